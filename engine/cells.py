@@ -1,0 +1,53 @@
+"""The 49 cells of the table and their notation."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+SIDE = 7
+_LETTERS = "ABCDEFG"
+_GAP = r"[\s\-\u2010-\u2015\u2212_.,:;/]*"
+_TYPED = re.compile(rf"(?:([A-G]){_GAP}([1-7])|([1-7]){_GAP}([A-G]))[.!]?")
+
+
+class UnreadableCell(ValueError):
+    """The text names no cell from A1 to G7."""
+
+
+class Cell(NamedTuple):
+    """A place on the table. Both parts count from 1, and cells sort in reading order."""
+
+    row: int
+    column: int
+
+    @staticmethod
+    def parse(text: str) -> "Cell":
+        """Read a cell as people type it: `E4`, `e4`, ` E 4 `, `4e`, `e-4` or in full-width letters."""
+        if cell := _BY_NAME.get(text):
+            return cell
+        # Phone keyboards and pasted text bring invisible direction marks and joiners along.
+        visible = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
+        match = _TYPED.fullmatch(visible.strip().upper())
+        if match is None:
+            raise UnreadableCell(f"{text!r} is not a cell. Write a column, A to G, and a row, 1 to 7, such as E4.")
+        return _BY_NAME[(match[1] or match[4]) + (match[2] or match[3])]
+
+    @property
+    def letter(self) -> str:
+        """The name of the cell's column."""
+        return _LETTERS[self.column - 1]
+
+    def __str__(self) -> str:
+        return f"{self.letter}{self.row}"
+
+    def __repr__(self) -> str:
+        return f"<Cell {self}>" if self in NEIGHBOURS else f"Cell(row={self.row}, column={self.column})"
+
+
+CELLS = tuple(Cell(row, column) for row in range(1, SIDE + 1) for column in range(1, SIDE + 1))
+CENTRE = Cell(4, 4)
+NEIGHBOURS = {
+    cell: tuple(other for other in CELLS if abs(other.row - cell.row) + abs(other.column - cell.column) == 1)
+    for cell in CELLS
+}
+_BY_NAME = {str(cell): cell for cell in CELLS}

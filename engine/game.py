@@ -1,0 +1,148 @@
+"""A game: a deck, the placements made from it, and how it ends."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from engine.board import GRID, Board, IllegalPlacement, Pile, Placement, Rule
+from engine.cards import CARDS, RANKS, Card
+from engine.cells import CENTRE, Cell
+from engine.deals import checked_deck
+
+BEST_SCORE = len(CARDS) - GRID * GRID
+
+
+class Outcome(StrEnum):
+    WON = "won"
+    TOO_MANY_DOWN = "too_many_down"
+    STOCK_EMPTY = "stock_empty"
+    STUCK = "stuck"
+
+
+@dataclass(frozen=True, repr=False)
+class Game:
+    """A position and the way to it. Make one with `start`, `replay` or `arrange`."""
+
+    deck: tuple[Card, ...]
+    board: Board
+    placed: int
+    """How many of the deck's cards lie on the table."""
+    moves: tuple[Cell, ...] = ()
+    last: Placement | None = None
+
+    @classmethod
+    def start(cls, deck: Iterable[Card]) -> "Game":
+        """A new game, with the deck's first card on D4."""
+        cards = checked_deck(deck)
+        return cls(cards, Board({CENTRE: Pile(cards[0], 1, True)}), 1)
+
+    @classmethod
+    def replay(cls, deck: Iterable[Card], moves: Iterable[Cell]) -> "Game":
+        game = cls.start(deck)
+        for cell in moves:
+            game = game.place(cell)
+        return game
+
+    @classmethod
+    def arrange(cls, piles: Mapping[Cell, Pile], hand: Card) -> "Game":
+        """A game set up at a position, for lessons. Spare cards fill the piles and the stock."""
+        tops = [pile.top for pile in piles.values()]
+        spare = [card for card in CARDS if card != hand and card not in tops]
+        covered = sum(pile.height - 1 for pile in piles.values())
+        deck = checked_deck([*spare[:covered], *tops, hand, *spare[covered:]])
+        return cls(deck, Board(piles), covered + len(tops))
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        if settled := self._settled():
+            return settled
+        card = self.deck[self.placed]
+        if all(self.board.loses(self.board.effect(card, cell)) for cell in self._open_cells):
+            return Outcome.STUCK
+        return None
+
+    def _settled(self) -> Outcome | None:
+        """The outcomes that do not depend on the next card."""
+        if self.board.complete:
+            return Outcome.WON
+        if self.board.overturned:
+            return Outcome.TOO_MANY_DOWN
+        if self.placed == len(self.deck):
+            return Outcome.STOCK_EMPTY
+        return None
+
+    @cached_property
+    def _open_cells(self) -> tuple[Cell, ...]:
+        return self.board.open_cells()
+
+    @property
+    def score(self) -> int | None:
+        return self.cards_left if self.outcome is Outcome.WON else None
+
+    @property
+    def hand(self) -> Card | None:
+        """The card to place; None once the game is over."""
+        return None if self.outcome else self.deck[self.placed]
+
+    @property
+    def stuck_card(self) -> Card | None:
+        """The card that had no place, if that is how the game ended."""
+        return self.deck[self.placed] if self.outcome is Outcome.STUCK else None
+
+    @property
+    def drawn(self) -> tuple[Card, ...]:
+        """The cards that the player has seen, in order."""
+        return self.deck[: self.placed + (self._settled() is None)]
+
+    @property
+    def cards_left(self) -> int:
+        """The size of the stock, without the card in hand: the score, if that card wins."""
+        return len(self.deck) - len(self.drawn)
+
+    def ranks_left(self) -> dict[int, int]:
+        """How many of each rank the stock holds, counted from the cards seen."""
+        seen = Counter(card.rank for card in self.drawn)
+        return {rank: len(CARDS) // len(RANKS) - seen[rank] for rank in RANKS}
+
+    def placements(self) -> tuple[Cell, ...]:
+        """The legal cells in reading order, losing ones included."""
+        return () if self.outcome else self._open_cells
+
+    @cached_property
+    def losing_placements(self) -> frozenset[Cell]:
+        """The legal cells that would end the game with too many piles down."""
+        return frozenset(cell for cell in self.placements() if self.board.loses(self.preview(cell)))
+
+    def preview(self, cell: Cell) -> Placement:
+        """What the card in hand would do on the cell. Unlike `place`, it draws no further card."""
+        if self.hand is None:
+            raise IllegalPlacement(cell, Rule.GAME_OVER)
+        return self.board.effect(self.hand, cell)
+
+    def place(self, cell: Cell) -> "Game":
+        """The game after the card in hand goes on the cell, or `IllegalPlacement`."""
+        if not isinstance(cell, Cell):
+            raise TypeError(f"place takes a Cell, not {type(cell).__name__}. Use Cell.parse to read text.")
+        if self._settled() or self.board.forbids(cell):
+            placement = self.preview(cell)
+        else:
+            placement = self.board.effect(self.deck[self.placed], cell)
+        board = self.board.after(placement)
+        # A safe placement proves that the game was not stuck, which spares a replay that search on every turn.
+        if board.overturned and self.outcome:
+            raise IllegalPlacement(cell, Rule.GAME_OVER)
+        return Game(self.deck, board, self.placed + 1, (*self.moves, cell), placement)
+
+    def positions(self) -> Iterator["Game"]:
+        """Every position from the start to this one."""
+        game = Game.start(self.deck)
+        yield game
+        for cell in self.moves:
+            game = game.place(cell)
+            yield game
+
+    def __repr__(self) -> str:
+        """Leaves out the stock, so that a log line or a traceback cannot give a sealed deal away."""
+        return f"<Game {self.board!r} hand={self.hand} cards_left={self.cards_left} outcome={self.outcome}>"
