@@ -16,7 +16,7 @@ def _font_file() -> bytes:
     return (files("font_fredoka_one") / "files" / "FredokaOne-Regular.ttf").read_bytes()
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def font(size: int) -> ImageFont.FreeTypeFont:
     try:
         # Given a path that fails, Pillow would search the host's fonts. BASIC keeps the bytes independent of raqm.

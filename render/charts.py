@@ -1,0 +1,90 @@
+"""Charts of scores: a player's latest games, and one game's expected score turn by turn."""
+
+from collections.abc import Sequence
+
+from engine import BEST_SCORE
+from render import icons
+from render.palette import png
+from render.pen import Pen
+from render.themes import LOOKS, Theme, mix
+
+_LOOK = LOOKS[Theme.CLASSIC]
+_SIZE = (660, 360)
+_LEFT, _TOP, _RIGHT, _BOTTOM = 62, 64, 638, 308
+_MOST_BARS, _FEWEST_PLACES, _MOST_NUMBERED = 30, 8, 16
+_BADGE = 21
+
+
+def _y(score: float) -> float:
+    # An estimate can stray a little outside the scores that exist.
+    return _BOTTOM - (_BOTTOM - _TOP) * min(max(score, 0), BEST_SCORE) / BEST_SCORE
+
+
+def _scale(pen: Pen) -> None:
+    for score in range(0, BEST_SCORE + 1, 6):
+        colour = mix(_LOOK.shade, _LOOK.faint, 0.5) if score else _LOOK.faint
+        pen.box((_LEFT - 6, round(_y(score)) - 1, _RIGHT + 6, round(_y(score)) + 1), colour)
+        pen.text(30, _y(score), str(score), 25, _LOOK.label)
+
+
+def scores_png(scores: Sequence[int | None]) -> bytes:
+    """A bar for each of the last 30 games, oldest first. None is a loss, which shows as a cross."""
+    scores = scores[-_MOST_BARS:]
+    pen = Pen.on(_LOOK, _SIZE, _LOOK.shade)
+    _scale(pen)
+    step = (_RIGHT - _LEFT) / max(len(scores), _FEWEST_PLACES)
+    best = max((score for score in scores if score is not None), default=None)
+    latest_best = max((place for place, score in enumerate(scores) if score == best), default=None)
+    for place, score in enumerate(scores):
+        x, reach = _LEFT + step * (place + 0.5), 0.37 * step
+        if score is None:
+            icons.cross(pen.at(x, _BOTTOM + 24, min(10, 0.28 * step)), _LOOK.danger, 0.75)
+            continue
+        # A bar starts under the line, so that a win with no card to spare has one too.
+        pen.box((x - reach, _y(score) - 1, x + reach, _BOTTOM + 9), _LOOK.gold if score == best else _LOOK.label, 6)
+        if len(scores) <= _MOST_NUMBERED or place == latest_best:
+            pen.text(x, _y(score) - 17, str(score), 26, _LOOK.white)
+        if place == latest_best:
+            icons.star(pen.at(x, _y(score) - 44, 13), _LOOK.gold)
+    for place in range(len(scores), _FEWEST_PLACES):
+        pen.disc(_LEFT + step * (place + 0.5), _BOTTOM + 24, 5, _LOOK.faint)
+    return png(pen.sprite())
+
+
+def _spread(wanted: list[float]) -> list[float]:
+    """Places near the wanted ones, in the same order, where badges neither overlap nor leave the chart."""
+    places, gap = wanted.copy(), 2 * _BADGE + 4
+    for index in range(1, len(places)):
+        places[index] = max(places[index], places[index - 1] + gap)
+    limit = _RIGHT - 4.0
+    for index in reversed(range(len(places))):
+        places[index] = min(places[index], limit)
+        limit = places[index] - gap
+    return places
+
+
+def expectation_png(values: Sequence[float], *, marked: Sequence[int] = ()) -> bytes:
+    """The expected score before the first move and after each, with the `marked` moves numbered."""
+    if not values:
+        raise ValueError("A chart of the expected score needs at least the value before the first move.")
+    moves = len(values) - 1
+    if strays := [move for move in marked if not 1 <= move <= moves]:
+        raise ValueError(f"Cannot mark move {strays[0]} in a game of {moves} moves.")
+    pen = Pen.on(_LOOK, _SIZE, _LOOK.shade)
+    points = [(_LEFT + (_RIGHT - _LEFT) * move / max(moves, 1), _y(value)) for move, value in enumerate(values)]
+    pen.polygon([(_LEFT, _BOTTOM), *points, (points[-1][0], _BOTTOM)], _LOOK.table)
+    _scale(pen)
+    for move in range(0, moves + 1, 5 if moves > 10 else 1):
+        pen.text(points[move][0], _BOTTOM + 28, str(move), 25, _LOOK.label)
+    pen.line(points, _LOOK.gold, 6)
+    pen.disc(*points[-1], 8, _LOOK.gold)
+    costly = sorted(set(marked))
+    for move, x in zip(costly, _spread([points[move][0] for move in costly]), strict=True):
+        pen.line(((x, 30), (points[move][0], _TOP), points[move]), _LOOK.label, 2)
+        pen.line(points[move - 1 : move + 1], _LOOK.danger, 8)
+        pen.disc(x, 30, _BADGE, _LOOK.danger)
+        pen.text(x, 30, str(move), 27, _LOOK.white)
+    for move in costly:
+        pen.disc(*points[move], 9, _LOOK.white)
+        pen.disc(*points[move], 5.5, _LOOK.danger)
+    return png(pen.sprite())

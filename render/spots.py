@@ -1,0 +1,112 @@
+"""What each cell of a picture shows, worked out from the game. Nothing here draws."""
+
+from collections.abc import Iterable
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from engine import Board, Card, Cell, Game, Outcome, Placement, Window
+
+
+class Ring(IntEnum):
+    """The border round a cell."""
+
+    NONE = auto()
+    PLACED = auto()
+    PENDING = auto()
+    COACH = auto()
+    FAULT = auto()
+
+
+class Side(IntEnum):
+    UP = auto()
+    DOWN = auto()
+    GHOST = auto()
+
+
+class Frame(NamedTuple):
+    """All of a cell but what is printed on its card. Few frames exist, so each can be kept as a sprite."""
+
+    height: int = 0
+    side: Side = Side.UP
+    ring: Ring = Ring.NONE
+    flipped: bool = False
+    losing: bool = False
+
+
+class Spot(NamedTuple):
+    frame: Frame = Frame()
+    card: Card | None = None
+    """The top card, if the player may see it."""
+    name: str = ""
+    """The name of an empty cell that can take a card."""
+
+
+Spots = dict[Cell, Spot]
+
+
+def _mark(spots: Spots, cells: Iterable[Cell], ring: Ring) -> None:
+    for cell in cells:
+        frame, card, name = spots.get(cell, Spot())
+        spots[cell] = Spot(frame._replace(ring=ring), card, name)
+
+
+def table_spots(
+    board: Board, window: Window, last: Placement | None, *, memory_aid: bool = False, coach: Cell | None = None
+) -> Spots:
+    """The piles as they lie after a placement, with no legal cells marked."""
+    return _spots(board, window, last, (), frozenset(), memory_aid, coach)
+
+
+def _spots(
+    board: Board,
+    window: Window,
+    last: Placement | None,
+    legal: tuple[Cell, ...],
+    losing: frozenset[Cell],
+    memory_aid: bool,
+    coach: Cell | None,
+) -> Spots:
+    flipped = last.flipped if last else ()
+    rings = dict.fromkeys(board.down if board.overturned else (), Ring.FAULT)
+    if last:
+        rings[last.cell] = Ring.PLACED
+    if coach:
+        rings[coach] = Ring.COACH
+    spots = {}
+    for cell in window.cells():
+        ring = rings.get(cell, Ring.NONE)
+        if cell in board:
+            top, height, face_up = board[cell]
+            frame = Frame(height, Side.UP if face_up else Side.DOWN, ring, cell in flipped, cell in losing)
+            spots[cell] = Spot(frame, top if face_up or memory_aid else None)
+        else:
+            spots[cell] = Spot(Frame(ring=ring, losing=cell in losing), name=str(cell) if cell in legal else "")
+    return spots
+
+
+def game_spots(game: Game, hint: Cell | None, pending: Placement | None, *, memory_aid: bool, stopped: bool) -> Spots:
+    """The window of a game as its player sees it."""
+    board, window = game.board, game.board.window
+    legal, losing = ((), frozenset[Cell]()) if stopped else (game.placements(), game.losing_placements)
+    if game.outcome is Outcome.STUCK:
+        legal = board.open_cells()
+        losing = frozenset(legal)
+    # One placement's arrows at a time: the last move's would be taken for the preview's.
+    spots = _spots(board, window, None if pending else game.last, legal, losing, memory_aid, hint)
+    if game.outcome is Outcome.STOCK_EMPTY:
+        _mark(spots, (cell for cell in spots if cell not in board or not board[cell].face_up), Ring.FAULT)
+    if pending:
+        _add_preview(spots, pending, board.loses(pending))
+    return spots
+
+
+def _add_preview(spots: Spots, pending: Placement, losing: bool) -> None:
+    for cell in pending.flipped:
+        frame, card, _ = spots[cell]
+        spots[cell] = Spot(frame._replace(ring=_pending_ring(frame), flipped=True), card)
+    frame = spots[pending.cell].frame
+    spots[pending.cell] = Spot(Frame(frame.height + 1, Side.GHOST, _pending_ring(frame), losing=losing), pending.card)
+
+
+def _pending_ring(frame: Frame) -> Ring:
+    return Ring.COACH if frame.ring is Ring.COACH else Ring.PENDING

@@ -1,0 +1,123 @@
+"""The sprites of one cell: a frame, and the print that shows through it."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from PIL import Image, ImageChops
+
+from engine import MAX_HEIGHT, Card
+from render import cards, icons
+from render.palette import indexed
+from render.pen import Box, Pen, grown
+from render.spots import Frame, Ring, Side
+from render.themes import Colour, Look, mix
+
+TILE = (115, 125)
+LARGE, SMALL = 1.0, 0.8
+"""The zooms at which four and five tiles fill the table."""
+
+_CARD_AT = (9.5, 7)
+_EDGE = 3.6
+_GHOST_FADE = 0.25
+_LEFT_BADGE, _RIGHT_BADGE = (9, 84), (87, 84)
+
+
+class FrameSprite(NamedTuple):
+    image: Image.Image
+    blank: Image.Image
+    """A mask of the bare card, where the print goes. It leaves out the marks that lie on top."""
+
+
+def pitch(zoom: float) -> tuple[int, int]:
+    return round(TILE[0] * zoom), round(TILE[1] * zoom)
+
+
+def _ground(look: Look, side: Side) -> Colour:
+    return {Side.UP: look.paper, Side.DOWN: look.back, Side.GHOST: mix(look.paper, look.table, _GHOST_FADE)}[side]
+
+
+def _pen(look: Look, zoom: float, ground: Colour) -> Pen:
+    return Pen.on(look, TILE, ground, zoom).at(*_CARD_AT)
+
+
+def _lowered(by: float) -> Box:
+    left, top, right, bottom = cards.CARD
+    return left, top + by, right, bottom + by
+
+
+def _ring(pen: Pen, ring: Ring, depth: float) -> None:
+    look = pen.look
+    left, top, right, bottom = grown(cards.CARD, 7)
+    box = (left - 0.5, top, right + 0.5, min(bottom + depth, TILE[1] - _CARD_AT[1]))
+    if ring is Ring.PENDING:
+        pen.dashes(box, look.gold, 17, 5)
+    elif ring is not Ring.NONE:
+        colour = {Ring.PLACED: look.gold, Ring.COACH: look.coach, Ring.FAULT: look.danger}[ring]
+        pen.outline(box, colour, 17, 5.5)
+
+
+def _height(pen: Pen, height: int) -> None:
+    reach = 6.5 * (height - 1)
+    pen.box((38 - reach, 96, 58 + reach, 114), pen.look.shade, 9)
+    for card in range(height):
+        pen.disc(48 - reach + 13 * card, 105, 4.8, pen.look.white)
+
+
+def _badges(pen: Pen, frame: Frame) -> None:
+    if frame.ring is Ring.COACH:
+        icons.bulb(pen.at(11, 84, 18))
+    elif frame.flipped:
+        icons.flip(pen.at(*_LEFT_BADGE, 15))
+    if frame.losing:
+        icons.warning(pen.at(85, 85, 16.5))
+    elif frame.height == MAX_HEIGHT:
+        icons.padlock(pen.at(*_RIGHT_BADGE, 15))
+
+
+@lru_cache(maxsize=384)
+def pile_frame(look: Look, zoom: float, frame: Frame) -> FrameSprite:
+    pen = _pen(look, zoom, look.table)
+    depth = _EDGE * (frame.height - 1)
+    if frame.ring is Ring.NONE:
+        pen.box(_lowered(depth + 4), look.shade, cards.CORNER)
+    _ring(pen, frame.ring, depth)
+    for covered in range(frame.height - 1, 0, -1):
+        pen.box(_lowered(_EDGE * covered), look.edge, cards.CORNER)
+        pen.box(_lowered(_EDGE * (covered - 1) + 1.1), look.shade, cards.CORNER)
+    ground = _ground(look, frame.side)
+    pen.box(cards.CARD, ground, cards.CORNER)
+    if frame.height > 1:
+        _height(pen, frame.height)
+    _badges(pen, frame)
+    image = pen.rgb()
+    marked = ImageChops.difference(image, Image.new("RGB", image.size, ground)).convert("L")
+    return FrameSprite(indexed(image, look), marked.point([255] + [0] * 255, "1"))
+
+
+@lru_cache(maxsize=384)
+def card_print(look: Look, zoom: float, side: Side, card: Card | None) -> Image.Image:
+    """A card's face or back. A face-down card is given only for the memory aid, which shows its rank."""
+    pen = _pen(look, zoom, look.back if side is Side.DOWN else look.paper)
+    if card is None or side is Side.DOWN:
+        cards.back(pen, card.rank_name if card else "")
+    else:
+        cards.front(pen, card)
+    image = pen.rgb()
+    if side is Side.GHOST:
+        image = Image.blend(image, Image.new("RGB", image.size, look.table), _GHOST_FADE)
+    return indexed(image, look)
+
+
+@lru_cache(maxsize=256)
+def empty_cell(look: Look, zoom: float, frame: Frame, name: str) -> Image.Image:
+    pen = _pen(look, zoom, look.table)
+    if name:
+        pen.box(grown(cards.CARD, -2), mix(look.table, look.shade, 0.5), cards.CORNER)
+        if frame.ring is Ring.NONE:
+            pen.dashes(grown(cards.CARD, -1), look.danger if frame.losing else look.label, 13, 3)
+        pen.text(48, 51, name, 38, look.label)
+    else:
+        pen.disc(48, 51, 5, look.faint)
+    _ring(pen, frame.ring, 0)
+    _badges(pen, frame)
+    return pen.sprite()
