@@ -1,0 +1,73 @@
+"""The best line that can be found with the whole deck known: a beam search, ordered by the network's values."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from coach.network import Network
+from coach.positions import SLOTS, Indexes, Positions, cell_of
+from coach.weights import shipped
+from engine import BEST_SCORE, Card, Cell, Game
+
+_WIDTHS = (64, 800, 8000)
+"""Each beam looks only for a higher score than the last one found, so the wide ones have few placements to try."""
+_BUDGET = 700_000
+"""Positions that the beams after the first may value, together."""
+_HASH = np.random.default_rng(0).integers(1 << 63, size=SLOTS, dtype=np.uint64)
+
+
+class _Line(NamedTuple):
+    cells: list[Cell]
+    score: int | None
+    valued: int
+
+
+def _distinct(positions: Positions) -> Indexes:
+    """The first of each group of equal positions. Several orders of play often meet in one."""
+    piles = (positions.tops + 21 * positions.heights).astype(np.uint64)
+    return np.unique(_HASH @ piles + positions.touched, return_index=True)[1]
+
+
+def _traced(trail: Sequence[tuple[Indexes, Indexes]]) -> list[Cell]:
+    """The cells that lead to the first position of the last turn."""
+    cells, index = [], 0
+    for origin, square in reversed(trail):
+        cells.append(cell_of(square[index]))
+        index = origin[index]
+    return cells[::-1]
+
+
+def _beam(network: Network, deck: Sequence[Card], width: int, to_beat: int | None, budget: int) -> _Line:
+    """The first win that the beam reaches, or else its longest line."""
+    positions = Positions.openings(np.array([deck[0].rank], np.int8))
+    trail: list[tuple[Indexes, Indexes]] = []
+    valued = 0
+    for card in deck[1:]:
+        moves = positions.moves(np.full(len(positions), card.rank, np.int8))
+        kept = _distinct(moves.after)
+        if to_beat is not None:
+            kept = kept[moves.after.ceiling[kept] > to_beat]
+        if len(kept) == 0 or valued + len(kept) > budget:
+            break
+        valued += len(kept)
+        kept = kept[np.argsort(-network.values(moves.after.take(kept)), kind="stable")[:width]]
+        positions = moves.after.take(kept)
+        trail.append((moves.origin[kept], moves.square[kept]))
+        if positions.won[0]:
+            return _Line(_traced(trail), int(positions.stock[0]), valued)
+    return _Line(_traced(trail), None, valued)
+
+
+def best_line(deck: Iterable[Card]) -> list[Cell]:
+    """The highest-scoring line found for the deck or, if none wins, the one that lasts longest."""
+    cards = Game.start(deck).deck
+    best, budget = _Line([], None, 0), _BUDGET
+    for width in _WIDTHS:
+        line = _beam(shipped().network, cards, width, best.score, budget)
+        budget -= line.valued
+        if line.score is not None or (best.score is None and len(line.cells) > len(best.cells)):
+            best = line
+        if best.score == BEST_SCORE:
+            break
+    return best.cells
