@@ -18,7 +18,7 @@ LARGE, SMALL = 1.0, 0.8
 
 _CARD_AT = (9.5, 7)
 _EDGE = 3.6
-_GHOST_FADE = 0.25
+_GHOST_FADE = 0.3
 _LEFT_BADGE, _RIGHT_BADGE = (9, 84), (87, 84)
 
 
@@ -70,6 +70,8 @@ def _badges(pen: Pen, frame: Frame) -> None:
         icons.flip(pen.at(*_LEFT_BADGE, 15))
     if frame.losing:
         icons.warning(pen.at(85, 85, 16.5))
+    elif frame.ring is Ring.FAULT:
+        icons.loss(pen.at(*_RIGHT_BADGE, 15))
     elif frame.height == MAX_HEIGHT:
         icons.padlock(pen.at(*_RIGHT_BADGE, 15))
 

@@ -2,56 +2,63 @@
 
 from engine import Card
 from render import icons
-from render.pen import Pen
+from render.pen import Pen, arc
 from render.themes import Colour
 
 _STRIPES = 7
+_STRIPE = 96 / _STRIPES
 
 
-def _awning(pen: Pen, colour: Colour, other: Colour) -> None:
-    width = 96 / _STRIPES
-    pen.box((0, 0, 96, 22), colour, 11)
-    pen.box((0, 19, 96, 30), pen.look.paper)
+def _awning(pen: Pen, colour: Colour) -> None:
+    look = pen.look
+    pen.box((0, 0, 96, 30), colour, 11)
+    pen.box((0, 18, 96, 31), look.paper)
     for stripe in range(_STRIPES):
-        pen.disc(width * (stripe + 0.5), 20, width / 2, pen.look.edge)
+        pen.disc(_STRIPE * (stripe + 0.5), 21, _STRIPE / 2, look.edge)
     for stripe in range(_STRIPES):
-        left, cloth = width * stripe, other if stripe % 2 else colour
-        pen.disc(left + width / 2, 17, width / 2, cloth)
-        if stripe % 2:
-            top = 48 + (left - 48) * 0.84
-            pen.polygon(((top, 0), (top + width * 0.84, 0), (left + width, 17), (left, 17)), cloth)
+        # The three in the middle are one colour, as a ground for the suit.
+        left, white = _STRIPE * stripe, stripe in (1, _STRIPES - 2)
+        pen.disc(left + _STRIPE / 2, 18, _STRIPE / 2, look.white if white else colour)
+        if white:
+            top = 48 + (left - 48) * 0.86
+            pen.polygon(((top, 0), (top + _STRIPE * 0.86, 0), (left + _STRIPE, 18), (left, 18)), look.white)
+
+
+def _cutlery(pen: Pen) -> None:
+    colour = pen.look.edge
+    for x in (6, 10, 14):
+        pen.box((x - 1, 39, x + 1, 51), colour)
+    pen.polygon(arc(5, 0, 180, (10, 50)), colour)
+    pen.polygon([(88, 39), (88, 58), (81.5, 58), *arc(6.5, 180, 270, (88, 45.5))], colour)
+    for x in (10, 86.5):
+        pen.line(((x, 54), (x, 76)), colour, 3.2)
 
 
 def open_restaurant(pen: Pen, card: Card) -> None:
     look = pen.look
     ink = look.ink(card.suit)
-    pen.box((0, 80, 96, 102), ink, 11)
-    pen.box((0, 79, 96, 91), ink)
-    _awning(pen, ink, look.white)
-    pen.text(48, 53, card.rank_name, 60, ink)
-    icons.suit(pen.at(48, 89, 7.5), card.suit, look.white)
-    for x in (10, 66):
-        for pane in (x, x + 11):
-            pen.box((pane, 84, pane + 9, 95), look.gold, 2)
+    pen.box((0, 76, 96, 102), ink, 11)
+    pen.box((0, 75, 96, 89), look.paper)
+    pen.box((0, 86, 96, 90), look.edge)
+    _awning(pen, ink)
+    icons.suit(pen.at(48, 11.5, 8), card.suit, look.white)
+    _cutlery(pen)
+    pen.text(48, 57, card.rank_name, 62, ink)
 
 
 def closed_restaurant(pen: Pen, remembered: str) -> None:
     look = pen.look
-    pen.box((7, 14, 89, 96), look.shade, 3)
     for slat in range(7):
-        top = 19 + 11 * slat
-        pen.box((9, top, 87, top + 8.5), look.back, 1.5)
-    pen.box((3, 4, 93, 17), look.pattern, 6)
-    for x in (18, 42, 66):
-        pen.box((x, 4, x + 12, 17), look.faint)
+        pen.box((6, 26 + 10 * slat, 90, 28.5 + 10 * slat), look.faint)
+    pen.outline((0, 0, 96, 102), look.pattern, 11, 4)
+    pen.box((0, 0, 96, 22), look.pattern, 11)
+    pen.box((4, 16, 92, 22), look.shade)
     if remembered:
-        pen.box((17, 27, 79, 79), look.pattern, 10)
-        pen.box((19, 29, 77, 77), look.shade, 8)
-        pen.text(48, 53, remembered, 46, look.white)
+        pen.box((16, 31, 80, 83), look.shade, 9)
+        pen.text(48, 57, remembered, 46, look.white)
         return
-    pen.line(((33, 42), (48, 25), (63, 42)), look.pattern, 2.5)
-    pen.box((24, 39, 72, 77), look.pattern, 9)
-    pen.box((26.5, 41.5, 69.5, 74.5), look.shade, 7)
-    pen.disc(46, 58, 12, look.label)
-    pen.disc(52, 54, 10, look.shade)
-    icons.star(pen.at(58, 54, 4.5), look.label)
+    pen.line(((33, 42), (48, 26), (63, 42)), look.shade, 2.5)
+    pen.box((22, 39, 74, 79), look.shade, 9)
+    pen.disc(42, 60, 12.5, look.label)
+    pen.disc(49, 55, 10.5, look.shade)
+    pen.line(((56, 49), (65, 49), (56, 59), (65, 59)), look.label, 2.8)
