@@ -10,6 +10,11 @@ _GAP = r"[\s\-\u2010-\u2015\u2212_.,:;/]*"
 _TYPED = re.compile(rf"(?:([A-G]){_GAP}([1-7])|([1-7]){_GAP}([A-G]))[.!]?")
 
 
+def _tidied(text: str) -> str:
+    # Phone keyboards and pasted text bring invisible direction marks and joiners along.
+    return "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf").strip().upper()
+
+
 class UnreadableCell(ValueError):
     """The text names no cell from A1 to G7."""
 
@@ -25,12 +30,15 @@ class Cell(NamedTuple):
         """Read a cell as people type it: `E4`, `e4`, ` E 4 `, `4e`, `e-4` or in full-width letters."""
         if cell := _BY_NAME.get(text):
             return cell
-        # Phone keyboards and pasted text bring invisible direction marks and joiners along.
-        visible = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
-        match = _TYPED.fullmatch(visible.strip().upper())
+        match = _TYPED.fullmatch(_tidied(text))
         if match is None:
             raise UnreadableCell(f"{text!r} is not a cell. Write a column, A to G, and a row, 1 to 7, such as E4.")
         return _BY_NAME[(match[1] or match[4]) + (match[2] or match[3])]
+
+    def completes(self, typed: str) -> bool:
+        """Whether what has been typed so far could still become this cell."""
+        name = str(self)
+        return re.sub(_GAP, "", _tidied(typed)) in ("", name[0], name[1], name, name[::-1])
 
     @property
     def letter(self) -> str:

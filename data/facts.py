@@ -1,0 +1,26 @@
+"""Single values that belong to the whole bot."""
+
+from sqlalchemy import bindparam, select
+
+from data.database import Session
+from data.statement import Statement, insertion
+from data.tables import facts
+
+_GET = Statement(select(facts.c.value).where(facts.c.name == bindparam("name")))
+_PUT = insertion(facts, update=["value"])
+_OFFER = insertion(facts, update=[])
+
+
+async def get(session: Session, name: str) -> str | None:
+    value: str | None = await session.value(_GET, name=name)
+    return value
+
+
+async def put(session: Session, name: str, value: str) -> None:
+    await session.run(_PUT, name=name, value=value)
+
+
+async def settle(session: Session, name: str, value: str) -> str:
+    """Store the value unless there is one already, and return the one that stands."""
+    await session.run(_OFFER, name=name, value=value)
+    return str(await get(session, name))

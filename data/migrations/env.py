@@ -1,0 +1,6 @@
+"""Alembic runs this with the connection, and the open transaction, that `data.migrate` hands it."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+context.run_migrations()

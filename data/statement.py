@@ -1,0 +1,50 @@
+"""SQLAlchemy Core statements, compiled once for each dialect and then run on the bare driver.
+
+Going through SQLAlchemy's engine would cost a click five times as much CPU. The price is that no type is
+converted on the way, so tables hold only integers, booleans and text.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, cast
+
+from sqlalchemy import ClauseElement, Table, bindparam
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.engine import Dialect
+from sqlalchemy.sql.compiler import SQLCompiler
+
+
+class Statement:
+    """A query whose values are named `bindparam`s."""
+
+    def __init__(self, clause: ClauseElement | Callable[[Dialect], ClauseElement]) -> None:
+        self._clause = clause
+        self._compiled: dict[str, tuple[str, Sequence[str], dict[str, Any]]] = {}
+
+    def bind(self, dialect: Dialect, values: Mapping[str, Any]) -> tuple[str, list[Any]]:
+        """The SQL and its positional arguments."""
+        if dialect.name not in self._compiled:
+            clause = self._clause if isinstance(self._clause, ClauseElement) else self._clause(dialect)
+            compiled = cast(SQLCompiler, clause.compile(dialect=dialect))
+            constants = {name: bind.value for bind, name in compiled.bind_names.items() if not bind.required}
+            self._compiled[dialect.name] = (str(compiled), compiled.positiontup or (), constants)
+        sql, names, constants = self._compiled[dialect.name]
+        return sql, [constants[name] if name in constants else values[name] for name in names]
+
+
+def insertion(table: Table, *columns: str, update: Sequence[str] | None = None) -> Statement:
+    """Insert a row from values named after its columns, all of them by default.
+
+    With `update`, a row that is already there gets those columns from the new one, and may get none.
+    """
+
+    def build(dialect: Dialect) -> ClauseElement:
+        insert = sqlite.insert(table) if dialect.name == "sqlite" else postgresql.insert(table)
+        insert = insert.values({name: bindparam(name) for name in columns or table.columns.keys()})
+        if update is None:
+            return insert
+        if not update:
+            return insert.on_conflict_do_nothing()
+        changes = {name: insert.excluded[name] for name in update}
+        return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
+
+    return Statement(build)
