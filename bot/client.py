@@ -1,0 +1,58 @@
+"""The Discord client: it hands every interaction to `bot.commands`."""
+
+from datetime import datetime
+
+import discord
+from discord import app_commands
+
+from bot import commands
+from bot.command_sync import sync_commands
+from bot.desk import Desk
+from bot.services.all import Services
+from bot.services.seat import Clock
+from data import Database
+from render import warm_up
+
+# Replies to interactions need no permission. These are for the bot's own posts.
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+)
+
+
+def _discord_time() -> datetime:
+    """Looks `utcnow` up at each call, because SimCord moves time by replacing it."""
+    return discord.utils.utcnow()
+
+
+class FoursquareBot(discord.AutoShardedClient):
+    def __init__(
+        self,
+        database: Database,
+        *,
+        clock: Clock = _discord_time,
+        shard_count: int | None = None,
+        shard_ids: list[int] | None = None,
+    ) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            member_cache_flags=discord.MemberCacheFlags.none(),
+            shard_count=shard_count,
+            shard_ids=shard_ids,  # type: ignore[arg-type]  # discord.py takes None for all shards
+        )
+        self.services = Services(database, clock)
+        self.desk = Desk(clock)
+        self.tree: app_commands.CommandTree[discord.Client] = commands.Tree(self)
+
+    async def setup_hook(self) -> None:
+        warm_up()
+        await sync_commands(self.tree, self.services.database)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            await commands.clicked(interaction)
+
+    async def drain(self) -> None:
+        """Finish the clicks in hand and take no more."""
+        await self.desk.drain()

@@ -1,0 +1,150 @@
+"""Finds the handler for a slash command or a custom ID.
+
+Clicks come here straight from `on_interaction`. discord.py's `DynamicItem` would rebuild the clicked message's
+whole view first, and would leave an ID that it does not know unanswered.
+"""
+
+import functools
+import inspect
+import logging
+import re
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Any, TypeVar
+
+import discord
+from discord import app_commands
+
+from bot.commands.exchange import UNDELIVERED, Exchange
+from bot.screens.actions import FORMAT, Action
+from bot.screens.parts import Screen
+from bot.services.refusals import Reason, Refusal
+from engine import Cell
+
+log = logging.getLogger(__name__)
+
+AnyHandler = Callable[..., Awaitable[Screen | None]]
+Command = app_commands.Command[Any, ..., None]
+Suggester = Callable[[Exchange, str], Awaitable[Iterable[tuple[str, str]]]]
+H = TypeVar("H", bound=AnyHandler)
+
+MAX_CHOICES = 25
+COMMANDS: list[Command | app_commands.Group] = []
+_CLICKS: dict[str, tuple[AnyHandler, list[Callable[[str], object]]]] = {}
+
+
+def _number(text: str) -> int:
+    """A whole number that fits the database."""
+    if not re.fullmatch(r"[0-9]{1,19}", text) or int(text) >= 2**63:
+        raise ValueError(text)
+    return int(text)
+
+
+_READERS: dict[object, Callable[[str], object]] = {
+    int: _number,
+    bool: lambda text: bool(_number(text)),
+    Cell: Cell.parse,
+}
+
+
+def on_click(action: Action) -> Callable[[H], H]:
+    """Handle a button, a menu or a form. The handler's annotations say how to read the custom ID's arguments;
+    what was picked in a menu of ours counts as one more."""
+
+    def register(handler: H) -> H:
+        _, *parameters = inspect.signature(handler).parameters.values()
+        _CLICKS[action] = handler, [_READERS.get(p.annotation, p.annotation) for p in parameters]
+        return handler
+
+    return register
+
+
+def slash(
+    name: str, description: str, /, *, group: app_commands.Group | None = None, **options: str
+) -> Callable[[AnyHandler], Command]:
+    """Handle a slash command. `options` describe the handler's parameters."""
+
+    def register(handler: AnyHandler) -> Command:
+        @functools.wraps(handler)
+        async def callback(interaction: discord.Interaction, **arguments: object) -> None:
+            await Exchange(interaction).answer(f"/{command.qualified_name}", lambda x: handler(x, **arguments))
+
+        command: Command = app_commands.command(name=name, description=description)(callback)
+        app_commands.describe(**options)(command)
+        if group:
+            group.add_command(command)
+        else:
+            COMMANDS.append(command)
+        return command
+
+    return register
+
+
+def suggests(command: Command, option: str) -> Callable[[Suggester], Suggester]:
+    """Autocomplete an option, from pairs of a label and a value."""
+
+    def register(suggester: Suggester) -> Suggester:
+        async def callback(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+            try:
+                pairs = list(await suggester(Exchange(interaction), typed))[:MAX_CHOICES]
+            except Refusal:
+                pairs = []
+            except Exception:
+                log.exception("Could not make suggestions for /%s.", command.qualified_name)
+                pairs = []
+            choices = [app_commands.Choice(name=label[:100], value=value) for label, value in pairs]
+            try:
+                await interaction.response.autocomplete(choices)
+            except UNDELIVERED:
+                log.debug("Suggestions for /%s came too late.", command.qualified_name)
+            return choices
+
+        command.autocomplete(option)(callback)
+        return suggester
+
+    return register
+
+
+async def _unknown(x: Exchange) -> Screen:
+    raise Refusal(Reason.UNKNOWN_BUTTON)
+
+
+def read_click(custom_id: str) -> tuple[Action, Callable[[Exchange], Awaitable[Screen | None]]]:
+    """The action that a custom ID names, and its handler with the arguments filled in; or `ValueError`."""
+    version, name, *rest = custom_id.split(":", 2)
+    action = Action(name)
+    handler, readers = _CLICKS[action]
+    texts = rest[0].split(":", len(readers) - 1) if rest else []
+    if version != FORMAT:
+        raise ValueError(version)
+    arguments = [read(text) for read, text in zip(readers, texts, strict=True)]
+    return action, lambda x: handler(x, *arguments)
+
+
+async def clicked(interaction: discord.Interaction) -> None:
+    data: dict[str, Any] = dict(interaction.data or {})
+    picked = data.get("values", []) if data.get("component_type") == discord.ComponentType.select.value else []
+    try:
+        action, handler = read_click(":".join([data.get("custom_id", ""), *picked]))
+    except ValueError:
+        await Exchange(interaction).answer("unknown", _unknown)
+    else:
+        await Exchange(interaction).answer(action.name.lower(), handler)
+
+
+class Tree(app_commands.CommandTree[discord.Client]):
+    """The slash commands, for servers and for users' own installs, in every kind of channel."""
+
+    def __init__(self, client: discord.Client) -> None:
+        super().__init__(
+            client,
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True),
+        )
+        for command in COMMANDS:
+            self.add_command(command)
+
+    async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError, /) -> None:
+        """Handlers answer for themselves, so this is a command or an option that this version does not have."""
+        log.warning("Got a command that does not match this version's (%s).", type(error).__name__)
+        if interaction.type is discord.InteractionType.application_command:
+            await Exchange(interaction).answer("unknown", _unknown)

@@ -1,0 +1,71 @@
+"""Who is served now, who waits and who is turned away."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from bot.services.refusals import Reason, Refusal
+from bot.services.seat import Clock
+
+MAX_WAITING = 1000
+MAX_WAITING_EACH = 20
+FAST_RATE = 5
+FAST_SECONDS = 3
+# Few enough that one pass of the event loop stays short and deferrals go out on time.
+_AT_ONCE = 16
+
+Observer = Callable[[str, float, str], None]
+
+
+class Desk:
+    def __init__(self, clock: Clock) -> None:
+        self.observers: list[Observer] = []
+        """Told each interaction's kind, seconds and outcome."""
+        self.slots = asyncio.Semaphore(_AT_ONCE)
+        """Held while an interaction needs the CPU or the database, not while it waits for Discord or the coach."""
+        self.waiting = 0
+        self._clock = clock
+        self._in_hand: Counter[int] = Counter()
+        self._by_second: dict[int, Counter[int]] = {}
+        self._closing = False
+
+    def patience(self) -> float:
+        """Seconds until an unanswered interaction is deferred. Discord allows three, and a crowd's deferrals
+        take time themselves."""
+        return max(0.5, 2.0 - 0.002 * self.waiting)
+
+    def _too_fast(self, user_id: int) -> bool:
+        second = int(self._clock().timestamp())
+        if second not in self._by_second:
+            recent = range(second - FAST_SECONDS, second)
+            self._by_second = {s: counts for s, counts in self._by_second.items() if s in recent} | {second: Counter()}
+        self._by_second[second][user_id] += 1
+        return len(self._by_second) > FAST_SECONDS and all(c[user_id] > FAST_RATE for c in self._by_second.values())
+
+    @contextmanager
+    def admit(self, user_id: int) -> Iterator[None]:
+        """Count an interaction as in hand, or refuse it."""
+        if self._closing:
+            raise Refusal(Reason.RESTARTING)
+        if self._too_fast(user_id) or self._in_hand[user_id] >= MAX_WAITING_EACH:
+            raise Refusal(Reason.TOO_FAST)
+        if self.waiting >= MAX_WAITING:
+            raise Refusal(Reason.BUSY)
+        self.waiting += 1
+        self._in_hand[user_id] += 1
+        try:
+            yield
+        finally:
+            self.waiting -= 1
+            self._in_hand[user_id] -= 1
+            if not self._in_hand[user_id]:
+                del self._in_hand[user_id]
+
+    async def drain(self, seconds: float = 8.0) -> None:
+        """Take no more interactions, and wait for those in hand."""
+        self._closing = True
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + seconds
+        while self.waiting and loop.time() < deadline:
+            await asyncio.sleep(0.02)

@@ -1,0 +1,75 @@
+"""Message catalogues. English is the text in the code; each other language is a `.po` file in this folder."""
+
+import gettext
+import io
+from collections.abc import Iterable
+from datetime import date
+from functools import cache
+from pathlib import Path
+
+from babel import Locale
+from babel.dates import format_date
+from babel.lists import format_list
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.numbers import format_decimal
+
+FOLDER = Path(__file__).parent
+ENGLISH = "en"
+LANGUAGES = (ENGLISH, *sorted(path.stem for path in FOLDER.glob("*.po")))
+
+
+class Words:
+    """One language. Call it `t`, which is the name that `scripts/messages` looks for."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.locale = Locale.parse("en_GB" if language == ENGLISH else language)
+        self._catalogue = gettext.NullTranslations()
+        if language != ENGLISH:
+            # Compiled in memory, so that no built file can fall behind its source.
+            compiled = io.BytesIO()
+            with (FOLDER / f"{language}.po").open("rb") as source:
+                write_mo(compiled, read_po(source))
+            self._catalogue = gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+
+    def __call__(self, message: str, /, **values: object) -> str:
+        return self._catalogue.gettext(message).format(**values)
+
+    def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
+        return self._catalogue.ngettext(one, many, n).format(n=self.number(n) if n > 999 else n, **values)
+
+    def join(self, items: Iterable[object]) -> str:
+        return format_list([str(item) for item in items], locale=self.locale)
+
+    def date(self, day: date, pattern: str = "d MMM y") -> str:
+        return format_date(day, pattern, locale=self.locale)
+
+    def number(self, value: float, pattern: str = "#,##0") -> str:
+        return format_decimal(value, pattern, locale=self.locale)
+
+    def tenths(self, value: float) -> str:
+        return self.number(value, "0.0")
+
+
+def language_of(*wishes: str | None) -> str:
+    """The first of some languages or Discord locales that has a catalogue, else English."""
+    for wish in filter(None, wishes):
+        for name in (wish.replace("-", "_"), wish.partition("-")[0]):
+            if name in LANGUAGES:
+                return name
+    return ENGLISH
+
+
+@cache
+def _words(language: str) -> Words:
+    return Words(language)
+
+
+def words(*wishes: str | None) -> Words:
+    return _words(language_of(*wishes))
+
+
+def later(message: str) -> str:
+    """Put a message in the catalogue now, to be translated where it is shown."""
+    return message

@@ -1,0 +1,1 @@
+"""A result in, a Discord message out. Nothing here touches storage."""

@@ -1,0 +1,113 @@
+"""What a message is made of: Discord's Components V2, as the JSON that is sent.
+
+A message holds at most 40 components, nested ones included, and 4,000 characters of text.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+Component = dict[str, Any]
+
+MAX_ALT_TEXT = 1024
+ACCENT = 0x2E8B6A
+
+
+class Style(IntEnum):
+    PRIMARY = 1
+    PLAIN = 2
+    GOOD = 3
+    DANGER = 4
+
+
+class Picture(NamedTuple):
+    name: str
+    data: bytes
+    alt: str
+
+
+class Attachment(NamedTuple):
+    """A file to download."""
+
+    name: str
+    data: bytes
+
+
+Part = Component | Picture | Attachment | str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    """A message. A click's screen takes the place of the clicked message, unless it is `apart`, or is private
+    while that message is public."""
+
+    parts: Sequence[Part]
+    """Text is a string. Empty parts are left out."""
+    private: bool = True
+    apart: bool = False
+    framed: bool = False
+    """A frame costs width, which a board's rows of five buttons cannot spare."""
+    for_channel: bool = False
+    """Whether it has no use unless others see it."""
+    ping: int | None = None
+
+    @property
+    def files(self) -> list[Picture | Attachment]:
+        return [part for part in self.parts if isinstance(part, Picture | Attachment)]
+
+    def components(self) -> list[Component]:
+        components = [_component(part) for part in self.parts if part]
+        return [{"type": 17, "accent_color": ACCENT, "components": components}] if self.framed else components
+
+
+def _component(part: Component | Picture | Attachment | str) -> Component:
+    if isinstance(part, str):
+        return {"type": 10, "content": part}
+    if isinstance(part, Picture):
+        item = {"media": {"url": f"attachment://{part.name}"}, "description": part.alt[:MAX_ALT_TEXT]}
+        return {"type": 12, "items": [item]}
+    if isinstance(part, Attachment):
+        return {"type": 13, "file": {"url": f"attachment://{part.name}"}}
+    return part
+
+
+def lines(*texts: str | None) -> str:
+    return "\n".join(filter(None, texts))
+
+
+def small(text: str) -> str:
+    return f"-# {text}"
+
+
+def button(
+    label: str, custom_id: str, style: Style = Style.PLAIN, *, emoji: str | None = None, disabled: bool = False
+) -> Component:
+    component: Component = {
+        "type": 2,
+        "style": int(style),
+        "label": label,
+        "custom_id": custom_id,
+        "disabled": disabled,
+    }
+    if emoji:
+        component["emoji"] = {"name": emoji}
+    return component
+
+
+def row(*items: Component | None) -> Component | None:
+    """Up to five buttons side by side."""
+    present = [item for item in items if item]
+    return {"type": 1, "components": present} if present else None
+
+
+def menu(custom_id: str, options: Iterable[tuple[object, str]], chosen: object = None, hint: str = "") -> Component:
+    """A choice of one among up to 25 values, each with its label."""
+    listed = [{"value": str(value), "label": label[:100], "default": value == chosen} for value, label in options]
+    select = {"type": 3, "custom_id": custom_id, "options": listed} | ({"placeholder": hint} if hint else {})
+    return {"type": 1, "components": [select]}
+
+
+def note(text: str, *buttons: Component | None) -> Screen:
+    """A private remark that leaves the clicked message as it is."""
+    return Screen([text, row(*buttons)], apart=True)

@@ -1,0 +1,1 @@
+"""What a player can do, one transaction each. Nothing here knows Discord."""

@@ -1,0 +1,32 @@
+"""A game as it is to be shown now."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from data.games import GameRecord
+from engine import Cell, Game
+
+
+class Notice(Enum):
+    """Why the board is not what the player asked for."""
+
+    OUTDATED = auto()
+    UNSEEN = auto()
+
+
+class Question(Enum):
+    """What the player must confirm before anything changes."""
+
+    LOSE = auto()
+    RESIGN = auto()
+    REPLACE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    record: GameRecord
+    game: Game
+    notice: Notice | None = None
+    question: Question | None = None
+    cell: Cell | None = None
+    """The placement that the question is about."""

@@ -1,0 +1,110 @@
+"""The real bot in SimCord, on a clock that tests move."""
+
+import logging
+from datetime import UTC, datetime, timedelta
+
+import discord
+import pytest
+import simcord
+
+from bot.client import FoursquareBot
+from bot.services import ledger
+from data import open_database
+from tests.bot.reading import buttons
+
+
+class Clock:
+    def __init__(self):
+        self.now = datetime(2026, 3, 10, 15, tzinfo=UTC)
+
+    def __call__(self):
+        return self.now
+
+    def advance(self, **amount):
+        self.now += timedelta(**amount)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture(autouse=True)
+def errors(caplog):
+    """Fails a test that logs an error and does not take it from this list."""
+    logged = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = logged.append
+    logging.getLogger().addHandler(handler)
+    yield logged
+    logging.getLogger().removeHandler(handler)
+    assert [record.getMessage() for record in logged] == []
+
+
+@pytest.fixture
+def deals(monkeypatch):
+    """Codes put in this list are dealt next."""
+    queued, fresh = [], ledger.fresh_code
+    monkeypatch.setattr(ledger, "fresh_code", lambda: queued.pop(0) if queued else fresh())
+    return queued
+
+
+class Player:
+    """A member in one channel."""
+
+    def __init__(self, actor, channel):
+        self.actor, self.channel, self.id = actor, channel, actor.id
+
+    async def slash(self, name, /, **options):
+        return await self.actor.slash(self.channel, name, **options)
+
+    async def click(self, shown, label):
+        return await self.actor.click(getattr(shown, "response", shown), label=label)
+
+    async def suggestions(self, name, option, typed):
+        return await self.actor.autocomplete(self.channel, name, option, typed)
+
+    async def play_through(self, shown, cells):
+        for cell in cells:
+            shown = await self.click(shown, str(cell))
+            if "Place and lose" in buttons(shown):
+                shown = await self.click(shown, "Place and lose")
+        return shown
+
+
+class World:
+    def __init__(self, path, clock):
+        self.path, self.clock = path, clock
+
+    async def new_bot(self):
+        self.database = await open_database(self.path)
+        self.bot = FoursquareBot(self.database, clock=self.clock, shard_count=1)
+        self.services = self.bot.services
+        return self.bot
+
+    async def stop_bot(self):
+        await self.bot.drain()
+        await self.database.close()
+
+    async def restart(self):
+        await self.stop_bot()
+        await self.env.restart_bot(await self.new_bot())
+
+    def join(self, name, *, admin=False):
+        manage = discord.Permissions(manage_guild=True)
+        roles = [self.guild.create_role("Admin", permissions=manage)] if admin else []
+        return Player(self.guild.add_member(self.env.create_user(name), roles=roles), self.channel)
+
+
+@pytest.fixture
+async def world(tmp_path, clock):
+    world = World(str(tmp_path / "foursquare.db"), clock)
+    world.env = simcord.Env(await world.new_bot(), settle_timeout=20)
+    await world.env.start()
+    world.guild = world.env.create_guild("Test")
+    world.channel = world.guild.create_text_channel("games")
+    world.one, world.two = world.join("One"), world.join("Two")
+    yield world
+    await world.env.shutdown()
+    await world.stop_bot()
+    world.env.raise_errors()
