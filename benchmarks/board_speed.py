@@ -68,19 +68,18 @@ def main():
             spent, picture = timed(board_png, Game.replay(deck, moves), theme=theme)
             runs[theme].append((spent, len(picture)))
 
-    print(f"{len(runs[PEER])} positions")
-    print(f"{'':14}{'median ms':>10}{'mean ms':>9}{'p95 ms':>8}{'ratio':>7}{'mean kB':>9}{'most kB':>9}")
-    peer_median = statistics.median(spent for spent, _ in runs[PEER])
-    ratios = {}
+    print(f"{len(runs[PEER])} positions. Each ratio is the peer's time over the time to its left.")
+    print(f"{'':14}{'median ms':>10}{'ratio':>7}{'mean ms':>9}{'ratio':>7}{'p95 ms':>8}{'mean kB':>9}{'most kB':>9}")
+    peer_times = [spent for spent, _ in runs[PEER]]
     for name, run in runs.items():
         times, sizes = zip(*run, strict=True)
-        median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-        ratios[name] = peer_median / median
+        median, mean = statistics.median(times), statistics.mean(times)
         print(
-            f"{name:14}{median:10.2f}{statistics.mean(times):9.2f}{slow:8.2f}{ratios[name]:7.1f}"
+            f"{name:14}{median:10.2f}{statistics.median(peer_times) / median:7.1f}"
+            f"{mean:9.2f}{statistics.mean(peer_times) / mean:7.1f}{statistics.quantiles(times, n=20)[-1]:8.2f}"
             f"{statistics.mean(sizes) / 1000:9.1f}{max(sizes) / 1000:9.1f}"
         )
-    if min(ratios[theme] for theme in Theme) < LEAST_RATIO:
+    if any(LEAST_RATIO * sum(spent for spent, _ in runs[theme]) > sum(peer_times) for theme in Theme):
         sys.exit(f"A theme is under {LEAST_RATIO} times as fast as the peer.")
 
 

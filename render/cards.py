@@ -21,7 +21,7 @@ def front(pen: Pen, card: Card) -> None:
 
 
 def back(pen: Pen, remembered: str = "") -> None:
-    """Print a card's back on its ground, with a rank or a count on it if one is given."""
+    """Print a card's back on its ground, with a rank on it if one is given."""
     look = pen.look
     if look.theme is Theme.TOWN:
         town.closed_restaurant(pen, remembered)
@@ -32,8 +32,9 @@ def back(pen: Pen, remembered: str = "") -> None:
         _lattice(pen)
     pen.outline(grown(CARD, -4), look.pattern, 8, 3)
     if remembered:
-        pen.box((18, 23, 78, 75), look.back, 14)
-        pen.text(48, 49, remembered, 48, look.white)
+        pen.box((16, 23, 80, 79), look.pattern, 16)
+        pen.box((18.5, 25.5, 77.5, 76.5), look.back, 13.5)
+        pen.text(*_MIDDLE, remembered, 48, look.white)
     else:
         pen.disc(*_MIDDLE, 25, look.pattern)
         pen.disc(*_MIDDLE, 22.5, look.back)
@@ -55,13 +56,13 @@ def _stripes(pen: Pen) -> None:
         pen.line(((start, total - start), (end, total - end)), pen.look.pattern, 4)
 
 
-def whole(pen: Pen, card: Card | None, remembered: str = "") -> None:
+def whole(pen: Pen, card: Card | None) -> None:
     """A card with its paper, face down if there is none to show."""
     pen.box(CARD, pen.look.paper if card else pen.look.back, CORNER)
     if card:
         front(pen, card)
     else:
-        back(pen, remembered)
+        back(pen)
 
 
 def miniature_back(pen: Pen) -> None:

@@ -3,16 +3,17 @@
 import random
 from functools import lru_cache
 
-from PIL import Image
-
 from engine import BEST_SCORE
 from render import icons
+from render.palette import indexed
 from render.pen import Box, Pen, Size, grown, polar
+from render.sprites import Sprite, beside, stack
 from render.themes import Look, mix
 
-GRID_CORNER = (64, 88)
-SCORE_CORNER = (488, 300)
-_TABLE: Box = (26, 48, 448, 502)
+GRID_SIZE = (408, 438)
+_GRID = (32, 56, 440, 494)
+_SCORE = (488, 300, 624, 416)
+_TABLE: Box = (24, 48, 448, 502)
 _PLAQUE: Box = (474, 140, 638, 430)
 _RAYS = 28
 
@@ -34,7 +35,8 @@ def _confetti(pen: Pen, size: Size) -> None:
 
 
 @lru_cache(maxsize=3)
-def backdrop(look: Look, size: Size) -> Image.Image:
+def surround(look: Look, size: Size) -> tuple[Sprite, ...]:
+    """The setting, cut into the pieces that lie round the grid and round the score."""
     pen = Pen.on(look, size, look.gold)
     sun = (556, 230)
     for ray in range(_RAYS):
@@ -46,12 +48,33 @@ def backdrop(look: Look, size: Size) -> Image.Image:
         pen.box(grown(box, 5), look.white, 27)
         pen.box(box, colour, 22)
     icons.trophy(pen.at(556, 228, 62))
-    return pen.sprite()
+    image = indexed(pen.rgb(), look)
+    _, top, right, bottom = _GRID
+    pieces = _around((0, 0, *size), _GRID)[:3] + _around((right, top, size[0], bottom), _SCORE)
+    return tuple(Sprite.of(image.crop(piece)) for piece in pieces)
+
+
+def _around(outer: Box, inner: Box) -> tuple[Box, ...]:
+    """The parts of one box that lie above, below, to the left and to the right of another."""
+    left, top, right, bottom = outer
+    inner_left, inner_top, inner_right, inner_bottom = inner
+    return (
+        (left, top, right, inner_top),
+        (left, inner_bottom, right, bottom),
+        (left, inner_top, inner_left, inner_bottom),
+        (inner_right, inner_top, right, inner_bottom),
+    )
 
 
 @lru_cache(maxsize=32)
-def score_sprite(look: Look, score: int) -> Image.Image:
+def _score(look: Look, score: int) -> Sprite:
     pen = Pen.on(look, (136, 116), look.shade)
     pen.text(68, 42, str(score), 100, look.white)
     pen.text(68, 100, f"/{BEST_SCORE}", 28, look.gold)
     return pen.sprite()
+
+
+def celebrated(look: Look, size: Size, grid: Sprite, score: int) -> Sprite:
+    """A grid of `GRID_SIZE` and its score in their setting."""
+    top, bottom, margin, above, below, left, right = surround(look, size)
+    return stack(top, beside(margin, grid, stack(above, beside(left, _score(look, score), right), below)), bottom)

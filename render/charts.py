@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from engine import BEST_SCORE
 from render import icons
-from render.palette import png
+from render.deflate import WIDTH
 from render.pen import Pen
+from render.sprites import png
 from render.themes import LOOKS, Theme, mix
 
 _LOOK = LOOKS[Theme.CLASSIC]
-_SIZE = (660, 360)
+_SIZE = (WIDTH, 360)
 _LEFT, _TOP, _RIGHT, _BOTTOM = 62, 64, 638, 308
 _MOST_BARS, _FEWEST_PLACES, _MOST_NUMBERED = 30, 8, 16
 _BADGE = 21
@@ -48,7 +49,7 @@ def scores_png(scores: Sequence[int | None]) -> bytes:
             icons.star(pen.at(x, _y(score) - 44, 13), _LOOK.gold)
     for place in range(len(scores), _FEWEST_PLACES):
         pen.disc(_LEFT + step * (place + 0.5), _BOTTOM + 24, 5, _LOOK.faint)
-    return png(pen.sprite())
+    return png(pen.sprite(), _LOOK)
 
 
 def _spread(wanted: list[float]) -> list[float]:
@@ -87,4 +88,4 @@ def expectation_png(values: Sequence[float], *, marked: Sequence[int] = ()) -> b
     for move in costly:
         pen.disc(*points[move], 9, _LOOK.white)
         pen.disc(*points[move], 5.5, _LOOK.danger)
-    return png(pen.sprite())
+    return png(pen.sprite(), _LOOK)

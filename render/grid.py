@@ -1,44 +1,51 @@
-"""Pastes a window's cells, and the letters and numbers beside them."""
+"""A window's cells as one sprite, with or without the letters and numbers beside them."""
 
 from functools import lru_cache
 
-from PIL import Image
-
 from engine import Cell, Window
 from render import tiles
-from render.pen import Pen
+from render.pen import Pen, Size
 from render.spots import Spots
+from render.sprites import Sprite, beside, blank, stack
 from render.themes import Look
 
 GUTTER = 34
-"""The room that the labels take, above and to the left of the cells."""
+"""The least room that the labels take, above and to the left of the cells."""
 
 
-@lru_cache(maxsize=64)
-def label(look: Look, text: str) -> Image.Image:
-    pen = Pen.on(look, (GUTTER, GUTTER), look.table)
-    pen.text(GUTTER / 2, GUTTER / 2, text, 30, look.label)
+@lru_cache(maxsize=256)
+def _label(look: Look, text: str, size: Size, x: float, y: float) -> Sprite:
+    pen = Pen.on(look, size, look.table)
+    pen.text(x, y, text, 30, look.label)
     return pen.sprite()
 
 
-def paste_labels(canvas: Image.Image, look: Look, zoom: float, corner: tuple[int, int], window: Window) -> None:
-    (left, top), (width, height) = corner, tiles.pitch(zoom)
-    for across, column in enumerate(window.columns):
-        canvas.paste(label(look, Cell(1, column).letter), (left + across * width + (width - GUTTER) // 2, top - GUTTER))
-    for down, row in enumerate(window.rows):
-        canvas.paste(label(look, str(row)), (left - GUTTER, top + down * height + (height - GUTTER) // 2 - 4))
+def _columns(look: Look, zoom: float, window: Window, spots: Spots) -> list[Sprite]:
+    return [
+        stack(*[tiles.tile(look, zoom, spots[Cell(row, column)]) for row in window.rows]) for column in window.columns
+    ]
 
 
-def paste_cells(
-    canvas: Image.Image, look: Look, zoom: float, corner: tuple[int, int], window: Window, spots: Spots
-) -> None:
-    (left, top), (width, height) = corner, tiles.pitch(zoom)
-    for (row, column), (frame, card, name) in spots.items():
-        x, y = left + (column - window.columns.start) * width, top + (row - window.rows.start) * height
-        box = (x, y, x + width, y + height)
-        if frame.height:
-            image, blank = tiles.pile_frame(look, zoom, frame)
-            canvas.paste(image, box)
-            canvas.paste(tiles.card_print(look, zoom, frame.side, card), box, blank)
-        else:
-            canvas.paste(tiles.empty_cell(look, zoom, frame, name), box)
+def _framed(look: Look, columns: list[Sprite], size: Size) -> Sprite:
+    """The columns in the top left corner of a table of this size."""
+    width, height = size
+    spare = width - sum(column.width for column in columns)
+    top = beside(*columns, blank(look, look.table, spare, columns[0].height))
+    return stack(top, blank(look, look.table, width, height - top.height))
+
+
+def bare_grid(look: Look, zoom: float, window: Window, spots: Spots) -> Sprite:
+    return beside(*_columns(look, zoom, window, spots))
+
+
+def labelled_grid(look: Look, zoom: float, window: Window, spots: Spots, size: Size) -> Sprite:
+    """The cells and their labels in the middle of a table of this size."""
+    width, height = tiles.pitch(zoom)
+    left = (size[0] + GUTTER - width * len(window.columns)) // 2 - 2
+    top = (size[1] + GUTTER - height * len(window.rows)) // 2 - 1
+    numbers = [_label(look, str(row), (left, height), left - GUTTER / 2 + 1, 0.47 * height) for row in window.rows]
+    columns = [stack(blank(look, look.table, left, top), *numbers)]
+    for column, cells in zip(window.columns, _columns(look, zoom, window, spots), strict=True):
+        letter = _label(look, Cell(1, column).letter, (width, top), width / 2, top - GUTTER / 2)
+        columns.append(stack(letter, cells))
+    return _framed(look, columns, size)

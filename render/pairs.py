@@ -2,19 +2,20 @@
 
 from collections.abc import Collection
 
-from PIL import Image
-
 from engine import CELLS, GRID, MAX_DOWN, Board, Cell, Game, Placement, Window
 from render import cards, icons, tiles
-from render.grid import GUTTER, paste_cells, paste_labels
-from render.palette import indexed, png
+from render.deflate import WIDTH
+from render.grid import bare_grid, labelled_grid
 from render.pen import Pen
 from render.spots import table_spots
+from render.sprites import Sprite, beside, blank, png, stack
 from render.themes import LOOKS, Look, Theme
 
-_HEADER = 96
-_MARGIN = 10
-_GRID_WIDTH, _GRID_HEIGHT = (GRID * side for side in tiles.pitch(tiles.SMALL))
+_HEADER, _DIVIDER = 80, 12
+_HALF = (WIDTH - _DIVIDER) // 2
+_RESULT_ZOOM = _HALF / GRID / tiles.TILE[0]
+_CHOICE_ZOOM = 71 / tiles.TILE[0]
+_CHOICE_TABLE = (_HALF, 356)
 
 
 def _span(places: Collection[int]) -> range:
@@ -35,57 +36,40 @@ def _window(board: Board, other: Collection[Cell] = ()) -> Window:
     return Window(span(0), span(1))
 
 
-def _half(header: Pen, gutter: int) -> Image.Image:
-    """A header over an empty table."""
-    top = header.sprite()
-    size = (top.width, _HEADER + gutter + _GRID_HEIGHT + 2 * _MARGIN)
-    half = indexed(Image.new("RGB", size, header.look.table), header.look)
-    half.paste(top)
-    return half
+def _halves(look: Look, left: Sprite, right: Sprite) -> bytes:
+    return png(beside(left, blank(look, look.shade, _DIVIDER, left.height), right), look)
 
 
-def _beside(look: Look, left: Image.Image, right: Image.Image) -> bytes:
-    size = (left.width + _MARGIN + right.width, left.height)
-    canvas = indexed(Image.new("RGB", size, look.shade), look)
-    canvas.paste(left)
-    canvas.paste(right, (left.width + _MARGIN, 0))
-    return png(canvas)
-
-
-def _result(look: Look, game: Game) -> Image.Image:
-    width = _GRID_WIDTH + 2 * _MARGIN
-    header = Pen.on(look, (width, _HEADER), look.shade)
-    middle = header.at(width / 2, _HEADER / 2)
+def _result(look: Look, game: Game) -> Sprite:
+    header = Pen.on(look, (_HALF, _HEADER), look.shade)
+    middle = header.at(_HALF / 2, _HEADER / 2)
     if game.score is None:
-        icons.loss(middle.at(0, 0, 33))
+        icons.loss(middle.at(0, 0, 28))
     else:
-        icons.trophy(middle.at(-48, 0, 34))
-        middle.text(44, 0, str(game.score), 76, look.white)
-    half, window = _half(header, 0), _window(game.board)
-    paste_cells(half, look, tiles.SMALL, (_MARGIN, _HEADER + _MARGIN), window, table_spots(game.board, window, None))
-    return half
+        icons.trophy(middle.at(-42, 0, 28))
+        middle.text(38, 0, str(game.score), 66, look.white)
+    window, margin = _window(game.board), blank(look, look.table, _HALF, 8)
+    grid = bare_grid(look, _RESULT_ZOOM, window, table_spots(game.board, window, None))
+    return stack(header.sprite(), margin, grid, margin)
 
 
 def pair_png(left: Game, right: Game, *, theme: Theme = Theme.CLASSIC) -> bytes:
     """Two games' piles, each under its score. A game that is not won, an unfinished one too, shows as a loss."""
     look = LOOKS[theme]
-    return _beside(look, _result(look, left), _result(look, right))
+    return _halves(look, _result(look, left), _result(look, right))
 
 
-def _choice(look: Look, before: Board, placement: Placement, other: Cell, *, coach: bool) -> Image.Image:
+def _choice(look: Look, before: Board, placement: Placement, other: Cell, *, coach: bool) -> Sprite:
     board = before.after(placement)
-    header = Pen.on(look, (GUTTER + _GRID_WIDTH + _MARGIN, _HEADER), look.shade)
+    header = Pen.on(look, (_HALF, _HEADER), look.shade)
     middle = header.at(0, _HEADER / 2)
-    (icons.bulb if coach else icons.player)(middle.at(54, 0, 31))
-    middle.text(140, 0, str(placement.cell), 60, look.coach if coach else look.gold)
-    cards.miniature_back(middle.at(250, -21, 0.42))
-    middle.text(346, 0, f"{len(board.down)}/{MAX_DOWN}", 44, look.danger if board.overturned else look.white)
-    half, window = _half(header, GUTTER), _window(board, [other])
-    corner = (GUTTER, _HEADER + _MARGIN + GUTTER)
-    paste_labels(half, look, tiles.SMALL, corner, window)
+    (icons.bulb if coach else icons.player)(middle.at(42, 0, 25))
+    middle.text(110, 0, str(placement.cell), 50, look.coach if coach else look.gold)
+    cards.miniature_back(middle.at(192, -17, 0.34))
+    middle.text(268, 0, f"{len(board.down)}/{MAX_DOWN}", 36, look.danger if board.overturned else look.white)
+    window = _window(board, [other])
     spots = table_spots(board, window, placement, coach=placement.cell if coach else None)
-    paste_cells(half, look, tiles.SMALL, corner, window, spots)
-    return half
+    return stack(header.sprite(), labelled_grid(look, _CHOICE_ZOOM, window, spots, _CHOICE_TABLE))
 
 
 def choice_png(before: Game, played: Cell, best: Cell, *, theme: Theme = Theme.CLASSIC) -> bytes:
@@ -93,4 +77,4 @@ def choice_png(before: Game, played: Cell, best: Cell, *, theme: Theme = Theme.C
     look = LOOKS[theme]
     left = _choice(look, before.board, before.preview(played), best, coach=False)
     right = _choice(look, before.board, before.preview(best), played, coach=True)
-    return _beside(look, left, right)
+    return _halves(look, left, right)

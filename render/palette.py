@@ -1,19 +1,17 @@
 """One fixed palette for each theme, so that a picture is put together and stored at one byte a pixel."""
 
 import math
-import struct
 import threading
-import zlib
 from functools import cache
 from itertools import chain
 
 from PIL import Image
 
+from render.deflate import COLOURS
 from render.themes import Colour, Look, mix
 
 # Pillow matches colours at six bits a channel, so a blend any closer than this could stand in for a flat colour.
 _APART = 12
-_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 # Pillow fills in a palette's look-up table as it goes, with the GIL released.
 _LOOKING_UP = threading.Lock()
 
@@ -29,14 +27,18 @@ def _blends(look: Look) -> list[Colour]:
     ]
 
 
-@cache
-def _palette(look: Look) -> Image.Image:
+def _colours(look: Look) -> list[Colour]:
     colours = look.colours()
     for blend in _blends(look):
-        if len(colours) < 256 and all(math.dist(blend, colour) >= _APART for colour in colours):
+        if len(colours) < COLOURS and all(math.dist(blend, colour) >= _APART for colour in colours):
             colours.append(blend)
+    return colours
+
+
+@cache
+def _palette(look: Look) -> Image.Image:
     image = Image.new("P", (1, 1))
-    image.putpalette(bytes(chain.from_iterable(colours)))
+    image.putpalette(palette_bytes(look))
     return image
 
 
@@ -46,21 +48,6 @@ def indexed(image: Image.Image, look: Look) -> Image.Image:
         return image.quantize(palette=_palette(look), dither=Image.Dither.NONE)
 
 
-def _chunk(kind: bytes, body: bytes) -> bytes:
-    return struct.pack(">I4s", len(body), kind) + body + struct.pack(">I", zlib.crc32(body, zlib.crc32(kind)))
-
-
-def png(image: Image.Image) -> bytes:
-    """A palette image as a PNG. Pillow's writer tries filters on each row, which flat art does not repay."""
-    # The column of zeros that the crop adds is each row's "no filter" byte.
-    rows = image.crop((-1, 0, *image.size)).tobytes()
-    packer = zlib.compressobj(1, strategy=zlib.Z_RLE)
-    return b"".join(
-        (
-            _SIGNATURE,
-            _chunk(b"IHDR", struct.pack(">IIBBBBB", *image.size, 8, 3, 0, 0, 0)),
-            _chunk(b"PLTE", bytes(image.getpalette() or ())),
-            _chunk(b"IDAT", packer.compress(rows) + packer.flush()),
-            _chunk(b"IEND", b""),
-        )
-    )
+@cache
+def palette_bytes(look: Look) -> bytes:
+    return bytes(chain.from_iterable(_colours(look)))

@@ -2,16 +2,15 @@
 
 from functools import lru_cache
 
-from PIL import Image
-
 from engine import MAX_DOWN, Card, Game, Outcome, Placement, Suit
 from render import cards, icons
 from render.pen import Pen, grown
+from render.sprites import Sprite, beside, blank, stack
 from render.themes import Look
 
 PANEL_WIDTH = 154
 _MIDDLE = PANEL_WIDTH / 2
-_TALLY = (72, 40)
+_TALLY = (PANEL_WIDTH // 2, 40)
 
 
 def _pen(look: Look, height: int) -> Pen:
@@ -19,7 +18,7 @@ def _pen(look: Look, height: int) -> Pen:
 
 
 @lru_cache(maxsize=128)
-def hand(look: Look, card: Card | None, stuck: bool) -> Image.Image:
+def hand(look: Look, card: Card | None, stuck: bool) -> Sprite:
     """The card to place, the card that had no place, or the sign of any other loss."""
     pen = _pen(look, 164)
     if card is None:
@@ -34,7 +33,7 @@ def hand(look: Look, card: Card | None, stuck: bool) -> Image.Image:
 
 
 @lru_cache(maxsize=160)
-def stock(look: Look, count: int, fault: bool, compact: bool) -> Image.Image:
+def stock(look: Look, count: int, fault: bool, compact: bool) -> Sprite:
     """A heap that thins as it is drawn from, with its count."""
     pen = _pen(look, 72 if compact else 170)
     heap = pen.at(14, 6, 0.48) if compact else pen.at(_MIDDLE - 38, 8, 0.8)
@@ -53,7 +52,7 @@ def stock(look: Look, count: int, fault: bool, compact: bool) -> Image.Image:
 
 
 @lru_cache(maxsize=96)
-def meter(look: Look, down: int, pending: bool, compact: bool) -> Image.Image:
+def meter(look: Look, down: int, pending: bool, compact: bool) -> Sprite:
     """Four places that fill as piles turn face down. For a preview it holds the count to come."""
     pen = _pen(look, 92 if compact else 172)
     over = down > MAX_DOWN
@@ -75,12 +74,12 @@ def meter(look: Look, down: int, pending: bool, compact: bool) -> Image.Image:
 
 
 @lru_cache(maxsize=160)
-def _tally(look: Look, rank_name: str, left: int) -> Image.Image:
+def _tally(look: Look, rank: int, left: int) -> Sprite:
     pen = Pen.on(look, _TALLY, look.shade)
-    pen.text(20, 20, rank_name, 30, look.white if left else look.faint)
+    pen.text(22, 20, Card(rank, Suit.SPADES).rank_name, 30, look.white if left else look.faint)
     for copy in range(4):
         row, column = divmod(copy, 2)
-        x, y = 46 + 14 * column, 13 + 14 * row
+        x, y = 48 + 14 * column, 13 + 14 * row
         if copy < left:
             pen.disc(x, y, 5.7, look.gold)
         else:
@@ -88,16 +87,13 @@ def _tally(look: Look, rank_name: str, left: int) -> Image.Image:
     return pen.sprite()
 
 
-def paste_panel(
-    canvas: Image.Image, look: Look, left: int, game: Game, pending: Placement | None, *, memory_aid: bool
-) -> None:
+def side_panel(look: Look, game: Game, pending: Placement | None, *, memory_aid: bool) -> Sprite:
     down = len((game.board.after(pending) if pending else game.board).down)
-    hand_top, stock_top, meter_top = (4, 168, 242) if memory_aid else (14, 192, 368)
-    canvas.paste(hand(look, game.hand or game.stuck_card, game.outcome is Outcome.STUCK), (left, hand_top))
-    canvas.paste(stock(look, game.cards_left, game.outcome is Outcome.STOCK_EMPTY, memory_aid), (left, stock_top))
-    canvas.paste(meter(look, down, pending is not None, memory_aid), (left, meter_top))
-    if memory_aid:
-        for rank, count in game.ranks_left().items():
-            column, row = divmod(rank - 1, 5)
-            at = (left + 3 + _TALLY[0] * column, 340 + _TALLY[1] * row)
-            canvas.paste(_tally(look, Card(rank, Suit.SPADES).rank_name, count), at)
+    held = hand(look, game.hand or game.stuck_card, game.outcome is Outcome.STUCK)
+    heap = stock(look, game.cards_left, game.outcome is Outcome.STOCK_EMPTY, memory_aid)
+    limit = meter(look, down, pending is not None, memory_aid)
+    gap = blank(look, look.shade, PANEL_WIDTH, 11)
+    if not memory_aid:
+        return stack(gap, held, gap, heap, gap, limit, gap)
+    tallies = [_tally(look, rank, left) for rank, left in game.ranks_left().items()]
+    return stack(gap, held, heap, limit, beside(stack(*tallies[:5]), stack(*tallies[5:])), gap)

@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw
 
 from render.font import font
 from render.palette import indexed
+from render.sprites import Sprite
 from render.themes import Colour, Look
 
 Point = tuple[float, float]
@@ -58,8 +59,8 @@ class Pen:
     def rgb(self) -> Image.Image:
         return self._sheet.reduce(_SUPERSAMPLE)
 
-    def sprite(self) -> Image.Image:
-        return indexed(self.rgb(), self.look)
+    def sprite(self) -> Sprite:
+        return Sprite.of(indexed(self.rgb(), self.look))
 
     def _point(self, point: Point) -> tuple[int, int]:
         return round(self._origin[0] + point[0] * self._scale), round(self._origin[1] + point[1] * self._scale)

@@ -24,7 +24,7 @@ class Side(IntEnum):
 
 
 class Frame(NamedTuple):
-    """All of a cell but what is printed on its card. Few frames exist, so each can be kept as a sprite."""
+    """All of a cell but what is printed on its card. Few frames exist, so each is drawn only once."""
 
     height: int = 0
     side: Side = Side.UP

@@ -83,15 +83,16 @@ _CONTRAST = replace(
     table=_rgb(0x000000),
     shade=_rgb(0x1C1C20),
     faint=_rgb(0x686870),
-    label=_rgb(0xFFFFFF),
+    label=_CLASSIC.white,
     paper=_rgb(0xFCFCFC),
     edge=_rgb(0xD0D0D4),
     back=_rgb(0x302058),
     pattern=_rgb(0xC4B0FF),
+    # These four differ in lightness and in blueness, which most colour blindness spares.
     spades=_rgb(0x000000),
     hearts=_rgb(0xCC3800),
-    diamonds=_rgb(0x1428DC),
-    clubs=_rgb(0x008470),
+    diamonds=_rgb(0x1010D0),
+    clubs=_rgb(0x008078),
     gold=_rgb(0xFFE020),
     amber=_rgb(0xFFBC00),
 )
@@ -107,8 +108,8 @@ _TOWN = replace(
     back=_rgb(0x68789F),
     pattern=_rgb(0xA0B0D4),
     spades=_rgb(0x2058B0),
-    hearts=_rgb(0xCC2840),
-    diamonds=_rgb(0xB85008),
+    hearts=_rgb(0xC82038),
+    diamonds=_rgb(0xB04800),
     clubs=_rgb(0x147850),
 )
 LOOKS = {look.theme: look for look in (_CLASSIC, _CONTRAST, _TOWN)}

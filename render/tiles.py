@@ -9,7 +9,8 @@ from engine import MAX_HEIGHT, Card
 from render import cards, icons
 from render.palette import indexed
 from render.pen import Box, Pen, grown
-from render.spots import Frame, Ring, Side
+from render.spots import Frame, Ring, Side, Spot
+from render.sprites import Sprite
 from render.themes import Colour, Look, mix
 
 TILE = (115, 125)
@@ -22,7 +23,7 @@ _GHOST_FADE = 0.3
 _LEFT_BADGE, _RIGHT_BADGE = (9, 84), (87, 84)
 
 
-class FrameSprite(NamedTuple):
+class _FrameImage(NamedTuple):
     image: Image.Image
     blank: Image.Image
     """A mask of the bare card, where the print goes. It leaves out the marks that lie on top."""
@@ -76,8 +77,8 @@ def _badges(pen: Pen, frame: Frame) -> None:
         icons.padlock(pen.at(*_RIGHT_BADGE, 15))
 
 
-@lru_cache(maxsize=384)
-def pile_frame(look: Look, zoom: float, frame: Frame) -> FrameSprite:
+@lru_cache(maxsize=192)
+def _pile_frame(look: Look, zoom: float, frame: Frame) -> _FrameImage:
     pen = _pen(look, zoom, look.table)
     depth = _EDGE * (frame.height - 1)
     if frame.ring is Ring.NONE:
@@ -93,11 +94,11 @@ def pile_frame(look: Look, zoom: float, frame: Frame) -> FrameSprite:
     _badges(pen, frame)
     image = pen.rgb()
     marked = ImageChops.difference(image, Image.new("RGB", image.size, ground)).convert("L")
-    return FrameSprite(indexed(image, look), marked.point([255] + [0] * 255, "1"))
+    return _FrameImage(indexed(image, look), marked.point([255] + [0] * 255, "1"))
 
 
-@lru_cache(maxsize=384)
-def card_print(look: Look, zoom: float, side: Side, card: Card | None) -> Image.Image:
+@lru_cache(maxsize=288)
+def _print(look: Look, zoom: float, side: Side, card: Card | None) -> Image.Image:
     """A card's face or back. A face-down card is given only for the memory aid, which shows its rank."""
     pen = _pen(look, zoom, look.back if side is Side.DOWN else look.paper)
     if card is None or side is Side.DOWN:
@@ -110,8 +111,7 @@ def card_print(look: Look, zoom: float, side: Side, card: Card | None) -> Image.
     return indexed(image, look)
 
 
-@lru_cache(maxsize=256)
-def empty_cell(look: Look, zoom: float, frame: Frame, name: str) -> Image.Image:
+def _empty_cell(look: Look, zoom: float, frame: Frame, name: str) -> Sprite:
     pen = _pen(look, zoom, look.table)
     if name:
         pen.box(grown(cards.CARD, -2), mix(look.table, look.shade, 0.5), cards.CORNER)
@@ -123,3 +123,12 @@ def empty_cell(look: Look, zoom: float, frame: Frame, name: str) -> Image.Image:
     _ring(pen, frame.ring, 0)
     _badges(pen, frame)
     return pen.sprite()
+
+
+@lru_cache(maxsize=3000)
+def tile(look: Look, zoom: float, spot: Spot) -> Sprite:
+    frame, card, name = spot
+    if not frame.height:
+        return _empty_cell(look, zoom, frame, name)
+    image, blank = _pile_frame(look, zoom, frame)
+    return Sprite.of(Image.composite(_print(look, zoom, frame.side, card), image, blank))

@@ -30,20 +30,22 @@ def _cutlery(pen: Pen) -> None:
         pen.box((x - 1, 39, x + 1, 51), colour)
     pen.polygon(arc(5, 0, 180, (10, 50)), colour)
     pen.polygon([(88, 39), (88, 58), (81.5, 58), *arc(6.5, 180, 270, (88, 45.5))], colour)
-    for x in (10, 86.5):
-        pen.line(((x, 54), (x, 76)), colour, 3.2)
+    for handle in (10, 86.5):
+        pen.line(((handle, 54), (handle, 76)), colour, 3.2)
 
 
 def open_restaurant(pen: Pen, card: Card) -> None:
     look = pen.look
     ink = look.ink(card.suit)
+    # A rim of bare paper, which a tile's smooth edge is blended with.
+    pen = pen.at(2, 2.1, 92 / 96)
     pen.box((0, 76, 96, 102), ink, 11)
     pen.box((0, 75, 96, 89), look.paper)
     pen.box((0, 86, 96, 90), look.edge)
     _awning(pen, ink)
     icons.suit(pen.at(48, 11.5, 8), card.suit, look.white)
     _cutlery(pen)
-    pen.text(48, 57, card.rank_name, 62, ink)
+    pen.text(48, 57, card.rank_name, 64, ink)
 
 
 def closed_restaurant(pen: Pen, remembered: str) -> None:

@@ -1,0 +1,96 @@
+"""Rectangles of compressed pixels, which are stacked and set side by side until they make a PNG."""
+
+import struct
+import zlib
+from functools import lru_cache
+from typing import NamedTuple
+
+from PIL import Image
+
+from render import deflate
+from render.deflate import STRIDE, WIDTH
+from render.palette import indexed, palette_bytes
+from render.themes import Colour, Look
+
+_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_ZLIB_HEADER = b"\x78\x01"
+_NO_FILTER = deflate.PIXELS[:1]
+_ADLER_MODULUS = 65521
+# With the palette and the chunks' own bytes, this keeps a picture within 60 kB.
+_LONGEST_STREAM = 59_000
+
+
+class Sprite(NamedTuple):
+    """Compressed rows, with the two sums from which a picture's Adler-32 follows without its pixels."""
+
+    width: int
+    rows: tuple[bytes, ...]
+    total: int
+    """The sum of the pixel values."""
+    moment: int
+    """The sum of each pixel value times its offset, `y * STRIDE + x`."""
+
+    @classmethod
+    def of(cls, image: Image.Image) -> "Sprite":
+        """The sprite of an image in a theme's palette."""
+        padded = image.crop((0, 0, STRIDE, image.height)).tobytes()
+        from_the_end, total = divmod(zlib.adler32(padded, 0), 1 << 16)
+        return cls(
+            image.width,
+            deflate.compressed_rows(image.tobytes(), image.width),
+            total,
+            len(padded) * total - from_the_end,
+        )
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+
+@lru_cache(maxsize=128)
+def blank(look: Look, colour: Colour, width: int, height: int) -> Sprite:
+    return Sprite.of(indexed(Image.new("RGB", (width, height), colour), look))
+
+
+def stack(*sprites: Sprite) -> Sprite:
+    """Sprites of one width, from the top down."""
+    rows: tuple[bytes, ...] = ()
+    total = moment = 0
+    for sprite in sprites:
+        if sprite.width != sprites[0].width:
+            raise ValueError(f"Cannot stack sprites that are {sprites[0].width} and {sprite.width} wide.")
+        total += sprite.total
+        moment += sprite.moment + sprite.total * STRIDE * len(rows)
+        rows += sprite.rows
+    return Sprite(sprites[0].width, rows, total, moment)
+
+
+def beside(*sprites: Sprite) -> Sprite:
+    """Sprites of one height, from left to right."""
+    width = total = moment = 0
+    for sprite in sprites:
+        total += sprite.total
+        moment += sprite.moment + sprite.total * width
+        width += sprite.width
+    rows = tuple(map(b"".join, zip(*(sprite.rows for sprite in sprites), strict=True)))
+    return Sprite(width, rows, total, moment)
+
+
+def _chunk(kind: bytes, body: bytes) -> bytes:
+    return struct.pack(">I4s", len(body), kind) + body + struct.pack(">I", zlib.crc32(body, zlib.crc32(kind)))
+
+
+def png(picture: Sprite, look: Look) -> bytes:
+    if picture.width != WIDTH:
+        raise ValueError(f"A picture is {WIDTH} wide, not {picture.width}.")
+    length = STRIDE * picture.height
+    # Each row's filter byte puts the pixels one place further on.
+    from_the_end = length + (length - 1) * picture.total - picture.moment
+    adler = struct.pack(">HH", from_the_end % _ADLER_MODULUS, (1 + picture.total) % _ADLER_MODULUS)
+    stream = b"".join((_ZLIB_HEADER, deflate.HEADER, _NO_FILTER, _NO_FILTER.join(picture.rows), deflate.END, adler))
+    if len(stream) > _LONGEST_STREAM:
+        # Only the busiest boards come here. zlib takes longer, and saves about a third.
+        stream = zlib.compress(zlib.decompress(stream), 2)
+    eight_bit_palette = struct.pack(">IIBBBBB", WIDTH, picture.height, 8, 3, 0, 0, 0)
+    chunks = ((b"IHDR", eight_bit_palette), (b"PLTE", palette_bytes(look)), (b"IDAT", stream), (b"IEND", b""))
+    return b"".join((_SIGNATURE, *(_chunk(kind, body) for kind, body in chunks)))
