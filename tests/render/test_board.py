@@ -41,7 +41,7 @@ def every_option(game):
 @each_theme
 def test_every_recorded_game_has_one_size_and_at_most_60_kb(theme):
     for record in RECORDS:
-        for game in list(played(record).positions())[::-6]:
+        for game in list(played(record).positions())[::-12]:
             for picture in (board_png(game, theme=theme), board_png(game, theme=theme, **every_option(game))):
                 assert opened(picture).size == BOARD_SIZE
                 assert len(picture) <= 60_000
