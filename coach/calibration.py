@@ -10,9 +10,10 @@ from coach.positions import Floats, Positions
 
 Doubles = NDArray[np.float64]
 
-_VALUE_KNOTS = (LOSS, 0, 6, 12, 16, 20, 24)
-_GAP_KNOTS = (0, 1, 3, 6, 12, 30)
-TERMS = len(_VALUE_KNOTS) + len(_GAP_KNOTS) - 2
+_VALUE_KNOTS = (LOSS, -3, 0, 4, 10, 16, 24)
+_GAP_KNOTS = (0, 2, 6, 12, 30)
+_EMPTY_KNOTS = (0, 2, 5, 10, 15)
+TERMS = sum(len(knots) - 1 for knots in (_VALUE_KNOTS, _GAP_KNOTS, _EMPTY_KNOTS))
 
 
 def _hats(points: Floats, knots: tuple[float, ...]) -> Doubles:
@@ -21,13 +22,18 @@ def _hats(points: Floats, knots: tuple[float, ...]) -> Doubles:
 
 
 def terms(positions: Positions, values: Floats) -> Doubles:
-    """What a correction may depend on: the value, and its gap to the ceiling, which is the play still to come."""
+    """What a correction depends on: the value, its gap to the ceiling, and the empty slots.
+
+    All fade to nothing at the ceiling and at a certain loss, where the value is exact.
+    """
     gap = stakes(positions) + np.float32(LOSS) - values
-    at_stake = np.clip((values - LOSS) / -LOSS, 0, 1)
-    return np.concatenate([_hats(values, _VALUE_KNOTS) * np.clip(gap, 0, 1), _hats(gap, _GAP_KNOTS) * at_stake])
+    empties = (positions.tops == 0).sum(axis=0, dtype=np.float32)
+    play_to_come = np.concatenate([_hats(gap, _GAP_KNOTS), _hats(empties, _EMPTY_KNOTS)])
+    hope = np.clip((values - LOSS) / (_VALUE_KNOTS[-1] - LOSS), 0, 1)
+    return np.asarray(np.concatenate([_hats(values, _VALUE_KNOTS), play_to_come * hope]) * np.clip(gap, 0, 1))
 
 
-def uncorrected(positions: Positions, values: Floats) -> Doubles:
+def uncorrected(values: Floats) -> Doubles:
     return np.maximum(values, 0).astype(np.float64)
 
 
@@ -36,5 +42,5 @@ class Calibration(NamedTuple):
 
     def expected_scores(self, positions: Positions, values: Floats) -> Doubles:
         """The score that the coach reaches on average from positions with these appraised values; a loss is 0."""
-        scores = uncorrected(positions, values) + self.corrections @ terms(positions, values)
+        scores = uncorrected(values) + self.corrections @ terms(positions, values)
         return np.asarray(np.clip(scores, 0, np.maximum(positions.ceiling, 0)))

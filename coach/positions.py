@@ -141,6 +141,11 @@ class Positions:
         return self.stock - np.maximum(total(ones(self.tops == 0)), ones(~self.won))
 
     @property
+    def undecided(self) -> Flags:
+        """Not yet won, with cards enough to win."""
+        return ~self.won & (self.ceiling >= 0)
+
+    @property
     def open_slots(self) -> Flags:
         """By slot: whether a card may go there."""
         squares = self.touched & self.room

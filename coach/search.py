@@ -24,7 +24,8 @@ class Stage(NamedTuple):
 
 
 Plan = Sequence[Stage]
-PLAN: Plan = (Stage(Shortlist(6, 2.0)), Stage(Shortlist(3, 0.6), (Shortlist(2, 0.5),)))
+APPRAISAL = (Shortlist(2, 0.4),)
+PLAN: Plan = (Stage(Shortlist(6, 1.5)), Stage(Shortlist(3, 0.35), APPRAISAL))
 
 _SAME = 1e-5
 """Values this close come from mirror images of one position, apart only by rounding."""
@@ -46,19 +47,29 @@ def shortlisted(values: Floats, origin: Indexes, shortlist: Shortlist) -> Indexe
     return np.asarray(order[places < shortlist.width])
 
 
-def look_ahead(network: Network, positions: Positions, replies: Sequence[Shortlist] = ()) -> Floats:
-    """Each position's value, searched one card ahead and one more for each shortlist."""
-    won, stock = positions.won, positions.stock
-    playing = ~won & (positions.ceiling >= 0)
-    origin, rank_index = np.nonzero((positions.left > 0).T & playing[:, None])
+def after_each_rank(network: Network, positions: Positions, replies: Sequence[Shortlist]) -> Floats:
+    """By rank and position: the value of that card's best placement, searched a card further for each shortlist."""
+    origin, rank_index = np.nonzero((positions.left > 0).T & positions.undecided[:, None])
     moves = positions.take(origin).moves((rank_index + 1).astype(np.int8))
     values, draw = network.values(moves.after), moves.origin
     if replies:
         kept = shortlisted(values, draw, replies[0])
         values, draw = look_ahead(network, moves.after.take(kept), replies[1:]), draw[kept]
-    weighted = best_of_each(values, draw, len(origin)) * positions.left[rank_index, origin]
-    mean = np.bincount(origin, weighted, len(positions)) / np.maximum(stock, 1)
-    return np.where(playing, mean, np.where(won, stock, LOSS)).astype(np.float32)
+    best = np.full(positions.left.shape, LOSS, np.float32)
+    best[rank_index, origin] = best_of_each(values, draw, len(origin))
+    return best
+
+
+def over_the_draw(positions: Positions, by_rank: Floats) -> Floats:
+    """Each position's value, from its values after each rank."""
+    stock = positions.stock
+    mean = LOSS + ((by_rank - LOSS) * positions.left).sum(axis=0) / np.maximum(stock, 1)
+    return np.where(positions.won, stock, mean).astype(np.float32)
+
+
+def look_ahead(network: Network, positions: Positions, replies: Sequence[Shortlist]) -> Floats:
+    """Each position's value, searched one card ahead and one more for each shortlist."""
+    return over_the_draw(positions, after_each_rank(network, positions, replies))
 
 
 def choose(network: Network, candidates: Positions, plan: Plan = PLAN) -> int:
@@ -74,4 +85,4 @@ def choose(network: Network, candidates: Positions, plan: Plan = PLAN) -> int:
 
 def appraise(network: Network, positions: Positions) -> Floats:
     """Values at one fixed depth, so that any two can be compared and one calibration serves them all."""
-    return look_ahead(network, positions, (Shortlist(2, 0.5),))
+    return look_ahead(network, positions, APPRAISAL)

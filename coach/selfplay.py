@@ -12,10 +12,10 @@ from coach.search import Shortlist, best_of_each, shortlisted
 from engine import RANKS
 
 _GAMES = 512
-_PEAK_RATE = 0.004
+_PEAK_RATE = 0.003
 _WARM_UP_STEPS = 100
-_REMEMBERED_STEPS = 100
-_REHEARSALS = 3
+_REMEMBERED_STEPS = 200
+_REHEARSALS = 7
 """Old lessons repeated at each step. Learning from a position costs a tenth of finding its target."""
 _TEMPERATURES = (0.1, 0.2, 0.4, 0.4, 0.8, 2.5)
 """How carelessly games are played, in points. Search and reviews ask about bad placements too."""
@@ -78,6 +78,6 @@ def learn(network: Network, steps: int, random: np.random.Generator) -> Iterator
             optimiser.step(network, network.gradient(*lessons[index]), rate)
 
         chosen = careless_choice(values, moves.origin, temperatures, random)
-        chosen = chosen[(~moves.after.won & (moves.after.ceiling >= 0))[chosen]]
+        chosen = chosen[moves.after.undecided[chosen]]
         games, temperatures = moves.after.take(chosen), temperatures[moves.origin[chosen]]
         yield
