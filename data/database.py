@@ -14,6 +14,10 @@ class UnusableDatabase(Exception):
     """The database cannot be opened. The message is one line that tells the host what to do."""
 
 
+class DatabaseFault(Exception):
+    """A statement or a commit failed, on either kind of database. The message holds no stored value."""
+
+
 class Session(ABC):
     """Somewhere to run statements."""
 

@@ -1,17 +1,19 @@
 """Brings a database to the current format, in one transaction."""
 
+import logging
+import re
+from functools import cache
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, inspect
-from sqlalchemy.ext.asyncio import create_async_engine
+from sqlalchemy import Connection, inspect
 
 from data.database import UnusableDatabase
+from data.maintenance import maintenance, name_of
 
-_MIGRATION_LOCK = -1
+log = logging.getLogger(__name__)
 
 
 def _config() -> Config:
@@ -20,28 +22,44 @@ def _config() -> Config:
     return config
 
 
-def _upgrade(connection: Connection, name: str) -> None:
-    config = _config()
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    current = MigrationContext.configure(connection).get_current_revision()
-    if current is None and inspect(connection).get_table_names():
-        raise UnusableDatabase(f"The database {name} belongs to another program. Set FOURSQUARE_DATABASE to a new one.")
-    if current is not None and current not in known:
-        raise UnusableDatabase(f"The database {name} is from a newer version (format {current}). Upgrade the bot.")
-    config.attributes["connection"] = connection
-    command.upgrade(config, "head")
+@cache
+def formats() -> tuple[str, ...]:
+    """Every format that this version knows, the current one last."""
+    return tuple(reversed([script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]))
 
 
-async def migrate(url: URL, name: str) -> None:
-    """Apply the missing migrations. A database that is not ours, or is newer than we are, stays untouched."""
-    engine = create_async_engine(url, hide_parameters=True)
-    try:
-        async with engine.begin() as connection:
-            if engine.dialect.name == "sqlite":
-                # The sqlite3 module would otherwise commit each CREATE on its own.
-                await connection.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
-                await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
-            await connection.run_sync(_upgrade, name)
-    finally:
-        await engine.dispose()
+def stored_format(connection: Connection, target: str) -> str | None:
+    """The database's format, or None if it is blank. One that is not ours, or is newer than we are, is refused."""
+    tables = inspect(connection).get_table_names()
+    if not tables:
+        return None
+    name = name_of(target)
+    versioned = "alembic_version" in tables and "games" in tables
+    found = str(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()) if versioned else ""
+    if found in formats():
+        return found
+    if re.fullmatch(r"\d{4}", found):
+        raise UnusableDatabase(f"The database {name} is from a newer version (format {found}). Upgrade the bot.")
+    raise UnusableDatabase(f"The database {name} belongs to another program. Name a new one.")
+
+
+def upgrade(connection: Connection, target: str) -> None:
+    found = stored_format(connection, target)
+    if found != formats()[-1]:
+        if found:
+            log.info("Migrating the database from format %s to %s.", found, formats()[-1])
+        config = _config()
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")
+
+
+def prove_writable(connection: Connection) -> None:
+    """Both kinds open a read-only database without complaint."""
+    connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num WHERE 1 = 0")
+
+
+async def migrate(target: str) -> None:
+    """Apply the missing migrations, all or none. Of processes that start together, one does and the others wait."""
+    async with maintenance(target, write=True) as connection:
+        await connection.run_sync(upgrade, target)
+        await connection.run_sync(prove_writable)

@@ -2,114 +2,175 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar, cast
 
 import aiosqlite
-from sqlalchemy import URL
 from sqlalchemy.dialects import sqlite
-from sqlalchemy.exc import DBAPIError
 
-from data.database import Database, Row, Session, UnusableDatabase
+from data.database import Database, DatabaseFault, Row, Session
+from data.maintenance import blaming
 from data.migrate import migrate
 from data.statement import Statement
 
 DIALECT = sqlite.dialect()
+LOCK_SECONDS = 3.0
+"""How long a write waits for another program to let go of the file."""
+
+_WRITER_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    "secure_delete=ON",
+    # The log grows while a backup reads, and would otherwise keep its largest size for good.
+    f"journal_size_limit={16 * 2**20}",
+)
+
+T = TypeVar("T")
 
 
-class _Connection(Session):
-    def __init__(self, raw: aiosqlite.Connection) -> None:
-        self.raw = raw
+class _Connection(aiosqlite.Connection, Session):
+    def __init__(self, path: Path) -> None:
+        super().__init__(lambda: sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None), 64)
+
+    async def call(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Do several things in one visit to the connection's thread. A visit costs more than a statement does."""
+        try:
+            return cast(T, await self._execute(work, self._conn))  # type: ignore[no-untyped-call]
+        except sqlite3.Error as error:
+            raise DatabaseFault(error) from None
 
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
-        return list(await self.raw.execute_fetchall(*statement.bind(DIALECT, values)))
+        sql, arguments = statement.bind(DIALECT, values)
+        return await self.call(lambda raw: raw.execute(sql, arguments).fetchall())
 
-    @asynccontextmanager
-    async def atomically(self) -> AsyncIterator[None]:
+
+class _Files:
+    """SQLite goes on committing to a file that was deleted under it, and all of that would be lost at exit."""
+
+    def __init__(self, path: Path) -> None:
+        real = path.resolve()
+        self._inodes = {file: self._inode(file) for file in (real, real.with_name(f"{real.name}-wal"))}
+
+    @staticmethod
+    def _inode(file: Path) -> int | None:
         try:
-            await self.raw.execute_fetchall("BEGIN IMMEDIATE")
-            yield
-            await self.raw.commit()
-        except BaseException:
-            await self.raw.rollback()
-            raise
+            return file.stat().st_ino
+        except OSError:
+            return None
+
+    def check(self) -> None:
+        for file, inode in self._inodes.items():
+            if self._inode(file) != inode:
+                raise DatabaseFault(f"{file} was moved, deleted or replaced. Put it back, or restart the bot.")
 
 
-class _SharedCommits(Session):
+class _Write(NamedTuple):
+    sql: str
+    arguments: list[Any]
+    done: asyncio.Future[Sequence[Row]]
+
+
+class _Writer(Session):
     """Statements that arrive while the writer is busy go into one transaction, and wait for the disk once."""
 
-    def __init__(self, writer: _Connection, lock: asyncio.Lock) -> None:
-        self._writer = writer
-        self._lock = lock
-        self._waiting: list[tuple[Statement, dict[str, Any], asyncio.Future[Sequence[Row]]]] = []
+    def __init__(self, connection: _Connection, files: _Files) -> None:
+        self._connection = connection
+        self._files = files
+        self._turn = asyncio.Lock()
+        self._waiting: list[_Write] = []
         self._flushes: set[asyncio.Task[None]] = set()
 
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
-        done: asyncio.Future[Sequence[Row]] = asyncio.get_running_loop().create_future()
-        self._waiting.append((statement, values, done))
+        write = _Write(*statement.bind(DIALECT, values), asyncio.get_running_loop().create_future())
+        self._waiting.append(write)
         if len(self._waiting) == 1:
             flush = asyncio.create_task(self._flush())
             self._flushes.add(flush)
             flush.add_done_callback(self._flushes.discard)
-        return await done
+        return await write.done
 
     async def _flush(self) -> None:
-        async with self._lock:
+        async with self._turn:
             batch, self._waiting = self._waiting, []
             try:
-                if len(batch) == 1:
-                    results = [await self._writer.run(batch[0][0], **batch[0][1])]
-                else:
-                    async with self._writer.atomically():
-                        results = [await self._writer.run(statement, **values) for statement, values, _ in batch]
+                results = await self._connection.call(lambda raw: self._commit_together(raw, batch))
             except Exception as error:
-                for *_, done in batch:
-                    if not done.done():
-                        done.set_exception(error)
+                results = [error] * len(batch)
+        for write, result in zip(batch, results, strict=True):
+            if write.done.cancelled():
+                continue
+            if isinstance(result, Exception):
+                write.done.set_exception(DatabaseFault(result))
             else:
-                for (*_, done), rows in zip(batch, results, strict=True):
-                    if not done.done():
-                        done.set_result(rows)
+                write.done.set_result(result)
+
+    def _begin(self, raw: sqlite3.Connection) -> None:
+        self._files.check()
+        raw.execute("BEGIN IMMEDIATE")
+
+    def _commit_together(self, raw: sqlite3.Connection, batch: list[_Write]) -> list[list[Row] | Exception]:
+        results: list[list[Row] | Exception] = []
+        self._begin(raw)
+        with raw:
+            for write in batch:
+                try:
+                    results.append(raw.execute(write.sql, write.arguments).fetchall())
+                except Exception as error:
+                    # A statement that fails is undone alone, unless the fault, such as a full disk, undid them all.
+                    if not raw.in_transaction:
+                        raise
+                    results.append(error)
+        return results
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Session]:
+        async with self._turn:
+            try:
+                await self._connection.call(self._begin)
+                yield self._connection
+                await self._connection.call(sqlite3.Connection.commit)
+            except BaseException:
+                await self._connection.call(sqlite3.Connection.rollback)
+                raise
+
+    async def finish(self) -> None:
+        async with self._turn:
+            pass
+        await asyncio.gather(*self._flushes)
 
 
 class SqliteDatabase(Database):
-    def __init__(self, writer: _Connection, reads: Session, reports: Session, closing: AsyncExitStack) -> None:
-        self._writer = writer
-        self._lock = asyncio.Lock()
-        self._closing = closing
+    def __init__(self, writer: _Writer, reads: Session, reports: Session, closing: AsyncExitStack) -> None:
+        self.writes = self._writer = writer
         self.reads = reads
         self.reports = reports
-        self.writes = _SharedCommits(writer, self._lock)
+        self._closing = closing
 
     @classmethod
     async def open(cls, target: str) -> "SqliteDatabase":
-        path = Path(target).expanduser()
-        try:
-            await migrate(URL.create("sqlite+aiosqlite", database=str(path)), str(path))
+        await migrate(target)
+        path = Path(target)
+        with blaming(target):
             async with AsyncExitStack() as opened:
 
                 async def connect(*pragmas: str) -> _Connection:
-                    raw = await opened.enter_async_context(aiosqlite.connect(path, isolation_level=None))
+                    connection = _Connection(path)
+                    await opened.enter_async_context(connection)
                     for pragma in pragmas:
-                        await raw.execute_fetchall(f"PRAGMA {pragma}")
-                    return _Connection(raw)
+                        await connection.execute_fetchall(f"PRAGMA {pragma}")
+                    return connection
 
-                writer = await connect("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+                # The log's file appears at the first read.
+                writer = await connect(*_WRITER_PRAGMAS, "schema_version")
                 reads, reports = await connect("query_only=ON"), await connect("query_only=ON")
-                return cls(writer, reads, reports, opened.pop_all())
-        except (sqlite3.Error, DBAPIError) as error:
-            reason = error.orig if isinstance(error, DBAPIError) else error
-            raise UnusableDatabase(
-                f"Cannot use the database {path} ({reason}). Set FOURSQUARE_DATABASE to a writable file."
-            ) from error
+                return cls(_Writer(writer, _Files(path)), reads, reports, opened.pop_all())
 
-    @asynccontextmanager
-    async def transaction(self, *locks: int) -> AsyncIterator[Session]:
-        async with self._lock, self._writer.atomically():
-            yield self._writer
+    def transaction(self, *locks: int) -> AbstractAsyncContextManager[Session]:
+        return self._writer.transaction()
 
     async def close(self) -> None:
-        async with self._lock:
-            await self._closing.aclose()
+        await self._writer.finish()
+        await self._closing.aclose()
