@@ -1,0 +1,101 @@
+"""The `foursquare` command.
+
+The coach's workers import this module afresh, so each command imports what it needs only when it runs.
+"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib.metadata import PackageNotFoundError, version
+from importlib.util import find_spec
+from typing import NoReturn
+
+from bot.hosting import HostError
+
+INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See `{self.prog} --help`.\n")
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 2**16):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port, which is a number up to 65535")
+    return int(text)
+
+
+def _version() -> str:
+    try:
+        return version("foursquare-bot")
+    except PackageNotFoundError:
+        return "(not installed)"
+
+
+def _parser() -> _Parser:
+    parser = _Parser(
+        prog="foursquare",
+        description="Wil Su's solitaire card game Foursquare, as a Discord bot.",
+        epilog="Settings come from the environment, or from a file named .env in the working directory.",
+    )
+    parser.add_argument("--version", action="version", version=f"foursquare {_version()}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str) -> _Parser:
+        return commands.add_parser(name, help=summary, description=summary)
+
+    command("run", "connect to Discord and serve games")
+    demo = command("demo", "play in a browser, with no token")
+    demo.add_argument("--port", type=_port, help="the port on 127.0.0.1")
+    command("doctor", "check the settings, the token, the database and the installation")
+    backup = command("backup", "write a checked copy of the SQLite database while games go on")
+    backup.add_argument("destination", nargs="?", help="a new file, or a folder (default: the database's own folder)")
+    copy = command("copy-database", "copy everything between SQLite and PostgreSQL, and verify the copy")
+    copy.add_argument("source", nargs="?", help="a SQLite path or postgresql:// URL (default: FOURSQUARE_DATABASE)")
+    copy.add_argument("target", help="a SQLite path or postgresql:// URL that holds no data")
+    return parser
+
+
+def _demo(port: int | None) -> int:
+    if find_spec("simcord") is None:
+        raise HostError("The demo needs the `demo` extra. In the checkout, run: pip install '.[demo]'")
+    from bot import demo
+
+    return demo.main(port)
+
+
+def _carry_out(arguments: argparse.Namespace) -> int:
+    if arguments.command == "demo":
+        return _demo(arguments.port)
+
+    import asyncio
+
+    from bot.hosting import doctor, run, storage
+    from bot.settings import load_settings
+    from data import UnusableDatabase
+
+    try:
+        match arguments.command:
+            case "doctor":
+                return asyncio.run(doctor.examine())
+            case "run":
+                asyncio.run(run.serve(load_settings()))
+            case "backup":
+                asyncio.run(storage.backup(load_settings().database, arguments.destination))
+            case "copy-database":
+                asyncio.run(storage.copy(arguments.source or load_settings().database, arguments.target))
+    except UnusableDatabase as error:
+        raise HostError(error) from error
+    return 0
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    try:
+        return _carry_out(arguments)
+    except HostError as error:
+        print(f"foursquare: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED

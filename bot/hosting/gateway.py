@@ -1,0 +1,124 @@
+"""The bot as a long-lived client of Discord's gateway: where it connects, how often, and whether it is connected."""
+
+import asyncio
+import logging
+import random
+import time
+from collections import deque
+
+import aiohttp
+import discord
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+from yarl import URL
+
+from bot.client import FoursquareBot
+from bot.hosting import HostError
+from bot.hosting.application import REJECTED_TOKEN
+from bot.settings import Settings
+from data import Database
+
+log = logging.getLogger(__name__)
+
+# Discord resets the token of a bot that uses up its day's IDENTIFYs. The reserve covers other processes' in flight.
+SESSION_RESERVE = 20
+
+# Discord forbids trying again after these. discord.py turns the last of them, 4014, into an error of its own.
+_FINAL_CLOSE_CODES = {
+    4004: REJECTED_TOKEN,
+    4010: "Discord refused this process's shards. Check FOURSQUARE_SHARD_COUNT and FOURSQUARE_SHARD_IDS.",
+    4011: "The bot is in too many servers for its shards. Raise FOURSQUARE_SHARD_COUNT, or leave it out.",
+    4012: "Discord no longer speaks this gateway version. Upgrade the bot.",
+    4013: "Discord refused the bot's intents. Upgrade the bot.",
+    4014: "Discord does not allow the bot's intents. Upgrade the bot.",
+}
+
+
+class Pace:
+    """How long to wait before connecting. discord.py resumes at once, however often the gateway hangs up."""
+
+    WINDOW = 600.0
+    FREE_PER_SHARD = 3
+    # discord.py gives up on a connection after 60 s, this wait included.
+    LONGEST = 45.0
+
+    def __init__(self) -> None:
+        self._attempts: deque[float] = deque()
+
+    def delay(self, now: float, shards: int) -> float:
+        while self._attempts and self._attempts[0] < now - self.WINDOW:
+            self._attempts.popleft()
+        excess = len(self._attempts) - self.FREE_PER_SHARD * shards
+        self._attempts.append(now)
+        if excess < 0:
+            return 0.0
+        # The jitter keeps processes that lost the gateway together from coming back together.
+        return min(2.0 ** min(excess, 10), self.LONGEST) * random.uniform(0.75, 1)
+
+
+class HostedBot(FoursquareBot):
+    def __init__(self, database: Database, settings: Settings) -> None:
+        super().__init__(
+            database,
+            shard_count=settings.shard_count,
+            shard_ids=list(settings.shard_ids) if settings.shard_ids else None,
+        )
+        self.connected_shards: set[int] = set()
+        self.connection_attempts = 0
+        self._proxy = URL(settings.gateway_url) if settings.gateway_url else None
+        self._pace = Pace()
+        Route.BASE = settings.api_url
+        if self._proxy:
+            DiscordWebSocket.DEFAULT_GATEWAY = self._proxy
+        # The one call that every connection goes through, whether first, resumed or new.
+        self._open_socket = self.http.ws_connect
+        self.http.ws_connect = self._paced_socket  # type: ignore[method-assign]
+
+    @property
+    def own_shards(self) -> list[int]:
+        """The shards that this process serves. Empty until Discord has said how many it wants."""
+        return self.shard_ids or list(range(self.shard_count or 0))
+
+    async def stay_connected(self) -> None:
+        try:
+            await self.connect(reconnect=True)
+        except discord.PrivilegedIntentsRequired as error:
+            raise HostError(_FINAL_CLOSE_CODES[4014]) from error
+        except discord.ConnectionClosed as error:
+            advice = _FINAL_CLOSE_CODES.get(error.code, f"Discord closed the gateway with code {error.code}.")
+            raise HostError(advice) from error
+
+    async def _paced_socket(self, url: str, *, compress: int = 0) -> aiohttp.ClientWebSocketResponse:
+        if delay := self._pace.delay(time.monotonic(), len(self.own_shards)):
+            log.warning("The gateway keeps failing. Connecting again in %.1f s.", delay)
+            await asyncio.sleep(delay)
+        self.connection_attempts += 1
+        # `/gateway/bot` and READY may name Discord's own gateway, which would lead around the proxy.
+        address = str(self._proxy.with_query(URL(url).query)) if self._proxy else url
+        return await self._open_socket(address, compress=compress)
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        """Go by Discord's own count of sessions, which outlasts restarts and covers every process."""
+        await super().before_identify_hook(shard_id, initial=initial)
+        limits = await self.fetch_session_start_limits()
+        if limits.remaining <= SESSION_RESERVE:
+            log.error(
+                "Only %d of today's %d gateway sessions are left. Waiting %.0f s for more, to keep the token valid.",
+                limits.remaining,
+                limits.total,
+                limits.reset_after / 1000,
+            )
+            # On a long wait discord.py times this connection out and tries another, which asks again.
+            await asyncio.sleep(limits.reset_after / 1000)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self.connected_shards.add(shard_id)
+        log.info("Shard %d of %d is connected.", shard_id, self.shard_count)
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        await self.on_shard_connect(shard_id)
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        if shard_id in self.connected_shards:
+            self.connected_shards.remove(shard_id)
+            log.info("Shard %d lost its connection.", shard_id)

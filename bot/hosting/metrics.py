@@ -1,0 +1,104 @@
+"""`/metrics` and `/healthz`. Labels come from the code's own names, so nothing here is about any player."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Counter, Histogram, ProcessCollector
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.exposition import generate_latest
+
+from bot.hosting import HostError
+from bot.hosting.gateway import HostedBot
+from bot.settings import Address
+from data import Database, facts
+from data.database import DatabaseFault
+
+_PROBE_SECONDS = 5
+_BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3, 5, 10, 30)
+
+
+class Metrics:
+    def __init__(self, bot: HostedBot) -> None:
+        self._bot = bot
+        self._registry = CollectorRegistry()
+        self._interactions = Counter(
+            "foursquare_interactions", "Clicks and commands answered.", ["kind", "outcome"], registry=self._registry
+        )
+        self._errors = Counter(
+            "foursquare_errors", "Interactions that failed, or whose answer did not arrive.", registry=self._registry
+        )
+        self._latency = Histogram(
+            "foursquare_interaction_seconds",
+            "From an interaction's arrival until Discord has taken the answer.",
+            ["kind"],
+            buckets=_BUCKETS,
+            registry=self._registry,
+        )
+        ProcessCollector(registry=self._registry)
+        self._registry.register(self)
+        bot.desk.observers.append(self._observe)
+
+    def _observe(self, kind: str, seconds: float, outcome: str) -> None:
+        self._interactions.labels(kind, outcome).inc()
+        self._latency.labels(kind).observe(seconds)
+        if outcome == "error":
+            self._errors.inc()
+
+    def collect(self) -> Iterator[Metric]:
+        bot = self._bot
+        queues = GaugeMetricFamily("foursquare_queue_depth", "Work that is waiting or under way.", labels=["queue"])
+        queues.add_metric(["interactions"], bot.desk.waiting)
+        yield queues
+        up = GaugeMetricFamily("foursquare_gateway_up", "Whether the shard is connected.", labels=["shard"])
+        for shard in bot.own_shards:
+            up.add_metric([str(shard)], shard in bot.connected_shards)
+        yield up
+        latency = GaugeMetricFamily("foursquare_gateway_latency_seconds", "The last heartbeat's.", labels=["shard"])
+        for shard, seconds in bot.latencies:
+            latency.add_metric([str(shard)], seconds)
+        yield latency
+        yield CounterMetricFamily("foursquare_gateway_connections", "Attempts to connect.", bot.connection_attempts)
+        yield GaugeMetricFamily("foursquare_servers", "Servers on this process's shards.", len(bot.guilds))
+
+    async def page(self, _: web.Request) -> web.Response:
+        return web.Response(body=generate_latest(self._registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+
+async def _takes_writes(database: Database) -> bool:
+    """Only a write finds a full disk, a lock or a read-only server."""
+    try:
+        async with asyncio.timeout(_PROBE_SECONDS):
+            await facts.put(database.writes, "last health check", str(time.time_ns()))
+    except (DatabaseFault, TimeoutError):
+        return False
+    return True
+
+
+@asynccontextmanager
+async def serving_metrics(address: Address, bot: HostedBot, database: Database) -> AsyncIterator[None]:
+    async def health(_: web.Request) -> web.Response:
+        parts = {
+            "gateway": bool(bot.own_shards) and bot.connected_shards.issuperset(bot.own_shards),
+            "database": await _takes_writes(database),
+        }
+        text = "".join(f"{part}: {'up' if up else 'down'}\n" for part, up in parts.items())
+        return web.Response(text=text, status=200 if all(parts.values()) else 503)
+
+    app = web.Application()
+    app.add_routes([web.get("/metrics", Metrics(bot).page), web.get("/healthz", health)])
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, *address).start()
+        except (OSError, UnicodeError) as error:
+            raise HostError(
+                f"Cannot serve metrics on {address.host}:{address.port} ({error}). "
+                "Set FOURSQUARE_METRICS_ADDRESS to a free port of this machine."
+            ) from error
+        yield
+    finally:
+        await runner.cleanup()

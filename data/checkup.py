@@ -1,0 +1,43 @@
+"""Looks a database over, and changes nothing."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+
+from data.connect import is_postgres
+from data.database import UnusableDatabase
+from data.maintenance import maintenance
+from data.migrate import prove_writable, stored_format
+from data.tables import games
+
+
+@dataclass(frozen=True)
+class Checkup:
+    format: str | None
+    """None for a blank database."""
+    games: int
+    size: int
+    """In bytes."""
+
+
+async def check(target: str) -> Checkup:
+    """Raise `UnusableDatabase` unless it is ours, sound and writable. The bot may be running."""
+    async with maintenance(target, write=False) as connection:
+        found = await connection.run_sync(stored_format, target)
+        if is_postgres(target):
+            measure = "SELECT pg_database_size(current_database())"
+        else:
+            measure = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+            verdict = (await connection.exec_driver_sql("PRAGMA integrity_check(1)")).scalar()
+            if verdict != "ok" or (await connection.exec_driver_sql("PRAGMA foreign_key_check")).first():
+                raise UnusableDatabase(f"The database {target} is damaged. Restore a backup.")
+        size = (await connection.exec_driver_sql(measure)).scalar_one()
+        count = (await connection.execute(select(func.count()).select_from(games))).scalar_one() if found else 0
+    # Apart from the long read above, so that clicks wait for this alone.
+    async with maintenance(target, write=True) as connection:
+        if found:
+            await connection.run_sync(prove_writable)
+        else:
+            await connection.exec_driver_sql("CREATE TABLE trial (id INTEGER)")
+        await connection.rollback()
+    return Checkup(found, count, size)

@@ -1,0 +1,88 @@
+"""Copies every row of one database into another, of either kind."""
+
+import hashlib
+from collections.abc import AsyncIterator, Callable, Sequence
+from typing import Any
+
+from sqlalchemy import Row, Table, func, inspect, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from data.database import UnusableDatabase
+from data.maintenance import blaming, maintenance, name_of
+from data.migrate import formats, stored_format, upgrade
+from data.tables import metadata
+
+_BATCH = 2000
+
+Progress = Callable[[int, int], None]
+"""Told the steps done and the steps in all. A row takes three: it is copied, and read back from both sides."""
+
+
+async def _batches(connection: AsyncConnection, table: Table) -> AsyncIterator[Sequence[Row[Any]]]:
+    async with connection.stream(select(table)) as rows:
+        async for batch in rows.partitions(_BATCH):
+            yield batch
+
+
+async def _count(connection: AsyncConnection, table: Table) -> int:
+    return (await connection.execute(select(func.count()).select_from(table))).scalar_one()
+
+
+async def _fingerprint(connection: AsyncConnection, table: Table, advance: Callable[[int], None]) -> int:
+    """A sum over the rows, since the two kinds sort text differently."""
+    total = 0
+    async for batch in _batches(connection, table):
+        total += sum(int.from_bytes(hashlib.sha256(repr(tuple(row)).encode()).digest()) for row in batch)
+        advance(len(batch))
+    return total
+
+
+async def _require_current(connection: AsyncConnection, source: str) -> None:
+    found = await connection.run_sync(stored_format, source)
+    if found is None:
+        raise UnusableDatabase(f"The database {name_of(source)} is empty. The source comes first, then the target.")
+    if found != formats()[-1]:
+        raise UnusableDatabase(
+            f"The database {name_of(source)} has the older format {found}. Start the bot on it once, to migrate it."
+        )
+
+
+async def _make_ready(connection: AsyncConnection, target: str) -> None:
+    await connection.run_sync(stored_format, target)
+    present = await connection.run_sync(lambda sync: inspect(sync).get_table_names())
+    for table in metadata.sorted_tables:
+        if table.name in present and await _count(connection, table):
+            raise UnusableDatabase(f"The database {name_of(target)} already holds data. Name a new, empty one.")
+    await connection.run_sync(upgrade, target)
+
+
+async def transfer(source: str, target: str, progress: Progress) -> dict[str, int]:
+    """Copy and verify in one transaction, so that the target is whole or as it was. Returns each table's rows."""
+    async with maintenance(source, write=False) as reader:
+        await _require_current(reader, source)
+        counts = {table.name: await _count(reader, table) for table in metadata.sorted_tables}
+    done = 0
+
+    def advance(rows: int) -> None:
+        nonlocal done
+        done += rows
+        progress(done, 3 * sum(counts.values()))
+
+    async with maintenance(target, write=True) as writer:
+        await _make_ready(writer, target)
+        async with maintenance(source, write=False) as reader:
+            for table in metadata.sorted_tables:
+                async for batch in _batches(reader, table):
+                    with blaming(target):
+                        await writer.execute(table.insert(), [row._asdict() for row in batch])
+                    advance(len(batch))
+        copied = {table: await _fingerprint(writer, table, advance) for table in metadata.sorted_tables}
+        # Read afresh, which also catches a bot that is still taking moves.
+        async with maintenance(source, write=False) as reader:
+            for table, fingerprint in copied.items():
+                if await _fingerprint(reader, table, advance) != fingerprint:
+                    raise UnusableDatabase(
+                        f"The copy of the table {table.name} differs from the source, so nothing was kept. "
+                        "Stop the bot, and copy again."
+                    )
+    return counts

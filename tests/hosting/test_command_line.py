@@ -1,0 +1,33 @@
+import subprocess
+import sys
+
+import pytest
+
+from bot.cli import main
+from tests.loopback.process import CHECKOUT
+
+
+@pytest.mark.parametrize("arguments", [[], ["serve"], ["run", "now"], ["demo", "--port", "http"], ["copy-database"]])
+def test_a_mistyped_command_gets_one_line(arguments, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(arguments)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "--help" in line
+
+
+def test_the_version_is_the_installed_packages(capsys, monkeypatch):
+    monkeypatch.setattr("bot.cli.version", {"foursquare-bot": "7.1"}.get)
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == "foursquare 7.1\n"
+
+
+def test_the_demo_says_what_to_install(capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "simcord", None)
+    assert main(["demo"]) == 1
+    assert "pip install '.[demo]'" in capsys.readouterr().err
+
+
+def test_a_worker_that_imports_the_command_line_loads_no_library():
+    probe = "import sys, bot.cli; print(*{'discord', 'sqlalchemy', 'pydantic', 'PIL'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", probe], cwd=CHECKOUT, text=True).split() == []

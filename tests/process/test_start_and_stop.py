@@ -1,0 +1,64 @@
+import signal
+
+import pytest
+
+from bot.client import PERMISSIONS
+from tests.loopback import CALLBACK, TOKEN, Player, eventually
+from tests.loopback.crowd import game_of
+from tests.loopback.kills import stored_moves
+from tests.loopback.payloads import APPLICATION_ID
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        ({"DISCORD_TOKEN": ""}, "DISCORD_TOKEN is not set"),
+        ({"DISCORD_TOKEN": TOKEN + "-revoked"}, "Discord rejected DISCORD_TOKEN"),
+        ({"FOURSQUARE_SHARD_COUNT": "many"}, "FOURSQUARE_SHARD_COUNT must be"),
+        ({"FOURSQUARE_DATABASE": "missing/games.db"}, "folder missing does not exist"),
+    ],
+)
+async def test_a_start_that_cannot_work_ends_with_one_line(host, settings, advice):
+    bot = await host(**settings).spawn()
+    assert await bot.exited() == 1
+    (line,) = bot.log.splitlines()
+    assert advice in line
+    assert TOKEN not in line
+
+
+async def test_a_first_start_reads_notepads_file_and_outlasts_an_outage(discord, host, tmp_path):
+    (tmp_path / ".env").write_bytes(f'export DISCORD_TOKEN = "{TOKEN}"\r\n'.encode("utf-16"))
+    discord.fail("GET /oauth2", 503)
+    bot = await host(DISCORD_TOKEN="").start()
+    assert "Cannot reach Discord" in bot.log
+    assert f"client_id={APPLICATION_ID}&scope=bot+applications.commands&permissions={PERMISSIONS.value}" in bot.log
+    assert {"play", "place", "help"} <= {command["name"] for command in discord.commands}
+    assert "Traceback" not in bot.log
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+async def test_a_signal_lets_the_click_in_hand_finish(discord, bot, sqlite_file, number):
+    ada, bo = Player(discord), Player(discord)
+    board, other = await ada.command("play"), await bo.command("play")
+    slow = discord.fail(CALLBACK)
+    click = await ada.send_click(board, board.safe_cells[0])
+    await eventually(lambda: slow.hits)
+
+    bot.signal(number, group=True)
+    await eventually(lambda: "Finishing the clicks in hand" in bot.log)
+    assert "restarting" in (await bo.click(other, other.safe_cells[0])).text
+    slow.release.set()
+
+    assert (await click).safe_cells
+    assert await bot.exited() == 0
+    assert await stored_moves(str(sqlite_file)) == {game_of(board): board.safe_cells[:1], game_of(other): []}
+    assert "Traceback" not in bot.log
+    assert [file.name for file in sqlite_file.parent.iterdir()] == [sqlite_file.name]
+
+
+async def test_a_signal_ends_a_start_that_hangs(discord, host):
+    hanging = discord.fail("GET /users/@me")
+    bot = await host().spawn()
+    await eventually(lambda: hanging.hits)
+    assert await bot.stop() == 0
+    assert "Traceback" not in bot.log
