@@ -1,5 +1,6 @@
 """The best line that can be found with the whole deck known: a beam search, ordered by the network's values."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from engine import BEST_SCORE, Card, Cell, Game
 _WIDTHS = (64, 800, 8000)
 """Each beam looks only for a higher score than the last one found, so the wide ones have few placements to try."""
 _BUDGET = 700_000
-"""Positions that the beams after the first may value, together."""
+"""Positions that one deck may have valued. The first beam always runs to its end, so that there is a line."""
 _HASH = np.random.default_rng(0).integers(1 << 63, size=SLOTS, dtype=np.uint64)
 
 
@@ -38,8 +39,8 @@ def _traced(trail: Sequence[tuple[Indexes, Indexes]]) -> list[Cell]:
     return cells[::-1]
 
 
-def _beam(network: Network, deck: Sequence[Card], width: int, to_beat: int | None, budget: int) -> _Line:
-    """The first win that the beam reaches, or else its longest line."""
+def _beam(network: Network, deck: Sequence[Card], width: int, to_beat: int | None, budget: float) -> _Line:
+    """The first win that the beam reaches, or else its longest line. No line if the budget runs out."""
     positions = Positions.openings(np.array([deck[0].rank], np.int8))
     trail: list[tuple[Indexes, Indexes]] = []
     valued = 0
@@ -48,8 +49,10 @@ def _beam(network: Network, deck: Sequence[Card], width: int, to_beat: int | Non
         kept = _distinct(moves.after)
         if to_beat is not None:
             kept = kept[moves.after.ceiling[kept] > to_beat]
-        if len(kept) == 0 or valued + len(kept) > budget:
+        if len(kept) == 0:
             break
+        if valued + len(kept) > budget:
+            return _Line([], None, valued)
         valued += len(kept)
         kept = kept[np.argsort(-network.values(moves.after.take(kept)), kind="stable")[:width]]
         positions = moves.after.take(kept)
@@ -62,12 +65,14 @@ def _beam(network: Network, deck: Sequence[Card], width: int, to_beat: int | Non
 def best_line(deck: Iterable[Card]) -> list[Cell]:
     """The highest-scoring line found for the deck or, if none wins, the one that lasts longest."""
     cards = Game.start(deck).deck
-    best, budget = _Line([], None, 0), _BUDGET
-    for width in _WIDTHS:
-        line = _beam(shipped().network, cards, width, best.score, budget)
+    network = shipped().network
+    best = _beam(network, cards, _WIDTHS[0], None, math.inf)
+    budget = _BUDGET - best.valued
+    for width in _WIDTHS[1:]:
+        if best.score == BEST_SCORE:
+            break
+        line = _beam(network, cards, width, best.score, budget)
         budget -= line.valued
         if line.score is not None or (best.score is None and len(line.cells) > len(best.cells)):
             best = line
-        if best.score == BEST_SCORE:
-            break
     return best.cells

@@ -1,0 +1,67 @@
+"""What the coach's benchmarks share: players of every strength, their deals, and means with standard errors."""
+
+import random
+import statistics
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from tqdm import tqdm
+
+from coach.advice import safe_moves
+from coach.positions import cell_of
+from coach.search import Plan, choose
+from coach.weights import shipped
+from engine import Card, Cell, Game, deal
+
+Player = Callable[[Game], Cell]
+
+
+def deals(prefix: str, count: int, label: str) -> Iterator[tuple[Card, ...]]:
+    """Training draws its cards from a random generator, so it has met none of these."""
+    return (deal(f"{prefix} {number}") for number in tqdm(range(count), label, leave=False, disable=None))
+
+
+def _safe_cells(game: Game) -> list[Cell]:
+    return [cell for cell in game.placements() if cell not in game.losing_placements]
+
+
+def at_random(chance: random.Random) -> Player:
+    return lambda game: chance.choice(_safe_cells(game))
+
+
+def most_face_up(chance: random.Random) -> Player:
+    def face_up(game: Game, cell: Cell) -> int:
+        board = game.board.after(game.preview(cell))
+        return len(board) - len(board.down)
+
+    return lambda game: max(_safe_cells(game), key=lambda cell: (face_up(game, cell), chance.random()))
+
+
+def searching(plan: Plan) -> Player:
+    """The coach's network, with a search other than the coach's."""
+
+    def player(game: Game) -> Cell:
+        moves = safe_moves(game)
+        return cell_of(moves.square[choose(shipped().network, moves.after, plan)])
+
+    return player
+
+
+def play_out(game: Game, player: Player) -> Game:
+    while game.outcome is None:
+        game = game.place(player(game))
+    return game
+
+
+def mean_and_error(values: Sequence[float], digits: int = 2) -> str:
+    error = statistics.stdev(values) / len(values) ** 0.5 if len(values) > 1 else float("nan")
+    return f"{statistics.fmean(values):.{digits}f} ± {error:.{digits}f}"
+
+
+def print_row(cells: Iterable[object]) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_heading(*names: str) -> None:
+    print()
+    print_row(names)
+    print("|---" * len(names) + "|")

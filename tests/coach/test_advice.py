@@ -1,0 +1,61 @@
+import pickle
+import random
+
+import pytest
+
+from coach import Advice, GameOver, advise, best_placement, play_blind
+from engine import CARDS, Game, InvalidDeck, Outcome, deal
+from tests.samples import RECORDS, played, shortest
+
+MIDGAMES = [played(record, len(record["turns"]) // 2) for record in RECORDS[::6]]
+
+
+@pytest.mark.parametrize("game", MIDGAMES)
+def test_advice_does_not_depend_on_the_order_of_the_stock(game):
+    stock = random.Random(0).sample(game.deck[len(game.drawn) :], game.cards_left)
+    shuffled = Game.replay([*game.drawn, *stock], game.moves)
+    advice = advise(game)
+    assert advise(shuffled) == advice
+    assert best_placement(shuffled) == advice.cell
+
+
+def test_the_coach_places_safely_even_when_no_win_is_left():
+    for record in RECORDS:
+        game = played(record, len(record["turns"]) - 1)
+        assert best_placement(game) in set(game.placements()) - game.losing_placements
+
+
+def test_the_coach_takes_a_win_and_expects_exactly_its_score():
+    for record in (record for record in RECORDS if record["outcome"] == "won"):
+        game = played(record, len(record["turns"]) - 1)
+        advice = advise(game)
+        assert game.place(advice.cell).score == advice.expected_score == record["score"]
+
+
+def test_nothing_is_expected_of_the_last_card():
+    assert advise(played(shortest("stock_empty"), -1)).expected_score == 0
+
+
+@pytest.mark.parametrize("outcome", Outcome)
+@pytest.mark.parametrize("ask", [advise, best_placement])
+def test_a_finished_game_gets_no_advice(ask, outcome):
+    with pytest.raises(GameOver, match=rf"game is over \({outcome}\)"):
+        ask(played(shortest(outcome)))
+
+
+def test_the_coach_wins_with_about_the_score_that_it_expects():
+    decks = [deal(f"test {number}") for number in range(6)]
+    reached = sum(play_blind(deck).score for deck in decks) / len(decks)
+    assert reached >= 20
+    assert advise(Game.start(decks[0])).expected_score == pytest.approx(reached, abs=1.5)
+
+
+def test_a_short_deck_cannot_be_played():
+    with pytest.raises(InvalidDeck):
+        play_blind(CARDS[1:])
+
+
+def test_advice_and_its_error_can_cross_to_another_process():
+    advice = advise(MIDGAMES[0])
+    assert pickle.loads(pickle.dumps(advice)) == Advice(advice.cell, advice.expected_score)
+    assert str(pickle.loads(pickle.dumps(GameOver("over")))) == "over"
