@@ -1,6 +1,6 @@
 """Tables, migrations and queries. Everything handed out is a plain typed record."""
 
 from data.connect import open_database
-from data.database import Database, Session, UnusableDatabase
+from data.database import Database, DatabaseFault, Session, UnusableDatabase
 
-__all__ = ["Database", "Session", "UnusableDatabase", "open_database"]
+__all__ = ["Database", "DatabaseFault", "Session", "UnusableDatabase", "open_database"]

@@ -59,6 +59,9 @@ class GameRecord:
     ended_at: datetime | None = None
     result: Result | None = None
     score: int | None = None
+    day: int | None = None
+    expires_at: datetime | None = None
+    duel_id: int | None = None
 
     def replay(self) -> Game:
         return Game.replay(self.deck, self.moves)
@@ -90,6 +93,9 @@ def record_of(row: Row) -> GameRecord:
         ended_at=moment(row[12]),
         result=Result(row[13]) if row[13] else None,
         score=row[14],
+        day=row[15],
+        expires_at=moment(row[16]),
+        duel_id=row[17],
     )
 
 
@@ -115,6 +121,9 @@ def row_of(record: GameRecord) -> dict[str, object]:
         "code": record.code,
         "deck": " ".join(map(str, record.deck)),
         "started_at": stored(record.started_at),
+        "day": record.day,
+        "expires_at": stored(record.expires_at),
+        "duel_id": record.duel_id,
     }
 
 
@@ -135,6 +144,12 @@ _CASUAL = Statement(
 )
 _RANKED_ON = Statement(
     select(games.c.id).where(games.c.code == bindparam("code"), games.c.result.is_(None), games.c.kind != "practice")
+)
+_ANY = Statement(select(games.c.id).where(games.c.user_id == bindparam("user_id")).limit(1))
+_ATTEMPT = Statement(select(games).where(games.c.user_id == bindparam("user_id"), games.c.day == bindparam("day")))
+_OF_DUEL = Statement(select(games).where(games.c.duel_id == bindparam("duel_id")))
+_EXPIRING = Statement(
+    select(games).where(games.c.result.is_(None), games.c.expires_at.is_not(None)).order_by(games.c.expires_at).limit(1)
 )
 _MOVED = ("moves", "revision", "private", "unseen")
 _MOVE, _END = (
@@ -168,6 +183,25 @@ async def casual(session: Session, user_id: int, place_id: int) -> dict[Kind, Ga
     """The free game and the practice game that a player has going in a place."""
     records = map(record_of, await session.run(_CASUAL, user_id=user_id, place_id=place_id))
     return {record.kind: record for record in records}
+
+
+async def has_any(session: Session, user_id: int) -> bool:
+    return await session.first(_ANY, user_id=user_id) is not None
+
+
+async def attempt(session: Session, user_id: int, day: int) -> GameRecord | None:
+    """A player's one game of a daily."""
+    row = await session.first(_ATTEMPT, user_id=user_id, day=day)
+    return None if row is None else record_of(row)
+
+
+async def of_duel(session: Session, duel_id: int) -> list[GameRecord]:
+    return [record_of(row) for row in await session.run(_OF_DUEL, duel_id=duel_id)]
+
+
+async def next_to_expire(session: Session) -> GameRecord | None:
+    row = await session.first(_EXPIRING)
+    return None if row is None else record_of(row)
 
 
 async def is_in_ranked_play(session: Session, code: str) -> bool:

@@ -38,8 +38,7 @@ def insertion(table: Table, *columns: str, update: Sequence[str] | None = None) 
     """
 
     def build(dialect: Dialect) -> ClauseElement:
-        insert = sqlite.insert(table) if dialect.name == "sqlite" else postgresql.insert(table)
-        insert = insert.values({name: bindparam(name) for name in columns or table.columns.keys()})
+        insert = for_dialect(dialect, table).values({name: bindparam(name) for name in columns or table.columns.keys()})
         if update is None:
             return insert
         if not update:
@@ -48,3 +47,8 @@ def insertion(table: Table, *columns: str, update: Sequence[str] | None = None) 
         return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
 
     return Statement(build)
+
+
+def for_dialect(dialect: Dialect, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can say what to do on a conflict."""
+    return sqlite.insert(table) if dialect.name == "sqlite" else postgresql.insert(table)

@@ -1,0 +1,65 @@
+"""Each day's deal. Once stored, its code and par never change."""
+
+from dataclasses import dataclass, field
+
+from sqlalchemy import bindparam, delete, select, update
+
+from data.database import Row, Session
+from data.statement import Statement, insertion
+from data.tables import dailies, spent_attempts
+from engine import Cell
+
+
+@dataclass(frozen=True, slots=True)
+class Daily:
+    day: int
+    code: str = field(repr=False)
+    par: int
+    line: tuple[Cell, ...] = field(default=(), repr=False)
+    """The best line found, once someone has asked for it."""
+
+
+_GET = Statement(select(dailies).where(dailies.c.day == bindparam("day")))
+_BY_CODE = Statement(select(dailies).where(dailies.c.code == bindparam("code")))
+_ADD = insertion(dailies, "day", "code", "par", update=[])
+_SET_LINE = Statement(update(dailies).where(dailies.c.day == bindparam("of_day")).values(line=bindparam("line")))
+_SPEND = insertion(spent_attempts, update=[])
+_SPENT = Statement(
+    select(spent_attempts).where(
+        spent_attempts.c.user_id == bindparam("user_id"), spent_attempts.c.day == bindparam("day")
+    )
+)
+_FORGET_SPENT = Statement(delete(spent_attempts).where(spent_attempts.c.day < bindparam("day")))
+
+
+def _daily(row: Row | None) -> Daily | None:
+    return None if row is None else Daily(row[0], row[1], row[2], tuple(map(Cell.parse, (row[3] or "").split())))
+
+
+async def get(session: Session, day: int) -> Daily | None:
+    return _daily(await session.first(_GET, day=day))
+
+
+async def by_code(session: Session, code: str) -> Daily | None:
+    return _daily(await session.first(_BY_CODE, code=code))
+
+
+async def add(session: Session, daily: Daily) -> None:
+    """Store a daily, unless its day has one."""
+    await session.run(_ADD, day=daily.day, code=daily.code, par=daily.par)
+
+
+async def set_line(session: Session, day: int, line: tuple[Cell, ...]) -> None:
+    await session.run(_SET_LINE, of_day=day, line=" ".join(map(str, line)))
+
+
+async def spend_attempt(session: Session, user_id: int, day: int) -> None:
+    await session.run(_SPEND, user_id=user_id, day=day)
+
+
+async def attempt_is_spent(session: Session, user_id: int, day: int) -> bool:
+    return await session.first(_SPENT, user_id=user_id, day=day) is not None
+
+
+async def forget_attempts_before(session: Session, day: int) -> None:
+    await session.run(_FORGET_SPENT, day=day)

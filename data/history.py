@@ -1,0 +1,95 @@
+"""One player's games: their list, and their figures."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Table, Text, bindparam, cast, func, select
+
+from data.database import Session
+from data.entries import PLAYED_OUT
+from data.games import GameRecord, Kind, record_of
+from data.statement import Statement
+from data.tables import entries, games
+
+CHARTED = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    """Over finished ranked games. A score of None is a loss."""
+
+    games: int = 0
+    wins: int = 0
+    points: int = 0
+    best: int | None = None
+    latest: tuple[int | None, ...] = ()
+    """Oldest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Days:
+    """The dailies that a player finished, by how."""
+
+    played_out: frozenset[int] = frozenset()
+    given_up: frozenset[int] = frozenset()
+
+
+class _Scope:
+    """The same questions of a player's games, or of their entries in one server."""
+
+    def __init__(self, table: Table, played_out: ColumnElement[Any], *conditions: ColumnElement[bool]) -> None:
+        c = table.c
+        own = c.user_id == bindparam("user_id"), c.ended_at.is_not(None), *conditions
+        ranked = *own, c.kind != Kind.PRACTICE.value
+        self.totals = Statement(
+            select(func.count(), func.count(c.score), func.sum(c.score), func.max(c.score)).where(*ranked)
+        )
+        self.latest = Statement(select(c.score).where(*ranked).order_by(c.ended_at.desc()).limit(CHARTED))
+        # One row of text: a row a day would take the interpreter's lock from the event loop once for each.
+        days = func.aggregate_strings(cast(c.day, Text), " ")
+        self.days = Statement(
+            select(days.filter(played_out), days.filter(~played_out)).where(
+                c.user_id == bindparam("user_id"), c.day.is_not(None), c.ended_at + 0 > 0, *conditions
+            )
+        )
+
+
+EVERYWHERE = _Scope(games, PLAYED_OUT)
+IN_SERVER = _Scope(entries, entries.c.played_out, entries.c.server_id == bindparam("server_id"))
+
+_OWN = games.c.user_id == bindparam("user_id")
+_NEWEST = (
+    select(games.c.id)
+    .where(_OWN, games.c.ended_at.is_not(None))
+    .order_by(games.c.ended_at.desc())
+    .limit(bindparam("count"))
+    .offset(bindparam("skip"))
+    .subquery()
+)
+FINISHED = Statement(select(games).join(_NEWEST, _NEWEST.c.id == games.c.id).order_by(games.c.ended_at.desc()))
+UNFINISHED = Statement(
+    select(games).where(_OWN, games.c.ended_at.is_(None), games.c.expires_at.is_not(None)).order_by(games.c.expires_at)
+)
+
+
+async def figures(session: Session, user_id: int, server_id: int | None = None) -> Figures:
+    scope = IN_SERVER if server_id else EVERYWHERE
+    [(count, wins, points, best)] = await session.run(scope.totals, user_id=user_id, server_id=server_id)
+    latest = await session.run(scope.latest, user_id=user_id, server_id=server_id)
+    return Figures(count, wins, points or 0, best, tuple(row[0] for row in reversed(latest)))
+
+
+async def days(session: Session, user_id: int, server_id: int | None = None) -> Days:
+    scope = IN_SERVER if server_id else EVERYWHERE
+    [row] = await session.run(scope.days, user_id=user_id, server_id=server_id)
+    return Days(*(frozenset(map(int, (listed or "").split())) for listed in row))
+
+
+async def finished(session: Session, user_id: int, skip: int, count: int) -> list[GameRecord]:
+    """Newest first."""
+    return [record_of(row) for row in await session.run(FINISHED, user_id=user_id, skip=skip, count=count)]
+
+
+async def unfinished(session: Session, user_id: int) -> list[GameRecord]:
+    """The dailies and duels that a player has going, the most urgent first."""
+    return [record_of(row) for row in await session.run(UNFINISHED, user_id=user_id)]

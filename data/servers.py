@@ -1,0 +1,75 @@
+"""Each server's settings, and when its daily post is due."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import bindparam, select
+
+from data.database import Row, Session
+from data.statement import Statement, insertion
+from data.tables import servers
+from data.times import moment, stored
+
+
+class PostFault(StrEnum):
+    CHANNEL_GONE = "channel_gone"
+    FORBIDDEN = "forbidden"
+    UNCONFIRMED = "unconfirmed"
+
+
+@dataclass(frozen=True, slots=True)
+class Server:
+    id: int
+    zone: str = "UTC"
+    language: str | None = None
+    """An admin's choice."""
+    locale: str | None = None
+    """The server's language on Discord, as last seen."""
+    public_channels: tuple[int, ...] = ()
+    """Empty allows them all."""
+    post_channel_id: int | None = None
+    post_minute: int = 9 * 60
+    """Minutes after the server's midnight, by its wall clock."""
+    post_due_at: datetime | None = None
+    posted_day: int | None = None
+    post_fault: PostFault | None = None
+    season: int = 1
+    season_started_at: datetime | None = None
+
+
+_GET = Statement(select(servers).where(servers.c.id == bindparam("id")))
+_PUT = insertion(servers, update=servers.columns.keys()[1:])
+_NEXT_POST = Statement(
+    select(servers).where(servers.c.post_due_at.is_not(None)).order_by(servers.c.post_due_at).limit(1)
+)
+
+
+def _server(row: Row) -> Server:
+    values = dict(zip(servers.columns.keys(), row, strict=True))
+    values["public_channels"] = tuple(map(int, values["public_channels"].split()))
+    values["post_fault"] = values["post_fault"] and PostFault(values["post_fault"])
+    for name in ("post_due_at", "season_started_at"):
+        values[name] = moment(values[name])
+    return Server(**values)
+
+
+async def get(session: Session, server_id: int | None) -> Server:
+    """The defaults, for a DM or a server that has set nothing."""
+    row = await session.first(_GET, id=server_id) if server_id else None
+    return Server(server_id or 0) if row is None else _server(row)
+
+
+async def put(session: Session, server: Server) -> None:
+    converted = {
+        "public_channels": " ".join(map(str, server.public_channels)),
+        "post_fault": server.post_fault and server.post_fault.value,
+        "post_due_at": stored(server.post_due_at),
+        "season_started_at": stored(server.season_started_at),
+    }
+    await session.run(_PUT, **asdict(server) | converted)
+
+
+async def next_to_post(session: Session) -> Server | None:
+    row = await session.first(_NEXT_POST)
+    return None if row is None else _server(row)
