@@ -1,11 +1,13 @@
 """The Discord client: it hands every interaction to `bot.commands`."""
 
+import asyncio
 from datetime import datetime
 
 import discord
 from discord import app_commands
 
 from bot import commands
+from bot.chores import Chores
 from bot.command_sync import sync_commands
 from bot.desk import Desk
 from bot.services.all import Services
@@ -32,7 +34,9 @@ class FoursquareBot(discord.AutoShardedClient):
         clock: Clock = _discord_time,
         shard_count: int | None = None,
         shard_ids: list[int] | None = None,
+        timers: bool = True,
     ) -> None:
+        """Without `timers`, nothing happens unasked: whoever moves the clock calls `chores.run_due`."""
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
@@ -43,11 +47,16 @@ class FoursquareBot(discord.AutoShardedClient):
         )
         self.services = Services(database, clock)
         self.desk = Desk(clock)
+        self.chores = Chores(self, self.services)
+        self._timers = timers
         self.tree: app_commands.CommandTree[discord.Client] = commands.Tree(self)
 
     async def setup_hook(self) -> None:
         warm_up()
+        await self.services.dailies.secret()
         await sync_commands(self.tree, self.services.database)
+        if self._timers:
+            self.chores.start()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
@@ -55,4 +64,7 @@ class FoursquareBot(discord.AutoShardedClient):
 
     async def drain(self) -> None:
         """Finish the clicks in hand and take no more."""
-        await self.desk.drain()
+        await asyncio.gather(self.desk.drain(), self.chores.stop())
+        self.services.workshop.close()
+        # Whoever was waiting for the coach is told so.
+        await self.desk.drain(1)

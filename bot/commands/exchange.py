@@ -4,29 +4,32 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Protocol, cast
 
-import aiohttp
 import discord
 
-from bot.commands.delivery import Delivery
+from bot.chores import Chores
+from bot.delivery import UNDELIVERED, Delivery, why_undelivered
 from bot.desk import Desk
 from bot.locales import words
-from bot.screens.parts import Screen
-from bot.screens.refusals import fault_screen, refusal_screen
+from bot.screens.parts import Screen, small
+from bot.screens.refusals import barred_note, fault_screen, refusal_screen
+from bot.screens.viewer import Viewer
 from bot.services.all import Services
 from bot.services.refusals import Refusal
 from bot.services.seat import Seat
+from data.players import Preferences
 
 log = logging.getLogger(__name__)
 
-UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, TimeoutError)
 _REPLY_SECONDS = 20
 
 
 class _Bot(Protocol):
     services: Services
     desk: Desk
+    chores: Chores
 
 
 class Exchange:
@@ -37,16 +40,21 @@ class Exchange:
         self.interaction = interaction
         self.services = bot.services
         self.desk = bot.desk
+        self.wake_chores = bot.chores.wake
         self.delivery = Delivery(interaction)
         self.seat = Seat(
             user_id=interaction.user.id,
             name=interaction.user.display_name,
             channel_id=interaction.channel_id or interaction.user.id,
             server_id=interaction.guild_id,
+            parent_id=interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else None,
+            manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
         )
         self.t = words(interaction.locale.value)
         self.board_due: int | None = None
         """The game whose board the player is owed."""
+        self.afterwards: Callable[[], Awaitable[None]] | None = None
+        """Work that need not hold up the answer."""
         self._has_slot = False
         self._deferral: asyncio.Task[None] | None = None
 
@@ -55,18 +63,35 @@ class Exchange:
         """Whether the clicked message is private."""
         return self.delivery.clicked_in_private
 
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.t, self.seat)
+
+    def adopt(self, preferences: Preferences) -> None:
+        self.seat = replace(self.seat, preferences=preferences)
+        self.t = words(preferences.language, self.interaction.locale.value)
+
     async def show(self, screen: Screen) -> int | None:
         """Send a screen now, for a handler that has more to do afterwards."""
+        is_new_and_public = not screen.private and not self.delivery.replaces_clicked(screen)
+        if is_new_and_public and (channels := await self.services.admin.barred_from_public(self.seat)):
+            parts = [small(barred_note(self.t, channels)), *screen.parts]
+            screen = replace(screen, parts=parts, private=True, for_channel=False)
         self._leave_slot()
         async with asyncio.timeout(_REPLY_SECONDS):
             message_id = await self.delivery.send(screen)
         self.board_due = None
         return message_id
 
-    async def wait_for_coach(self, *, thinking: bool = False) -> None:
-        """Acknowledge at once, because slow work comes next."""
+    async def acknowledge(self) -> None:
+        """Slow work comes next, and its screen may replace the clicked message."""
         self._leave_slot()
-        await self.delivery.defer(thinking=thinking)
+        await self.delivery.defer()
+
+    async def think(self, *, private: bool = True) -> None:
+        """Slow work comes next, and its screen is a new message. Discord shows that the bot is thinking."""
+        self._leave_slot()
+        await self.delivery.defer(thinking=True, private=private)
 
     def _leave_slot(self) -> None:
         if self._has_slot:
@@ -84,15 +109,19 @@ class Exchange:
     async def _serve(self, handler: "Handler") -> None:
         await self.desk.slots.acquire()
         self._has_slot = True
+        self.adopt(await self.services.accounts.preferences(self.seat.user_id))
         if screen := await handler(self):
             await self.show(screen)
+        if self.afterwards:
+            try:
+                await self.afterwards()
+            except Exception:
+                log.exception("Could not follow up on an answer.")
 
     async def _apologise(self, kind: str, error: Exception) -> None:
         self._leave_slot()
         if isinstance(error, UNDELIVERED):
-            # The error's own text may hold the interaction's token, as part of an address.
-            reason = f"HTTP {error.status}, code {error.code}" if isinstance(error, discord.HTTPException) else None
-            log.warning("Could not deliver the answer to %s (%s).", kind, reason or type(error).__name__)
+            log.warning("Could not deliver the answer to %s (%s).", kind, why_undelivered(error))
         else:
             log.error("Could not answer %s.", kind, exc_info=error)
         # The host has one entry already, and what follows fails for the same cause if it fails at all.

@@ -14,7 +14,8 @@ from typing import Any, TypeVar
 import discord
 from discord import app_commands
 
-from bot.commands.exchange import UNDELIVERED, Exchange
+from bot.commands.exchange import Exchange
+from bot.delivery import UNDELIVERED
 from bot.screens.actions import FORMAT, Action
 from bot.screens.parts import Screen
 from bot.services.refusals import Reason, Refusal
@@ -84,8 +85,10 @@ def suggests(command: Command, option: str) -> Callable[[Suggester], Suggester]:
 
     def register(suggester: Suggester) -> Suggester:
         async def callback(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+            x = Exchange(interaction)
             try:
-                pairs = list(await suggester(Exchange(interaction), typed))[:MAX_CHOICES]
+                x.adopt(await x.services.accounts.preferences(x.seat.user_id))
+                pairs = list(await suggester(x, typed))[:MAX_CHOICES]
             except Refusal:
                 pairs = []
             except Exception:

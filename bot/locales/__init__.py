@@ -39,6 +39,11 @@ class Words:
     def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
         return self._catalogue.ngettext(one, many, n).format(n=self.number(n) if n > 999 else n, **values)
 
+    @property
+    def language_name(self) -> str:
+        """The language's name for itself."""
+        return str(self.locale.language_name).capitalize()
+
     def join(self, items: Iterable[object]) -> str:
         return format_list([str(item) for item in items], locale=self.locale)
 

@@ -1,23 +1,28 @@
 """A game that is going: the picture, and the window's cells as buttons laid out like it."""
 
+from collections.abc import Callable
+
 from bot.locales import Words
 from bot.screens import telling
 from bot.screens.actions import Action
-from bot.screens.parts import Component, Picture, Screen, Style, button, lines, row, small
-from bot.screens.plain import plain, verbatim
+from bot.screens.parts import Component, Screen, Style, button, lines, row, small
+from bot.screens.plain import plain, timestamp, verbatim
+from bot.screens.viewer import Viewer
 from bot.services.turn import Notice, Question, Turn
 from data.games import GameRecord, Kind
-from engine import Cell
-from render import board_png
+from engine import Cell, Game
 
 
-def title(t: Words, record: GameRecord, name: str) -> str:
+def title(v: Viewer, record: GameRecord) -> str:
     """Whose game it is and what it counts for."""
+    t = v.t
     if record.kind is Kind.PRACTICE:
         what = t("Practice on {code}, not ranked", code=verbatim(record.code))
     else:
-        what = t("Free game, ranked")
-    return f"**{plain(name)}** · {what}"
+        what = t("{game}, ranked", game=telling.game_kind(t, record))
+    if record.expires_at and record.result is None:
+        what += " · " + t("closes {when}", when=timestamp(record.expires_at))
+    return f"**{plain(v.seat.name)}** · {what}"
 
 
 def notice(t: Words, turn: Turn) -> str | None:
@@ -29,17 +34,35 @@ def notice(t: Words, turn: Turn) -> str | None:
     return None
 
 
-def _cell_button(turn: Turn, cell: Cell, legal: frozenset[Cell]) -> Component:
-    custom_id = Action.PLACE.id(turn.record.id, turn.record.revision, cell)
-    if cell in turn.game.losing_placements:
-        return button(str(cell), custom_id, Style.DANGER, emoji="⚠️")
-    empty = cell in legal and cell not in turn.game.board
-    return button(str(cell), custom_id, Style.PRIMARY if empty else Style.PLAIN, disabled=cell not in legal)
+def grid(
+    game: Game, custom_id: Callable[[Cell], str], marked: Cell | None = None, mark: str | None = None
+) -> list[Component | None]:
+    """Each button carries its cell's name, so the grid stays clear where a narrow screen wraps a row."""
+    legal = frozenset(game.placements())
+
+    def cell_button(cell: Cell) -> Component:
+        if cell in game.losing_placements:
+            return button(str(cell), custom_id(cell), Style.DANGER, emoji="⚠️")
+        if cell == marked:
+            return button(str(cell), custom_id(cell), Style.GOOD, emoji=mark)
+        style = Style.PRIMARY if cell in legal and cell not in game.board else Style.PLAIN
+        return button(str(cell), custom_id(cell), style, disabled=cell not in legal)
+
+    window = game.board.window
+    return [row(*(cell_button(Cell(r, c)) for c in window.columns)) for r in window.rows]
 
 
-def _grid(turn: Turn) -> list[Component | None]:
-    window, legal = turn.game.board.window, frozenset(turn.game.placements())
-    return [row(*(_cell_button(turn, Cell(r, c), legal) for c in window.columns)) for r in window.rows]
+def _forfeit_question(t: Words, turn: Turn) -> tuple[str, Component]:
+    record, practice = turn.record, turn.other_game
+    arguments = record.id, record.revision, practice.id if practice else 0
+    if turn.question is Question.FORFEIT_FOR_HINT:
+        asking, confirm = t("**Take a hint?**"), Action.HINT_AND_FORFEIT.id(*arguments)
+    else:
+        asking, confirm = t("**Take the move back?**"), Action.UNDO_AND_FORFEIT.id(*arguments)
+    asking += " " + t("This game then counts as a loss, and you play on as practice.")
+    if practice:
+        asking += " " + t("That replaces your practice game on {code}.", code=verbatim(practice.code))
+    return asking, button(t("Go on unranked"), confirm, Style.DANGER)
 
 
 def _question(t: Words, turn: Turn, replace_id: str) -> tuple[str, Component]:
@@ -55,25 +78,65 @@ def _question(t: Words, turn: Turn, replace_id: str) -> tuple[str, Component]:
             t("**Replace this practice game?** You can have one going at a time."),
             button(t("Replace"), replace_id, Style.DANGER),
         )
+    if turn.question is not Question.RESIGN:
+        return _forfeit_question(t, turn)
     resign = Action.RESIGN_SURE.id(record.id, record.revision)
     if record.kind is Kind.PRACTICE:
         return t("**Leave this practice game?** It counts for nothing."), button(t("Leave"), resign, Style.DANGER)
-    return t("**Resign this game?** It counts as a loss."), button(t("Resign"), resign, Style.DANGER)
+    asking = t("**Resign this game?** It counts as a loss.")
+    if record.kind is Kind.DAILY:
+        asking += " " + t("There is no second attempt, and your streak ends.")
+    return asking, button(t("Resign"), resign, Style.DANGER)
 
 
-def board_screen(t: Words, name: str, turn: Turn, replace_id: str = "") -> Screen:
+def _remark(t: Words, turn: Turn) -> str | None:
+    if turn.cell:
+        would = telling.effect(t, turn.game.preview(turn.cell), made=False)
+        if turn.expected_score is None:
+            return would + " " + t("**Tap {cell} again to place it.**", cell=turn.cell)
+        return f"💡 {would} " + t("Played well, expect a score of about **{score}**.", score=round(turn.expected_score))
+    if turn.other_game and turn.other_game.expires_at:
+        closes = timestamp(turn.other_game.expires_at)
+        return t("Daily #{day} is unfinished, and closes {when}.", day=turn.other_game.day, when=closes)
+    return small(t("New here? The tutorial takes two minutes, and this game will wait.")) if turn.first_ever else None
+
+
+def _tools(t: Words, turn: Turn) -> Component | None:
+    record, earlier = turn.record, turn.other_game
+    now = record.id, record.revision
+    return row(
+        button(t("Tutorial"), Action.TUTORIAL.id(), Style.GOOD) if turn.first_ever else None,
+        button(t("Finish #{day}", day=earlier.day), Action.SHOW.id(earlier.id), Style.GOOD) if earlier else None,
+        button(t("Hint"), Action.HINT.id(*now)) if record.kind.casual else None,
+        button(t("Undo"), Action.UNDO.id(*now)) if record.kind.casual and record.moves else None,
+        button(t("Leave") if record.kind is Kind.PRACTICE else t("Resign"), Action.RESIGN.id(*now)),
+        None if turn.first_ever else button(t("Rules"), Action.HELP.id()),
+    )
+
+
+def board_screen(v: Viewer, turn: Turn, replace_id: str = "") -> Screen:
     """`replace_id` is the custom ID that goes ahead, where the question is whether to replace this game."""
-    record, game = turn.record, turn.game
+    t, record, game = v.t, turn.record, turn.game
+    hint = turn.cell if turn.expected_score is not None else None
+    remark: str | None
     if turn.question:
-        asking, confirm = _question(t, turn, replace_id)
+        remark, confirm = _question(t, turn, replace_id)
         tools = row(button(t("Keep playing"), Action.SHOW.id(record.id), Style.GOOD), confirm)
     else:
-        asking = None
-        leave = t("Leave") if record.kind is Kind.PRACTICE else t("Resign")
-        tools = row(button(t("Rules"), Action.HELP.id()), button(leave, Action.RESIGN.id(record.id, record.revision)))
-    heading = lines(title(t, record, name), telling.status(t, game))
-    picture = Picture("board.png", board_png(game, preview=turn.cell), telling.alt_text(t, game))
-    # Lines that come and go stand below the grid, so that they move no button under a thumb.
-    last_move = small(telling.effect(t, game.last)) if game.last else None
-    below = asking or lines(notice(t, turn), last_move)
-    return Screen([heading, picture, *_grid(turn), below, tools], private=record.private)
+        remark, tools = lines(notice(t, turn), _remark(t, turn)), _tools(t, turn)
+
+    def custom_id(cell: Cell) -> str:
+        return (Action.PLACE_PREVIEWED if cell == turn.cell else Action.PLACE).id(record.id, record.revision, cell)
+
+    last_move = game.last and small(telling.effect(t, game.last))
+    # A chat is anchored at its foot, so all text stands above the grid, where it moves no button under a thumb.
+    return Screen(
+        [
+            lines(title(v, record), last_move, telling.status(t, game, spoken=v.text_only)),
+            v.board(game, hint=hint, preview=turn.cell),
+            remark,
+            *grid(game, custom_id, turn.cell, "💡" if hint else None),
+            tools,
+        ],
+        private=record.private,
+    )

@@ -4,20 +4,23 @@ from bot.locales import Words
 from bot.screens import telling
 from bot.screens.actions import Action
 from bot.screens.board import notice, title
-from bot.screens.parts import Picture, Screen, Style, button, lines, row, small
-from bot.screens.plain import verbatim
+from bot.screens.duel import duel_status
+from bot.screens.parts import Component, Screen, Style, button, lines, row, small
+from bot.screens.plain import timestamp, verbatim
+from bot.screens.ranking import standing_lines
+from bot.screens.viewer import Viewer
+from bot.services.endings import Ending
+from bot.services.standings import Board, Period
 from bot.services.turn import Turn
 from data.games import Kind, Result
-from render import board_png
 
 
-def verdict(t: Words, turn: Turn) -> tuple[str, str]:
+def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
     """How the game ended, and why."""
     game, lost = turn.game, t("Lost · score 0")
     match turn.record.result:
         case Result.WON:
-            won = t("🎉 Won · score {score}", score=game.score)
-            return won, t.plural(
+            return t("🎉 Won · score {score}", score=game.score), t.plural(
                 "All 16 piles are face up, with {n} card to spare.",
                 "All 16 piles are face up, with {n} cards to spare.",
                 game.cards_left,
@@ -29,26 +32,72 @@ def verdict(t: Words, turn: Turn) -> tuple[str, str]:
         case Result.STUCK if game.stuck_card:
             card = telling.card_name(game.stuck_card)
             return lost, t("Stuck: anywhere it could go, {card} would leave more than four piles down.", card=card)
+        case Result.EXPIRED:
+            return t("Expired · score 0"), t("Time ran out before the game was finished.")
+        case Result.FORFEITED:
+            return t("Forfeited · score 0"), t("It went on as practice, after a hint or an undo.")
     if turn.record.kind is Kind.PRACTICE:
         return t("Left unfinished"), t("Practice counts for nothing.")
     return t("Resigned · score 0"), t("It counts as a loss.")
 
 
-def ending_screen(t: Words, name: str, turn: Turn) -> Screen:
+def _context(v: Viewer, ending: Ending) -> str | None:
+    """What the result means beside others': the par and the standings, or the duel."""
+    t, result = v.t, ending.result
+    if ending.match:
+        return duel_status(t, ending.match)
+    if ending.daily is None:
+        return None
+    par = t("Par for daily #{day} is **{par}**: the coach’s score.", day=ending.daily.day, par=ending.daily.par)
+    if result is None:
+        return par
+    return lines(
+        par,
+        t.plural("🔥 Streak: {n} day", "🔥 Streak: {n} days", result.streak) if result.streak else None,
+        *(standing_lines(t, Board.DAILY, result.standings, single=True) if result.standings else []),
+        t("The next daily opens {when}.", when=timestamp(result.next_opens)) if result.next_opens else None,
+    )
+
+
+def _onward(v: Viewer, ending: Ending) -> Component | None:
+    t, record, result = v.t, ending.turn.record, ending.result
+    again = button(t("Play again"), Action.AGAIN.id(record.id), Style.PLAIN if result else Style.PRIMARY)
+    if result:
+        rankings = button(t("Rankings"), Action.RANKING.id(0, Board.DAILY, Period.TODAY, 0))
+        return row(
+            button(t("Share"), Action.SHARE.id(record.id), Style.PRIMARY),
+            None if result.next_opens else button(t("Today’s daily"), Action.DAILY.id(), Style.GOOD),
+            rankings if v.seat.server_id else None,
+            again,
+        )
+    if ending.match:
+        return row(button(t("Show the duel"), Action.DUEL.id(ending.match.duel.id)), again)
+    take_back = record.kind is Kind.PRACTICE and record.result and record.result.played_out
+    return row(again, button(t("Undo"), Action.RETRY.id(record.id, len(record.moves) - 1, 0)) if take_back else None)
+
+
+def ending_screen(v: Viewer, ending: Ending) -> Screen:
+    t, turn = v.t, ending.turn
     record, game = turn.record, turn.game
-    how, why = verdict(t, turn)
+    how, why = _verdict(t, turn)
+    show_code = not ending.sealed and record.kind is not Kind.PRACTICE
     return Screen(
         [
-            lines(title(t, record, name), f"### {how}", why),
-            Picture("board.png", board_png(game, stopped=game.outcome is None), telling.alt_text(t, game)),
+            lines(title(v, record), game.last and small(telling.effect(t, game.last))),
+            v.board(game, stopped=game.outcome is None),
             lines(
+                f"### {how}",
+                why,
+                _context(v, ending),
+                small(t("Deal {code}", code=verbatim(record.code))) if show_code else None,
                 notice(t, turn),
-                game.last and small(telling.effect(t, game.last)),
-                small(t("Deal {code}", code=verbatim(record.code))),
             ),
+            _onward(v, ending),
             row(
-                button(t("Play again"), Action.AGAIN.id(record.id), Style.PRIMARY),
-                button(t("Retry as practice"), Action.RETRY.id(record.id, 0, 0)),
+                button(t("Review"), Action.REVIEW.id(record.id, False)),
+                button(t("Replay"), Action.REPLAY.id(record.id, not record.private)) if record.moves else None,
+                None if ending.sealed else button(t("Retry as practice"), Action.RETRY.id(record.id, 0, 0)),
+                button(t("Best line"), Action.BEST_LINE.id(record.id)) if ending.daily and not ending.sealed else None,
             ),
         ],
         private=record.private,

@@ -1,14 +1,13 @@
 """The rules on one screen."""
 
-from bot.locales import Words
 from bot.screens import telling
 from bot.screens.actions import Action
-from bot.screens.parts import Picture, Screen, Style, button, lines, row, small
+from bot.screens.parts import Screen, Style, button, lines, row, small
+from bot.screens.viewer import Viewer
 from engine import Cell
 from engine.diagrams import position
-from render import board_png
 
-_EXAMPLE = position(
+EXAMPLE = position(
     """
     9S  10C   .   .
      .  #AS  6C  4H
@@ -20,7 +19,8 @@ _EXAMPLE = position(
 _MOVE = Cell.parse("C5")
 
 
-def help_screen(t: Words) -> Screen:
+def help_screen(v: Viewer) -> Screen:
+    t = v.t
     rules = lines(
         t("## How to play Foursquare"),
         t("**Fill a 4×4 grid with face-up piles.** Your score is the number of cards left: 24 at best."),
@@ -32,14 +32,18 @@ def help_screen(t: Words) -> Screen:
         t("3. **You lose** with more than four piles face down, or when the cards run out."),
         t("Aces are low, an equal rank is neither higher nor lower, and suits never matter."),
     )
-    picture = Picture("example.png", board_png(_EXAMPLE, preview=_MOVE), telling.alt_text(t, _EXAMPLE))
+    more = "`/leaderboard` `/duel` `/review` `/stats` `/history` `/settings` `/privacy`"
     return Screen(
         [
             rules,
-            picture,
-            telling.effect(t, _EXAMPLE.preview(_MOVE), made=False),
-            row(button(t("Play"), Action.PLAY.id(), Style.PRIMARY)),
-            small(t("Foursquare is a game by Wil Su, from his book *Isaludo*.")),
+            v.board(EXAMPLE, preview=_MOVE),
+            telling.effect(t, EXAMPLE.preview(_MOVE), made=False),
+            row(
+                button(t("Tutorial"), Action.TUTORIAL.id(), Style.PRIMARY),
+                button(t("Play"), Action.PLAY.id()),
+                button(t("Daily"), Action.DAILY.id()),
+            ),
+            lines(small(more), small(t("Foursquare is a game by Wil Su, from his book *Isaludo*."))),
         ],
         apart=True,
         framed=True,

@@ -6,11 +6,13 @@ A message holds at most 40 components, nested ones included, and 4,000 character
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import islice
 from typing import Any, NamedTuple
 
 Component = dict[str, Any]
 
 MAX_ALT_TEXT = 1024
+MAX_OPTIONS = 25
 ACCENT = 0x2E8B6A
 
 
@@ -51,13 +53,19 @@ class Screen:
     for_channel: bool = False
     """Whether it has no use unless others see it."""
     ping: int | None = None
+    copyable: bool = False
+    """Sent as an ordinary message, whose text every client can copy. It holds only text and rows."""
 
     @property
     def files(self) -> list[Picture | Attachment]:
         return [part for part in self.parts if isinstance(part, Picture | Attachment)]
 
+    @property
+    def text(self) -> str:
+        return "\n".join(part for part in self.parts if isinstance(part, str))
+
     def components(self) -> list[Component]:
-        components = [_component(part) for part in self.parts if part]
+        components = [_component(part) for part in self.parts if part and not (self.copyable and isinstance(part, str))]
         return [{"type": 17, "accent_color": ACCENT, "components": components}] if self.framed else components
 
 
@@ -103,9 +111,22 @@ def row(*items: Component | None) -> Component | None:
 
 def menu(custom_id: str, options: Iterable[tuple[object, str]], chosen: object = None, hint: str = "") -> Component:
     """A choice of one among up to 25 values, each with its label."""
-    listed = [{"value": str(value), "label": label[:100], "default": value == chosen} for value, label in options]
+    listed = [
+        {"value": str(value), "label": label[:100], "default": value == chosen}
+        for value, label in islice(options, MAX_OPTIONS)
+    ]
     select = {"type": 3, "custom_id": custom_id, "options": listed} | ({"placeholder": hint} if hint else {})
     return {"type": 1, "components": [select]}
+
+
+def channel_menu(custom_id: str, chosen: Iterable[int], hint: str, types: Sequence[int], most: int) -> Component:
+    defaults = [{"id": str(channel_id), "type": "channel"} for channel_id in chosen]
+    select = {"type": 8, "custom_id": custom_id, "placeholder": hint, "channel_types": list(types)}
+    return {"type": 1, "components": [select | {"min_values": 0, "max_values": most, "default_values": defaults}]}
+
+
+def user_menu(custom_id: str, hint: str) -> Component:
+    return {"type": 1, "components": [{"type": 5, "custom_id": custom_id, "placeholder": hint}]}
 
 
 def note(text: str, *buttons: Component | None) -> Screen:

@@ -22,8 +22,33 @@ SENTENCES = {
     Reason.TOO_FAST: later("That’s a lot of taps! Please slow down for a moment. This one changed nothing."),
     Reason.BUSY: later("I’m very busy right now, so nothing changed. Please try again in a few seconds."),
     Reason.RESTARTING: later("I’m restarting, so nothing changed. Please try again in a minute."),
+    Reason.NEEDS_SERVER: later("That belongs to a server, so it only works in one. Your own figures are in `/stats`."),
+    Reason.NOT_ADMIN: later("That needs the Manage Server permission."),
+    Reason.UNKNOWN_ZONE: later("I know no time zone for {typed}. Try a large city near you, a country, or `UTC+2`."),
+    Reason.UNREADABLE_TIME: later("I can’t read {typed} as a time. Type one such as `9:00` or `18:30`."),
+    Reason.ATTEMPT_SPENT: later("You have had your attempt at today’s daily. The next one opens {when}."),
+    Reason.UNREADABLE_DATE: later(
+        "I can’t read {typed} as a date. Type a daily’s number, `yesterday`, `4 March` or `2026-03-04`."
+    ),
+    Reason.NO_SUCH_DAILY: later("There is no such daily. They run from #1, on 1 January 2026, to today’s #{today}."),
+    Reason.DAILY_TO_COME: later("Daily #{day} opens {when}."),
+    Reason.DAILY_SEALED: later("Daily #{day} is still being played in some time zones. It opens for practice {when}."),
+    Reason.NO_HELP: later("Dailies and duels have no hints or undo. You can review the game once it is over."),
+    Reason.COACH_BUSY: later("The coach has a long queue, so nothing changed. Please try again in a minute."),
+    Reason.COACH_HAS_JOB: later("The coach is still working on your last request. Try again when that is done."),
+    Reason.NOTHING_TO_REVIEW: later("You have no finished game to review yet."),
+    Reason.PICK_A_GAME: later("Pick a game from the list, or leave it out to review your latest."),
+    Reason.STILL_GOING: later("That game is still going. You can look back on it once it is over."),
+    Reason.DUEL_SELF: later("You can’t duel yourself. A duel needs someone else."),
+    Reason.DUEL_BOT: later("Bots don’t duel. To measure yourself against the coach, try to beat the par in `/daily`."),
+    Reason.DUEL_ALONE: later("Nobody else can see this chat. Use `/duel` in a server or a chat with a friend."),
+    Reason.DUEL_GONE: later("That duel is no longer stored. Start a new one with `/duel`."),
+    Reason.NOT_YOUR_DUEL: later("That duel is between other players. Start your own with `/duel`."),
+    Reason.TOO_MANY_DUELS: later(
+        "You have {limit} duels open, which is the limit. Withdraw a challenge, or finish a duel from `/history`."
+    ),
 }
-_OFFER_A_GAME = {Reason.NO_GAME, Reason.GAME_GONE, Reason.NOT_YOURS}
+_OFFER_A_GAME = {Reason.NO_GAME, Reason.GAME_GONE, Reason.NOT_YOURS, Reason.NOTHING_TO_REVIEW}
 
 
 def _shown(detail: object) -> object:
@@ -36,6 +61,11 @@ def refusal_screen(t: Words, refusal: Refusal) -> Screen:
     sentence = t(SENTENCES[refusal.reason], **{name: _shown(detail) for name, detail in refusal.details.items()})
     offer = button(t("Play"), Action.PLAY.id(), Style.PRIMARY) if refusal.reason in _OFFER_A_GAME else None
     return note(sentence, offer)
+
+
+def barred_note(t: Words, channels: tuple[int, ...]) -> str:
+    """Says why something that is public elsewhere is private here."""
+    return t("In this server, public games go in {channels}.", channels=t.join(f"<#{c}>" for c in channels[:5]))
 
 
 def fault_screen(t: Words, game_id: int | None) -> Screen:

@@ -1,7 +1,10 @@
 """A position and its moves in words."""
 
+from itertools import groupby
+
 from bot.locales import Words
-from engine import MAX_DOWN, Board, Card, Cell, Game, Line, Placement, Standing, Suit
+from data.games import GameRecord, Kind, Result
+from engine import MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Line, Pile, Placement, Standing, Suit
 
 # The variation selector keeps phones from drawing a suit as a dark emoji on a dark theme.
 _SUITS = {Suit.SPADES: "♠\ufe0e", Suit.HEARTS: "♥\ufe0e", Suit.DIAMONDS: "♦\ufe0e", Suit.CLUBS: "♣\ufe0e"}
@@ -48,27 +51,73 @@ def effect(t: Words, placement: Placement, *, made: bool = True) -> str:
     return t("{card} on {cell} would flip nothing{why}.", why=why, **move)
 
 
-def status(t: Words, game: Game, *, stopped: bool = False) -> str:
-    return " · ".join(
-        [
-            *([t("In hand: **{card}**", card=card_name(game.hand))] if game.hand and not stopped else []),
-            t.plural("{n} card left", "{n} cards left", game.cards_left),
-            t("{down}/{limit} down", down=len(game.board.down), limit=MAX_DOWN),
-        ]
-    )
+def status(t: Words, game: Game, *, spoken: bool = False) -> str:
+    """The card in hand, the stock, and the piles down. `spoken` leaves out what a screen reader trips over."""
+    left = t.plural("{n} card left", "{n} cards left", game.cards_left)
+    down = len(game.board.down)
+    if spoken:
+        hand = t("In hand: {card}", card=game.hand.rank_name) if game.hand else None
+        return ", ".join(filter(None, [hand, left, t("{down} of {limit} piles down", down=down, limit=MAX_DOWN)]))
+    hand = t("In hand: {card}", card=f"**{card_name(game.hand)}**") if game.hand else None
+    return " · ".join(filter(None, [hand, left, t("{down}/{limit} down", down=down, limit=MAX_DOWN)]))
 
 
-def _pile(t: Words, board: Board, cell: Cell) -> str:
-    pile = board[cell]
-    top = pile.top.rank_name if pile.face_up else t("down")
-    return f"{cell}: {top}" if pile.height == 1 else t("{cell}: {top}, {n} high", cell=cell, top=top, n=pile.height)
+def _pile(t: Words, cell: Cell, pile: Pile, memory_aid: bool) -> str:
+    top = pile.top.rank_name
+    if not pile.face_up:
+        top = t("down, was {rank}", rank=top) if memory_aid else t("down")
+    if pile.height == 1:
+        return f"{cell}: {top}"
+    height = t("full") if pile.height == MAX_HEIGHT else t("{height} high", height=pile.height)
+    return f"{cell}: {top}, {height}"
 
 
-def rows(t: Words, board: Board) -> list[str]:
+def rows(t: Words, board: Board, memory_aid: bool = False) -> list[str]:
     """The piles, a row a line. Suits never matter, so they are left out."""
-    numbers = sorted({cell.row for cell in board})
-    return ["; ".join(_pile(t, board, cell) for cell in board if cell.row == number) + "." for number in numbers]
+    by_row = groupby(board.items(), key=lambda item: item[0].row)
+    return ["; ".join(_pile(t, cell, pile, memory_aid) for cell, pile in piles) + "." for _, piles in by_row]
 
 
-def alt_text(t: Words, game: Game) -> str:
-    return " ".join([status(t, game).replace("**", "") + ".", *rows(t, game.board)])
+def choices(t: Words, game: Game) -> list[str]:
+    """Where a new pile can go, and which cells lose."""
+    empty = tuple(cell for cell in game.placements() if cell not in game.board)
+    losing = tuple(sorted(game.losing_placements))
+    return [
+        *([t("Open for a new pile: {cells}.", cells=cell_names(empty))] if empty else []),
+        *([t("Would lose: {cells}.", cells=cell_names(losing))] if losing else []),
+    ]
+
+
+def ranks_left(t: Words, game: Game) -> str:
+    counts = (f"{count}× {'A' if rank == 1 else rank}" for rank, count in game.ranks_left().items() if count)
+    return t("In the stock: {ranks}.", ranks=", ".join(counts) or "–")
+
+
+def game_kind(t: Words, record: GameRecord) -> str:
+    return {
+        Kind.FREE: t("Free game"),
+        Kind.DAILY: t("Daily #{day}", day=record.day),
+        Kind.DUEL: t("Duel"),
+        Kind.PRACTICE: t("Practice"),
+    }[record.kind]
+
+
+def result(t: Words, record: GameRecord) -> str:
+    """How a game stands, in a word or two."""
+    match record.result:
+        case None:
+            return t("to finish")
+        case Result.WON:
+            return t("won with {score}", score=record.score)
+        case Result.RESIGNED:
+            return t("left") if record.kind is Kind.PRACTICE else t("resigned")
+        case Result.EXPIRED:
+            return t("expired")
+        case Result.FORFEITED:
+            return t("forfeited")
+    return t("lost")
+
+
+def game_label(t: Words, record: GameRecord) -> str:
+    """A game in a menu. Menus cannot hold Discord's timestamps, so the date is UTC's."""
+    return f"{game_kind(t, record)} · {result(t, record)} · {t.date((record.ended_at or record.started_at).date())}"

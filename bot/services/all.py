@@ -1,8 +1,18 @@
 """Every service, on one database and one clock."""
 
+from bot.services.accounts import Accounts
+from bot.services.admin import Admin
+from bot.services.assistance import Assistance
+from bot.services.daily import Dailies
 from bot.services.dealing import Dealing
+from bot.services.duelling import Duelling
+from bot.services.endings import Endings
 from bot.services.playing import Playing
+from bot.services.reviewing import Reviewing
+from bot.services.schedule import Schedule
 from bot.services.seat import Clock
+from bot.services.standings import Standings
+from bot.services.workshop import Workshop
 from data import Database
 
 
@@ -10,5 +20,15 @@ class Services:
     def __init__(self, database: Database, clock: Clock) -> None:
         self.database = database
         self.clock = clock
+        self.workshop = Workshop()
+        self.accounts = Accounts(database, clock)
+        self.admin = Admin(database, clock)
         self.dealing = Dealing(database, clock)
+        self.duelling = Duelling(database, clock)
         self.playing = Playing(database, clock)
+        self.standings = Standings(database, clock)
+        self.assistance = Assistance(database, clock, self.playing, self.workshop)
+        self.dailies = Dailies(database, clock, self.workshop)
+        self.endings = Endings(database, clock, self.standings, self.duelling)
+        self.reviewing = Reviewing(database, clock, self.playing, self.workshop)
+        self.schedule = Schedule(database, clock, self.standings, self.duelling)

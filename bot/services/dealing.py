@@ -1,8 +1,8 @@
 """Starting and resuming free and practice games."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from bot.services import ledger
+from bot.services import codes, ledger
 from bot.services.refusals import Reason, Refusal
 from bot.services.seat import Clock, Seat
 from bot.services.turn import Question, Turn
@@ -20,6 +20,8 @@ async def last_casual(session: Session, seat: Seat) -> GameRecord | None:
 
 @dataclass(frozen=True)
 class Dealing:
+    """`private` of None leaves a game as it was last shown, and starts a new one as the player prefers."""
+
     database: Database
     clock: Clock
 
@@ -30,11 +32,11 @@ class Dealing:
                 record = (await games.casual(session, seat.user_id, seat.place_id)).get(Kind.FREE)
             else:
                 record = await last_casual(session, seat)
-            if record is None:
-                record = ledger.new_game(seat, Kind.FREE, ledger.fresh_code(), self.clock(), private=bool(private))
-                await games.add(session, record)
-            record = await ledger.bring_up(session, seat, record, record.private if private is None else private)
-        return Turn(record, record.replay())
+            await ledger.sign_in(session, seat)
+            if record:
+                return await ledger.resume(session, seat, record, private)
+            record = ledger.new_game(seat, Kind.FREE, codes.fresh_code(), self.clock(), private=private)
+            return await ledger.begin(session, seat, record)
 
     async def practise(
         self, seat: Seat, code: str, private: bool | None, *, moves: tuple[Cell, ...] = (), replacing: int = 0
@@ -43,23 +45,25 @@ class Dealing:
 
         If other practice is going, that game comes back with a question, unless `replacing` is its ID.
         """
-        code = _readable(code)
+        code, now = _readable(code), self.clock()
         async with self.database.transaction(seat.user_id) as session:
-            if await games.is_in_ranked_play(session, code):
+            if await ledger.is_sealed(session, code, now):
                 raise Refusal(Reason.SEALED)
-            record = (await games.casual(session, seat.user_id, seat.place_id)).get(Kind.PRACTICE)
-            question = None
-            if record and (record.code, record.moves) != (code, moves):
-                replaced = ledger.ended(record, Result.RESIGNED, self.clock())
-                if record.id == replacing and await ledger.finish(session, replaced):
-                    record = None
-                else:
-                    question = Question.REPLACE
-            if record is None:
-                record = ledger.new_game(seat, Kind.PRACTICE, code, self.clock(), private=bool(private), moves=moves)
-                await games.add(session, record)
-            record = await ledger.bring_up(session, seat, record, record.private if private is None else private)
-        return Turn(record, record.replay(), question=question)
+            going = (await games.casual(session, seat.user_id, seat.place_id)).get(Kind.PRACTICE)
+            if going and (going.code, going.moves) == (code, moves):
+                return await ledger.resume(session, seat, going, private)
+            if going and not (
+                going.id == replacing and await ledger.finish(session, ledger.ended(going, Result.RESIGNED, now))
+            ):
+                return replace(await ledger.resume(session, seat, going, private), question=Question.REPLACE)
+            record = ledger.new_game(seat, Kind.PRACTICE, code, now, private=private, moves=moves)
+            return await ledger.begin(session, seat, record)
+
+    async def retry(self, seat: Seat, record: GameRecord, moves: int, private: bool | None, replacing: int) -> Turn:
+        """Practise a finished game's deal from after some of its moves."""
+        if moves and moves >= len(record.moves):
+            raise Refusal(Reason.UNKNOWN_BUTTON)
+        return await self.practise(seat, record.code, private, moves=record.moves[:moves], replacing=replacing)
 
 
 def _readable(text: str) -> str:

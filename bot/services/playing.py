@@ -9,7 +9,7 @@ from bot.services.seat import Clock, Seat
 from bot.services.turn import Notice, Question, Turn
 from data import Database, games
 from data.games import GameRecord, Result
-from engine import Cell, IllegalPlacement, Rule, UnreadableCell
+from engine import Cell, Game, IllegalPlacement, Rule, UnreadableCell
 
 _REASONS = {
     Rule.GAME_OVER: Reason.NO_GAME,
@@ -26,6 +26,13 @@ def read_cell(text: str) -> Cell:
         raise Refusal(Reason.UNREADABLE_CELL, typed=text) from None
 
 
+def placed(game: Game, cell: Cell) -> Game:
+    try:
+        return game.place(cell)
+    except IllegalPlacement as illegal:
+        raise Refusal(_REASONS[illegal.rule], cell=cell) from None
+
+
 @dataclass(frozen=True)
 class Playing:
     """First find the turn, with `clicked` or `current`; then act on it. A turn with a notice takes no action."""
@@ -33,46 +40,52 @@ class Playing:
     database: Database
     clock: Clock
 
+    async def _checked(self, seat: Seat, record: GameRecord | None) -> GameRecord:
+        if record is None:
+            raise Refusal(Reason.GAME_GONE)
+        if record.user_id != seat.user_id:
+            raise Refusal(Reason.NOT_YOURS)
+        return await ledger.on_time(self.database, record, self.clock())
+
     async def owned(self, seat: Seat, game_id: int) -> GameRecord:
-        return _owned(seat, await games.get(self.database.reads, game_id))
+        return await self._checked(seat, await games.get(self.database.reads, game_id))
 
     async def clicked(self, seat: Seat, game_id: int, revision: int | None, private: bool) -> Turn:
         """The game that a button names, with a notice if it has moved on since the button was drawn."""
         found, seated = await games.get_seated(self.database.reads, game_id, seat.user_id, seat.place_id) or (None, 0)
-        record = _owned(seat, found)
-        private = private or not record.kind.casual
-        if record.result is None and (not seated or record.unseen or record.private != private):
-            record = await ledger.bring_up(self.database.writes, seat, record, private)
+        record = await self._checked(seat, found)
+        if seated and not record.unseen and record.private == private:
+            turn = Turn(record, record.replay())
+        else:
+            turn = await ledger.resume(self.database.writes, seat, record, private)
         outdated = revision is not None and (revision != record.revision or record.result is not None)
-        return Turn(replace(record, private=private), record.replay(), Notice.OUTDATED if outdated else None)
+        return replace(turn, notice=Notice.OUTDATED) if outdated else turn
 
     async def last_shown(self, seat: Seat) -> GameRecord | None:
-        """The game that typed commands mean, if it is still going."""
+        """The game that typed commands mean, unless it had ended already."""
         shown = await games.shown(self.database.reads, seat.user_id, seat.place_id)
         record = await games.get(self.database.reads, shown.game_id) if shown.game_id else None
-        return record if record and record.result is None else None
+        return await self._checked(seat, record) if record and (record.result is None or record.unseen) else None
 
     async def current(self, seat: Seat) -> Turn:
         """The game for a typed command, with a notice if the player may not have its board before them."""
         record = await self.last_shown(seat)
-        if record and not record.unseen:
+        if record and record.result is None and not record.unseen:
             return Turn(record, record.replay())
         record = record or await last_casual(self.database.reads, seat)
         if record is None:
             raise Refusal(Reason.NO_GAME)
-        record = await ledger.bring_up(self.database.writes, seat, record, record.private)
-        return Turn(record, record.replay(), Notice.UNSEEN)
+        return replace(await ledger.resume(self.database.writes, seat, record), notice=Notice.UNSEEN)
 
-    async def place(self, seat: Seat, turn: Turn, cell: Cell, *, sure: bool = False) -> Turn:
-        """Place the card in hand. A placement that loses needs `sure`."""
+    async def place(self, seat: Seat, turn: Turn, cell: Cell, *, sure: bool = False, preview: bool = False) -> Turn:
+        """Place the card in hand, or only preview that. A placement that loses needs `sure`."""
         if turn.notice:
             return turn
-        try:
-            game = turn.game.place(cell)
-        except IllegalPlacement as illegal:
-            raise Refusal(_REASONS[illegal.rule], cell=cell) from None
+        game = placed(turn.game, cell)
         if game.board.overturned and not sure:
             return replace(turn, question=Question.LOSE, cell=cell)
+        if preview:
+            return replace(turn, cell=cell)
         record = replace(turn.record, moves=game.moves)
         if game.outcome:
             record = ledger.ended(record, Result(game.outcome), self.clock(), game.score)
@@ -91,7 +104,7 @@ class Playing:
         """Save a game's next revision. If another click got there first, return the true board instead."""
         record = turn.record
         if record.result:
-            async with self.database.transaction(record.user_id) as session:
+            async with self.database.transaction(*ledger.locks(record)) as session:
                 saved = await ledger.finish(session, record)
         else:
             saved = await games.save(self.database.writes, record)
@@ -100,11 +113,3 @@ class Playing:
     async def board_lost(self, game_id: int) -> None:
         """Note that a board did not arrive, so that `/place` does not place a card that nobody has seen."""
         await games.set_unseen(self.database.writes, game_id)
-
-
-def _owned(seat: Seat, record: GameRecord | None) -> GameRecord:
-    if record is None:
-        raise Refusal(Reason.GAME_GONE)
-    if record.user_id != seat.user_id:
-        raise Refusal(Reason.NOT_YOURS)
-    return record

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
+from bot.services.refusals import Reason, Refusal
+from data.players import DEFAULTS, Preferences
+
 Clock = Callable[[], datetime]
 
 
@@ -13,8 +16,18 @@ class Seat:
     name: str
     channel_id: int
     server_id: int | None = None
+    parent_id: int | None = None
+    """The channel that a thread or a forum post belongs to."""
+    manages_server: bool = False
+    preferences: Preferences = DEFAULTS
 
     @property
     def place_id(self) -> int:
         """A server is one place, whatever the channel; each DM is its own."""
         return self.server_id or self.channel_id
+
+    def server(self) -> int:
+        """The server's ID, for what has no meaning in a DM."""
+        if self.server_id is None:
+            raise Refusal(Reason.NEEDS_SERVER)
+        return self.server_id

@@ -20,6 +20,8 @@ class Question(Enum):
     LOSE = auto()
     RESIGN = auto()
     REPLACE = auto()
+    FORFEIT_FOR_HINT = auto()
+    FORFEIT_FOR_UNDO = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,4 +31,9 @@ class Turn:
     notice: Notice | None = None
     question: Question | None = None
     cell: Cell | None = None
-    """The placement that the question is about."""
+    """The placement that is previewed, asked about or advised."""
+    expected_score: float | None = None
+    """Set when `cell` is the coach's."""
+    other_game: GameRecord | None = None
+    """The practice game that a forfeit would replace, or an earlier daily that can still be finished."""
+    first_ever: bool = False

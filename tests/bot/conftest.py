@@ -8,7 +8,7 @@ import pytest
 import simcord
 
 from bot.client import FoursquareBot
-from bot.services import ledger
+from bot.services import codes
 from data import open_database
 from tests.bot.reading import buttons
 
@@ -44,8 +44,8 @@ def errors(caplog):
 @pytest.fixture
 def deals(monkeypatch):
     """Codes put in this list are dealt next."""
-    queued, fresh = [], ledger.fresh_code
-    monkeypatch.setattr(ledger, "fresh_code", lambda: queued.pop(0) if queued else fresh())
+    queued, fresh = [], codes.fresh_code
+    monkeypatch.setattr(codes, "fresh_code", lambda: queued.pop(0) if queued else fresh())
     return queued
 
 
@@ -78,7 +78,7 @@ class World:
 
     async def new_bot(self):
         self.database = await open_database(self.path)
-        self.bot = FoursquareBot(self.database, clock=self.clock, shard_count=1)
+        self.bot = FoursquareBot(self.database, clock=self.clock, shard_count=1, timers=False)
         self.services = self.bot.services
         return self.bot
 

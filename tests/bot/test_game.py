@@ -1,6 +1,6 @@
 import pytest
 
-from bot.screens import board
+from bot.screens import viewer
 from data import games
 from engine import Game, deal
 from render import board_png
@@ -157,7 +157,7 @@ async def test_a_sealed_or_impossible_code_is_refused(world, deals):
 async def test_a_board_that_failed_is_owned_up_to_and_typing_then_places_nothing(world, monkeypatch, errors):
     shown = await world.one.slash("play")
     with monkeypatch.context() as patch:
-        patch.setattr(board, "board_png", lambda *_, **__: 1 / 0)
+        patch.setattr(viewer, "board_png", lambda *_, **__: 1 / 0)
         sorry = await world.one.click(shown, "E4")
     assert sorry.ephemeral
     assert "Your game is saved" in text(sorry)

@@ -2,36 +2,48 @@
 
 import asyncio
 import io
+from contextlib import suppress
 from enum import Enum, auto
 from typing import Any
 
+import aiohttp
 import discord
 
 from bot.screens.parts import Component, Screen
 
 NO_PINGS = discord.AllowedMentions.none()
+UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, TimeoutError)
+_WAIT = Screen(["⏳"])
+
+
+def why_undelivered(error: Exception) -> str:
+    """For the log. The error's own text may hold an interaction's token, as part of an address."""
+    if isinstance(error, discord.HTTPException):
+        return f"HTTP {error.status}, code {error.code}"
+    return type(error).__name__
 
 
 class _View(discord.ui.LayoutView):
     """Ready-made components. It is stopped at once, or discord.py would keep it in memory to await clicks."""
 
-    def __init__(self, components: list[Component]) -> None:
+    def __init__(self, screen: Screen) -> None:
         super().__init__(timeout=None)
-        self._components = components
+        self._screen = screen
         self.stop()
 
     def to_components(self) -> list[Component]:
-        return self._components
+        return self._screen.components()
 
     def has_components_v2(self) -> bool:
-        return True
+        return not self._screen.copyable
 
 
 def message_of(screen: Screen, files_as: str) -> dict[str, Any]:
     """A screen as discord.py's arguments. Its sends take `files` and its edits `attachments`."""
     pings = discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(screen.ping or 0)])
     return {
-        "view": _View(screen.components()),
+        **({"content": screen.text} if screen.copyable else {}),
+        "view": _View(screen),
         "allowed_mentions": pings if screen.ping else NO_PINGS,
         files_as: [discord.File(io.BytesIO(file.data), file.name) for file in screen.files],
     }
@@ -40,7 +52,7 @@ def message_of(screen: Screen, files_as: str) -> dict[str, Any]:
 class _Stage(Enum):
     UNANSWERED = auto()
     THINKING = auto()
-    """A private placeholder waits to be filled."""
+    """A placeholder waits to be filled."""
     ACKNOWLEDGED = auto()
     """The click is acknowledged, and its message can still be edited."""
     ANSWERED = auto()
@@ -50,6 +62,7 @@ class Delivery:
     def __init__(self, interaction: discord.Interaction) -> None:
         self._interaction = interaction
         self._stage = _Stage.UNANSWERED
+        self._thinking_in_private = True
         # A deferral and the reply may be ready at the same moment, and Discord takes one first answer.
         self._lock = asyncio.Lock()
 
@@ -62,12 +75,17 @@ class Delivery:
     def unanswered(self) -> bool:
         return self._stage is _Stage.UNANSWERED
 
-    async def defer(self, *, thinking: bool = False) -> None:
-        """Acknowledge now and answer later. A deferral fixes a new message's privacy, so it is always private."""
+    def replaces_clicked(self, screen: Screen) -> bool:
+        clicked = self._interaction.message is not None
+        return clicked and not screen.apart and (self.clicked_in_private or not screen.private)
+
+    async def defer(self, *, thinking: bool = False, private: bool = True) -> None:
+        """Acknowledge now and answer later. A placeholder fixes its message's privacy, so in doubt it is private."""
         async with self._lock:
             if self.unanswered:
                 thinking = thinking or self._interaction.message is None
-                await self._interaction.response.defer(ephemeral=thinking, thinking=thinking)
+                await self._interaction.response.defer(ephemeral=thinking and private, thinking=thinking)
+                self._thinking_in_private = private
                 self._stage = _Stage.THINKING if thinking else _Stage.ACKNOWLEDGED
 
     async def ask(self, modal: discord.ui.Modal) -> None:
@@ -79,9 +97,7 @@ class Delivery:
 
     async def send(self, screen: Screen) -> int | None:
         """Show a screen. Returns the ID of its message, where Discord tells."""
-        interaction = self._interaction
-        in_place = interaction.message is not None and not screen.apart
-        in_place = in_place and (self.clicked_in_private or not screen.private)
+        interaction, in_place = self._interaction, self.replaces_clicked(screen)
         async with self._lock:
             if self.unanswered:
                 if in_place:
@@ -91,11 +107,15 @@ class Delivery:
                         ephemeral=screen.private, **message_of(screen, "files")
                     )
                 message_id = reply.message_id if reply else None
-            elif self._stage is _Stage.THINKING and screen.for_channel:
-                # A follow-up would fill the private placeholder, so that is settled first.
-                await interaction.edit_original_response(**message_of(Screen(["✅"]), "attachments"))
+            elif self._stage is _Stage.THINKING and (
+                screen.for_channel if self._thinking_in_private else screen.private
+            ):
+                # The placeholder has the wrong privacy. A follow-up would fill it, so it is filled first.
+                await interaction.edit_original_response(**message_of(_WAIT, "attachments"))
                 self._stage = _Stage.ANSWERED
                 message_id = await self._follow_up(screen)
+                with suppress(*UNDELIVERED):
+                    await interaction.delete_original_response()
             elif self._stage is _Stage.THINKING or (self._stage is _Stage.ACKNOWLEDGED and in_place):
                 message_id = (await interaction.edit_original_response(**message_of(screen, "attachments"))).id
             else:
@@ -106,7 +126,7 @@ class Delivery:
     async def _follow_up(self, screen: Screen) -> int:
         """The follow-up route refuses Components V2 together with files, so those come by an edit."""
         followup = self._interaction.followup
-        first = Screen(["⏳"]) if screen.files else screen
+        first = _WAIT if screen.files else screen
         arguments = message_of(first, "files")
         del arguments["files"]
         message = await followup.send(ephemeral=screen.private, wait=True, **arguments)

@@ -1,0 +1,135 @@
+"""A review, its moves one by one, and replays."""
+
+from bot.locales import Words
+from bot.screens import telling
+from bot.screens.actions import Action
+from bot.screens.board import title
+from bot.screens.parts import Component, Part, Picture, Screen, Style, button, lines, menu, row, small
+from bot.screens.viewer import Viewer
+from bot.services.reviewing import Film, Reviewed
+from engine import BEST_SCORE
+from render import choice_png, expectation_png
+
+_SIGNED = "+0.0;−0.0"
+
+
+def _judgement(t: Words, reviewed: Reviewed, index: int) -> str:
+    turn, before = reviewed.review.turns[index], reviewed.positions[index]
+    card = telling.card_name(before.preview(turn.played).card)
+    move = t("**Move {number}:** {card} on {cell}.", number=index + 1, card=card, cell=turn.played)
+    if turn.played == turn.best:
+        return move + " " + t("The coach agrees.")
+    if not turn.cost:
+        return move + " " + t("As good as the coach’s {best}.", best=turn.best)
+    return move + " " + t("The coach’s {best} was worth **{cost}** more.", best=turn.best, cost=t.tenths(turn.cost))
+
+
+def _comparison(v: Viewer, reviewed: Reviewed, index: int) -> Part:
+    t, turn, before = v.t, reviewed.review.turns[index], reviewed.positions[index]
+    effects = [telling.effect(t, before.preview(turn.played))]
+    if turn.best != turn.played:
+        effects.append(telling.effect(t, before.preview(turn.best), made=False))
+    return v.picture(
+        f"move-{index + 1}.png", lambda: choice_png(before, turn.played, turn.best, theme=v.theme), " ".join(effects)
+    )
+
+
+def _move_menus(t: Words, reviewed: Reviewed) -> list[Component]:
+    """Every move, in menus of twenty."""
+    options = [
+        (
+            index,
+            t("Move {number}", number=index + 1)
+            + f" · {turn.played}"
+            + (f" · −{t.tenths(turn.cost)}" * bool(turn.cost)),
+        )
+        for index, turn in enumerate(reviewed.review.turns)
+    ]
+    return [
+        menu(
+            Action.STEP.id(reviewed.record.id, start),
+            options[start : start + 20],
+            hint=t("Go to move {first}–{last}", first=start + 1, last=min(start + 20, len(options))),
+        )
+        for start in range(0, len(options), 20)
+    ]
+
+
+def review_screen(v: Viewer, reviewed: Reviewed) -> Screen:
+    t, record, review = v.t, reviewed.record, reviewed.review
+    played_out = record.result is not None and record.result.played_out
+    costliest = review.costliest()
+    values = [review.start, *(turn.expected_played for turn in review.turns)]
+    end = t("Your score: **{score}**", score=round(review.end))
+    account = lines(
+        t("## Review · {game}, {result}", game=telling.game_kind(t, record), result=telling.result(t, record)),
+        t("Expected at the start: **{score}**", score=t.tenths(review.start)),
+        t("Your choices: **{points}**", points=t.number(-review.lost_by_choices or 0.0, "0.0;−0.0")),
+        t("Luck of the draw: **{points}**", points=t.number(review.luck, _SIGNED)),
+        end if played_out else t("Expected where you stopped: **{score}**", score=t.tenths(review.end)),
+    )
+    described = t("Expected score after each move: {scores}.", scores=", ".join(str(round(value)) for value in values))
+    marked = [index + 1 for index in costliest]
+    parts: list[Part] = [account, v.picture("review.png", lambda: expectation_png(values, marked=marked), described)]
+    for index in costliest:
+        parts += [_judgement(t, reviewed, index), _comparison(v, reviewed, index)]
+    flawless = t("No move cost you anything. Well played!") if review.turns and not costliest else None
+    method = t("Each move is judged on the cards seen by then, by the score that the coach would expect from there.")
+    buttons = row(
+        button(t("Step through"), Action.STEP.id(record.id, 0, 0), Style.PRIMARY) if review.turns else None,
+        None if reviewed.sealed else button(t("Best line"), Action.BEST_LINE.id(record.id)),
+    )
+    return Screen([*parts, lines(flawless, small(method)), *_move_menus(t, reviewed), buttons], framed=True)
+
+
+def step_screen(v: Viewer, reviewed: Reviewed, index: int) -> Screen:
+    t, record, turns = v.t, reviewed.record, reviewed.review.turns
+    expected = t(
+        "Move {number} of {moves} · expected score {score}",
+        number=index + 1,
+        moves=len(turns),
+        score=t.tenths(turns[index].expected_played),
+    )
+
+    def stepper(label: str, to: int) -> Component:
+        inside = 0 <= to < len(turns)
+        return button(label, Action.STEP.id(record.id, to < index, to if inside else index), disabled=not inside)
+
+    return Screen(
+        [
+            lines(small(expected), _judgement(t, reviewed, index)),
+            v.board(reviewed.positions[index], stopped=True) if v.text_only else None,
+            _comparison(v, reviewed, index),
+            row(stepper(t("Previous"), index - 1), stepper(t("Next"), index + 1)),
+            row(
+                button(t("Overview"), Action.REVIEW.id(record.id, True)),
+                None if reviewed.sealed else button(t("Play from here"), Action.RETRY.id(record.id, index, 0)),
+            ),
+        ],
+        framed=True,
+    )
+
+
+def _moves(t: Words, film: Film, name: str) -> Part:
+    placed = (position.last for position in film.game.positions())
+    described = t("Moves: {moves}.", moves=", ".join(f"{move.card.rank_name} → {move.cell}" for move in placed if move))
+    return Picture(name, film.gif, described) if film.gif else described
+
+
+def replay_screen(v: Viewer, film: Film, public: bool) -> Screen:
+    t, public = v.t, public and not film.sealed
+    post = None if public or film.sealed else button(t("Post in the channel"), Action.REPLAY.id(film.record.id, True))
+    sealed = small(t("Only you can see this while others can still play the deal.")) if film.sealed else None
+    heading = lines(f"{title(v, film.record)} · {telling.result(t, film.record)}", sealed)
+    return Screen([heading, _moves(t, film, "replay.gif"), row(post)], private=not public, apart=True)
+
+
+def best_line_screen(v: Viewer, film: Film) -> Screen:
+    t, score = v.t, film.game.score
+    if score is None:
+        heading = t("No winning line was found for this deal. This one lasts longest.")
+    elif score == BEST_SCORE:
+        heading = t("**A perfect line:** score {score}, with the whole deck known.", score=score)
+    else:
+        heading = t("**Best found line:** score {score}, with the whole deck known.", score=score)
+    return Screen([heading, _moves(t, film, "line.gif")], apart=True)

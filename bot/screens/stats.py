@@ -1,0 +1,79 @@
+"""A player's figures, and the list of their games."""
+
+from bot.locales import Words
+from bot.screens import telling
+from bot.screens.actions import Action
+from bot.screens.parts import Screen, Style, button, lines, menu, row, small
+from bot.screens.plain import plain, timestamp
+from bot.screens.viewer import Viewer
+from bot.services.standings import History, Stats
+from data.duels import Rivalry
+from render import scores_png
+
+
+def _rivalry(t: Words, rivalry: Rivalry) -> str:
+    return t(
+        "⚔️ You against {name}: **{wins}** won, **{draws}** drawn, **{losses}** lost",
+        name=plain(rivalry.name),
+        wins=rivalry.wins,
+        draws=rivalry.draws,
+        losses=rivalry.losses,
+    )
+
+
+def stats_screen(v: Viewer, name: str, stats: Stats, own: bool) -> Screen:
+    t, figures = v.t, stats.figures
+    heading, rivalries = f"## {plain(name)}", [_rivalry(t, rivalry) for rivalry in stats.rivalries]
+    if own:
+        scope = t("Your ranked games everywhere. A loss scores 0.")
+    elif v.seat.server_id:
+        scope = t("Only what counts in this server. A loss scores 0.")
+    else:
+        scope = t("Another player’s figures show only in a server.")
+    if not figures.games:
+        invitation = row(button(t("Play the daily"), Action.DAILY.id(), Style.PRIMARY)) if own else None
+        return Screen([lines(heading, t("No ranked games yet."), *rivalries, small(scope)), invitation], framed=True)
+    scores = ", ".join(t("lost") if score is None else str(score) for score in figures.latest)
+    text = lines(
+        heading,
+        t(
+            "Games **{games}** · won **{rate}**",
+            games=t.number(figures.games),
+            rate=t.number(figures.wins / figures.games, "0%"),
+        ),
+        t(
+            "Mean score **{mean}** · best **{best}**",
+            mean=t.tenths(figures.points / figures.games),
+            best="–" if figures.best is None else figures.best,
+        ),
+        t("Daily streak **{streak}** · longest **{longest}**", streak=stats.streak, longest=stats.longest_streak),
+        *rivalries,
+    )
+    described = t("Latest scores, oldest first: {scores}.", scores=scores)
+    chart = v.picture("scores.png", lambda: scores_png(figures.latest), described)
+    return Screen([text, chart, small(scope)], framed=True)
+
+
+def history_screen(v: Viewer, history: History) -> Screen:
+    t = v.t
+    heading = t("## Your games")
+    if not history.games and not history.number:
+        invitation = row(button(t("Play"), Action.PLAY.id(), Style.PRIMARY))
+        return Screen([lines(heading, t("You have no finished games yet.")), invitation], framed=True)
+    numbered = list(enumerate(history.games, 1))
+    listed = [
+        f"{n}. {telling.game_kind(t, r)} · **{telling.result(t, r)}** · {timestamp(r.ended_at or r.started_at)}"
+        for n, r in numbered
+    ]
+    options = [(r.id, f"{n}. {telling.game_kind(t, r)} · {telling.result(t, r)}") for n, r in numbered]
+    return Screen(
+        [
+            lines(heading, *listed),
+            menu(Action.REOPEN.id(), options, hint=t("Open a game")) if options else None,
+            row(
+                button(t("Newer"), Action.HISTORY.id(history.number - 1)) if history.number else None,
+                button(t("Older"), Action.HISTORY.id(history.number + 1)) if history.more else None,
+            ),
+        ],
+        framed=True,
+    )

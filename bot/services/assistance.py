@@ -1,0 +1,82 @@
+"""Hints and undo. Both are free in practice, and cost a free game its ranking."""
+
+from dataclasses import dataclass, replace
+
+from bot.services import jobs, ledger
+from bot.services.playing import Playing
+from bot.services.refusals import Reason, Refusal
+from bot.services.seat import Clock, Seat
+from bot.services.turn import Question, Turn
+from bot.services.workshop import Wait, Workshop
+from data import Database, games
+from data.games import GameRecord, Kind, Result
+from engine import Cell
+
+
+@dataclass(frozen=True)
+class Assistance:
+    """`agreed` is None until the player accepts the forfeit; then it is the ID of the practice game that they
+    agreed to give up for the copy, or 0."""
+
+    database: Database
+    clock: Clock
+    playing: Playing
+    workshop: Workshop
+
+    async def hint(self, seat: Seat, turn: Turn, wait: Wait, agreed: int | None = None) -> Turn:
+        if held := await self._held(turn, Question.FORFEIT_FOR_HINT, agreed):
+            return held
+        # The advice comes first, so that a busy coach costs nobody a ranking.
+        cell, expected = await self.workshop.run(jobs.hint, turn.game, owner=seat.user_id, wait=wait, quick=True)
+        record = turn.record
+        if record.kind is Kind.FREE:
+            turn = await self._forfeit(seat, record, record.moves, agreed)
+        else:
+            turn = await self.playing.clicked(seat, record.id, record.revision, record.private)
+        return turn if turn.notice else replace(turn, cell=cell, expected_score=expected)
+
+    async def undo(self, seat: Seat, turn: Turn, agreed: int | None = None) -> Turn:
+        record = turn.record
+        if not record.moves:
+            return turn
+        if held := await self._held(turn, Question.FORFEIT_FOR_UNDO, agreed):
+            return held
+        if record.kind is Kind.FREE:
+            return await self._forfeit(seat, record, record.moves[:-1], agreed)
+        record = replace(record, moves=record.moves[:-1], revision=record.revision + 1)
+        return await self.playing.store(seat, Turn(record, record.replay()))
+
+    async def _held(self, turn: Turn, question: Question, agreed: int | None) -> Turn | None:
+        """The turn to show instead, if help cannot be given yet."""
+        record = turn.record
+        if not record.kind.casual:
+            raise Refusal(Reason.NO_HELP)
+        if turn.notice:
+            return turn
+        if record.kind is Kind.PRACTICE:
+            return None
+        practice = (await games.casual(self.database.reads, record.user_id, record.place_id)).get(Kind.PRACTICE)
+        if agreed is None or (practice and practice.id != agreed):
+            return replace(turn, question=question, other_game=practice)
+        return None
+
+    async def _forfeit(self, seat: Seat, record: GameRecord, moves: tuple[Cell, ...], agreed: int | None) -> Turn:
+        """End a free game as a loss, and go on in a practice copy."""
+        now = self.clock()
+        try:
+            async with self.database.transaction(seat.user_id) as session:
+                practice = (await games.casual(session, seat.user_id, seat.place_id)).get(Kind.PRACTICE)
+                if practice and not (
+                    practice.id == agreed and await ledger.finish(session, ledger.ended(practice, Result.RESIGNED, now))
+                ):
+                    raise _Overtaken
+                if not await ledger.finish(session, ledger.ended(record, Result.FORFEITED, now)):
+                    raise _Overtaken
+                copy = ledger.new_game(seat, Kind.PRACTICE, record.code, now, private=record.private, moves=moves)
+                return await ledger.begin(session, seat, copy)
+        except _Overtaken:
+            return await self.playing.clicked(seat, record.id, record.revision - 1, record.private)
+
+
+class _Overtaken(Exception):
+    """Another click changed one of the games, so the whole forfeit is rolled back."""

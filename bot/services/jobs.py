@@ -1,0 +1,64 @@
+"""What the workshop's processes do. Arguments and results are pickled."""
+
+import hmac
+import os
+import signal
+import threading
+from itertools import count
+from multiprocessing import parent_process
+
+from bot.services.codes import code_from
+from engine import Cell, Game, deal
+
+# The coach is imported inside each job, after `prepare_worker` has told NumPy to use one thread.
+
+
+def prepare_worker() -> None:
+    """Give way to clicks, leave Ctrl-C to the bot, and never outlive it."""
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    if hasattr(os, "nice"):
+        os.nice(19)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def follow_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(0)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def hint(game: Game) -> tuple[Cell, float]:
+    from coach import advise
+
+    advice = advise(game)
+    return advice.cell, advice.expected_score
+
+
+def review(game: Game) -> str:
+    import coach
+
+    return coach.review(game).to_json()
+
+
+def best_line(code: str) -> tuple[Cell, ...]:
+    import coach
+
+    return tuple(coach.best_line(deal(code)))
+
+
+def replay(game: Game, theme: str) -> bytes:
+    from render import Theme, replay_gif
+
+    return replay_gif(game, theme=Theme(theme))
+
+
+def daily(secret: str, day: int) -> tuple[str, int]:
+    """A day's code and par: the first of its candidates that the coach wins blind, which proves a winning line."""
+    from coach import play_blind
+
+    for candidate in count():
+        code = code_from(hmac.digest(secret.encode(), f"{day}:{candidate}".encode(), "sha256"))
+        if (par := play_blind(deal(code)).score) is not None:
+            return code, par
+    raise AssertionError

@@ -1,0 +1,93 @@
+"""Looking back on a finished game with the coach."""
+
+from dataclasses import dataclass
+
+from bot.services import jobs, ledger
+from bot.services.playing import Playing
+from bot.services.refusals import Reason, Refusal
+from bot.services.seat import Clock, Seat
+from bot.services.workshop import Wait, Workshop
+from coach import Review
+from data import Database, dailies, history, reviews
+from data.games import GameRecord
+from engine import Game
+
+
+@dataclass(frozen=True, slots=True)
+class Reviewed:
+    record: GameRecord
+    positions: list[Game]
+    review: Review
+    sealed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Film:
+    record: GameRecord
+    game: Game
+    gif: bytes | None
+    """None for a player who reads text only."""
+    sealed: bool
+
+
+@dataclass(frozen=True)
+class Reviewing:
+    database: Database
+    clock: Clock
+    playing: Playing
+    workshop: Workshop
+
+    async def latest(self, seat: Seat, count: int) -> list[GameRecord]:
+        return await history.finished(self.database.reports, seat.user_id, 0, count)
+
+    async def named(self, seat: Seat, text: str | None) -> int:
+        """The ID of the game that `/review` was given, by default the latest."""
+        if text is None:
+            latest = await self.latest(seat, 1)
+            if not latest:
+                raise Refusal(Reason.NOTHING_TO_REVIEW)
+            return latest[0].id
+        text = text.strip()
+        if not (text.isascii() and text.isdigit() and len(text) <= 19 and int(text) < 2**63):
+            raise Refusal(Reason.PICK_A_GAME)
+        return int(text)
+
+    async def _finished(self, seat: Seat, game_id: int) -> tuple[GameRecord, bool]:
+        record = await self.playing.owned(seat, game_id)
+        if record.result is None:
+            raise Refusal(Reason.STILL_GOING)
+        return record, await ledger.is_sealed(self.database.reads, record.code, self.clock())
+
+    async def review(self, seat: Seat, game_id: int, wait: Wait | None = None) -> Reviewed:
+        record, sealed = await self._finished(seat, game_id)
+        game = record.replay()
+        text = await reviews.get(self.database.reads, game_id)
+        if text is None:
+            text = await self.workshop.run(jobs.review, game, owner=seat.user_id, wait=wait)
+            await reviews.add(self.database.writes, game_id, text)
+        return Reviewed(record, list(game.positions()), Review.from_json(text), sealed)
+
+    async def _filmed(self, seat: Seat, game: Game, wait: Wait | None) -> bytes | None:
+        if seat.preferences.text_only:
+            return None
+        return await self.workshop.run(jobs.replay, game, seat.preferences.theme, owner=seat.user_id, wait=wait)
+
+    async def replay(self, seat: Seat, game_id: int, wait: Wait | None = None) -> Film:
+        record, sealed = await self._finished(seat, game_id)
+        game = record.replay()
+        return Film(record, game, await self._filmed(seat, game, wait), sealed)
+
+    async def best_line(self, seat: Seat, game_id: int, wait: Wait | None = None) -> Film:
+        """The best line found for a game's deal, with the whole deck known."""
+        record, sealed = await self._finished(seat, game_id)
+        if sealed:
+            raise Refusal(Reason.SEALED)
+        daily = await dailies.by_code(self.database.reads, record.code)
+        line = daily.line if daily else ()
+        if not line:
+            line = await self.workshop.run(jobs.best_line, record.code, owner=seat.user_id, wait=wait)
+            if daily:
+                await dailies.set_line(self.database.writes, daily.day, line)
+        # The search is not exhaustive, so the player may have done better.
+        game = max(Game.replay(record.deck, line), record.replay(), key=lambda g: -1 if g.score is None else g.score)
+        return Film(record, game, await self._filmed(seat, game, wait), sealed)
