@@ -71,20 +71,27 @@ def _carry_out(arguments: argparse.Namespace) -> int:
 
     import asyncio
 
-    from bot.hosting import doctor, run, storage
     from bot.settings import load_settings
     from data import UnusableDatabase
 
     try:
         match arguments.command:
             case "doctor":
-                return asyncio.run(doctor.examine())
+                from bot.hosting.doctor import examine
+
+                return asyncio.run(examine())
             case "run":
-                asyncio.run(run.serve(load_settings()))
+                from bot.hosting.run import serve
+
+                asyncio.run(serve(load_settings()))
             case "backup":
-                asyncio.run(storage.backup(load_settings().database, arguments.destination))
+                from bot.hosting.storage import backup
+
+                asyncio.run(backup(load_settings().database, arguments.destination))
             case "copy-database":
-                asyncio.run(storage.copy(arguments.source or load_settings().database, arguments.target))
+                from bot.hosting.storage import copy
+
+                asyncio.run(copy(arguments.source or load_settings().database, arguments.target))
     except UnusableDatabase as error:
         raise HostError(error) from error
     return 0

@@ -48,6 +48,8 @@ def upgrade(connection: Connection, target: str) -> None:
     if found != formats()[-1]:
         if found:
             log.info("Migrating the database from format %s to %s.", found, formats()[-1])
+        else:
+            log.info("Setting up a new database at %s.", name_of(target))
         config = _config()
         config.attributes["connection"] = connection
         command.upgrade(config, "head")

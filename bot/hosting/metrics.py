@@ -51,6 +51,7 @@ class Metrics:
         bot = self._bot
         queues = GaugeMetricFamily("foursquare_queue_depth", "Work that is waiting or under way.", labels=["queue"])
         queues.add_metric(["interactions"], bot.desk.waiting)
+        queues.add_metric(["coach"], bot.services.workshop.waiting)
         yield queues
         up = GaugeMetricFamily("foursquare_gateway_up", "Whether the shard is connected.", labels=["shard"])
         for shard in bot.own_shards:

@@ -1,6 +1,7 @@
 """`foursquare run`: from the settings to a connected bot, and from a signal to a clean exit."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import AsyncExitStack, suppress
@@ -41,6 +42,9 @@ async def serve(settings: Settings) -> None:
         # Cancelling leaves the shards listening and the replies flowing. It only stops logging in and reconnecting.
         session.cancel()
         await bot.drain()
+        # discord.py swallows a cancellation that meets a reconnection, and then waits on until it is closed.
+        await bot.close()
+        session.cancel()
         with suppress(asyncio.CancelledError):
             await session
     log.info("Stopped.")
@@ -77,7 +81,15 @@ async def _session(bot: HostedBot, settings: Settings) -> None:
     except (discord.HTTPException, aiohttp.ClientError, TimeoutError) as error:
         reason = " ".join(str(error).split())[:200] or "no answer in time"
         raise HostError(f"Discord failed while the bot was logging in ({reason}). Start it again.") from error
+    _calm_the_collector()
     await bot.stay_connected()
+
+
+def _calm_the_collector() -> None:
+    """What is loaded by now lives for good, and a click's objects mostly die before a collection need see them."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000, 2, 5)
 
 
 async def _application_once_reachable(settings: Settings) -> Application:

@@ -95,6 +95,14 @@ async def test_a_gateway_that_keeps_hanging_up_is_called_ever_more_slowly(discor
     assert (await Player(discord).command("play")).safe_cells
 
 
+async def test_a_signal_ends_a_reconnection(discord, bot):
+    discord.gateway.close_with = 4000
+    discord.gateway.drop()
+    await eventually(lambda: bot.log.count("Connecting again") == 2)
+    assert await bot.stop() == 0
+    assert "Traceback" not in bot.log
+
+
 @pytest.mark.parametrize(("code", "advice"), [(4004, "rejected DISCORD_TOKEN"), (4011, "FOURSQUARE_SHARD_COUNT")])
 async def test_a_final_close_code_ends_the_process_with_advice(discord, host, code, advice):
     discord.gateway.close_with = code

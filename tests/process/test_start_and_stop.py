@@ -21,7 +21,7 @@ from tests.loopback.payloads import APPLICATION_ID
 async def test_a_start_that_cannot_work_ends_with_one_line(host, settings, advice):
     bot = await host(**settings).spawn()
     assert await bot.exited() == 1
-    (line,) = bot.log.splitlines()
+    (line,) = [line for line in bot.log.splitlines() if " INFO " not in line]
     assert advice in line
     assert TOKEN not in line
 
