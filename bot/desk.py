@@ -4,12 +4,14 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Literal
 
 from bot.services.refusals import Reason, Refusal
 from bot.services.seat import Clock
 
 MAX_WAITING = 1000
 MAX_WAITING_EACH = 20
+MAX_WAIT_SECONDS = 20.0
 FAST_RATE = 5
 FAST_SECONDS = 3
 # Few enough that one pass of the event loop stays short and deferrals go out on time.
@@ -18,11 +20,23 @@ _AT_ONCE = 16
 Observer = Callable[[str, float, str], None]
 
 
+class _Slots(asyncio.Semaphore):
+    async def acquire(self) -> Literal[True]:
+        """Refuse after a long wait. Behind a stalled database, the queue would outlast the players' patience."""
+        if not self.locked():
+            return await super().acquire()
+        try:
+            async with asyncio.timeout(MAX_WAIT_SECONDS):
+                return await super().acquire()
+        except TimeoutError:
+            raise Refusal(Reason.BUSY) from None
+
+
 class Desk:
     def __init__(self, clock: Clock) -> None:
         self.observers: list[Observer] = []
         """Told each interaction's kind, seconds and outcome."""
-        self.slots = asyncio.Semaphore(_AT_ONCE)
+        self.slots = _Slots(_AT_ONCE)
         """Held while an interaction needs the CPU or the database, not while it waits for Discord or the coach."""
         self.waiting = 0
         self._clock = clock
@@ -33,7 +47,7 @@ class Desk:
     def patience(self) -> float:
         """Seconds until an unanswered interaction is deferred. Discord allows three, and a crowd's deferrals
         take time themselves."""
-        return max(0.5, 2.0 - 0.002 * self.waiting)
+        return 2.0 - 0.001 * self.waiting
 
     def _too_fast(self, user_id: int) -> bool:
         second = int(self._clock().timestamp())
@@ -41,7 +55,10 @@ class Desk:
             recent = range(second - FAST_SECONDS, second)
             self._by_second = {s: counts for s, counts in self._by_second.items() if s in recent} | {second: Counter()}
         self._by_second[second][user_id] += 1
-        return len(self._by_second) > FAST_SECONDS and all(c[user_id] > FAST_RATE for c in self._by_second.values())
+        *before, now = (counts[user_id] for counts in self._by_second.values())
+        # Every second must be full, so that one flurry of taps is never held against a player.
+        sustained = len(before) == FAST_SECONDS and min(before) >= FAST_RATE
+        return sustained and now > FAST_RATE and sum(before) > FAST_RATE * FAST_SECONDS
 
     @contextmanager
     def admit(self, user_id: int) -> Iterator[None]:
