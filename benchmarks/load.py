@@ -1,0 +1,133 @@
+"""Whole games at once against `foursquare run`: CPU beside a bare discord.py bot's, rising load, bursts and a flood."""
+
+import asyncio
+import gc
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.rig import arguments, cpu_seconds, megabytes, percentile, running_bot
+from bot.desk import MAX_WAITING
+from tests.loopback import BotProcess, Crowd, Discord, Exchange, Player
+
+PLAYERS = 500
+ROUNDS = 5
+LIGHT_RATE = 50
+SATURATED_MS = 250
+
+
+def button_count(exchange: Exchange) -> int:
+    return sum(part.get("type") == 2 for part in exchange.replies[0].components())
+
+
+async def cost(bot: BotProcess, crowd: Crowd, buttons: int, seconds: float) -> None:
+    """In alternating rounds, so that whatever else the machine does falls on both alike."""
+    command = (sys.executable, "-m", "benchmarks.floor", str(buttons))
+    with tempfile.TemporaryDirectory() as folder:
+        async with Discord() as discord, BotProcess(discord, Path(folder), command) as floor:
+            contenders = [(bot, crowd), (floor, Crowd(discord, PLAYERS))]
+            await contenders[1][1].flat_out(2 * PLAYERS)
+            print(
+                f"\nCPU for a click, with {buttons} buttons\n\n| Load | Foursquare | Floor | Ratio |\n|---|---|---|---|"
+            )
+            for name, play in (
+                (f"{LIGHT_RATE} clicks/s", lambda players: players.at_rate(LIGHT_RATE, seconds / 2)),
+                ("Flat out", lambda players: players.flat_out(round(100 * seconds))),
+            ):
+                used = {bot: 0.0, floor: 0.0}
+                for _ in range(ROUNDS):
+                    for process, players in contenders:
+                        before = cpu_seconds(process.pid)
+                        clicks = len(await play(players))
+                        used[process] += 1000 * (cpu_seconds(process.pid) - before) / clicks / ROUNDS
+                print(f"| {name} | {used[bot]:.2f} ms | {used[floor]:.2f} ms | {used[bot] / used[floor]:.2f} |")
+
+
+async def rising(crowd: Crowd, seconds: float) -> None:
+    print(
+        "\nFrom click to reply\n\n| Offered | Answered | Median | 99th percentile | Deferred |\n|---|---|---|---|---|"
+    )
+
+    async def measure(offered: str, load) -> float:
+        start = time.perf_counter()
+        done = await load
+        rate = len(done) / (time.perf_counter() - start)
+        deferred = sum(exchange.deferred for exchange in done)
+        print(
+            f"| {offered} | {rate:.0f}/s | {percentile(done, 50):.0f} ms | {percentile(done, 99):.0f} ms | {deferred} |"
+        )
+        return percentile(done, 50)
+
+    for rate in (25, 50, 100, 150, 200, 250, 300, 400, 500, 700):
+        if await measure(f"{rate}/s", crowd.at_rate(rate, seconds)) > SATURATED_MS:
+            break
+    await measure("32 at a time", crowd.flat_out(round(300 * seconds)))
+
+
+async def bursts(discord: Discord) -> None:
+    print("\nEveryone in the same instant\n")
+    print("| Players | Last acknowledged | Too late | Last reply | Deferred | Refused |\n|---|---|---|---|---|---|")
+    for size in (500, MAX_WAITING * 3 // 2):
+        crowd = Crowd(discord, size)
+        await crowd.flat_out(2 * size)
+        start = time.perf_counter()
+        steps = [asyncio.create_task(crowd.step(seat)) for seat in crowd.seats]
+        answered, unanswered = await asyncio.wait(steps, timeout=30)
+        for step in unanswered:
+            step.cancel()
+        done = [step.result() for step in answered]
+        # From the burst's start: sending it takes time too, which must not count in the bot's favour.
+        acknowledged = max(exchange.sent_at + exchange.acknowledged_after for exchange in done) - start
+        replied = max(exchange.sent_at + exchange.replied_after for exchange in done) - start
+        deferred = sum(exchange.deferred for exchange in done)
+        print(f"| {size} | {acknowledged:.2f} s | {len(unanswered)} | {replied:.2f} s | {deferred} | {crowd.refused} |")
+
+
+async def flood(discord: Discord, crowd: Crowd, seconds: float) -> None:
+    flooder, sent = Player(discord), []
+    board = await flooder.command("play")
+
+    async def hammer() -> None:
+        for _ in range(round(50 * seconds)):
+            sent.append(await flooder.send_click(board, board.safe_cells[0]))
+            await asyncio.sleep(1 / 50)
+
+    calm = await crowd.at_rate(LIGHT_RATE, seconds)
+    beside, _ = await asyncio.gather(crowd.at_rate(LIGHT_RATE, seconds), hammer())
+    slowed = sum(["slow down" in (await exchange).text for exchange in sent])
+    print(f"\nOne player clicking 50 times a second was asked to slow down {slowed} times in {len(sent)}.")
+    for name, done in (("without", calm), ("beside", beside)):
+        print(
+            f"The others, {name} that player: median {percentile(done, 50):.0f} ms, 95th {percentile(done, 95):.0f} ms."
+        )
+
+
+async def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--seconds", type=float, default=10, help="the length of each step")
+    parser.add_argument("--only", choices=["cost", "rising", "bursts", "flood"])
+    options = parser.parse_args()
+    # This process times the replies, so its own pauses would count against the bot.
+    gc.set_threshold(100_000)
+    async with running_bot(options.postgres) as (discord, bot):
+        crowd = Crowd(discord, PLAYERS)
+        # Long enough for the games to be at every stage.
+        await crowd.flat_out(8 * PLAYERS)
+        buttons = round(statistics.mean(map(button_count, await crowd.flat_out(2 * PLAYERS))))
+        steps = {
+            "cost": lambda: cost(bot, crowd, buttons, options.seconds),
+            "rising": lambda: rising(crowd, options.seconds),
+            "bursts": lambda: bursts(discord),
+            "flood": lambda: flood(discord, crowd, options.seconds),
+        }
+        for name in [options.only] if options.only else steps:
+            await steps[name]()
+        moves = sum(map(len, crowd.shown.values()))
+        print(f"\n{moves:,} moves in {len(crowd.shown):,} games; {crowd.refused} clicks refused outside the bursts.")
+        print(f"Peak memory: {megabytes(bot.pid, 'VmHWM'):.0f} MB.")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
