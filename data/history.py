@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, Table, Text, bindparam, cast, func, select
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import GenericFunction
 
 from data.database import Session
 from data.entries import PLAYED_OUT
@@ -34,6 +37,18 @@ class Days:
     given_up: frozenset[int] = frozenset()
 
 
+class _Listed(GenericFunction[str]):
+    """Joins a group's texts with spaces. SQLAlchemy's `aggregate_strings` cannot be compiled ahead."""
+
+    inherit_cache = True
+
+
+@compiles(_Listed)
+def _compile_listed(element: _Listed, compiler: SQLCompiler, **options: Any) -> str:
+    name = "group_concat" if compiler.dialect.name == "sqlite" else "string_agg"
+    return f"{name}({compiler.process(element.clauses, **options)}, ' ')"
+
+
 class _Scope:
     """The same questions of a player's games, or of their entries in one server."""
 
@@ -46,10 +61,10 @@ class _Scope:
         )
         self.latest = Statement(select(c.score).where(*ranked).order_by(c.ended_at.desc()).limit(CHARTED))
         # One row of text: a row a day would take the interpreter's lock from the event loop once for each.
-        days = func.aggregate_strings(cast(c.day, Text), " ")
+        days = _Listed(cast(c.day, Text))
         self.days = Statement(
-            select(days.filter(played_out), days.filter(~played_out)).where(
-                c.user_id == bindparam("user_id"), c.day.is_not(None), c.ended_at + 0 > 0, *conditions
+            select(days.filter(played_out), days.filter(~played_out, c.ended_at.is_not(None))).where(
+                c.user_id == bindparam("user_id"), c.day.is_not(None), *conditions
             )
         )
 

@@ -16,3 +16,6 @@ def played(record, turns=None):
 
 def shortest(outcome):
     return min((record for record in RECORDS if record["outcome"] == outcome), key=lambda record: len(record["turns"]))
+
+
+WINS = [record for record in RECORDS if record["outcome"] == "won"]

@@ -17,8 +17,12 @@ from bot.services.standings import Board, Period
 
 
 @app_commands.choices(
-    board=[app_commands.Choice(name=name, value=board.value) for board, name in BOARDS.items()],
-    period=[app_commands.Choice(name=name, value=period.value) for period, name in PERIODS.items()],
+    board=[
+        app_commands.Choice(name=app_commands.locale_str(name), value=board.value) for board, name in BOARDS.items()
+    ],
+    period=[
+        app_commands.Choice(name=app_commands.locale_str(name), value=period.value) for period, name in PERIODS.items()
+    ],
 )
 @slash("leaderboard", later("This server’s rankings"), board=later("What to rank by"), period=later("Over which time"))
 async def leaderboard(x: Exchange, board: str = Board.DAILY.value, period: str = Period.TODAY.value) -> Screen:

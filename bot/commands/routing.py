@@ -70,7 +70,7 @@ def slash(
             await Exchange(interaction).answer(f"/{command.qualified_name}", lambda x: handler(x, **arguments))
 
         command: Command = app_commands.command(name=name, description=description)(callback)
-        app_commands.describe(**options)(command)
+        app_commands.describe(**{option: app_commands.locale_str(text) for option, text in options.items()})(command)
         if group:
             group.add_command(command)
         else:

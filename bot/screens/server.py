@@ -11,9 +11,9 @@ from bot.screens.settings import language_menu
 from bot.services.admin import Panel
 from data.servers import PostFault, Server
 
-# Discord's channel types: text, announcement, voice and stage chats; then forum and media channels.
+# Discord's channel types: text, announcement, voice and stage chats; then forums.
 _POSTABLE = (0, 5, 2, 13)
-_PLAYABLE = (*_POSTABLE, 15, 16)
+_PLAYABLE = (*_POSTABLE, 15)
 
 _FAULTS = {
     PostFault.CHANNEL_GONE: later("The daily post has stopped, because its channel was deleted. Pick another."),

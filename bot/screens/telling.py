@@ -58,7 +58,8 @@ def status(t: Words, game: Game, *, spoken: bool = False) -> str:
     if spoken:
         hand = t("In hand: {card}", card=game.hand.rank_name) if game.hand else None
         return ", ".join(filter(None, [hand, left, t("{down} of {limit} piles down", down=down, limit=MAX_DOWN)]))
-    hand = t("In hand: {card}", card=f"**{card_name(game.hand)}**") if game.hand else None
+    bold = f"**{card_name(game.hand)}**" if game.hand else None
+    hand = t("In hand: {card}", card=bold) if bold else None
     return " · ".join(filter(None, [hand, left, t("{down}/{limit} down", down=down, limit=MAX_DOWN)]))
 
 

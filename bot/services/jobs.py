@@ -17,7 +17,7 @@ def prepare_worker() -> None:
     """Give way to clicks, leave Ctrl-C to the bot, and never outlive it."""
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     if hasattr(os, "nice"):
-        os.nice(19)
+        os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def follow_parent() -> None:

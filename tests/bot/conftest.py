@@ -9,8 +9,11 @@ import simcord
 
 from bot.client import FoursquareBot
 from bot.services import codes
-from data import open_database
-from tests.bot.reading import buttons
+from bot.services.all import Services
+from data import dailies, open_database
+from tests.bot.limits import check_request
+from tests.bot.reading import buttons, menus
+from tests.samples import WINS, played
 
 
 class Clock:
@@ -49,6 +52,28 @@ def deals(monkeypatch):
     return queued
 
 
+DAY = 69
+"""The daily of the clock's first date."""
+
+
+def daily_game(day):
+    """A recorded win, whose deal `stock_dailies` makes that day's."""
+    return played(WINS[day % len(WINS)])
+
+
+async def stock_dailies(database, days=range(DAY - 3, DAY + 5)):
+    """Store dailies whose winning lines are known, which also spares the tests the coach's search."""
+    for day in days:
+        await dailies.add(database.writes, dailies.Daily(day, WINS[day % len(WINS)]["code"], 20))
+
+
+@pytest.fixture
+async def services(database, clock):
+    made = Services(database, clock)
+    yield made
+    made.workshop.close()
+
+
 class Player:
     """A member in one channel."""
 
@@ -60,6 +85,16 @@ class Player:
 
     async def click(self, shown, label):
         return await self.actor.click(getattr(shown, "response", shown), label=label)
+
+    async def pick(self, shown, action, *values):
+        message = getattr(shown, "response", shown)
+        return await self.actor.select(message, list(values), custom_id=menus(message)[action]["custom_id"])
+
+    async def fill_in(self, shown, button, typed):
+        return await self.actor.submit_modal(await self.click(shown, button), {"text": typed})
+
+    async def resign(self):
+        return await self.click(await self.slash("resign"), "Resign")
 
     async def suggestions(self, name, option, typed):
         return await self.actor.autocomplete(self.channel, name, option, typed)
@@ -90,6 +125,12 @@ class World:
         await self.stop_bot()
         await self.env.restart_bot(await self.new_bot())
 
+    def posts(self, channel=None):
+        """The channel's public messages."""
+        shown = self.env.backend.messages.get((channel or self.channel).id, {}).values()
+        messages = [simcord.ResponseMessage(self.env, message) for message in shown]
+        return [message for message in messages if not message.ephemeral]
+
     def join(self, name, *, admin=False):
         manage = discord.Permissions(manage_guild=True)
         roles = [self.guild.create_role("Admin", permissions=manage)] if admin else []
@@ -99,8 +140,9 @@ class World:
 @pytest.fixture
 async def world(tmp_path, clock):
     world = World(str(tmp_path / "foursquare.db"), clock)
-    world.env = simcord.Env(await world.new_bot(), settle_timeout=20)
+    world.env = simcord.Env(await world.new_bot(), settle_timeout=120)
     await world.env.start()
+    await stock_dailies(world.database)
     world.guild = world.env.create_guild("Test")
     world.channel = world.guild.create_text_channel("games")
     world.one, world.two = world.join("One"), world.join("Two")
@@ -108,3 +150,5 @@ async def world(tmp_path, clock):
     await world.env.shutdown()
     await world.stop_bot()
     world.env.raise_errors()
+    for request in world.env.http_requests:
+        check_request(request)

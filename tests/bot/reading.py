@@ -5,6 +5,7 @@ def walk(components):
     for component in components:
         yield component
         yield from walk(component.get("components", []))
+        yield from walk([component["accessory"]] if "accessory" in component else [])
 
 
 def _parts(shown):
@@ -12,7 +13,8 @@ def _parts(shown):
 
 
 def text(shown):
-    return "\n".join(part["content"] for part in _parts(shown) if part["type"] == 10)
+    texts = [part["content"] for part in _parts(shown) if part["type"] == 10]
+    return "\n".join(texts) or getattr(shown, "response", shown).content
 
 
 def buttons(shown):

@@ -1,0 +1,25 @@
+"""Plays through the services, without Discord."""
+
+from dataclasses import replace
+
+from bot.services.seat import Seat
+from tests.bot.conftest import daily_game
+
+
+def seat(user=1, server=100):
+    return Seat(user, f"Player {user}", channel_id=(server or user) + 5000, server_id=server)
+
+
+def admin(server=100):
+    return replace(seat(99, server), manages_server=True)
+
+
+async def play(services, at, turn, cells):
+    for cell in cells:
+        turn = await services.playing.place(at, turn, cell, sure=True)
+    return turn
+
+
+async def win_daily(services, at):
+    turn = await services.dailies.open(at)
+    return await play(services, at, turn, daily_game(turn.record.day).moves)

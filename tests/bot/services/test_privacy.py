@@ -1,0 +1,79 @@
+import json
+
+import pytest
+from sqlalchemy import select
+
+from bot.services.refusals import Refusal
+from bot.services.standings import Board, Period
+from data import privacy, reviews
+from data.statement import Statement
+from data.tables import metadata
+from tests.bot.conftest import stock_dailies
+from tests.bot.services.playing import admin, seat, win_daily
+
+USER = 987654321987
+ME = seat(USER)
+
+
+@pytest.fixture
+async def duel_id(services):
+    """With a row about the player in every table that can hold one."""
+    await stock_dailies(services.database)
+    daily = await win_daily(services, ME)
+    await reviews.add(services.database.writes, daily.record.id, "{}")
+    await services.playing.resign(ME, await services.dealing.play(ME), sure=True)
+    await services.dealing.play(ME)
+    await services.accounts.prefer(ME, theme="town")
+    await services.admin.set_hidden(admin(), USER, ME.name, True)
+    await services.duelling.challenge(ME, None, "en")
+    await services.duelling.challenge(seat(3), (USER, ME.name), "en")
+    match, _ = await services.duelling.challenge(seat(2), None, "en")
+    match = await services.duelling.accept(ME, match.duel.id)
+    await services.playing.resign(seat(2), await services.duelling.board(seat(2), match), sure=True)
+    return match.duel.id
+
+
+async def tables_that_mention_me(database):
+    dumps = {name: await database.reads.run(Statement(select(table))) for name, table in metadata.tables.items()}
+    return {name for name, rows in dumps.items() if str(USER) in str([tuple(row) for row in rows])}
+
+
+def test_every_table_is_either_exported_or_holds_nothing_about_a_player():
+    assert set(metadata.tables) - {table.name for table in privacy.ABOUT_A_PLAYER} == {"facts", "dailies", "servers"}
+
+
+async def test_an_export_has_everything_but_sealed_deals(services, clock, duel_id):
+    export = json.loads(json.dumps(await services.accounts.export(ME)))
+    counts = {
+        name: len(export[name]) for name in ("games", "entries", "reviews", "duels", "players", "members", "seats")
+    }
+    assert counts == {"games": 4, "entries": 2, "reviews": 1, "duels": 3, "players": 1, "members": 1, "seats": 1}
+    assert [(g["kind"], g["result"]) for g in export["games"] if "code" in g or "deck" in g] == [("free", "resigned")]
+    [finished_duel] = (await services.accounts.export(seat(2)))["games"]
+    assert finished_duel["sealed"]
+    clock.advance(days=2)
+    await services.schedule.close_overdue()
+    export = await services.accounts.export(ME)
+    assert [(g["kind"], g["result"]) for g in export["games"] if "deck" not in g] == [("free", None)]
+
+
+async def test_deletion_keeps_only_the_attempt_and_only_while_the_daily_is_open(services, clock, duel_id):
+    kept_until = await services.accounts.delete(ME)
+    assert await tables_that_mention_me(services.database) == {"spent_attempts"}
+    assert await services.database.reads.run(Statement(select(metadata.tables["reviews"]))) == []
+    with pytest.raises(Refusal, match="ATTEMPT_SPENT"):
+        await services.dailies.open(seat(USER, 200))
+    assert await services.accounts.delete(ME) == kept_until
+    clock.now = kept_until
+    await services.schedule.close_overdue()
+    assert await tables_that_mention_me(services.database) == set()
+
+
+async def test_the_other_side_of_a_duel_keeps_their_game(services, duel_id):
+    await services.accounts.delete(ME)
+    match = await services.duelling.match(duel_id)
+    assert (match.over, match.winner_id, match.duel.opponent_name) == (True, None, None)
+    assert (await services.standings.ranking(seat(2), Board.BEST, Period.ALL)).page.own.games == 1
+    await services.accounts.delete(seat(2))
+    with pytest.raises(Refusal, match="DUEL_GONE"):
+        await services.duelling.match(duel_id)

@@ -1,0 +1,42 @@
+import asyncio
+import os
+import signal
+import time
+
+import pytest
+
+from bot.services.refusals import Refusal
+from bot.services.workshop import MAX_QUEUED, Workshop
+
+
+@pytest.fixture
+async def workshop():
+    made = Workshop()
+    yield made
+    made.close()
+
+
+async def test_a_job_runs_in_another_process_and_a_dead_worker_is_replaced(workshop):
+    first = await workshop.run(os.getpid)
+    assert first != os.getpid()
+    os.kill(first, signal.SIGKILL)
+    assert await workshop.run(os.getpid) not in (first, os.getpid())
+
+
+async def test_a_job_that_always_kills_its_worker_fails_alone(workshop):
+    fatal, innocent = await asyncio.gather(workshop.run(os._exit, 1), workshop.run(abs, -3), return_exceptions=True)
+    assert isinstance(fatal, RuntimeError)
+    assert innocent == 3
+
+
+async def test_the_queue_is_bounded_with_one_job_a_player_and_hints_pass_it(workshop):
+    queued = [asyncio.create_task(workshop.run(time.sleep, 600 + n, owner=n)) for n in range(MAX_QUEUED)]
+    await asyncio.sleep(0)
+    with pytest.raises(Refusal, match="COACH_HAS_JOB"):
+        await workshop.run(abs, -1, owner=0, quick=True)
+    with pytest.raises(Refusal, match="COACH_BUSY"):
+        await workshop.run(abs, -1, owner=100)
+    assert await workshop.run(abs, -1, owner=100, quick=True) == 1
+    workshop.close()
+    assert {error.reason.name for error in await asyncio.gather(*queued, return_exceptions=True)} == {"RESTARTING"}
+    assert workshop.waiting == 0

@@ -1,0 +1,130 @@
+import json
+import logging
+import re
+
+from engine import Card, Game, deal
+from render import board_png
+from tests.bot.conftest import DAY, daily_game
+from tests.bot.reading import buttons, text
+
+GAME = daily_game(DAY)
+
+
+async def finished(player, day=DAY):
+    return await player.play_through(await player.slash("daily"), daily_game(day).moves)
+
+
+async def test_the_daily_is_private_has_no_help_and_runs_beside_a_free_game(world):
+    await world.one.click(await world.one.slash("play"), "E4")
+    shown = await world.one.slash("daily")
+    assert shown.ephemeral
+    assert f"Daily #{DAY}, ranked · closes <t:1773189000:R>" in text(shown)
+    assert "Hint" not in buttons(shown)
+    assert "no hints" in text(await world.one.slash("hint"))
+    typed = await world.one.slash("place", cell="C4")
+    assert typed.ephemeral
+    assert f"Daily #{DAY}" in text(typed)
+    assert "on E4" in text(await world.one.slash("play"))
+
+
+async def test_a_finished_daily_shows_par_standings_and_the_next_one(world):
+    await world.two.slash("daily")
+    await world.two.resign()
+    await finished(world.one)
+    await world.restart()
+    shown = await world.one.slash("daily")
+    for expected in [
+        "is **20**",
+        "Streak: 1 day",
+        f"🥇 One · **{GAME.score}** ◂ you",
+        "`#2` Two · lost",
+        "<t:1773187200:R>",
+    ]:
+        assert expected in text(shown)
+    assert "Retry as practice" not in buttons(shown)
+
+
+async def test_share_is_copyable_text_whose_button_starts_the_readers_daily(world):
+    await finished(world.one)
+    world.clock.advance(days=1)
+    game = daily_game(DAY + 1)
+    shared = await world.one.click(await finished(world.one, DAY + 1), "Share")
+    heading, summary, *trace = shared.response.content.splitlines()
+    assert not shared.ephemeral
+    assert (heading, summary) == (f"Foursquare #{DAY + 1} · One", f"Won with {game.score} · par 20 · 🔥 streak 2")
+    assert ["🌕🌖🌗🌘🌑".index(moon) for moon in "".join(trace)] == [len(p.board.down) for p in game.positions()][1:]
+    own = await world.two.click(shared, "Play today’s daily")
+    assert own.ephemeral
+    assert "**Two** · Daily" in text(own)
+
+
+async def test_earlier_dailies_are_practice_and_others_say_when_they_open(world):
+    shown = await world.one.slash("daily", date="yesterday")
+    assert await shown.response.attachments[0].read() == board_png(Game.start(daily_game(DAY - 1).deck))
+    assert "not ranked" in text(shown)
+    assert "Replace this" in text(asked := await world.one.slash("daily", date="8 March"))
+    assert "38 cards" in text(await world.one.click(asked, "Replace"))
+    assert f"#{DAY + 2} opens <t:1773273600:R>" in text(await world.one.slash("daily", date="2026-03-12"))
+    assert "no such daily" in text(await world.one.slash("daily", date="2025-12-31"))
+    assert "no such daily" in text(await world.one.slash("daily", date="9999-12-31"))
+    assert "can’t read" in text(await world.one.slash("daily", date="some day"))
+    world.clock.advance(hours=12)
+    assert "practice <t:1773232200:R>" in text(await world.one.slash("daily", date="yesterday"))
+
+
+async def test_a_date_that_could_be_either_way_round_asks(world):
+    asked = await world.one.slash("daily", date="3/8")
+    assert list(buttons(asked)) == ["3 August 2026", "8 March 2026"]
+    assert "Practice on" in text(await world.one.click(asked, "8 March 2026"))
+    assert [choice["value"] for choice in await world.one.suggestions("daily", "date", "2/3")] == [
+        "2026-03-02",
+        "2026-02-03",
+    ]
+    assert (await world.one.suggestions("daily", "date", ""))[0]["name"] == f"#{DAY - 1} · Mon 9 March 2026"
+
+
+async def test_yesterdays_unfinished_game_is_offered_after_midnight(world):
+    await world.one.slash("daily")
+    world.clock.advance(hours=9, minutes=10)
+    shown = await world.one.click(await world.one.slash("daily"), f"Finish #{DAY}")
+    assert f"Daily #{DAY}, ranked" in text(shown)
+    world.clock.advance(minutes=20)
+    shown = await world.one.click(shown, "E4")
+    assert "Expired" in text(shown)
+    assert "Today’s daily" in buttons(shown)
+
+
+async def test_nothing_sent_or_logged_gives_a_sealed_deal_away(world, deals, caplog):
+    """Each game stops after one move, so only its first three cards may ever be named."""
+    caplog.set_level(logging.INFO)
+    caplog.set_level(logging.DEBUG, "bot")
+    one, code = world.one, (await world.services.dailies.daily(DAY)).code
+    deals += ["sealed free", "sealed duel"]
+    await one.click(await one.slash("play"), "E4")
+    challenge = await world.two.slash("duel")
+    boards = [(await one.click(challenge, "Accept")).followups[0], await one.slash("daily")]
+    for board in boards:
+        await one.click(board, "E4")
+        end = await one.resign()
+        review = await one.click(end, "Review")
+        assert review.ephemeral
+        assert "Best line" not in buttons(review)
+        assert "Play from here" not in buttons(await one.click(review, "Step through"))
+        replay = await one.click(end, "Replay")
+        assert (replay.ephemeral, buttons(replay)) == (True, {})
+    await one.click(end, "Share")
+    for command in ("history", "stats", "leaderboard", "review", "daily"):
+        await one.slash(command)
+    await one.suggestions("review", "game", "")
+    export = await (await one.slash("privacy export")).response.attachments[0].read()
+
+    everything = (
+        json.dumps([r.json for r in world.env.http_requests], ensure_ascii=False) + export.decode() + caplog.text
+    )
+    codes = [code, "sealed free", "sealed duel"]
+    seen = {card for sealed in codes for card in deal(sealed)[:3]}
+    suits = str.maketrans("♠♥♦♣", "SHDC")
+    named = {Card.parse(name) for name in re.findall(r"\b(?:A|10|[2-9])[SHDC]\b", everything.translate(suits))}
+    assert named
+    assert named <= seen
+    assert [sealed for sealed in codes if sealed in everything] == []

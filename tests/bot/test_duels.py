@@ -1,0 +1,79 @@
+import pytest
+
+from tests.bot.reading import buttons, menus, text
+from tests.samples import played, shortest
+
+WON = shortest("won")
+
+
+def pings(world):
+    bodies = [r.json.get("data", r.json) for r in world.env.http_requests if isinstance(r.json, dict)]
+    return [int(user) for body in bodies for user in body.get("allowed_mentions", {}).get("users", [])]
+
+
+async def test_a_duel_from_challenge_to_rematch(world, deals):
+    deals.append(WON["code"])
+    message = (await world.one.slash("duel", opponent=world.two.actor)).response
+    assert "other players" in text(await world.join("Three").click(message, "Accept"))
+    assert "yourself" in text(await world.one.click(message, "Accept"))
+    [board] = (await world.two.click(message, "Accept")).followups
+    assert board.ephemeral
+    assert "**Two** · Duel, ranked" in text(board)
+    end = await world.two.play_through(board, played(WON).moves)
+    assert "Retry as practice" not in buttons(end)
+    assert "⏳ **One** has not finished\n✅ **Two** has finished" in text(message)
+    assert "won" not in text(message)
+    assert not message.attachments
+
+    assert (await world.one.click(message, "Play")).ephemeral
+    await world.one.resign()
+    assert f"🏆 **Two** wins the duel!\n**One** · resigned\n**Two** · won with {WON['score']}" in text(message)
+    assert [file.filename for file in message.attachments] == ["duel.png"]
+    assert "against Two: **0** won, **0** drawn, **1** lost" in text(await world.one.slash("stats"))
+    assert pings(world) == [world.two.id]
+
+    rematch = await world.two.click(message, "Rematch")
+    assert not rematch.ephemeral
+    assert pings(world) == [world.two.id, world.one.id]
+    same = await world.one.click(message, "Rematch")
+    assert same.ephemeral
+    await world.one.click(same, "Accept")
+    assert "Two against One" in text(rematch)
+
+
+async def test_nobody_duels_themselves_a_bot_or_an_empty_room(world):
+    robot = world.guild.add_member(world.env.create_user("Robot", bot=True))
+    assert "yourself" in text(await world.one.slash("duel", opponent=world.one.actor))
+    assert "Bots don’t duel" in text(await world.one.slash("duel", opponent=robot))
+    assert "Nobody else" in text(await world.one.actor.user.slash("duel"))
+
+
+@pytest.mark.parametrize(("who", "words"), [("one", "withdrawn"), ("two", "declined")])
+async def test_either_side_can_call_a_challenge_off(world, who, words):
+    message = await world.one.slash("duel", opponent=world.two.actor)
+    assert words in text(await getattr(world, who).click(message, "Call off"))
+
+
+async def test_a_lapsed_challenge_says_so_by_itself(world):
+    message = await world.one.slash("duel")
+    assert pings(world) == []
+    world.clock.advance(hours=24)
+    await world.bot.chores.run_due()
+    assert "lapsed" in text(message)
+    assert buttons(message) == {}
+
+
+async def test_the_result_is_reachable_when_the_message_cannot_be_edited(world):
+    world.env.inject_error("PATCH", "/channels/*", status=403, code=50001, times=None)
+    message = (await world.one.slash("duel")).response
+    await world.two.click(message, "Accept")
+    await world.two.resign()
+    world.clock.advance(hours=24)
+    await world.bot.chores.run_due()
+    assert "has not finished" in text(message)
+    history = await world.one.slash("history")
+    end = await world.one.pick(history, "open", menus(history)["open"]["options"][0]["value"])
+    assert "draw" in text(end)
+    assert (await world.one.click(end, "Show the duel")).response.attachments[0].filename == "duel.png"
+    await world.join("Three").click(message, "Result")
+    assert "draw" in text(message)

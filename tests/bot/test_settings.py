@@ -1,0 +1,80 @@
+import json
+
+from engine import Cell, Game, deal
+from render import Theme, board_png
+from tests.bot.reading import alt_texts, text
+from tests.samples import played, shortest
+
+START = Game.start(deal("foursquare"))
+E4 = Cell.parse("E4")
+
+
+async def switch_on(player, name):
+    return await player.actor.click((await player.slash("settings")).response, custom_id=f"1:switch:{name}:1")
+
+
+async def picture(shown):
+    return await shown.response.attachments[0].read()
+
+
+async def test_a_deck_is_previewed_and_holds_everywhere(world):
+    settings = await world.one.slash("settings")
+    before = await picture(settings)
+    assert await picture(await world.one.pick(settings, "deck", "town")) != before
+    in_dm = await world.one.actor.user.slash("play", deal="foursquare")
+    assert await picture(in_dm) == board_png(START, theme=Theme.TOWN)
+
+
+async def test_tap_to_preview_takes_two_taps_on_one_cell(world):
+    await switch_on(world.one, "preview")
+    shown = await world.one.click(await world.one.slash("play", deal="foursquare"), "C4")
+    shown = await world.one.click(shown, "E4")
+    assert "on E4 would flip D4" in text(shown)
+    assert await picture(shown) == board_png(START, preview=E4)
+    assert await picture(await world.one.click(shown, "E4")) == board_png(START.place(E4))
+
+
+async def test_the_memory_aid_tells_only_what_was_seen(world):
+    await switch_on(world.one, "memory_aid")
+    shown = await world.one.click(await world.one.slash("play", deal="foursquare"), "E4")
+    assert "D4: down, was 4; E4: 9." in alt_texts(shown)[0]
+    assert "4× A, 4× 2, 4× 3, 3× 4, 3× 5, 4× 6, 4× 7, 4× 8, 3× 9, 4× 10" in alt_texts(shown)[0]
+    assert await picture(shown) == board_png(START.place(E4), memory_aid=True)
+
+
+async def test_private_by_default_gives_way_to_the_option(world):
+    await switch_on(world.one, "private")
+    assert (await world.one.slash("play")).ephemeral
+    assert not (await world.one.slash("play", private=False)).ephemeral
+
+
+async def test_text_only_plays_a_whole_game_with_no_picture(world, deals):
+    record = shortest("too_many_down")
+    deals.append(record["code"])
+    await switch_on(world.one, "text_only")
+    before = len(world.env.http_requests)
+    *moves, last = played(record).moves
+    shown = await world.one.play_through(await world.one.slash("play"), moves)
+    game = played(record, -1)
+    assert f"In hand: {game.hand.rank_name}, {game.cards_left} cards left, {len(game.board.down)} of 4" in text(shown)
+    for cell, pile in game.board.items():
+        assert f"{cell}: {pile.top.rank_name if pile.face_up else 'down'}" in text(shown)
+    assert str(last) in text(shown).partition("Would lose:")[2]
+    end = await world.one.play_through(shown, [last])
+    assert "Moves: " in text(await world.one.click(end, "Replay"))
+    await world.one.click(await world.one.click(end, "Review"), "Step through")
+    for command in ("stats", "leaderboard", "help", "tutorial", "settings"):
+        await world.one.slash(command)
+    assert "attachment://" not in json.dumps([request.json for request in world.env.http_requests[before:]])
+
+
+async def test_export_and_delete(world):
+    board = await world.one.slash("daily")
+    export = await world.one.slash("privacy export")
+    assert export.ephemeral
+    assert [game["kind"] for game in json.loads(await picture(export))["games"]] == ["daily"]
+    assert "Nothing was deleted" in text(await world.one.click(await world.one.slash("privacy delete"), "Keep it"))
+    deleted = await world.one.click(await world.one.slash("privacy delete"), "Delete")
+    assert "forget that <t:1773232200:R>" in text(deleted)
+    assert "no longer stored" in text(await world.one.click(board, "E4"))
+    assert "had your attempt" in text(await world.one.slash("daily"))
