@@ -16,7 +16,7 @@ from engine import GRID
 LOSS = -6.0
 """The value of a lost game. A win is worth its score, so this makes a win with the last card worth playing for."""
 
-_SLOT_UNITS, _LINE_UNITS, _BOARD_UNITS, _LAST_UNITS = 32, 32, 96, 32
+_SLOT_UNITS, _LINE_UNITS, _BOARD_UNITS, _LAST_UNITS = 48, 48, 96, 32
 SHAPES = {
     "slot": (_SLOT_UNITS, SLOT_FEATURES),
     "line": (_LINE_UNITS, _SLOT_UNITS),

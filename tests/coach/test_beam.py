@@ -1,9 +1,8 @@
-import numpy as np
+from types import SimpleNamespace
+
 import pytest
 
 from coach import beam, best_line, play_blind
-from coach.network import Network
-from coach.weights import shipped
 from engine import BEST_SCORE, CARDS, Game, InvalidDeck, deal
 
 
@@ -41,9 +40,9 @@ def test_a_spent_budget_keeps_the_first_line_found(monkeypatch):
 
 
 def test_without_a_win_the_longest_line_is_played_to_its_end(monkeypatch):
-    clueless = shipped()._replace(network=Network.untrained(np.random.default_rng(0)))
-    monkeypatch.setattr(beam, "shipped", lambda: clueless)
-    deck, games = deal("line 1"), {}
+    likes_piles_down = SimpleNamespace(values=lambda positions: positions.down)
+    monkeypatch.setattr(beam, "shipped", lambda: SimpleNamespace(network=likes_piles_down))
+    deck, games = deal("line 11"), {}
     for widths in [(1,), (3,), (1, 3), (3, 1)]:
         monkeypatch.setattr(beam, "_WIDTHS", widths)
         games[widths] = finish(deck)

@@ -7,10 +7,11 @@ from coach.calibration import TERMS
 from coach.fitting import Step, fit, observe
 from coach.network import Network
 from coach.positions import Positions
-from coach.selfplay import draw, learn
+from coach.search import Shortlist, shortlisted
+from coach.selfplay import draw, learn, new_games
 from coach.train import main
 from coach.weights import load, shipped
-from tests.samples import RECORDS, played, shortest
+from tests.samples import played, shortest
 
 
 def test_a_seed_always_gives_the_same_weights(tmp_path, capsys):
@@ -32,18 +33,25 @@ def test_bad_arguments_are_refused_before_training(arguments, tmp_path, monkeypa
     assert "Self-play" not in capsys.readouterr().err
 
 
-def test_a_little_self_play_teaches_which_endgames_are_better():
+def mean_score(network, games=300):
+    """Of the network alone, on the same first cards each time."""
+    random = np.random.default_rng(1)
+    going, points = new_games(games, random), 0
+    while len(going):
+        moves = going.moves(draw(going, random))
+        after = moves.after.take(shortlisted(network.values(moves.after), moves.origin, Shortlist(1, 0)))
+        points += after.stock[after.won].sum(dtype=int)
+        going = after.take(np.flatnonzero(after.undecided))
+    return points / games
+
+
+def test_a_little_self_play_makes_a_better_player():
     random = np.random.default_rng(0)
     network = Network.untrained(random)
-    endgames = Positions.join([Positions.of(played(record, -2)) for record in RECORDS if record["outcome"] == "won"])
-
-    def error():
-        return np.abs(network.values(endgames) - shipped().network.values(endgames)).mean()
-
-    before = error()
-    for _ in learn(network, 80, random):
+    untrained = mean_score(network)
+    for _ in learn(network, 150, random):
         pass
-    assert error() < before * 0.8
+    assert untrained + 3 < mean_score(network) < mean_score(shipped().network)
 
 
 def test_cards_are_drawn_in_proportion_to_those_left():
