@@ -4,10 +4,11 @@ import asyncio
 import logging
 import os
 import signal
-from collections.abc import Awaitable, Callable, Hashable
+import sys
+from collections.abc import Awaitable, Callable, Hashable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing import get_context
 from typing import Any, TypeVar
 
@@ -24,6 +25,19 @@ MAX_QUEUED = 20
 _JOB_SECONDS = 300
 
 
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process inherits this, so a terminal's Ctrl-C cannot reach it while it starts. The bot's own only waits."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class _Worker:
     """One process and its queue. The process starts with the first job, and again if it dies."""
 
@@ -38,7 +52,9 @@ class _Worker:
             async with asyncio.timeout(_JOB_SECONDS):
                 if self._pool is None:
                     self._pool = ProcessPoolExecutor(1, get_context("spawn"), initializer=prepare_worker)
-                    self.pid = await asyncio.wrap_future(self._pool.submit(os.getpid))
+                    with _deaf_to_ctrl_c():
+                        started = self._pool.submit(os.getpid)
+                    self.pid = await asyncio.wrap_future(started)
                 return await asyncio.wrap_future(self._pool.submit(job, *arguments))
         except BrokenProcessPool:
             self.pid = None

@@ -1,4 +1,5 @@
 import asyncio
+import multiprocessing
 import os
 import signal
 import time
@@ -7,6 +8,7 @@ import pytest
 
 from bot.services.refusals import Refusal
 from bot.services.workshop import MAX_QUEUED, Workshop
+from tests.loopback import eventually
 
 
 @pytest.fixture
@@ -21,6 +23,15 @@ async def test_a_job_runs_in_another_process_and_a_dead_worker_is_replaced(works
     assert first != os.getpid()
     os.kill(first, signal.SIGKILL)
     assert await workshop.run(os.getpid) not in (first, os.getpid())
+
+
+async def test_ctrl_c_does_not_reach_a_worker_that_is_starting(workshop, caplog):
+    others = set(multiprocessing.active_children())
+    job = asyncio.create_task(workshop.run(os.getpid))
+    [starting] = await eventually(lambda: set(multiprocessing.active_children()) - others)
+    os.kill(starting.pid, signal.SIGINT)
+    assert await job == starting.pid
+    assert not caplog.records
 
 
 async def test_a_job_that_always_kills_its_worker_fails_alone(workshop):
