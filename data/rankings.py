@@ -139,7 +139,7 @@ def _streaks() -> Totals:
     first_day = (
         select(run.c.day)
         .where(own(run.c), run.c.day <= alive.c.last_day)
-        .where(~exists().where(own(before.c), before.c.day == run.c.day - 1).correlate(alive, run))
+        .where(~exists(before.c.day).where(own(before.c), before.c.day == run.c.day - 1).correlate(alive, run))
         .order_by(run.c.day.desc())
         .limit(1)
         .correlate(alive)
@@ -151,7 +151,7 @@ def _streaks() -> Totals:
 
 def _server_streak() -> Statement:
     def played(day: ColumnElement[int]) -> ColumnElement[bool]:
-        return exists().where(_HERE, _e.day == day, _e.played_out)
+        return exists(_e.day).where(_HERE, _e.day == day, _e.played_out)
 
     days = select(_LAST.label("day")).where(played(_LAST)).cte("days", recursive=True)
     days = days.union_all(select(days.c.day - 1).where(played(days.c.day - 1)))

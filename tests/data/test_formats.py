@@ -1,0 +1,92 @@
+"""Each file in `formats` is a dump of a database that the code of that format wrote. Add one with each migration."""
+
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from bot.services.all import Services
+from bot.services.seat import Seat
+from bot.services.standings import Board, Period
+from data import open_database
+from data.maintenance import maintenance
+from data.migrate import formats
+from data.tables import metadata
+from tests.samples import RECORDS, played
+
+DUMPS = sorted((Path(__file__).parent / "formats").glob("*.sql"))
+BY_CODE = {record["code"]: record for record in RECORDS}
+
+
+def rows(path, columns=None):
+    """Every row of every table, in the given columns of each or else all of them."""
+    with closing(sqlite3.connect(path)) as raw:
+        names = [name for (name,) in raw.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        columns = columns or {name: [c[1] for c in raw.execute(f"PRAGMA table_info({name})")] for name in names}
+        columns.pop("alembic_version", None)
+        return columns, {
+            name: set(raw.execute(f"SELECT {', '.join(kept)} FROM {name}")) for name, kept in columns.items()
+        }
+
+
+@pytest.fixture
+async def restore(tmp_path):
+    opened = []
+
+    async def restored(name):
+        path = tmp_path / "old.db"
+        with closing(sqlite3.connect(path)) as raw:
+            raw.executescript(DUMPS[0].with_stem(name).read_text())
+        columns, before = rows(path)
+        opened.append(await open_database(str(path)))
+        assert rows(path, columns)[1] == before
+        return Services(opened[0], lambda: datetime(2026, 3, 10, 16, tzinfo=UTC)), path
+
+    yield restored
+    await opened[0].close()
+
+
+def test_the_current_format_has_a_dump():
+    assert DUMPS[-1].stem == max(formats())
+
+
+@pytest.mark.parametrize("name", [dump.stem for dump in DUMPS])
+async def test_an_old_database_migrates_whole_and_its_games_can_be_finished(restore, name):
+    services, path = await restore(name)
+    with closing(sqlite3.connect(path)) as raw:
+        going = raw.execute("SELECT id, user_id, server_id, revision FROM games WHERE result IS NULL").fetchall()
+    assert len(going) >= 2
+    for game_id, user_id, server_id, revision in going:
+        seat = Seat(user_id, "Player", 11, server_id)
+        turn = await services.playing.clicked(seat, game_id, revision, True)
+        whole = played(BY_CODE[turn.record.code])
+        for cell in whole.moves[len(turn.record.moves) :]:
+            turn = await services.playing.place(seat, turn, cell, sure=True)
+        assert (turn.record.result, turn.record.score) == (whole.outcome, whole.score)
+
+
+async def test_games_from_before_the_rankings_are_ranked(restore):
+    services, _ = await restore("0001")
+    ranking = await services.standings.ranking(Seat(101, "One", 11, 1), Board.FORM, Period.ALL)
+    assert [(s.user_id, s.points, s.games) for s in ranking.page.standings] == [(101, 18, 2), (102, 0, 2)]
+
+
+async def test_a_stored_review_and_settings_still_read(restore):
+    services, _ = await restore("0003")
+    seat = Seat(1, "One", 11, 100)
+    turn = await services.dailies.open(seat)
+    assert (await services.reviewing.review(seat, turn.record.id)).review.end == turn.record.score
+    assert services.workshop.slow.pid is None
+    assert (await services.accounts.preferences(1)).theme == "town"
+    assert (await services.admin.server(seat)).public_channels == (11, 5100)
+
+
+async def test_the_migrations_make_the_tables_that_the_queries_expect(database, database_target):
+    async with maintenance(database_target, write=False) as connection:
+        assert (
+            await connection.run_sync(lambda sync: compare_metadata(MigrationContext.configure(sync), metadata)) == []
+        )

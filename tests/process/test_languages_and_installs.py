@@ -1,0 +1,32 @@
+from dataclasses import replace
+
+from bot.locales import words
+from tests.loopback import Place, Player
+
+
+async def test_a_dutch_client_plays_in_dutch_and_an_unknown_language_gets_english(discord, bot):
+    again = words("nl")("Play again")
+    assert again != "Play again"
+    fleur = Player(discord, locale="nl")
+    board = await fleur.command("play")
+    assert "cards left" not in board.text
+    assert "cards left" in (await replace(fleur, locale="ja").command("play")).text
+    assert again in (await fleur.finish(board)).buttons
+    for command in discord.commands:
+        assert command["description_localizations"]["nl"] != command["description"]
+        assert not command.get("name_localizations")
+
+
+async def test_a_user_install_plays_everywhere_and_says_what_it_cannot_do(discord, bot):
+    for command in discord.commands:
+        assert (command["integration_types"], command["contexts"]) == ([0, 1], [0, 1, 2])
+    ada = Player(discord, Place.server(7, user_install=True), admin=True)
+    assert "Add me to the server" in (await ada.command("server")).text
+
+    in_group = replace(ada, place=Place.group_dm())
+    assert "server" in (await in_group.command("leaderboard")).text
+    daily = await in_group.command("daily")
+    assert daily.private
+    assert "Share" in (await in_group.finish(daily)).buttons
+    assert not discord.posts
+    assert "ERROR" not in bot.log
