@@ -12,9 +12,16 @@ import discord
 import simcord
 
 from bot.client import FoursquareBot
+from bot.demo.samples import add_samples
+from bot.services.seat import Seat
 from data import open_database
 
 PLAYERS = ("Player One", "Player Two", "Player Three")
+_SAMPLE_PLAYERS = tuple(f"Sample {letter}" for letter in "ABCDEFGHIJKL")
+_WELCOME = (
+    "Type `/play`, `/daily` or `/tutorial` below. Switch player at the top; Player One is the admin.\n"
+    "-# The players named Sample and their games are invented, to fill the rankings."
+)
 
 
 @asynccontextmanager
@@ -23,10 +30,10 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
     with tempfile.TemporaryDirectory(prefix="foursquare-demo-") as folder:
         database = await open_database(str(Path(folder) / "demo.db"))
         # SimCord's clock stands still in the browser, so the bot gets the real one.
-        bot = FoursquareBot(database, clock=lambda: datetime.now(UTC), shard_count=1)
+        bot = FoursquareBot(database, clock=lambda: datetime.now(UTC), shard_count=1, timers=False)
         try:
             # SimCord starts on 2026-01-01. A client with no timers makes the leap to today instant.
-            async with simcord.run(discord.Client(intents=bot.intents), settle_timeout=20) as env:
+            async with simcord.run(discord.Client(intents=bot.intents), settle_timeout=120) as env:
                 await env.advance_time(max(0.0, (datetime.now(UTC) - env.now()).total_seconds()))
                 guild = env.create_guild("Foursquare demo")
                 channel = guild.create_text_channel("foursquare")
@@ -35,7 +42,15 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
                     guild.add_member(env.create_user(name), roles=[admin] if name == PLAYERS[0] else [])
                     for name in PLAYERS
                 ]
+                samples = [guild.add_member(env.create_user(name)) for name in _SAMPLE_PLAYERS]
+                seats = [Seat(sample.id, sample.name, channel.id, guild.id) for sample in samples]
+                await add_samples(database, seats, datetime.now(UTC))
+                await samples[0].send(channel, _WELCOME)
                 await env.restart_bot(bot)
+                if bot.user:
+                    await bot.user.edit(username="Foursquare")
+                # Started from here, so that SimCord does not hold the page back until the dailies are prepared.
+                bot.chores.start()
                 async with env.preview(channel, viewers=players, layout="channel", port=port) as preview:
                     yield preview.url
         finally:
@@ -49,7 +64,7 @@ async def _serve(port: int | None) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with demo(port) as address:
-        print(f"Open {address}\nType /play there. {PLAYERS[0]} is the admin. Ctrl-C stops the demo.", flush=True)
+        print(f"Open {address}\nCtrl-C stops the demo.", flush=True)
         await stop.wait()
 
 

@@ -41,8 +41,8 @@ class Dailies:
 
     async def prepare(self) -> None:
         """Have every date that is current somewhere ready, and the next one."""
-        current = calendar.sealed_days(self.clock())
-        for day in range(current.start, current.stop + 1):
+        current = calendar.sealed_days(now := self.clock())
+        for day in (calendar.today(now, "UTC"), *current, current.stop):
             await self.daily(day)
 
     async def open(self, seat: Seat, wait: Wait | None = None) -> Turn:

@@ -1,0 +1,71 @@
+"""The demo's page in Chromium, at the width of a phone: for the screenshots and for a test."""
+
+import asyncio
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from playwright.async_api import Locator, Page, async_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+_QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_SEQUENCE = "window.simcordPreview.lastAction?.sequence ?? 0"
+
+
+class Phone:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+
+    @property
+    def message(self) -> Locator:
+        """The newest message."""
+        return self.page.locator("article.channel-message").last
+
+    async def _settle(self, after: int = -1) -> None:
+        # Polled from here, because the page forbids the `eval` that Playwright's own waiting needs.
+        async with asyncio.timeout(120):
+            while not await self.page.evaluate(f"window.simcordPreview?.ready && ({_SEQUENCE}) > {after}"):
+                await asyncio.sleep(0.05)
+
+    async def _press(self, control: Locator) -> None:
+        before = await self.page.evaluate(_SEQUENCE)
+        await control.click()
+        await self._settle(before)
+
+    async def slash(self, command: str, **options: str) -> None:
+        await self.page.locator("#channel-composer-input").fill(f"/{command}")
+        await self.page.get_by_role("option").filter(has_text=f"/{command}").first.click()
+        for name, value in options.items():
+            await self.page.locator(f'.command-suggestion[data-value="{name}"]').click()
+            await self.page.keyboard.type(value)
+        await self._press(self.page.locator("#send-message"))
+
+    async def tap(self, label: str) -> None:
+        """The newest button with this label."""
+        await self._press(self.page.locator(f'.component-button:has(.button-label:text-is("{label}"))').last)
+
+    async def pick(self, menu: int, option: str) -> None:
+        box = self.message.get_by_role("combobox").nth(menu)
+        # The page closes a menu when it scrolls.
+        await box.scroll_into_view_if_needed()
+        await asyncio.sleep(0.3)
+        await box.click()
+        await self._press(self.page.get_by_role("option").filter(has_text=option).first)
+
+    async def become(self, player: str) -> None:
+        await self.page.locator("#viewer-picker").select_option(label=player)
+        await asyncio.sleep(0.5)
+        await self._settle()
+
+
+@asynccontextmanager
+async def phone(address: str, scale: float = 1) -> AsyncIterator[Phone]:
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+        page = await browser.new_page(viewport={"width": 390, "height": 1700}, device_scale_factor=scale)
+        page.set_default_timeout(60_000)
+        await page.goto(address)
+        opened = Phone(page)
+        await opened._settle()
+        yield opened
+        await browser.close()
