@@ -34,9 +34,7 @@ def notice(t: Words, turn: Turn) -> str | None:
     return None
 
 
-def grid(
-    game: Game, custom_id: Callable[[Cell], str], marked: Cell | None = None, mark: str | None = None
-) -> list[Component | None]:
+def grid(game: Game, custom_id: Callable[[Cell], str], marked: Cell | None = None) -> list[Component | None]:
     """Each button carries its cell's name, so the grid stays clear where a narrow screen wraps a row."""
     legal = frozenset(game.placements())
 
@@ -44,7 +42,7 @@ def grid(
         if cell in game.losing_placements:
             return button(str(cell), custom_id(cell), Style.DANGER, emoji="⚠️")
         if cell == marked:
-            return button(str(cell), custom_id(cell), Style.GOOD, emoji=mark)
+            return button(str(cell), custom_id(cell), Style.GOOD)
         style = Style.PRIMARY if cell in legal and cell not in game.board else Style.PLAIN
         return button(str(cell), custom_id(cell), style, disabled=cell not in legal)
 
@@ -109,8 +107,8 @@ def _tools(t: Words, turn: Turn) -> Component | None:
         button(t("Finish #{day}", day=earlier.day), Action.SHOW.id(earlier.id), Style.GOOD) if earlier else None,
         button(t("Hint"), Action.HINT.id(*now)) if record.kind.casual else None,
         button(t("Undo"), Action.UNDO.id(*now)) if record.kind.casual and record.moves else None,
-        button(t("Leave") if record.kind is Kind.PRACTICE else t("Resign"), Action.RESIGN.id(*now)),
         None if turn.first_ever else button(t("Rules"), Action.HELP.id()),
+        button(t("Leave") if record.kind is Kind.PRACTICE else t("Resign"), Action.RESIGN.id(*now)),
     )
 
 
@@ -135,7 +133,7 @@ def board_screen(v: Viewer, turn: Turn, replace_id: str = "") -> Screen:
             lines(title(v, record), last_move, telling.status(t, game, spoken=v.text_only)),
             v.board(game, hint=hint, preview=turn.cell),
             remark,
-            *grid(game, custom_id, turn.cell, "💡" if hint else None),
+            *(grid(game, custom_id, turn.cell) if turn.question in (None, Question.LOSE) else []),
             tools,
         ],
         private=record.private,

@@ -72,7 +72,7 @@ def _onward(v: Viewer, ending: Ending) -> Component | None:
         )
     if ending.match:
         return row(button(t("Show the duel"), Action.DUEL.id(ending.match.duel.id)), again)
-    take_back = record.kind is Kind.PRACTICE and record.result and record.result.played_out
+    take_back = record.kind is Kind.PRACTICE and ending.turn.game.outcome and record.score is None
     return row(again, button(t("Undo"), Action.RETRY.id(record.id, len(record.moves) - 1, 0)) if take_back else None)
 
 

@@ -30,12 +30,12 @@ def help_screen(v: Viewer) -> Screen:
             "are none, every other pile in that row turns over. The same goes for its column."
         ),
         t("3. **You lose** with more than four piles face down, or when the cards run out."),
-        t("Aces are low, an equal rank is neither higher nor lower, and suits never matter."),
     )
-    more = "`/leaderboard` `/duel` `/review` `/stats` `/history` `/settings` `/privacy`"
+    more = "/leaderboard · /duel · /review · /stats · /history · /settings · /privacy"
     return Screen(
         [
             rules,
+            small(t("Aces are low, an equal rank is neither higher nor lower, and suits never matter.")),
             v.board(EXAMPLE, preview=_MOVE),
             telling.effect(t, EXAMPLE.preview(_MOVE), made=False),
             row(
@@ -46,5 +46,4 @@ def help_screen(v: Viewer) -> Screen:
             lines(small(more), small(t("Foursquare is a game by Wil Su, from his book *Isaludo*."))),
         ],
         apart=True,
-        framed=True,
     )

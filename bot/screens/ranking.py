@@ -53,8 +53,8 @@ def standing_lines(t: Words, board: Board, page: Page, *, single: bool = False) 
         medal = _MEDALS.get(standing.place) if standing.points or standing.wins else None
         # Not "4." at the start of a line: Discord would make a list of it, and renumber the ties.
         place = medal or f"`#{standing.place}`"
-        you = " ◂ " + t("you") if standing == page.own else ""
-        return f"{place} {member_name(standing.user_id, standing.name)} · {_figure(t, board, standing, single)}{you}"
+        own = " ◀\ufe0e" if standing == page.own else ""
+        return f"{place} {member_name(standing.user_id, standing.name)} · {_figure(t, board, standing, single)}{own}"
 
     shown = [line(standing) for standing in page.standings]
     if page.own is None or page.own in page.standings:

@@ -4,7 +4,7 @@ from bot.locales import Words
 from bot.screens import telling
 from bot.screens.actions import Action
 from bot.screens.board import title
-from bot.screens.parts import Component, Part, Picture, Screen, Style, button, lines, menu, row, small
+from bot.screens.parts import MAX_OPTIONS, Component, Part, Picture, Screen, Style, button, lines, menu, row, small
 from bot.screens.viewer import Viewer
 from bot.services.reviewing import Film, Reviewed
 from engine import BEST_SCORE
@@ -35,23 +35,19 @@ def _comparison(v: Viewer, reviewed: Reviewed, index: int) -> Part:
 
 
 def _move_menus(t: Words, reviewed: Reviewed) -> list[Component]:
-    """Every move, in menus of twenty."""
-    options = [
-        (
-            index,
-            t("Move {number}", number=index + 1)
-            + f" · {turn.played}"
-            + (f" · −{t.tenths(turn.cost)}" * bool(turn.cost)),
-        )
-        for index, turn in enumerate(reviewed.review.turns)
-    ]
+    """Every move, in one menu or two."""
+    options = []
+    for index, turn in enumerate(reviewed.review.turns):
+        cost = f" · −{t.tenths(turn.cost)}" if turn.cost else ""
+        options.append((index, t("Move {number}", number=index + 1) + f" · {turn.played}{cost}"))
+    size = 20 if len(options) > MAX_OPTIONS else MAX_OPTIONS
     return [
         menu(
             Action.STEP.id(reviewed.record.id, start),
-            options[start : start + 20],
-            hint=t("Go to move {first}–{last}", first=start + 1, last=min(start + 20, len(options))),
+            options[start : start + size],
+            hint=t("Go to move {first}–{last}", first=start + 1, last=min(start + size, len(options))),
         )
-        for start in range(0, len(options), 20)
+        for start in range(0, len(options), size)
     ]
 
 
@@ -79,7 +75,7 @@ def review_screen(v: Viewer, reviewed: Reviewed) -> Screen:
         button(t("Step through"), Action.STEP.id(record.id, 0, 0), Style.PRIMARY) if review.turns else None,
         None if reviewed.sealed else button(t("Best line"), Action.BEST_LINE.id(record.id)),
     )
-    return Screen([*parts, lines(flawless, small(method)), *_move_menus(t, reviewed), buttons], framed=True)
+    return Screen([*parts, lines(flawless, small(method)), *_move_menus(t, reviewed), buttons])
 
 
 def step_screen(v: Viewer, reviewed: Reviewed, index: int) -> Screen:
@@ -106,7 +102,6 @@ def step_screen(v: Viewer, reviewed: Reviewed, index: int) -> Screen:
                 None if reviewed.sealed else button(t("Play from here"), Action.RETRY.id(record.id, index, 0)),
             ),
         ],
-        framed=True,
     )
 
 

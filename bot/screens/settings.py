@@ -9,7 +9,7 @@ from typing import Any
 from bot.locales import LANGUAGES, Words, later, words
 from bot.screens.actions import Action
 from bot.screens.help import EXAMPLE
-from bot.screens.parts import Attachment, Component, Screen, Style, button, lines, menu, row, small
+from bot.screens.parts import Attachment, Component, Part, Screen, Style, button, lines, menu, row, small
 from bot.screens.plain import timestamp
 from bot.screens.viewer import Viewer
 from render import Theme
@@ -45,15 +45,12 @@ def language_menu(custom_id: str, chosen: str | None, automatic: str) -> Compone
     return menu(custom_id, options, chosen or AUTOMATIC)
 
 
-def _switch(v: Viewer, switch: Switch) -> Component:
+def _switch(v: Viewer, switch: Switch) -> list[Part]:
+    """The button names its setting, so that a screen reader makes sense of it alone."""
     t, on = v.t, getattr(v.seat.preferences, switch)
     name, meaning = map(t, _SWITCHES[switch])
-    toggle = button(t("On") if on else t("Off"), Action.SWITCH.id(switch, not on), Style.GOOD if on else Style.PLAIN)
-    return {
-        "type": 9,
-        "components": [{"type": 10, "content": lines(f"**{name}**", small(meaning))}],
-        "accessory": toggle,
-    }
+    label = t("{setting}: on", setting=name) if on else t("{setting}: off", setting=name)
+    return [row(button(label, Action.SWITCH.id(switch, not on), Style.GOOD if on else Style.PLAIN)), small(meaning)]
 
 
 def settings_screen(v: Viewer) -> Screen:
@@ -63,10 +60,9 @@ def settings_screen(v: Viewer) -> Screen:
             lines(t("## Your settings"), small(t("They hold in every server and DM."))),
             v.board(EXAMPLE),
             menu(Action.DECK.id(), ((theme, t(name)) for theme, name in _DECKS.items()), v.theme),
-            *(_switch(v, switch) for switch in _SWITCHES),
+            *(part for switch in _SWITCHES for part in _switch(v, switch)),
             language_menu(Action.LANGUAGE.id(), v.seat.preferences.language, t("Language: as in Discord")),
         ],
-        framed=True,
     )
 
 

@@ -21,7 +21,7 @@ async def test_hint_and_undo_are_free_in_practice(world):
         assert not shown.response.ephemeral
         assert f"on {advice.cell} would flip" in text(shown)
         assert f"about **{round(advice.expected_score)}**" in text(shown)
-        assert buttons(shown)[str(advice.cell)]["emoji"]["name"] == "💡"
+        assert buttons(shown)[str(advice.cell)]["style"] == 3
         assert await shown.response.attachments[0].read() == board_png(game, hint=advice.cell, preview=advice.cell)
     shown = await world.one.click(await world.one.click(shown, str(advice.cell)), "Undo")
     assert "38 cards left" in text(shown)

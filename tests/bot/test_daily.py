@@ -36,7 +36,7 @@ async def test_a_finished_daily_shows_par_standings_and_the_next_one(world):
     for expected in [
         "is **20**",
         "Streak: 1 day",
-        f"🥇 One · **{GAME.score}** ◂ you",
+        f"🥇 One · **{GAME.score}** ◀",
         "`#2` Two · lost",
         "<t:1773187200:R>",
     ]:

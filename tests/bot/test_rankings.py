@@ -27,7 +27,7 @@ async def test_pages_turn_ties_share_a_place_and_the_callers_place_always_shows(
     await world.one.resign()
     shown = await world.one.slash("leaderboard")
     assert text(shown).count("🥇") == 10
-    assert "⋯\n`#13` One · lost ◂ you" in text(shown)
+    assert "⋯\n`#13` One · lost ◀" in text(shown)
     assert [bad for bad in ("@everyone", "<@1>", "https://", "\u202e", "**x**") if bad in text(shown)] == []
     shown = await world.one.click(shown, "Next")
     assert text(shown).count("🥇") == 2
