@@ -2,18 +2,27 @@
 
 import asyncio
 import io
+import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from enum import Enum, auto
-from typing import Any
+from typing import Any, TypeVar
 
 import aiohttp
 import discord
 
 from bot.screens.parts import Component, Screen
 
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
 NO_PINGS = discord.AllowedMentions.none()
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, TimeoutError)
 _WAIT = Screen(["⏳"])
+_ALREADY_ANSWERED = 40060
+# Unknown webhook, unknown interaction and invalid token.
+_TOKEN_IS_DEAD = (10015, 10062, 50027)
 
 
 def why_undelivered(error: Exception) -> str:
@@ -21,6 +30,26 @@ def why_undelivered(error: Exception) -> str:
     if isinstance(error, discord.HTTPException):
         return f"HTTP {error.status}, code {error.code}"
     return type(error).__name__
+
+
+def beyond_answer(error: Exception) -> bool:
+    """Whether the interaction takes no more requests. Discord restricts a bot that keeps trying those."""
+    return isinstance(error, discord.HTTPException) and error.code in _TOKEN_IS_DEAD
+
+
+async def _first_answer(send: Callable[[], Awaitable[T]]) -> T | None:
+    """Discord takes one first answer and refuses the rest, so a repeat is safe. None if it had one already."""
+    try:
+        try:
+            return await send()
+        except aiohttp.ClientConnectionError:
+            # discord.py repeats a request after a 429 or a 5xx, but not after a kept connection turns out closed.
+            return await send()
+    except discord.HTTPException as error:
+        if error.code != _ALREADY_ANSWERED:
+            raise
+    log.warning("Discord had an answer already. If this goes on, two copies of the bot serve one shard.")
+    return None
 
 
 class _View(discord.ui.LayoutView):
@@ -84,7 +113,8 @@ class Delivery:
         async with self._lock:
             if self.unanswered:
                 thinking = thinking or self._interaction.message is None
-                await self._interaction.response.defer(ephemeral=thinking and private, thinking=thinking)
+                response = self._interaction.response
+                await _first_answer(lambda: response.defer(ephemeral=thinking and private, thinking=thinking))
                 self._thinking_in_private = private
                 self._stage = _Stage.THINKING if thinking else _Stage.ACKNOWLEDGED
 
@@ -92,7 +122,7 @@ class Delivery:
         """Open a form. It can only be the first answer."""
         async with self._lock:
             modal.stop()
-            await self._interaction.response.send_modal(modal)
+            await _first_answer(lambda: self._interaction.response.send_modal(modal))
             self._stage = _Stage.ANSWERED
 
     async def send(self, screen: Screen) -> int | None:
@@ -100,13 +130,7 @@ class Delivery:
         interaction, in_place = self._interaction, self.replaces_clicked(screen)
         async with self._lock:
             if self.unanswered:
-                if in_place:
-                    reply = await interaction.response.edit_message(**message_of(screen, "attachments"))
-                else:
-                    reply = await interaction.response.send_message(
-                        ephemeral=screen.private, **message_of(screen, "files")
-                    )
-                message_id = reply.message_id if reply else None
+                message_id = await _first_answer(lambda: self._reply(screen, in_place))
             elif self._stage is _Stage.THINKING and (
                 screen.for_channel if self._thinking_in_private else screen.private
             ):
@@ -122,6 +146,14 @@ class Delivery:
                 message_id = await self._follow_up(screen)
             self._stage = _Stage.ANSWERED
         return message_id
+
+    async def _reply(self, screen: Screen, in_place: bool) -> int | None:
+        response = self._interaction.response
+        if in_place:
+            reply = await response.edit_message(**message_of(screen, "attachments"))
+        else:
+            reply = await response.send_message(ephemeral=screen.private, **message_of(screen, "files"))
+        return reply.message_id if reply else None
 
     async def _follow_up(self, screen: Screen) -> int:
         """The follow-up route refuses Components V2 together with files, so those come by an edit."""

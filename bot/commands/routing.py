@@ -4,6 +4,7 @@ Clicks come here straight from `on_interaction`. discord.py's `DynamicItem` woul
 whole view first, and would leave an ID that it does not know unanswered.
 """
 
+import asyncio
 import functools
 import inspect
 import logging
@@ -99,6 +100,8 @@ def suggests(command: Command, option: str) -> Callable[[Suggester], Suggester]:
                 await interaction.response.autocomplete(choices)
             except UNDELIVERED:
                 log.debug("Suggestions for /%s came too late.", command.qualified_name)
+                # Short of ending its task, discord.py would send them again, and log an error with the player's ID.
+                raise asyncio.CancelledError from None
             return choices
 
         command.autocomplete(option)(callback)

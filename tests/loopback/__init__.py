@@ -8,12 +8,13 @@ from tests.loopback.exchanges import Exchange, Message
 from tests.loopback.payloads import Place
 from tests.loopback.players import Player
 from tests.loopback.process import BotProcess
-from tests.loopback.server import CALLBACK, EDIT, POST, TOKEN, Discord, Fault
+from tests.loopback.server import CALLBACK, EDIT, HANG_UP, POST, TOKEN, Discord, Fault
 from tests.loopback.waiting import eventually
 
 __all__ = [
     "CALLBACK",
     "EDIT",
+    "HANG_UP",
     "POST",
     "TOKEN",
     "BotProcess",

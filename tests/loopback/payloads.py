@@ -14,8 +14,9 @@ _counter = itertools.count()
 
 TEXT, DM, GROUP_DM, THREAD = 0, 1, 3, 11
 MANAGE_SERVER = 1 << 5
-EVERYDAY = 1 << 10 | 1 << 11 | 1 << 15 | 1 << 31 | 1 << 38
-"""View Channel, Send Messages, Attach Files, Use Application Commands and Send Messages in Threads."""
+USE_EXTERNAL_APPS = 1 << 50
+EVERYDAY = 1 << 10 | 1 << 11 | 1 << 15 | 1 << 31 | 1 << 38 | USE_EXTERNAL_APPS
+"""With View Channel, Send Messages, Attach Files, Use Application Commands and Send Messages in Threads."""
 
 
 def snowflake() -> int:

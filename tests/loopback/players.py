@@ -21,11 +21,12 @@ class Player:
     place: Place = field(default_factory=Place.server)
     locale: str = "en-US"
     admin: bool = False
+    permissions: int = payloads.EVERYDAY
     id: int = field(default_factory=payloads.snowflake)
     name: str = "Ada"
 
     async def _send(self, kind: int, data: Json, source: Message | None = None) -> Exchange:
-        permissions = payloads.EVERYDAY | (payloads.MANAGE_SERVER if self.admin else 0)
+        permissions = self.permissions | (payloads.MANAGE_SERVER if self.admin else 0)
         origin = self.place.origin(payloads.user(self.id, self.name), permissions)
         fields = {"type": kind, "data": data, "locale": self.locale, **origin}
         return await self.discord.interact(self.place, fields, source)
@@ -36,6 +37,10 @@ class Player:
         for subcommand in subcommands:
             given = [{"name": subcommand, "type": 1, "options": given}]
         return await self._send(2, {"id": "1", "name": root, "type": 1, "options": given})
+
+    async def send_typing(self, name: str, option: str, typed: str) -> Exchange:
+        focused = {"name": option, "type": 3, "value": typed, "focused": True}
+        return await self._send(4, {"id": "1", "name": name, "type": 1, "options": [focused]})
 
     async def send_custom_id(self, message: Message, custom_id: str) -> Exchange:
         return await self._send(3, {"component_type": 2, "custom_id": custom_id}, message)

@@ -20,6 +20,8 @@ TOKEN = "loopback.bot-token.only-this-server-accepts-it"
 CALLBACK = r"POST /interactions/"
 EDIT = r"PATCH /webhooks/"
 POST = r"POST /channels/"
+HANG_UP = -1
+"""As a fault's status: close the connection with no answer."""
 _API = "/api/v10"
 _REMEMBERED_EXCHANGES = 5_000
 
@@ -152,6 +154,9 @@ class Discord:
     async def _suffer(self, fault: Fault, request: web.Request, handler: Any) -> web.StreamResponse:
         response = await handler(request) if fault.carried_out else None
         fault.hits += 1
+        if fault.status == HANG_UP:
+            request.transport.abort()
+            raise ConnectionError
         if fault.status:
             return _error(fault.status, fault.code)
         await fault.release.wait()

@@ -4,16 +4,16 @@ import asyncio
 
 import pytest
 
-from tests.loopback import CALLBACK, TOKEN, Player, eventually
+from tests.loopback import CALLBACK, HANG_UP, TOKEN, Player, eventually
 from tests.loopback.crowd import game_of
 from tests.loopback.kills import stored_moves
 from tests.process.watching import Monitor
 
 
-async def test_a_rate_limit_or_a_server_error_is_waited_out(discord, bot, sqlite_file):
+async def test_a_rate_limit_a_server_error_or_a_closed_connection_is_got_over(discord, bot, sqlite_file):
     ada = Player(discord)
     board, cells = await ada.command("play"), []
-    for status in (429, 500, 503):
+    for status in (429, 500, 503, HANG_UP):
         fault = discord.fail(CALLBACK, status)
         cells.append(board.safe_cells[0])
         board = await ada.click(board, cells[-1])
@@ -21,6 +21,36 @@ async def test_a_rate_limit_or_a_server_error_is_waited_out(discord, bot, sqlite
         assert "board.png" in board.files
     assert await stored_moves(str(sqlite_file)) == {game_of(board): cells}
     assert "Traceback" not in bot.log
+
+
+async def test_an_answer_that_arrived_counts_although_its_receipt_was_lost(discord, host, sqlite_file):
+    monitor = Monitor()
+    bot = await host(FOURSQUARE_METRICS_ADDRESS=monitor.address).start()
+    ada, bo = Player(discord), Player(discord)
+    discord.fail(CALLBACK, 502, carried_out=True)
+    challenge = await ada.command("duel")
+    await monitor.reaches(1, "foursquare_interactions_total", outcome="ok")
+    assert "against" in (await bo.click(challenge, "Accept")).text
+
+    discord.fail(CALLBACK, HANG_UP, carried_out=True)
+    board = await ada.command("play")
+    await monitor.reaches(3, "foursquare_interactions_total", outcome="ok")
+    await ada.command("place", cell="E4")
+    assert (await stored_moves(str(sqlite_file)))[game_of(board)] == ["E4"]
+    assert "ERROR" not in bot.log
+
+
+async def test_suggestions_that_come_too_late_are_dropped_quietly(discord, bot):
+    ada = Player(discord)
+    await ada.command("play")
+    late = discord.fail(CALLBACK, 404, code=10062)
+    dropped = await ada.send_typing("place", "cell", "")
+    await eventually(lambda: late.hits)
+    typing = await ada.send_typing("place", "cell", "e")
+    assert await eventually(lambda: typing.choices) == [{"name": "E4", "value": "E4"}]
+    assert await bot.stop() == 0
+    assert dropped.callback_type is None
+    assert "ERROR" not in bot.log
 
 
 @pytest.mark.parametrize("code", [10062, 10008], ids=["unknown interaction", "deleted message"])
@@ -33,6 +63,7 @@ async def test_no_card_is_placed_on_a_board_that_never_arrived(discord, host, sq
     fault = discord.fail(CALLBACK, 404, code=code, times=1 if code == 10008 else 99)
     lost = await ada.send_click(board, cell)
     await monitor.reaches(1, "foursquare_errors_total")
+    assert fault.hits == 1
     fault.times = 0
     if code == 10008:
         assert "Your game is saved" in (await lost).text
