@@ -15,15 +15,16 @@ log = logging.getLogger(__name__)
 # Another process may add work, and nothing that it adds is urgent sooner than this.
 _LONGEST_SLEEP = 600.0
 _SLEEP_AFTER_FAULT = 60.0
-# Discord allows a bot 50 requests a second, across all its processes.
-_REQUESTS_A_SECOND = 20
+# Discord allows a bot 50 requests a second across all its processes, and bans an address that has 10,000 refused in
+# ten minutes. At this pace that cannot happen, even if every channel refuses its post.
+_REQUESTS_A_SECOND = 15
 
 
 class Chores:
     def __init__(self, client: discord.AutoShardedClient, services: Services) -> None:
         self._client = client
         self._services = services
-        self._started = self._stopped = False
+        self._started = self._stopped = self._changed = False
         self._timer: asyncio.TimerHandle | None = None
         self._round: asyncio.Task[None] | None = None
         self._preparing: asyncio.Task[None] | None = None
@@ -33,7 +34,8 @@ class Chores:
         self.wake()
 
     def wake(self) -> None:
-        """Look at the schedule now, because it has changed. A round that is under way ends by doing so."""
+        """Look at the schedule now, because it has changed; or right after a round that is under way."""
+        self._changed = True
         if self._started and not self._stopped and (self._round is None or self._round.done()):
             if self._timer:
                 self._timer.cancel()
@@ -79,6 +81,7 @@ class Chores:
     async def _run_and_sleep(self) -> None:
         if self._preparing is None or self._preparing.done():
             self._preparing = asyncio.create_task(self._prepare())
+        self._changed = False
         try:
             await self.run_due()
             due = await self._services.schedule.next_due()
@@ -87,4 +90,4 @@ class Chores:
             log.exception("Could not do the chores; trying again in a minute.")
             sleep = _SLEEP_AFTER_FAULT
         if not self._stopped:
-            self._timer = asyncio.get_running_loop().call_later(max(sleep, 0.05), self.wake)
+            self._timer = asyncio.get_running_loop().call_later(max(0 if self._changed else sleep, 0.05), self.wake)

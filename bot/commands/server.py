@@ -51,11 +51,15 @@ async def _ask(x: Exchange, action: Action, title: str, label: str, example: str
     later("Time zone, daily post, channels and seasons"),
     zone=later("Set the time zone: type a city"),
     hide=later("Hide a player from the rankings, also by ID"),
+    show=later("Show a hidden player again"),
 )
-async def server(x: Exchange, zone: str | None = None, hide: discord.User | None = None) -> Screen:
+async def server(
+    x: Exchange, zone: str | None = None, hide: discord.User | None = None, show: discord.User | None = None
+) -> Screen:
     admin = x.services.admin
-    if hide:
-        await admin.set_hidden(x.seat, hide.id, hide.display_name, True)
+    for player, hidden in ((hide, True), (show, False)):
+        if player:
+            await admin.set_hidden(x.seat, player.id, player.display_name, hidden)
     return _screen(x, await (admin.set_zone(x.seat, zone) if zone else admin.panel(x.seat)))
 
 

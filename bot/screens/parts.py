@@ -122,7 +122,8 @@ def menu(custom_id: str, options: Iterable[tuple[object, str]], chosen: object =
 def channel_menu(custom_id: str, chosen: Iterable[int], hint: str, types: Sequence[int], most: int) -> Component:
     defaults = [{"id": str(channel_id), "type": "channel"} for channel_id in chosen]
     select = {"type": 8, "custom_id": custom_id, "placeholder": hint, "channel_types": list(types)}
-    return {"type": 1, "components": [select | {"min_values": 0, "max_values": most, "default_values": defaults}]}
+    choice = {"min_values": 0, "required": False, "max_values": most, "default_values": defaults}
+    return {"type": 1, "components": [select | choice]}
 
 
 def user_menu(custom_id: str, hint: str) -> Component:

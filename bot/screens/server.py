@@ -61,7 +61,8 @@ def panel_screen(t: Words, panel: Panel, *, installed: bool, may_post: bool) -> 
         t("**Public games:** only in these channels") if server.public_channels else t("**Public games:** anywhere")
     )
     hidden = [(user_id, label(name)) for user_id, name in panel.hidden.items()]
-    post_channel = [server.post_channel_id] if server.post_channel_id else []
+    gone = server.post_fault is PostFault.CHANNEL_GONE
+    post_channel = [server.post_channel_id] if server.post_channel_id and not gone else []
     return Screen(
         [
             lines(t("## Server settings"), t("**Time zone:** {zone}", zone=zone_label(server.zone, panel.now)), season),

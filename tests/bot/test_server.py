@@ -6,10 +6,12 @@ import pytest
 import simcord
 
 from bot.client import FoursquareBot
+from bot.services.schedule import Schedule
 from bot.services.seat import Seat
 from tests.bot.conftest import DAY, Player, daily_game, stock_dailies
 from tests.bot.reading import buttons, menus, text
 from tests.bot.services.playing import win_daily
+from tests.loopback import eventually
 
 
 @pytest.fixture
@@ -72,6 +74,8 @@ async def test_a_player_is_hidden_and_shown_again_and_a_season_deletes_nothing(w
     panel = await admin.pick(await admin.slash("server"), "hide", world.one.actor)
     assert "One is not shown" in text(await world.one.slash("leaderboard"))
     panel = await admin.pick(panel, "unhide", menus(panel)["unhide"]["options"][0]["value"])
+    assert "rankings:** 1" in text(await admin.slash("server", hide=world.one.actor))
+    assert "rankings:** 0" in text(await admin.slash("server", show=world.one.actor))
     world.clock.advance(minutes=1)
     assert "Season 2" in text(await admin.click(await admin.click(panel, "New season"), "Start it"))
     assert "Be the first" in text(await world.two.slash("leaderboard", period="season"))
@@ -157,3 +161,16 @@ async def test_the_bots_own_timers_send_the_post_and_expire_games(database):
     first, second = [post for post in posts if "Play today’s daily" in buttons(post)]
     assert "#1 is open" in text(first)
     assert "1 person played daily #1" in text(second)
+
+
+async def test_a_change_made_while_the_schedule_is_being_read_is_not_slept_through(world, monkeypatch):
+    chores, rounds = world.bot.chores, []
+
+    async def next_due(_):
+        rounds.append(None)
+        if len(rounds) == 1:
+            chores.wake()
+
+    monkeypatch.setattr(Schedule, "next_due", next_due)
+    chores.start()
+    await eventually(lambda: len(rounds) == 2)
