@@ -19,7 +19,7 @@ from bot.services.refusals import Reason, Refusal
 @slash("hint", later("Ask the coach where to place your card"))
 async def hint(x: Exchange) -> Screen:
     turn = await x.services.playing.current(x.seat)
-    wait = partial(x.think, private=turn.record.private or bool(await x.services.admin.barred_from_public(x.seat)))
+    wait = partial(x.think, private=turn.record.private or bool(await x.why_not_public()))
     return await turn_screen(x, await x.services.assistance.hint(x.seat, turn, wait))
 
 

@@ -12,7 +12,6 @@ from bot.posts import update_duel_message
 from bot.screens.actions import Action
 from bot.screens.duel import duel_screen
 from bot.screens.parts import Screen, note
-from bot.screens.refusals import barred_note
 from bot.services.duelling import Match
 from bot.services.refusals import Reason, Refusal
 from data.duels import Stage
@@ -22,8 +21,8 @@ async def _challenge(x: Exchange, opponent: tuple[int, str] | None) -> Screen | 
     services, interaction = x.services, x.interaction
     if interaction.context.dm_channel:
         raise Refusal(Reason.DUEL_ALONE)
-    if channels := await services.admin.barred_from_public(x.seat):
-        return note(barred_note(x.t, channels))
+    if why := await x.why_not_public():
+        return note(why)
     server_locale = interaction.guild_locale and interaction.guild_locale.value
     language = language_of((await services.admin.server(x.seat)).language, server_locale, x.t.language)
     match, new = await services.duelling.challenge(x.seat, opponent, language)

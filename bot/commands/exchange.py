@@ -10,11 +10,11 @@ from typing import Protocol, cast
 import discord
 
 from bot.chores import Chores
-from bot.delivery import UNDELIVERED, Delivery, why_undelivered
+from bot.delivery import UNDELIVERED, Delivery, beyond_answer, why_undelivered
 from bot.desk import Desk
 from bot.locales import words
 from bot.screens.parts import Screen, small
-from bot.screens.refusals import barred_note, fault_screen, refusal_screen
+from bot.screens.refusals import barred_note, fault_screen, guest_note, refusal_screen
 from bot.screens.viewer import Viewer
 from bot.services.all import Services
 from bot.services.refusals import Refusal
@@ -71,12 +71,21 @@ class Exchange:
         self.seat = replace(self.seat, preferences=preferences)
         self.t = words(preferences.language, self.interaction.locale.value)
 
+    async def why_not_public(self) -> str | None:
+        """Why no new message can be public here, if none can."""
+        interaction = self.interaction
+        guest = interaction.guild_id and interaction.is_user_integration() and not interaction.is_guild_integration()
+        # Discord would make the reply private, and not say why.
+        if guest and not interaction.permissions.use_external_apps:
+            return guest_note(self.t)
+        channels = await self.services.admin.barred_from_public(self.seat)
+        return barred_note(self.t, channels) if channels else None
+
     async def show(self, screen: Screen) -> int | None:
         """Send a screen now, for a handler that has more to do afterwards."""
         is_new_and_public = not screen.private and not self.delivery.replaces_clicked(screen)
-        if is_new_and_public and (channels := await self.services.admin.barred_from_public(self.seat)):
-            parts = [small(barred_note(self.t, channels)), *screen.parts]
-            screen = replace(screen, parts=parts, private=True, for_channel=False)
+        if is_new_and_public and (why := await self.why_not_public()):
+            screen = replace(screen, parts=[small(why), *screen.parts], private=True, for_channel=False)
         self._leave_slot()
         async with asyncio.timeout(_REPLY_SECONDS):
             message_id = await self.delivery.send(screen)
@@ -128,8 +137,9 @@ class Exchange:
         if self.board_due:
             with suppress(Exception):
                 await self.services.playing.board_lost(self.board_due)
-        with suppress(*UNDELIVERED):
-            await self.show(fault_screen(self.t, self.board_due))
+        if not beyond_answer(error):
+            with suppress(*UNDELIVERED):
+                await self.show(fault_screen(self.t, self.board_due))
 
     async def _refuse(self, refusal: Refusal) -> str:
         await self.show(refusal_screen(self.t, refusal))

@@ -68,6 +68,10 @@ def barred_note(t: Words, channels: tuple[int, ...]) -> str:
     return t("In this server, public games go in {channels}.", channels=t.join(f"<#{c}>" for c in channels[:5]))
 
 
+def guest_note(t: Words) -> str:
+    return t("I can’t post in public here until an admin adds me to the server, or allows external apps.")
+
+
 def fault_screen(t: Words, game_id: int | None) -> Screen:
     """`game_id` is the game that was saved but could not be shown, if that is what happened."""
     if game_id:

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 from bot.locales import words
 from tests.loopback import Place, Player
+from tests.loopback.payloads import EVERYDAY, USE_EXTERNAL_APPS
 
 
 async def test_a_dutch_client_plays_in_dutch_and_an_unknown_language_gets_english(discord, bot):
@@ -22,6 +23,14 @@ async def test_a_user_install_plays_everywhere_and_says_what_it_cannot_do(discor
         assert (command["integration_types"], command["contexts"]) == ([0, 1], [0, 1, 2])
     ada = Player(discord, Place.server(7, user_install=True), admin=True)
     assert "Add me to the server" in (await ada.command("server")).text
+
+    assert not (await ada.command("duel")).private
+    muted = Player(discord, ada.place, permissions=EVERYDAY & ~USE_EXTERNAL_APPS)
+    board, challenge = await muted.command("play"), await muted.command("duel")
+    assert all(reply.private and "allows external apps" in reply.text for reply in (board, challenge))
+    assert board.safe_cells
+    assert not challenge.buttons
+    assert not (await replace(muted, place=Place.server()).command("play")).private
 
     in_group = replace(ada, place=Place.group_dm())
     assert "server" in (await in_group.command("leaderboard")).text
