@@ -10,7 +10,7 @@ from bot.screens.plain import plain, timestamp, verbatim
 from bot.screens.viewer import Viewer
 from bot.services.turn import Notice, Question, Turn
 from data.games import GameRecord, Kind
-from engine import Cell, Game
+from engine import GRID, Cell, Game
 
 
 def title(v: Viewer, record: GameRecord) -> str:
@@ -96,6 +96,9 @@ def _remark(t: Words, turn: Turn) -> str | None:
     if turn.other_game and turn.other_game.expires_at:
         closes = timestamp(turn.other_game.expires_at)
         return t("Daily #{day} is unfinished, and closes {when}.", day=turn.other_game.day, when=closes)
+    if turn.game.cards_left + 1 < GRID * GRID - len(turn.game.board):
+        lost = t("Too few cards are left to fill the grid.")
+        return small(lost + " " + t("Play to the end to keep your streak.") if turn.record.kind is Kind.DAILY else lost)
     return small(t("New here? The tutorial takes two minutes, and this game will wait.")) if turn.first_ever else None
 
 

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from bot.locales import Words
 from data.games import GameRecord, Kind, Result
-from engine import MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Line, Pile, Placement, Standing, Suit
+from engine import MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Pile, Placement, Standing, Suit
 
 # The variation selector keeps phones from drawing a suit as a dark emoji on a dark theme.
 _SUITS = {Suit.SPADES: "♠\ufe0e", Suit.HEARTS: "♥\ufe0e", Suit.DIAMONDS: "♦\ufe0e", Suit.CLUBS: "♣\ufe0e"}
@@ -18,8 +18,8 @@ def cell_names(cells: tuple[Cell, ...]) -> str:
     return ", ".join(map(str, cells))
 
 
-def _why(t: Words, line: Line, where: str) -> str:
-    match line.standing:
+def _why(t: Words, standing: Standing, where: str) -> str:
+    match standing:
         case Standing.HIGHEST:
             return t("highest in {where}", where=where)
         case Standing.LOWEST:
@@ -29,7 +29,7 @@ def _why(t: Words, line: Line, where: str) -> str:
         case Standing.EQUAL:
             return t("equal rank in {where}", where=where)
         case Standing.BETWEEN:
-            return t("in between in {where}", where=where)
+            return t("between ranks in {where}", where=where)
 
 
 def effect(t: Words, placement: Placement, *, made: bool = True) -> str:
@@ -40,11 +40,17 @@ def effect(t: Words, placement: Placement, *, made: bool = True) -> str:
     ]
     move = {"card": card_name(placement.card), "cell": placement.cell}
     if placement.flipped:
-        flips = t.join(f"{cell_names(line.flipped)} ({_why(t, line, where)})" for line, where in named if line.flipped)
+        flips = t.join(
+            f"{cell_names(line.flipped)} ({_why(t, line.standing, where)})" for line, where in named if line.flipped
+        )
         if made:
             return t("{card} on {cell} flipped {flips}.", flips=flips, **move)
         return t("{card} on {cell} would flip {flips}.", flips=flips, **move)
-    reasons = ", ".join(_why(t, line, where) for line, where in named if line.standing is not Standing.UNRIVALLED)
+    reasons = ", ".join(
+        _why(t, standing, t.join(where for _, where in alike))
+        for standing, alike in groupby(named, key=lambda pair: pair[0].standing)
+        if standing is not Standing.UNRIVALLED
+    )
     why = f" ({reasons})" if reasons else ""
     if made:
         return t("{card} on {cell} flipped nothing{why}.", why=why, **move)
