@@ -1,7 +1,9 @@
 """The demo's page in Chromium, at the width of a phone: for the screenshots and for a test."""
 
 import asyncio
+import re
 import shutil
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -59,8 +61,20 @@ class Phone:
 
 
 @asynccontextmanager
-async def phone(address: str, scale: float = 1) -> AsyncIterator[Phone]:
-    async with async_playwright() as playwright:
+async def _demo() -> AsyncIterator[str]:
+    process = await asyncio.create_subprocess_exec(sys.executable, "-m", "bot", "demo", stdout=asyncio.subprocess.PIPE)
+    try:
+        [address] = re.findall(r"http://127\.0\.0\.1\S+", (await process.stdout.readline()).decode())
+        yield address
+    finally:
+        process.terminate()
+        assert await process.wait() == 0, "The demo did not stop cleanly."
+
+
+@asynccontextmanager
+async def phone(scale: float = 1) -> AsyncIterator[Phone]:
+    """Start `foursquare demo`, and open the address that it prints."""
+    async with _demo() as address, async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
         page = await browser.new_page(viewport={"width": 390, "height": 1700}, device_scale_factor=scale)
         page.set_default_timeout(60_000)

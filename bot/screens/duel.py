@@ -29,7 +29,8 @@ def duel_status(t: Words, match: Match) -> str:
         return lines(
             *states, t("Scores show when both have. Time is up {when}.", when=timestamp(match.duel.expires_at))
         )
-    scores = [f"{name} · {telling.result(t, record)}" for name, record in sides if record]
+    # A bare score, because both may have won their game.
+    scores = [f"{name} · {telling.result(t, r) if r.score is None else r.score}" for name, r in sides if r]
     if len(scores) < len(sides):
         return lines(t("One player deleted their data, so this duel has no winner."), *scores)
     winner = next((name for name, record in sides if record and record.user_id == match.winner_id), None)

@@ -27,7 +27,7 @@ async def test_a_duel_from_challenge_to_rematch(world, deals):
 
     assert (await world.one.click(message, "Play")).ephemeral
     await world.one.resign()
-    assert f"🏆 **Two** wins the duel!\n**One** · resigned\n**Two** · won with {WON['score']}" in text(message)
+    assert f"🏆 **Two** wins the duel!\n**One** · resigned\n**Two** · {WON['score']}" in text(message)
     assert [file.filename for file in message.attachments] == ["duel.png"]
     assert "against Two: **0** won, **0** drawn, **1** lost" in text(await world.one.slash("stats"))
     assert pings(world) == [world.two.id]

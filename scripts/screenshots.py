@@ -1,0 +1,111 @@
+"""Make the pictures in the README and the docs by playing in the demo: `python -m scripts.screenshots`."""
+
+import asyncio
+import io
+import re
+import sys
+from collections.abc import Container, Sequence
+from pathlib import Path
+
+from PIL import Image
+
+from coach import best_placement, play_blind
+from engine import CARDS, CENTRE, Card, Cell, Game, deal
+from render import Theme, board_png
+from scripts.demo_page import CHROMIUM, Phone, phone
+
+FOLDER = Path(__file__).parents[1] / "docs" / "images"
+DEAL = "supper"
+SHOWN_TURN = 14
+_GAP = 16
+
+
+def save(name: str, pictures: Sequence[bytes]) -> None:
+    """Side by side, on the colour of the first one's edge."""
+    images = [Image.open(io.BytesIO(picture)).convert("RGB") for picture in pictures]
+    size = sum(image.width + _GAP for image in images) - _GAP, max(image.height for image in images)
+    strip, left = Image.new("RGB", size, images[0].getpixel((images[0].width - 1, images[0].height - 1))), 0
+    for image in images:
+        strip.paste(image, (left, 0))
+        left += image.width + _GAP
+    strip.save(FOLDER / f"{name}.webp", quality=88, method=6)
+    print(f"Wrote {name}.webp")
+
+
+async def shot(screen: Phone) -> bytes:
+    # The pointer would light up a button and bring out the message's toolbar.
+    await screen.page.mouse.move(0, 0)
+    await screen.page.evaluate("document.activeElement.blur()")
+    await asyncio.sleep(0.5)
+    return await screen.message.screenshot()
+
+
+async def play_unknown_deal(screen: Phone, careless: Container[int] = ()) -> None:
+    """Let the coach play from what the board's alt text tells. On the `careless` turns, any safe cell will do."""
+    seen: list[Card] = []
+    moves: list[Cell] = []
+
+    async def see(pattern: str) -> bool:
+        found = re.search(pattern, await screen.message.locator("img.gallery-image").get_attribute("alt") or "")
+        if found:
+            seen.append(next(card for card in CARDS if card.rank_name == found[1] and card not in seen))
+        return bool(found)
+
+    await see(rf"{CENTRE}: (\w+)")
+    while await see(r"In hand: (\w+)"):
+        game = Game.replay([*seen, *(card for card in CARDS if card not in seen)], moves)
+        safe = [cell for cell in game.placements() if cell not in game.losing_placements]
+        moves.append(safe[len(safe) // 2] if len(moves) + 1 in careless else best_placement(game))
+        await screen.tap(str(moves[-1]))
+
+
+async def main() -> None:
+    game = play_blind(deal(DEAL))
+    middle = Game.replay(game.deck, game.moves[:SHOWN_TURN])
+    save("decks", [board_png(middle, theme=theme) for theme in Theme])
+    async with phone(scale=1.5) as screen:
+        await screen.slash("tutorial")
+        await screen.tap("E4")
+        await screen.tap("Next")
+        lesson = await shot(screen)
+
+        await screen.slash("play", deal=DEAL)
+        for turn, cell in enumerate(game.moves):
+            if turn == SHOWN_TURN:
+                board = await shot(screen)
+                await screen.tap("Hint")
+                hint = await shot(screen)
+            await screen.tap(str(cell))
+        win = await shot(screen)
+
+        await screen.slash("daily")
+        await play_unknown_deal(screen, careless=[11])
+        daily = await shot(screen)
+        await screen.tap("Share")
+        share = await shot(screen)
+        await screen.slash("review")
+        await screen.pick(0, "Move 11")
+        step = await shot(screen)
+        await screen.slash("leaderboard")
+        await screen.pick(1, "This week")
+        rankings = await shot(screen)
+
+        await screen.slash("duel")
+        await screen.become("Player Two")
+        await screen.tap("Accept")
+        await play_unknown_deal(screen, careless=[6, 9, 12])
+        await screen.become("Player One")
+        await screen.tap("Play")
+        await play_unknown_deal(screen)
+        await screen.become("Player Three")
+        duel = await shot(screen)
+    save("game", [board, win, rankings])
+    save("learning", [lesson, hint, step])
+    save("together", [daily, share, duel])
+
+
+if __name__ == "__main__":
+    if CHROMIUM is None:
+        sys.exit("The screenshots need Chromium or Chrome on the PATH.")
+    FOLDER.mkdir(exist_ok=True)
+    asyncio.run(main())
