@@ -7,12 +7,14 @@ from typing import Any
 
 import aiohttp
 import discord
+from discord import app_commands
 
 from bot.client import PERMISSIONS
 from bot.hosting import HostError
 from bot.settings import WHERE_THE_TOKEN_IS, Settings
 
 REJECTED_TOKEN = f"Discord rejected DISCORD_TOKEN. {WHERE_THE_TOKEN_IS}"
+_SERVER_INSTALL, _USER_INSTALL = "0", "1"
 _TIMEOUT = aiohttp.ClientTimeout(total=15)
 
 
@@ -29,12 +31,21 @@ class Application:
     id: int
     name: str
     takes_interactions_elsewhere: bool
+    installs: app_commands.AppInstallationType
+    """A command may offer only the kinds of install that the application has."""
     shards_advised: int
     sessions_left: int
 
     @property
     def invite_link(self) -> str:
         return discord.utils.oauth_url(self.id, permissions=PERMISSIONS, scopes=("bot", "applications.commands"))
+
+    @property
+    def user_install_advice(self) -> str:
+        if not self.installs.user:
+            return "To let people add the app to their own account, tick User Install under Installation, and restart."
+        link = discord.utils.oauth_url(self.id, scopes=["applications.commands"])
+        return f"Add {self.name} to your own account: {link}&integration_type={_USER_INSTALL}"
 
     def check(self) -> None:
         if self.takes_interactions_elsewhere:
@@ -53,10 +64,12 @@ async def fetch_application(settings: Settings) -> Application:
         async with aiohttp.ClientSession(headers=headers, timeout=_TIMEOUT) as session:
             application = await _get(session, settings.api_url, "/oauth2/applications/@me")
             gateway = await _get(session, settings.api_url, "/gateway/bot")
+        installs = application.get("integration_types_config") or [_SERVER_INSTALL]
         return Application(
             int(application["id"]),
             application["name"],
             bool(application.get("interactions_endpoint_url")),
+            app_commands.AppInstallationType(guild=_SERVER_INSTALL in installs, user=_USER_INSTALL in installs),
             gateway["shards"],
             gateway["session_start_limit"]["remaining"],
         )

@@ -73,6 +73,8 @@ async def _session(bot: HostedBot, settings: Settings) -> None:
     application = await _application_once_reachable(settings)
     application.check()
     log.info("Invite %s to a server: %s", application.name, application.invite_link)
+    log.info("%s", application.user_install_advice)
+    bot.tree.allowed_installs = application.installs
     bot.shard_count = settings.shard_count or application.shards_advised
     try:
         await bot.login(settings.required_token())

@@ -228,6 +228,9 @@ class Discord:
 
     async def _commands(self, request: web.Request) -> web.Response:
         if request.method == "PUT":
+            offered = {str(kind) for command in await request.json() for kind in command["integration_types"]}
+            if not offered <= self.application["integration_types_config"].keys():
+                return _error(400, 50035)
             known = {"application_id": str(payloads.APPLICATION_ID), "version": "1"}
             self.commands = [command | known | {"id": str(payloads.snowflake())} for command in await request.json()]
             self.command_syncs += 1

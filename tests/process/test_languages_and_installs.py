@@ -39,3 +39,17 @@ async def test_a_user_install_plays_everywhere_and_says_what_it_cannot_do(discor
     assert "Share" in (await in_group.finish(daily)).buttons
     assert not discord.posts
     assert "ERROR" not in bot.log
+
+
+async def test_commands_offer_user_installs_once_the_application_has_them(discord, host):
+    installs = discord.application["integration_types_config"]
+    del installs["1"]
+    bot = await host().start()
+    assert {tuple(command["integration_types"]) for command in discord.commands} == {(0,)}
+    assert "tick User Install" in bot.log
+
+    await bot.stop()
+    installs["1"] = {}
+    await bot.start()
+    assert {tuple(command["integration_types"]) for command in discord.commands} == {(0, 1)}
+    assert "&integration_type=1" in bot.log
