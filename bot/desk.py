@@ -37,7 +37,8 @@ class Desk:
         self.observers: list[Observer] = []
         """Told each interaction's kind, seconds and outcome."""
         self.slots = _Slots(_AT_ONCE)
-        """Held while an interaction needs the CPU or the database, not while it waits for Discord or the coach."""
+        """Held while an interaction needs the CPU or the database, not while it waits for Discord, the coach or
+        a report."""
         self.waiting = 0
         self._clock = clock
         self._in_hand: Counter[int] = Counter()

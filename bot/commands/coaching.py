@@ -48,6 +48,7 @@ async def undo_and_forfeit(x: Exchange, game_id: int, revision: int, replacing: 
 
 @slash("review", later("Go through a finished game with the coach"), game=later("Which game; your latest if left out"))
 async def review(x: Exchange, game: str | None = None) -> Screen:
+    x.step_aside()
     return await review_button(x, await x.services.reviewing.named(x.seat, game), False)
 
 

@@ -57,4 +57,5 @@ async def share(x: Exchange, game_id: int) -> Screen:
     turn = await clicked_turn(x, game_id, None)
     if turn.record.day is None or turn.record.result is None:
         raise Refusal(Reason.UNKNOWN_BUTTON)
+    x.step_aside()
     return share_screen(x.viewer, await x.services.endings.of(x.seat, turn))

@@ -86,7 +86,7 @@ class Exchange:
         is_new_and_public = not screen.private and not self.delivery.replaces_clicked(screen)
         if is_new_and_public and (why := await self.why_not_public()):
             screen = replace(screen, parts=[small(why), *screen.parts], private=True, for_channel=False)
-        self._leave_slot()
+        self.step_aside()
         async with asyncio.timeout(_REPLY_SECONDS):
             message_id = await self.delivery.send(screen)
         self.board_due = None
@@ -94,15 +94,16 @@ class Exchange:
 
     async def acknowledge(self) -> None:
         """Slow work comes next, and its screen may replace the clicked message."""
-        self._leave_slot()
+        self.step_aside()
         await self.delivery.defer()
 
     async def think(self, *, private: bool = True) -> None:
         """Slow work comes next, and its screen is a new message. Discord shows that the bot is thinking."""
-        self._leave_slot()
+        self.step_aside()
         await self.delivery.defer(thinking=True, private=private)
 
-    def _leave_slot(self) -> None:
+    def step_aside(self) -> None:
+        """Let a waiting click go first. Reports queue for one connection, and a crowd of them would fill every slot."""
         if self._has_slot:
             self._has_slot = False
             self.desk.slots.release()
@@ -128,7 +129,7 @@ class Exchange:
                 log.exception("Could not follow up on an answer.")
 
     async def _apologise(self, kind: str, error: Exception) -> None:
-        self._leave_slot()
+        self.step_aside()
         if isinstance(error, UNDELIVERED):
             log.warning("Could not deliver the answer to %s (%s).", kind, why_undelivered(error))
         else:
@@ -168,7 +169,7 @@ class Exchange:
                 outcome = await self._refuse(refusal)
         finally:
             timer.cancel()
-            self._leave_slot()
+            self.step_aside()
             for observer in self.desk.observers:
                 observer(kind, loop.time() - arrived, outcome)
 

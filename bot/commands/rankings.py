@@ -26,6 +26,7 @@ from bot.services.standings import Board, Period
 )
 @slash("leaderboard", later("This server’s rankings"), board=later("What to rank by"), period=later("Over which time"))
 async def leaderboard(x: Exchange, board: str = Board.DAILY.value, period: str = Period.TODAY.value) -> Screen:
+    x.step_aside()
     ranking = await x.services.standings.ranking(x.seat, Board(board), Period(period))
     return ranking_screen(x.viewer, ranking, private=False)
 
@@ -33,6 +34,7 @@ async def leaderboard(x: Exchange, board: str = Board.DAILY.value, period: str =
 @on_click(Action.RANKING)
 async def page(x: Exchange, owner: int, board: Board, period: Period, number: int) -> Screen:
     """Anyone but the message's owner gets a private copy, with their own place in it."""
+    x.step_aside()
     ranking = await x.services.standings.ranking(x.seat, board, period, number)
     if owner == x.seat.user_id:
         return ranking_screen(x.viewer, ranking, x.private)
@@ -51,6 +53,7 @@ async def pick_period(x: Exchange, owner: int, board: Board, period: Period) -> 
 
 @slash("stats", later("Games, scores and streaks"), player=later("Whose figures; your own if left out"))
 async def stats(x: Exchange, player: discord.User | None = None) -> Screen:
+    x.step_aside()
     whose = player or x.interaction.user
     found = await x.services.standings.stats(x.seat, whose.id)
     return await asyncio.to_thread(stats_screen, x.viewer, whose.display_name, found, whose.id == x.seat.user_id)
@@ -63,6 +66,7 @@ async def history(x: Exchange) -> Screen:
 
 @on_click(Action.HISTORY)
 async def history_page(x: Exchange, number: int) -> Screen:
+    x.step_aside()
     return history_screen(x.viewer, await x.services.standings.history(x.seat, number))
 
 

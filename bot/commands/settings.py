@@ -44,6 +44,7 @@ async def switch(x: Exchange, name: Switch, on: bool) -> Screen:
 
 @slash("export", later("Get all that is stored about you"), group=privacy)
 async def export(x: Exchange) -> Screen:
+    x.step_aside()
     return await asyncio.to_thread(export_screen, x.t, await x.services.accounts.export(x.seat))
 
 

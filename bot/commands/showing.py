@@ -14,6 +14,8 @@ async def turn_screen(x: Exchange, turn: Turn, replace_id: str = "") -> Screen:
     x.board_due = turn.record.id
     if turn.record.result is None:
         return board_screen(x.viewer, turn, replace_id)
+    if turn.record.day:
+        x.step_aside()
     if duel_id := turn.record.duel_id:
         x.afterwards = lambda: update_duel_message(x.interaction.client, x.services, duel_id)
     return ending_screen(x.viewer, await x.services.endings.of(x.seat, turn))

@@ -1,3 +1,4 @@
+import asyncio
 from dataclasses import replace
 
 from bot.services.seat import Seat
@@ -78,3 +79,21 @@ async def test_history_pages_and_reopens_a_last_screen(world):
     reopened = await world.one.pick(shown, "open", oldest["value"])
     assert reopened.ephemeral
     assert "Practice on `deal 0`" in text(reopened)
+
+
+async def test_nobody_holds_a_slot_while_waiting_for_a_report(world, monkeypatch):
+    slots = world.bot.desk.slots = asyncio.Semaphore(1)
+    run, held = world.database.reports.run, []
+
+    async def watched(statement, **values):
+        held.append(slots.locked())
+        return await run(statement, **values)
+
+    monkeypatch.setattr(world.database.reports, "run", watched)
+    await world.one.slash("daily")
+    ending = await world.one.resign()
+    for label in ("Share", "Rankings"):
+        await world.one.click(ending, label)
+    for command in ("leaderboard", "stats", "history", "review", "privacy export"):
+        await world.one.slash(command)
+    assert set(held) == {False}
