@@ -7,28 +7,33 @@ from numpy.typing import NDArray
 
 from coach.network import LOSS, stakes
 from coach.positions import Floats, Positions
+from engine import BEST_SCORE, MAX_DOWN
 
 Doubles = NDArray[np.float64]
 
 _VALUE_KNOTS = (LOSS, -3, 0, 4, 10, 16, 24)
 _GAP_KNOTS = (0, 2, 6, 12, 30)
 _EMPTY_KNOTS = (0, 2, 5, 10, 15)
-TERMS = sum(len(knots) - 1 for knots in (_VALUE_KNOTS, _GAP_KNOTS, _EMPTY_KNOTS))
+_DOWN_KNOTS = (0, 1, 2, MAX_DOWN)
+_SPENT_KNOTS = (0, 2, 5, 10, BEST_SCORE)
+_PLAY_KNOTS = (_GAP_KNOTS, _EMPTY_KNOTS, _DOWN_KNOTS, _SPENT_KNOTS)
+TERMS = sum(len(knots) - 1 for knots in (_VALUE_KNOTS, *_PLAY_KNOTS))
 
 
-def _hats(points: Floats, knots: tuple[float, ...]) -> Doubles:
+def _hats(points: NDArray[np.integer | np.floating], knots: tuple[float, ...]) -> Doubles:
     """By knot: its weight when interpolating at each point. The first knot is left out, which pins it to zero."""
     return np.array([np.interp(points, knots, corner) for corner in np.eye(len(knots))[1:]])
 
 
 def terms(positions: Positions, values: Floats) -> Doubles:
-    """What a correction depends on: the value, its gap to the ceiling, and the empty slots.
+    """What a correction depends on: the value, its gap to the ceiling, the empty slots, the piles down, and the
+    cards spent on covering.
 
     All fade to nothing at the ceiling and at a certain loss, where the value is exact.
     """
     gap = stakes(positions) + np.float32(LOSS) - values
-    empties = (positions.tops == 0).sum(axis=0, dtype=np.float32)
-    play_to_come = np.concatenate([_hats(gap, _GAP_KNOTS), _hats(empties, _EMPTY_KNOTS)])
+    measures = gap, (positions.tops == 0).sum(axis=0), positions.down, BEST_SCORE - positions.ceiling
+    play_to_come = np.concatenate([_hats(*pair) for pair in zip(measures, _PLAY_KNOTS, strict=True)])
     hope = np.clip((values - LOSS) / (_VALUE_KNOTS[-1] - LOSS), 0, 1)
     return np.asarray(np.concatenate([_hats(values, _VALUE_KNOTS), play_to_come * hope]) * np.clip(gap, 0, 1))
 

@@ -14,8 +14,9 @@ from coach.positions import Positions
 from coach.search import APPRAISAL, after_each_rank, appraise, choose, over_the_draw
 from coach.selfplay import careless_choice, draw, new_games
 
-_TEMPERATURES = (0.05, 0.05, 0.05, 0.3, 1.0, 2.5, 10.0)
-"""From nearly the coach to nearly random, since reviews must hold for all of them."""
+_PLAYERS = (*((False, heat) for heat in (0.05, 0.05, 0.3, 1, 2.5, 10)), *((True, heat) for heat in (0.01, 0.01, 0.5)))
+"""Whether each goes by the piles face up, as a beginner does, or by the network; and how carelessly. They run from
+nearly the coach to nearly random, since reviews must hold for all of them."""
 _RIDGE = 0.05
 """Keeps overlapping or seldom seen terms from growing large."""
 
@@ -32,12 +33,13 @@ class Step(NamedTuple):
 def _positions_met(network: Network, random: np.random.Generator) -> Iterator[Positions]:
     """The undecided positions of one game after another, without end."""
     while True:
-        position, temperature = new_games(1, random), random.choice(_TEMPERATURES, 1).astype(np.float32)
+        position, (beginner, heat) = new_games(1, random), _PLAYERS[random.integers(len(_PLAYERS))]
         while position.undecided.any():
             yield position
             moves = position.moves(draw(position, random))
-            chosen = careless_choice(network.values(moves.after), moves.origin, temperature, random)
-            position = moves.after.take(chosen)
+            after = moves.after
+            appeal = (after.tops > 0).sum(axis=0, dtype=np.float32) if beginner else network.values(after)
+            position = after.take(careless_choice(appeal, moves.origin, np.full(1, heat, np.float32), random))
 
 
 def observe(network: Network, random: np.random.Generator) -> Iterator[Step]:

@@ -28,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m coach.train", description="Train and calibrate the coach.")
     parser.add_argument("--seed", type=int, default=1, help="default: %(default)s")
     parser.add_argument("--steps", type=int, default=12_000, help="steps of self-play (default: %(default)s)")
-    parser.add_argument("--samples", type=int, default=10_000, help="positions to calibrate on (default: %(default)s)")
+    parser.add_argument("--samples", type=int, default=25_000, help="positions to calibrate on (default: %(default)s)")
     parser.add_argument("--output", type=Path, default=SHIPPED, help="default: the package's own weights")
     options = parser.parse_args(arguments)
     if options.seed < 0 or min(options.steps, options.samples) < 1:
