@@ -67,63 +67,82 @@ class _Files:
                 raise DatabaseFault(f"{file} was moved, deleted or replaced. Put it back, or restart the bot.")
 
 
-class _Write(NamedTuple):
+class _Request(NamedTuple):
     sql: str
     arguments: list[Any]
     done: asyncio.Future[Sequence[Row]]
 
 
-class _Writer(Session):
-    """Statements that arrive while the writer is busy go into one transaction, and wait for the disk once."""
+_Results = list[list[Row] | Exception]
 
-    def __init__(self, connection: _Connection, files: _Files) -> None:
+
+class _Batching(Session):
+    """Statements that arrive while the connection is busy share the next visit to its thread."""
+
+    def __init__(self, connection: _Connection) -> None:
         self._connection = connection
-        self._files = files
         self._turn = asyncio.Lock()
-        self._waiting: list[_Write] = []
+        self._waiting: list[_Request] = []
         self._flushes: set[asyncio.Task[None]] = set()
 
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
-        write = _Write(*statement.bind(DIALECT, values), asyncio.get_running_loop().create_future())
-        self._waiting.append(write)
+        request = _Request(*statement.bind(DIALECT, values), asyncio.get_running_loop().create_future())
+        self._waiting.append(request)
         if len(self._waiting) == 1:
             flush = asyncio.create_task(self._flush())
             self._flushes.add(flush)
             flush.add_done_callback(self._flushes.discard)
-        return await write.done
+        return await request.done
 
     async def _flush(self) -> None:
         async with self._turn:
             batch, self._waiting = self._waiting, []
             try:
-                results = await self._connection.call(lambda raw: self._commit_together(raw, batch))
+                results = await self._connection.call(lambda raw: self._carry_out(raw, batch))
             except Exception as error:
                 results = [error] * len(batch)
-        for write, result in zip(batch, results, strict=True):
-            if write.done.cancelled():
+        for request, result in zip(batch, results, strict=True):
+            if request.done.cancelled():
                 continue
             if isinstance(result, Exception):
-                write.done.set_exception(DatabaseFault(result))
+                request.done.set_exception(DatabaseFault(result))
             else:
-                write.done.set_result(result)
+                request.done.set_result(result)
+
+    def _carry_out(self, raw: sqlite3.Connection, batch: list[_Request]) -> _Results:
+        results: _Results = []
+        in_transaction = raw.in_transaction
+        for request in batch:
+            try:
+                results.append(raw.execute(request.sql, request.arguments).fetchall())
+            except Exception as error:
+                # A statement that fails is undone alone, unless the fault, such as a full disk, undid them all.
+                if in_transaction and not raw.in_transaction:
+                    raise
+                results.append(error)
+        return results
+
+    async def finish(self) -> None:
+        async with self._turn:
+            pass
+        await asyncio.gather(*self._flushes)
+
+
+class _Writer(_Batching):
+    """Each batch is one transaction, and waits for the disk once."""
+
+    def __init__(self, connection: _Connection, files: _Files) -> None:
+        super().__init__(connection)
+        self._files = files
 
     def _begin(self, raw: sqlite3.Connection) -> None:
         self._files.check()
         raw.execute("BEGIN IMMEDIATE")
 
-    def _commit_together(self, raw: sqlite3.Connection, batch: list[_Write]) -> list[list[Row] | Exception]:
-        results: list[list[Row] | Exception] = []
+    def _carry_out(self, raw: sqlite3.Connection, batch: list[_Request]) -> _Results:
         self._begin(raw)
         with raw:
-            for write in batch:
-                try:
-                    results.append(raw.execute(write.sql, write.arguments).fetchall())
-                except Exception as error:
-                    # A statement that fails is undone alone, unless the fault, such as a full disk, undid them all.
-                    if not raw.in_transaction:
-                        raise
-                    results.append(error)
-        return results
+            return super()._carry_out(raw, batch)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Session]:
@@ -136,16 +155,11 @@ class _Writer(Session):
                 await self._connection.call(sqlite3.Connection.rollback)
                 raise
 
-    async def finish(self) -> None:
-        async with self._turn:
-            pass
-        await asyncio.gather(*self._flushes)
-
 
 class SqliteDatabase(Database):
-    def __init__(self, writer: _Writer, reads: Session, reports: Session, closing: AsyncExitStack) -> None:
+    def __init__(self, writer: _Writer, reads: _Batching, reports: Session, closing: AsyncExitStack) -> None:
         self.writes = self._writer = writer
-        self.reads = reads
+        self.reads = self._reader = reads
         self.reports = reports
         self._closing = closing
 
@@ -166,11 +180,12 @@ class SqliteDatabase(Database):
                 # The log's file appears at the first read.
                 writer = await connect(*_WRITER_PRAGMAS, "schema_version")
                 reads, reports = await connect("query_only=ON"), await connect("query_only=ON")
-                return cls(_Writer(writer, _Files(path)), reads, reports, opened.pop_all())
+                return cls(_Writer(writer, _Files(path)), _Batching(reads), reports, opened.pop_all())
 
     def transaction(self, *locks: int) -> AbstractAsyncContextManager[Session]:
         return self._writer.transaction()
 
     async def close(self) -> None:
         await self._writer.finish()
+        await self._reader.finish()
         await self._closing.aclose()

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 from engine.cards import Card
@@ -97,7 +98,12 @@ class Window(NamedTuple):
     columns: range
 
     def cells(self) -> tuple[Cell, ...]:
-        return tuple(Cell(row, column) for row in self.rows for column in self.columns)
+        return _cells_of(self)
+
+
+@cache
+def _cells_of(window: Window) -> tuple[Cell, ...]:
+    return tuple(Cell(row, column) for row in window.rows for column in window.columns)
 
 
 def _shown(first: int, last: int) -> range:
@@ -186,9 +192,14 @@ class Board(Mapping[Cell, Pile]):
         return Placement(card, cell, self._line(card, _ROW_MATES[cell]), self._line(card, _COLUMN_MATES[cell]))
 
     def _line(self, card: Card, mates: tuple[Cell, ...]) -> Line:
-        piles = self._piles
-        others = [cell for cell in mates if cell in piles]
-        verdict = standing(card.rank, [piles[cell].top.rank for cell in others if piles[cell].face_up])
+        piles, others, rivals = self._piles, [], []
+        for cell in mates:
+            if cell in piles:
+                others.append(cell)
+                top, _, face_up = piles[cell]
+                if face_up:
+                    rivals.append(top.rank)
+        verdict = standing(card.rank, rivals)
         return Line(verdict, tuple(others) if verdict in _FLIPPING else ())
 
     def _down_after(self, placement: Placement) -> frozenset[Cell]:
@@ -207,10 +218,11 @@ class Board(Mapping[Cell, Pile]):
         cell = placement.cell
         covered = piles.get(cell)
         piles[cell] = Pile(placement.card, covered.height + 1 if covered else 1, True)
-        top, bottom, left, right = self._bounds
         # Every click replays a whole game, so carry the derived values over instead of working them out afresh.
         board = Board.__new__(Board)
         board._piles = piles
-        board._bounds = (min(top, cell.row), max(bottom, cell.row), min(left, cell.column), max(right, cell.column))
+        top, bottom, left, right = board._bounds = self._bounds
+        if not covered:
+            board._bounds = (min(top, cell.row), max(bottom, cell.row), min(left, cell.column), max(right, cell.column))
         board._down = self._down_after(placement)
         return board

@@ -46,7 +46,7 @@ class Cell(NamedTuple):
         return _LETTERS[self.column - 1]
 
     def __str__(self) -> str:
-        return f"{self.letter}{self.row}"
+        return _NAMES.get(self) or f"{self.letter}{self.row}"
 
     def __repr__(self) -> str:
         return f"<Cell {self}>" if self in NEIGHBOURS else f"Cell(row={self.row}, column={self.column})"
@@ -58,4 +58,5 @@ NEIGHBOURS = {
     cell: tuple(other for other in CELLS if abs(other.row - cell.row) + abs(other.column - cell.column) == 1)
     for cell in CELLS
 }
-_BY_NAME = {str(cell): cell for cell in CELLS}
+_NAMES = {cell: f"{cell.letter}{cell.row}" for cell in CELLS}
+_BY_NAME = {name: cell for cell, name in _NAMES.items()}

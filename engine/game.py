@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -40,8 +41,19 @@ class Game:
 
     @classmethod
     def replay(cls, deck: Iterable[Card], moves: Iterable[Cell]) -> "Game":
-        game = cls.start(deck)
-        for cell in moves:
+        game, cells = cls.start(deck), tuple(moves)
+        board, last, made = game.board, None, 0
+        # Every click replays its game, so moves that are legal and end nothing make no `Game` of their own.
+        with suppress(IllegalPlacement):
+            for card, cell in zip(game.deck[1:], cells, strict=False):
+                if not isinstance(cell, Cell):
+                    break
+                after = board.after(placement := board.effect(card, cell))
+                if after.overturned or after.complete:
+                    break
+                board, last, made = after, placement, made + 1
+        game = cls(game.deck, board, 1 + made, cells[:made], last)
+        for cell in cells[made:]:
             game = game.place(cell)
         return game
 

@@ -30,8 +30,8 @@ def _framed(look: Look, columns: list[Sprite], size: Size) -> Sprite:
     """The columns in the top left corner of a table of this size."""
     width, height = size
     spare = width - sum(column.width for column in columns)
-    top = beside(*columns, blank(look, look.table, spare, columns[0].height))
-    return stack(top, blank(look, look.table, width, height - top.height))
+    lengthened = (stack(column, blank(look, look.table, column.width, height - column.height)) for column in columns)
+    return beside(*lengthened, blank(look, look.table, spare, height))
 
 
 def bare_grid(look: Look, zoom: float, window: Window, spots: Spots) -> Sprite:

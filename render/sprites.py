@@ -3,6 +3,7 @@
 import struct
 import zlib
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from PIL import Image
@@ -19,12 +20,17 @@ _ADLER_MODULUS = 65521
 # With the palette and the chunks' own bytes, this keeps a picture within 60 kB.
 _LONGEST_STREAM = 59_000
 
+Rows = tuple[bytes, ...]
+
 
 class Sprite(NamedTuple):
     """Compressed rows, with the two sums from which a picture's Adler-32 follows without its pixels."""
 
     width: int
-    rows: tuple[bytes, ...]
+    height: int
+    columns: tuple[tuple[Rows, ...], ...]
+    """From left to right, each with its parts from the top down. Every pass over the rows costs, so they are joined
+    as late as can be."""
     total: int
     """The sum of the pixel values."""
     moment: int
@@ -35,16 +41,8 @@ class Sprite(NamedTuple):
         """The sprite of an image in a theme's palette."""
         padded = image.crop((0, 0, STRIDE, image.height)).tobytes()
         from_the_end, total = divmod(zlib.adler32(padded, 0), 1 << 16)
-        return cls(
-            image.width,
-            deflate.compressed_rows(image.tobytes(), image.width),
-            total,
-            len(padded) * total - from_the_end,
-        )
-
-    @property
-    def height(self) -> int:
-        return len(self.rows)
+        rows = deflate.compressed_rows(image.tobytes(), image.width)
+        return cls(*image.size, ((rows,),), total, len(padded) * total - from_the_end)
 
 
 @lru_cache(maxsize=128)
@@ -52,28 +50,50 @@ def blank(look: Look, colour: Colour, width: int, height: int) -> Sprite:
     return Sprite.of(indexed(Image.new("RGB", (width, height), colour), look))
 
 
+def _joined(columns: tuple[tuple[Rows, ...], ...]) -> Rows:
+    return tuple(map(b"".join, zip(*map(chain.from_iterable, columns), strict=True)))
+
+
 def stack(*sprites: Sprite) -> Sprite:
     """Sprites of one width, from the top down."""
-    rows: tuple[bytes, ...] = ()
-    total = moment = 0
-    for sprite in sprites:
-        if sprite.width != sprites[0].width:
-            raise ValueError(f"Cannot stack sprites that are {sprites[0].width} and {sprite.width} wide.")
-        total += sprite.total
-        moment += sprite.moment + sprite.total * STRIDE * len(rows)
-        rows += sprite.rows
-    return Sprite(sprites[0].width, rows, total, moment)
+    parts: tuple[Rows, ...] = ()
+    width = sprites[0].width
+    height = total = moment = 0
+    for own_width, own_height, columns, own_total, own_moment in sprites:
+        if own_width != width:
+            raise ValueError(f"Cannot stack sprites that are {width} and {own_width} wide.")
+        total += own_total
+        moment += own_moment + own_total * STRIDE * height
+        height += own_height
+        parts += columns[0] if len(columns) == 1 else (_joined(columns),)
+    return Sprite(width, height, (parts,), total, moment)
 
 
 def beside(*sprites: Sprite) -> Sprite:
     """Sprites of one height, from left to right."""
+    columns: tuple[tuple[Rows, ...], ...] = ()
+    height = sprites[0].height
     width = total = moment = 0
-    for sprite in sprites:
-        total += sprite.total
-        moment += sprite.moment + sprite.total * width
-        width += sprite.width
-    rows = tuple(map(b"".join, zip(*(sprite.rows for sprite in sprites), strict=True)))
-    return Sprite(width, rows, total, moment)
+    for own_width, own_height, own_columns, own_total, own_moment in sprites:
+        if own_height != height:
+            raise ValueError(f"Cannot join sprites that are {height} and {own_height} high.")
+        total += own_total
+        moment += own_moment + own_total * width
+        width += own_width
+        columns += own_columns
+    return Sprite(width, height, columns, total, moment)
+
+
+def _scanlines(picture: Sprite) -> bytes:
+    """Each row's filter byte, and then its piece of each column."""
+    step = 1 + len(picture.columns)
+    pieces = [_NO_FILTER] * (step * picture.height)
+    for start, column in enumerate(picture.columns, 1):
+        for rows in column:
+            stop = start + step * len(rows)
+            pieces[start:stop:step] = rows
+            start = stop
+    return b"".join(pieces)
 
 
 def _chunk(kind: bytes, body: bytes) -> bytes:
@@ -87,7 +107,7 @@ def png(picture: Sprite, look: Look) -> bytes:
     # Each row's filter byte puts the pixels one place further on.
     from_the_end = length + (length - 1) * picture.total - picture.moment
     adler = struct.pack(">HH", from_the_end % _ADLER_MODULUS, (1 + picture.total) % _ADLER_MODULUS)
-    stream = b"".join((_ZLIB_HEADER, deflate.HEADER, _NO_FILTER, _NO_FILTER.join(picture.rows), deflate.END, adler))
+    stream = b"".join((_ZLIB_HEADER, deflate.HEADER, _scanlines(picture), deflate.END, adler))
     if len(stream) > _LONGEST_STREAM:
         # Only the busiest boards come here. zlib takes longer, and saves about a third.
         stream = zlib.compress(zlib.decompress(stream), 2)

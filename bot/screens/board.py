@@ -36,18 +36,19 @@ def notice(t: Words, turn: Turn) -> str | None:
 
 def grid(game: Game, custom_id: Callable[[Cell], str], marked: Cell | None = None) -> list[Component | None]:
     """Each button carries its cell's name, so the grid stays clear where a narrow screen wraps a row."""
-    legal = frozenset(game.placements())
+    legal, losing, board = frozenset(game.placements()), game.losing_placements, game.board
 
     def cell_button(cell: Cell) -> Component:
-        if cell in game.losing_placements:
+        if cell in losing:
             return button(str(cell), custom_id(cell), Style.DANGER, emoji="⚠️")
         if cell == marked:
             return button(str(cell), custom_id(cell), Style.GOOD)
-        style = Style.PRIMARY if cell in legal and cell not in game.board else Style.PLAIN
+        style = Style.PRIMARY if cell in legal and cell not in board else Style.PLAIN
         return button(str(cell), custom_id(cell), style, disabled=cell not in legal)
 
-    window = game.board.window
-    return [row(*(cell_button(Cell(r, c)) for c in window.columns)) for r in window.rows]
+    window = board.window
+    buttons, width = [cell_button(cell) for cell in window.cells()], len(window.columns)
+    return [row(*buttons[start : start + width]) for start in range(0, len(buttons), width)]
 
 
 def _forfeit_question(t: Words, turn: Turn) -> tuple[str, Component]:
@@ -126,8 +127,10 @@ def board_screen(v: Viewer, turn: Turn, replace_id: str = "") -> Screen:
     else:
         remark, tools = lines(notice(t, turn), _remark(t, turn)), _tools(t, turn)
 
+    place = Action.PLACE.id(record.id, record.revision, "")
+
     def custom_id(cell: Cell) -> str:
-        return (Action.PLACE_PREVIEWED if cell == turn.cell else Action.PLACE).id(record.id, record.revision, cell)
+        return Action.PLACE_PREVIEWED.id(record.id, record.revision, cell) if cell == turn.cell else f"{place}{cell}"
 
     last_move = game.last and small(telling.effect(t, game.last))
     # A chat is anchored at its foot, so all text stands above the grid, where it moves no button under a thumb.

@@ -1,3 +1,4 @@
+import functools
 import pickle
 
 import pytest
@@ -142,3 +143,18 @@ def test_suits_never_matter(record, suits):
     swap = str.maketrans("SHDC", "".join(suits))
     other = Game.replay([Card.parse(str(card).translate(swap)) for card in game.deck], game.moves)
     assert (other.outcome, other.board.down) == (game.outcome, game.board.down)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.sampled_from(RECORDS), st.integers(0, 50), st.lists(st.sampled_from([*CELLS, "D4"]), max_size=3))
+def test_a_replay_is_its_placements_one_by_one_and_fails_as_they_do(record, turns, further):
+    def outcome_of(play):
+        try:
+            return play()
+        except (IllegalPlacement, TypeError) as error:
+            return str(error)
+
+    deck = [Card.parse(name) for name in record["deck"].split()]
+    moves = [Cell.parse(turn["cell"]) for turn in record["turns"][:turns]] + further
+    one_by_one = outcome_of(lambda: functools.reduce(Game.place, moves, Game.start(deck)))
+    assert outcome_of(lambda: Game.replay(deck, iter(moves))) == one_by_one

@@ -71,7 +71,7 @@ def test_sprites_that_do_not_fit_are_refused():
     small, large = (Sprite.of(Image.new("P", (side, side))) for side in (2, 3))
     with pytest.raises(ValueError, match="2 and 3 wide"):
         stack(small, large)
-    with pytest.raises(ValueError, match="longer"):
+    with pytest.raises(ValueError, match="2 and 3 high"):
         beside(small, large)
     with pytest.raises(ValueError, match="not 2"):
         png(small, LOOK)
