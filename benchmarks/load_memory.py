@@ -1,8 +1,10 @@
 """The process's memory as clicks add up, with new players all the time, and what each server adds to it."""
 
 import asyncio
+import random
 
 from benchmarks.rig import arguments, megabytes, running_bot, scratch
+from render import Theme
 from tests.loopback import BotProcess, Crowd, Discord, Place, Player
 
 STEP = 10_000
@@ -10,13 +12,29 @@ SERVERS = 2000
 SERVER_SIZE = {"channels": 30, "roles": 15}
 
 
+async def pick_a_look(player: Player) -> None:
+    """Every deck, with and without the memory aid, fills the caches of sprites to their bounds."""
+    settings = await player.command("settings")
+    decks = next(part for part in settings.components() if "options" in part)
+    await player.choose(settings, decks, random.choice(list(Theme)))
+    if random.random() < 0.5:
+        await player.click(settings, "Memory aid: off")
+
+
 async def over_clicks(postgres: str | None, clicks: int) -> None:
     print("| Clicks | Memory |\n|---|---|")
     async with running_bot(postgres) as (discord, bot):
         print(f"| 0 | {megabytes(bot.pid):.0f} MB |")
         for done in range(STEP, clicks + 1, STEP):
-            await Crowd(discord, 250).flat_out(STEP)
+            crowd = Crowd(discord, 250)
+            for seat in crowd.seats:
+                await pick_a_look(seat.player)
+            await crowd.flat_out(STEP)
             print(f"| {done:,} | {megabytes(bot.pid):.1f} MB |", flush=True)
+        burst = Crowd(discord, 500)
+        await burst.flat_out(1000)
+        await burst.all_at_once()
+        print(f"| Peak, after 500 in one instant | {megabytes(bot.pid, 'VmHWM'):.1f} MB |")
 
 
 async def with_servers(postgres: str | None, servers: int) -> float:
