@@ -1,9 +1,25 @@
 """A Foursquare player that advises and reviews. Its budgets count positions, so one input always gives one answer."""
 
-from coach.advice import Advice, GameOver, advise, best_placement, play_blind
-from coach.beam import best_line
-from coach.reviews import Review, TurnReview, review
-from coach.weights import BadWeights, check_weights
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from coach.account import Review, TurnReview
+
+if TYPE_CHECKING:
+    from coach.advice import Advice, GameOver, advise, best_placement, play_blind
+    from coach.beam import best_line
+    from coach.reviews import review
+    from coach.weights import BadWeights, check_weights
+else:
+
+    def __getattr__(name: str) -> object:
+        """NumPy is loaded at first use. The bot's own process only reads reviews, and is spared its 14 MB."""
+        for module in ("advice", "beam", "reviews", "weights") if name in __all__ else ():
+            if found := getattr(import_module(f"coach.{module}"), name, None):
+                globals()[name] = found
+                return found
+        raise AttributeError(f"module 'coach' has no attribute {name!r}")
+
 
 __all__ = [
     "Advice",

@@ -7,14 +7,14 @@ import threading
 from itertools import count
 from multiprocessing import parent_process
 
+import coach
 from bot.services.codes import code_from
 from engine import Cell, Game, deal
-
-# The coach is imported inside each job, after `prepare_worker` has told NumPy to use one thread.
 
 
 def prepare_worker() -> None:
     """Give way to clicks, leave Ctrl-C to the bot, and never outlive it."""
+    # In time, because `coach` loads NumPy only for the first job.
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     if hasattr(os, "nice"):
         os.nice(10)
@@ -29,21 +29,15 @@ def prepare_worker() -> None:
 
 
 def hint(game: Game) -> tuple[Cell, float]:
-    from coach import advise
-
-    advice = advise(game)
+    advice = coach.advise(game)
     return advice.cell, advice.expected_score
 
 
 def review(game: Game) -> str:
-    import coach
-
     return coach.review(game).to_json()
 
 
 def best_line(code: str) -> tuple[Cell, ...]:
-    import coach
-
     return tuple(coach.best_line(deal(code)))
 
 
@@ -55,10 +49,8 @@ def replay(game: Game, theme: str) -> bytes:
 
 def daily(secret: str, day: int) -> tuple[str, int]:
     """A day's code and par: the first of its candidates that the coach wins blind, which proves a winning line."""
-    from coach import play_blind
-
     for candidate in count():
         code = code_from(hmac.digest(secret.encode(), f"{day}:{candidate}".encode(), "sha256"))
-        if (par := play_blind(deal(code)).score) is not None:
+        if (par := coach.play_blind(deal(code)).score) is not None:
             return code, par
     raise AssertionError

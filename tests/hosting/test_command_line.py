@@ -31,3 +31,8 @@ def test_the_demo_says_what_to_install(capsys, monkeypatch):
 def test_a_worker_that_imports_the_command_line_loads_no_library():
     probe = "import sys, bot.cli; print(*{'discord', 'sqlalchemy', 'pydantic', 'PIL'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", probe], cwd=CHECKOUT, text=True).split() == []
+
+
+def test_the_bots_own_process_does_not_load_numpy():
+    probe = "import sys, bot.hosting.run; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", probe], cwd=CHECKOUT, text=True).strip() == "False"
