@@ -1,4 +1,4 @@
-"""Whole games at once against `foursquare run`: CPU beside a bare discord.py bot's, rising load, bursts and a flood."""
+"""Whole games at once against `foursquare run`: CPU beside a bare discord.py bot's, rising load, bursts and floods."""
 
 import asyncio
 import gc
@@ -104,10 +104,22 @@ async def flood(discord: Discord, crowd: Crowd, seconds: float) -> None:
         )
 
 
+async def charts(crowd: Crowd, seconds: float) -> None:
+    """The slowest screen that the bot's own process draws."""
+    askers = [seat.player for seat in crowd.seats[:100]]
+    # Only a player who has finished a game gets a chart.
+    await crowd.flat_out(40 * PLAYERS - sum(map(len, crowd.shown.values())))
+    asked = asyncio.gather(*(player.command("stats") for player in askers))
+    beside = await crowd.at_rate(LIGHT_RATE, min(seconds, 3))
+    drawn = sum(bool(reply.files) for reply in await asked)
+    median, tail = percentile(beside, 50), percentile(beside, 95)
+    print(f"\nClicks beside {drawn} charts asked for in one instant: median {median:.0f} ms, 95th {tail:.0f} ms.")
+
+
 async def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--seconds", type=float, default=10, help="the length of each step")
-    parser.add_argument("--only", choices=["cost", "rising", "bursts", "flood"])
+    parser.add_argument("--only", choices=["cost", "rising", "bursts", "flood", "charts"])
     options = parser.parse_args()
     # This process times the replies, so its own pauses would count against the bot.
     gc.set_threshold(100_000)
@@ -121,6 +133,7 @@ async def main() -> None:
             "rising": lambda: rising(crowd, options.seconds),
             "bursts": lambda: bursts(discord),
             "flood": lambda: flood(discord, crowd, options.seconds),
+            "charts": lambda: charts(crowd, options.seconds),
         }
         for name in [options.only] if options.only else steps:
             await steps[name]()

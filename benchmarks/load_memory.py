@@ -6,7 +6,9 @@ import random
 from benchmarks.rig import arguments, megabytes, running_bot, scratch
 from render import Theme
 from tests.loopback import BotProcess, Crowd, Discord, Place, Player
+from tests.samples import shortest
 
+WIN = shortest("won")
 STEP = 10_000
 SERVERS = 2000
 SERVER_SIZE = {"channels": 30, "roles": 15}
@@ -21,6 +23,20 @@ async def pick_a_look(player: Player) -> None:
         await player.click(settings, "Memory aid: off")
 
 
+async def win_and_look_back(player: Player) -> None:
+    """Random play all but never wins, and a win and the charts are the largest drawings."""
+    await pick_a_look(player)
+    board = await player.command("play", deal=WIN["code"])
+    for turn in WIN["turns"]:
+        board = await player.click(board, turn["cell"])
+        await asyncio.sleep(0.25)
+    await player.finish(await player.command("play"))
+    await asyncio.sleep(1)
+    for command in ("stats", "review"):
+        reply = await player.command(command)
+        assert reply.files, reply.text
+
+
 async def over_clicks(postgres: str | None, clicks: int) -> None:
     print("| Clicks | Memory |\n|---|---|")
     async with running_bot(postgres) as (discord, bot):
@@ -31,10 +47,11 @@ async def over_clicks(postgres: str | None, clicks: int) -> None:
                 await pick_a_look(seat.player)
             await crowd.flat_out(STEP)
             print(f"| {done:,} | {megabytes(bot.pid):.1f} MB |", flush=True)
+        await asyncio.gather(*(win_and_look_back(Player(discord)) for _ in range(20)))
         burst = Crowd(discord, 500)
         await burst.flat_out(1000)
         await burst.all_at_once()
-        print(f"| Peak, after 500 in one instant | {megabytes(bot.pid, 'VmHWM'):.1f} MB |")
+        print(f"| Peak, after wins, charts and 500 clicks in one instant | {megabytes(bot.pid, 'VmHWM'):.1f} MB |")
 
 
 async def with_servers(postgres: str | None, servers: int) -> float:

@@ -1,6 +1,5 @@
 """Hints, undo, reviews and replays."""
 
-import asyncio
 from dataclasses import replace
 from functools import partial
 
@@ -61,7 +60,7 @@ async def finished_games(x: Exchange, typed: str) -> list[tuple[str, str]]:
 @on_click(Action.REVIEW)
 async def review_button(x: Exchange, game_id: int, in_place: bool) -> Screen:
     reviewed = await x.services.reviewing.review(x.seat, game_id, x.think)
-    return replace(await asyncio.to_thread(review_screen, x.viewer, reviewed), apart=not in_place)
+    return replace(await x.draw(lambda: review_screen(x.viewer, reviewed)), apart=not in_place)
 
 
 @on_click(Action.STEP)
@@ -70,7 +69,7 @@ async def step(x: Exchange, game_id: int, _control: int, index: int) -> Screen:
     reviewed = await x.services.reviewing.review(x.seat, game_id, x.acknowledge)
     if index >= len(reviewed.review.turns):
         raise Refusal(Reason.UNKNOWN_BUTTON)
-    return await asyncio.to_thread(step_screen, x.viewer, reviewed, index)
+    return await x.draw(lambda: step_screen(x.viewer, reviewed, index))
 
 
 @on_click(Action.REPLAY)

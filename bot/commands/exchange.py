@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol, cast
@@ -24,6 +25,8 @@ from data.players import Preferences
 log = logging.getLogger(__name__)
 
 _REPLY_SECONDS = 20
+# One thread: each would keep a chart's worth of memory for good, and take its share of the interpreter from clicks.
+_EASEL = ThreadPoolExecutor(1, "easel")
 
 
 class _Bot(Protocol):
@@ -101,6 +104,11 @@ class Exchange:
         """Slow work comes next, and its screen is a new message. Discord shows that the bot is thinking."""
         self.step_aside()
         await self.delivery.defer(thinking=True, private=private)
+
+    async def draw(self, screen: Callable[[], Screen]) -> Screen:
+        """Make a screen that is too slow for the event loop, such as one with a chart."""
+        self.step_aside()
+        return await asyncio.get_running_loop().run_in_executor(_EASEL, screen)
 
     def step_aside(self) -> None:
         """Let a waiting click go first. Reports queue for one connection, and a crowd of them would fill every slot."""

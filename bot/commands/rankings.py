@@ -1,7 +1,5 @@
 """Rankings, statistics and history."""
 
-import asyncio
-
 import discord
 from discord import app_commands
 
@@ -56,7 +54,7 @@ async def stats(x: Exchange, player: discord.User | None = None) -> Screen:
     x.step_aside()
     whose = player or x.interaction.user
     found = await x.services.standings.stats(x.seat, whose.id)
-    return await asyncio.to_thread(stats_screen, x.viewer, whose.display_name, found, whose.id == x.seat.user_id)
+    return await x.draw(lambda: stats_screen(x.viewer, whose.display_name, found, whose.id == x.seat.user_id))
 
 
 @slash("history", later("Your games, to open again"))

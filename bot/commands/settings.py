@@ -1,7 +1,5 @@
 """A player's settings and data."""
 
-import asyncio
-
 from discord import app_commands
 
 from bot.commands.exchange import Exchange
@@ -19,7 +17,7 @@ COMMANDS.append(privacy)
 async def _prefer(x: Exchange, **values: object) -> Screen:
     x.adopt(await x.services.accounts.prefer(x.seat, **values))
     # A deck's first picture draws its cards, which is too slow for the event loop.
-    return await asyncio.to_thread(settings_screen, x.viewer)
+    return await x.draw(lambda: settings_screen(x.viewer))
 
 
 @slash("settings", later("Deck, language, text only and other aids"))
@@ -45,7 +43,8 @@ async def switch(x: Exchange, name: Switch, on: bool) -> Screen:
 @slash("export", later("Get all that is stored about you"), group=privacy)
 async def export(x: Exchange) -> Screen:
     x.step_aside()
-    return await asyncio.to_thread(export_screen, x.t, await x.services.accounts.export(x.seat))
+    stored = await x.services.accounts.export(x.seat)
+    return await x.draw(lambda: export_screen(x.t, stored))
 
 
 @slash("delete", later("Delete all that is stored about you"), group=privacy)
