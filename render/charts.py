@@ -1,12 +1,13 @@
 """Charts of scores: a player's latest games, and one game's expected score turn by turn."""
 
+import io
 from collections.abc import Sequence
 
 from engine import BEST_SCORE
 from render import icons
 from render.deflate import WIDTH
+from render.palette import indexed
 from render.pen import Pen
-from render.sprites import png
 from render.themes import LOOKS, Theme, mix
 
 _LOOK = LOOKS[Theme.CLASSIC]
@@ -19,6 +20,13 @@ _BADGE = 21
 def _y(score: float) -> float:
     # An estimate can stray a little outside the scores that exist.
     return _BOTTOM - (_BOTTOM - _TOP) * min(max(score, 0), BEST_SCORE) / BEST_SCORE
+
+
+def _png(pen: Pen) -> bytes:
+    """A chart is drawn once, so sprites would save nothing, and Pillow's encoder lets other threads run."""
+    file = io.BytesIO()
+    indexed(pen.rgb(), _LOOK).save(file, "PNG", compress_level=3)
+    return file.getvalue()
 
 
 def _scale(pen: Pen) -> None:
@@ -49,7 +57,7 @@ def scores_png(scores: Sequence[int | None]) -> bytes:
             icons.star(pen.at(x, _y(score) - 44, 13), _LOOK.gold)
     for place in range(len(scores), _FEWEST_PLACES):
         pen.disc(_LEFT + step * (place + 0.5), _BOTTOM + 24, 5, _LOOK.faint)
-    return png(pen.sprite(), _LOOK)
+    return _png(pen)
 
 
 def _spread(wanted: list[float]) -> list[float]:
@@ -88,4 +96,4 @@ def expectation_png(values: Sequence[float], *, marked: Sequence[int] = ()) -> b
     for move in costly:
         pen.disc(*points[move], 9, _LOOK.white)
         pen.disc(*points[move], 5.5, _LOOK.danger)
-    return png(pen.sprite(), _LOOK)
+    return _png(pen)

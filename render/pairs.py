@@ -1,6 +1,7 @@
 """Two grids side by side: a duel's last boards, or a move beside the coach's."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from engine import CELLS, GRID, MAX_DOWN, Board, Cell, Game, Placement, Window
 from render import cards, icons, tiles
@@ -59,17 +60,28 @@ def pair_png(left: Game, right: Game, *, theme: Theme = Theme.CLASSIC) -> bytes:
     return _halves(look, _result(look, left), _result(look, right))
 
 
+@lru_cache(maxsize=128)
+def _chooser(look: Look, cell: Cell, coach: bool) -> Sprite:
+    pen = Pen.on(look, (_HALF // 2, _HEADER), look.shade).at(0, _HEADER / 2)
+    (icons.bulb if coach else icons.player)(pen.at(42, 0, 25))
+    pen.text(110, 0, str(cell), 50, look.coach if coach else look.gold)
+    return pen.sprite()
+
+
+@lru_cache(maxsize=32)
+def _piles_down(look: Look, down: int) -> Sprite:
+    pen = Pen.on(look, (_HALF // 2, _HEADER), look.shade).at(0, _HEADER / 2)
+    cards.miniature_back(pen.at(30, -17, 0.34))
+    pen.text(106, 0, f"{down}/{MAX_DOWN}", 36, look.danger if down > MAX_DOWN else look.white)
+    return pen.sprite()
+
+
 def _choice(look: Look, before: Board, placement: Placement, other: Cell, *, coach: bool) -> Sprite:
     board = before.after(placement)
-    header = Pen.on(look, (_HALF, _HEADER), look.shade)
-    middle = header.at(0, _HEADER / 2)
-    (icons.bulb if coach else icons.player)(middle.at(42, 0, 25))
-    middle.text(110, 0, str(placement.cell), 50, look.coach if coach else look.gold)
-    cards.miniature_back(middle.at(192, -17, 0.34))
-    middle.text(268, 0, f"{len(board.down)}/{MAX_DOWN}", 36, look.danger if board.overturned else look.white)
+    header = beside(_chooser(look, placement.cell, coach), _piles_down(look, len(board.down)))
     window = _window(board, [other])
     spots = table_spots(board, window, placement, coach=placement.cell if coach else None)
-    return stack(header.sprite(), labelled_grid(look, _CHOICE_ZOOM, window, spots, _CHOICE_TABLE))
+    return stack(header, labelled_grid(look, _CHOICE_ZOOM, window, spots, _CHOICE_TABLE))
 
 
 def choice_png(before: Game, played: Cell, best: Cell, *, theme: Theme = Theme.CLASSIC) -> bytes:
