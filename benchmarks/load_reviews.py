@@ -36,8 +36,8 @@ async def beside_reviews(crowd: Crowd, games: list[Finished], rate: float, secon
 async def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--rate", type=float, default=50, help="the other players' clicks a second")
-    parser.add_argument("--seconds", type=float, default=8, help="the length of a round")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=4, help="the length of a round")
+    parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
     gc.set_threshold(100_000)
     async with running_bot(options.postgres) as (discord, bot):

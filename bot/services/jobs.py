@@ -4,6 +4,7 @@ import hmac
 import os
 import signal
 import threading
+from contextlib import suppress
 from itertools import count
 from multiprocessing import parent_process
 
@@ -12,12 +13,16 @@ from bot.services.codes import code_from
 from engine import Cell, Game, deal
 
 
-def prepare_worker() -> None:
+def prepare_worker(spare_time_only: bool) -> None:
     """Give way to clicks, leave Ctrl-C to the bot, and never outlive it."""
     # In time, because `coach` loads NumPy only for the first job.
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     if hasattr(os, "nice"):
         os.nice(10)
+    # However nice, a process finishes its time slice while a click waits. Only Linux's idle class yields at once.
+    if spare_time_only and hasattr(os, "SCHED_IDLE"):
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def follow_parent() -> None:

@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+import math
 import os
 import signal
 import sys
+import time
 from collections.abc import Awaitable, Callable, Hashable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -23,6 +25,8 @@ Wait = Callable[[], Awaitable[None]]
 
 MAX_QUEUED = 20
 _JOB_SECONDS = 300
+_STARVED_SECONDS = 10.0
+_INSIST_SECONDS = 3600.0
 
 
 @contextmanager
@@ -39,19 +43,29 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 
 
 class _Worker:
-    """One process and its queue. The process starts with the first job, and again if it dies."""
+    """One process and its queue. The process starts with the first job, and again if it dies.
 
-    def __init__(self) -> None:
+    A humble one uses only the CPU's spare time. If a job finds none, it insists on a small share for a while. That
+    takes a new process, since none may raise its own priority.
+    """
+
+    def __init__(self, *, humble: bool) -> None:
         self.queued = 0
+        self._insists_until = -math.inf if humble else math.inf
+        self._spare_time_only = humble
         self._turn = asyncio.Lock()
         self._pool: ProcessPoolExecutor | None = None
         self.pid: int | None = None
 
     async def _attempt(self, job: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        humble = time.monotonic() >= self._insists_until
+        if humble != self._spare_time_only:
+            self._spare_time_only = humble
+            self.stop()
         try:
-            async with asyncio.timeout(_JOB_SECONDS):
+            async with asyncio.timeout(_STARVED_SECONDS if humble else _JOB_SECONDS):
                 if self._pool is None:
-                    self._pool = ProcessPoolExecutor(1, get_context("spawn"), initializer=prepare_worker)
+                    self._pool = ProcessPoolExecutor(1, get_context("spawn"), prepare_worker, (humble,))
                     with _deaf_to_ctrl_c():
                         started = self._pool.submit(os.getpid)
                     self.pid = await asyncio.wrap_future(started)
@@ -62,7 +76,11 @@ class _Worker:
             raise
         except TimeoutError:
             self.stop()
-            raise RuntimeError(f"The job {job.__name__} took more than {_JOB_SECONDS} s.") from None
+            if not humble:
+                raise RuntimeError(f"The job {job.__name__} took more than {_JOB_SECONDS} s.") from None
+        log.info("The machine has no time to spare, so the coach takes a share of it for an hour.")
+        self._insists_until = time.monotonic() + _INSIST_SECONDS
+        return await self._attempt(job, arguments)
 
     async def run(self, job: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         async with self._turn:
@@ -84,7 +102,7 @@ class _Worker:
 class Workshop:
     def __init__(self) -> None:
         # Two queues, so that a hint of a twentieth of a second never waits behind a row of reviews.
-        self.quick, self.slow = _Worker(), _Worker()
+        self.quick, self.slow = _Worker(humble=False), _Worker(humble=True)
         self._jobs: dict[Hashable, asyncio.Task[Any]] = {}
         self._owners: set[int] = set()
         self._closed = False

@@ -40,6 +40,27 @@ async def test_a_job_that_always_kills_its_worker_fails_alone(workshop):
     assert innocent == 3
 
 
+def starve_in_spare_time():
+    while os.sched_getscheduler(0) == os.SCHED_IDLE:
+        time.sleep(1)
+    return "done"
+
+
+@pytest.mark.skipif(not hasattr(os, "SCHED_IDLE"), reason="Only Linux has an idle class.")
+async def test_slow_jobs_use_spare_time_and_insist_for_a_while_if_there_is_none(workshop, monkeypatch):
+    monkeypatch.setattr("bot.services.workshop._STARVED_SECONDS", 300)
+    assert await workshop.run(os.sched_getscheduler, 0) == os.SCHED_IDLE
+    assert await workshop.run(os.sched_getscheduler, 0, quick=True) == os.SCHED_OTHER
+
+    with monkeypatch.context() as impatient:
+        impatient.setattr("bot.services.workshop._STARVED_SECONDS", 0.05)
+        assert await workshop.run(starve_in_spare_time) == "done"
+    assert await workshop.run(os.sched_getscheduler, 0) == os.SCHED_OTHER
+
+    workshop.slow._insists_until -= 3600
+    assert await workshop.run(os.sched_getscheduler, 0) == os.SCHED_IDLE
+
+
 async def test_the_queue_is_bounded_with_one_job_a_player_and_hints_pass_it(workshop):
     queued = [asyncio.create_task(workshop.run(time.sleep, 600 + n, owner=n)) for n in range(MAX_QUEUED)]
     await asyncio.sleep(0)
