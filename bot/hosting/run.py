@@ -1,7 +1,6 @@
 """`foursquare run`: from the settings to a connected bot, and from a signal to a clean exit."""
 
 import asyncio
-import gc
 import logging
 import signal
 from contextlib import AsyncExitStack, suppress
@@ -13,6 +12,7 @@ from bot.hosting import HostError
 from bot.hosting.application import REJECTED_TOKEN, Application, Unreachable, fetch_application
 from bot.hosting.gateway import HostedBot
 from bot.hosting.logs import start_logging
+from bot.hosting.memory import calm_the_collector, return_large_blocks
 from bot.hosting.metrics import serving_metrics
 from bot.settings import Settings
 from data import open_database
@@ -25,6 +25,7 @@ LONGEST_RETRY = 300.0
 async def serve(settings: Settings) -> None:
     settings.required_token()
     start_logging(settings.secrets())
+    return_large_blocks()
     stop = _stop_on_signal()
     async with AsyncExitStack() as stack:
         database = await open_database(settings.database)
@@ -83,15 +84,8 @@ async def _session(bot: HostedBot, settings: Settings) -> None:
     except (discord.HTTPException, aiohttp.ClientError, TimeoutError) as error:
         reason = " ".join(str(error).split())[:200] or "no answer in time"
         raise HostError(f"Discord failed while the bot was logging in ({reason}). Start it again.") from error
-    _calm_the_collector()
+    calm_the_collector()
     await bot.stay_connected()
-
-
-def _calm_the_collector() -> None:
-    """What is loaded by now lives for good, and a click's objects mostly die before a collection need see them."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(10_000, 2, 5)
 
 
 async def _application_once_reachable(settings: Settings) -> Application:
