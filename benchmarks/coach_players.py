@@ -20,12 +20,8 @@ def deals(prefix: str, count: int, label: str) -> Iterator[tuple[Card, ...]]:
     return (deal(f"{prefix} {number}") for number in tqdm(range(count), label, leave=False, disable=None))
 
 
-def _safe_cells(game: Game) -> list[Cell]:
-    return [cell for cell in game.placements() if cell not in game.losing_placements]
-
-
 def at_random(chance: random.Random) -> Player:
-    return lambda game: chance.choice(_safe_cells(game))
+    return lambda game: chance.choice(game.safe_placements())
 
 
 def most_face_up(chance: random.Random) -> Player:
@@ -33,7 +29,7 @@ def most_face_up(chance: random.Random) -> Player:
         board = game.board.after(game.preview(cell))
         return len(board) - len(board.down)
 
-    return lambda game: max(_safe_cells(game), key=lambda cell: (face_up(game, cell), chance.random()))
+    return lambda game: max(game.safe_placements(), key=lambda cell: (face_up(game, cell), chance.random()))
 
 
 def searching(plan: Plan) -> Player:

@@ -7,7 +7,6 @@ import argparse
 import asyncio
 import sqlite3
 import statistics
-import tempfile
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import closing
@@ -16,6 +15,7 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
+from benchmarks.rig import scratch
 from bot.locales import words
 from bot.screens.ranking import ranking_screen
 from bot.screens.stats import history_screen, stats_screen
@@ -66,7 +66,7 @@ async def milliseconds(work: Callable[[], Awaitable[object]]) -> float:
 async def click(services: Services) -> float:
     """The time of one placement, from reading the game to its durable write."""
     turn = await services.dealing.play(SEAT)
-    cell = next(cell for cell in turn.game.placements() if cell not in turn.game.losing_placements)
+    cell = turn.game.safe_placements()[0]
 
     async def place() -> None:
         await services.playing.place(SEAT, await services.playing.clicked(SEAT, turn.record.id, None, False), cell)
@@ -91,8 +91,8 @@ def commands(services: Services) -> dict[str, Callable[[], Awaitable[object]]]:
 
 async def main(games: int, players: int) -> None:
     each = games // 10 // players
-    with tempfile.TemporaryDirectory() as folder:
-        large, small = [await filled(Path(folder) / f"{size}.db", size, each) for size in (games, games // 10)]
+    async with scratch(None) as (folder, _):
+        large, small = [await filled(folder / f"{size}.db", size, each) for size in (games, games // 10)]
         print(f"{games:,} games; {games // 10:,} of them by {players:,} players in one server\n")
         print(f"{'command':28} median ms  worst of 9")
         for name, command in commands(large).items():

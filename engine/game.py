@@ -122,6 +122,10 @@ class Game:
         """The legal cells in reading order, losing ones included."""
         return () if self.outcome else self._open_cells
 
+    def safe_placements(self) -> tuple[Cell, ...]:
+        """The placements that do not lose at once. A game in progress always has one."""
+        return tuple(cell for cell in self.placements() if cell not in self.losing_placements)
+
     @cached_property
     def losing_placements(self) -> frozenset[Cell]:
         """The legal cells that would end the game with too many piles down."""

@@ -54,7 +54,7 @@ async def play_unknown_deal(screen: Phone, careless: Container[int] = ()) -> Non
     await see(rf"{CENTRE}: (\w+)")
     while await see(r"In hand: (\w+)"):
         game = Game.replay([*seen, *(card for card in CARDS if card not in seen)], moves)
-        safe = [cell for cell in game.placements() if cell not in game.losing_placements]
+        safe = game.safe_placements()
         moves.append(safe[len(safe) // 2] if len(moves) + 1 in careless else best_placement(game))
         await screen.tap(str(moves[-1]))
 

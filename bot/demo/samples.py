@@ -29,8 +29,7 @@ def _played(code: str) -> Game:
     """By rule of thumb, because the coach would take a minute over all of these."""
     game = Game.start(deal(code))
     while game.outcome is None:
-        safe = (game.place(cell) for cell in game.placements() if cell not in game.losing_placements)
-        game = max(safe, key=lambda after: _promise(after.board))
+        game = max(map(game.place, game.safe_placements()), key=lambda after: _promise(after.board))
     return game
 
 

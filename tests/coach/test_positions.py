@@ -19,17 +19,13 @@ def slot_of(cell):
     return 4 * (cell.row % 4) + cell.column % 4
 
 
-def safe_cells(game):
-    return [cell for cell in game.placements() if cell not in game.losing_placements]
-
-
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.permutations(CARDS), st.randoms(use_true_random=True))
 def test_every_safe_placement_and_its_result_match_the_engine(deck, chance):
     game = Game.start(deck)
     assert contents(Positions.openings(np.array([deck[0].rank], np.int8))) == contents(Positions.of(game))
     while game.outcome is None:
-        moves, cells = safe_moves(game), safe_cells(game)
+        moves, cells = safe_moves(game), list(game.safe_placements())
         results = [game.place(cell) for cell in cells]
         assert [cell_of(square) for square in moves.square] == cells
         assert contents(moves.after) == contents(Positions.join([Positions.of(result) for result in results]))
@@ -42,7 +38,7 @@ def test_a_batch_gives_each_position_its_own_moves():
     games = [played(record, len(record["turns"]) - 1) for record in RECORDS]
     moves = Positions.join([Positions.of(game) for game in games]).moves(np.int8([game.hand.rank for game in games]))
     assert contents(moves.after) == contents(Positions.join([safe_moves(game).after for game in games]))
-    assert moves.origin.tolist() == [index for index, game in enumerate(games) for _ in safe_cells(game)]
+    assert moves.origin.tolist() == [index for index, game in enumerate(games) for _ in game.safe_placements()]
 
 
 def test_a_stuck_card_has_no_move():

@@ -121,6 +121,7 @@ def test_what_holds_in_every_game(deck, chance):
         assert set(legal) == {cell for cell in CELLS if game.board.forbids(cell) is None}
         assert game.losing_placements == {c for c in legal if game.place(c).outcome is Outcome.TOO_MANY_DOWN}
         safe = [cell for cell in legal if cell not in game.losing_placements]
+        assert game.safe_placements() == tuple(safe)
         cell = chance.choice(safe)
         before, piles = game, dict(game.board)
         game = game.place(cell)
