@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from engine import BEST_SCORE
 from render import icons
-from render.palette import indexed
 from render.pen import Box, Pen, Size, grown, polar
 from render.sprites import Sprite, beside, stack
 from render.themes import Look, mix
@@ -48,7 +47,7 @@ def surround(look: Look, size: Size) -> tuple[Sprite, ...]:
         pen.box(grown(box, 5), look.white, 27)
         pen.box(box, colour, 22)
     icons.trophy(pen.at(556, 228, 62))
-    image = indexed(pen.rgb(), look)
+    image = pen.in_palette()
     _, top, right, bottom = _GRID
     pieces = _around((0, 0, *size), _GRID)[:3] + _around((right, top, size[0], bottom), _SCORE)
     return tuple(Sprite.of(image.crop(piece)) for piece in pieces)

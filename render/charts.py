@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from engine import BEST_SCORE
 from render import icons
 from render.deflate import WIDTH
-from render.palette import indexed
 from render.pen import Pen
 from render.themes import LOOKS, Theme, mix
 
@@ -25,7 +24,7 @@ def _y(score: float) -> float:
 def _png(pen: Pen) -> bytes:
     """A chart is drawn once, so sprites would save nothing, and Pillow's encoder lets other threads run."""
     file = io.BytesIO()
-    indexed(pen.rgb(), _LOOK).save(file, "PNG", compress_level=3)
+    pen.in_palette().save(file, "PNG", compress_level=3)
     return file.getvalue()
 
 

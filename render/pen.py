@@ -59,8 +59,11 @@ class Pen:
     def rgb(self) -> Image.Image:
         return self._sheet.reduce(_SUPERSAMPLE)
 
+    def in_palette(self) -> Image.Image:
+        return indexed(self.rgb(), self.look)
+
     def sprite(self) -> Sprite:
-        return Sprite.of(indexed(self.rgb(), self.look))
+        return Sprite.of(self.in_palette())
 
     def _point(self, point: Point) -> tuple[int, int]:
         return round(self._origin[0] + point[0] * self._scale), round(self._origin[1] + point[1] * self._scale)
