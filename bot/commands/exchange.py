@@ -25,7 +25,7 @@ from data.players import Preferences
 log = logging.getLogger(__name__)
 
 _REPLY_SECONDS = 20
-# One thread: each would keep a chart's worth of memory for good, and take its share of the interpreter from clicks.
+# One thread: each would need a chart's worth of memory, and take its share of the interpreter from clicks.
 _EASEL = ThreadPoolExecutor(1, "easel")
 
 
