@@ -21,16 +21,16 @@ from bot.screens.ranking import ranking_screen
 from bot.screens.stats import history_screen, stats_screen
 from bot.screens.viewer import Viewer
 from bot.services import calendar
+from bot.services.actor import Actor
 from bot.services.all import Services
-from bot.services.seat import Seat
-from bot.services.standings import Board, Period
+from bot.services.standings import Leaderboard, Period
 from data import open_database
 from data.times import stored
 from engine import deal
 
 NOW = datetime(2026, 12, 30, 20, tzinfo=UTC)
 BIG_SERVER = 1
-SEAT = Seat(1, "Player", 1, BIG_SERVER)
+SEAT = Actor(1, "Player", 1, BIG_SERVER)
 VIEWER = Viewer(words("en"), SEAT)
 
 # Each player has a daily and a free game on each of their days, so every streak is unbroken: the worst case.
@@ -75,7 +75,7 @@ async def click(services: Services) -> float:
 
 
 def commands(services: Services) -> dict[str, Callable[[], Awaitable[object]]]:
-    async def leaderboard(board: Board, period: Period) -> object:
+    async def leaderboard(board: Leaderboard, period: Period) -> object:
         return ranking_screen(VIEWER, await services.standings.ranking(SEAT, board, period), False)
 
     async def stats(user_id: int) -> object:
@@ -84,7 +84,9 @@ def commands(services: Services) -> dict[str, Callable[[], Awaitable[object]]]:
     async def history() -> object:
         return history_screen(VIEWER, await services.standings.history(SEAT))
 
-    boards = [(board, period) for board, period in product(Board, Period) if board.has_periods or period == "today"]
+    boards = [
+        (board, period) for board, period in product(Leaderboard, Period) if board.has_periods or period == "today"
+    ]
     named = {f"/leaderboard {b} {p if b.has_periods else ''}": partial(leaderboard, b, p) for b, p in boards}
     return {**named, "/stats": partial(stats, 1), "/stats player": partial(stats, 2), "/history": history}
 

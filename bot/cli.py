@@ -71,7 +71,7 @@ def _carry_out(arguments: argparse.Namespace) -> int:
 
     import asyncio
 
-    from bot.settings import load_settings
+    from bot.hosting.settings import load_settings
     from data import UnusableDatabase
 
     try:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import bindparam, delete, select, update
 
-from data.database import Row, Session
-from data.statement import Statement, insertion
+from data.backends.database import Row, Session
+from data.backends.statement import Statement, insertion
 from data.tables import dailies, spent_attempts
 from engine import Cell
 
@@ -33,7 +33,7 @@ _FORGET_SPENT = Statement(delete(spent_attempts).where(spent_attempts.c.day < bi
 
 
 def _daily(row: Row | None) -> Daily | None:
-    return None if row is None else Daily(row[0], row[1], row[2], tuple(map(Cell.parse, (row[3] or "").split())))
+    return None if row is None else Daily(row.day, row.code, row.par, tuple(map(Cell.parse, (row.line or "").split())))
 
 
 async def get(session: Session, day: int) -> Daily | None:

@@ -6,9 +6,9 @@ from enum import StrEnum
 
 from sqlalchemy import BigInteger, bindparam, case, func, literal, or_, select, update
 
-from data.database import Row, Session
+from data.backends.database import Row, Session
+from data.backends.statement import Statement, insertion
 from data.games import Kind
-from data.statement import Statement, insertion
 from data.tables import duels, games
 from data.times import moment, stored
 
@@ -88,7 +88,7 @@ RIVALRIES = _rivalries()
 
 
 def duel_of(row: Row) -> Duel:
-    values = dict(zip(duels.columns.keys(), row, strict=True))
+    values = row._asdict()
     values["stage"] = Stage(values["stage"])
     values["expires_at"] = moment(values["expires_at"])
     values["outdated"] = bool(values["outdated"])

@@ -3,9 +3,9 @@
 from sqlalchemy import BigInteger, ClauseElement, bindparam, false, func, or_, select, update
 from sqlalchemy.engine import Dialect
 
-from data.database import Session
+from data.backends.database import Session
+from data.backends.statement import Statement, for_dialect, insertion
 from data.games import Result
-from data.statement import Statement, for_dialect, insertion
 from data.tables import entries, games, members
 
 PLAYED_OUT = func.coalesce(or_(*(games.c.result == result.value for result in Result if result.played_out)), false())
@@ -54,4 +54,4 @@ async def set_hidden(session: Session, server_id: int, user_id: int, name: str, 
 
 async def hidden(session: Session, server_id: int) -> dict[int, str]:
     """The names of the players who are left out of a server's rankings, by their IDs."""
-    return {row[0]: row[1] for row in await session.run(_HIDDEN, server_id=server_id, hidden=True)}
+    return {row.user_id: row.name for row in await session.run(_HIDDEN, server_id=server_id, hidden=True)}

@@ -2,8 +2,8 @@
 
 from sqlalchemy import bindparam, select
 
-from data.database import Session
-from data.statement import Statement, insertion
+from data.backends.database import Session
+from data.backends.statement import Statement, insertion
 from data.tables import facts
 
 _GET = Statement(select(facts.c.value).where(facts.c.name == bindparam("name")))

@@ -6,8 +6,8 @@ from enum import StrEnum
 
 from sqlalchemy import and_, bindparam, select, text, update
 
-from data.database import Row, Session
-from data.statement import Statement, insertion
+from data.backends.database import Row, Session
+from data.backends.statement import Statement, insertion
 from data.tables import games, seats
 from data.times import moment, stored
 from engine import Card, Cell, Game, Outcome
@@ -78,24 +78,24 @@ class Shown:
 def record_of(row: Row) -> GameRecord:
     """Read a row that starts with the columns of `games`."""
     return GameRecord(
-        id=row[0],
-        user_id=row[1],
-        place_id=row[2],
-        server_id=row[3],
-        kind=Kind(row[4]),
-        code=row[5],
-        deck=tuple(map(Card.parse, row[6].split())),
-        moves=tuple(map(Cell.parse, row[7].split())),
-        revision=row[8],
-        private=bool(row[9]),
-        unseen=bool(row[10]),
-        started_at=moment(row[11]),
-        ended_at=moment(row[12]),
-        result=Result(row[13]) if row[13] else None,
-        score=row[14],
-        day=row[15],
-        expires_at=moment(row[16]),
-        duel_id=row[17],
+        id=row.id,
+        user_id=row.user_id,
+        place_id=row.place_id,
+        server_id=row.server_id,
+        kind=Kind(row.kind),
+        code=row.code,
+        deck=tuple(map(Card.parse, row.deck.split())),
+        moves=tuple(map(Cell.parse, row.moves.split())),
+        revision=row.revision,
+        private=bool(row.private),
+        unseen=bool(row.unseen),
+        started_at=moment(row.started_at),
+        ended_at=moment(row.ended_at),
+        result=Result(row.result) if row.result else None,
+        score=row.score,
+        day=row.day,
+        expires_at=moment(row.expires_at),
+        duel_id=row.duel_id,
     )
 
 
@@ -176,7 +176,7 @@ async def get(session: Session, game_id: int) -> GameRecord | None:
 async def get_seated(session: Session, game_id: int, user_id: int, place_id: int) -> tuple[GameRecord, bool] | None:
     """A game, and whether it is the one that the player was last shown in the place."""
     row = await session.first(_GET_SEATED, game_id=game_id, user_id=user_id, place_id=place_id)
-    return None if row is None else (record_of(row), row[-1] == game_id)
+    return None if row is None else (record_of(row), row.game_id == game_id)
 
 
 async def casual(session: Session, user_id: int, place_id: int) -> dict[Kind, GameRecord]:

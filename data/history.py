@@ -8,10 +8,10 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import GenericFunction
 
-from data.database import Session
+from data.backends.database import Session
+from data.backends.statement import Statement
 from data.entries import PLAYED_OUT
 from data.games import GameRecord, Kind, record_of
-from data.statement import Statement
 from data.tables import entries, games
 
 CHARTED = 30
@@ -91,7 +91,7 @@ async def figures(session: Session, user_id: int, server_id: int | None = None) 
     scope = IN_SERVER if server_id else EVERYWHERE
     [(count, wins, points, best)] = await session.run(scope.totals, user_id=user_id, server_id=server_id)
     latest = await session.run(scope.latest, user_id=user_id, server_id=server_id)
-    return Figures(count, wins, points or 0, best, tuple(row[0] for row in reversed(latest)))
+    return Figures(count, wins, points or 0, best, tuple(row.score for row in reversed(latest)))
 
 
 async def days(session: Session, user_id: int, server_id: int | None = None) -> Days:

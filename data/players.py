@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import bindparam, select
 
-from data.database import Session
-from data.statement import Statement, insertion
+from data.backends.database import Session
+from data.backends.statement import Statement, insertion
 from data.tables import players
 
 
@@ -29,7 +29,14 @@ async def get(session: Session, user_id: int) -> Preferences:
     row = await session.first(_GET, user_id=user_id)
     if row is None:
         return DEFAULTS
-    return Preferences(row[1], bool(row[2]), bool(row[3]), bool(row[4]), bool(row[5]), row[6])
+    return Preferences(
+        theme=row.theme,
+        text_only=bool(row.text_only),
+        preview=bool(row.preview),
+        memory_aid=bool(row.memory_aid),
+        private=bool(row.private),
+        language=row.language,
+    )
 
 
 async def put(session: Session, user_id: int, preferences: Preferences) -> None:

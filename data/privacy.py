@@ -4,9 +4,9 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Boolean, ColumnElement, Table, bindparam, delete, or_, select, update
 
-from data.database import Session
+from data.backends.database import Session
+from data.backends.statement import Statement
 from data.duels import Stage
-from data.statement import Statement
 from data.tables import duels, entries, games, members, players, reviews, seats, spent_attempts
 from data.times import moment
 

@@ -20,9 +20,9 @@ from sqlalchemy import (
     select,
 )
 
-from data.database import Session
+from data.backends.database import Session
+from data.backends.statement import Statement
 from data.games import Kind
-from data.statement import Statement
 from data.tables import entries, members
 from data.times import stored
 
@@ -99,7 +99,7 @@ def _paged(totals_query: Totals) -> Statement:
     on_page = ranked.c.position.between(bindparam("top", type_=BigInteger), bindparam("bottom", type_=BigInteger))
     # The first row always comes along, so that a page past the end still tells how many players there are.
     wanted = or_(on_page, ranked.c.user_id == bindparam("user_id"), ranked.c.position == 1)
-    return Statement(select(ranked, name.scalar_subquery()).where(wanted).order_by(ranked.c.position))
+    return Statement(select(ranked, name.scalar_subquery().label("name")).where(wanted).order_by(ranked.c.position))
 
 
 def _form() -> Totals:
@@ -188,11 +188,14 @@ async def page(
         last_day=days.stop - 1,
         since=stored(since) or 0,
     )
-    found = [Standing(row[0], row[1], row[2], row[6], row[3] // _SCALE, row[3] % _SCALE, row[4]) for row in rows]
+    found = [
+        Standing(row.position, row.place, row.user_id, row.name, row.merit // _SCALE, row.merit % _SCALE, row.games)
+        for row in rows
+    ]
     return Page(
         [standing for standing in found if top <= standing.position <= bottom],
         next((standing for standing in found if standing.user_id == view.user_id), None),
-        rows[0][5] if rows else 0,
+        rows[0].players if rows else 0,
     )
 
 

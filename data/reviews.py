@@ -3,8 +3,8 @@
 from sqlalchemy import ClauseElement, Text, bindparam, select
 from sqlalchemy.engine import Dialect
 
-from data.database import Session
-from data.statement import Statement, for_dialect
+from data.backends.database import Session
+from data.backends.statement import Statement, for_dialect
 from data.tables import games, reviews
 
 

@@ -6,8 +6,8 @@ from enum import StrEnum
 
 from sqlalchemy import bindparam, select
 
-from data.database import Row, Session
-from data.statement import Statement, insertion
+from data.backends.database import Row, Session
+from data.backends.statement import Statement, insertion
 from data.tables import servers
 from data.times import moment, stored
 
@@ -46,7 +46,7 @@ _NEXT_POST = Statement(
 
 
 def _server(row: Row) -> Server:
-    values = dict(zip(servers.columns.keys(), row, strict=True))
+    values = row._asdict()
     values["public_channels"] = tuple(map(int, values["public_channels"].split()))
     values["post_fault"] = values["post_fault"] and PostFault(values["post_fault"])
     for name in ("post_due_at", "season_started_at"):

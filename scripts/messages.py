@@ -9,7 +9,7 @@ from babel.messages.pofile import read_po, write_po
 
 from bot.locales import FOLDER
 
-_KEYWORDS = {"t": None, "later": None, "plural": (1, 2)}
+_KEYWORDS = {"t": None, "translatable": None, "plural": (1, 2)}
 
 
 def template() -> Catalog:

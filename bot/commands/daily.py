@@ -1,10 +1,10 @@
 """The daily challenge."""
 
-from bot.commands.exchange import Exchange
 from bot.commands.game import clicked_turn
-from bot.commands.routing import MAX_CHOICES, on_click, slash, suggests
 from bot.commands.showing import apart, turn_screen
-from bot.locales import later
+from bot.interaction.context import Context
+from bot.interaction.routing import MAX_CHOICES, on_click, slash, suggests
+from bot.locales import translatable
 from bot.screens.actions import Action
 from bot.screens.daily import share_screen, which_date_screen
 from bot.screens.parts import Screen
@@ -14,48 +14,50 @@ from bot.services.typed_dates import read_days
 
 
 @on_click(Action.DAILY)
-async def todays(x: Exchange) -> Screen:
-    return apart(await turn_screen(x, await x.services.dailies.open(x.seat, x.think)))
+async def todays(ctx: Context) -> Screen:
+    return apart(await turn_screen(ctx, await ctx.services.dailies.open(ctx.actor, ctx.think)))
 
 
-@slash("daily", later("Play today’s deal, the same for everyone"), date=later("Practise an earlier daily"))
-async def daily(x: Exchange, date: str | None = None) -> Screen:
+@slash(
+    "daily", translatable("Play today’s deal, the same for everyone"), date=translatable("Practise an earlier daily")
+)
+async def daily(ctx: Context, date: str | None = None) -> Screen:
     if date is None:
-        return await todays(x)
-    days = read_days(date, await x.services.dailies.today(x.seat))
+        return await todays(ctx)
+    days = read_days(date, await ctx.services.dailies.today(ctx.actor))
     if not days:
         raise Refusal(Reason.UNREADABLE_DATE, typed=date)
-    return await of_day(x, days[0], 0) if len(days) == 1 else which_date_screen(x.t, days)
+    return await of_day(ctx, days[0], 0) if len(days) == 1 else which_date_screen(ctx.t, days)
 
 
 @suggests(daily, "date")
-async def earlier_dates(x: Exchange, typed: str) -> list[tuple[str, str]]:
-    latest = calendar.sealed_days(x.services.clock()).start - 1
+async def earlier_dates(ctx: Context, typed: str) -> list[tuple[str, str]]:
+    latest = calendar.sealed_days(ctx.services.clock()).start - 1
 
     def choice(day: int) -> tuple[str, str]:
-        return f"#{day} · {x.t.date(calendar.date_of(day), 'EEE d MMMM y')}", calendar.date_of(day).isoformat()
+        return f"#{day} · {ctx.t.date(calendar.date_of(day), 'EEE d MMMM y')}", calendar.date_of(day).isoformat()
 
-    read = [choice(day) for day in read_days(typed, await x.services.dailies.today(x.seat)) if 1 <= day <= latest]
+    read = [choice(day) for day in read_days(typed, await ctx.services.dailies.today(ctx.actor)) if 1 <= day <= latest]
     recent = map(choice, range(latest, max(0, latest - (366 if typed.strip() else MAX_CHOICES)), -1))
     return read or [found for found in recent if typed.strip().casefold() in " ".join(found).casefold()]
 
 
 @on_click(Action.PAST_DAILY)
-async def of_day(x: Exchange, day: int, replacing: int) -> Screen:
-    dailies = x.services.dailies
-    if day == await dailies.today(x.seat):
-        return await todays(x)
-    if going := await dailies.unfinished(x.seat, day):
-        return await turn_screen(x, await clicked_turn(x, going, None))
-    code = await dailies.unsealed_code(x.seat, day, x.acknowledge)
-    turn = await x.services.dealing.practise(x.seat, code, True, replacing=replacing)
-    return await turn_screen(x, turn, Action.PAST_DAILY.id(day, turn.record.id))
+async def of_day(ctx: Context, day: int, replacing: int) -> Screen:
+    dailies = ctx.services.dailies
+    if day == await dailies.today(ctx.actor):
+        return await todays(ctx)
+    if going := await dailies.unfinished(ctx.actor, day):
+        return await turn_screen(ctx, await clicked_turn(ctx, going, None))
+    code = await dailies.unsealed_code(ctx.actor, day, ctx.acknowledge)
+    turn = await ctx.services.dealing.practise(ctx.actor, code, True, replacing=replacing)
+    return await turn_screen(ctx, turn, Action.PAST_DAILY.id(day, turn.record.id))
 
 
 @on_click(Action.SHARE)
-async def share(x: Exchange, game_id: int) -> Screen:
-    turn = await clicked_turn(x, game_id, None)
+async def share(ctx: Context, game_id: int) -> Screen:
+    turn = await clicked_turn(ctx, game_id, None)
     if turn.record.day is None or turn.record.result is None:
         raise Refusal(Reason.UNKNOWN_BUTTON)
-    x.step_aside()
-    return share_screen(x.viewer, await x.services.endings.of(x.seat, turn))
+    ctx.step_aside()
+    return share_screen(ctx.viewer, await ctx.services.endings.of(ctx.actor, turn))

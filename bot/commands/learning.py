@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from bot.commands.exchange import Exchange
-from bot.commands.routing import on_click, slash
-from bot.locales import later
+from bot.interaction.context import Context
+from bot.interaction.routing import on_click, slash
+from bot.locales import translatable
 from bot.screens.actions import Action
 from bot.screens.help import help_screen
 from bot.screens.parts import Screen
@@ -20,23 +20,23 @@ def _lesson(number: int) -> int:
     return number
 
 
-@slash("help", later("The rules, with an example"))
+@slash("help", translatable("The rules, with an example"))
 @on_click(Action.HELP)
-async def rules(x: Exchange) -> Screen:
-    return help_screen(x.viewer)
+async def rules(ctx: Context) -> Screen:
+    return help_screen(ctx.viewer)
 
 
-@slash("tutorial", later("Learn to play in two minutes"))
+@slash("tutorial", translatable("Learn to play in two minutes"))
 @on_click(Action.TUTORIAL)
-async def tutorial(x: Exchange) -> Screen:
-    return replace(lesson_screen(x.viewer, 0), apart=True)
+async def tutorial(ctx: Context) -> Screen:
+    return replace(lesson_screen(ctx.viewer, 0), apart=True)
 
 
 @on_click(Action.LESSON)
-async def lesson(x: Exchange, number: int) -> Screen:
-    return lesson_screen(x.viewer, _lesson(number))
+async def lesson(ctx: Context, number: int) -> Screen:
+    return lesson_screen(ctx.viewer, _lesson(number))
 
 
 @on_click(Action.LESSON_ANSWER)
-async def answer(x: Exchange, number: int, cell: Cell) -> Screen:
-    return answer_screen(x.viewer, number, placed(LESSONS[_lesson(number)].game, cell))
+async def answer(ctx: Context, number: int, cell: Cell) -> Screen:
+    return answer_screen(ctx.viewer, number, placed(LESSONS[_lesson(number)].game, cell))

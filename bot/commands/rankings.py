@@ -3,15 +3,15 @@
 import discord
 from discord import app_commands
 
-from bot.commands.exchange import Exchange
-from bot.commands.routing import on_click, slash
 from bot.commands.showing import apart, turn_screen
-from bot.locales import later
+from bot.interaction.context import Context
+from bot.interaction.routing import on_click, slash
+from bot.locales import translatable
 from bot.screens.actions import Action
 from bot.screens.parts import Screen
 from bot.screens.ranking import BOARDS, PERIODS, ranking_screen
 from bot.screens.stats import history_screen, stats_screen
-from bot.services.standings import Board, Period
+from bot.services.standings import Leaderboard, Period
 
 
 @app_commands.choices(
@@ -22,52 +22,57 @@ from bot.services.standings import Board, Period
         app_commands.Choice(name=app_commands.locale_str(name), value=period.value) for period, name in PERIODS.items()
     ],
 )
-@slash("leaderboard", later("This server’s rankings"), board=later("What to rank by"), period=later("Over which time"))
-async def leaderboard(x: Exchange, board: str = Board.DAILY.value, period: str = Period.TODAY.value) -> Screen:
-    x.step_aside()
-    ranking = await x.services.standings.ranking(x.seat, Board(board), Period(period))
-    return ranking_screen(x.viewer, ranking, private=False)
+@slash(
+    "leaderboard",
+    translatable("This server’s rankings"),
+    board=translatable("What to rank by"),
+    period=translatable("Over which time"),
+)
+async def leaderboard(ctx: Context, board: str = Leaderboard.DAILY.value, period: str = Period.TODAY.value) -> Screen:
+    ctx.step_aside()
+    ranking = await ctx.services.standings.ranking(ctx.actor, Leaderboard(board), Period(period))
+    return ranking_screen(ctx.viewer, ranking, private=False)
 
 
 @on_click(Action.RANKING)
-async def page(x: Exchange, owner: int, board: Board, period: Period, number: int) -> Screen:
+async def page(ctx: Context, owner: int, board: Leaderboard, period: Period, number: int) -> Screen:
     """Anyone but the message's owner gets a private copy, with their own place in it."""
-    x.step_aside()
-    ranking = await x.services.standings.ranking(x.seat, board, period, number)
-    if owner == x.seat.user_id:
-        return ranking_screen(x.viewer, ranking, x.private)
-    return apart(ranking_screen(x.viewer, ranking, private=True))
+    ctx.step_aside()
+    ranking = await ctx.services.standings.ranking(ctx.actor, board, period, number)
+    if owner == ctx.actor.user_id:
+        return ranking_screen(ctx.viewer, ranking, ctx.private)
+    return apart(ranking_screen(ctx.viewer, ranking, private=True))
 
 
 @on_click(Action.RANKING_BOARD)
-async def pick_board(x: Exchange, owner: int, period: Period, board: Board) -> Screen:
-    return await page(x, owner, board, period, 0)
+async def pick_board(ctx: Context, owner: int, period: Period, board: Leaderboard) -> Screen:
+    return await page(ctx, owner, board, period, 0)
 
 
 @on_click(Action.RANKING_PERIOD)
-async def pick_period(x: Exchange, owner: int, board: Board, period: Period) -> Screen:
-    return await page(x, owner, board, period, 0)
+async def pick_period(ctx: Context, owner: int, board: Leaderboard, period: Period) -> Screen:
+    return await page(ctx, owner, board, period, 0)
 
 
-@slash("stats", later("Games, scores and streaks"), player=later("Whose figures; your own if left out"))
-async def stats(x: Exchange, player: discord.User | None = None) -> Screen:
-    x.step_aside()
-    whose = player or x.interaction.user
-    found = await x.services.standings.stats(x.seat, whose.id)
-    return await x.draw(lambda: stats_screen(x.viewer, whose.display_name, found, whose.id == x.seat.user_id))
+@slash("stats", translatable("Games, scores and streaks"), player=translatable("Whose figures; your own if left out"))
+async def stats(ctx: Context, player: discord.User | None = None) -> Screen:
+    ctx.step_aside()
+    whose = player or ctx.interaction.user
+    found = await ctx.services.standings.stats(ctx.actor, whose.id)
+    return await ctx.draw(lambda: stats_screen(ctx.viewer, whose.display_name, found, whose.id == ctx.actor.user_id))
 
 
-@slash("history", later("Your games, to open again"))
-async def history(x: Exchange) -> Screen:
-    return await history_page(x, 0)
+@slash("history", translatable("Your games, to open again"))
+async def history(ctx: Context) -> Screen:
+    return await history_page(ctx, 0)
 
 
 @on_click(Action.HISTORY)
-async def history_page(x: Exchange, number: int) -> Screen:
-    x.step_aside()
-    return history_screen(x.viewer, await x.services.standings.history(x.seat, number))
+async def history_page(ctx: Context, number: int) -> Screen:
+    ctx.step_aside()
+    return history_screen(ctx.viewer, await ctx.services.standings.history(ctx.actor, number))
 
 
 @on_click(Action.REOPEN)
-async def reopen(x: Exchange, game_id: int) -> Screen:
-    return apart(await turn_screen(x, await x.services.playing.clicked(x.seat, game_id, None, True)))
+async def reopen(ctx: Context, game_id: int) -> Screen:
+    return apart(await turn_screen(ctx, await ctx.services.playing.clicked(ctx.actor, game_id, None, True)))

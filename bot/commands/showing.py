@@ -2,23 +2,23 @@
 
 from dataclasses import replace
 
-from bot.commands.exchange import Exchange
-from bot.posts import update_duel_message
+from bot.interaction.context import Context
+from bot.scheduling.posts import update_duel_message
 from bot.screens.board import board_screen
 from bot.screens.ending import ending_screen
 from bot.screens.parts import Screen
 from bot.services.turn import Turn
 
 
-async def turn_screen(x: Exchange, turn: Turn, replace_id: str = "") -> Screen:
-    x.board_due = turn.record.id
+async def turn_screen(ctx: Context, turn: Turn, replace_id: str = "") -> Screen:
+    ctx.board_due = turn.record.id
     if turn.record.result is None:
-        return board_screen(x.viewer, turn, replace_id)
+        return board_screen(ctx.viewer, turn, replace_id)
     if turn.record.day:
-        x.step_aside()
+        ctx.step_aside()
     if duel_id := turn.record.duel_id:
-        x.afterwards = lambda: update_duel_message(x.interaction.client, x.services, duel_id)
-    return ending_screen(x.viewer, await x.services.endings.of(x.seat, turn))
+        ctx.afterwards = lambda: update_duel_message(ctx.interaction.client, ctx.services, duel_id)
+    return ending_screen(ctx.viewer, await ctx.services.endings.of(ctx.actor, turn))
 
 
 def apart(screen: Screen) -> Screen:

@@ -13,7 +13,7 @@ import simcord
 
 from bot.client import FoursquareBot
 from bot.demo.samples import add_samples
-from bot.services.seat import Seat
+from bot.services.actor import Actor
 from data import open_database
 
 PLAYERS = ("Player One", "Player Two", "Player Three")
@@ -43,14 +43,14 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
                     for name in PLAYERS
                 ]
                 samples = [guild.add_member(env.create_user(name)) for name in _SAMPLE_PLAYERS]
-                seats = [Seat(sample.id, sample.name, channel.id, guild.id) for sample in samples]
-                await add_samples(database, seats, datetime.now(UTC))
+                actors = [Actor(sample.id, sample.name, channel.id, guild.id) for sample in samples]
+                await add_samples(database, actors, datetime.now(UTC))
                 await samples[0].send(channel, _WELCOME)
                 await env.restart_bot(bot)
                 if bot.user:
                     await bot.user.edit(username="Foursquare")
                 # Started from here, so that SimCord does not hold the page back until the dailies are prepared.
-                bot.chores.start()
+                bot.scheduler.start()
                 async with env.preview(channel, viewers=players, layout="channel", port=port) as preview:
                     yield preview.url
         finally:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.services import calendar, ledger
-from bot.services.seat import Seat
+from bot.services import calendar, lifecycle
+from bot.services.actor import Actor
 from data import Database, Session, entries, games
 from data.games import Kind, Result
 from engine import Board, Game, deal
@@ -33,21 +33,21 @@ def _played(code: str) -> Game:
     return game
 
 
-async def _store(session: Session, seat: Seat, code: str, game: Game, day: int | None, when: datetime) -> None:
-    record = ledger.new_game(seat, Kind.FREE if day is None else Kind.DAILY, code, when, moves=game.moves)
-    record = replace(ledger.ended(record, Result(str(game.outcome)), when, game.score), day=day)
+async def _store(session: Session, actor: Actor, code: str, game: Game, day: int | None, when: datetime) -> None:
+    record = lifecycle.new_game(actor, Kind.FREE if day is None else Kind.DAILY, code, when, moves=game.moves)
+    record = replace(lifecycle.ended(record, Result(str(game.outcome)), when, game.score), day=day)
     await games.add(session, record)
-    await entries.enter(session, record.id, seat.server())
+    await entries.enter(session, record.id, actor.server())
 
 
-async def add_samples(database: Database, seats: Sequence[Seat], now: datetime) -> None:
+async def add_samples(database: Database, actors: Sequence[Actor], now: datetime) -> None:
     chance, today = random.Random(4), calendar.today(now, "UTC")
     pool = [(code, _played(code)) for code in (f"sample {number}" for number in range(_DEALS))]
     async with database.transaction() as session:
-        for seat in seats:
-            await ledger.sign_in(session, seat)
+        for actor in actors:
+            await lifecycle.sign_in(session, actor)
             keenness = chance.uniform(0.7, 1.1)
             for ago in range(min(_DAYS, today)):
                 for day in (today - ago, None):
                     if chance.random() < keenness * (0.5 if day is None else 1):
-                        await _store(session, seat, *chance.choice(pool), day, now - timedelta(days=ago))
+                        await _store(session, actor, *chance.choice(pool), day, now - timedelta(days=ago))

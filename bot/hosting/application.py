@@ -9,9 +9,9 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from bot.client import PERMISSIONS
 from bot.hosting import HostError
-from bot.settings import WHERE_THE_TOKEN_IS, Settings
+from bot.hosting.client import PERMISSIONS
+from bot.hosting.settings import WHERE_THE_TOKEN_IS, Settings
 
 REJECTED_TOKEN = f"Discord rejected DISCORD_TOKEN. {WHERE_THE_TOKEN_IS}"
 _SERVER_INSTALL, _USER_INSTALL = "0", "1"

@@ -10,13 +10,12 @@ import render
 from bot.hosting import HostError
 from bot.hosting.application import fetch_application
 from bot.hosting.gateway import SESSION_RESERVE
+from bot.hosting.settings import Settings, load_settings
 from bot.hosting.storage import megabytes
-from bot.settings import Settings, load_settings
 from data import UnusableDatabase
-from data.checkup import check
-from data.connect import is_postgres
-from data.maintenance import name_of
-from data.migrate import formats
+from data.backends.targets import is_postgres, name_of
+from data.upkeep.checkup import check
+from data.upkeep.migrate import formats
 
 SPARE_BYTES = 100_000_000
 _FAULTS = (HostError, UnusableDatabase, render.MissingFont, coach.BadWeights)

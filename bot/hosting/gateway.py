@@ -12,10 +12,10 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from yarl import URL
 
-from bot.client import FoursquareBot
 from bot.hosting import HostError
 from bot.hosting.application import REJECTED_TOKEN
-from bot.settings import Settings
+from bot.hosting.client import FoursquareBot
+from bot.hosting.settings import Settings
 from data import Database
 
 log = logging.getLogger(__name__)

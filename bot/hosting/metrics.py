@@ -12,9 +12,9 @@ from prometheus_client.exposition import generate_latest
 
 from bot.hosting import HostError
 from bot.hosting.gateway import HostedBot
-from bot.settings import Address
+from bot.hosting.settings import Address
 from data import Database, facts
-from data.database import DatabaseFault
+from data.backends.database import DatabaseFault
 
 _PROBE_SECONDS = 5
 _BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3, 5, 10, 30)
@@ -39,7 +39,7 @@ class Metrics:
         )
         ProcessCollector(registry=self._registry)
         self._registry.register(self)
-        bot.desk.observers.append(self._observe)
+        bot.admission.observers.append(self._observe)
 
     def _observe(self, kind: str, seconds: float, outcome: str) -> None:
         self._interactions.labels(kind, outcome).inc()
@@ -50,8 +50,8 @@ class Metrics:
     def collect(self) -> Iterator[Metric]:
         bot = self._bot
         queues = GaugeMetricFamily("foursquare_queue_depth", "Work that is waiting or under way.", labels=["queue"])
-        queues.add_metric(["interactions"], bot.desk.waiting)
-        queues.add_metric(["coach"], bot.services.workshop.waiting)
+        queues.add_metric(["interactions"], bot.admission.waiting)
+        queues.add_metric(["coach"], bot.services.workers.waiting)
         yield queues
         up = GaugeMetricFamily("foursquare_gateway_up", "Whether the shard is connected.", labels=["shard"])
         for shard in bot.own_shards:

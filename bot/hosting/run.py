@@ -14,7 +14,7 @@ from bot.hosting.gateway import HostedBot
 from bot.hosting.logs import start_logging
 from bot.hosting.memory import calm_the_collector, return_large_blocks
 from bot.hosting.metrics import serving_metrics
-from bot.settings import Settings
+from bot.hosting.settings import Settings
 from data import open_database
 
 log = logging.getLogger(__name__)

@@ -7,11 +7,10 @@ from typing import NoReturn
 from tqdm import tqdm
 
 from bot.hosting import HostError
-from bot.settings import checked_database
-from data.backup import back_up
-from data.connect import is_postgres
-from data.maintenance import name_of
-from data.transfer import transfer
+from bot.hosting.settings import checked_database
+from data.backends.targets import is_postgres, name_of
+from data.upkeep.backup import back_up
+from data.upkeep.transfer import transfer
 
 
 def megabytes(size: int) -> str:

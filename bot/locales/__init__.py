@@ -75,6 +75,6 @@ def words(*wishes: str | None) -> Words:
     return _words(language_of(*wishes))
 
 
-def later(message: str) -> str:
+def translatable(message: str) -> str:
     """Put a message in the catalogue now, to be translated where it is shown."""
     return message

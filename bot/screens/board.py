@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.locales import Words
-from bot.screens import telling
+from bot.screens import describe
 from bot.screens.actions import Action
 from bot.screens.parts import Component, Screen, Style, button, lines, row, small
 from bot.screens.plain import plain, timestamp, verbatim
@@ -13,16 +13,16 @@ from data.games import GameRecord, Kind
 from engine import GRID, Cell, Game
 
 
-def title(v: Viewer, record: GameRecord) -> str:
+def title(viewer: Viewer, record: GameRecord) -> str:
     """Whose game it is and what it counts for."""
-    t = v.t
+    t = viewer.t
     if record.kind is Kind.PRACTICE:
         what = t("Practice on {code}, not ranked", code=verbatim(record.code))
     else:
-        what = t("{game}, ranked", game=telling.game_kind(t, record))
+        what = t("{game}, ranked", game=describe.game_kind(t, record))
     if record.expires_at and record.result is None:
         what += " · " + t("closes {when}", when=timestamp(record.expires_at))
-    return f"**{plain(v.seat.name)}** · {what}"
+    return f"**{plain(viewer.actor.name)}** · {what}"
 
 
 def notice(t: Words, turn: Turn) -> str | None:
@@ -90,7 +90,7 @@ def _question(t: Words, turn: Turn, replace_id: str) -> tuple[str, Component]:
 
 def _remark(t: Words, turn: Turn) -> str | None:
     if turn.cell:
-        would = telling.effect(t, turn.game.preview(turn.cell), made=False)
+        would = describe.effect(t, turn.game.preview(turn.cell), made=False)
         if turn.expected_score is None:
             return would + " " + t("**Tap {cell} again to place it.**", cell=turn.cell)
         return f"💡 {would} " + t("Played well, expect a score of about **{score}**.", score=round(turn.expected_score))
@@ -116,9 +116,9 @@ def _tools(t: Words, turn: Turn) -> Component | None:
     )
 
 
-def board_screen(v: Viewer, turn: Turn, replace_id: str = "") -> Screen:
+def board_screen(viewer: Viewer, turn: Turn, replace_id: str = "") -> Screen:
     """`replace_id` is the custom ID that goes ahead, where the question is whether to replace this game."""
-    t, record, game = v.t, turn.record, turn.game
+    t, record, game = viewer.t, turn.record, turn.game
     hint = turn.cell if turn.expected_score is not None else None
     remark: str | None
     if turn.question:
@@ -132,12 +132,12 @@ def board_screen(v: Viewer, turn: Turn, replace_id: str = "") -> Screen:
     def custom_id(cell: Cell) -> str:
         return Action.PLACE_PREVIEWED.id(record.id, record.revision, cell) if cell == turn.cell else f"{place}{cell}"
 
-    last_move = game.last and small(telling.effect(t, game.last))
+    last_move = game.last and small(describe.effect(t, game.last))
     # A chat is anchored at its foot, so all text stands above the grid, where it moves no button under a thumb.
     return Screen(
         [
-            lines(title(v, record), last_move, telling.status(t, game, spoken=v.text_only)),
-            v.board(game, hint=hint, preview=turn.cell),
+            lines(title(viewer, record), last_move, describe.status(t, game, spoken=viewer.text_only)),
+            viewer.board(game, hint=hint, preview=turn.cell),
             remark,
             *(grid(game, custom_id, turn.cell) if turn.question in (None, Question.LOSE) else []),
             tools,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.locales import Words
-from bot.screens import telling
+from bot.screens import describe
 from bot.screens.actions import Action
 from bot.screens.parts import Component, Screen, Style, button, lines, note, row, small
 from bot.screens.plain import plain
@@ -12,7 +12,7 @@ from bot.screens.viewer import Viewer
 from bot.services.calendar import date_of
 from bot.services.endings import Ending
 from bot.services.schedule import Post
-from bot.services.standings import Board
+from bot.services.standings import Leaderboard
 from engine import Game
 
 # From no pile down to four, and then too many. They differ in shape, so colour plays no part.
@@ -30,16 +30,18 @@ def _trace(game: Game) -> list[str]:
     return [moons[start : start + _TRACE_WIDTH] for start in range(0, len(moons), _TRACE_WIDTH)]
 
 
-def share_screen(v: Viewer, ending: Ending) -> Screen:
-    t, record = v.t, ending.turn.record
+def share_screen(viewer: Viewer, ending: Ending) -> Screen:
+    t, record = viewer.t, ending.turn.record
     streak = ending.result.streak if ending.result else 0
     summary = [
-        telling.result(t, record).capitalize(),
+        describe.result(t, record).capitalize(),
         t("par {par}", par=ending.daily.par) if ending.daily else None,
         t("🔥 streak {streak}", streak=streak) if streak else None,
     ]
     text = lines(
-        f"Foursquare #{record.day} · {plain(v.seat.name)}", " · ".join(filter(None, summary)), *_trace(ending.turn.game)
+        f"Foursquare #{record.day} · {plain(viewer.actor.name)}",
+        " · ".join(filter(None, summary)),
+        *_trace(ending.turn.game),
     )
     return Screen([text, _play_today(t)], private=False, apart=True, for_channel=True, copyable=True)
 
@@ -53,7 +55,7 @@ def post_screen(t: Words, post: Post) -> Screen:
         t("## Foursquare daily #{day} is open", day=post.today),
         small(t.date(date_of(post.today), "EEEE d MMMM y")),
         count if results.players else t("Nobody played daily #{day}. Be the first today!", day=played),
-        *standing_lines(t, Board.DAILY, replace(results, standings=podium), single=True),
+        *standing_lines(t, Leaderboard.DAILY, replace(results, standings=podium), single=True),
         streak if post.streak else None,
     )
     return Screen([text, _play_today(t)], private=False, framed=True)

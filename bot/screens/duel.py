@@ -1,7 +1,7 @@
 """A duel's message. It shows no score until both players have finished."""
 
 from bot.locales import Words
-from bot.screens import telling
+from bot.screens import describe
 from bot.screens.actions import Action
 from bot.screens.parts import Component, Picture, Screen, Style, button, lines, row, small
 from bot.screens.plain import label, plain, timestamp, verbatim
@@ -30,7 +30,7 @@ def duel_status(t: Words, match: Match) -> str:
             *states, t("Scores show when both have. Time is up {when}.", when=timestamp(match.duel.expires_at))
         )
     # A bare score, because both may have won their game.
-    scores = [f"{name} · {telling.result(t, r) if r.score is None else r.score}" for name, r in sides if r]
+    scores = [f"{name} · {describe.result(t, r) if r.score is None else r.score}" for name, r in sides if r]
     if len(scores) < len(sides):
         return lines(t("One player deleted their data, so this duel has no winner."), *scores)
     winner = next((name for name, record in sides if record and record.user_id == match.winner_id), None)
@@ -61,7 +61,7 @@ def _last_boards(t: Words, match: Match) -> Picture | None:
         return None
     games = match.challenger.replay(), match.opponent.replay()
     described = (
-        " ".join([f"{label(name)}:", *telling.rows(t, game.board)])
+        " ".join([f"{label(name)}:", *describe.rows(t, game.board)])
         for (name, _), game in zip(_sides(t, match), games, strict=True)
     )
     return Picture("duel.png", pair_png(*games), " ".join(described))

@@ -1,7 +1,7 @@
 """A game's last screen."""
 
 from bot.locales import Words
-from bot.screens import telling
+from bot.screens import describe
 from bot.screens.actions import Action
 from bot.screens.board import notice, title
 from bot.screens.duel import duel_status
@@ -10,7 +10,7 @@ from bot.screens.plain import timestamp, verbatim
 from bot.screens.ranking import standing_lines
 from bot.screens.viewer import Viewer
 from bot.services.endings import Ending
-from bot.services.standings import Board, Period
+from bot.services.standings import Leaderboard, Period
 from bot.services.turn import Turn
 from data.games import Kind, Result
 
@@ -30,7 +30,7 @@ def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
         case Result.STOCK_EMPTY:
             return lost, t("The stock ran out before all 16 piles were face up.")
         case Result.STUCK if game.stuck_card:
-            card = telling.card_name(game.stuck_card)
+            card = describe.card_name(game.stuck_card)
             return lost, t("Stuck: anywhere it could go, {card} would leave more than four piles down.", card=card)
         case Result.EXPIRED:
             return t("Expired · score 0"), t("Time ran out before the game was finished.")
@@ -41,9 +41,9 @@ def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
     return t("Resigned · score 0"), t("It counts as a loss.")
 
 
-def _context(v: Viewer, ending: Ending) -> str | None:
+def _context(viewer: Viewer, ending: Ending) -> str | None:
     """What the result means beside others': the par and the standings, or the duel."""
-    t, result = v.t, ending.result
+    t, result = viewer.t, ending.result
     if ending.match:
         return duel_status(t, ending.match)
     if ending.daily is None:
@@ -54,20 +54,20 @@ def _context(v: Viewer, ending: Ending) -> str | None:
     return lines(
         par,
         t.plural("🔥 Streak: {n} day", "🔥 Streak: {n} days", result.streak) if result.streak else None,
-        *(standing_lines(t, Board.DAILY, result.standings, single=True) if result.standings else []),
+        *(standing_lines(t, Leaderboard.DAILY, result.standings, single=True) if result.standings else []),
         t("The next daily opens {when}.", when=timestamp(result.next_opens)) if result.next_opens else None,
     )
 
 
-def _onward(v: Viewer, ending: Ending) -> Component | None:
-    t, record, result = v.t, ending.turn.record, ending.result
+def _onward(viewer: Viewer, ending: Ending) -> Component | None:
+    t, record, result = viewer.t, ending.turn.record, ending.result
     again = button(t("Play again"), Action.AGAIN.id(record.id), Style.PLAIN if result else Style.PRIMARY)
     if result:
-        rankings = button(t("Rankings"), Action.RANKING.id(0, Board.DAILY, Period.TODAY, 0))
+        rankings = button(t("Rankings"), Action.RANKING.id(0, Leaderboard.DAILY, Period.TODAY, 0))
         return row(
             button(t("Share"), Action.SHARE.id(record.id), Style.PRIMARY),
             None if result.next_opens else button(t("Today’s daily"), Action.DAILY.id(), Style.GOOD),
-            rankings if v.seat.server_id else None,
+            rankings if viewer.actor.server_id else None,
             again,
         )
     if ending.match:
@@ -76,23 +76,23 @@ def _onward(v: Viewer, ending: Ending) -> Component | None:
     return row(again, button(t("Undo"), Action.RETRY.id(record.id, len(record.moves) - 1, 0)) if take_back else None)
 
 
-def ending_screen(v: Viewer, ending: Ending) -> Screen:
-    t, turn = v.t, ending.turn
+def ending_screen(viewer: Viewer, ending: Ending) -> Screen:
+    t, turn = viewer.t, ending.turn
     record, game = turn.record, turn.game
     how, why = _verdict(t, turn)
     show_code = not ending.sealed and record.kind is not Kind.PRACTICE
     return Screen(
         [
-            lines(title(v, record), game.last and small(telling.effect(t, game.last))),
-            v.board(game, stopped=game.outcome is None),
+            lines(title(viewer, record), game.last and small(describe.effect(t, game.last))),
+            viewer.board(game, stopped=game.outcome is None),
             lines(
                 f"### {how}",
                 why,
-                _context(v, ending),
+                _context(viewer, ending),
                 small(t("Deal {code}", code=verbatim(record.code))) if show_code else None,
                 notice(t, turn),
             ),
-            _onward(v, ending),
+            _onward(viewer, ending),
             row(
                 button(t("Review"), Action.REVIEW.id(record.id, False)),
                 button(t("Replay"), Action.REPLAY.id(record.id, not record.private)) if record.moves else None,

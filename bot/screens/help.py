@@ -1,6 +1,6 @@
 """The rules on one screen."""
 
-from bot.screens import telling
+from bot.screens import describe
 from bot.screens.actions import Action
 from bot.screens.parts import Screen, Style, button, lines, row, small
 from bot.screens.viewer import Viewer
@@ -19,8 +19,8 @@ EXAMPLE = position(
 _MOVE = Cell.parse("C5")
 
 
-def help_screen(v: Viewer) -> Screen:
-    t = v.t
+def help_screen(viewer: Viewer) -> Screen:
+    t = viewer.t
     rules = lines(
         t("## How to play Foursquare"),
         t("**Fill a 4×4 grid with face-up piles.** Your score is the number of cards left: 24 at best."),
@@ -36,8 +36,8 @@ def help_screen(v: Viewer) -> Screen:
         [
             rules,
             small(t("Aces are low, an equal rank is neither higher nor lower, and suits never matter.")),
-            v.board(EXAMPLE, preview=_MOVE),
-            telling.effect(t, EXAMPLE.preview(_MOVE), made=False),
+            viewer.board(EXAMPLE, preview=_MOVE),
+            describe.effect(t, EXAMPLE.preview(_MOVE), made=False),
             row(
                 button(t("Tutorial"), Action.TUTORIAL.id(), Style.PRIMARY),
                 button(t("Play"), Action.PLAY.id()),

@@ -1,31 +1,33 @@
 """A server's rankings."""
 
-from bot.locales import Words, later
+from bot.locales import Words, translatable
 from bot.screens.actions import Action
 from bot.screens.parts import Component, Screen, Style, button, lines, menu, row, small
 from bot.screens.plain import plain
 from bot.screens.viewer import Viewer
-from bot.services.standings import Board, Period, Ranking
+from bot.services.standings import Leaderboard, Period, Ranking
 from data.rankings import FORM_GAMES, Page, Standing
 
 BOARDS = {
-    Board.DAILY: later("Daily"),
-    Board.FORM: later("Form"),
-    Board.BEST: later("Best"),
-    Board.STREAK: later("Streak"),
+    Leaderboard.DAILY: translatable("Daily"),
+    Leaderboard.FORM: translatable("Form"),
+    Leaderboard.BEST: translatable("Best"),
+    Leaderboard.STREAK: translatable("Streak"),
 }
 PERIODS = {
-    Period.TODAY: later("Today"),
-    Period.WEEK: later("This week"),
-    Period.MONTH: later("This month"),
-    Period.SEASON: later("This season"),
-    Period.ALL: later("All time"),
+    Period.TODAY: translatable("Today"),
+    Period.WEEK: translatable("This week"),
+    Period.MONTH: translatable("This month"),
+    Period.SEASON: translatable("This season"),
+    Period.ALL: translatable("All time"),
 }
 _RECKONING = {
-    Board.DAILY: later("The sum of daily scores. A loss scores 0, and at equal points more wins rank higher."),
-    Board.FORM: later("The sum of your last ten ranked free games within 30 days, divided by ten."),
-    Board.BEST: later("The highest score in any ranked game. A win with 0 ranks above a loss."),
-    Board.STREAK: later("Days in a row with the daily played to its end here, won or lost."),
+    Leaderboard.DAILY: translatable(
+        "The sum of daily scores. A loss scores 0, and at equal points more wins rank higher."
+    ),
+    Leaderboard.FORM: translatable("The sum of your last ten ranked free games within 30 days, divided by ten."),
+    Leaderboard.BEST: translatable("The highest score in any ranked game. A win with 0 ranks above a loss."),
+    Leaderboard.STREAK: translatable("Days in a row with the daily played to its end here, won or lost."),
 }
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
@@ -35,18 +37,18 @@ def member_name(user_id: int, name: str | None) -> str:
     return plain(name, 24) if name else f"<@{user_id}>"
 
 
-def _figure(t: Words, board: Board, standing: Standing, single: bool) -> str:
-    if board is Board.STREAK:
+def _figure(t: Words, board: Leaderboard, standing: Standing, single: bool) -> str:
+    if board is Leaderboard.STREAK:
         return t.plural("**{n}** day", "**{n}** days", standing.points)
-    if board is Board.FORM:
+    if board is Leaderboard.FORM:
         games = t.plural("{n} game", "{n} games", standing.games)
         return f"**{t.tenths(standing.points / FORM_GAMES)}** ({games})"
-    if single or board is Board.BEST:
+    if single or board is Leaderboard.BEST:
         return f"**{standing.points}**" if standing.wins else t("lost")
     return f"**{t.number(standing.points)}** " + t("({wins}/{games} won)", wins=standing.wins, games=standing.games)
 
 
-def standing_lines(t: Words, board: Board, page: Page, *, single: bool = False) -> list[str]:
+def standing_lines(t: Words, board: Leaderboard, page: Page, *, single: bool = False) -> list[str]:
     """A page's places, and the viewer's own if it is elsewhere. `single` is for a board of one game each."""
 
     def line(standing: Standing) -> str:
@@ -66,22 +68,22 @@ def standing_lines(t: Words, board: Board, page: Page, *, single: bool = False) 
 def _heading(t: Words, ranking: Ranking) -> str:
     if not ranking.board.has_periods:
         return t(BOARDS[ranking.board])
-    if (ranking.board, ranking.period) == (Board.DAILY, Period.TODAY):
+    if (ranking.board, ranking.period) == (Leaderboard.DAILY, Period.TODAY):
         return t("Daily #{day}", day=ranking.today)
     season = ranking.period is Period.SEASON
     period = t("Season {number}", number=ranking.season) if season else t(PERIODS[ranking.period])
     return f"{t(BOARDS[ranking.board])} · {period}"
 
 
-def _invitation(t: Words, board: Board) -> Component:
-    if board in (Board.DAILY, Board.STREAK):
+def _invitation(t: Words, board: Leaderboard) -> Component:
+    if board in (Leaderboard.DAILY, Leaderboard.STREAK):
         return button(t("Play the daily"), Action.DAILY.id(), Style.PRIMARY)
     return button(t("Play"), Action.PLAY.id(), Style.PRIMARY)
 
 
-def ranking_screen(v: Viewer, ranking: Ranking, private: bool) -> Screen:
-    t, owner, board, period, page = v.t, v.seat.user_id, ranking.board, ranking.period, ranking.page
-    name = plain(v.seat.name, 24)
+def ranking_screen(viewer: Viewer, ranking: Ranking, private: bool) -> Screen:
+    t, owner, board, period, page = viewer.t, viewer.actor.user_id, ranking.board, ranking.period, ranking.page
+    name = plain(viewer.actor.name, 24)
     if ranking.hidden:
         absent = t("{name} is not shown in this server’s rankings.", name=name)
     elif not page.players:

@@ -1,7 +1,7 @@
 """A review, its moves one by one, and replays."""
 
 from bot.locales import Words
-from bot.screens import telling
+from bot.screens import describe
 from bot.screens.actions import Action
 from bot.screens.board import title
 from bot.screens.parts import MAX_OPTIONS, Component, Part, Picture, Screen, Style, button, lines, menu, row, small
@@ -15,7 +15,7 @@ _SIGNED = "+0.0;−0.0"
 
 def _judgement(t: Words, reviewed: Reviewed, index: int) -> str:
     turn, before = reviewed.review.turns[index], reviewed.positions[index]
-    card = telling.card_name(before.preview(turn.played).card)
+    card = describe.card_name(before.preview(turn.played).card)
     move = t("**Move {number}:** {card} on {cell}.", number=index + 1, card=card, cell=turn.played)
     if turn.played == turn.best:
         return move + " " + t("The coach agrees.")
@@ -24,13 +24,15 @@ def _judgement(t: Words, reviewed: Reviewed, index: int) -> str:
     return move + " " + t("The coach’s {best} was worth **{cost}** more.", best=turn.best, cost=t.tenths(turn.cost))
 
 
-def _comparison(v: Viewer, reviewed: Reviewed, index: int) -> Part:
-    t, turn, before = v.t, reviewed.review.turns[index], reviewed.positions[index]
-    effects = [telling.effect(t, before.preview(turn.played))]
+def _comparison(viewer: Viewer, reviewed: Reviewed, index: int) -> Part:
+    t, turn, before = viewer.t, reviewed.review.turns[index], reviewed.positions[index]
+    effects = [describe.effect(t, before.preview(turn.played))]
     if turn.best != turn.played:
-        effects.append(telling.effect(t, before.preview(turn.best), made=False))
-    return v.picture(
-        f"move-{index + 1}.png", lambda: choice_png(before, turn.played, turn.best, theme=v.theme), " ".join(effects)
+        effects.append(describe.effect(t, before.preview(turn.best), made=False))
+    return viewer.picture(
+        f"move-{index + 1}.png",
+        lambda: choice_png(before, turn.played, turn.best, theme=viewer.theme),
+        " ".join(effects),
     )
 
 
@@ -51,14 +53,14 @@ def _move_menus(t: Words, reviewed: Reviewed) -> list[Component]:
     ]
 
 
-def review_screen(v: Viewer, reviewed: Reviewed) -> Screen:
-    t, record, review = v.t, reviewed.record, reviewed.review
+def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
+    t, record, review = viewer.t, reviewed.record, reviewed.review
     played_out = record.result is not None and record.result.played_out
     costliest = review.costliest()
     values = [review.start, *(turn.expected_played for turn in review.turns)]
     end = t("Your score: **{score}**", score=round(review.end))
     account = lines(
-        t("## Review · {game}, {result}", game=telling.game_kind(t, record), result=telling.result(t, record)),
+        t("## Review · {game}, {result}", game=describe.game_kind(t, record), result=describe.result(t, record)),
         t("Expected at the start: **{score}**", score=t.tenths(review.start)),
         t("Your choices: **{points}**", points=t.number(-review.lost_by_choices or 0.0, "0.0;−0.0")),
         t("Luck of the draw: **{points}**", points=t.number(review.luck, _SIGNED)),
@@ -66,9 +68,12 @@ def review_screen(v: Viewer, reviewed: Reviewed) -> Screen:
     )
     described = t("Expected score after each move: {scores}.", scores=", ".join(str(round(value)) for value in values))
     marked = [index + 1 for index in costliest]
-    parts: list[Part] = [account, v.picture("review.png", lambda: expectation_png(values, marked=marked), described)]
+    parts: list[Part] = [
+        account,
+        viewer.picture("review.png", lambda: expectation_png(values, marked=marked), described),
+    ]
     for index in costliest:
-        parts += [_judgement(t, reviewed, index), _comparison(v, reviewed, index)]
+        parts += [_judgement(t, reviewed, index), _comparison(viewer, reviewed, index)]
     flawless = t("No move cost you anything. Well played!") if review.turns and not costliest else None
     method = t("Each move is judged on the cards seen by then, by the score that the coach would expect from there.")
     buttons = row(
@@ -78,8 +83,8 @@ def review_screen(v: Viewer, reviewed: Reviewed) -> Screen:
     return Screen([*parts, lines(flawless, small(method)), *_move_menus(t, reviewed), buttons])
 
 
-def step_screen(v: Viewer, reviewed: Reviewed, index: int) -> Screen:
-    t, record, turns = v.t, reviewed.record, reviewed.review.turns
+def step_screen(viewer: Viewer, reviewed: Reviewed, index: int) -> Screen:
+    t, record, turns = viewer.t, reviewed.record, reviewed.review.turns
     expected = t(
         "Move {number} of {moves} · expected score {score}",
         number=index + 1,
@@ -94,8 +99,8 @@ def step_screen(v: Viewer, reviewed: Reviewed, index: int) -> Screen:
     return Screen(
         [
             lines(small(expected), _judgement(t, reviewed, index)),
-            v.board(reviewed.positions[index], stopped=True) if v.text_only else None,
-            _comparison(v, reviewed, index),
+            viewer.board(reviewed.positions[index], stopped=True) if viewer.text_only else None,
+            _comparison(viewer, reviewed, index),
             row(stepper(t("Previous"), index - 1), stepper(t("Next"), index + 1)),
             row(
                 button(t("Overview"), Action.REVIEW.id(record.id, True)),
@@ -111,16 +116,16 @@ def _moves(t: Words, film: Film, name: str) -> Part:
     return Picture(name, film.gif, described) if film.gif else described
 
 
-def replay_screen(v: Viewer, film: Film, public: bool) -> Screen:
-    t, public = v.t, public and not film.sealed
+def replay_screen(viewer: Viewer, film: Film, public: bool) -> Screen:
+    t, public = viewer.t, public and not film.sealed
     post = None if public or film.sealed else button(t("Post in the channel"), Action.REPLAY.id(film.record.id, True))
     sealed = small(t("Only you can see this while others can still play the deal.")) if film.sealed else None
-    heading = lines(f"{title(v, film.record)} · {telling.result(t, film.record)}", sealed)
+    heading = lines(f"{title(viewer, film.record)} · {describe.result(t, film.record)}", sealed)
     return Screen([heading, _moves(t, film, "replay.gif"), row(post)], private=not public, apart=True)
 
 
-def best_line_screen(v: Viewer, film: Film) -> Screen:
-    t, score = v.t, film.game.score
+def best_line_screen(viewer: Viewer, film: Film) -> Screen:
+    t, score = viewer.t, film.game.score
     if score is None:
         heading = t("No winning line was found for this deal. This one lasts longest.")
     elif score == BEST_SCORE:

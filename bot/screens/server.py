@@ -3,7 +3,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from bot.locales import Words, later
+from bot.locales import Words, translatable
 from bot.screens.actions import Action
 from bot.screens.parts import MAX_OPTIONS, Screen, Style, button, channel_menu, lines, menu, row, small, user_menu
 from bot.screens.plain import label, timestamp
@@ -16,11 +16,11 @@ _POSTABLE = (0, 5, 2, 13)
 _PLAYABLE = (*_POSTABLE, 15)
 
 _FAULTS = {
-    PostFault.CHANNEL_GONE: later("The daily post has stopped, because its channel was deleted. Pick another."),
-    PostFault.FORBIDDEN: later(
+    PostFault.CHANNEL_GONE: translatable("The daily post has stopped, because its channel was deleted. Pick another."),
+    PostFault.FORBIDDEN: translatable(
         "I can’t post in that channel: I need View Channel and Send Messages there. I try again each day."
     ),
-    PostFault.UNCONFIRMED: later(
+    PostFault.UNCONFIRMED: translatable(
         "Discord did not confirm the last post, so it may be missing. The next goes as usual."
     ),
 }

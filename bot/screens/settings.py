@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from bot.locales import LANGUAGES, Words, later, words
+from bot.locales import LANGUAGES, Words, translatable, words
 from bot.screens.actions import Action
 from bot.screens.help import EXAMPLE
 from bot.screens.parts import Attachment, Component, Part, Screen, Style, button, lines, menu, row, small
@@ -28,15 +28,21 @@ class Switch(StrEnum):
 
 
 _DECKS = {
-    Theme.CLASSIC: later("Classic deck"),
-    Theme.CONTRAST: later("High-contrast deck"),
-    Theme.TOWN: later("Town of restaurants"),
+    Theme.CLASSIC: translatable("Classic deck"),
+    Theme.CONTRAST: translatable("High-contrast deck"),
+    Theme.TOWN: translatable("Town of restaurants"),
 }
 _SWITCHES = {
-    Switch.PREVIEW: (later("Tap to preview"), later("The first tap shows what would flip; the second places.")),
-    Switch.MEMORY_AID: (later("Memory aid"), later("Shows face-down ranks, and how many of each rank are left.")),
-    Switch.TEXT_ONLY: (later("Text only"), later("Words instead of pictures, for screen readers.")),
-    Switch.PRIVATE: (later("Private games"), later("New games show to you alone.")),
+    Switch.PREVIEW: (
+        translatable("Tap to preview"),
+        translatable("The first tap shows what would flip; the second places."),
+    ),
+    Switch.MEMORY_AID: (
+        translatable("Memory aid"),
+        translatable("Shows face-down ranks, and how many of each rank are left."),
+    ),
+    Switch.TEXT_ONLY: (translatable("Text only"), translatable("Words instead of pictures, for screen readers.")),
+    Switch.PRIVATE: (translatable("Private games"), translatable("New games show to you alone.")),
 }
 
 
@@ -45,23 +51,23 @@ def language_menu(custom_id: str, chosen: str | None, automatic: str) -> Compone
     return menu(custom_id, options, chosen or AUTOMATIC)
 
 
-def _switch(v: Viewer, switch: Switch) -> list[Part]:
+def _switch(viewer: Viewer, switch: Switch) -> list[Part]:
     """The button names its setting, so that a screen reader makes sense of it alone."""
-    t, on = v.t, getattr(v.seat.preferences, switch)
+    t, on = viewer.t, getattr(viewer.actor.preferences, switch)
     name, meaning = map(t, _SWITCHES[switch])
     label = t("{setting}: on", setting=name) if on else t("{setting}: off", setting=name)
     return [row(button(label, Action.SWITCH.id(switch, not on), Style.GOOD if on else Style.PLAIN)), small(meaning)]
 
 
-def settings_screen(v: Viewer) -> Screen:
-    t = v.t
+def settings_screen(viewer: Viewer) -> Screen:
+    t = viewer.t
     return Screen(
         [
             lines(t("## Your settings"), small(t("They hold in every server and DM."))),
-            v.board(EXAMPLE),
-            menu(Action.DECK.id(), ((theme, t(name)) for theme, name in _DECKS.items()), v.theme),
-            *(part for switch in _SWITCHES for part in _switch(v, switch)),
-            language_menu(Action.LANGUAGE.id(), v.seat.preferences.language, t("Language: as in Discord")),
+            viewer.board(EXAMPLE),
+            menu(Action.DECK.id(), ((theme, t(name)) for theme, name in _DECKS.items()), viewer.theme),
+            *(part for switch in _SWITCHES for part in _switch(viewer, switch)),
+            language_menu(Action.LANGUAGE.id(), viewer.actor.preferences.language, t("Language: as in Discord")),
         ],
     )
 

@@ -1,7 +1,7 @@
 """A player's figures, and the list of their games."""
 
 from bot.locales import Words
-from bot.screens import telling
+from bot.screens import describe
 from bot.screens.actions import Action
 from bot.screens.parts import Screen, Style, button, lines, menu, row, small
 from bot.screens.plain import plain, timestamp
@@ -21,12 +21,12 @@ def _rivalry(t: Words, rivalry: Rivalry) -> str:
     )
 
 
-def stats_screen(v: Viewer, name: str, stats: Stats, own: bool) -> Screen:
-    t, figures = v.t, stats.figures
+def stats_screen(viewer: Viewer, name: str, stats: Stats, own: bool) -> Screen:
+    t, figures = viewer.t, stats.figures
     heading, rivalries = f"## {plain(name)}", [_rivalry(t, rivalry) for rivalry in stats.rivalries]
     if own:
         scope = t("Your ranked games everywhere. A loss scores 0.")
-    elif v.seat.server_id:
+    elif viewer.actor.server_id:
         scope = t("Only what counts in this server. A loss scores 0.")
     else:
         scope = t("Another player’s figures show only in a server.")
@@ -50,22 +50,22 @@ def stats_screen(v: Viewer, name: str, stats: Stats, own: bool) -> Screen:
         *rivalries,
     )
     described = t("Latest scores, oldest first: {scores}.", scores=scores)
-    chart = v.picture("scores.png", lambda: scores_png(figures.latest), described)
+    chart = viewer.picture("scores.png", lambda: scores_png(figures.latest), described)
     return Screen([text, chart, small(scope)], framed=True)
 
 
-def history_screen(v: Viewer, history: History) -> Screen:
-    t = v.t
+def history_screen(viewer: Viewer, history: History) -> Screen:
+    t = viewer.t
     heading = t("## Your games")
     if not history.games and not history.number:
         invitation = row(button(t("Play"), Action.PLAY.id(), Style.PRIMARY))
         return Screen([lines(heading, t("You have no finished games yet.")), invitation], framed=True)
     numbered = list(enumerate(history.games, 1))
     listed = [
-        f"{n}. {telling.game_kind(t, r)} · **{telling.result(t, r)}** · {timestamp(r.ended_at or r.started_at)}"
+        f"{n}. {describe.game_kind(t, r)} · **{describe.result(t, r)}** · {timestamp(r.ended_at or r.started_at)}"
         for n, r in numbered
     ]
-    options = [(r.id, f"{n}. {telling.game_kind(t, r)} · {telling.result(t, r)}") for n, r in numbered]
+    options = [(r.id, f"{n}. {describe.game_kind(t, r)} · {describe.result(t, r)}") for n, r in numbered]
     return Screen(
         [
             lines(heading, *listed),

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from bot.services import calendar, ledger
-from bot.services.seat import Clock, Seat
+from bot.services import calendar, lifecycle
+from bot.services.actor import Actor, Clock
 from data import Database, dailies, games, history, players, privacy
 from data.players import Preferences
 
@@ -18,16 +18,16 @@ class Accounts:
     async def preferences(self, user_id: int) -> Preferences:
         return await players.get(self.database.reads, user_id)
 
-    async def prefer(self, seat: Seat, **values: Any) -> Preferences:
-        async with self.database.transaction(seat.user_id) as session:
-            preferences = replace(await players.get(session, seat.user_id), **values)
-            await players.put(session, seat.user_id, preferences)
+    async def prefer(self, actor: Actor, **values: Any) -> Preferences:
+        async with self.database.transaction(actor.user_id) as session:
+            preferences = replace(await players.get(session, actor.user_id), **values)
+            await players.put(session, actor.user_id, preferences)
         return preferences
 
-    async def export(self, seat: Seat) -> dict[str, Any]:
+    async def export(self, actor: Actor) -> dict[str, Any]:
         """Every row about the player, by table. A sealed game has no code and no deck."""
         now = self.clock()
-        tables = await privacy.collect(self.database.reports, seat.user_id)
+        tables = await privacy.collect(self.database.reports, actor.user_id)
         for game in tables["games"]:
             sealed = game["kind"] != "practice" and game["result"] is None
             if game["day"] is not None:
@@ -37,19 +37,19 @@ class Accounts:
             if sealed:
                 del game["code"], game["deck"]
             game["sealed"] = sealed
-        return {"user_id": str(seat.user_id), "exported_at": now.isoformat(), **tables}
+        return {"user_id": str(actor.user_id), "exported_at": now.isoformat(), **tables}
 
-    async def delete(self, seat: Seat) -> datetime | None:
+    async def delete(self, actor: Actor) -> datetime | None:
         """Remove a player. If an attempt at an open daily has to be remembered, says until when."""
-        duel_ids = [r.duel_id for r in await history.unfinished(self.database.reads, seat.user_id) if r.duel_id]
-        async with self.database.transaction(seat.user_id, *duel_ids) as session:
+        duel_ids = [r.duel_id for r in await history.unfinished(self.database.reads, actor.user_id) if r.duel_id]
+        async with self.database.transaction(actor.user_id, *duel_ids) as session:
             kept_until = None
             for day in calendar.sealed_days(self.clock()):
-                if await games.attempt(session, seat.user_id, day):
-                    await dailies.spend_attempt(session, seat.user_id, day)
-                if await dailies.attempt_is_spent(session, seat.user_id, day):
+                if await games.attempt(session, actor.user_id, day):
+                    await dailies.spend_attempt(session, actor.user_id, day)
+                if await dailies.attempt_is_spent(session, actor.user_id, day):
                     kept_until = calendar.unsealed_at(day)
-            await privacy.erase(session, seat.user_id)
+            await privacy.erase(session, actor.user_id)
             for duel_id in duel_ids:
-                await ledger.settle_duel(session, duel_id)
+                await lifecycle.settle_duel(session, duel_id)
         return kept_until

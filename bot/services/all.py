@@ -1,6 +1,7 @@
 """Every service, on one database and one clock."""
 
 from bot.services.accounts import Accounts
+from bot.services.actor import Clock
 from bot.services.admin import Admin
 from bot.services.assistance import Assistance
 from bot.services.daily import Dailies
@@ -10,9 +11,8 @@ from bot.services.endings import Endings
 from bot.services.playing import Playing
 from bot.services.reviewing import Reviewing
 from bot.services.schedule import Schedule
-from bot.services.seat import Clock
 from bot.services.standings import Standings
-from bot.services.workshop import Workshop
+from bot.services.workers import Workers
 from data import Database
 
 
@@ -20,15 +20,15 @@ class Services:
     def __init__(self, database: Database, clock: Clock) -> None:
         self.database = database
         self.clock = clock
-        self.workshop = Workshop()
+        self.workers = Workers()
         self.accounts = Accounts(database, clock)
         self.admin = Admin(database, clock)
         self.dealing = Dealing(database, clock)
         self.duelling = Duelling(database, clock)
         self.playing = Playing(database, clock)
         self.standings = Standings(database, clock)
-        self.assistance = Assistance(database, clock, self.playing, self.workshop)
-        self.dailies = Dailies(database, clock, self.workshop)
+        self.assistance = Assistance(database, clock, self.playing, self.workers)
+        self.dailies = Dailies(database, clock, self.workers)
         self.endings = Endings(database, clock, self.standings, self.duelling)
-        self.reviewing = Reviewing(database, clock, self.playing, self.workshop)
+        self.reviewing = Reviewing(database, clock, self.playing, self.workers)
         self.schedule = Schedule(database, clock, self.standings, self.duelling)

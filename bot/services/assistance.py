@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from bot.services import jobs, ledger
+from bot.services import jobs, lifecycle
+from bot.services.actor import Actor, Clock
 from bot.services.playing import Playing
 from bot.services.refusals import Reason, Refusal
-from bot.services.seat import Clock, Seat
 from bot.services.turn import Question, Turn
-from bot.services.workshop import Wait, Workshop
+from bot.services.workers import Wait, Workers
 from data import Database, games
 from data.games import GameRecord, Kind, Result
 from engine import Cell
@@ -21,30 +21,30 @@ class Assistance:
     database: Database
     clock: Clock
     playing: Playing
-    workshop: Workshop
+    workers: Workers
 
-    async def hint(self, seat: Seat, turn: Turn, wait: Wait, agreed: int | None = None) -> Turn:
+    async def hint(self, actor: Actor, turn: Turn, wait: Wait, agreed: int | None = None) -> Turn:
         if held := await self._held(turn, Question.FORFEIT_FOR_HINT, agreed):
             return held
         # The advice comes first, so that a busy coach costs nobody a ranking.
-        cell, expected = await self.workshop.run(jobs.hint, turn.game, owner=seat.user_id, wait=wait, quick=True)
+        cell, expected = await self.workers.run(jobs.hint, turn.game, owner=actor.user_id, wait=wait, quick=True)
         record = turn.record
         if record.kind is Kind.FREE:
-            turn = await self._forfeit(seat, record, record.moves, agreed)
+            turn = await self._forfeit(actor, record, record.moves, agreed)
         else:
-            turn = await self.playing.clicked(seat, record.id, record.revision, record.private)
+            turn = await self.playing.clicked(actor, record.id, record.revision, record.private)
         return turn if turn.notice else replace(turn, cell=cell, expected_score=expected)
 
-    async def undo(self, seat: Seat, turn: Turn, agreed: int | None = None) -> Turn:
+    async def undo(self, actor: Actor, turn: Turn, agreed: int | None = None) -> Turn:
         record = turn.record
         if not record.moves:
             return turn
         if held := await self._held(turn, Question.FORFEIT_FOR_UNDO, agreed):
             return held
         if record.kind is Kind.FREE:
-            return await self._forfeit(seat, record, record.moves[:-1], agreed)
+            return await self._forfeit(actor, record, record.moves[:-1], agreed)
         record = replace(record, moves=record.moves[:-1], revision=record.revision + 1)
-        return await self.playing.store(seat, Turn(record, record.replay()))
+        return await self.playing.store(actor, Turn(record, record.replay()))
 
     async def _held(self, turn: Turn, question: Question, agreed: int | None) -> Turn | None:
         """The turn to show instead, if help cannot be given yet."""
@@ -60,22 +60,23 @@ class Assistance:
             return replace(turn, question=question, other_game=practice)
         return None
 
-    async def _forfeit(self, seat: Seat, record: GameRecord, moves: tuple[Cell, ...], agreed: int | None) -> Turn:
+    async def _forfeit(self, actor: Actor, record: GameRecord, moves: tuple[Cell, ...], agreed: int | None) -> Turn:
         """End a free game as a loss, and go on in a practice copy."""
         now = self.clock()
         try:
-            async with self.database.transaction(seat.user_id) as session:
-                practice = (await games.casual(session, seat.user_id, seat.place_id)).get(Kind.PRACTICE)
+            async with self.database.transaction(actor.user_id) as session:
+                practice = (await games.casual(session, actor.user_id, actor.place_id)).get(Kind.PRACTICE)
                 if practice and not (
-                    practice.id == agreed and await ledger.finish(session, ledger.ended(practice, Result.RESIGNED, now))
+                    practice.id == agreed
+                    and await lifecycle.finish(session, lifecycle.ended(practice, Result.RESIGNED, now))
                 ):
                     raise _Overtaken
-                if not await ledger.finish(session, ledger.ended(record, Result.FORFEITED, now)):
+                if not await lifecycle.finish(session, lifecycle.ended(record, Result.FORFEITED, now)):
                     raise _Overtaken
-                copy = ledger.new_game(seat, Kind.PRACTICE, record.code, now, private=record.private, moves=moves)
-                return await ledger.begin(session, seat, copy)
+                copy = lifecycle.new_game(actor, Kind.PRACTICE, record.code, now, private=record.private, moves=moves)
+                return await lifecycle.begin(session, actor, copy)
         except _Overtaken:
-            return await self.playing.clicked(seat, record.id, record.revision - 1, record.private)
+            return await self.playing.clicked(actor, record.id, record.revision - 1, record.private)
 
 
 class _Overtaken(Exception):

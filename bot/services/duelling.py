@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from bot.services import codes, ledger
+from bot.services import codes, lifecycle
+from bot.services.actor import Actor, Clock
 from bot.services.refusals import Reason, Refusal
-from bot.services.seat import Clock, Seat
 from bot.services.turn import Turn
 from data import Database, Session, duels, games, history
 from data.duels import Duel, Stage
@@ -54,7 +54,7 @@ class Duelling:
                     duel = replace(duel, stage=Stage.LAPSED, outdated=True)
                     await duels.put(session, duel)
         records = await games.of_duel(self.database.reads, duel_id) if duel.stage is Stage.ACCEPTED else []
-        played = {record.user_id: await ledger.on_time(self.database, record, now) for record in records}
+        played = {record.user_id: await lifecycle.on_time(self.database, record, now) for record in records}
         return Match(duel, played.get(duel.challenger_id or 0), played.get(duel.opponent_id or 0))
 
     async def _open_with(self, session: Session, user_id: int) -> list[Duel]:
@@ -67,77 +67,79 @@ class Duelling:
         if len(sent) + sum(1 for r in going if r.expires_at and r.expires_at > self.clock()) >= MAX_OPEN:
             raise Refusal(Reason.TOO_MANY_DUELS, limit=MAX_OPEN)
 
-    async def challenge(self, seat: Seat, opponent: tuple[int, str] | None, language: str) -> tuple[Match, bool]:
+    async def challenge(self, actor: Actor, opponent: tuple[int, str] | None, language: str) -> tuple[Match, bool]:
         """A challenge to an ID and name, or to anyone; and whether it is new. Two players have one open in a place."""
         opponent_id, opponent_name = opponent or (None, None)
-        if opponent_id == seat.user_id:
+        if opponent_id == actor.user_id:
             raise Refusal(Reason.DUEL_SELF)
-        async with self.database.transaction(seat.user_id, opponent_id or seat.user_id) as session:
-            for duel in await self._open_with(session, seat.user_id) if opponent else []:
-                same_place = (duel.server_id or duel.channel_id) == seat.place_id
+        async with self.database.transaction(actor.user_id, opponent_id or actor.user_id) as session:
+            for duel in await self._open_with(session, actor.user_id) if opponent else []:
+                same_place = (duel.server_id or duel.channel_id) == actor.place_id
                 if same_place and opponent_id in (duel.challenger_id, duel.opponent_id):
                     return Match(duel), False
-            await self._check_room(session, seat.user_id)
+            await self._check_room(session, actor.user_id)
             duel = Duel(
-                id=ledger.fresh_id(),
-                server_id=seat.server_id,
-                channel_id=seat.channel_id,
+                id=lifecycle.fresh_id(),
+                server_id=actor.server_id,
+                channel_id=actor.channel_id,
                 language=language,
-                challenger_id=seat.user_id,
-                challenger_name=seat.name,
+                challenger_id=actor.user_id,
+                challenger_name=actor.name,
                 opponent_id=opponent_id,
                 opponent_name=opponent_name,
                 expires_at=self.clock() + DUEL_TIME,
             )
-            await ledger.sign_in(session, seat)
+            await lifecycle.sign_in(session, actor)
             await duels.put(session, duel)
         return Match(duel), True
 
-    async def rival(self, seat: Seat, duel_id: int) -> tuple[int, str]:
+    async def rival(self, actor: Actor, duel_id: int) -> tuple[int, str]:
         """Whom a rematch challenges."""
         duel = await _existing(self.database.reads, duel_id)
         sides = [(duel.challenger_id, duel.challenger_name), (duel.opponent_id, duel.opponent_name)]
-        others = [side for side in sides if side[0] != seat.user_id]
+        others = [side for side in sides if side[0] != actor.user_id]
         if len(others) != 1 or others[0][0] is None:
             raise Refusal(Reason.NOT_YOUR_DUEL)
         return others[0][0], others[0][1] or ""
 
-    async def accept(self, seat: Seat, duel_id: int) -> Match:
+    async def accept(self, actor: Actor, duel_id: int) -> Match:
         """Start the duel. Whoever comes second finds it started, and nothing changes."""
         challenger_id = (await self.match(duel_id)).duel.challenger_id
-        async with self.database.transaction(duel_id, seat.user_id, challenger_id or duel_id) as session:
+        async with self.database.transaction(duel_id, actor.user_id, challenger_id or duel_id) as session:
             duel, now = await _existing(session, duel_id), self.clock()
             if duel.stage is Stage.OPEN and duel.challenger_id:
-                if seat.user_id == duel.challenger_id:
+                if actor.user_id == duel.challenger_id:
                     raise Refusal(Reason.DUEL_SELF)
-                if duel.opponent_id not in (None, seat.user_id):
+                if duel.opponent_id not in (None, actor.user_id):
                     raise Refusal(Reason.NOT_YOUR_DUEL)
-                await self._check_room(session, seat.user_id)
-                await ledger.sign_in(session, seat)
+                await self._check_room(session, actor.user_id)
+                await lifecycle.sign_in(session, actor)
                 code, deadline = codes.fresh_code(), now + DUEL_TIME
-                for user_id in (duel.challenger_id, seat.user_id):
-                    record = ledger.new_game(Seat(user_id, "", duel.channel_id, duel.server_id), Kind.DUEL, code, now)
+                for user_id in (duel.challenger_id, actor.user_id):
+                    record = lifecycle.new_game(
+                        Actor(user_id, "", duel.channel_id, duel.server_id), Kind.DUEL, code, now
+                    )
                     await games.add(session, replace(record, duel_id=duel_id, expires_at=deadline))
                 accepted = replace(duel, stage=Stage.ACCEPTED, expires_at=deadline, outdated=True)
-                await duels.put(session, replace(accepted, opponent_id=seat.user_id, opponent_name=seat.name))
+                await duels.put(session, replace(accepted, opponent_id=actor.user_id, opponent_name=actor.name))
         return await self.match(duel_id)
 
-    async def call_off(self, seat: Seat, duel_id: int) -> Match:
+    async def call_off(self, actor: Actor, duel_id: int) -> Match:
         """The challenger withdraws an open challenge, or the named opponent declines it."""
         async with self.database.transaction(duel_id) as session:
             duel = await _existing(session, duel_id)
-            if seat.user_id not in (duel.challenger_id, duel.opponent_id):
+            if actor.user_id not in (duel.challenger_id, duel.opponent_id):
                 raise Refusal(Reason.NOT_YOUR_DUEL)
             if duel.stage is Stage.OPEN:
-                stage = Stage.WITHDRAWN if seat.user_id == duel.challenger_id else Stage.DECLINED
+                stage = Stage.WITHDRAWN if actor.user_id == duel.challenger_id else Stage.DECLINED
                 await duels.put(session, replace(duel, stage=stage, outdated=True))
         return await self.match(duel_id)
 
-    async def board(self, seat: Seat, match: Match) -> Turn:
-        record = match.game_of(seat.user_id)
+    async def board(self, actor: Actor, match: Match) -> Turn:
+        record = match.game_of(actor.user_id)
         if record is None:
             raise Refusal(Reason.NOT_YOUR_DUEL)
-        return await ledger.resume(self.database.writes, seat, record)
+        return await lifecycle.resume(self.database.writes, actor, record)
 
     async def posted(self, duel_id: int, message_id: int) -> None:
         await duels.set_message(self.database.writes, duel_id, message_id)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.services import calendar, ledger
+from bot.services import calendar, lifecycle
+from bot.services.actor import Actor, Clock
 from bot.services.duelling import Duelling, Match
-from bot.services.seat import Clock, Seat
 from bot.services.standings import Standings, streak_to
 from bot.services.turn import Turn
 from data import Database, dailies, history, servers
@@ -41,20 +41,20 @@ class Endings:
     standings: Standings
     duelling: Duelling
 
-    async def of(self, seat: Seat, turn: Turn) -> Ending:
+    async def of(self, actor: Actor, turn: Turn) -> Ending:
         record, session, now = turn.record, self.database.reads, self.clock()
         if record.duel_id:
             match = await self.duelling.match(record.duel_id)
             return Ending(turn, not match.over, match=match)
         daily = await dailies.by_code(session, record.code)
-        sealed = await ledger.is_sealed(session, record.code, now)
+        sealed = await lifecycle.is_sealed(session, record.code, now)
         if record.day is None:
             return Ending(turn, sealed, daily)
-        zone = (await servers.get(session, seat.server_id)).zone
+        zone = (await servers.get(session, actor.server_id)).zone
         today = calendar.today(now, zone)
         standings = None
-        if seat.server_id:
-            standings = await self.standings.of_daily(seat.server_id, record.day, _STANDINGS_SHOWN, seat.user_id)
-        streak = streak_to(await history.days(self.database.reports, seat.user_id), record.day)
+        if actor.server_id:
+            standings = await self.standings.of_daily(actor.server_id, record.day, _STANDINGS_SHOWN, actor.user_id)
+        streak = streak_to(await history.days(self.database.reports, actor.user_id), record.day)
         next_opens = calendar.at(today + 1, zone) if today <= record.day else None
         return Ending(turn, sealed, daily, DailyResult(streak, standings, next_opens))

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from bot.services import ledger
+from bot.services import lifecycle
+from bot.services.actor import Actor, Clock
 from bot.services.dealing import last_casual
 from bot.services.refusals import Reason, Refusal
-from bot.services.seat import Clock, Seat
 from bot.services.turn import Notice, Question, Turn
 from data import Database, games
 from data.games import GameRecord, Result
@@ -40,44 +40,44 @@ class Playing:
     database: Database
     clock: Clock
 
-    async def _checked(self, seat: Seat, record: GameRecord | None) -> GameRecord:
+    async def _checked(self, actor: Actor, record: GameRecord | None) -> GameRecord:
         if record is None:
             raise Refusal(Reason.GAME_GONE)
-        if record.user_id != seat.user_id:
+        if record.user_id != actor.user_id:
             raise Refusal(Reason.NOT_YOURS)
-        return await ledger.on_time(self.database, record, self.clock())
+        return await lifecycle.on_time(self.database, record, self.clock())
 
-    async def owned(self, seat: Seat, game_id: int) -> GameRecord:
-        return await self._checked(seat, await games.get(self.database.reads, game_id))
+    async def owned(self, actor: Actor, game_id: int) -> GameRecord:
+        return await self._checked(actor, await games.get(self.database.reads, game_id))
 
-    async def clicked(self, seat: Seat, game_id: int, revision: int | None, private: bool) -> Turn:
+    async def clicked(self, actor: Actor, game_id: int, revision: int | None, private: bool) -> Turn:
         """The game that a button names, with a notice if it has moved on since the button was drawn."""
-        found, seated = await games.get_seated(self.database.reads, game_id, seat.user_id, seat.place_id) or (None, 0)
-        record = await self._checked(seat, found)
+        found, seated = await games.get_seated(self.database.reads, game_id, actor.user_id, actor.place_id) or (None, 0)
+        record = await self._checked(actor, found)
         if seated and not record.unseen and record.private == private:
             turn = Turn(record, record.replay())
         else:
-            turn = await ledger.resume(self.database.writes, seat, record, private)
+            turn = await lifecycle.resume(self.database.writes, actor, record, private)
         outdated = revision is not None and (revision != record.revision or record.result is not None)
         return replace(turn, notice=Notice.OUTDATED) if outdated else turn
 
-    async def last_shown(self, seat: Seat) -> GameRecord | None:
+    async def last_shown(self, actor: Actor) -> GameRecord | None:
         """The game that typed commands mean, unless it had ended already."""
-        shown = await games.shown(self.database.reads, seat.user_id, seat.place_id)
+        shown = await games.shown(self.database.reads, actor.user_id, actor.place_id)
         record = await games.get(self.database.reads, shown.game_id) if shown.game_id else None
-        return await self._checked(seat, record) if record and (record.result is None or record.unseen) else None
+        return await self._checked(actor, record) if record and (record.result is None or record.unseen) else None
 
-    async def current(self, seat: Seat) -> Turn:
+    async def current(self, actor: Actor) -> Turn:
         """The game for a typed command, with a notice if the player may not have its board before them."""
-        record = await self.last_shown(seat)
+        record = await self.last_shown(actor)
         if record and record.result is None and not record.unseen:
             return Turn(record, record.replay())
-        record = record or await last_casual(self.database.reads, seat)
+        record = record or await last_casual(self.database.reads, actor)
         if record is None:
             raise Refusal(Reason.NO_GAME)
-        return replace(await ledger.resume(self.database.writes, seat, record), notice=Notice.UNSEEN)
+        return replace(await lifecycle.resume(self.database.writes, actor, record), notice=Notice.UNSEEN)
 
-    async def place(self, seat: Seat, turn: Turn, cell: Cell, *, sure: bool = False, preview: bool = False) -> Turn:
+    async def place(self, actor: Actor, turn: Turn, cell: Cell, *, sure: bool = False, preview: bool = False) -> Turn:
         """Place the card in hand, or only preview that. A placement that loses needs `sure`."""
         if turn.notice:
             return turn
@@ -88,27 +88,27 @@ class Playing:
             return replace(turn, cell=cell)
         record = replace(turn.record, moves=game.moves)
         if game.outcome:
-            record = ledger.ended(record, Result(game.outcome), self.clock(), game.score)
+            record = lifecycle.ended(record, Result(game.outcome), self.clock(), game.score)
         else:
             record = replace(record, revision=record.revision + 1)
-        return await self.store(seat, Turn(record, game))
+        return await self.store(actor, Turn(record, game))
 
-    async def resign(self, seat: Seat, turn: Turn, *, sure: bool = False) -> Turn:
+    async def resign(self, actor: Actor, turn: Turn, *, sure: bool = False) -> Turn:
         if turn.record.result or (sure and turn.notice):
             return turn
         if not sure:
             return replace(turn, notice=None, question=Question.RESIGN)
-        return await self.store(seat, Turn(ledger.ended(turn.record, Result.RESIGNED, self.clock()), turn.game))
+        return await self.store(actor, Turn(lifecycle.ended(turn.record, Result.RESIGNED, self.clock()), turn.game))
 
-    async def store(self, seat: Seat, turn: Turn) -> Turn:
+    async def store(self, actor: Actor, turn: Turn) -> Turn:
         """Save a game's next revision. If another click got there first, return the true board instead."""
         record = turn.record
         if record.result:
-            async with self.database.transaction(*ledger.locks(record)) as session:
-                saved = await ledger.finish(session, record)
+            async with self.database.transaction(*lifecycle.locks(record)) as session:
+                saved = await lifecycle.finish(session, record)
         else:
             saved = await games.save(self.database.writes, record)
-        return turn if saved else await self.clicked(seat, record.id, record.revision - 1, record.private)
+        return turn if saved else await self.clicked(actor, record.id, record.revision - 1, record.private)
 
     async def board_lost(self, game_id: int) -> None:
         """Note that a board did not arrive, so that `/place` does not place a card that nobody has seen."""

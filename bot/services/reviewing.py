@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from bot.services import jobs, ledger
+from bot.services import jobs, lifecycle
+from bot.services.actor import Actor, Clock
 from bot.services.playing import Playing
 from bot.services.refusals import Reason, Refusal
-from bot.services.seat import Clock, Seat
-from bot.services.workshop import Wait, Workshop
+from bot.services.workers import Wait, Workers
 from coach import Review
 from data import Database, dailies, history, reviews
 from data.games import GameRecord
@@ -35,15 +35,15 @@ class Reviewing:
     database: Database
     clock: Clock
     playing: Playing
-    workshop: Workshop
+    workers: Workers
 
-    async def latest(self, seat: Seat, count: int) -> list[GameRecord]:
-        return await history.finished(self.database.reports, seat.user_id, 0, count)
+    async def latest(self, actor: Actor, count: int) -> list[GameRecord]:
+        return await history.finished(self.database.reports, actor.user_id, 0, count)
 
-    async def named(self, seat: Seat, text: str | None) -> int:
+    async def named(self, actor: Actor, text: str | None) -> int:
         """The ID of the game that `/review` was given, by default the latest."""
         if text is None:
-            latest = await self.latest(seat, 1)
+            latest = await self.latest(actor, 1)
             if not latest:
                 raise Refusal(Reason.NOTHING_TO_REVIEW)
             return latest[0].id
@@ -52,42 +52,42 @@ class Reviewing:
             raise Refusal(Reason.PICK_A_GAME)
         return int(text)
 
-    async def _finished(self, seat: Seat, game_id: int) -> tuple[GameRecord, bool]:
-        record = await self.playing.owned(seat, game_id)
+    async def _finished(self, actor: Actor, game_id: int) -> tuple[GameRecord, bool]:
+        record = await self.playing.owned(actor, game_id)
         if record.result is None:
             raise Refusal(Reason.STILL_GOING)
-        return record, await ledger.is_sealed(self.database.reads, record.code, self.clock())
+        return record, await lifecycle.is_sealed(self.database.reads, record.code, self.clock())
 
-    async def review(self, seat: Seat, game_id: int, wait: Wait | None = None) -> Reviewed:
-        record, sealed = await self._finished(seat, game_id)
+    async def review(self, actor: Actor, game_id: int, wait: Wait | None = None) -> Reviewed:
+        record, sealed = await self._finished(actor, game_id)
         game = record.replay()
         text = await reviews.get(self.database.reads, game_id)
         if text is None:
-            text = await self.workshop.run(jobs.review, game, owner=seat.user_id, wait=wait)
+            text = await self.workers.run(jobs.review, game, owner=actor.user_id, wait=wait)
             await reviews.add(self.database.writes, game_id, text)
         return Reviewed(record, list(game.positions()), Review.from_json(text), sealed)
 
-    async def _filmed(self, seat: Seat, game: Game, wait: Wait | None) -> bytes | None:
-        if seat.preferences.text_only:
+    async def _filmed(self, actor: Actor, game: Game, wait: Wait | None) -> bytes | None:
+        if actor.preferences.text_only:
             return None
-        return await self.workshop.run(jobs.replay, game, seat.preferences.theme, owner=seat.user_id, wait=wait)
+        return await self.workers.run(jobs.replay, game, actor.preferences.theme, owner=actor.user_id, wait=wait)
 
-    async def replay(self, seat: Seat, game_id: int, wait: Wait | None = None) -> Film:
-        record, sealed = await self._finished(seat, game_id)
+    async def replay(self, actor: Actor, game_id: int, wait: Wait | None = None) -> Film:
+        record, sealed = await self._finished(actor, game_id)
         game = record.replay()
-        return Film(record, game, await self._filmed(seat, game, wait), sealed)
+        return Film(record, game, await self._filmed(actor, game, wait), sealed)
 
-    async def best_line(self, seat: Seat, game_id: int, wait: Wait | None = None) -> Film:
+    async def best_line(self, actor: Actor, game_id: int, wait: Wait | None = None) -> Film:
         """The best line found for a game's deal, with the whole deck known."""
-        record, sealed = await self._finished(seat, game_id)
+        record, sealed = await self._finished(actor, game_id)
         if sealed:
             raise Refusal(Reason.SEALED)
         daily = await dailies.by_code(self.database.reads, record.code)
         line = daily.line if daily else ()
         if not line:
-            line = await self.workshop.run(jobs.best_line, record.code, owner=seat.user_id, wait=wait)
+            line = await self.workers.run(jobs.best_line, record.code, owner=actor.user_id, wait=wait)
             if daily:
                 await dailies.set_line(self.database.writes, daily.day, line)
         # The search is not exhaustive, so the player may have done better.
         game = max(Game.replay(record.deck, line), record.replay(), key=lambda g: -1 if g.score is None else g.score)
-        return Film(record, game, await self._filmed(seat, game, wait), sealed)
+        return Film(record, game, await self._filmed(actor, game, wait), sealed)

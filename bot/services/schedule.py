@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.services import calendar, ledger
+from bot.services import calendar, lifecycle
+from bot.services.actor import Clock
 from bot.services.duelling import Duelling
-from bot.services.seat import Clock
 from bot.services.standings import Standings
 from data import Database, dailies, duels, games, rankings, servers
 from data.rankings import Page
@@ -60,7 +60,7 @@ class Schedule:
     async def close_overdue(self) -> None:
         session, now = self.database.reads, self.clock()
         while (game := await games.next_to_expire(session)) and game.expires_at and game.expires_at <= now:
-            await ledger.on_time(self.database, game, now)
+            await lifecycle.on_time(self.database, game, now)
         while (duel := await duels.next_to_lapse(session)) and duel.expires_at <= now:
             await self.duelling.match(duel.id)
         await dailies.forget_attempts_before(self.database.writes, calendar.sealed_days(now).start)

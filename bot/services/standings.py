@@ -5,8 +5,8 @@ from datetime import timedelta
 from enum import StrEnum
 from itertools import count, takewhile
 
-from bot.services import calendar, ledger
-from bot.services.seat import Clock, Seat
+from bot.services import calendar, lifecycle
+from bot.services.actor import Actor, Clock
 from data import Database, duels, entries, history, rankings, servers
 from data.duels import Rivalry
 from data.games import GameRecord
@@ -19,7 +19,7 @@ FORM_DAYS = 30
 _MAX_PAGE = 1_000_000
 
 
-class Board(StrEnum):
+class Leaderboard(StrEnum):
     DAILY = "daily"
     FORM = "form"
     BEST = "best"
@@ -27,7 +27,7 @@ class Board(StrEnum):
 
     @property
     def has_periods(self) -> bool:
-        return self in (Board.DAILY, Board.BEST)
+        return self in (Leaderboard.DAILY, Leaderboard.BEST)
 
 
 class Period(StrEnum):
@@ -40,7 +40,7 @@ class Period(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
-    board: Board
+    board: Leaderboard
     period: Period
     number: int
     """Of the page, from 0."""
@@ -90,56 +90,56 @@ class Standings:
     database: Database
     clock: Clock
 
-    async def _page(self, server: Server, board: Board, period: Period, view: Viewpoint) -> Page:
+    async def _page(self, server: Server, board: Leaderboard, period: Period, view: Viewpoint) -> Page:
         session, now = self.database.reports, self.clock()
         today = calendar.today(now, server.zone)
-        if board is Board.FORM:
+        if board is Leaderboard.FORM:
             return await rankings.page(session, rankings.FORM, view, since=now - timedelta(days=FORM_DAYS))
-        if board is Board.STREAK:
+        if board is Leaderboard.STREAK:
             return await rankings.page(session, rankings.STREAKS, view, days=range(today - 1, today + 1))
         if period in (Period.SEASON, Period.ALL):
-            query = rankings.DAILY_SINCE if board is Board.DAILY else rankings.BEST_SINCE
+            query = rankings.DAILY_SINCE if board is Leaderboard.DAILY else rankings.BEST_SINCE
             since = server.season_started_at if period is Period.SEASON else None
             return await rankings.page(session, query, view, since=since)
         date = calendar.date_of(today)
         first = today - {Period.TODAY: 0, Period.WEEK: date.weekday(), Period.MONTH: date.day - 1}[period]
-        query = rankings.DAILY_IN_DAYS if board is Board.DAILY else rankings.BEST_IN_DAYS
+        query = rankings.DAILY_IN_DAYS if board is Leaderboard.DAILY else rankings.BEST_IN_DAYS
         return await rankings.page(
             session, query, view, days=range(first, today + 1), since=calendar.at(first, server.zone)
         )
 
-    async def ranking(self, seat: Seat, board: Board, period: Period, number: int = 0) -> Ranking:
-        server = await servers.get(self.database.reads, seat.server())
+    async def ranking(self, actor: Actor, board: Leaderboard, period: Period, number: int = 0) -> Ranking:
+        server = await servers.get(self.database.reads, actor.server())
         number = min(number, _MAX_PAGE)
         page = await self._page(
-            server, board, period, Viewpoint(server.id, seat.user_id, number * PAGE_SIZE, PAGE_SIZE)
+            server, board, period, Viewpoint(server.id, actor.user_id, number * PAGE_SIZE, PAGE_SIZE)
         )
-        hidden = page.own is None and seat.user_id in await entries.hidden(self.database.reads, server.id)
+        hidden = page.own is None and actor.user_id in await entries.hidden(self.database.reads, server.id)
         ranking = Ranking(board, period, number, page, calendar.today(self.clock(), server.zone), server.season, hidden)
-        return ranking if number < ranking.pages else await self.ranking(seat, board, period, ranking.pages - 1)
+        return ranking if number < ranking.pages else await self.ranking(actor, board, period, ranking.pages - 1)
 
     async def of_daily(self, server_id: int, day: int, top: int, user_id: int = 0) -> Page:
         view = Viewpoint(server_id, user_id, 0, top)
         return await rankings.page(self.database.reports, rankings.DAILY_IN_DAYS, view, days=range(day, day + 1))
 
-    async def stats(self, seat: Seat, user_id: int) -> Stats:
+    async def stats(self, actor: Actor, user_id: int) -> Stats:
         """One's own figures from everywhere; of another player, what counts in this server."""
         session = self.database.reports
-        server = await servers.get(self.database.reads, seat.server_id)
-        own = user_id == seat.user_id
-        rivalries = await duels.rivalries(session, seat.user_id, None if own else user_id, seat.place_id)
-        if not own and (not seat.server_id or user_id in await entries.hidden(session, seat.server_id)):
+        server = await servers.get(self.database.reads, actor.server_id)
+        own = user_id == actor.user_id
+        rivalries = await duels.rivalries(session, actor.user_id, None if own else user_id, actor.place_id)
+        if not own and (not actor.server_id or user_id in await entries.hidden(session, actor.server_id)):
             return Stats(Figures(), 0, 0, rivalries)
-        scope = None if own else seat.server_id
+        scope = None if own else actor.server_id
         days = await history.days(session, user_id, scope)
         streak = current_streak(days, calendar.today(self.clock(), server.zone))
         return Stats(await history.figures(session, user_id, scope), streak, longest_streak(days), rivalries)
 
-    async def history(self, seat: Seat, number: int = 0) -> History:
+    async def history(self, actor: Actor, number: int = 0) -> History:
         """One's own finished games, newest first. The first page starts with dailies and duels still to finish."""
         session, number = self.database.reports, min(number, _MAX_PAGE)
-        unfinished = [] if number else await history.unfinished(session, seat.user_id)
-        unfinished = [await ledger.on_time(self.database, record, self.clock()) for record in unfinished]
-        finished = await history.finished(session, seat.user_id, number * PAGE_SIZE, PAGE_SIZE + 1)
+        unfinished = [] if number else await history.unfinished(session, actor.user_id)
+        unfinished = [await lifecycle.on_time(self.database, record, self.clock()) for record in unfinished]
+        finished = await history.finished(session, actor.user_id, number * PAGE_SIZE, PAGE_SIZE + 1)
         found = History(finished[:PAGE_SIZE], number, len(finished) > PAGE_SIZE)
         return replace(found, games=[record for record in unfinished if record.result is None] + found.games)

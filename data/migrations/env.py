@@ -1,4 +1,4 @@
-"""Alembic runs this with the connection, and the open transaction, that `data.migrate` hands it."""
+"""Alembic runs this with the connection, and the open transaction, that `data.upkeep.migrate` hands it."""
 
 from alembic import context
 

@@ -71,7 +71,7 @@ async def stock_dailies(database, days=range(DAY - 3, DAY + 5)):
 async def services(database, clock):
     made = Services(database, clock)
     yield made
-    made.workshop.close()
+    made.workers.close()
 
 
 class Player:

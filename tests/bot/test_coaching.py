@@ -2,7 +2,7 @@ import io
 
 from PIL import Image
 
-from bot.services import workshop
+from bot.services import workers
 from coach import advise, review
 from engine import Game, deal
 from render import board_png
@@ -42,7 +42,7 @@ async def test_help_in_a_free_game_asks_then_counts_as_a_loss(world, deals):
 
 
 async def test_a_full_queue_says_so_and_costs_no_ranking(world, monkeypatch):
-    monkeypatch.setattr(workshop, "MAX_QUEUED", 0)
+    monkeypatch.setattr(workers, "MAX_QUEUED", 0)
     await world.one.slash("play")
     refused = await world.one.click(await world.one.slash("hint"), "Go on unranked")
     assert refused.ephemeral
@@ -65,7 +65,7 @@ async def test_a_review_accounts_for_the_game_is_computed_once_and_can_be_played
         *(f"move-{index + 1}.png" for index in expected.costliest()),
     ]
 
-    world.services.workshop.close()
+    world.services.workers.close()
     [choice] = await world.one.suggestions("review", "game", "free")
     assert text(await world.one.slash("review", game=choice["value"])) == text(shown)
     assert "Pick a game" in text(await world.one.slash("review", game="the last one"))

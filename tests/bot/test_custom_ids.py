@@ -4,7 +4,7 @@ import inspect
 
 import pytest
 
-from bot.commands.routing import read_click
+from bot.interaction.routing import read_click
 from bot.screens.actions import Action
 
 GAME = 9223372036854775807

@@ -58,7 +58,7 @@ async def test_a_lapsed_challenge_says_so_by_itself(world):
     message = await world.one.slash("duel")
     assert pings(world) == []
     world.clock.advance(hours=24)
-    await world.bot.chores.run_due()
+    await world.bot.scheduler.run_due()
     assert "lapsed" in text(message)
     assert buttons(message) == {}
 
@@ -69,7 +69,7 @@ async def test_the_result_is_reachable_when_the_message_cannot_be_edited(world):
     await world.two.click(message, "Accept")
     await world.two.resign()
     world.clock.advance(hours=24)
-    await world.bot.chores.run_due()
+    await world.bot.scheduler.run_due()
     assert "has not finished" in text(message)
     history = await world.one.slash("history")
     end = await world.one.pick(history, "open", menus(history)["open"]["options"][0]["value"])

@@ -1,7 +1,7 @@
 import asyncio
 from dataclasses import replace
 
-from bot.services.seat import Seat
+from bot.services.actor import Actor
 from tests.bot.conftest import DAY, daily_game
 from tests.bot.reading import alt_texts, buttons, menus, text
 from tests.bot.services.playing import win_daily
@@ -11,7 +11,7 @@ NAMES = ["@everyone", "**x** <@1> https://a.example", "مرحبا بالعالم
 
 async def crowd(world, count):
     for user in range(1, count + 1):
-        await win_daily(world.services, Seat(user, NAMES[user % len(NAMES)], world.channel.id, world.guild.id))
+        await win_daily(world.services, Actor(user, NAMES[user % len(NAMES)], world.channel.id, world.guild.id))
 
 
 async def test_an_empty_board_invites_the_first_game_and_a_dm_says_why_it_has_none(world):
@@ -50,7 +50,7 @@ async def test_menus_switch_the_board_and_others_get_their_own_copy(world):
 
 
 async def test_stats_of_another_player_show_only_this_server(world):
-    at_home = Seat(world.one.id, "One", 5)
+    at_home = Actor(world.one.id, "One", 5)
     await win_daily(world.services, at_home)
     world.clock.advance(days=1)
     await win_daily(world.services, replace(at_home, server_id=world.guild.id))
@@ -66,11 +66,11 @@ async def test_stats_of_another_player_show_only_this_server(world):
 
 async def test_history_pages_and_reopens_a_last_screen(world):
     assert "no finished games" in text(await world.one.slash("history"))
-    seat = Seat(world.one.id, "One", world.channel.id, world.guild.id)
+    actor = Actor(world.one.id, "One", world.channel.id, world.guild.id)
     for number in range(11):
         world.clock.advance(minutes=1)
-        turn = await world.services.dealing.practise(seat, f"deal {number}", None)
-        await world.services.playing.resign(seat, turn, sure=True)
+        turn = await world.services.dealing.practise(actor, f"deal {number}", None)
+        await world.services.playing.resign(actor, turn, sure=True)
     await world.one.slash("daily")
     shown = await world.one.slash("history")
     assert f"1. Daily #{DAY} · **to finish**" in text(shown)
@@ -82,7 +82,7 @@ async def test_history_pages_and_reopens_a_last_screen(world):
 
 
 async def test_nobody_holds_a_slot_while_waiting_for_a_report(world, monkeypatch):
-    slots = world.bot.desk.slots = asyncio.Semaphore(1)
+    slots = world.bot.admission.slots = asyncio.Semaphore(1)
     run, held = world.database.reports.run, []
 
     async def watched(statement, **values):

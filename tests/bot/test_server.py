@@ -6,8 +6,8 @@ import pytest
 import simcord
 
 from bot.client import FoursquareBot
+from bot.services.actor import Actor
 from bot.services.schedule import Schedule
-from bot.services.seat import Seat
 from tests.bot.conftest import DAY, Player, daily_game, stock_dailies
 from tests.bot.reading import buttons, menus, text
 from tests.bot.services.playing import win_daily
@@ -24,7 +24,7 @@ async def at(world, *parts):
     before = len(world.posts())
     world.clock.now = datetime(2026, *parts, tzinfo=UTC)
     with world.env.time_context():
-        await world.bot.chores.run_due()
+        await world.bot.scheduler.run_due()
     return [text(post) for post in world.posts()[before:]]
 
 
@@ -70,7 +70,7 @@ async def test_games_are_private_outside_the_chosen_channels_and_their_threads(w
 
 
 async def test_a_player_is_hidden_and_shown_again_and_a_season_deletes_nothing(world, admin):
-    await win_daily(world.services, Seat(world.one.id, "One", world.channel.id, world.guild.id))
+    await win_daily(world.services, Actor(world.one.id, "One", world.channel.id, world.guild.id))
     panel = await admin.pick(await admin.slash("server"), "hide", world.one.actor)
     assert "One is not shown" in text(await world.one.slash("leaderboard"))
     panel = await admin.pick(panel, "unhide", menus(panel)["unhide"]["options"][0]["value"])
@@ -85,7 +85,7 @@ async def test_a_player_is_hidden_and_shown_again_and_a_season_deletes_nothing(w
 async def test_the_post_gives_yesterdays_podium_once_also_across_a_restart(world, admin):
     panel = await admin.pick(await admin.slash("server"), "post", world.channel)
     assert "at 7:15, next <t:1773213300:R>" in text(await admin.fill_in(panel, "Post time", "7.15"))
-    await win_daily(world.services, Seat(world.one.id, "One", world.channel.id, world.guild.id))
+    await win_daily(world.services, Actor(world.one.id, "One", world.channel.id, world.guild.id))
     await world.two.slash("daily")
     assert await at(world, 3, 11, 7, 14) == []
     await world.restart()
@@ -137,7 +137,7 @@ async def test_a_broken_channel_stops_that_servers_post_alone(world, admin, stat
     await admin.pick(await admin.slash("server"), "post", world.channel)
     other = world.env.create_guild("Other")
     channel = other.create_text_channel("daily")
-    await world.services.admin.set_post(Seat(1, "", 1, other.id, manages_server=True), post_channel_id=channel.id)
+    await world.services.admin.set_post(Actor(1, "", 1, other.id, manages_server=True), post_channel_id=channel.id)
     world.env.inject_error("POST", f"/channels/{world.channel.id}/messages", status=status, code=code)
     assert await at(world, 3, 11, 9) == []
     assert len(world.posts(channel)) == 1
@@ -164,13 +164,13 @@ async def test_the_bots_own_timers_send_the_post_and_expire_games(database):
 
 
 async def test_a_change_made_while_the_schedule_is_being_read_is_not_slept_through(world, monkeypatch):
-    chores, rounds = world.bot.chores, []
+    scheduler, rounds = world.bot.scheduler, []
 
     async def next_due(_):
         rounds.append(None)
         if len(rounds) == 1:
-            chores.wake()
+            scheduler.wake()
 
     monkeypatch.setattr(Schedule, "next_due", next_due)
-    chores.start()
+    scheduler.start()
     await eventually(lambda: len(rounds) == 2)

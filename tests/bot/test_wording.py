@@ -1,11 +1,11 @@
 import pytest
 
 from bot.locales import words
-from bot.screens import telling
+from bot.screens import describe
 from bot.screens.board import board_screen
 from bot.screens.viewer import Viewer
-from bot.services import ledger
-from bot.services.seat import Seat
+from bot.services import lifecycle
+from bot.services.actor import Actor
 from bot.services.turn import Turn
 from data.games import Kind
 from engine import Cell
@@ -25,15 +25,15 @@ CORNER = ". 3S 8H \n 2D 4C . \n 9S . ."
 )
 def test_a_move_says_what_it_flipped_and_why(hand, said):
     placement = position(CORNER, hand=hand).preview(Cell.parse("C3"))
-    assert telling.effect(words("en"), placement).endswith(f"on C3 {said}")
+    assert describe.effect(words("en"), placement).endswith(f"on C3 {said}")
 
 
 @pytest.mark.parametrize(("last_pile", "hopeless"), [("9S", False), ("9Sx2", True)])
 @pytest.mark.parametrize("kind", [Kind.FREE, Kind.DAILY])
 def test_a_board_says_when_the_grid_can_no_longer_be_filled(clock, kind, last_pile, hopeless):
     game = position(f"ASx4 2Sx4 3Sx4 4Sx4 \n 5Sx4 6Sx4 7Sx4 8Sx4 \n {last_pile}", hand="5H")
-    seat = Seat(1, "One", 1)
-    turn = Turn(ledger.new_game(seat, kind, "any", clock()), game)
-    said = board_screen(Viewer(words("en"), seat), turn).text
+    actor = Actor(1, "One", 1)
+    turn = Turn(lifecycle.new_game(actor, kind, "any", clock()), game)
+    said = board_screen(Viewer(words("en"), actor), turn).text
     assert ("Too few cards" in said) == hopeless
     assert ("keep your streak" in said) == (hopeless and kind is Kind.DAILY)

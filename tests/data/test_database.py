@@ -10,10 +10,10 @@ import pytest
 from sqlalchemy import text
 
 from data import UnusableDatabase, facts, open_database
-from data.database import DatabaseFault
-from data.maintenance import maintenance
-from data.statement import Statement, insertion
+from data.backends.database import DatabaseFault
+from data.backends.statement import Statement, insertion
 from data.tables import facts as facts_table
+from data.upkeep.maintenance import maintenance
 from tests.process.marks import postgres_only
 
 ADD_FACT = insertion(facts_table)
@@ -183,7 +183,7 @@ async def test_writes_fail_while_sqlite_is_read_only_or_full_and_then_go_on(data
 
 @postgres_only
 async def test_a_write_that_waits_too_long_for_a_lock_fails_and_never_lands(database_target, monkeypatch):
-    monkeypatch.setattr("data.postgres.CLICK_SECONDS", 2.0)
+    monkeypatch.setattr("data.backends.postgres.CLICK_SECONDS", 2.0)
     database = await open_database(database_target)
     try:
         async with maintenance(database_target, write=True) as other_program:

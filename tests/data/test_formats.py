@@ -9,13 +9,13 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
+from bot.services.actor import Actor
 from bot.services.all import Services
-from bot.services.seat import Seat
-from bot.services.standings import Board, Period
+from bot.services.standings import Leaderboard, Period
 from data import open_database
-from data.maintenance import maintenance
-from data.migrate import formats
 from data.tables import metadata
+from data.upkeep.maintenance import maintenance
+from data.upkeep.migrate import formats
 from tests.samples import RECORDS, played
 
 DUMPS = sorted((Path(__file__).parent / "formats").glob("*.sql"))
@@ -61,28 +61,28 @@ async def test_an_old_database_migrates_whole_and_its_games_can_be_finished(rest
         going = raw.execute("SELECT id, user_id, server_id, revision FROM games WHERE result IS NULL").fetchall()
     assert len(going) >= 2
     for game_id, user_id, server_id, revision in going:
-        seat = Seat(user_id, "Player", 11, server_id)
-        turn = await services.playing.clicked(seat, game_id, revision, True)
+        actor = Actor(user_id, "Player", 11, server_id)
+        turn = await services.playing.clicked(actor, game_id, revision, True)
         whole = played(BY_CODE[turn.record.code])
         for cell in whole.moves[len(turn.record.moves) :]:
-            turn = await services.playing.place(seat, turn, cell, sure=True)
+            turn = await services.playing.place(actor, turn, cell, sure=True)
         assert (turn.record.result, turn.record.score) == (whole.outcome, whole.score)
 
 
 async def test_games_from_before_the_rankings_are_ranked(restore):
     services, _ = await restore("0001")
-    ranking = await services.standings.ranking(Seat(101, "One", 11, 1), Board.FORM, Period.ALL)
+    ranking = await services.standings.ranking(Actor(101, "One", 11, 1), Leaderboard.FORM, Period.ALL)
     assert [(s.user_id, s.points, s.games) for s in ranking.page.standings] == [(101, 18, 2), (102, 0, 2)]
 
 
 async def test_a_stored_review_and_settings_still_read(restore):
     services, _ = await restore("0003")
-    seat = Seat(1, "One", 11, 100)
-    turn = await services.dailies.open(seat)
-    assert (await services.reviewing.review(seat, turn.record.id)).review.end == turn.record.score
-    assert services.workshop.slow.pid is None
+    actor = Actor(1, "One", 11, 100)
+    turn = await services.dailies.open(actor)
+    assert (await services.reviewing.review(actor, turn.record.id)).review.end == turn.record.score
+    assert services.workers.slow.pid is None
     assert (await services.accounts.preferences(1)).theme == "town"
-    assert (await services.admin.server(seat)).public_channels == (11, 5100)
+    assert (await services.admin.server(actor)).public_channels == (11, 5100)
 
 
 async def test_the_migrations_make_the_tables_that_the_queries_expect(database, database_target):

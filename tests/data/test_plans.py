@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy.dialects import sqlite
 
 from data import open_database, rankings
-from data.statement import Statement
+from data.backends.statement import Statement
 from data.tables import metadata
 
 MODULES = [

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from bot.cli import main
-from bot.settings import NAMES
+from bot.hosting.settings import NAMES
 from tests.loopback import Discord
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from bot.hosting import HostError
-from bot.settings import Address, load_settings
+from bot.hosting.settings import Address, load_settings
 
 TOKEN = "MTIz.abc_DEF-456"
 ENV = f"DISCORD_TOKEN={TOKEN}\nFOURSQUARE_DATABASE=spelletjés.db\n"

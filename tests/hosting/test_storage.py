@@ -8,10 +8,10 @@ import pytest
 from sqlalchemy import Boolean, Table, Text, select
 
 from data import UnusableDatabase, open_database
-from data.maintenance import maintenance
-from data.migrate import migrate
 from data.tables import metadata
-from data.transfer import transfer
+from data.upkeep.maintenance import maintenance
+from data.upkeep.migrate import migrate
+from data.upkeep.transfer import transfer
 
 ROWS = 3
 

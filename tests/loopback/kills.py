@@ -8,7 +8,7 @@ import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-from data.connect import is_postgres
+from data.backends.targets import is_postgres
 from tests.loopback.crowd import Crowd
 from tests.loopback.process import BotProcess
 

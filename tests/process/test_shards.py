@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from sqlalchemy import select, update
 
-from data.maintenance import maintenance
 from data.tables import games, servers
+from data.upkeep.maintenance import maintenance
 from tests.loopback import POST, Place, Player, eventually
 from tests.loopback.crowd import game_of
 from tests.process.marks import postgres_only

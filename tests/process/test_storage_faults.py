@@ -7,7 +7,7 @@ import sys
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from urllib.parse import urlsplit
 
-from data.migrate import formats
+from data.upkeep.migrate import formats
 from tests.conftest import POSTGRES
 from tests.loopback import TOKEN, Crowd, Player
 from tests.loopback.crowd import game_of

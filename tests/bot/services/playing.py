@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from bot.services.seat import Seat
+from bot.services.actor import Actor
 from tests.bot.conftest import daily_game
 
 
-def seat(user=1, server=100):
-    return Seat(user, f"Player {user}", channel_id=(server or user) + 5000, server_id=server)
+def actor(user=1, server=100):
+    return Actor(user, f"Player {user}", channel_id=(server or user) + 5000, server_id=server)
 
 
 def admin(server=100):
-    return replace(seat(99, server), manages_server=True)
+    return replace(actor(99, server), manages_server=True)
 
 
 async def play(services, at, turn, cells):

@@ -8,66 +8,66 @@ from bot.services.turn import Notice, Question
 from data import games
 from data.games import Kind, Result
 from engine import Cell
-from tests.bot.services.playing import play, seat
+from tests.bot.services.playing import actor, play
 
 E4, C4 = Cell.parse("E4"), Cell.parse("C4")
 
 
 async def test_overlapping_clicks_place_one_card(services):
-    turn = await services.dealing.play(seat())
-    results = await asyncio.gather(*(services.playing.place(seat(), turn, cell) for cell in [E4, C4] * 5))
+    turn = await services.dealing.play(actor())
+    results = await asyncio.gather(*(services.playing.place(actor(), turn, cell) for cell in [E4, C4] * 5))
     assert [result.notice for result in results].count(None) == 1
     assert {len(result.record.moves) for result in results} == {1}
 
 
 async def test_overlapping_starts_give_one_game(services):
-    turns = await asyncio.gather(*(services.dealing.play(seat()) for _ in range(8)))
+    turns = await asyncio.gather(*(services.dealing.play(actor()) for _ in range(8)))
     assert len({turn.record.id for turn in turns}) == 1
 
 
 async def test_a_move_and_a_resignation_at_once_do_not_both_count(services):
-    turn = await services.dealing.play(seat())
-    await asyncio.gather(services.playing.place(seat(), turn, E4), services.playing.resign(seat(), turn, sure=True))
+    turn = await services.dealing.play(actor())
+    await asyncio.gather(services.playing.place(actor(), turn, E4), services.playing.resign(actor(), turn, sure=True))
     stored = await games.get(services.database.reads, turn.record.id)
     assert (stored.moves, stored.result) in [((E4,), None), ((), Result.RESIGNED)]
 
 
 async def test_typed_commands_follow_the_game_last_clicked(services):
-    free = await services.dealing.play(seat())
-    await services.dealing.practise(seat(), "other", None)
-    assert (await services.playing.current(seat())).record.kind is Kind.PRACTICE
-    await services.playing.clicked(seat(), free.record.id, 0, False)
-    assert (await services.playing.current(seat())).record.kind is Kind.FREE
-    assert (await services.dealing.play(seat())).record.kind is Kind.FREE
+    free = await services.dealing.play(actor())
+    await services.dealing.practise(actor(), "other", None)
+    assert (await services.playing.current(actor())).record.kind is Kind.PRACTICE
+    await services.playing.clicked(actor(), free.record.id, 0, False)
+    assert (await services.playing.current(actor())).record.kind is Kind.FREE
+    assert (await services.dealing.play(actor())).record.kind is Kind.FREE
 
 
 async def test_typing_after_a_game_ends_shows_the_other_game_before_it_places(services):
-    await services.dealing.play(seat())
-    await services.playing.resign(seat(), await services.dealing.practise(seat(), "other", None), sure=True)
-    turn = await services.playing.place(seat(), await services.playing.current(seat()), E4)
+    await services.dealing.play(actor())
+    await services.playing.resign(actor(), await services.dealing.practise(actor(), "other", None), sure=True)
+    turn = await services.playing.place(actor(), await services.playing.current(actor()), E4)
     assert (turn.notice, turn.record.moves) == (Notice.UNSEEN, ())
 
 
 async def test_a_last_screen_that_was_lost_comes_back_once(services):
-    ended = await services.playing.resign(seat(), await services.dealing.play(seat()), sure=True)
+    ended = await services.playing.resign(actor(), await services.dealing.play(actor()), sure=True)
     await services.playing.board_lost(ended.record.id)
-    assert (await services.playing.current(seat())).record.result is Result.RESIGNED
+    assert (await services.playing.current(actor())).record.result is Result.RESIGNED
     with pytest.raises(Refusal, match="NO_GAME"):
-        await services.playing.current(seat())
+        await services.playing.current(actor())
 
 
 async def test_a_revision_grows_on_undo_so_an_old_button_stays_dead(services):
-    start = await services.dealing.practise(seat(), "foursquare", None)
-    undone = await services.assistance.undo(seat(), await play(services, seat(), start, [E4]))
+    start = await services.dealing.practise(actor(), "foursquare", None)
+    undone = await services.assistance.undo(actor(), await play(services, actor(), start, [E4]))
     assert (undone.record.moves, undone.record.revision) == ((), 2)
-    assert (await services.playing.clicked(seat(), start.record.id, 0, False)).notice is Notice.OUTDATED
+    assert (await services.playing.clicked(actor(), start.record.id, 0, False)).notice is Notice.OUTDATED
 
 
 async def test_a_forfeit_never_takes_a_practice_game_that_the_player_was_not_asked_about(services):
-    free = await play(services, seat(), await services.dealing.play(seat()), [E4])
-    practice = await services.dealing.practise(seat(), "other", None)
-    asked = await services.assistance.undo(seat(), free, agreed=0)
+    free = await play(services, actor(), await services.dealing.play(actor()), [E4])
+    practice = await services.dealing.practise(actor(), "other", None)
+    asked = await services.assistance.undo(actor(), free, agreed=0)
     assert (asked.question, asked.other_game.id) == (Question.FORFEIT_FOR_UNDO, practice.record.id)
     overtaken = replace(free, record=replace(free.record, revision=0))
-    assert (await services.assistance.undo(seat(), overtaken, agreed=practice.record.id)).notice is Notice.OUTDATED
+    assert (await services.assistance.undo(actor(), overtaken, agreed=practice.record.id)).notice is Notice.OUTDATED
     assert len(await games.casual(services.database.reads, 1, 100)) == 2

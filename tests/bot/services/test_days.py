@@ -8,12 +8,12 @@ import pytest
 from bot.services import calendar, jobs
 from bot.services.all import Services
 from bot.services.refusals import Refusal
-from bot.services.standings import Board, Period
+from bot.services.standings import Leaderboard, Period
 from bot.services.turn import Notice
 from data.games import Result
 from engine import Cell
 from tests.bot.conftest import DAY, daily_game, stock_dailies
-from tests.bot.services.playing import admin, play, seat, win_daily
+from tests.bot.services.playing import actor, admin, play, win_daily
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +26,7 @@ def utc(*parts):
 
 
 async def ranked(services, server, period=Period.ALL):
-    ranking = await services.standings.ranking(seat(server=server), Board.DAILY, period)
+    ranking = await services.standings.ranking(actor(server=server), Leaderboard.DAILY, period)
     return {standing.user_id: standing.points for standing in ranking.page.standings}
 
 
@@ -41,7 +41,7 @@ async def test_a_day_with_a_change_of_summer_time_is_one_daily(services, clock, 
     days = []
     for offset in [timedelta(seconds=-1), timedelta(), timedelta(hours=hours, seconds=-1), timedelta(hours=hours)]:
         clock.now = opens + offset
-        days.append((await services.dailies.open(seat())).record)
+        days.append((await services.dailies.open(actor())).record)
     assert [record.day for record in days] == [day - 1, day, day, day + 1]
     assert days[1].expires_at == opens + timedelta(hours=hours, minutes=30)
 
@@ -56,44 +56,44 @@ async def test_the_ends_of_the_earth_are_on_different_dates_with_one_attempt_eac
     clock.now = utc(2026, 3, 10, 10, 30)
     await services.admin.set_zone(admin(100), "Kiritimati")
     await services.admin.set_zone(admin(200), "Pago Pago")
-    early, late, dm = [await services.dailies.open(seat(server=server)) for server in (100, 200, None)]
+    early, late, dm = [await services.dailies.open(actor(server=server)) for server in (100, 200, None)]
     assert [turn.record.day for turn in (late, dm, early)] == [DAY - 1, DAY, DAY + 1]
     assert list(calendar.sealed_days(clock.now)) == [DAY - 1, DAY, DAY + 1]
-    await services.playing.resign(seat(server=None), dm, sure=True)
+    await services.playing.resign(actor(server=None), dm, sure=True)
     clock.advance(hours=1)
-    assert (await services.dailies.open(seat(server=200))).record.result is Result.RESIGNED
+    assert (await services.dailies.open(actor(server=200))).record.result is Result.RESIGNED
 
 
 async def test_changing_the_zone_back_and_forth_gives_no_second_attempt(services):
-    first = await win_daily(services, seat())
+    first = await win_daily(services, actor())
     await services.admin.set_zone(admin(), "Auckland")
-    assert (await services.dailies.open(seat())).record.day == DAY + 1
+    assert (await services.dailies.open(actor())).record.day == DAY + 1
     await services.admin.set_zone(admin(), "UTC")
-    assert (await services.dailies.open(seat())).record == first.record
+    assert (await services.dailies.open(actor())).record == first.record
 
 
 async def test_two_servers_at_once_start_one_attempt(services):
-    turns = await asyncio.gather(*(services.dailies.open(seat(server=server)) for server in (100, 200, 300, None)))
+    turns = await asyncio.gather(*(services.dailies.open(actor(server=server)) for server in (100, 200, 300, None)))
     assert len({turn.record.id for turn in turns}) == 1
 
 
 async def test_a_game_may_be_finished_until_half_past_midnight(services, clock):
     clock.now = utc(2026, 3, 10, 23, 55)
-    punctual, tardy = await services.dailies.open(seat(1)), await services.dailies.open(seat(2))
+    punctual, tardy = await services.dailies.open(actor(1)), await services.dailies.open(actor(2))
     clock.now = utc(2026, 3, 11, 0, 29, 59)
-    assert (await services.dailies.open(seat(1))).other_game.id == punctual.record.id
-    turn = await services.playing.clicked(seat(1), punctual.record.id, 0, True)
-    assert (await play(services, seat(1), turn, daily_game(DAY).moves)).record.result is Result.WON
+    assert (await services.dailies.open(actor(1))).other_game.id == punctual.record.id
+    turn = await services.playing.clicked(actor(1), punctual.record.id, 0, True)
+    assert (await play(services, actor(1), turn, daily_game(DAY).moves)).record.result is Result.WON
     clock.advance(seconds=1)
-    turn = await services.playing.clicked(seat(2), tardy.record.id, 0, True)
-    turn = await services.playing.place(seat(2), turn, Cell.parse("E4"))
+    turn = await services.playing.clicked(actor(2), tardy.record.id, 0, True)
+    turn = await services.playing.place(actor(2), turn, Cell.parse("E4"))
     assert (turn.record.result, turn.record.moves, turn.notice) == (Result.EXPIRED, (), Notice.OUTDATED)
     assert await ranked(services, 100) == {1: daily_game(DAY).score, 2: 0}
     assert await ranked(services, 100, Period.TODAY) == {}
 
 
 async def test_an_abandoned_game_expires_without_a_click(services, clock):
-    await services.dailies.open(seat())
+    await services.dailies.open(actor())
     assert await services.schedule.next_due() == utc(2026, 3, 11, 0, 30)
     clock.advance(days=3)
     await services.schedule.close_overdue()
@@ -102,23 +102,23 @@ async def test_an_abandoned_game_expires_without_a_click(services, clock):
 
 
 async def test_a_result_counts_where_it_was_opened_on_its_day(services, clock):
-    await services.dailies.open(seat(server=100))
-    await win_daily(services, seat(server=200))
-    await services.dailies.open(seat(server=300))
+    await services.dailies.open(actor(server=100))
+    await win_daily(services, actor(server=200))
+    await services.dailies.open(actor(server=300))
     clock.advance(days=1)
-    await services.dailies.open(seat(server=400))
+    await services.dailies.open(actor(server=400))
     score = {1: daily_game(DAY).score}
     assert [await ranked(services, server) for server in (100, 200, 300, 400)] == [score, score, score, {}]
 
 
 async def test_a_daily_is_unsealed_at_half_past_noon_utc(services, clock):
-    code = (await win_daily(services, seat())).record.code
+    code = (await win_daily(services, actor())).record.code
     clock.now = utc(2026, 3, 11, 12, 29, 59)
-    for attempt in (services.dailies.unsealed_code(seat(), DAY), services.dealing.practise(seat(), code, None)):
+    for attempt in (services.dailies.unsealed_code(actor(), DAY), services.dealing.practise(actor(), code, None)):
         with pytest.raises(Refusal, match="SEALED"):
             await attempt
     clock.advance(seconds=1)
-    assert await services.dailies.unsealed_code(seat(), DAY) == code
+    assert await services.dailies.unsealed_code(actor(), DAY) == code
 
 
 async def test_a_new_daily_comes_from_the_secret_is_winnable_and_never_changes(services, clock):

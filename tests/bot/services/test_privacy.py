@@ -4,15 +4,15 @@ import pytest
 from sqlalchemy import select
 
 from bot.services.refusals import Refusal
-from bot.services.standings import Board, Period
+from bot.services.standings import Leaderboard, Period
 from data import privacy, reviews
-from data.statement import Statement
+from data.backends.statement import Statement
 from data.tables import metadata
 from tests.bot.conftest import stock_dailies
-from tests.bot.services.playing import admin, seat, win_daily
+from tests.bot.services.playing import actor, admin, win_daily
 
 USER = 987654321987
-ME = seat(USER)
+ME = actor(USER)
 
 
 @pytest.fixture
@@ -26,10 +26,10 @@ async def duel_id(services):
     await services.accounts.prefer(ME, theme="town")
     await services.admin.set_hidden(admin(), USER, ME.name, True)
     await services.duelling.challenge(ME, None, "en")
-    await services.duelling.challenge(seat(3), (USER, ME.name), "en")
-    match, _ = await services.duelling.challenge(seat(2), None, "en")
+    await services.duelling.challenge(actor(3), (USER, ME.name), "en")
+    match, _ = await services.duelling.challenge(actor(2), None, "en")
     match = await services.duelling.accept(ME, match.duel.id)
-    await services.playing.resign(seat(2), await services.duelling.board(seat(2), match), sure=True)
+    await services.playing.resign(actor(2), await services.duelling.board(actor(2), match), sure=True)
     return match.duel.id
 
 
@@ -49,7 +49,7 @@ async def test_an_export_has_everything_but_sealed_deals(services, clock, duel_i
     }
     assert counts == {"games": 4, "entries": 2, "reviews": 1, "duels": 3, "players": 1, "members": 1, "seats": 1}
     assert [(g["kind"], g["result"]) for g in export["games"] if "code" in g or "deck" in g] == [("free", "resigned")]
-    [finished_duel] = (await services.accounts.export(seat(2)))["games"]
+    [finished_duel] = (await services.accounts.export(actor(2)))["games"]
     assert finished_duel["sealed"]
     clock.advance(days=2)
     await services.schedule.close_overdue()
@@ -62,7 +62,7 @@ async def test_deletion_keeps_only_the_attempt_and_only_while_the_daily_is_open(
     assert await tables_that_mention_me(services.database) == {"spent_attempts"}
     assert await services.database.reads.run(Statement(select(metadata.tables["reviews"]))) == []
     with pytest.raises(Refusal, match="ATTEMPT_SPENT"):
-        await services.dailies.open(seat(USER, 200))
+        await services.dailies.open(actor(USER, 200))
     assert await services.accounts.delete(ME) == kept_until
     clock.now = kept_until
     await services.schedule.close_overdue()
@@ -73,7 +73,7 @@ async def test_the_other_side_of_a_duel_keeps_their_game(services, duel_id):
     await services.accounts.delete(ME)
     match = await services.duelling.match(duel_id)
     assert (match.over, match.winner_id, match.duel.opponent_name) == (True, None, None)
-    assert (await services.standings.ranking(seat(2), Board.BEST, Period.ALL)).page.own.games == 1
-    await services.accounts.delete(seat(2))
+    assert (await services.standings.ranking(actor(2), Leaderboard.BEST, Period.ALL)).page.own.games == 1
+    await services.accounts.delete(actor(2))
     with pytest.raises(Refusal, match="DUEL_GONE"):
         await services.duelling.match(duel_id)

@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.services import calendar, ledger
-from bot.services.standings import Board, Period
+from bot.services import calendar, lifecycle
+from bot.services.standings import Leaderboard, Period
 from data import entries, games, rankings
 from data.games import Kind, Result
-from tests.bot.services.playing import admin, seat
+from tests.bot.services.playing import actor, admin
 
 ZONE = "America/Los_Angeles"
 PLAYERS = range(1, 15)
@@ -36,16 +36,16 @@ async def invent(database, chance, now):
                 ended_at = now - timedelta(seconds=chance.randrange(3600 * 24 * chance.choice([1, 9, 45])))
                 if day:
                     ended_at = min(now, calendar.at(day, ZONE) + timedelta(minutes=chance.randrange(24 * 60 + 30)))
-                record = replace(ledger.new_game(seat(user, server), kind, "code", ended_at), day=day)
+                record = replace(lifecycle.new_game(actor(user, server), kind, "code", ended_at), day=day)
                 await games.add(session, record)
                 servers = {server, *chance.sample([100, 100, 200], 1)} if day else {server}
                 for opened_in in servers if day else []:
                     await entries.enter(session, record.id, opened_in)
                 result = chance.choice([Result.WON] * 9 + list(Result))
-                record = ledger.ended(
+                record = lifecycle.ended(
                     record, result, ended_at, chance.choice([0, 0, 1, 20]) if result == "won" else None
                 )
-                await ledger.finish(session, record)
+                await lifecycle.finish(session, record)
                 history.append((record, servers))
     return history
 
@@ -98,10 +98,10 @@ async def test_every_board_matches_a_plain_reckoning(services, clock, seed):
     here = [record for record, servers in history if 100 in servers and record.kind != "practice"]
     counted = [record for record in here if record.user_id != HIDDEN]
 
-    for board, period in product(Board, Period):
+    for board, period in product(Leaderboard, Period):
         merits = reckon(counted, board, period, clock.now, season_start)
         expected = [(1 + sum(m > merit for m in merits.values()), user, *merit) for user, merit in merits.items()]
-        pages = [await services.standings.ranking(seat(7), board, period, number) for number in (0, 1)]
+        pages = [await services.standings.ranking(actor(7), board, period, number) for number in (0, 1)]
         listed = [s for page in pages[: pages[0].pages] for s in page.page.standings]
         assert [(s.place, s.user_id, s.points, s.wins) for s in listed] == sorted(expected), (board, period)
         assert pages[0].page.own == pages[1].page.own == next((s for s in listed if s.user_id == 7), None)
@@ -111,7 +111,7 @@ async def test_every_board_matches_a_plain_reckoning(services, clock, seed):
         for asker, records in [(user, everywhere), (99, counted)]:
             own = [record for record in records if record.user_id == user]
             scores = [record.score for record in own if record.score is not None]
-            stats = await services.standings.stats(seat(asker), user)
+            stats = await services.standings.stats(actor(asker), user)
             figures = stats.figures
             assert (figures.games, figures.wins, figures.points) == (len(own), len(scores), sum(scores))
             assert figures.best == max(scores, default=None)

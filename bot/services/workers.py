@@ -49,23 +49,23 @@ class _Worker:
     takes a new process, since none may raise its own priority.
     """
 
-    def __init__(self, *, humble: bool) -> None:
+    def __init__(self, *, idle_priority: bool) -> None:
         self.queued = 0
-        self._insists_until = -math.inf if humble else math.inf
-        self._spare_time_only = humble
+        self._insists_until = -math.inf if idle_priority else math.inf
+        self._spare_time_only = idle_priority
         self._turn = asyncio.Lock()
         self._pool: ProcessPoolExecutor | None = None
         self.pid: int | None = None
 
     async def _attempt(self, job: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        humble = time.monotonic() >= self._insists_until
-        if humble != self._spare_time_only:
-            self._spare_time_only = humble
+        idle_priority = time.monotonic() >= self._insists_until
+        if idle_priority != self._spare_time_only:
+            self._spare_time_only = idle_priority
             self.stop()
         try:
-            async with asyncio.timeout(_STARVED_SECONDS if humble else _JOB_SECONDS):
+            async with asyncio.timeout(_STARVED_SECONDS if idle_priority else _JOB_SECONDS):
                 if self._pool is None:
-                    self._pool = ProcessPoolExecutor(1, get_context("spawn"), prepare_worker, (humble,))
+                    self._pool = ProcessPoolExecutor(1, get_context("spawn"), prepare_worker, (idle_priority,))
                     with _deaf_to_ctrl_c():
                         started = self._pool.submit(os.getpid)
                     self.pid = await asyncio.wrap_future(started)
@@ -76,7 +76,7 @@ class _Worker:
             raise
         except TimeoutError:
             self.stop()
-            if not humble:
+            if not idle_priority:
                 raise RuntimeError(f"The job {job.__name__} took more than {_JOB_SECONDS} s.") from None
         log.info("The machine has no time to spare, so the coach takes a share of it for an hour.")
         self._insists_until = time.monotonic() + _INSIST_SECONDS
@@ -99,10 +99,10 @@ class _Worker:
         self._pool = self.pid = None
 
 
-class Workshop:
+class Workers:
     def __init__(self) -> None:
         # Two queues, so that a hint of a twentieth of a second never waits behind a row of reviews.
-        self.quick, self.slow = _Worker(humble=False), _Worker(humble=True)
+        self.quick, self.slow = _Worker(idle_priority=False), _Worker(idle_priority=True)
         self._jobs: dict[Hashable, asyncio.Task[Any]] = {}
         self._owners: set[int] = set()
         self._closed = False

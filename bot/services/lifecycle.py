@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.services import calendar
-from bot.services.seat import Seat
+from bot.services.actor import Actor
 from bot.services.turn import Turn
 from data import Database, Session, dailies, duels, entries, games
 from data.games import GameRecord, Kind, Result
@@ -18,15 +18,15 @@ def fresh_id() -> int:
 
 
 def new_game(
-    seat: Seat, kind: Kind, code: str, now: datetime, *, private: bool | None = None, moves: tuple[Cell, ...] = ()
+    actor: Actor, kind: Kind, code: str, now: datetime, *, private: bool | None = None, moves: tuple[Cell, ...] = ()
 ) -> GameRecord:
     if private is None:
-        private = seat.preferences.private or not kind.casual
+        private = actor.preferences.private or not kind.casual
     return GameRecord(
         id=fresh_id(),
-        user_id=seat.user_id,
-        place_id=seat.place_id,
-        server_id=seat.server_id,
+        user_id=actor.user_id,
+        place_id=actor.place_id,
+        server_id=actor.server_id,
         kind=kind,
         code=code,
         deck=deal(code),
@@ -36,27 +36,27 @@ def new_game(
     )
 
 
-async def begin(session: Session, seat: Seat, record: GameRecord) -> Turn:
+async def begin(session: Session, actor: Actor, record: GameRecord) -> Turn:
     """Store a new game, about to be shown at a seat."""
-    first = not await games.has_any(session, seat.user_id)
+    first = not await games.has_any(session, actor.user_id)
     await games.add(session, record)
-    return replace(await resume(session, seat, record), first_ever=first)
+    return replace(await resume(session, actor, record), first_ever=first)
 
 
-async def resume(session: Session, seat: Seat, record: GameRecord, private: bool | None = None) -> Turn:
+async def resume(session: Session, actor: Actor, record: GameRecord, private: bool | None = None) -> Turn:
     """Note that a game is about to be shown at a seat, so that typed commands act on it."""
     private = record.private if private is None else private or not record.kind.casual
     if record.result is None:
-        await games.seat(session, record, seat.place_id)
+        await games.seat(session, record, actor.place_id)
     if record.unseen or (record.result is None and record.private != private):
         await games.set_shown(session, record.id, private)
     return Turn(replace(record, private=private, unseen=False), record.replay())
 
 
-async def sign_in(session: Session, seat: Seat) -> None:
+async def sign_in(session: Session, actor: Actor) -> None:
     """Keep the name that the server's rankings show for a player up to date."""
-    if seat.server_id:
-        await entries.name_member(session, seat.server_id, seat.user_id, seat.name)
+    if actor.server_id:
+        await entries.name_member(session, actor.server_id, actor.user_id, actor.name)
 
 
 def ended(record: GameRecord, result: Result, now: datetime, score: int | None = None) -> GameRecord:

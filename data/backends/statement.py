@@ -4,10 +4,11 @@ Going through SQLAlchemy's engine would cost a click five times as much CPU. The
 converted on the way, so tables hold only integers, booleans and text.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import namedtuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, cast
 
-from sqlalchemy import ClauseElement, Table, bindparam
+from sqlalchemy import ClauseElement, ReturnsRows, Table, bindparam
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import Dialect
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -18,6 +19,7 @@ class Statement:
 
     def __init__(self, clause: ClauseElement | Callable[[Dialect], ClauseElement]) -> None:
         self._clause = clause
+        self._row: Callable[[Iterable[Any]], Any] = tuple
         self._compiled: dict[str, tuple[str, Sequence[str], dict[str, Any]]] = {}
 
     def bind(self, dialect: Dialect, values: Mapping[str, Any]) -> tuple[str, list[Any]]:
@@ -26,9 +28,15 @@ class Statement:
             clause = self._clause if isinstance(self._clause, ClauseElement) else self._clause(dialect)
             compiled = cast(SQLCompiler, clause.compile(dialect=dialect))
             constants = {name: bind.value for bind, name in compiled.bind_names.items() if not bind.required}
+            columns = clause.exported_columns.keys() if isinstance(clause, ReturnsRows) else ()
+            self._row = namedtuple("Row", columns, rename=True)._make  # type: ignore[attr-defined]
             self._compiled[dialect.name] = (str(compiled), compiled.positiontup or (), constants)
         sql, names, constants = self._compiled[dialect.name]
         return sql, [constants[name] if name in constants else values[name] for name in names]
+
+    def named(self, rows: Iterable[Iterable[Any]]) -> list[Any]:
+        """A driver's rows for this statement, as named tuples. Label a computed column to give it a name."""
+        return list(map(self._row, rows))
 
 
 def insertion(table: Table, *columns: str, update: Sequence[str] | None = None) -> Statement:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import discord
 
-from bot.posts import send_daily_post, update_duel_message
+from bot.scheduling.posts import send_daily_post, update_duel_message
 from bot.services.all import Services
 from bot.services.refusals import Refusal
 
@@ -20,7 +20,7 @@ _SLEEP_AFTER_FAULT = 60.0
 _REQUESTS_A_SECOND = 15
 
 
-class Chores:
+class Scheduler:
     def __init__(self, client: discord.AutoShardedClient, services: Services) -> None:
         self._client = client
         self._services = services

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Any
 
-from data.statement import Statement
+from data.backends.statement import Statement
 
-Row = Sequence[Any]
+Row = Any
+"""A named tuple, with a field for each of its statement's columns."""
 
 
 class UnusableDatabase(Exception):

@@ -11,7 +11,7 @@ from discord import app_commands
 
 from bot.locales import ENGLISH, language_of, words
 from data import Database, facts
-from data.database import DatabaseFault
+from data.backends.database import DatabaseFault
 
 log = logging.getLogger(__name__)
 

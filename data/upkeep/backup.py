@@ -7,10 +7,10 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from data.checkup import Checkup, check
-from data.database import UnusableDatabase
-from data.maintenance import maintenance
-from data.migrate import stored_format
+from data.backends.database import UnusableDatabase
+from data.upkeep.checkup import Checkup, check
+from data.upkeep.maintenance import maintenance
+from data.upkeep.migrate import stored_format
 
 
 def _snapshot(source: Path, copy: Path) -> None:

@@ -15,8 +15,8 @@ from typing import Any, TypeVar
 import discord
 from discord import app_commands
 
-from bot.commands.exchange import Exchange
-from bot.delivery import UNDELIVERED
+from bot.interaction.context import Context
+from bot.interaction.delivery import UNDELIVERED
 from bot.screens.actions import FORMAT, Action
 from bot.screens.parts import Screen
 from bot.services.refusals import Reason, Refusal
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 AnyHandler = Callable[..., Awaitable[Screen | None]]
 Command = app_commands.Command[Any, ..., None]
-Suggester = Callable[[Exchange, str], Awaitable[Iterable[tuple[str, str]]]]
+Suggester = Callable[[Context, str], Awaitable[Iterable[tuple[str, str]]]]
 H = TypeVar("H", bound=AnyHandler)
 
 MAX_CHOICES = 25
@@ -68,7 +68,7 @@ def slash(
     def register(handler: AnyHandler) -> Command:
         @functools.wraps(handler)
         async def callback(interaction: discord.Interaction, **arguments: object) -> None:
-            await Exchange(interaction).answer(f"/{command.qualified_name}", lambda x: handler(x, **arguments))
+            await Context(interaction).answer(f"/{command.qualified_name}", lambda ctx: handler(ctx, **arguments))
 
         command: Command = app_commands.command(name=name, description=description)(callback)
         app_commands.describe(**{option: app_commands.locale_str(text) for option, text in options.items()})(command)
@@ -86,10 +86,10 @@ def suggests(command: Command, option: str) -> Callable[[Suggester], Suggester]:
 
     def register(suggester: Suggester) -> Suggester:
         async def callback(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-            x = Exchange(interaction)
+            ctx = Context(interaction)
             try:
-                x.adopt(await x.services.accounts.preferences(x.seat.user_id))
-                pairs = list(await suggester(x, typed))[:MAX_CHOICES]
+                ctx.adopt(await ctx.services.accounts.preferences(ctx.actor.user_id))
+                pairs = list(await suggester(ctx, typed))[:MAX_CHOICES]
             except Refusal:
                 pairs = []
             except Exception:
@@ -110,11 +110,11 @@ def suggests(command: Command, option: str) -> Callable[[Suggester], Suggester]:
     return register
 
 
-async def _unknown(x: Exchange) -> Screen:
+async def _unknown(ctx: Context) -> Screen:
     raise Refusal(Reason.UNKNOWN_BUTTON)
 
 
-def read_click(custom_id: str) -> tuple[Action, Callable[[Exchange], Awaitable[Screen | None]]]:
+def read_click(custom_id: str) -> tuple[Action, Callable[[Context], Awaitable[Screen | None]]]:
     """The action that a custom ID names, and its handler with the arguments filled in; or `ValueError`."""
     version, name, *rest = custom_id.split(":", 2)
     action = Action(name)
@@ -123,7 +123,7 @@ def read_click(custom_id: str) -> tuple[Action, Callable[[Exchange], Awaitable[S
     if version != FORMAT:
         raise ValueError(version)
     arguments = [read(text) for read, text in zip(readers, texts, strict=True)]
-    return action, lambda x: handler(x, *arguments)
+    return action, lambda ctx: handler(ctx, *arguments)
 
 
 async def clicked(interaction: discord.Interaction) -> None:
@@ -132,9 +132,9 @@ async def clicked(interaction: discord.Interaction) -> None:
     try:
         action, handler = read_click(":".join([data.get("custom_id", ""), *picked]))
     except ValueError:
-        await Exchange(interaction).answer("unknown", _unknown)
+        await Context(interaction).answer("unknown", _unknown)
     else:
-        await Exchange(interaction).answer(action.name.lower(), handler)
+        await Context(interaction).answer(action.name.lower(), handler)
 
 
 class Tree(app_commands.CommandTree[discord.Client]):
@@ -153,4 +153,4 @@ class Tree(app_commands.CommandTree[discord.Client]):
         """Handlers answer for themselves, so this is a command or an option that this version does not have."""
         log.warning("Got a command that does not match this version's (%s).", type(error).__name__)
         if interaction.type is discord.InteractionType.application_command:
-            await Exchange(interaction).answer("unknown", _unknown)
+            await Context(interaction).answer("unknown", _unknown)

@@ -8,7 +8,7 @@ from datetime import timedelta
 import aiohttp
 import discord
 
-from bot.delivery import UNDELIVERED, message_of, why_undelivered
+from bot.interaction.delivery import UNDELIVERED, message_of, why_undelivered
 from bot.locales import words
 from bot.screens.daily import post_screen
 from bot.screens.duel import duel_screen

@@ -11,7 +11,7 @@ Clock = Callable[[], datetime]
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class Actor:
     user_id: int
     name: str
     channel_id: int

@@ -10,15 +10,16 @@ from alembic.config import Config
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, inspect
 
-from data.database import UnusableDatabase
-from data.maintenance import maintenance, name_of
+from data.backends.database import UnusableDatabase
+from data.backends.targets import name_of
+from data.upkeep.maintenance import maintenance
 
 log = logging.getLogger(__name__)
 
 
 def _config() -> Config:
     config = Config()
-    config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
+    config.set_main_option("script_location", str(Path(__file__).parents[1] / "migrations").replace("%", "%%"))
     return config
 
 

@@ -10,10 +10,9 @@ from typing import Any, NamedTuple, TypeVar, cast
 import aiosqlite
 from sqlalchemy.dialects import sqlite
 
-from data.database import Database, DatabaseFault, Row, Session
-from data.maintenance import blaming
-from data.migrate import migrate
-from data.statement import Statement
+from data.backends.database import Database, DatabaseFault, Row, Session
+from data.backends.statement import Statement
+from data.backends.targets import explaining_errors
 
 DIALECT = sqlite.dialect()
 LOCK_SECONDS = 3.0
@@ -44,7 +43,7 @@ class _Connection(aiosqlite.Connection, Session):
 
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
         sql, arguments = statement.bind(DIALECT, values)
-        return await self.call(lambda raw: raw.execute(sql, arguments).fetchall())
+        return statement.named(await self.call(lambda raw: raw.execute(sql, arguments).fetchall()))
 
 
 class _Files:
@@ -92,7 +91,7 @@ class _Batching(Session):
             flush = asyncio.create_task(self._flush())
             self._flushes.add(flush)
             flush.add_done_callback(self._flushes.discard)
-        return await request.done
+        return statement.named(await request.done)
 
     async def _flush(self) -> None:
         async with self._turn:
@@ -165,9 +164,8 @@ class SqliteDatabase(Database):
 
     @classmethod
     async def open(cls, target: str) -> "SqliteDatabase":
-        await migrate(target)
         path = Path(target)
-        with blaming(target):
+        with explaining_errors(target):
             async with AsyncExitStack() as opened:
 
                 async def connect(*pragmas: str) -> _Connection:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from sqlalchemy import func, select
 
-from data.connect import is_postgres
-from data.database import UnusableDatabase
-from data.maintenance import maintenance
-from data.migrate import prove_writable, stored_format
+from data.backends.database import UnusableDatabase
+from data.backends.targets import is_postgres
 from data.tables import games
+from data.upkeep.maintenance import maintenance
+from data.upkeep.migrate import prove_writable, stored_format
 
 
 @dataclass(frozen=True)

@@ -10,42 +10,42 @@ from typing import Protocol, cast
 
 import discord
 
-from bot.chores import Chores
-from bot.delivery import UNDELIVERED, Delivery, beyond_answer, why_undelivered
-from bot.desk import Desk
+from bot.interaction.admission import Admission
+from bot.interaction.delivery import UNDELIVERED, Delivery, beyond_answer, why_undelivered
 from bot.locales import words
+from bot.scheduling.scheduler import Scheduler
 from bot.screens.parts import Screen, small
 from bot.screens.refusals import barred_note, fault_screen, guest_note, refusal_screen
 from bot.screens.viewer import Viewer
+from bot.services.actor import Actor
 from bot.services.all import Services
 from bot.services.refusals import Refusal
-from bot.services.seat import Seat
 from data.players import Preferences
 
 log = logging.getLogger(__name__)
 
 _REPLY_SECONDS = 20
 # One thread: each would need a chart's worth of memory, and take its share of the interpreter from clicks.
-_EASEL = ThreadPoolExecutor(1, "easel")
+_DRAWING_THREAD = ThreadPoolExecutor(1, "drawing")
 
 
 class _Bot(Protocol):
     services: Services
-    desk: Desk
-    chores: Chores
+    admission: Admission
+    scheduler: Scheduler
 
 
-class Exchange:
+class Context:
     """What a handler works with: who is asking, in which language, and the services."""
 
     def __init__(self, interaction: discord.Interaction) -> None:
         bot = cast(_Bot, interaction.client)
         self.interaction = interaction
         self.services = bot.services
-        self.desk = bot.desk
-        self.wake_chores = bot.chores.wake
+        self.admission = bot.admission
+        self.wake_scheduler = bot.scheduler.wake
         self.delivery = Delivery(interaction)
-        self.seat = Seat(
+        self.actor = Actor(
             user_id=interaction.user.id,
             name=interaction.user.display_name,
             channel_id=interaction.channel_id or interaction.user.id,
@@ -68,10 +68,10 @@ class Exchange:
 
     @property
     def viewer(self) -> Viewer:
-        return Viewer(self.t, self.seat)
+        return Viewer(self.t, self.actor)
 
     def adopt(self, preferences: Preferences) -> None:
-        self.seat = replace(self.seat, preferences=preferences)
+        self.actor = replace(self.actor, preferences=preferences)
         self.t = words(preferences.language, self.interaction.locale.value)
 
     async def why_not_public(self) -> str | None:
@@ -81,7 +81,7 @@ class Exchange:
         # Discord would make the reply private, and not say why.
         if guest and not interaction.permissions.use_external_apps:
             return guest_note(self.t)
-        channels = await self.services.admin.barred_from_public(self.seat)
+        channels = await self.services.admin.barred_from_public(self.actor)
         return barred_note(self.t, channels) if channels else None
 
     async def show(self, screen: Screen) -> int | None:
@@ -108,13 +108,13 @@ class Exchange:
     async def draw(self, screen: Callable[[], Screen]) -> Screen:
         """Make a screen that is too slow for the event loop, such as one with a chart."""
         self.step_aside()
-        return await asyncio.get_running_loop().run_in_executor(_EASEL, screen)
+        return await asyncio.get_running_loop().run_in_executor(_DRAWING_THREAD, screen)
 
     def step_aside(self) -> None:
         """Let a waiting click go first. Reports queue for one connection, and a crowd of them would fill every slot."""
         if self._has_slot:
             self._has_slot = False
-            self.desk.slots.release()
+            self.admission.slots.release()
 
     def _running_late(self) -> None:
         async def defer() -> None:
@@ -125,9 +125,9 @@ class Exchange:
         self._deferral = asyncio.create_task(defer())
 
     async def _serve(self, handler: "Handler") -> None:
-        await self.desk.slots.acquire()
+        await self.admission.slots.acquire()
         self._has_slot = True
-        self.adopt(await self.services.accounts.preferences(self.seat.user_id))
+        self.adopt(await self.services.accounts.preferences(self.actor.user_id))
         if screen := await handler(self):
             await self.show(screen)
         if self.afterwards:
@@ -168,9 +168,9 @@ class Exchange:
     async def answer(self, kind: str, handler: "Handler") -> None:
         loop = asyncio.get_running_loop()
         arrived, outcome = loop.time(), "error"
-        timer = loop.call_later(self.desk.patience(), self._running_late)
+        timer = loop.call_later(self.admission.patience(), self._running_late)
         try:
-            with self.desk.admit(self.seat.user_id):
+            with self.admission.admit(self.actor.user_id):
                 outcome = await self._admitted(kind, handler)
         except Refusal as refusal:
             with suppress(*UNDELIVERED):
@@ -178,8 +178,8 @@ class Exchange:
         finally:
             timer.cancel()
             self.step_aside()
-            for observer in self.desk.observers:
+            for observer in self.admission.observers:
                 observer(kind, loop.time() - arrived, outcome)
 
 
-Handler = Callable[[Exchange], Awaitable[Screen | None]]
+Handler = Callable[[Context], Awaitable[Screen | None]]

@@ -7,10 +7,11 @@ from typing import Any
 from sqlalchemy import Row, Table, func, inspect, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from data.database import UnusableDatabase
-from data.maintenance import blaming, maintenance, name_of
-from data.migrate import formats, stored_format, upgrade
+from data.backends.database import UnusableDatabase
+from data.backends.targets import explaining_errors, name_of
 from data.tables import metadata
+from data.upkeep.maintenance import maintenance
+from data.upkeep.migrate import formats, stored_format, upgrade
 
 _BATCH = 2000
 
@@ -73,7 +74,7 @@ async def transfer(source: str, target: str, progress: Progress) -> dict[str, in
         async with maintenance(source, write=False) as reader:
             for table in metadata.sorted_tables:
                 async for batch in _batches(reader, table):
-                    with blaming(target):
+                    with explaining_errors(target):
                         await writer.execute(table.insert(), [row._asdict() for row in batch])
                     advance(len(batch))
         copied = {table: await _fingerprint(writer, table, advance) for table in metadata.sorted_tables}

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Literal
 
+from bot.services.actor import Clock
 from bot.services.refusals import Reason, Refusal
-from bot.services.seat import Clock
 
 MAX_WAITING = 1000
 MAX_WAITING_EACH = 20
@@ -32,7 +32,7 @@ class _Slots(asyncio.Semaphore):
             raise Refusal(Reason.BUSY) from None
 
 
-class Desk:
+class Admission:
     def __init__(self, clock: Clock) -> None:
         self.observers: list[Observer] = []
         """Told each interaction's kind, seconds and outcome."""

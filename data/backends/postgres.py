@@ -8,10 +8,9 @@ from typing import Any
 import asyncpg
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 
-from data.database import Database, DatabaseFault, Row, Session
-from data.maintenance import CONNECT_SECONDS
-from data.migrate import migrate
-from data.statement import Statement
+from data.backends.database import Database, DatabaseFault, Row, Session
+from data.backends.statement import Statement
+from data.backends.targets import CONNECT_SECONDS
 
 DIALECT = PGDialect_asyncpg()  # type: ignore[no-untyped-call]
 CLICK_CONNECTIONS = 8
@@ -36,7 +35,7 @@ class _Connection(Session):
 
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
         sql, arguments = statement.bind(DIALECT, values)
-        return await self.fetch(sql, *arguments)
+        return statement.named(await self.fetch(sql, *arguments))
 
     async def fetch(self, sql: str, *arguments: object) -> Sequence[Row]:
         try:
@@ -112,7 +111,6 @@ class PostgresDatabase(Database):
 
     @classmethod
     async def open(cls, target: str) -> "PostgresDatabase":
-        await migrate(target)
         return cls(
             await _Pool.create(target, CLICK_CONNECTIONS, CLICK_SECONDS),
             await _Pool.create(target, REPORT_CONNECTIONS, REPORT_SECONDS),

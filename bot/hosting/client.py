@@ -1,0 +1,71 @@
+"""The Discord client: it hands every interaction to `bot.commands`."""
+
+import asyncio
+from datetime import datetime
+
+import discord
+from discord import app_commands
+
+import bot.commands  # noqa: F401  # registers the handlers
+from bot.hosting.command_sync import sync_commands
+from bot.interaction import routing
+from bot.interaction.admission import Admission
+from bot.scheduling.scheduler import Scheduler
+from bot.services.actor import Clock
+from bot.services.all import Services
+from data import Database
+from render import warm_up
+
+# Replies to interactions need no permission. These are for the bot's own posts.
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+)
+
+
+def _discord_time() -> datetime:
+    """Looks `utcnow` up at each call, because SimCord moves time by replacing it."""
+    return discord.utils.utcnow()
+
+
+class FoursquareBot(discord.AutoShardedClient):
+    def __init__(
+        self,
+        database: Database,
+        *,
+        clock: Clock = _discord_time,
+        shard_count: int | None = None,
+        shard_ids: list[int] | None = None,
+        timers: bool = True,
+    ) -> None:
+        """Without `timers`, nothing happens unasked: whoever moves the clock calls `chores.run_due`."""
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            member_cache_flags=discord.MemberCacheFlags.none(),
+            shard_count=shard_count,
+            shard_ids=shard_ids,  # type: ignore[arg-type]  # discord.py takes None for all shards
+        )
+        self.services = Services(database, clock)
+        self.admission = Admission(clock)
+        self.scheduler = Scheduler(self, self.services)
+        self._timers = timers
+        self.tree: app_commands.CommandTree[discord.Client] = routing.Tree(self)
+
+    async def setup_hook(self) -> None:
+        warm_up()
+        await self.services.dailies.secret()
+        await sync_commands(self.tree, self.services.database)
+        if self._timers:
+            self.scheduler.start()
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            await routing.clicked(interaction)
+
+    async def drain(self) -> None:
+        """Finish the clicks in hand and take no more."""
+        await asyncio.gather(self.admission.drain(), self.scheduler.stop())
+        self.services.workers.close()
+        # Whoever was waiting for the coach is told so.
+        await self.admission.drain(1)

@@ -1,0 +1,1 @@
+"""How any interaction is answered: routing, context, admission and delivery."""

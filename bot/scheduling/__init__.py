@@ -1,0 +1,1 @@
+"""What falls due, and the messages that the bot posts and edits by itself."""

@@ -1,0 +1,17 @@
+"""From a host's setting to an open database."""
+
+from data.backends.database import Database
+from data.backends.sqlite import SqliteDatabase
+from data.backends.targets import is_postgres
+from data.upkeep.migrate import migrate
+
+
+async def open_database(target: str) -> Database:
+    """Open a SQLite path or a PostgreSQL URL and apply the migrations that it lacks."""
+    await migrate(target)
+    if not is_postgres(target):
+        return await SqliteDatabase.open(target)
+    # Imported here, because asyncpg is an optional extra. Migrating has already said so if it is missing.
+    from data.backends.postgres import PostgresDatabase
+
+    return await PostgresDatabase.open(target)
