@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import bindparam, delete, select, update
 
-from data.backends.database import Row, Session
+from data.backends.session import Row, Session
 from data.backends.statement import Statement, insertion
-from data.tables import dailies, spent_attempts
+from data.tables.dailies import dailies, spent_attempts
 from engine import Cell
 
 

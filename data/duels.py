@@ -6,10 +6,11 @@ from enum import StrEnum
 
 from sqlalchemy import BigInteger, bindparam, case, func, literal, or_, select, update
 
-from data.backends.database import Row, Session
+from data.backends.session import Row, Session
 from data.backends.statement import Statement, insertion
 from data.games import Kind
-from data.tables import duels, games
+from data.tables.duels import duels
+from data.tables.games import games
 from data.times import moment, stored
 
 

@@ -3,10 +3,11 @@
 from sqlalchemy import BigInteger, ClauseElement, bindparam, false, func, or_, select, update
 from sqlalchemy.engine import Dialect
 
-from data.backends.database import Session
+from data.backends.session import Session
 from data.backends.statement import Statement, for_dialect, insertion
 from data.games import Result
-from data.tables import entries, games, members
+from data.tables.games import games
+from data.tables.rankings import entries, members
 
 PLAYED_OUT = func.coalesce(or_(*(games.c.result == result.value for result in Result if result.played_out)), false())
 _IS_GAME = games.c.id == bindparam("game")

@@ -2,9 +2,9 @@
 
 from sqlalchemy import bindparam, select
 
-from data.backends.database import Session
+from data.backends.session import Session
 from data.backends.statement import Statement, insertion
-from data.tables import facts
+from data.tables.facts import facts
 
 _GET = Statement(select(facts.c.value).where(facts.c.name == bindparam("name")))
 _PUT = insertion(facts, update=["value"])

@@ -6,9 +6,9 @@ from enum import StrEnum
 
 from sqlalchemy import and_, bindparam, select, text, update
 
-from data.backends.database import Row, Session
+from data.backends.session import Row, Session
 from data.backends.statement import Statement, insertion
-from data.tables import games, seats
+from data.tables.games import games, seats
 from data.times import moment, stored
 from engine import Card, Cell, Game, Outcome
 

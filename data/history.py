@@ -8,11 +8,12 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import GenericFunction
 
-from data.backends.database import Session
+from data.backends.session import Session
 from data.backends.statement import Statement
 from data.entries import PLAYED_OUT
 from data.games import GameRecord, Kind, record_of
-from data.tables import entries, games
+from data.tables.games import games
+from data.tables.rankings import entries
 
 CHARTED = 30
 

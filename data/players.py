@@ -4,9 +4,9 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import bindparam, select
 
-from data.backends.database import Session
+from data.backends.session import Session
 from data.backends.statement import Statement, insertion
-from data.tables import players
+from data.tables.players import players
 
 
 @dataclass(frozen=True, slots=True)

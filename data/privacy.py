@@ -4,10 +4,15 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Boolean, ColumnElement, Table, bindparam, delete, or_, select, update
 
-from data.backends.database import Session
+from data.backends.session import Session
 from data.backends.statement import Statement
 from data.duels import Stage
-from data.tables import duels, entries, games, members, players, reviews, seats, spent_attempts
+from data.tables.dailies import spent_attempts
+from data.tables.duels import duels
+from data.tables.games import games, seats
+from data.tables.players import players
+from data.tables.rankings import entries, members
+from data.tables.reviews import reviews
 from data.times import moment
 
 _USER = bindparam("user_id", type_=BigInteger)

@@ -20,10 +20,10 @@ from sqlalchemy import (
     select,
 )
 
-from data.backends.database import Session
+from data.backends.session import Session
 from data.backends.statement import Statement
 from data.games import Kind
-from data.tables import entries, members
+from data.tables.rankings import entries, members
 from data.times import stored
 
 FORM_GAMES = 10

@@ -3,9 +3,10 @@
 from sqlalchemy import ClauseElement, Text, bindparam, select
 from sqlalchemy.engine import Dialect
 
-from data.backends.database import Session
+from data.backends.session import Session
 from data.backends.statement import Statement, for_dialect
-from data.tables import games, reviews
+from data.tables.games import games
+from data.tables.reviews import reviews
 
 
 def _add(dialect: Dialect) -> ClauseElement:

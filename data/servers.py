@@ -6,9 +6,9 @@ from enum import StrEnum
 
 from sqlalchemy import bindparam, select
 
-from data.backends.database import Row, Session
+from data.backends.session import Row, Session
 from data.backends.statement import Statement, insertion
-from data.tables import servers
+from data.tables.servers import servers
 from data.times import moment, stored
 
 
@@ -39,7 +39,7 @@ class Server:
 
 
 _GET = Statement(select(servers).where(servers.c.id == bindparam("id")))
-_PUT = insertion(servers, update=servers.columns.keys()[1:])
+_PUT = insertion(servers, update=servers.columns.keys()[1:], wakes="daily posts")
 _NEXT_POST = Statement(
     select(servers).where(servers.c.post_due_at.is_not(None)).order_by(servers.c.post_due_at).limit(1)
 )

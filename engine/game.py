@@ -32,6 +32,8 @@ class Game:
     """How many of the deck's cards lie on the table."""
     moves: tuple[Cell, ...] = ()
     last: Placement | None = None
+    arranged: Board | None = None
+    """The piles before the first move, if `arrange` laid them out."""
 
     @classmethod
     def start(cls, deck: Iterable[Card]) -> "Game":
@@ -64,7 +66,8 @@ class Game:
         spare = [card for card in CARDS if card != hand and card not in tops]
         covered = sum(pile.height - 1 for pile in piles.values())
         deck = checked_deck([*spare[:covered], *tops, hand, *spare[covered:]])
-        return cls(deck, Board(piles), covered + len(tops))
+        board = Board(piles)
+        return cls(deck, board, covered + len(tops), arranged=board)
 
     @cached_property
     def outcome(self) -> Outcome | None:
@@ -149,11 +152,13 @@ class Game:
         # A safe placement proves that the game was not stuck, which spares a replay that search on every turn.
         if board.overturned and self.outcome:
             raise IllegalPlacement(cell, Rule.GAME_OVER)
-        return Game(self.deck, board, self.placed + 1, (*self.moves, cell), placement)
+        return Game(self.deck, board, self.placed + 1, (*self.moves, cell), placement, self.arranged)
 
     def positions(self) -> Iterator["Game"]:
         """Every position from the start to this one."""
         game = Game.start(self.deck)
+        if self.arranged is not None:
+            game = Game(self.deck, self.arranged, self.placed - len(self.moves), arranged=self.arranged)
         yield game
         for cell in self.moves:
             game = game.place(cell)

@@ -1,5 +1,7 @@
-"""Slash commands and buttons, a few lines each: call a service, return a screen. Importing a module registers it."""
+"""Slash commands and buttons, a few lines each: call a service, return a screen. Importing this registers them all."""
 
-from bot.commands import coaching, daily, duel, game, learning, rankings, server, settings
+from importlib import import_module
+from pkgutil import iter_modules
 
-__all__ = ["coaching", "daily", "duel", "game", "learning", "rankings", "server", "settings"]
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

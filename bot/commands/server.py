@@ -17,7 +17,6 @@ from bot.services.zones import find_zones
 
 
 def _screen(ctx: Context, panel: Panel) -> Screen:
-    ctx.wake_scheduler()
     guild = ctx.interaction.client.get_guild(panel.server.id)
     channel = guild and guild.get_channel(panel.server.post_channel_id or 0)
     may_post = not (guild and channel) or channel.permissions_for(guild.me).send_messages

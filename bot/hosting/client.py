@@ -49,6 +49,7 @@ class FoursquareBot(discord.AutoShardedClient):
         self.services = Services(database, clock)
         self.admission = Admission(clock)
         self.scheduler = Scheduler(self, self.services)
+        database.wake = lambda _: self.scheduler.wake()
         self._timers = timers
         self.tree: app_commands.CommandTree[discord.Client] = routing.Tree(self)
 

@@ -13,7 +13,6 @@ import discord
 from bot.interaction.admission import Admission
 from bot.interaction.delivery import UNDELIVERED, Delivery, beyond_answer, why_undelivered
 from bot.locales import words
-from bot.scheduling.scheduler import Scheduler
 from bot.screens.parts import Screen, small
 from bot.screens.refusals import barred_note, fault_screen, guest_note, refusal_screen
 from bot.screens.viewer import Viewer
@@ -32,7 +31,6 @@ _DRAWING_THREAD = ThreadPoolExecutor(1, "drawing")
 class _Bot(Protocol):
     services: Services
     admission: Admission
-    scheduler: Scheduler
 
 
 class Context:
@@ -43,7 +41,6 @@ class Context:
         self.interaction = interaction
         self.services = bot.services
         self.admission = bot.admission
-        self.wake_scheduler = bot.scheduler.wake
         self.delivery = Delivery(interaction)
         self.actor = Actor(
             user_id=interaction.user.id,

@@ -10,14 +10,14 @@ import inspect
 import logging
 import re
 from collections.abc import Awaitable, Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import discord
 from discord import app_commands
 
 from bot.interaction.context import Context
 from bot.interaction.delivery import UNDELIVERED
-from bot.screens.actions import FORMAT, Action
+from bot.screens.actions import FORMAT, CustomId
 from bot.screens.parts import Screen
 from bot.services.refusals import Reason, Refusal
 from engine import Cell
@@ -31,7 +31,23 @@ H = TypeVar("H", bound=AnyHandler)
 
 MAX_CHOICES = 25
 COMMANDS: list[Command | app_commands.Group] = []
-_CLICKS: dict[str, tuple[AnyHandler, list[Callable[[str], object]]]] = {}
+
+
+class _Route(NamedTuple):
+    action: CustomId
+    handler: AnyHandler
+    readers: list[Callable[[str], object]]
+
+
+class Click(NamedTuple):
+    """What a custom ID says."""
+
+    action: CustomId
+    handler: AnyHandler
+    arguments: list[object]
+
+
+ROUTES: dict[str, _Route] = {}
 
 
 def _number(text: str) -> int:
@@ -48,13 +64,15 @@ _READERS: dict[object, Callable[[str], object]] = {
 }
 
 
-def on_click(action: Action) -> Callable[[H], H]:
+def on_click(action: CustomId) -> Callable[[H], H]:
     """Handle a button, a menu or a form. The handler's annotations say how to read the custom ID's arguments;
     what was picked in a menu of ours counts as one more."""
 
     def register(handler: H) -> H:
         _, *parameters = inspect.signature(handler).parameters.values()
-        _CLICKS[action] = handler, [_READERS.get(p.annotation, p.annotation) for p in parameters]
+        if action in ROUTES:
+            raise RuntimeError(f"The action {action.value!r} has a handler already.")
+        ROUTES[action] = _Route(action, handler, [_READERS.get(p.annotation, p.annotation) for p in parameters])
         return handler
 
     return register
@@ -114,27 +132,25 @@ async def _unknown(ctx: Context) -> Screen:
     raise Refusal(Reason.UNKNOWN_BUTTON)
 
 
-def read_click(custom_id: str) -> tuple[Action, Callable[[Context], Awaitable[Screen | None]]]:
-    """The action that a custom ID names, and its handler with the arguments filled in; or `ValueError`."""
+def read_click(custom_id: str) -> Click:
+    """`ValueError` for a custom ID that this version does not know."""
     version, name, *rest = custom_id.split(":", 2)
-    action = Action(name)
-    handler, readers = _CLICKS[action]
+    if version != FORMAT or name not in ROUTES:
+        raise ValueError(custom_id)
+    action, handler, readers = ROUTES[name]
     texts = rest[0].split(":", len(readers) - 1) if rest else []
-    if version != FORMAT:
-        raise ValueError(version)
-    arguments = [read(text) for read, text in zip(readers, texts, strict=True)]
-    return action, lambda ctx: handler(ctx, *arguments)
+    return Click(action, handler, [read(text) for read, text in zip(readers, texts, strict=True)])
 
 
 async def clicked(interaction: discord.Interaction) -> None:
     data: dict[str, Any] = dict(interaction.data or {})
     picked = data.get("values", []) if data.get("component_type") == discord.ComponentType.select.value else []
     try:
-        action, handler = read_click(":".join([data.get("custom_id", ""), *picked]))
+        action, handler, arguments = read_click(":".join([data.get("custom_id", ""), *picked]))
     except ValueError:
         await Context(interaction).answer("unknown", _unknown)
     else:
-        await Context(interaction).answer(action.name.lower(), handler)
+        await Context(interaction).answer(action.name.lower(), lambda ctx: handler(ctx, *arguments))
 
 
 class Tree(app_commands.CommandTree[discord.Client]):

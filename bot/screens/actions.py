@@ -8,7 +8,15 @@ from enum import StrEnum
 FORMAT = "1"
 
 
-class Action(StrEnum):
+class CustomId(StrEnum):
+    """The base of every list of actions."""
+
+    def id(self, *arguments: object) -> str:
+        """The custom ID for this action's handler with these arguments. Only the last may hold a colon."""
+        return ":".join((FORMAT, self, *(str(int(a) if isinstance(a, bool) else a) for a in arguments)))
+
+
+class Action(CustomId):
     PLAY = "play"
     HELP = "help"
     SHOW = "show"
@@ -69,7 +77,3 @@ class Action(StrEnum):
     UNHIDE = "unhide"
     SEASON = "season"
     SEASON_SURE = "season!"
-
-    def id(self, *arguments: object) -> str:
-        """The custom ID for this action's handler with these arguments. Only the last may hold a colon."""
-        return ":".join((FORMAT, self, *(str(int(a) if isinstance(a, bool) else a) for a in arguments)))

@@ -8,13 +8,14 @@ from typing import Any
 import asyncpg
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 
-from data.backends.database import Database, DatabaseFault, Row, Session
+from data.backends.database import Database, DatabaseFault
+from data.backends.reports import REPORT_CONNECTIONS
+from data.backends.session import Row, Session
 from data.backends.statement import Statement
 from data.backends.targets import CONNECT_SECONDS
 
 DIALECT = PGDialect_asyncpg()  # type: ignore[no-untyped-call]
 CLICK_CONNECTIONS = 8
-REPORT_CONNECTIONS = 2
 CLICK_SECONDS = 10.0
 REPORT_SECONDS = 60.0
 
@@ -105,9 +106,12 @@ class _Pool(Session):
 
 
 class PostgresDatabase(Database):
+    shared = True
+
     def __init__(self, clicks: _Pool, reports: _Pool) -> None:
-        self.reads = self.writes = self._clicks = clicks
-        self.reports = self._reports = reports
+        super().__init__(reads=clicks, reports=reports, writes=clicks)
+        self._clicks = clicks
+        self._reports = reports
 
     @classmethod
     async def open(cls, target: str) -> "PostgresDatabase":
@@ -117,7 +121,7 @@ class PostgresDatabase(Database):
         )
 
     @asynccontextmanager
-    async def transaction(self, *locks: int) -> AsyncIterator[Session]:
+    async def _transaction(self, locks: Sequence[int]) -> AsyncIterator[Session]:
         async with self._clicks.connection() as connection:
             try:
                 # Named, because a statement must see what was committed while its transaction waited for a lock.

@@ -2,15 +2,17 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple
 
 import aiosqlite
 from sqlalchemy.dialects import sqlite
 
-from data.backends.database import Database, DatabaseFault, Row, Session
+from data.backends.database import Database, DatabaseFault
+from data.backends.reports import REPORT_CONNECTIONS
+from data.backends.session import Row, Session
 from data.backends.statement import Statement
 from data.backends.targets import explaining_errors
 
@@ -27,23 +29,34 @@ _WRITER_PRAGMAS = (
     f"journal_size_limit={16 * 2**20}",
 )
 
-T = TypeVar("T")
 
+class _Connection(Session):
+    def __init__(self, raw: aiosqlite.Connection) -> None:
+        self.raw = raw
 
-class _Connection(aiosqlite.Connection, Session):
-    def __init__(self, path: Path) -> None:
-        super().__init__(lambda: sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None), 64)
-
-    async def call(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """Do several things in one visit to the connection's thread. A visit costs more than a statement does."""
+    async def fetch(self, sql: str, arguments: Sequence[Any] = ()) -> Iterable[sqlite3.Row]:
         try:
-            return cast(T, await self._execute(work, self._conn))  # type: ignore[no-untyped-call]
+            return await self.raw.execute_fetchall(sql, arguments)
         except sqlite3.Error as error:
             raise DatabaseFault(error) from None
 
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
-        sql, arguments = statement.bind(DIALECT, values)
-        return statement.named(await self.call(lambda raw: raw.execute(sql, arguments).fetchall()))
+        return statement.named(await self.fetch(*statement.bind(DIALECT, values)))
+
+
+class _Pool(Session):
+    def __init__(self, connections: Iterable[_Connection]) -> None:
+        # The connection last used has the warmest cache, and the others then take no memory.
+        self._idle: asyncio.LifoQueue[_Connection] = asyncio.LifoQueue()
+        for connection in connections:
+            self._idle.put_nowait(connection)
+
+    async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
+        connection = await self._idle.get()
+        try:
+            return await connection.run(statement, **values)
+        finally:
+            self._idle.put_nowait(connection)
 
 
 class _Files:
@@ -69,17 +82,18 @@ class _Files:
 class _Request(NamedTuple):
     sql: str
     arguments: list[Any]
-    done: asyncio.Future[Sequence[Row]]
+    done: asyncio.Future[Iterable[sqlite3.Row]]
 
 
-_Results = list[list[Row] | Exception]
+_Result = Iterable[sqlite3.Row] | BaseException
 
 
-class _Batching(Session):
-    """Statements that arrive while the connection is busy share the next visit to its thread."""
+class _Writer(Session):
+    """Statements that arrive while the connection is busy share the next transaction, and wait for the disk once."""
 
-    def __init__(self, connection: _Connection) -> None:
+    def __init__(self, connection: _Connection, files: _Files) -> None:
         self._connection = connection
+        self._files = files
         self._turn = asyncio.Lock()
         self._waiting: list[_Request] = []
         self._flushes: set[asyncio.Task[None]] = set()
@@ -97,29 +111,51 @@ class _Batching(Session):
         async with self._turn:
             batch, self._waiting = self._waiting, []
             try:
-                results = await self._connection.call(lambda raw: self._carry_out(raw, batch))
+                results = await self._carry_out(batch)
             except Exception as error:
                 results = [error] * len(batch)
         for request, result in zip(batch, results, strict=True):
             if request.done.cancelled():
                 continue
-            if isinstance(result, Exception):
+            if isinstance(result, BaseException):
                 request.done.set_exception(DatabaseFault(result))
             else:
                 request.done.set_result(result)
 
-    def _carry_out(self, raw: sqlite3.Connection, batch: list[_Request]) -> _Results:
-        results: _Results = []
-        in_transaction = raw.in_transaction
-        for request in batch:
-            try:
-                results.append(raw.execute(request.sql, request.arguments).fetchall())
-            except Exception as error:
-                # A statement that fails is undone alone, unless the fault, such as a full disk, undid them all.
-                if in_transaction and not raw.in_transaction:
-                    raise
-                results.append(error)
+    async def _carry_out(self, batch: list[_Request]) -> list[_Result]:
+        connection = self._connection
+        if len(batch) == 1:
+            # A statement on its own commits itself, which spares two visits to the connection's thread.
+            self._files.check()
+            return [await connection.fetch(batch[0].sql, batch[0].arguments)]
+        results: list[_Result] = []
+        async with self._begun():
+            for request in batch:
+                try:
+                    results.append(await connection.fetch(request.sql, request.arguments))
+                except Exception as error:
+                    # A statement that fails is undone alone, unless the fault, such as a full disk, undid them all.
+                    if not connection.raw.in_transaction:
+                        raise
+                    results.append(error)
         return results
+
+    @asynccontextmanager
+    async def _begun(self) -> AsyncIterator[None]:
+        self._files.check()
+        try:
+            await self._connection.fetch("BEGIN IMMEDIATE")
+            yield
+            await self._connection.fetch("COMMIT")
+        except BaseException:
+            with suppress(sqlite3.Error):
+                await self._connection.raw.rollback()
+            raise
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Session]:
+        async with self._turn, self._begun():
+            yield self._connection
 
     async def finish(self) -> None:
         async with self._turn:
@@ -127,39 +163,10 @@ class _Batching(Session):
         await asyncio.gather(*self._flushes)
 
 
-class _Writer(_Batching):
-    """Each batch is one transaction, and waits for the disk once."""
-
-    def __init__(self, connection: _Connection, files: _Files) -> None:
-        super().__init__(connection)
-        self._files = files
-
-    def _begin(self, raw: sqlite3.Connection) -> None:
-        self._files.check()
-        raw.execute("BEGIN IMMEDIATE")
-
-    def _carry_out(self, raw: sqlite3.Connection, batch: list[_Request]) -> _Results:
-        self._begin(raw)
-        with raw:
-            return super()._carry_out(raw, batch)
-
-    @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Session]:
-        async with self._turn:
-            try:
-                await self._connection.call(self._begin)
-                yield self._connection
-                await self._connection.call(sqlite3.Connection.commit)
-            except BaseException:
-                await self._connection.call(sqlite3.Connection.rollback)
-                raise
-
-
 class SqliteDatabase(Database):
-    def __init__(self, writer: _Writer, reads: _Batching, reports: Session, closing: AsyncExitStack) -> None:
-        self.writes = self._writer = writer
-        self.reads = self._reader = reads
-        self.reports = reports
+    def __init__(self, writer: _Writer, reads: Session, reports: Session, closing: AsyncExitStack) -> None:
+        super().__init__(reads=reads, reports=reports, writes=writer)
+        self._writer = writer
         self._closing = closing
 
     @classmethod
@@ -169,21 +176,20 @@ class SqliteDatabase(Database):
             async with AsyncExitStack() as opened:
 
                 async def connect(*pragmas: str) -> _Connection:
-                    connection = _Connection(path)
-                    await opened.enter_async_context(connection)
+                    opening = aiosqlite.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
+                    raw = await opened.enter_async_context(opening)
                     for pragma in pragmas:
-                        await connection.execute_fetchall(f"PRAGMA {pragma}")
-                    return connection
+                        await raw.execute_fetchall(f"PRAGMA {pragma}")
+                    return _Connection(raw)
 
                 # The log's file appears at the first read.
                 writer = await connect(*_WRITER_PRAGMAS, "schema_version")
-                reads, reports = await connect("query_only=ON"), await connect("query_only=ON")
-                return cls(_Writer(writer, _Files(path)), _Batching(reads), reports, opened.pop_all())
+                reads, *reports = [await connect("query_only=ON") for _ in range(1 + REPORT_CONNECTIONS)]
+                return cls(_Writer(writer, _Files(path)), reads, _Pool(reports), opened.pop_all())
 
-    def transaction(self, *locks: int) -> AbstractAsyncContextManager[Session]:
+    def _transaction(self, locks: Sequence[int]) -> AbstractAsyncContextManager[Session]:
         return self._writer.transaction()
 
     async def close(self) -> None:
         await self._writer.finish()
-        await self._reader.finish()
         await self._closing.aclose()

@@ -1,81 +1,36 @@
-"""Buttons in old messages must work for ever. Add to this list; never change or remove a line."""
+"""Buttons in old messages must work for ever.
 
-import inspect
+A line in `custom_ids` is a custom ID and the arguments that it holds. Add lines; never change or remove one.
+"""
+
+from pathlib import Path
 
 import pytest
 
-from bot.interaction.routing import read_click
-from bot.screens.actions import Action
+from bot.interaction.routing import on_click, read_click
+from bot.screens.actions import Action, CustomId
 
 GAME = 9223372036854775807
-
-RELEASED = {
-    "1:play": "play_button()",
-    "1:help": "rules()",
-    f"1:show:{GAME}": f"show(game_id={GAME})",
-    "1:place:7:3:E4": "place_button(game_id=7, revision=3, cell=E4)",
-    "1:place!:7:3:E4": "place_previewed(game_id=7, revision=3, cell=E4)",
-    "1:lose:7:3:E4": "place_and_lose(game_id=7, revision=3, cell=E4)",
-    "1:resign:7:3": "resign_button(game_id=7, revision=3)",
-    "1:resign!:7:3": "resign_sure(game_id=7, revision=3)",
-    "1:again:7": "again(game_id=7)",
-    "1:retry:7:3:8": "retry(game_id=7, moves=3, replacing=8)",
-    "1:deal:8:a: b": "replace_practice(replacing=8, code=a: b)",
-    "1:hint:7:3": "hint_button(game_id=7, revision=3)",
-    "1:hint!:7:3:8": "hint_and_forfeit(game_id=7, revision=3, replacing=8)",
-    "1:undo:7:3": "undo(game_id=7, revision=3)",
-    "1:undo!:7:3:8": "undo_and_forfeit(game_id=7, revision=3, replacing=8)",
-    "1:review:7:1": "review_button(game_id=7, in_place=True)",
-    "1:step:7:0:3": "step(game_id=7, _control=0, index=3)",
-    "1:replay:7:0": "replay(game_id=7, public=False)",
-    "1:line:7": "best_line(game_id=7)",
-    "1:daily": "todays()",
-    "1:past:69:8": "of_day(day=69, replacing=8)",
-    "1:share:7": "share(game_id=7)",
-    "1:rank:5:daily:today:2": "page(owner=5, board=daily, period=today, number=2)",
-    "1:rankboard:5:week:form": "pick_board(owner=5, period=week, board=form)",
-    "1:rankperiod:5:best:all": "pick_period(owner=5, board=best, period=all)",
-    "1:history:2": "history_page(number=2)",
-    "1:open:7": "reopen(game_id=7)",
-    "1:duel:6": "result(duel_id=6)",
-    "1:accept:6": "accept(duel_id=6)",
-    "1:calloff:6": "call_off(duel_id=6)",
-    "1:duelplay:6": "play(duel_id=6)",
-    "1:rematch:6": "rematch(duel_id=6)",
-    "1:tutorial": "tutorial()",
-    "1:lesson:2": "lesson(number=2)",
-    "1:answer:2:C3": "answer(number=2, cell=C3)",
-    "1:deck:town": "deck(theme=town)",
-    "1:language:nl": "language(chosen=nl)",
-    "1:switch:text_only:1": "switch(name=text_only, on=True)",
-    "1:delete!": "delete_sure()",
-    "1:keep": "keep()",
-    "1:server": "panel()",
-    "1:zone?": "zone_form()",
-    "1:zonesearch": "search_zone()",
-    "1:zone:Asia/Tokyo": "pick_zone(zone=Asia/Tokyo)",
-    "1:time?": "time_form()",
-    "1:time": "set_time()",
-    "1:public": "public_channels()",
-    "1:post": "post_channel()",
-    "1:serverlanguage:auto": "language(chosen=auto)",
-    "1:hide": "hide_player()",
-    "1:unhide:5": "show_player(user_id=5)",
-    "1:season": "season()",
-    "1:season!:2": "season_sure(ending=2)",
-}
+RELEASED = [
+    line.partition(" -> ")[::2] if " -> " in line else (line, "")
+    for path in sorted((Path(__file__).parent / "custom_ids").glob("*.txt"))
+    for line in path.read_text(encoding="utf-8").splitlines()
+]
 
 
-@pytest.mark.parametrize(("custom_id", "call"), RELEASED.items())
-def test_a_released_custom_id_reaches_its_handler(custom_id, call):
-    coroutine = read_click(custom_id)[1](None)
-    _, *arguments = inspect.getcoroutinelocals(coroutine).items()
-    coroutine.close()
-    assert f"{coroutine.__name__}({', '.join(f'{name}={value}' for name, value in arguments)})" == call
+@pytest.mark.parametrize(("custom_id", "arguments"), RELEASED)
+def test_a_released_custom_id_is_read_as_it_always_was(custom_id, arguments):
+    assert ", ".join(map(str, read_click(custom_id).arguments)) == arguments
 
 
-def test_every_action_is_on_the_list():
-    assert {read_click(custom_id)[0] for custom_id in RELEASED} == set(Action)
+def test_every_action_has_a_handler_and_is_on_a_list():
+    actions = [action for subject in CustomId.__subclasses__() for action in subject]
+    assert sorted({read_click(custom_id).action for custom_id, _ in RELEASED}) == sorted(actions)
+
+
+def test_an_action_cannot_get_a_second_handler():
+    with pytest.raises(RuntimeError, match="handler already"):
+        on_click(Action.PLAY)(lambda ctx: None)
 
 
 @pytest.mark.parametrize(

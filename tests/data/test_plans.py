@@ -1,6 +1,7 @@
 """No query may read a whole table, and no ranking may leave its index."""
 
 import importlib
+import pkgutil
 import re
 import sqlite3
 from collections import defaultdict
@@ -9,41 +10,28 @@ from contextlib import closing
 import pytest
 from sqlalchemy.dialects import sqlite
 
+import data
 from data import open_database, rankings
 from data.backends.statement import Statement
 from data.tables import metadata
 
-MODULES = [
-    "dailies",
-    "duels",
-    "entries",
-    "facts",
-    "games",
-    "history",
-    "players",
-    "privacy",
-    "rankings",
-    "reviews",
-    "servers",
-]
-# That table holds only the attempts of players who deleted their data in the last two days.
-MAY_SCAN = {"dailies._FORGET_SPENT"}
-
 
 def statements():
+    """Every statement that a module of `data` holds, however deep in its lists and objects."""
+
     def within(name, value):
         if isinstance(value, Statement):
             yield name, value
-        elif isinstance(value, list | dict):
+        elif isinstance(value, list | tuple | dict):
             for number, item in enumerate(value.values() if isinstance(value, dict) else value):
                 yield from within(f"{name}[{number}]", item)
-        elif type(value).__name__ == "_Scope":
+        elif type(value).__module__.startswith("data.") and hasattr(value, "__dict__"):
             yield from within(name, vars(value))
 
-    for module in MODULES:
-        for name, value in vars(importlib.import_module(f"data.{module}")).items():
+    for module in pkgutil.iter_modules(data.__path__):
+        for name, value in vars(importlib.import_module(f"data.{module.name}")).items():
             if not name.startswith("__"):
-                yield from within(f"{module}.{name}", value)
+                yield from within(f"{module.name}.{name}", value)
 
 
 @pytest.fixture
@@ -53,8 +41,8 @@ async def plan(tmp_path):
     with closing(sqlite3.connect(path)) as raw:
 
         def explain(statement):
-            sql, arguments = statement.bind(sqlite.dialect(), defaultdict(lambda: 1))
-            return [row[3] for row in raw.execute(f"EXPLAIN QUERY PLAN {sql}", arguments)]
+            sql, arguments = statement.bind(sqlite.dialect(), defaultdict(lambda: (1, 2)))
+            return [step for *_, step in raw.execute(f"EXPLAIN QUERY PLAN {sql}", [1] * len(arguments))]
 
         yield explain
 
@@ -66,7 +54,8 @@ async def test_no_query_scans_a_table(plan):
     scanning = {
         name for name, query in found.items() if any(re.match(rf"SCAN ({tables})\b", step) for step in plan(query))
     }
-    assert scanning == MAY_SCAN
+    # That table holds only the attempts of players who deleted their data in the last two days.
+    assert scanning == {"dailies._FORGET_SPENT"}
 
 
 @pytest.mark.parametrize(

@@ -65,8 +65,8 @@ async def test_a_bad_setting_is_a_fault(foursquare, monkeypatch):
     [
         (lambda discord: discord.fail("GET", 502), "Cannot reach Discord"),
         (lambda discord: discord.fail("GET", 404), "Correct FOURSQUARE_API_URL"),
-        (lambda discord: discord.application.clear(), "the answer is not Discord's"),
-        (lambda discord: discord.application.update(interactions_endpoint_url="set"), "Clear it"),
+        (lambda discord: discord.portal.application.clear(), "the answer is not Discord's"),
+        (lambda discord: discord.portal.application.update(interactions_endpoint_url="set"), "Clear it"),
         (lambda discord: setattr(discord, "sessions_left", 2), "keeps restarting"),
     ],
 )

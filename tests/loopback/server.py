@@ -1,7 +1,6 @@
 """The REST routes that the bot uses, and the faults that can be laid on them."""
 
 import asyncio
-import json
 import re
 import time
 from collections import OrderedDict
@@ -12,9 +11,14 @@ from typing import Any, Self
 from aiohttp import web
 
 from tests.loopback import payloads
+from tests.loopback.direct import DirectMessages
+from tests.loopback.emoji import Emoji
 from tests.loopback.exchanges import Exchange, Message
 from tests.loopback.gateway import Gateway
+from tests.loopback.members import Members
 from tests.loopback.payloads import Json, Place
+from tests.loopback.portal import Portal
+from tests.loopback.wire import answer, body_of, error
 
 TOKEN = "loopback.bot-token.only-this-server-accepts-it"
 CALLBACK = r"POST /interactions/"
@@ -41,44 +45,21 @@ class Fault:
     release: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-def _json(body: Any, status: int = 200) -> web.Response:
-    # discord.py reads JSON only under exactly this type, and takes a 429 without Via for a Cloudflare ban.
-    headers = {"Content-Type": "application/json", "Via": "1.1 loopback"}
-    return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
-
-
-def _error(status: int, code: int = 0) -> web.Response:
-    limit = {"retry_after": 0.2, "global": False} if status == 429 else {}
-    return _json({"message": f"Error {code or status}", "code": code, **limit}, status)
-
-
-async def _body(request: web.Request) -> tuple[Json, dict[str, bytes]]:
-    raw = await request.read()
-    if request.content_type != "multipart/form-data":
-        return json.loads(raw), {}
-    # aiohttp's own reader costs more than the bot's whole click, which would make this server the bottleneck.
-    boundary = b"--" + request.headers["Content-Type"].partition("boundary=")[2].strip('"').encode()
-    body, files = {}, {}
-    for part in raw.split(boundary)[1:-1]:
-        headers, _, content = part.partition(b"\r\n\r\n")
-        if name := re.search(rb'filename="([^"]*)"', headers):
-            files[name[1].decode()] = content[:-2]
-        else:
-            body = json.loads(content)
-    return body, files
-
-
 class Discord:
     def __init__(self, *, deadline: float | None = None) -> None:
         """With a `deadline`, later answers are refused. Tests leave it out, so that a busy machine fails none."""
         self.gateway = Gateway(TOKEN)
-        self.application = payloads.application()
-        self.sessions_left = 1000
-        self.sessions_reset_after_ms = 3_600_000
-        self.commands: list[Json] = []
-        self.command_syncs = 0
+        self.portal, self.emoji = Portal(self.gateway), Emoji()
+        self.members, self.direct = Members(), DirectMessages()
+        self.messages: OrderedDict[int, Message] = OrderedDict()
+        """The latest public messages as they are now, by ID."""
+        self.deleted: set[int] = set()
+        self.edits: list[tuple[float, Message]] = []
+        """The edits that the bot made unasked, each with its `time.perf_counter()`."""
         self.posts: list[Message] = []
         self.faults: list[Fault] = []
+        self.late_pictures = "edit"
+        """The one route that takes a picture after the first answer: this, or `follow-up`."""
         self.api_url = ""
         self._deadline = deadline
         self._exchanges: OrderedDict[str, Exchange] = OrderedDict()
@@ -92,10 +73,8 @@ class Discord:
             ("*", "/webhooks/{id}/{token}/messages/{message}", self._own_message),
             ("POST", "/channels/{channel}/messages", self._post),
             ("PATCH", "/channels/{channel}/messages/{message}", self._edit_post),
-            ("*", "/applications/{id}/commands", self._commands),
-            ("GET", "/users/@me", self._user),
-            ("GET", "/oauth2/applications/@me", self._application),
-            ("GET", "/gateway/bot", self._gateway),
+            ("DELETE", "/channels/{channel}/messages/{message}", self._delete_post),
+            *(route for part in (self.portal, self.emoji, self.members, self.direct) for route in part.routes),
         ):
             app.router.add_route(method, _API + path, handler)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
@@ -140,16 +119,16 @@ class Discord:
             return await handler(request)
         if "token" in request.match_info:
             if request.match_info["token"] not in self._exchanges:
-                return _error(401, 50027)
+                return error(401, 50027)
         elif request.match_info.http_exception is None and request.headers.get("Authorization") != f"Bot {TOKEN}":
-            return _error(401)
+            return error(401)
         # A killed bot leaves requests half sent.
         with suppress(ConnectionError):
             await request.read()
             route = f"{request.method} {request.path.removeprefix(_API)}"
             fault = next((f for f in self.faults if f.hits < f.times and re.match(f.route, route)), None)
             return await (self._suffer(fault, request, handler) if fault else handler(request))
-        return _error(400)
+        return error(400)
 
     async def _suffer(self, fault: Fault, request: web.Request, handler: Any) -> web.StreamResponse:
         response = await handler(request) if fault.carried_out else None
@@ -158,17 +137,17 @@ class Discord:
             request.transport.abort()
             raise ConnectionError
         if fault.status:
-            return _error(fault.status, fault.code)
+            return error(fault.status, fault.code)
         await fault.release.wait()
         return response if fault.carried_out else await handler(request)
 
     async def _callback(self, request: web.Request) -> web.Response:
         exchange = self._exchanges[request.match_info["token"]]
-        body, files = await _body(request)
+        body, files = await body_of(request)
         if exchange.callback_type is not None:
-            return _error(400, 40060)
+            return error(400, 40060)
         if self._deadline and time.perf_counter() - exchange.sent_at > self._deadline:
-            return _error(404, 10062)
+            return error(404, 10062)
         kind, data = body["type"], body.get("data") or {}
         exchange.acknowledge(kind)
         if kind in (4, 5):
@@ -180,68 +159,73 @@ class Discord:
         interaction: Json = {"id": str(exchange.id), "type": 2}
         resource: Json = {"type": kind}
         if kind in (4, 7):
-            exchange.show(exchange.original)
+            exchange.show(self._keep(exchange.original))
             interaction["response_message_id"] = str(exchange.original.id)
             resource["message"] = exchange.original.payload()
         if request.query.get("with_response") not in ("1", "true"):
             return web.Response(status=204)
-        return _json({"interaction": interaction, "resource": resource})
+        return answer({"interaction": interaction, "resource": resource})
 
     async def _follow_up(self, request: web.Request) -> web.Response:
         exchange = self._exchanges[request.match_info["token"]]
         if exchange.callback_type is None:
-            return _error(404, 10015)
-        body, files = await _body(request)
-        if files and body.get("flags", 0) & 1 << 15:
-            return _error(400, 50035)
+            return error(404, 10015)
+        body, files = await body_of(request)
+        if files and body.get("flags", 0) & 1 << 15 and self.late_pictures == "edit":
+            return error(400, 50035)
         if exchange.callback_type == 5 and not exchange.replies:
             # The first follow-up takes the place of "thinking", and keeps its privacy.
             message = exchange.original = exchange.original.edited(body, files)
         else:
             message = Message(payloads.snowflake(), exchange.channel_id, body, files)
-        exchange.show(message)
-        return _json(message.payload())
+        exchange.show(self._keep(message))
+        return answer(message.payload())
 
     async def _own_message(self, request: web.Request) -> web.Response:
         exchange = self._exchanges[request.match_info["token"]]
         if exchange.callback_type is None:
-            return _error(404, 10015)
-        if request.method == "DELETE":
-            return web.Response(status=204)
+            return error(404, 10015)
         wanted = request.match_info["message"]
         message = next((sent for sent in reversed(exchange.replies) if str(sent.id) == wanted), exchange.original)
+        if message.id in self.deleted:
+            return error(404, 10008)
+        if request.method == "DELETE":
+            self.delete(message.id)
+            return web.Response(status=204)
         if request.method == "PATCH":
-            message = message.edited(*await _body(request))
-            exchange.show(message)
+            body, files = await body_of(request)
+            if files and self.late_pictures == "follow-up":
+                return error(400, 50035)
+            message = message.edited(body, files)
+            exchange.show(self._keep(message))
             if message.id == exchange.original.id:
                 exchange.original = message
-        return _json(message.payload())
+        return answer(message.payload())
 
     async def _post(self, request: web.Request) -> web.Response:
         # A repeated nonce is taken as a new post: Discord forgets it after minutes, so the bot must not rely on it.
-        self.posts.append(Message(payloads.snowflake(), int(request.match_info["channel"]), *await _body(request)))
-        return _json(self.posts[-1].payload())
+        self.posts.append(Message(payloads.snowflake(), int(request.match_info["channel"]), *await body_of(request)))
+        return answer(self._keep(self.posts[-1]).payload())
 
     async def _edit_post(self, request: web.Request) -> web.Response:
         ids = int(request.match_info["message"]), int(request.match_info["channel"])
-        return _json(Message(*ids, *await _body(request)).payload())
+        if ids[0] in self.deleted:
+            return error(404, 10008)
+        message = self.messages.get(ids[0], Message(*ids, {})).edited(*await body_of(request))
+        self.edits.append((time.perf_counter(), self._keep(message)))
+        return answer(message.payload())
 
-    async def _commands(self, request: web.Request) -> web.Response:
-        if request.method == "PUT":
-            offered = {str(kind) for command in await request.json() for kind in command["integration_types"]}
-            if not offered <= self.application["integration_types_config"].keys():
-                return _error(400, 50035)
-            known = {"application_id": str(payloads.APPLICATION_ID), "version": "1"}
-            self.commands = [command | known | {"id": str(payloads.snowflake())} for command in await request.json()]
-            self.command_syncs += 1
-        return _json(self.commands)
+    async def _delete_post(self, request: web.Request) -> web.Response:
+        self.delete(int(request.match_info["message"]))
+        return web.Response(status=204)
 
-    async def _user(self, _: web.Request) -> web.Response:
-        return _json(payloads.BOT_USER)
+    def delete(self, message_id: int) -> None:
+        self.deleted.add(message_id)
+        self.messages.pop(message_id, None)
 
-    async def _application(self, _: web.Request) -> web.Response:
-        return _json(self.application)
-
-    async def _gateway(self, _: web.Request) -> web.Response:
-        limit = {"total": 1000, "remaining": self.sessions_left, "reset_after": self.sessions_reset_after_ms}
-        return _json({"url": self.gateway.url, "shards": 1, "session_start_limit": limit | {"max_concurrency": 1}})
+    def _keep(self, message: Message) -> Message:
+        if not message.private:
+            self.messages[message.id] = message
+            if len(self.messages) > _REMEMBERED_EXCHANGES:
+                self.messages.popitem(last=False)
+        return message

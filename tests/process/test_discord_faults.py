@@ -146,7 +146,7 @@ async def test_a_final_close_code_ends_the_process_with_advice(discord, host, co
 
 
 async def test_the_last_sessions_of_the_day_are_not_spent(discord, host):
-    discord.sessions_left = 3
+    discord.portal.sessions_left = 3
     bot = await host().spawn()
     await eventually(lambda: "gateway sessions are left" in bot.log)
     await asyncio.sleep(0.2)

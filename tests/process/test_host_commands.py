@@ -50,7 +50,7 @@ async def test_a_game_begun_on_sqlite_goes_on_in_postgres(discord, host, bot, da
     await host(FOURSQUARE_DATABASE=database_target).start()
     await ada.click(board, board.safe_cells[0])
     assert await stored_moves(database_target) == {game_of(board): board.safe_cells[:1]}
-    assert discord.command_syncs == 1
+    assert discord.portal.command_syncs == 1
 
 
 async def test_metrics_count_clicks_and_name_nobody(discord, host):

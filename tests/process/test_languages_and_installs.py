@@ -13,13 +13,13 @@ async def test_a_dutch_client_plays_in_dutch_and_an_unknown_language_gets_englis
     assert "cards left" not in board.text
     assert "cards left" in (await replace(fleur, locale="ja").command("play")).text
     assert again in (await fleur.finish(board)).buttons
-    for command in discord.commands:
+    for command in discord.portal.commands:
         assert command["description_localizations"]["nl"] != command["description"]
         assert not command.get("name_localizations")
 
 
 async def test_a_user_install_plays_everywhere_and_says_what_it_cannot_do(discord, bot):
-    for command in discord.commands:
+    for command in discord.portal.commands:
         assert (command["integration_types"], command["contexts"]) == ([0, 1], [0, 1, 2])
     ada = Player(discord, Place.server(7, user_install=True), admin=True)
     assert "Add me to the server" in (await ada.command("server")).text
@@ -42,14 +42,14 @@ async def test_a_user_install_plays_everywhere_and_says_what_it_cannot_do(discor
 
 
 async def test_commands_offer_user_installs_once_the_application_has_them(discord, host):
-    installs = discord.application["integration_types_config"]
+    installs = discord.portal.application["integration_types_config"]
     del installs["1"]
     bot = await host().start()
-    assert {tuple(command["integration_types"]) for command in discord.commands} == {(0,)}
+    assert {tuple(command["integration_types"]) for command in discord.portal.commands} == {(0,)}
     assert "tick User Install" in bot.log
 
     await bot.stop()
     installs["1"] = {}
     await bot.start()
-    assert {tuple(command["integration_types"]) for command in discord.commands} == {(0, 1)}
+    assert {tuple(command["integration_types"]) for command in discord.portal.commands} == {(0, 1)}
     assert "&integration_type=1" in bot.log

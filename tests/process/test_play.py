@@ -27,7 +27,7 @@ async def test_a_button_places_one_card_whenever_and_however_often_it_is_clicked
     assert await bot.stop() == 0
     (move,) = (await stored_moves(database_target))[game_of(opening)]
     await bot.start()
-    assert discord.command_syncs == 1
+    assert discord.portal.command_syncs == 1
 
     true_board = await ada.click(opening, second)
     assert "older board" in true_board.text

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from sqlalchemy import select, update
 
-from data.tables import games, servers
+from data.tables.games import games
+from data.tables.servers import servers
 from data.upkeep.maintenance import maintenance
 from tests.loopback import POST, Place, Player, eventually
 from tests.loopback.crowd import game_of
@@ -71,7 +72,7 @@ async def test_two_processes_act_as_one_bot(discord, host, database_target):
     settings = {"FOURSQUARE_DATABASE": database_target, "FOURSQUARE_SHARD_COUNT": "2"}
     bots = await asyncio.gather(*(host(FOURSQUARE_SHARD_IDS=shard, **settings).start() for shard in "01"))
     assert sum(bot.log.count("Setting up a new database") for bot in bots) == 1
-    assert discord.command_syncs == 1
+    assert discord.portal.command_syncs == 1
 
     ada = Player(discord, places[0])
     ada_elsewhere, bo = replace(ada, place=places[1]), Player(discord, places[1])

@@ -32,7 +32,7 @@ async def test_a_first_start_reads_notepads_file_and_outlasts_an_outage(discord,
     bot = await host(DISCORD_TOKEN="").start()
     assert "Cannot reach Discord" in bot.log
     assert f"client_id={APPLICATION_ID}&scope=bot+applications.commands&permissions={PERMISSIONS.value}" in bot.log
-    assert {"play", "place", "help"} <= {command["name"] for command in discord.commands}
+    assert {"play", "place", "help"} <= {command["name"] for command in discord.portal.commands}
     assert "Traceback" not in bot.log
 
 

@@ -1,0 +1,36 @@
+"""Shares out the connections for long reads, so that no server's reports hold up another's, or any click."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+from data.backends.session import Row, Session
+from data.backends.statement import Statement
+
+REPORT_CONNECTIONS = 4
+_FOR_ONE_PLACE = 2
+
+
+class Asker(NamedTuple):
+    place_id: int
+    about_to_wait: Callable[[], None]
+    """Called before each report, to let go of what others need meanwhile."""
+
+
+ASKER: ContextVar[Asker | None] = ContextVar("asker", default=None)
+"""Whom the present task works for. The bot's own work has no asker, and counts as one place."""
+
+
+class Reports(Session):
+    def __init__(self, pool: Session) -> None:
+        self._pool = pool
+        self._shares: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
+
+    async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
+        if asker := ASKER.get():
+            asker.about_to_wait()
+        share = self._shares.setdefault(asker.place_id if asker else 0, asyncio.Semaphore(_FOR_ONE_PLACE))
+        async with share:
+            return await self._pool.run(statement, **values)

@@ -1,0 +1,24 @@
+"""Somewhere to run statements."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from data.backends.statement import Statement
+
+Row = Any
+"""A named tuple, with a field for each of its statement's columns."""
+
+
+class Session(ABC):
+    @abstractmethod
+    async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]: ...
+
+    async def first(self, statement: Statement, /, **values: Any) -> Row | None:
+        rows = await self.run(statement, **values)
+        return rows[0] if rows else None
+
+    async def value(self, statement: Statement, /, **values: Any) -> Any:
+        """The first column of the first row, or None."""
+        row = await self.first(statement, **values)
+        return None if row is None else row[0]

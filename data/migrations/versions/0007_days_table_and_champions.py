@@ -1,0 +1,8 @@
+"""The day's table and champions."""
+
+revision = "0007"
+down_revision = "0006"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,6 @@
+"""Opening DMs."""
+
+
+class DirectMessages:
+    def __init__(self) -> None:
+        self.routes = []

@@ -1,0 +1,6 @@
+"""Servers' members and their roles."""
+
+
+class Members:
+    def __init__(self) -> None:
+        self.routes = []
