@@ -4,17 +4,21 @@ from render.board import BOARD_SIZE, board_png, replay_gif, warm_up
 from render.charts import expectation_png, scores_png
 from render.font import MissingFont, check_font
 from render.pairs import choice_png, pair_png
+from render.podium import Prize, champion_png, podium_png
 from render.themes import Theme
 
 __all__ = [
     "BOARD_SIZE",
     "MissingFont",
+    "Prize",
     "Theme",
     "board_png",
+    "champion_png",
     "check_font",
     "choice_png",
     "expectation_png",
     "pair_png",
+    "podium_png",
     "replay_gif",
     "scores_png",
     "warm_up",
