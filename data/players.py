@@ -17,6 +17,7 @@ class Preferences:
     memory_aid: bool = False
     private: bool = False
     language: str | None = None
+    named_buttons: bool = False
 
 
 DEFAULTS = Preferences()
@@ -36,6 +37,7 @@ async def get(session: Session, user_id: int) -> Preferences:
         memory_aid=bool(row.memory_aid),
         private=bool(row.private),
         language=row.language,
+        named_buttons=bool(row.named_buttons),
     )
 
 

@@ -1,6 +1,6 @@
 """Players' settings."""
 
-from sqlalchemy import Boolean, Column, Table, Text
+from sqlalchemy import Boolean, Column, Table, Text, false
 
 from data.tables.columns import ID, metadata
 
@@ -14,4 +14,5 @@ players = Table(
     Column("memory_aid", Boolean, nullable=False),
     Column("private", Boolean, nullable=False),
     Column("language", Text),
+    Column("named_buttons", Boolean, nullable=False, server_default=false()),
 )

@@ -17,8 +17,13 @@ def text(shown):
     return "\n".join(texts) or getattr(shown, "response", shown).content
 
 
+def name_of(button):
+    """A button's label. A cell's button may have none, and then goes by the cell that ends its custom ID."""
+    return button.get("label") or button["custom_id"].rpartition(":")[2]
+
+
 def buttons(shown):
-    return {part["label"]: part for part in _parts(shown) if part["type"] == 2}
+    return {name_of(part): part for part in _parts(shown) if part["type"] == 2}
 
 
 def enabled(shown):

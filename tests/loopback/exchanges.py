@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from tests.bot.reading import name_of
 from tests.loopback import payloads
 from tests.loopback.payloads import Json
 from tests.loopback.waiting import PATIENCE
@@ -53,12 +54,8 @@ class Message:
 
     @property
     def buttons(self) -> dict[str, Json]:
-        """The buttons that can be clicked, by label."""
-        return {
-            part.get("label", ""): part
-            for part in self.components()
-            if part.get("type") == 2 and not part.get("disabled")
-        }
+        """The buttons that can be clicked, by label or by cell."""
+        return {name_of(part): part for part in self.components() if part.get("type") == 2 and not part.get("disabled")}
 
     @property
     def safe_cells(self) -> list[str]:
