@@ -10,6 +10,8 @@ _JOINERS = "\u200c\u200d"
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]()#\-+]")
 _STARTS_LINK_OR_PING = re.compile(r"[@:.<]")
 _MARK_PILE = 3
+# Letters and symbols by their category, but drawn as nothing: Hangul fillers, and blanks of Braille, music and more.
+_BLANKS = frozenset("\u115f\u1160\u3164\uffa0\u2800\ufffc\U0001d159\U00013441\U00013442" + _JOINERS)
 
 
 def _visible(text: str, limit: int) -> str:
@@ -22,7 +24,9 @@ def _visible(text: str, limit: int) -> str:
         if marks <= _MARK_PILE and (category not in ("Cc", "Cf", "Cs") or character in _JOINERS):
             kept.append(character)
     shown = "".join(kept).strip()
-    return (shown if len(shown) <= limit else shown[: limit - 1] + "…") or "?"
+    if all(character in _BLANKS or unicodedata.category(character)[0] in "MZ" for character in shown[:limit]):
+        return "?"
+    return shown if len(shown) <= limit else shown[: limit - 1] + "…"
 
 
 def _isolated(text: str) -> str:

@@ -15,6 +15,11 @@ from bot.screens.plain import label, plain, verbatim
         ("e" + "\u0301" * 40, "e" + "\u0301" * 3),
         ("x" * 40, "x" * 31 + "…"),
         ("\u200b", "?"),
+        ("\u3164", "?"),
+        ("\u2800\u2800 \uffa0", "?"),
+        ("\u115f\u1160\u200d\ufe0f\u034f", "?"),
+        ("\u2800" * 40 + "a", "?"),
+        ("\u2801", "\u2801"),
     ],
 )
 def test_a_name_stays_text(name, shown):
