@@ -18,6 +18,12 @@ class PostFault(StrEnum):
     UNCONFIRMED = "unconfirmed"
 
 
+class RoleFault(StrEnum):
+    GONE = "gone"
+    FORBIDDEN = "forbidden"
+    POWERFUL = "powerful"
+
+
 @dataclass(frozen=True, slots=True)
 class Server:
     id: int
@@ -36,8 +42,17 @@ class Server:
     post_fault: PostFault | None = None
     season: int = 1
     season_started_at: datetime | None = None
+    least_day: int = 0
+    """The server's date never goes back past this, whatever its zone becomes."""
+    shows_table: bool = True
+    ping_role_id: int | None = None
+    champion_role_id: int | None = None
+    role_due_at: datetime | None = None
+    """When the champion role is next passed on."""
+    role_fault: RoleFault | None = None
 
 
+_TIMES = ("post_due_at", "season_started_at", "role_due_at")
 _GET = Statement(select(servers).where(servers.c.id == bindparam("id")))
 _PUT = insertion(servers, update=servers.columns.keys()[1:], wakes="daily posts")
 _NEXT_POST = Statement(
@@ -49,7 +64,9 @@ def _server(row: Row) -> Server:
     values = row._asdict()
     values["public_channels"] = tuple(map(int, values["public_channels"].split()))
     values["post_fault"] = values["post_fault"] and PostFault(values["post_fault"])
-    for name in ("post_due_at", "season_started_at"):
+    values["role_fault"] = values["role_fault"] and RoleFault(values["role_fault"])
+    values["shows_table"] = bool(values["shows_table"])
+    for name in _TIMES:
         values[name] = moment(values[name])
     return Server(**values)
 
@@ -64,8 +81,8 @@ async def put(session: Session, server: Server) -> None:
     converted = {
         "public_channels": " ".join(map(str, server.public_channels)),
         "post_fault": server.post_fault and server.post_fault.value,
-        "post_due_at": stored(server.post_due_at),
-        "season_started_at": stored(server.season_started_at),
+        "role_fault": server.role_fault and server.role_fault.value,
+        **{name: stored(getattr(server, name)) for name in _TIMES},
     }
     await session.run(_PUT, **asdict(server) | converted)
 
