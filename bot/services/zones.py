@@ -1,73 +1,111 @@
-"""Finds time zones by city, country or offset."""
+"""Time zones as people type them: a city, a country, a time's name or abbreviation, or an offset."""
 
 import re
-import unicodedata
+from collections import Counter
 from datetime import datetime, timedelta
-from functools import cache
-from importlib.resources import files
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from bot.locales import LANGUAGES, words
+from bot.services.typed import Reading, folded, misspelt, offered, unaccented
+from bot.services.zone_names import PLACES, UTC, one_per_clock, zone_names
 
-# Large cities that no zone is named after, in countries with several zones or a capital that people skip.
-_CITIES = {
-    "America/Los_Angeles": "San Francisco, Seattle, San Diego, Las Vegas, Portland",
-    "America/Denver": "Salt Lake City",
-    "America/Edmonton": "Calgary",
-    "America/Chicago": "Houston, Dallas, Austin, Minneapolis",
-    "America/New_York": "Boston, Washington, Miami, Atlanta, Philadelphia",
-    "America/Toronto": "Montreal, Ottawa",
-    "America/Sao_Paulo": "Rio de Janeiro, Brasilia",
-    "Europe/London": "Manchester, Edinburgh, Glasgow",
-    "Europe/Amsterdam": "Rotterdam, Utrecht, The Hague, Den Haag",
-    "Europe/Brussels": "Antwerp, Antwerpen, Ghent, Gent",
-    "Europe/Berlin": "Munich, Hamburg, Frankfurt, Cologne",
-    "Europe/Madrid": "Barcelona",
-    "Europe/Rome": "Milan",
-    "Europe/Moscow": "Saint Petersburg",
-    "Africa/Johannesburg": "Cape Town",
-    "Asia/Kolkata": "Mumbai, New Delhi, Bengaluru, Bangalore, Chennai",
-    "Asia/Shanghai": "Beijing, Shenzhen",
-    "Asia/Ho_Chi_Minh": "Hanoi",
-    "Asia/Tokyo": "Osaka",
-    "Australia/Sydney": "Canberra",
-    "Pacific/Auckland": "Wellington",
-}
+_OFFSET = re.compile(r"(etc/)?(?:utc|gmt)?([+\-−–])([0-9]{1,2})(?::?([0-5][0-9])|[.,](5|75)|\.(00|30|45))?h?")
+_FLAG_LETTERS = {0x1F1E6 + n: ord("a") + n for n in range(26)}
+_MOST_WORDS = 12
+_LIKENESS = 0.88
 
 
-def _folded(text: str) -> str:
-    letters = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return " ".join(re.findall(r"[^\W_]+", letters.casefold()))
-
-
-@cache
-def _names() -> dict[str, list[str]]:
-    """What each zone may be called, its city first."""
-    names = {"UTC": ["utc", "gmt"]}
-    table = files("tzdata").joinpath("zoneinfo/zone.tab").read_text(encoding="utf-8")
-    for line in table.splitlines():
-        if not line.startswith("#"):
-            country, _, zone, *_ = line.split("\t")
-            called = [zone.rpartition("/")[2], *_CITIES.get(zone, "").split(", "), zone]
-            for locale in (words(language).locale for language in LANGUAGES):
-                called += [locale.time_zones.get(zone, {}).get("city", ""), locale.territories.get(country, "")]
-            names[zone] = [_folded(name) for name in called if name]
-    return names
+def zone_label(zone: str, now: datetime) -> str:
+    """A zone with the time there, which `read_zone` reads back."""
+    return f"{zone.replace('_', ' ')} · {now.astimezone(ZoneInfo(zone)):%H:%M}"
 
 
 def is_zone(name: str) -> bool:
-    return name in _names()
+    return name in zone_names().order
 
 
 def find_zones(text: str, now: datetime) -> list[str]:
-    """The zones that fit some text, the best first. An exact name leaves out the looser matches."""
-    if offset := re.fullmatch(r"(?:utc|gmt)?([+\-−])([0-9]{1,2})(?::?([0-9]{2}))?", "".join(text.casefold().split())):
-        ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)) * (1 if offset[1] == "+" else -1)
-        fitting = [zone for zone in _names() if now.astimezone(ZoneInfo(zone)).utcoffset() == ahead]
-        return sorted(fitting, key=lambda zone: (zone not in _CITIES, zone))
-    typed = _folded(text)
+    """The zones to suggest for some text, the likeliest first. With no text, the best known."""
+    reading = read_zone(text, now)
+    return list(reading.meanings[:1] if reading.sure else reading.meanings) if text.strip() else [UTC, *PLACES]
+
+
+def read_zone(text: str, now: datetime) -> Reading[str]:
+    text = unaccented(text.partition("·")[0]).translate(_FLAG_LETTERS)
+    if offset := _OFFSET.fullmatch("".join(text.split())):
+        return _at_offset(offset, now)
+    typed = " ".join(folded(text).split()[:_MOST_WORDS])
     if not typed:
-        return [] if text.strip() else ["UTC", *_CITIES]
-    exact = [zone for zone, names in _names().items() if typed in names]
-    loose = [zone for zone, names in _names().items() if any(f" {typed}" in f" {name}" for name in names)]
-    return sorted(exact or loose, key=lambda zone: (not _names()[zone][0].startswith(typed), zone not in _CITIES, zone))
+        return Reading()
+    for name in _wordings(typed):
+        if (reading := _named(name)).meanings:
+            return reading
+    return offered(_likely(typed) or _mentioned(typed) or _misspelt(typed))
+
+
+@lru_cache(maxsize=1)
+def _offsets(now: datetime) -> dict[str, timedelta | None]:
+    return {zone: now.astimezone(ZoneInfo(zone)).utcoffset() for zone in zone_names().main}
+
+
+def _at_offset(offset: re.Match[str], now: datetime) -> Reading[str]:
+    """An offset does not say whether there is summer time, so its zones are offered."""
+    posix, sign, hours, minutes, fraction, dotted = offset.groups()
+    ahead = timedelta(hours=float(f"{hours}.{fraction or 0}"), minutes=int(minutes or dotted or 0))
+    # In tzdata's own `Etc/GMT+5`, plus means west.
+    if (sign == "+") == bool(posix):
+        ahead = -ahead
+    # Clocks change on a quarter of an hour.
+    offsets = _offsets(now.replace(minute=now.minute // 15 * 15, second=0, microsecond=0))
+    return offered(zone for zone in offsets if offsets[zone] == ahead)
+
+
+def _wordings(typed: str) -> tuple[str, ...]:
+    """As typed, then `Eastern time zone` as `Eastern time`, and `the Netherlands` or `London time` as the place."""
+    time = re.sub(r" (time ?)?zone$", " time", typed)
+    place = re.sub(r"^the | (time|tijd|tijdzone)$", "", time)
+    return typed, time, place, re.sub(r"^st ", "saint ", place), re.sub(r"^saint ", "st ", place)
+
+
+def _named(name: str) -> Reading[str]:
+    known = zone_names()
+    if name in known.ids:
+        return Reading(known.ids[name], sure=True)
+    if name not in known.names:
+        return Reading()
+    zones = tuple(dict.fromkeys(known.names[name] + known.codes.get(name, ())))
+    return Reading(zones, sure=len(one_per_clock(zones)) == 1)
+
+
+def _likely(typed: str) -> list[str]:
+    """By a code or a hint, then by the start of a name, then by the start of a later word."""
+    known = zone_names()
+    starting, inside = set[str](), set[str]()
+    word = f" {typed}"
+    for table in (known.names, known.hints, known.ids):
+        for name, zones in table.items():
+            if name.startswith(typed):
+                # An ID such as `Etc/UTC` or initials such as `BRT` are nothing that one is halfway through typing.
+                if table is known.names or (len(name) > 4 and zones != (UTC,)):
+                    starting.update(zones)
+            elif word in name:
+                inside.update(zones)
+    whole = known.likeliest_first({*known.codes.get(typed, ()), *known.hints.get(typed, ())})
+    return [*whole, *known.likeliest_first(starting), *known.likeliest_first(inside)]
+
+
+def _mentioned(typed: str) -> list[str]:
+    """By names among other words, as in `Perth, Australia` or `New York City`. Most mentions go first."""
+    known, parts = zone_names(), [part for part in typed.split() if part not in ("utc", "gmt")]
+    mentions = Counter[str]()
+    for start in range(len(parts)):
+        for end in range(start + 1, len(parts) + 1):
+            name = " ".join(parts[start:end])
+            if len(name) > 2 and (zones := known.names.get(name) or (len(name) > 4 and known.hints.get(name))):
+                mentions.update(dict.fromkeys(zones, end - start))
+    return sorted(known.likeliest_first(mentions), key=lambda zone: -mentions[zone])
+
+
+def _misspelt(typed: str) -> list[str]:
+    names = zone_names().names
+    return [zone for name in misspelt(typed, names, _LIKENESS) for zone in names[name]]

@@ -1,0 +1,45 @@
+"""What the readers of typed text share: exact input is acted on, a likely meaning is offered, the rest is refused."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+_WORD = re.compile(r"[^\W_]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading(Generic[T]):
+    meanings: tuple[T, ...] = ()
+    """What the text could mean, the likeliest first. With none, it is refused."""
+    sure: bool = False
+
+    @property
+    def exact(self) -> T | None:
+        """The meaning to act on. Without one, offer the meanings, even if there is only one."""
+        return self.meanings[0] if self.sure else None
+
+
+def offered(meanings: Iterable[T]) -> Reading[T]:
+    return Reading(tuple(dict.fromkeys(meanings)))
+
+
+def unaccented(text: str) -> str:
+    """In lower case, with plain letters and digits for their accented and wide forms."""
+    if not text.isascii():
+        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return text.casefold()
+
+
+def folded(text: str) -> str:
+    """Only the words, so that spellings of one name are equal."""
+    return " ".join(_WORD.findall(unaccented(text)))
+
+
+def misspelt(typed: str, names: Iterable[str], likeness: float) -> list[str]:
+    """The names that a slip of the finger could have made into this. A first letter is seldom the slip."""
+    return get_close_matches(typed, [name for name in names if name[0] == typed[0]], cutoff=likeness)
