@@ -17,8 +17,9 @@ from pathlib import Path
 
 from benchmarks.rig import scratch
 from bot.locales import words
+from bot.screens.history import history_screen
 from bot.screens.ranking import ranking_screen
-from bot.screens.stats import history_screen, stats_screen
+from bot.screens.stats import stats_screen
 from bot.screens.viewer import Viewer
 from bot.services import calendar
 from bot.services.actor import Actor
@@ -69,7 +70,7 @@ async def click(services: Services) -> float:
     cell = turn.game.safe_placements()[0]
 
     async def place() -> None:
-        await services.playing.place(SEAT, await services.playing.clicked(SEAT, turn.record.id, None, False), cell)
+        await services.playing.place(SEAT, await services.playing.clicked(SEAT, turn.record.id, None), cell)
 
     return await milliseconds(place)
 
@@ -82,7 +83,7 @@ def commands(services: Services) -> dict[str, Callable[[], Awaitable[object]]]:
         return stats_screen(VIEWER, "Player", await services.standings.stats(SEAT, user_id), user_id == SEAT.user_id)
 
     async def history() -> object:
-        return history_screen(VIEWER, await services.standings.history(SEAT))
+        return history_screen(VIEWER, await services.history.page(SEAT))
 
     boards = [
         (board, period) for board, period in product(Leaderboard, Period) if board.has_periods or period == "today"

@@ -1,5 +1,6 @@
 """Each day's deal. Once stored, its code and par never change."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from sqlalchemy import bindparam, delete, select, update
@@ -21,6 +22,11 @@ class Daily:
 
 _GET = Statement(select(dailies).where(dailies.c.day == bindparam("day")))
 _BY_CODE = Statement(select(dailies).where(dailies.c.code == bindparam("code")))
+_CODES_FROM = Statement(
+    select(dailies.c.code).where(
+        dailies.c.code.in_(bindparam("codes", expanding=True)), dailies.c.day >= bindparam("day")
+    )
+)
 _ADD = insertion(dailies, "day", "code", "par", update=[])
 _SET_LINE = Statement(update(dailies).where(dailies.c.day == bindparam("of_day")).values(line=bindparam("line")))
 _SPEND = insertion(spent_attempts, update=[])
@@ -42,6 +48,11 @@ async def get(session: Session, day: int) -> Daily | None:
 
 async def by_code(session: Session, code: str) -> Daily | None:
     return _daily(await session.first(_BY_CODE, code=code))
+
+
+async def codes_from(session: Session, day: int, codes: Collection[str]) -> set[str]:
+    """Those of the codes that belong to this daily or a later one."""
+    return {row.code for row in await session.run(_CODES_FROM, day=day, codes=list(codes))}
 
 
 async def add(session: Session, daily: Daily) -> None:

@@ -4,14 +4,19 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import BigInteger, bindparam, case, func, literal, or_, select, update
+from sqlalchemy import BigInteger, bindparam, case, delete, func, or_, select, update
 
 from data.backends.session import Row, Session
 from data.backends.statement import Statement, insertion
 from data.games import Kind
+from data.messages import Topic, Urgency
 from data.tables.duels import duels
 from data.tables.games import games
 from data.times import moment, stored
+
+DUEL_MESSAGE = Topic("duel", Urgency.TURN)
+LAPSES = "lapses"
+"""The source of timers that closes unanswered challenges."""
 
 
 class Stage(StrEnum):
@@ -29,7 +34,6 @@ class Duel:
     id: int
     server_id: int | None
     channel_id: int
-    message_id: int | None = None
     language: str
     challenger_id: int | None
     challenger_name: str | None
@@ -37,8 +41,6 @@ class Duel:
     opponent_name: str | None
     stage: Stage = Stage.OPEN
     expires_at: datetime
-    outdated: bool = False
-    """Whether its public message needs an edit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,18 +56,24 @@ _d = duels.c
 _IS_DUEL = _d.id == bindparam("duel_id")
 _USER = bindparam("user_id", type_=BigInteger)
 _GET = Statement(select(duels).where(_IS_DUEL))
-_PUT = insertion(duels, update=["opponent_id", "opponent_name", "stage", "expires_at", "outdated"])
-_SET_MESSAGE = Statement(update(duels).where(_IS_DUEL).values(message_id=bindparam("message_id")))
-_SET_OUTDATED = Statement(
+_ADD = insertion(duels, wakes=LAPSES)
+# Updates, so that a duel which a player's deletion has just removed stays removed.
+_CLOSE = Statement(update(duels).where(_IS_DUEL).values(stage=bindparam("stage")))
+_ACCEPT = Statement(
     update(duels)
-    .where(_IS_DUEL, _d.outdated != bindparam("now_is"))
-    .values(outdated=bindparam("now_is"))
-    .returning(_d.id)
+    .where(_IS_DUEL)
+    .values({name: bindparam(name) for name in ("opponent_id", "opponent_name", "expires_at")})
+    .values(stage=Stage.ACCEPTED.value)
+)
+_INVOLVES = or_(_d.challenger_id == _USER, _d.opponent_id == _USER)
+_REMOVE_UNSHARED = Statement(
+    delete(duels).where(
+        _INVOLVES, or_(_d.stage != Stage.ACCEPTED.value, _d.challenger_id.is_(None), _d.opponent_id.is_(None))
+    )
 )
 _OPEN = select(duels).where(_d.stage == Stage.OPEN.value)
-_OPEN_WITH = Statement(_OPEN.where(or_(_d.challenger_id == _USER, _d.opponent_id == _USER)))
+_OPEN_WITH = Statement(_OPEN.where(_INVOLVES))
 _NEXT_TO_LAPSE = Statement(_OPEN.order_by(_d.expires_at).limit(1))
-_ANY_OUTDATED = Statement(select(_d.id).where(_d.outdated == literal(True)).limit(1))
 
 
 def _rivalries() -> Statement:
@@ -92,7 +100,6 @@ def duel_of(row: Row) -> Duel:
     values = row._asdict()
     values["stage"] = Stage(values["stage"])
     values["expires_at"] = moment(values["expires_at"])
-    values["outdated"] = bool(values["outdated"])
     return Duel(**values)
 
 
@@ -101,22 +108,21 @@ async def get(session: Session, duel_id: int) -> Duel | None:
     return None if row is None else duel_of(row)
 
 
-async def put(session: Session, duel: Duel) -> None:
-    await session.run(_PUT, **asdict(duel) | {"stage": duel.stage.value, "expires_at": stored(duel.expires_at)})
+async def add(session: Session, duel: Duel) -> None:
+    await session.run(_ADD, **asdict(duel) | {"stage": duel.stage.value, "expires_at": stored(duel.expires_at)})
 
 
-async def set_message(session: Session, duel_id: int, message_id: int) -> None:
-    await session.run(_SET_MESSAGE, duel_id=duel_id, message_id=message_id)
+async def close(session: Session, duel_id: int, stage: Stage) -> None:
+    await session.run(_CLOSE, duel_id=duel_id, stage=stage.value)
 
 
-async def set_outdated(session: Session, duel_id: int, outdated: bool) -> bool:
-    """Whether this changed it, which tells the one caller who is to make the edit."""
-    return bool(await session.run(_SET_OUTDATED, duel_id=duel_id, now_is=outdated))
+async def accept(session: Session, duel_id: int, user_id: int, name: str, deadline: datetime) -> None:
+    await session.run(_ACCEPT, duel_id=duel_id, opponent_id=user_id, opponent_name=name, expires_at=stored(deadline))
 
 
-async def any_outdated(session: Session) -> int | None:
-    duel_id: int | None = await session.value(_ANY_OUTDATED)
-    return duel_id
+async def remove_unshared(session: Session, user_id: int) -> None:
+    """Remove a player's duels, but for those in which the other player still has a game."""
+    await session.run(_REMOVE_UNSHARED, user_id=user_id)
 
 
 async def open_with(session: Session, user_id: int) -> list[Duel]:

@@ -1,6 +1,7 @@
 """Stored games. A game is its owner, its deck and its moves; the position is replayed from them."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 
@@ -12,17 +13,16 @@ from data.tables.games import games, seats
 from data.times import moment, stored
 from engine import Card, Cell, Game, Outcome
 
+EXPIRIES = "expiries"
+"""The source of timers that ends overdue games."""
+
 
 class Kind(StrEnum):
     FREE = "free"
     DAILY = "daily"
     DUEL = "duel"
     PRACTICE = "practice"
-
-    @property
-    def casual(self) -> bool:
-        """Whether `/play` serves it: it belongs to one place, may be public, and allows help."""
-        return self in (Kind.FREE, Kind.PRACTICE)
+    RACE = "race"
 
 
 class Result(StrEnum):
@@ -40,6 +40,15 @@ class Result(StrEnum):
         return self not in (Result.RESIGNED, Result.EXPIRED, Result.FORFEITED)
 
 
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """What tells a game from others of its kind."""
+
+    rival: str | None = None
+    day: int | None = None
+    round: int | None = None
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GameRecord:
     id: int
@@ -53,8 +62,7 @@ class GameRecord:
     revision: int = 0
     """Grows with every change, so that a button can name the position that it was drawn for."""
     private: bool
-    unseen: bool = False
-    """Whether the latest board is known not to have reached the player."""
+    """The player's choice, or the mode's rule. How a board was delivered never changes it."""
     started_at: datetime
     ended_at: datetime | None = None
     result: Result | None = None
@@ -62,6 +70,8 @@ class GameRecord:
     day: int | None = None
     expires_at: datetime | None = None
     duel_id: int | None = None
+    subject: Subject = field(default=Subject(), compare=False)
+    """Not stored with the game. Its mode looks it up for a screen that names the game."""
 
     def replay(self) -> Game:
         return Game.replay(self.deck, self.moves)
@@ -88,7 +98,6 @@ def record_of(row: Row) -> GameRecord:
         moves=tuple(map(Cell.parse, row.moves.split())),
         revision=row.revision,
         private=bool(row.private),
-        unseen=bool(row.unseen),
         started_at=moment(row.started_at),
         ended_at=moment(row.ended_at),
         result=Result(row.result) if row.result else None,
@@ -103,8 +112,6 @@ def _progress(record: GameRecord) -> dict[str, object]:
     return {
         "moves": " ".join(map(str, record.moves)),
         "revision": record.revision,
-        "private": record.private,
-        "unseen": record.unseen,
         "ended_at": stored(record.ended_at),
         "result": record.result and record.result.value,
         "score": record.score,
@@ -120,6 +127,7 @@ def row_of(record: GameRecord) -> dict[str, object]:
         "kind": record.kind.value,
         "code": record.code,
         "deck": " ".join(map(str, record.deck)),
+        "private": record.private,
         "started_at": stored(record.started_at),
         "day": record.day,
         "expires_at": stored(record.expires_at),
@@ -131,7 +139,7 @@ _IS_GAME = games.c.id == bindparam("game_id")
 _AT_SEAT = and_(seats.c.user_id == bindparam("user_id"), seats.c.place_id == bindparam("place_id"))
 _AS_SEEN = and_(_IS_GAME, games.c.revision == bindparam("seen"))
 
-_ADD = insertion(games)
+_ADD, _ADD_EXPIRING = insertion(games), insertion(games, wakes=EXPIRIES)
 _GET = Statement(select(games).where(_IS_GAME))
 _GET_SEATED = Statement(select(games, seats.c.game_id).outerjoin(seats, _AT_SEAT).where(_IS_GAME))
 _CASUAL = Statement(
@@ -142,8 +150,12 @@ _CASUAL = Statement(
         text("result IS NULL AND kind IN ('free', 'practice')"),
     )
 )
-_RANKED_ON = Statement(
-    select(games.c.id).where(games.c.code == bindparam("code"), games.c.result.is_(None), games.c.kind != "practice")
+_GOING_ON = Statement(
+    select(games.c.code).where(
+        games.c.code.in_(bindparam("codes", expanding=True)),
+        games.c.result.is_(None),
+        games.c.kind == bindparam("kind"),
+    )
 )
 _ANY = Statement(select(games.c.id).where(games.c.user_id == bindparam("user_id")).limit(1))
 _ATTEMPT = Statement(select(games).where(games.c.user_id == bindparam("user_id"), games.c.day == bindparam("day")))
@@ -151,21 +163,23 @@ _OF_DUEL = Statement(select(games).where(games.c.duel_id == bindparam("duel_id")
 _EXPIRING = Statement(
     select(games).where(games.c.result.is_(None), games.c.expires_at.is_not(None)).order_by(games.c.expires_at).limit(1)
 )
-_MOVED = ("moves", "revision", "private", "unseen")
+_MOVED = ("moves", "revision")
 _MOVE, _END = (
-    Statement(update(games).where(_AS_SEEN).values({name: bindparam(name) for name in names}).returning(games.c.id))
+    Statement(
+        update(games).where(_AS_SEEN).values({name: bindparam(name) for name in names}).returning(games.c.private)
+    )
     # A move that ends nothing leaves the indexed columns out, and so writes one page.
     for names in (_MOVED, (*_MOVED, "ended_at", "result", "score"))
 )
-_SET_SHOWN = Statement(update(games).where(_IS_GAME).values(private=bindparam("private"), unseen=False))
-_SET_UNSEEN = Statement(update(games).where(_IS_GAME).values(unseen=True))
+_SET_PRIVATE = Statement(update(games).where(_IS_GAME).values(private=bindparam("private")))
+_SET_DEADLINE = Statement(update(games).where(_IS_GAME).values(expires_at=bindparam("expires_at")), wakes=EXPIRIES)
 _SHOWN = Statement(select(seats.c.game_id, seats.c.casual_id).where(_AT_SEAT))
 _SEAT = insertion(seats, update=["game_id"])
 _SEAT_CASUAL = insertion(seats, update=["game_id", "casual_id"])
 
 
 async def add(session: Session, record: GameRecord) -> None:
-    await session.run(_ADD, **row_of(record))
+    await session.run(_ADD_EXPIRING if record.expires_at else _ADD, **row_of(record))
 
 
 async def get(session: Session, game_id: int) -> GameRecord | None:
@@ -204,34 +218,39 @@ async def next_to_expire(session: Session) -> GameRecord | None:
     return None if row is None else record_of(row)
 
 
-async def is_in_ranked_play(session: Session, code: str) -> bool:
-    return await session.first(_RANKED_ON, code=code) is not None
+async def codes_in_play(session: Session, kind: Kind, codes: Collection[str]) -> set[str]:
+    """Those of the codes on which a game of this kind is going."""
+    return {row.code for row in await session.run(_GOING_ON, kind=kind.value, codes=list(codes))}
 
 
-async def save(session: Session, record: GameRecord) -> bool:
-    """Store a game's next revision. False, with nothing changed, if another write got there first."""
+async def save(session: Session, record: GameRecord) -> GameRecord | None:
+    """Store a game's next revision. None, with nothing changed, if another write got there first."""
     statement = _END if record.result else _MOVE
-    return bool(await session.run(statement, game_id=record.id, seen=record.revision - 1, **_progress(record)))
+    row = await session.first(statement, game_id=record.id, seen=record.revision - 1, **_progress(record))
+    if row is None:
+        return None
+    # The player may have made it private since it was read.
+    return record if record.private == row.private else replace(record, private=bool(row.private))
 
 
-async def set_shown(session: Session, game_id: int, private: bool) -> None:
-    await session.run(_SET_SHOWN, game_id=game_id, private=private)
+async def set_private(session: Session, game_id: int, private: bool) -> None:
+    await session.run(_SET_PRIVATE, game_id=game_id, private=private)
 
 
-async def set_unseen(session: Session, game_id: int) -> None:
-    await session.run(_SET_UNSEEN, game_id=game_id)
+async def set_deadline(session: Session, game_id: int, expires_at: datetime) -> None:
+    await session.run(_SET_DEADLINE, game_id=game_id, expires_at=stored(expires_at))
 
 
 async def shown(session: Session, user_id: int, place_id: int) -> Shown:
     return Shown(*(await session.first(_SHOWN, user_id=user_id, place_id=place_id) or ()))
 
 
-async def seat(session: Session, record: GameRecord, place_id: int) -> None:
+async def seat(session: Session, record: GameRecord, place_id: int, *, casual: bool) -> None:
     """Make a game the one that its player's typed commands act on in a place."""
     await session.run(
-        _SEAT_CASUAL if record.kind.casual else _SEAT,
+        _SEAT_CASUAL if casual else _SEAT,
         user_id=record.user_id,
         place_id=place_id,
         game_id=record.id,
-        casual_id=record.id if record.kind.casual else None,
+        casual_id=record.id if casual else None,
     )

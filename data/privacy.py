@@ -1,48 +1,57 @@
-"""Everything that is stored about one player: to hand it over, and to remove it."""
+"""Everything that is stored about one player: to hand it over, and to remove it.
 
+It follows from the tables, so that a new one cannot be forgotten. A row is a player's own if it belongs to one of their
+games, or has their `user_id`. A row that players share names them in its table's `info["players"]`, as a mapping from
+each column with an ID to the column with that player's name, or None. Erasing blanks those columns.
+"""
+
+from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, ColumnElement, Table, bindparam, delete, or_, select, update
+from sqlalchemy import BigInteger, Boolean, Column, Table, bindparam, delete, or_, select, update
 
-from data.backends.session import Session
+from data.backends.session import Row, Session
 from data.backends.statement import Statement
-from data.duels import Stage
-from data.tables.dailies import spent_attempts
-from data.tables.duels import duels
-from data.tables.games import games, seats
-from data.tables.players import players
-from data.tables.rankings import entries, members
-from data.tables.reviews import reviews
+from data.tables import metadata
+from data.tables.games import games
 from data.times import moment
 
+_PAGE = 100
 _USER = bindparam("user_id", type_=BigInteger)
-_OWN_GAMES = select(games.c.id).where(games.c.user_id == _USER)
-_IN_DUEL = or_(duels.c.challenger_id == _USER, duels.c.opponent_id == _USER)
+_TABLES = metadata.sorted_tables
 
-ABOUT_A_PLAYER: dict[Table, ColumnElement[bool]] = {
-    players: players.c.user_id == _USER,
-    members: members.c.user_id == _USER,
-    games: games.c.user_id == _USER,
-    entries: entries.c.game_id.in_(_OWN_GAMES),
-    reviews: reviews.c.game_id.in_(_OWN_GAMES),
-    seats: seats.c.user_id == _USER,
-    duels: _IN_DUEL,
-    spent_attempts: spent_attempts.c.user_id == _USER,
+
+def _game_column(table: Table) -> Column[int] | None:
+    """The column that names the game which each row belongs to, and goes with."""
+    if table is games:
+        return games.c.id
+    return next((key.parent for key in table.foreign_keys if key.references(games) and not key.parent.nullable), None)
+
+
+def _player_columns(table: Table) -> list[Column[int]]:
+    return [table.c[name] for name in ("user_id", *table.info.get("players", ())) if name in table.c]
+
+
+_OWN_GAMES = Statement(select(games.c.id).where(games.c.user_id == _USER).order_by(games.c.ended_at))
+_BY_GAME = {
+    table: Statement(select(table).where(column.in_(bindparam("game_ids", expanding=True))))
+    for table in _TABLES
+    if (column := _game_column(table)) is not None
 }
+_BY_PLAYER = {
+    table: Statement(select(table).where(or_(*(column == _USER for column in _player_columns(table)))))
+    for table in _TABLES
+    if _player_columns(table) and table not in _BY_GAME
+}
+ABOUT_A_PLAYER = [*_BY_GAME, *_BY_PLAYER]
 
-_SELECTS = {table: Statement(select(table).where(about)) for table, about in ABOUT_A_PLAYER.items()}
 _ERASURES = [
-    # Entries, reviews and seats go with their games.
-    *(Statement(delete(table).where(ABOUT_A_PLAYER[table])) for table in (players, members, games)),
-    # A duel is the other player's too, so it stays for as long as they have a game in it.
-    Statement(
-        delete(duels).where(
-            _IN_DUEL,
-            or_(duels.c.stage != Stage.ACCEPTED.value, duels.c.challenger_id.is_(None), duels.c.opponent_id.is_(None)),
-        )
+    *(Statement(delete(t).where(t.c.user_id == _USER)) for t in (*reversed(_BY_PLAYER), games) if "user_id" in t.c),
+    *(
+        Statement(update(table).where(table.c[column] == _USER).values(dict.fromkeys(filter(None, (column, name)))))
+        for table in _TABLES
+        for column, name in table.info.get("players", {}).items()
     ),
-    Statement(update(duels).where(duels.c.challenger_id == _USER).values(challenger_id=None, challenger_name=None)),
-    Statement(update(duels).where(duels.c.opponent_id == _USER).values(opponent_id=None, opponent_name=None)),
 ]
 
 
@@ -57,15 +66,23 @@ def _readable(table: Table, name: str, value: Any) -> Any:
     return bool(value) if isinstance(table.c[name].type, Boolean) else value
 
 
-async def collect(session: Session, user_id: int) -> dict[str, list[dict[str, Any]]]:
-    """Every row about a player, by table, with values that JSON can hold. Sealed deals are still in it."""
-    return {
-        table.name: [
-            {name: _readable(table, name, value) for name, value in zip(table.columns.keys(), row, strict=True)}
-            for row in await session.run(statement, user_id=user_id)
-        ]
-        for table, statement in _SELECTS.items()
-    }
+def _page(table: Table, rows: Sequence[Row]) -> tuple[str, list[dict[str, Any]]]:
+    return table.name, [{name: _readable(table, name, value) for name, value in row._asdict().items()} for row in rows]
+
+
+async def pages(session: Session, user_id: int) -> AsyncIterator[tuple[str, list[dict[str, Any]]]]:
+    """Every row about a player, a table's name and a few of its rows at a time, with values that JSON can hold.
+
+    Every table has a page, be it empty. Sealed deals are still in it.
+    """
+    game_ids = [row.id for row in await session.run(_OWN_GAMES, user_id=user_id)]
+    for table, statement in _BY_GAME.items():
+        for start in range(0, len(game_ids) or 1, _PAGE):
+            yield _page(table, await session.run(statement, game_ids=game_ids[start : start + _PAGE]))
+    for table, statement in _BY_PLAYER.items():
+        rows = await session.run(statement, user_id=user_id)
+        for start in range(0, len(rows) or 1, _PAGE):
+            yield _page(table, rows[start : start + _PAGE])
 
 
 async def erase(session: Session, user_id: int) -> None:

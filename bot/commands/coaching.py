@@ -3,15 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.commands.game import clicked_turn
-from bot.commands.showing import turn_screen
+from bot.commands.showing import clicked_turn, turn_screen
 from bot.interaction.context import Context
 from bot.interaction.routing import MAX_CHOICES, on_click, slash, suggests
 from bot.locales import translatable
-from bot.screens import describe
 from bot.screens.actions import Action
+from bot.screens.modes import game_label
 from bot.screens.parts import Screen
 from bot.screens.review import best_line_screen, replay_screen, review_screen, step_screen
+from bot.services.assistance import Consent
 from bot.services.refusals import Reason, Refusal
 
 
@@ -31,7 +31,9 @@ async def hint_button(ctx: Context, game_id: int, revision: int) -> Screen:
 @on_click(Action.HINT_AND_FORFEIT)
 async def hint_and_forfeit(ctx: Context, game_id: int, revision: int, replacing: int) -> Screen:
     turn = await clicked_turn(ctx, game_id, revision)
-    return await turn_screen(ctx, await ctx.services.assistance.hint(ctx.actor, turn, ctx.acknowledge, replacing))
+    return await turn_screen(
+        ctx, await ctx.services.assistance.hint(ctx.actor, turn, ctx.acknowledge, Consent(replacing or None))
+    )
 
 
 @on_click(Action.UNDO)
@@ -44,7 +46,7 @@ async def undo(ctx: Context, game_id: int, revision: int) -> Screen:
 @on_click(Action.UNDO_AND_FORFEIT)
 async def undo_and_forfeit(ctx: Context, game_id: int, revision: int, replacing: int) -> Screen:
     turn = await clicked_turn(ctx, game_id, revision)
-    return await turn_screen(ctx, await ctx.services.assistance.undo(ctx.actor, turn, replacing))
+    return await turn_screen(ctx, await ctx.services.assistance.undo(ctx.actor, turn, Consent(replacing or None)))
 
 
 @slash(
@@ -53,15 +55,12 @@ async def undo_and_forfeit(ctx: Context, game_id: int, revision: int, replacing:
     game=translatable("Which game; your latest if left out"),
 )
 async def review(ctx: Context, game: str | None = None) -> Screen:
-    ctx.step_aside()
     return await review_button(ctx, await ctx.services.reviewing.named(ctx.actor, game), False)
 
 
 @suggests(review, "game")
 async def finished_games(ctx: Context, typed: str) -> list[tuple[str, str]]:
-    games = [
-        (describe.game_label(ctx.t, r), str(r.id)) for r in await ctx.services.reviewing.latest(ctx.actor, MAX_CHOICES)
-    ]
+    games = [(game_label(ctx.t, r), str(r.id)) for r in await ctx.services.reviewing.latest(ctx.actor, MAX_CHOICES)]
     return [game for game in games if typed.strip().casefold() in game[0].casefold()]
 
 

@@ -1,7 +1,6 @@
 """The daily challenge."""
 
-from bot.commands.game import clicked_turn
-from bot.commands.showing import apart, turn_screen
+from bot.commands.showing import apart, clicked_turn, turn_screen
 from bot.interaction.context import Context
 from bot.interaction.routing import MAX_CHOICES, on_click, slash, suggests
 from bot.locales import translatable
@@ -48,16 +47,15 @@ async def of_day(ctx: Context, day: int, replacing: int) -> Screen:
     if day == await dailies.today(ctx.actor):
         return await todays(ctx)
     if going := await dailies.unfinished(ctx.actor, day):
-        return await turn_screen(ctx, await clicked_turn(ctx, going, None))
+        return await turn_screen(ctx, await clicked_turn(ctx, going))
     code = await dailies.unsealed_code(ctx.actor, day, ctx.acknowledge)
-    turn = await ctx.services.dealing.practise(ctx.actor, code, True, replacing=replacing)
-    return await turn_screen(ctx, turn, Action.PAST_DAILY.id(day, turn.record.id))
+    turn = await ctx.services.dealing.practise(ctx.actor, code, from_private=True, replacing=replacing)
+    return await turn_screen(ctx, turn)
 
 
 @on_click(Action.SHARE)
 async def share(ctx: Context, game_id: int) -> Screen:
-    turn = await clicked_turn(ctx, game_id, None)
+    turn = await clicked_turn(ctx, game_id)
     if turn.record.day is None or turn.record.result is None:
         raise Refusal(Reason.UNKNOWN_BUTTON)
-    ctx.step_aside()
     return share_screen(ctx.viewer, await ctx.services.endings.of(ctx.actor, turn))

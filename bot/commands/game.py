@@ -1,18 +1,13 @@
 """Starting, playing and ending a game."""
 
-from bot.commands.showing import apart, turn_screen
+from bot.commands.showing import apart, clicked_turn, turn_screen
 from bot.interaction.context import Context
 from bot.interaction.routing import on_click, slash, suggests
 from bot.locales import translatable
 from bot.screens.actions import Action
 from bot.screens.parts import Screen
 from bot.services.playing import read_cell
-from bot.services.turn import Turn
-from engine import Cell, normalise_code
-
-
-async def clicked_turn(ctx: Context, game_id: int, revision: int | None) -> Turn:
-    return await ctx.services.playing.clicked(ctx.actor, game_id, revision, ctx.private)
+from engine import Cell
 
 
 @slash(
@@ -24,8 +19,7 @@ async def clicked_turn(ctx: Context, game_id: int, revision: int | None) -> Turn
 async def play(ctx: Context, deal: str | None = None, private: bool | None = None) -> Screen:
     if deal is None:
         return await turn_screen(ctx, await ctx.services.dealing.play(ctx.actor, private))
-    turn = await ctx.services.dealing.practise(ctx.actor, deal, private)
-    return await turn_screen(ctx, turn, Action.DEAL.id(turn.record.id, normalise_code(deal)))
+    return await turn_screen(ctx, await ctx.services.dealing.practise(ctx.actor, deal, private))
 
 
 @on_click(Action.PLAY)
@@ -35,24 +29,33 @@ async def play_button(ctx: Context) -> Screen:
 
 @on_click(Action.AGAIN)
 async def again(ctx: Context, game_id: int) -> Screen:
-    await ctx.services.playing.owned(ctx.actor, game_id)
-    return apart(
-        await turn_screen(ctx, await ctx.services.dealing.play(ctx.actor, ctx.private or None, free_only=True))
+    last = await ctx.services.playing.owned(ctx.actor, game_id)
+    turn = await ctx.services.dealing.play(ctx.actor, free_only=True, from_private=last.private)
+    return apart(await turn_screen(ctx, turn))
+
+
+@on_click(Action.REPLACE)
+async def replace_practice(ctx: Context, replacement_id: int) -> Screen:
+    offer = await ctx.services.dealing.replacement(replacement_id)
+    await ctx.services.playing.owned(ctx.actor, offer.game_id)
+    turn = await ctx.services.dealing.practise(
+        ctx.actor, offer.code, offer.private, moves=offer.moves, replacing=offer.game_id
     )
+    return await turn_screen(ctx, turn)
 
 
 @on_click(Action.DEAL)
-async def replace_practice(ctx: Context, replacing: int, code: str) -> Screen:
-    await ctx.services.playing.owned(ctx.actor, replacing)
-    turn = await ctx.services.dealing.practise(ctx.actor, code, ctx.private, replacing=replacing)
-    return await turn_screen(ctx, turn, Action.DEAL.id(turn.record.id, code))
+async def replace_with_code(ctx: Context, replacing: int, code: str) -> Screen:
+    """Only old messages have this button."""
+    going = await ctx.services.playing.owned(ctx.actor, replacing)
+    turn = await ctx.services.dealing.practise(ctx.actor, code, from_private=going.private, replacing=replacing)
+    return await turn_screen(ctx, turn)
 
 
 @on_click(Action.RETRY)
 async def retry(ctx: Context, game_id: int, moves: int, replacing: int) -> Screen:
     record = await ctx.services.playing.owned(ctx.actor, game_id)
-    turn = await ctx.services.dealing.retry(ctx.actor, record, moves, ctx.private, replacing)
-    screen = await turn_screen(ctx, turn, Action.RETRY.id(game_id, moves, turn.record.id))
+    screen = await turn_screen(ctx, await ctx.services.dealing.retry(ctx.actor, record, moves, replacing))
     return screen if replacing else apart(screen)
 
 
@@ -98,7 +101,7 @@ async def place_and_lose(ctx: Context, game_id: int, revision: int, cell: Cell) 
 
 @on_click(Action.SHOW)
 async def show(ctx: Context, game_id: int) -> Screen:
-    return await turn_screen(ctx, await clicked_turn(ctx, game_id, None))
+    return await turn_screen(ctx, await clicked_turn(ctx, game_id))
 
 
 @slash("resign", translatable("Give up your game"))

@@ -1,4 +1,4 @@
-"""The rules and the tutorial."""
+"""The tutorial."""
 
 from dataclasses import replace
 
@@ -6,7 +6,6 @@ from bot.interaction.context import Context
 from bot.interaction.routing import on_click, slash
 from bot.locales import translatable
 from bot.screens.actions import Action
-from bot.screens.help import help_screen
 from bot.screens.parts import Screen
 from bot.screens.tutorial import LESSONS, answer_screen, lesson_screen
 from bot.services.playing import placed
@@ -18,12 +17,6 @@ def _lesson(number: int) -> int:
     if number >= len(LESSONS):
         raise Refusal(Reason.UNKNOWN_BUTTON)
     return number
-
-
-@slash("help", translatable("The rules, with an example"))
-@on_click(Action.HELP)
-async def rules(ctx: Context) -> Screen:
-    return help_screen(ctx.viewer)
 
 
 @slash("tutorial", translatable("Learn to play in two minutes"))

@@ -1,16 +1,16 @@
-"""Rankings, statistics and history."""
+"""Rankings and statistics."""
 
 import discord
 from discord import app_commands
 
-from bot.commands.showing import apart, turn_screen
+from bot.commands.showing import apart
 from bot.interaction.context import Context
 from bot.interaction.routing import on_click, slash
 from bot.locales import translatable
 from bot.screens.actions import Action
 from bot.screens.parts import Screen
 from bot.screens.ranking import BOARDS, PERIODS, ranking_screen
-from bot.screens.stats import history_screen, stats_screen
+from bot.screens.stats import stats_screen
 from bot.services.standings import Leaderboard, Period
 
 
@@ -29,7 +29,6 @@ from bot.services.standings import Leaderboard, Period
     period=translatable("Over which time"),
 )
 async def leaderboard(ctx: Context, board: str = Leaderboard.DAILY.value, period: str = Period.TODAY.value) -> Screen:
-    ctx.step_aside()
     ranking = await ctx.services.standings.ranking(ctx.actor, Leaderboard(board), Period(period))
     return ranking_screen(ctx.viewer, ranking, private=False)
 
@@ -37,7 +36,6 @@ async def leaderboard(ctx: Context, board: str = Leaderboard.DAILY.value, period
 @on_click(Action.RANKING)
 async def page(ctx: Context, owner: int, board: Leaderboard, period: Period, number: int) -> Screen:
     """Anyone but the message's owner gets a private copy, with their own place in it."""
-    ctx.step_aside()
     ranking = await ctx.services.standings.ranking(ctx.actor, board, period, number)
     if owner == ctx.actor.user_id:
         return ranking_screen(ctx.viewer, ranking, ctx.private)
@@ -56,23 +54,6 @@ async def pick_period(ctx: Context, owner: int, board: Leaderboard, period: Peri
 
 @slash("stats", translatable("Games, scores and streaks"), player=translatable("Whose figures; your own if left out"))
 async def stats(ctx: Context, player: discord.User | None = None) -> Screen:
-    ctx.step_aside()
     whose = player or ctx.interaction.user
     found = await ctx.services.standings.stats(ctx.actor, whose.id)
     return await ctx.draw(lambda: stats_screen(ctx.viewer, whose.display_name, found, whose.id == ctx.actor.user_id))
-
-
-@slash("history", translatable("Your games, to open again"))
-async def history(ctx: Context) -> Screen:
-    return await history_page(ctx, 0)
-
-
-@on_click(Action.HISTORY)
-async def history_page(ctx: Context, number: int) -> Screen:
-    ctx.step_aside()
-    return history_screen(ctx.viewer, await ctx.services.standings.history(ctx.actor, number))
-
-
-@on_click(Action.REOPEN)
-async def reopen(ctx: Context, game_id: int) -> Screen:
-    return apart(await turn_screen(ctx, await ctx.services.playing.clicked(ctx.actor, game_id, None, True)))

@@ -9,7 +9,7 @@ from bot.interaction.context import Context
 from bot.interaction.routing import on_click, slash, suggests
 from bot.locales import LANGUAGES, translatable
 from bot.screens.actions import Action
-from bot.screens.parts import Screen
+from bot.screens.parts import Form, Screen
 from bot.screens.server import panel_screen, post_time, season_question, zone_label
 from bot.services.admin import Panel
 from bot.services.refusals import Reason, Refusal
@@ -36,12 +36,6 @@ def _typed(ctx: Context) -> str:
     """What was typed in a form's one field."""
     [field] = _data(ctx).get("components") or [{}]
     return str(field.get("component", {}).get("value", ""))
-
-
-async def _ask(ctx: Context, action: Action, title: str, label: str, example: str) -> None:
-    form = discord.ui.Modal(title=title, custom_id=action.id())
-    field: discord.ui.TextInput[Any] = discord.ui.TextInput(custom_id="text", placeholder=example, max_length=60)
-    await ctx.delivery.ask(form.add_item(discord.ui.Label(text=label, component=field)))
 
 
 @app_commands.default_permissions(manage_guild=True)
@@ -74,9 +68,9 @@ async def panel(ctx: Context) -> Screen:
 
 
 @on_click(Action.ZONE_FORM)
-async def zone_form(ctx: Context) -> None:
+async def zone_form(ctx: Context) -> Form:
     await ctx.services.admin.panel(ctx.actor)
-    await _ask(ctx, Action.ZONE_SEARCH, ctx.t("Time zone"), ctx.t("A city or a country"), "Amsterdam")
+    return Form(Action.ZONE_SEARCH.id(), ctx.t("Time zone"), ctx.t("A city or a country"), "Amsterdam")
 
 
 @on_click(Action.ZONE_SEARCH)
@@ -90,9 +84,9 @@ async def pick_zone(ctx: Context, zone: str) -> Screen:
 
 
 @on_click(Action.TIME_FORM)
-async def time_form(ctx: Context) -> None:
+async def time_form(ctx: Context) -> Form:
     current = post_time((await ctx.services.admin.panel(ctx.actor)).server)
-    await _ask(ctx, Action.TIME, ctx.t("Post time"), ctx.t("The time, in the server’s time zone"), current)
+    return Form(Action.TIME.id(), ctx.t("Post time"), ctx.t("The time, in the server’s time zone"), current)
 
 
 @on_click(Action.TIME)

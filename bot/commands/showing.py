@@ -2,23 +2,30 @@
 
 from dataclasses import replace
 
-from bot.interaction.context import Context
-from bot.scheduling.posts import update_duel_message
+from bot.interaction.context import BoardNotDrawn, Context
 from bot.screens.board import board_screen
 from bot.screens.ending import ending_screen
 from bot.screens.parts import Screen
+from bot.services.modes import named
+from bot.services.refusals import Refusal
 from bot.services.turn import Turn
 
 
-async def turn_screen(ctx: Context, turn: Turn, replace_id: str = "") -> Screen:
-    ctx.board_due = turn.record.id
-    if turn.record.result is None:
-        return board_screen(ctx.viewer, turn, replace_id)
-    if turn.record.day:
-        ctx.step_aside()
-    if duel_id := turn.record.duel_id:
-        ctx.afterwards = lambda: update_duel_message(ctx.interaction.client, ctx.services, duel_id)
-    return ending_screen(ctx.viewer, await ctx.services.endings.of(ctx.actor, turn))
+async def turn_screen(ctx: Context, turn: Turn) -> Screen:
+    try:
+        if (record := await named(ctx.services.database.reads, turn.record)) is not turn.record:
+            turn = replace(turn, record=record)
+        if record.result is None:
+            return board_screen(ctx.viewer, turn)
+        return ending_screen(ctx.viewer, await ctx.services.endings.of(ctx.actor, turn))
+    except Refusal:
+        raise
+    except Exception as error:
+        raise BoardNotDrawn(turn.record.id) from error
+
+
+async def clicked_turn(ctx: Context, game_id: int, revision: int | None = None) -> Turn:
+    return await ctx.services.playing.clicked(ctx.actor, game_id, revision)
 
 
 def apart(screen: Screen) -> Screen:

@@ -11,6 +11,7 @@ from bot.hosting.command_sync import sync_commands
 from bot.interaction import routing
 from bot.interaction.admission import Admission
 from bot.scheduling.scheduler import Scheduler
+from bot.scheduling.sources import SOURCES
 from bot.services.actor import Clock
 from bot.services.all import Services
 from data import Database
@@ -37,7 +38,7 @@ class FoursquareBot(discord.AutoShardedClient):
         shard_ids: list[int] | None = None,
         timers: bool = True,
     ) -> None:
-        """Without `timers`, nothing happens unasked: whoever moves the clock calls `chores.run_due`."""
+        """Without `timers`, nothing happens unasked: whoever moves the clock calls `scheduler.run_due`."""
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
@@ -48,10 +49,19 @@ class FoursquareBot(discord.AutoShardedClient):
         )
         self.services = Services(database, clock)
         self.admission = Admission(clock)
-        self.scheduler = Scheduler(self, self.services)
-        database.wake = lambda _: self.scheduler.wake()
+        self.scheduler = Scheduler(self, self.services, SOURCES)
         self._timers = timers
         self.tree: app_commands.CommandTree[discord.Client] = routing.Tree(self)
+
+    @property
+    def chores(self) -> Scheduler:
+        """A released name for `scheduler`."""
+        return self.scheduler
+
+    @property
+    def desk(self) -> Admission:
+        """A released name for `admission`."""
+        return self.admission
 
     async def setup_hook(self) -> None:
         warm_up()
@@ -70,3 +80,4 @@ class FoursquareBot(discord.AutoShardedClient):
         self.services.workers.close()
         # Whoever was waiting for the coach is told so.
         await self.admission.drain(1)
+        await self.services.sightings.save()

@@ -1,7 +1,7 @@
 """Who is served now, who waits and who is turned away."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Literal
@@ -16,6 +16,7 @@ FAST_RATE = 5
 FAST_SECONDS = 3
 # Few enough that one pass of the event loop stays short and deferrals go out on time.
 _AT_ONCE = 16
+_LANGUAGES_REMEMBERED = 5000
 
 Observer = Callable[[str, float, str], None]
 
@@ -44,6 +45,18 @@ class Admission:
         self._in_hand: Counter[int] = Counter()
         self._by_second: dict[int, Counter[int]] = {}
         self._closing = False
+        self._languages: OrderedDict[int, str] = OrderedDict()
+
+    def remember_language(self, user_id: int, language: str | None) -> None:
+        """For refusals, which must not cost a look-up in the database."""
+        self._languages.pop(user_id, None)
+        if language:
+            self._languages[user_id] = language
+            if len(self._languages) > _LANGUAGES_REMEMBERED:
+                self._languages.popitem(last=False)
+
+    def language(self, user_id: int) -> str | None:
+        return self._languages.get(user_id)
 
     def patience(self) -> float:
         """Seconds until an unanswered interaction is deferred. Discord allows three, and a crowd's deferrals
@@ -62,11 +75,11 @@ class Admission:
         return sustained and now > FAST_RATE and sum(before) > FAST_RATE * FAST_SECONDS
 
     @contextmanager
-    def admit(self, user_id: int) -> Iterator[None]:
-        """Count an interaction as in hand, or refuse it."""
+    def admit(self, user_id: int, *, typing: bool = False) -> Iterator[None]:
+        """Count an interaction as in hand, or refuse it. `typing` asks for suggestions, which is never too fast."""
         if self._closing:
             raise Refusal(Reason.RESTARTING)
-        if self._too_fast(user_id) or self._in_hand[user_id] >= MAX_WAITING_EACH:
+        if (not typing and self._too_fast(user_id)) or self._in_hand[user_id] >= MAX_WAITING_EACH:
             raise Refusal(Reason.TOO_FAST)
         if self.waiting >= MAX_WAITING:
             raise Refusal(Reason.BUSY)
@@ -87,3 +100,19 @@ class Admission:
         deadline = loop.time() + seconds
         while self.waiting and loop.time() < deadline:
             await asyncio.sleep(0.02)
+
+
+class Slot:
+    """One interaction's hold on `Admission.slots`. Whatever is about to wait frees it, and may do so again."""
+
+    def __init__(self, admission: Admission) -> None:
+        self._slots = admission.slots
+        self._held = False
+
+    async def take(self) -> None:
+        self._held = await self._slots.acquire()
+
+    def free(self) -> None:
+        if self._held:
+            self._held = False
+            self._slots.release()

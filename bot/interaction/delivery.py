@@ -6,12 +6,13 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from enum import Enum, auto
-from typing import Any, TypeVar
+from http import HTTPStatus
+from typing import Any, NamedTuple, TypeVar
 
 import aiohttp
 import discord
 
-from bot.screens.parts import Component, Screen
+from bot.screens.parts import Component, Form, Screen
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +21,7 @@ T = TypeVar("T")
 NO_PINGS = discord.AllowedMentions.none()
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, TimeoutError)
 _WAIT = Screen(["⏳"])
+_TIDY_SECONDS = 5
 _ALREADY_ANSWERED = 40060
 # Unknown webhook, unknown interaction and invalid token.
 _TOKEN_IS_DEAD = (10015, 10062, 50027)
@@ -32,7 +34,7 @@ def why_undelivered(error: Exception) -> str:
     return type(error).__name__
 
 
-def beyond_answer(error: Exception) -> bool:
+def beyond_answer(error: BaseException) -> bool:
     """Whether the interaction takes no more requests. Discord restricts a bot that keeps trying those."""
     return isinstance(error, discord.HTTPException) and error.code in _TOKEN_IS_DEAD
 
@@ -69,11 +71,16 @@ class _View(discord.ui.LayoutView):
 
 def message_of(screen: Screen, files_as: str) -> dict[str, Any]:
     """A screen as discord.py's arguments. Its sends take `files` and its edits `attachments`."""
-    pings = discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(screen.ping or 0)])
+    mentions = NO_PINGS
+    if (screen.pings or screen.role_ping) and files_as == "files":
+        roles = [discord.Object(screen.role_ping)] if screen.role_ping else []
+        mentions = discord.AllowedMentions(
+            everyone=False, roles=roles or False, users=[*map(discord.Object, screen.pings)] or False
+        )
     return {
         **({"content": screen.text} if screen.copyable else {}),
         "view": _View(screen),
-        "allowed_mentions": pings if screen.ping else NO_PINGS,
+        "allowed_mentions": mentions,
         files_as: [discord.File(io.BytesIO(file.data), file.name) for file in screen.files],
     }
 
@@ -85,6 +92,18 @@ class _Stage(Enum):
     ACKNOWLEDGED = auto()
     """The click is acknowledged, and its message can still be edited."""
     ANSWERED = auto()
+
+
+class Sent(NamedTuple):
+    message_id: int | None
+    """Where Discord tells."""
+    is_original: bool
+    """Whether it is the message that the interaction's token edits as `@original`."""
+
+
+def _route_refused(screen: Screen, error: discord.HTTPException) -> bool:
+    """Discord's docs say that a late picture goes by an edit, and an open report that it goes by a follow-up."""
+    return bool(screen.files) and error.status == HTTPStatus.BAD_REQUEST
 
 
 class Delivery:
@@ -118,34 +137,32 @@ class Delivery:
                 self._thinking_in_private = private
                 self._stage = _Stage.THINKING if thinking else _Stage.ACKNOWLEDGED
 
-    async def ask(self, modal: discord.ui.Modal) -> None:
-        """Open a form. It can only be the first answer."""
+    async def ask(self, form: Form) -> None:
+        """A form can only be the first answer."""
+        modal = discord.ui.Modal(title=form.title, custom_id=form.custom_id)
+        field: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            custom_id="text", placeholder=form.example, max_length=60
+        )
+        modal.add_item(discord.ui.Label(text=form.label, component=field)).stop()
         async with self._lock:
-            modal.stop()
             await _first_answer(lambda: self._interaction.response.send_modal(modal))
             self._stage = _Stage.ANSWERED
 
-    async def send(self, screen: Screen) -> int | None:
-        """Show a screen. Returns the ID of its message, where Discord tells."""
-        interaction, in_place = self._interaction, self.replaces_clicked(screen)
+    async def send(self, screen: Screen) -> Sent:
+        in_place = self.replaces_clicked(screen)
         async with self._lock:
             if self.unanswered:
-                message_id = await _first_answer(lambda: self._reply(screen, in_place))
+                sent = Sent(await _first_answer(lambda: self._reply(screen, in_place)), True)
             elif self._stage is _Stage.THINKING and (
                 screen.for_channel if self._thinking_in_private else screen.private
             ):
-                # The placeholder has the wrong privacy. A follow-up would fill it, so it is filled first.
-                await interaction.edit_original_response(**message_of(_WAIT, "attachments"))
-                self._stage = _Stage.ANSWERED
-                message_id = await self._follow_up(screen)
-                with suppress(*UNDELIVERED):
-                    await interaction.delete_original_response()
+                sent = await self._replace_placeholder(screen)
             elif self._stage is _Stage.THINKING or (self._stage is _Stage.ACKNOWLEDGED and in_place):
-                message_id = (await interaction.edit_original_response(**message_of(screen, "attachments"))).id
+                sent = await self._edit_original(screen)
             else:
-                message_id = await self._follow_up(screen)
+                sent = await self._follow_up(screen)
             self._stage = _Stage.ANSWERED
-        return message_id
+        return sent
 
     async def _reply(self, screen: Screen, in_place: bool) -> int | None:
         response = self._interaction.response
@@ -155,13 +172,49 @@ class Delivery:
             reply = await response.send_message(ephemeral=screen.private, **message_of(screen, "files"))
         return reply.message_id if reply else None
 
-    async def _follow_up(self, screen: Screen) -> int:
-        """The follow-up route refuses Components V2 together with files, so those come by an edit."""
-        followup = self._interaction.followup
-        first = _WAIT if screen.files else screen
-        arguments = message_of(first, "files")
-        del arguments["files"]
-        message = await followup.send(ephemeral=screen.private, wait=True, **arguments)
-        if screen.files:
-            await followup.edit_message(message.id, **message_of(screen, "attachments"))
-        return int(message.id)
+    async def _edit_original(self, screen: Screen) -> Sent:
+        try:
+            edited = await self._interaction.edit_original_response(**message_of(screen, "attachments"))
+        except discord.HTTPException as error:
+            if not _route_refused(screen, error):
+                raise
+            # The first follow-up fills a placeholder. After a plain acknowledgement it is a new message.
+            private = screen.private or self.clicked_in_private
+            return Sent(await self._post(screen, private), self._stage is _Stage.THINKING)
+        return Sent(edited.id, True)
+
+    async def _replace_placeholder(self, screen: Screen) -> Sent:
+        """The placeholder has the wrong privacy. A follow-up would fill it, so it is filled first."""
+        await self._interaction.edit_original_response(**message_of(_WAIT, "attachments"))
+        self._stage = _Stage.ANSWERED
+        try:
+            return await self._follow_up(screen)
+        finally:
+            await _tidy(self._interaction.delete_original_response())
+
+    async def _post(self, screen: Screen, private: bool) -> int:
+        arguments = message_of(screen, "files")
+        if not screen.files:
+            del arguments["files"]
+        return int((await self._interaction.followup.send(ephemeral=private, wait=True, **arguments)).id)
+
+    async def _follow_up(self, screen: Screen) -> Sent:
+        """A picture comes by an edit of a placeholder, or if Discord refuses that, with the follow-up itself."""
+        if not screen.files:
+            return Sent(await self._post(screen, screen.private), False)
+        followup, placeholder = self._interaction.followup, await self._post(_WAIT, screen.private)
+        try:
+            await followup.edit_message(placeholder, **message_of(screen, "attachments"))
+        except BaseException as error:
+            await _tidy(followup.delete_message(placeholder))
+            if isinstance(error, discord.HTTPException) and _route_refused(screen, error):
+                return Sent(await self._post(screen, screen.private), False)
+            raise
+        return Sent(placeholder, False)
+
+
+async def _tidy(removal: Awaitable[None]) -> None:
+    """Remove a placeholder, if Discord lets us."""
+    with suppress(*UNDELIVERED):
+        async with asyncio.timeout(_TIDY_SECONDS):
+            await removal

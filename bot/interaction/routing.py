@@ -15,7 +15,8 @@ from typing import Any, NamedTuple, TypeVar
 import discord
 from discord import app_commands
 
-from bot.interaction.context import Context
+from bot.interaction.answering import answer, served
+from bot.interaction.context import Answer, Context
 from bot.interaction.delivery import UNDELIVERED
 from bot.screens.actions import FORMAT, CustomId
 from bot.screens.parts import Screen
@@ -24,12 +25,14 @@ from engine import Cell
 
 log = logging.getLogger(__name__)
 
-AnyHandler = Callable[..., Awaitable[Screen | None]]
+AnyHandler = Callable[..., Awaitable[Answer]]
 Command = app_commands.Command[Any, ..., None]
 Suggester = Callable[[Context, str], Awaitable[Iterable[tuple[str, str]]]]
 H = TypeVar("H", bound=AnyHandler)
 
 MAX_CHOICES = 25
+# Suggestions cannot be deferred, and Discord allows three seconds.
+_SUGGESTION_SECONDS = 2.5
 COMMANDS: list[Command | app_commands.Group] = []
 
 
@@ -86,7 +89,7 @@ def slash(
     def register(handler: AnyHandler) -> Command:
         @functools.wraps(handler)
         async def callback(interaction: discord.Interaction, **arguments: object) -> None:
-            await Context(interaction).answer(f"/{command.qualified_name}", lambda ctx: handler(ctx, **arguments))
+            await answer(interaction, f"/{command.qualified_name}", lambda ctx: handler(ctx, **arguments))
 
         command: Command = app_commands.command(name=name, description=description)(callback)
         app_commands.describe(**{option: app_commands.locale_str(text) for option, text in options.items()})(command)
@@ -106,9 +109,10 @@ def suggests(command: Command, option: str) -> Callable[[Suggester], Suggester]:
         async def callback(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
             ctx = Context(interaction)
             try:
-                ctx.adopt(await ctx.services.accounts.preferences(ctx.actor.user_id))
-                pairs = list(await suggester(ctx, typed))[:MAX_CHOICES]
-            except Refusal:
+                with ctx.admission.admit(ctx.actor.user_id, typing=True):
+                    async with asyncio.timeout(_SUGGESTION_SECONDS):
+                        pairs = list(await served(ctx, lambda ctx: suggester(ctx, typed)))[:MAX_CHOICES]
+            except (Refusal, TimeoutError):
                 pairs = []
             except Exception:
                 log.exception("Could not make suggestions for /%s.", command.qualified_name)
@@ -148,9 +152,9 @@ async def clicked(interaction: discord.Interaction) -> None:
     try:
         action, handler, arguments = read_click(":".join([data.get("custom_id", ""), *picked]))
     except ValueError:
-        await Context(interaction).answer("unknown", _unknown)
+        await answer(interaction, "unknown", _unknown)
     else:
-        await Context(interaction).answer(action.name.lower(), lambda ctx: handler(ctx, *arguments))
+        await answer(interaction, action.name.lower(), lambda ctx: handler(ctx, *arguments))
 
 
 class Tree(app_commands.CommandTree[discord.Client]):
@@ -169,4 +173,4 @@ class Tree(app_commands.CommandTree[discord.Client]):
         """Handlers answer for themselves, so this is a command or an option that this version does not have."""
         log.warning("Got a command that does not match this version's (%s).", type(error).__name__)
         if interaction.type is discord.InteractionType.application_command:
-            await Context(interaction).answer("unknown", _unknown)
+            await answer(interaction, "unknown", _unknown)

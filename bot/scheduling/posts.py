@@ -1,21 +1,19 @@
-"""What the bot writes in channels on its own: the daily post, and edits to a duel's message."""
+"""What the bot writes in channels on its own: the daily post."""
 
 import asyncio
 import logging
-from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import aiohttp
 import discord
 
 from bot.interaction.delivery import UNDELIVERED, message_of, why_undelivered
 from bot.locales import words
+from bot.scheduling.source import Source
 from bot.screens.daily import post_screen
-from bot.screens.duel import duel_screen
 from bot.services.all import Services
-from bot.services.duelling import Match
-from bot.services.refusals import Refusal
 from bot.services.schedule import Post
+from data.messages import Urgency
 from data.servers import PostFault
 
 log = logging.getLogger(__name__)
@@ -42,24 +40,16 @@ async def send_daily_post(client: discord.Client, services: Services, post: Post
     await services.schedule.report_post(post, fault, retry_at=retry_at)
 
 
-def _looks(match: Match) -> object:
-    """All that a duel's message depends on."""
-    return match.duel.stage, [record and record.result for record in (match.challenger, match.opponent)]
+class DailyPosts(Source):
+    name = "daily posts"
+
+    async def next_due(self) -> datetime | None:
+        return await self.services.schedule.next_due()
+
+    async def run_due(self) -> None:
+        while not self.stopping and (post := await self.services.schedule.claim_post()):
+            self.spawn(send_daily_post(self.client, self.services, post))
+            await self.pace.turn(Urgency.POST)
 
 
-async def update_duel_message(
-    client: discord.Client, services: Services, duel_id: int, shown: Match | None = None
-) -> None:
-    """Bring a duel's public message up to date. `shown` is what a click has just put there."""
-    if not await services.duelling.claim_edit(duel_id) and shown is None:
-        return
-    # An edit that fails is not repeated: the message's own button and /history lead to the result.
-    with suppress(Refusal, *UNDELIVERED):
-        # Read again after each edit, in case a newer one overtook it on the way.
-        while (match := await services.duelling.match(duel_id)).duel.message_id:
-            if shown and _looks(shown) == _looks(match):
-                return
-            duel, shown = match.duel, match
-            message = client.get_partial_messageable(duel.channel_id).get_partial_message(duel.message_id or 0)
-            async with asyncio.timeout(_REQUEST_SECONDS):
-                await message.edit(**message_of(duel_screen(words(duel.language), match), "attachments"))
+SOURCES: list[type[Source]] = [DailyPosts]

@@ -1,93 +1,128 @@
-"""Does what falls due, and sleeps until the next thing does. Any number of processes may run it at once."""
+"""Runs each source of timers when it falls due. Each has its own task, so one that is slow or fails stops no other."""
 
 import asyncio
 import logging
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 
 import discord
 
-from bot.scheduling.posts import send_daily_post, update_duel_message
+from bot.scheduling.pace import Pace
+from bot.scheduling.source import Source
+from bot.services.actor import Clock
 from bot.services.all import Services
-from bot.services.refusals import Refusal
+from data.backends.reports import ASKER
 
 log = logging.getLogger(__name__)
 
-# Another process may add work, and nothing that it adds is urgent sooner than this.
+SourceType = Callable[[discord.Client, Services, Pace], Source]
+
+_SHORTEST_SLEEP = 0.02
 _LONGEST_SLEEP = 600.0
-_SLEEP_AFTER_FAULT = 60.0
-# Discord allows a bot 50 requests a second across all its processes, and bans an address that has 10,000 refused in
-# ten minutes. At this pace that cannot happen, even if every channel refuses its post.
-_REQUESTS_A_SECOND = 15
+# A process wakes itself for the work that it adds. This is for the work of one that has died.
+_LONGEST_SLEEP_WHEN_SHARED = 10.0
+_LONGEST_SLEEP_AFTER_FAULT = 60.0
+
+
+class _Runner:
+    def __init__(self, source: Source, clock: Clock, longest_sleep: float) -> None:
+        self.source = source
+        self.timers = False
+        self.round: asyncio.Task[None] | None = None
+        self._clock = clock
+        self._longest_sleep = longest_sleep
+        self._changed = False
+        self._faults = 0
+        self._timer: asyncio.TimerHandle | None = None
+
+    def wake(self) -> None:
+        """Look at the source now, or right after a round that is under way."""
+        self._changed = True
+        if self.source.stopping or not (self.timers or self.source.answers_players):
+            return
+        if self.round is None or self.round.done():
+            self.cancel_timer()
+            self.round = asyncio.create_task(self._run_and_sleep())
+
+    def cancel_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    async def run_due(self) -> float | None:
+        """Returns the seconds until more is due."""
+        first = True
+        while not self.source.stopping and (due := await self.source.next_due()):
+            if (left := (due - self._clock()).total_seconds()) > 0:
+                return left
+            if not first:
+                # A source whose work stays due must not take the whole CPU.
+                await asyncio.sleep(_SHORTEST_SLEEP)
+            await self.source.run_due()
+            first = False
+        return None
+
+    async def _run_and_sleep(self) -> None:
+        # The task may have been made by a player's click, whose reports these are not.
+        ASKER.set(None)
+        sleep = self._longest_sleep
+        try:
+            while self._changed:
+                self._changed = False
+                sleep = min(await self.run_due() or self._longest_sleep, self._longest_sleep)
+            self._faults = 0
+        except Exception:
+            sleep = min(2.0 ** min(self._faults, 10), _LONGEST_SLEEP_AFTER_FAULT)
+            self._faults += 1
+            log.exception("Could not see to the %s; trying again in %.0f s.", self.source.name, sleep)
+        if self.timers and not self.source.stopping:
+            self._timer = asyncio.get_running_loop().call_later(max(sleep, _SHORTEST_SLEEP), self.wake)
 
 
 class Scheduler:
-    def __init__(self, client: discord.AutoShardedClient, services: Services) -> None:
+    def __init__(self, client: discord.AutoShardedClient, services: Services, sources: Iterable[SourceType]) -> None:
         self._client = client
         self._services = services
-        self._started = self._stopped = self._changed = False
-        self._timer: asyncio.TimerHandle | None = None
-        self._round: asyncio.Task[None] | None = None
-        self._preparing: asyncio.Task[None] | None = None
+        self._pace = Pace(client)
+        self._runners: list[_Runner] = []
+        services.database.wake = self.wake
+        for source in sources:
+            self.add(source)
+
+    def add(self, make: SourceType) -> None:
+        """Before `start`."""
+        longest_sleep = _LONGEST_SLEEP_WHEN_SHARED if self._services.database.shared else _LONGEST_SLEEP
+        self._runners.append(
+            _Runner(make(self._client, self._services, self._pace), self._services.clock, longest_sleep)
+        )
 
     def start(self) -> None:
-        self._started = True
+        for runner in self._runners:
+            runner.timers = True
         self.wake()
 
-    def wake(self) -> None:
-        """Look at the schedule now, because it has changed; or right after a round that is under way."""
-        self._changed = True
-        if self._started and not self._stopped and (self._round is None or self._round.done()):
-            if self._timer:
-                self._timer.cancel()
-            self._round = asyncio.create_task(self._run_and_sleep())
+    def wake(self, name: str | None = None) -> None:
+        """Have the sources of this name, or all of them, look at the database again."""
+        for runner in self._runners:
+            if name in (None, runner.source.name):
+                runner.wake()
+
+    def _under_way(self, runners: Iterable[_Runner]) -> list[asyncio.Task[None]]:
+        return [task for runner in runners for task in (runner.round, *runner.source.tasks) if task and not task.done()]
+
+    async def run_due(self) -> None:
+        """Do all that is due and wait for it, for whoever moves the clock of a bot without timers."""
+        runners = [runner for runner in self._runners if not runner.source.housekeeping]
+        for runner in runners:
+            await runner.run_due()
+        while tasks := self._under_way(runners):
+            await asyncio.wait(tasks)
 
     async def stop(self) -> None:
         """Let a post that is on its way arrive, and start nothing more."""
-        self._stopped = True
-        if self._timer:
-            self._timer.cancel()
-        if self._round and not self._round.done():
-            await asyncio.wait([self._round], timeout=2)
-        for task in filter(None, (self._round, self._preparing)):
+        for runner in self._runners:
+            runner.source.stopping = True
+            runner.cancel_timer()
+        if tasks := self._under_way(runner for runner in self._runners if not runner.source.housekeeping):
+            await asyncio.wait(tasks, timeout=2)
+        for task in (tasks := self._under_way(self._runners)):
             task.cancel()
-            with suppress(asyncio.CancelledError):
-                await task
-
-    async def _pace(self) -> None:
-        """Each process takes the share of the rate that it has of the shards."""
-        count, own = self._client.shard_count or 1, self._client.shard_ids
-        await asyncio.sleep((count / len(own) if own else 1) / _REQUESTS_A_SECOND)
-
-    async def run_due(self) -> None:
-        services, schedule = self._services, self._services.schedule
-        await schedule.close_overdue()
-        # Sends overlap, so that one slow channel holds up no other server's post.
-        async with asyncio.TaskGroup() as sends:
-            while not self._stopped and (post := await schedule.claim_post()):
-                sends.create_task(send_daily_post(self._client, services, post))
-                await self._pace()
-        while not self._stopped and (duel_id := await schedule.outdated_duel()):
-            await update_duel_message(self._client, services, duel_id)
-            await self._pace()
-
-    async def _prepare(self) -> None:
-        try:
-            await self._services.dailies.prepare()
-        except Refusal:
-            log.info("The coach is busy, so the next dailies are prepared later.")
-        except Exception:
-            log.exception("Could not prepare the next dailies.")
-
-    async def _run_and_sleep(self) -> None:
-        if self._preparing is None or self._preparing.done():
-            self._preparing = asyncio.create_task(self._prepare())
-        self._changed = False
-        try:
-            await self.run_due()
-            due = await self._services.schedule.next_due()
-            sleep = min((due - self._services.clock()).total_seconds(), _LONGEST_SLEEP) if due else _LONGEST_SLEEP
-        except Exception:
-            log.exception("Could not do the chores; trying again in a minute.")
-            sleep = _SLEEP_AFTER_FAULT
-        if not self._stopped:
-            self._timer = asyncio.get_running_loop().call_later(max(0 if self._changed else sleep, 0.05), self.wake)
+        await asyncio.gather(*tasks, return_exceptions=True)

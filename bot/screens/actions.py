@@ -27,6 +27,7 @@ class Action(CustomId):
     AGAIN = "again"
     RETRY = "retry"
     DEAL = "deal"
+    REPLACE = "replace"
     PLACE_PREVIEWED = "place!"
 
     HINT = "hint"

@@ -5,21 +5,21 @@ from collections.abc import Callable
 from bot.locales import Words
 from bot.screens import describe
 from bot.screens.actions import Action
-from bot.screens.parts import Component, Screen, Style, button, lines, row, small
+from bot.screens.modes import game_name, screens_of
+from bot.screens.parts import Component, Revision, Screen, Style, button, lines, row, small
 from bot.screens.plain import plain, timestamp, verbatim
 from bot.screens.viewer import Viewer
+from bot.services.modes import mode_of
 from bot.services.turn import Notice, Question, Turn
-from data.games import GameRecord, Kind
+from data.games import GameRecord
 from engine import GRID, Cell, Game
 
 
 def title(viewer: Viewer, record: GameRecord) -> str:
     """Whose game it is and what it counts for."""
     t = viewer.t
-    if record.kind is Kind.PRACTICE:
-        what = t("Practice on {code}, not ranked", code=verbatim(record.code))
-    else:
-        what = t("{game}, ranked", game=describe.game_kind(t, record))
+    name = game_name(t, record)
+    what = t("{game}, ranked", game=name) if mode_of(record).ranked else t("{game}, not ranked", game=name)
     if record.expires_at and record.result is None:
         what += " · " + t("closes {when}", when=timestamp(record.expires_at))
     return f"**{plain(viewer.actor.name)}** · {what}"
@@ -64,7 +64,7 @@ def _forfeit_question(t: Words, turn: Turn) -> tuple[str, Component]:
     return asking, button(t("Go on unranked"), confirm, Style.DANGER)
 
 
-def _question(t: Words, turn: Turn, replace_id: str) -> tuple[str, Component]:
+def _question(t: Words, turn: Turn) -> tuple[str, Component]:
     record = turn.record
     if turn.question is Question.LOSE and turn.cell:
         down = len(turn.game.board.after(turn.game.preview(turn.cell)).down)
@@ -75,17 +75,13 @@ def _question(t: Words, turn: Turn, replace_id: str) -> tuple[str, Component]:
     if turn.question is Question.REPLACE:
         return (
             t("**Replace this practice game?** You can have one going at a time."),
-            button(t("Replace"), replace_id, Style.DANGER),
+            button(t("Replace"), Action.REPLACE.id(turn.replacement_id), Style.DANGER),
         )
     if turn.question is not Question.RESIGN:
         return _forfeit_question(t, turn)
     resign = Action.RESIGN_SURE.id(record.id, record.revision)
-    if record.kind is Kind.PRACTICE:
-        return t("**Leave this practice game?** It counts for nothing."), button(t("Leave"), resign, Style.DANGER)
-    asking = t("**Resign this game?** It counts as a loss.")
-    if record.kind is Kind.DAILY:
-        asking += " " + t("There is no second attempt, and your streak ends.")
-    return asking, button(t("Resign"), resign, Style.DANGER)
+    mode = screens_of(record)
+    return mode.resign_question(t), button(mode.resign_label(t), resign, Style.DANGER)
 
 
 def _remark(t: Words, turn: Turn) -> str | None:
@@ -99,7 +95,7 @@ def _remark(t: Words, turn: Turn) -> str | None:
         return t("Daily #{day} is unfinished, and closes {when}.", day=turn.other_game.day, when=closes)
     if turn.game.cards_left + 1 < GRID * GRID - len(turn.game.board):
         lost = t("Too few cards are left to fill the grid.")
-        return small(lost + " " + t("Play to the end to keep your streak.") if turn.record.kind is Kind.DAILY else lost)
+        return small(" ".join(filter(None, [lost, screens_of(turn.record).reason_to_play_on(t)])))
     return small(t("New here? The tutorial takes two minutes, and this game will wait.")) if turn.first_ever else None
 
 
@@ -109,20 +105,19 @@ def _tools(t: Words, turn: Turn) -> Component | None:
     return row(
         button(t("Tutorial"), Action.TUTORIAL.id(), Style.GOOD) if turn.first_ever else None,
         button(t("Finish #{day}", day=earlier.day), Action.SHOW.id(earlier.id), Style.GOOD) if earlier else None,
-        button(t("Hint"), Action.HINT.id(*now)) if record.kind.casual else None,
-        button(t("Undo"), Action.UNDO.id(*now)) if record.kind.casual and record.moves else None,
+        button(t("Hint"), Action.HINT.id(*now)) if mode_of(record).allows_help else None,
+        button(t("Undo"), Action.UNDO.id(*now)) if mode_of(record).allows_help and record.moves else None,
         None if turn.first_ever else button(t("Rules"), Action.HELP.id()),
-        button(t("Leave") if record.kind is Kind.PRACTICE else t("Resign"), Action.RESIGN.id(*now)),
+        button(screens_of(record).resign_label(t), Action.RESIGN.id(*now)),
     )
 
 
-def board_screen(viewer: Viewer, turn: Turn, replace_id: str = "") -> Screen:
-    """`replace_id` is the custom ID that goes ahead, where the question is whether to replace this game."""
+def board_screen(viewer: Viewer, turn: Turn) -> Screen:
     t, record, game = viewer.t, turn.record, turn.game
     hint = turn.cell if turn.expected_score is not None else None
     remark: str | None
     if turn.question:
-        remark, confirm = _question(t, turn, replace_id)
+        remark, confirm = _question(t, turn)
         tools = row(button(t("Keep playing"), Action.SHOW.id(record.id), Style.GOOD), confirm)
     else:
         remark, tools = lines(notice(t, turn), _remark(t, turn)), _tools(t, turn)
@@ -142,5 +137,6 @@ def board_screen(viewer: Viewer, turn: Turn, replace_id: str = "") -> Screen:
             *(grid(game, custom_id, turn.cell) if turn.question in (None, Question.LOSE) else []),
             tools,
         ],
-        private=record.private,
+        private=record.private or turn.in_private,
+        game=Revision(record.id, record.revision),
     )

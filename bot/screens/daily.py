@@ -32,7 +32,7 @@ def _trace(game: Game) -> list[str]:
 
 def share_screen(viewer: Viewer, ending: Ending) -> Screen:
     t, record = viewer.t, ending.turn.record
-    streak = ending.result.streak if ending.result else 0
+    streak = ending.aftermath.streak
     summary = [
         describe.result(t, record).capitalize(),
         t("par {par}", par=ending.daily.par) if ending.daily else None,

@@ -3,7 +3,8 @@
 from itertools import groupby
 
 from bot.locales import Words
-from data.games import GameRecord, Kind, Result
+from bot.services.modes import mode_of
+from data.games import GameRecord, Result
 from engine import MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Pile, Placement, Standing, Suit
 
 # The variation selector keeps phones from drawing a suit as a dark emoji on a dark theme.
@@ -100,15 +101,6 @@ def ranks_left(t: Words, game: Game) -> str:
     return t("In the stock: {ranks}.", ranks=", ".join(counts) or "–")
 
 
-def game_kind(t: Words, record: GameRecord) -> str:
-    return {
-        Kind.FREE: t("Free game"),
-        Kind.DAILY: t("Daily #{day}", day=record.day),
-        Kind.DUEL: t("Duel"),
-        Kind.PRACTICE: t("Practice"),
-    }[record.kind]
-
-
 def result(t: Words, record: GameRecord) -> str:
     """How a game stands, in a word or two."""
     match record.result:
@@ -117,14 +109,9 @@ def result(t: Words, record: GameRecord) -> str:
         case Result.WON:
             return t("won with {score}", score=record.score)
         case Result.RESIGNED:
-            return t("left") if record.kind is Kind.PRACTICE else t("resigned")
+            return t("resigned") if mode_of(record).ranked else t("left")
         case Result.EXPIRED:
             return t("expired")
         case Result.FORFEITED:
             return t("forfeited")
     return t("lost")
-
-
-def game_label(t: Words, record: GameRecord) -> str:
-    """A game in a menu. Menus cannot hold Discord's timestamps, so the date is UTC's."""
-    return f"{game_kind(t, record)} · {result(t, record)} · {t.date((record.ended_at or record.started_at).date())}"

@@ -5,7 +5,7 @@ from bot.screens import describe
 from bot.screens.actions import Action
 from bot.screens.parts import Component, Picture, Screen, Style, button, lines, row, small
 from bot.screens.plain import label, plain, timestamp, verbatim
-from bot.services.duelling import Match
+from bot.services.modes.duel import Match
 from data.duels import Stage
 from data.games import GameRecord
 from render import pair_png

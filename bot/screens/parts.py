@@ -3,17 +3,21 @@
 A message holds at most 40 components, nested ones included, and 4,000 characters of text.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import islice
 from typing import Any, NamedTuple
 
+from data.messages import Message, Topic
+
 Component = dict[str, Any]
 
 MAX_ALT_TEXT = 1024
 MAX_OPTIONS = 25
 ACCENT = 0x2E8B6A
+_ENDS_IN_A_CELL = re.compile(r":[A-G][1-7]$")
 
 
 class Style(IntEnum):
@@ -36,6 +40,29 @@ class Attachment(NamedTuple):
     data: bytes
 
 
+class Revision(NamedTuple):
+    """The position of a stored game that a screen shows."""
+
+    game_id: int
+    number: int
+
+
+class Tracked(NamedTuple):
+    """The public message that a screen is, as it was stored when the screen was made."""
+
+    topic: Topic
+    message: Message
+
+
+class Form(NamedTuple):
+    """A form with one field, which opens over the chat."""
+
+    custom_id: str
+    title: str
+    label: str
+    example: str
+
+
 Part = Component | Picture | Attachment | str | None
 
 
@@ -52,9 +79,19 @@ class Screen:
     """A frame costs width, which a board's rows of five buttons cannot spare."""
     for_channel: bool = False
     """Whether it has no use unless others see it."""
-    ping: int | None = None
+    pings: tuple[int, ...] = ()
+    role_ping: int | None = None
+    """Mentions ping only these users and this role, and only in a new message."""
     copyable: bool = False
     """Sent as an ordinary message, whose text every client can copy. It holds only text and rows."""
+    game: Revision | None = None
+    tracked: Tracked | None = None
+
+    @property
+    def has_grid(self) -> bool:
+        """Whether it offers cells to tap."""
+        items = (item for part in self.parts if isinstance(part, dict) for item in part.get("components", ()))
+        return any(_ENDS_IN_A_CELL.search(item.get("custom_id", "")) for item in items)
 
     @property
     def files(self) -> list[Picture | Attachment]:

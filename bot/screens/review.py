@@ -4,6 +4,7 @@ from bot.locales import Words
 from bot.screens import describe
 from bot.screens.actions import Action
 from bot.screens.board import title
+from bot.screens.modes import game_name
 from bot.screens.parts import MAX_OPTIONS, Component, Part, Picture, Screen, Style, button, lines, menu, row, small
 from bot.screens.viewer import Viewer
 from bot.services.reviewing import Film, Reviewed
@@ -60,7 +61,7 @@ def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
     values = [review.start, *(turn.expected_played for turn in review.turns)]
     end = t("Your score: **{score}**", score=round(review.end))
     account = lines(
-        t("## Review · {game}, {result}", game=describe.game_kind(t, record), result=describe.result(t, record)),
+        t("## Review · {game}, {result}", game=game_name(t, record), result=describe.result(t, record)),
         t("Expected at the start: **{score}**", score=t.tenths(review.start)),
         t("Your choices: **{points}**", points=t.number(-review.lost_by_choices or 0.0, "0.0;−0.0")),
         t("Luck of the draw: **{points}**", points=t.number(review.luck, _SIGNED)),

@@ -1,21 +1,15 @@
-"""A player's settings, and their data."""
+"""A player's settings."""
 
-import gzip
-import json
-from datetime import datetime
 from enum import StrEnum
-from typing import Any
 
-from bot.locales import LANGUAGES, Words, translatable, words
+from bot.locales import LANGUAGES, translatable, words
 from bot.screens.actions import Action
 from bot.screens.help import EXAMPLE
-from bot.screens.parts import Attachment, Component, Part, Screen, Style, button, lines, menu, row, small
-from bot.screens.plain import timestamp
+from bot.screens.parts import Component, Part, Screen, Style, button, lines, menu, row, small
 from bot.screens.viewer import Viewer
 from render import Theme
 
 AUTOMATIC = "auto"
-_MAX_FILE_BYTES = 10 * 1024 * 1024
 
 
 class Switch(StrEnum):
@@ -70,34 +64,3 @@ def settings_screen(viewer: Viewer) -> Screen:
             language_menu(Action.LANGUAGE.id(), viewer.actor.preferences.language, t("Language: as in Discord")),
         ],
     )
-
-
-def export_screen(t: Words, export: dict[str, Any]) -> Screen:
-    file = Attachment("foursquare.json", json.dumps(export, ensure_ascii=False, indent=1).encode())
-    if len(file.data) > _MAX_FILE_BYTES:
-        file = Attachment("foursquare.json.gz", gzip.compress(file.data))
-    return Screen([t("This is all that is stored about you. Deals that can still be played are left out."), file])
-
-
-def delete_question(t: Words) -> Screen:
-    asking = t(
-        "**Delete all your data?** Your games, rankings, streaks and settings go, in every server, for good. "
-        "`/privacy export` gives you a copy first."
-    )
-    buttons = button(t("Keep it"), Action.KEEP.id(), Style.GOOD), button(t("Delete"), Action.DELETE.id(), Style.DANGER)
-    return Screen([asking, row(*buttons)])
-
-
-def kept_screen(t: Words) -> Screen:
-    return Screen([t("Nothing was deleted.")])
-
-
-def deleted_screen(t: Words, kept_until: datetime | None) -> Screen:
-    deleted = t("Your data is deleted. Messages that are already in channels stay there.")
-    if kept_until is None:
-        return Screen([deleted])
-    kept = t(
-        "I keep only that you have had your attempt at a daily that is still open, and forget that {when}.",
-        when=timestamp(kept_until),
-    )
-    return Screen([lines(deleted, kept)])

@@ -1,12 +1,11 @@
-"""A player's figures, and the list of their games."""
+"""A player's figures."""
 
 from bot.locales import Words
-from bot.screens import describe
 from bot.screens.actions import Action
-from bot.screens.parts import Screen, Style, button, lines, menu, row, small
-from bot.screens.plain import plain, timestamp
+from bot.screens.parts import Screen, Style, button, lines, row, small
+from bot.screens.plain import plain
 from bot.screens.viewer import Viewer
-from bot.services.standings import History, Stats
+from bot.services.standings import Stats
 from data.duels import Rivalry
 from render import scores_png
 
@@ -52,28 +51,3 @@ def stats_screen(viewer: Viewer, name: str, stats: Stats, own: bool) -> Screen:
     described = t("Latest scores, oldest first: {scores}.", scores=scores)
     chart = viewer.picture("scores.png", lambda: scores_png(figures.latest), described)
     return Screen([text, chart, small(scope)], framed=True)
-
-
-def history_screen(viewer: Viewer, history: History) -> Screen:
-    t = viewer.t
-    heading = t("## Your games")
-    if not history.games and not history.number:
-        invitation = row(button(t("Play"), Action.PLAY.id(), Style.PRIMARY))
-        return Screen([lines(heading, t("You have no finished games yet.")), invitation], framed=True)
-    numbered = list(enumerate(history.games, 1))
-    listed = [
-        f"{n}. {describe.game_kind(t, r)} · **{describe.result(t, r)}** · {timestamp(r.ended_at or r.started_at)}"
-        for n, r in numbered
-    ]
-    options = [(r.id, f"{n}. {describe.game_kind(t, r)} · {describe.result(t, r)}") for n, r in numbered]
-    return Screen(
-        [
-            lines(heading, *listed),
-            menu(Action.REOPEN.id(), options, hint=t("Open a game")) if options else None,
-            row(
-                button(t("Newer"), Action.HISTORY.id(history.number - 1)) if history.number else None,
-                button(t("Older"), Action.HISTORY.id(history.number + 1)) if history.more else None,
-            ),
-        ],
-        framed=True,
-    )

@@ -1,19 +1,31 @@
-"""What is a player's own: their settings, and the right to see and remove their data."""
+"""What is a player's own: their settings, and the right to remove their data."""
 
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from bot.services import calendar, lifecycle
+from bot.services import calendar
 from bot.services.actor import Actor, Clock
-from data import Database, dailies, games, history, players, privacy
+from bot.services.modes import MODES
+from bot.services.sightings import Sightings
+from data import Database, Session, dailies, games, players, privacy
 from data.players import Preferences
+
+
+@dataclass(frozen=True, slots=True)
+class Remains:
+    """What a deletion had to keep."""
+
+    attempt_until: datetime | None
+    """When the attempt at a daily that is still open is forgotten."""
 
 
 @dataclass(frozen=True)
 class Accounts:
     database: Database
     clock: Clock
+    sightings: Sightings
 
     async def preferences(self, user_id: int) -> Preferences:
         return await players.get(self.database.reads, user_id)
@@ -24,32 +36,28 @@ class Accounts:
             await players.put(session, actor.user_id, preferences)
         return preferences
 
-    async def export(self, actor: Actor) -> dict[str, Any]:
-        """Every row about the player, by table. A sealed game has no code and no deck."""
-        now = self.clock()
-        tables = await privacy.collect(self.database.reports, actor.user_id)
-        for game in tables["games"]:
-            sealed = game["kind"] != "practice" and game["result"] is None
-            if game["day"] is not None:
-                sealed = now < calendar.unsealed_at(game["day"])
-            elif game["duel_id"]:
-                sealed = await games.is_in_ranked_play(self.database.reports, game["code"])
-            if sealed:
-                del game["code"], game["deck"]
-            game["sealed"] = sealed
-        return {"user_id": str(actor.user_id), "exported_at": now.isoformat(), **tables}
+    async def has_data(self, actor: Actor) -> bool:
+        return actor.preferences is not players.DEFAULTS or await games.has_any(self.database.reads, actor.user_id)
 
-    async def delete(self, actor: Actor) -> datetime | None:
-        """Remove a player. If an attempt at an open daily has to be remembered, says until when."""
-        duel_ids = [r.duel_id for r in await history.unfinished(self.database.reads, actor.user_id) if r.duel_id]
-        async with self.database.transaction(actor.user_id, *duel_ids) as session:
-            kept_until = None
-            for day in calendar.sealed_days(self.clock()):
-                if await games.attempt(session, actor.user_id, day):
-                    await dailies.spend_attempt(session, actor.user_id, day)
-                if await dailies.attempt_is_spent(session, actor.user_id, day):
-                    kept_until = calendar.unsealed_at(day)
-            await privacy.erase(session, actor.user_id)
-            for duel_id in duel_ids:
-                await lifecycle.settle_duel(session, duel_id)
-        return kept_until
+    async def _locks(self, session: Session, user_id: int) -> set[int]:
+        return {lock for mode in MODES.values() for lock in await mode.locks_to_forget(session, user_id)}
+
+    async def delete(self, actor: Actor) -> Remains:
+        user_id, now, held = actor.user_id, self.clock(), set[int]()
+        while True:
+            async with self.database.transaction(user_id, *held) as session:
+                # What else is at stake is certain only under the player's lock, and locks are taken all at once.
+                if (needed := await self._locks(session, user_id)) <= held:
+                    async with AsyncExitStack() as modes:
+                        for mode in MODES.values():
+                            await modes.enter_async_context(mode.forgetting(session, user_id, now))
+                        await privacy.erase(session, user_id)
+                    break
+            held |= needed
+        self.sightings.forget(user_id)
+        return await self._remains(user_id, now)
+
+    async def _remains(self, user_id: int, now: datetime) -> Remains:
+        session = self.database.reads
+        spent = [day for day in calendar.sealed_days(now) if await dailies.attempt_is_spent(session, user_id, day)]
+        return Remains(calendar.unsealed_at(spent[-1]) if spent else None)

@@ -20,6 +20,8 @@ class Actor:
     """The channel that a thread or a forum post belongs to."""
     manages_server: bool = False
     preferences: Preferences = DEFAULTS
+    asked_at: datetime | None = None
+    """When the request arrived, which may be well before it is served."""
 
     @property
     def place_id(self) -> int:

@@ -32,7 +32,7 @@ def _managed(actor: Actor) -> int:
 
 @dataclass(frozen=True)
 class Admin:
-    """Every method that takes a seat to change something checks Manage Server afresh."""
+    """Every method that takes an actor to change something checks Manage Server afresh."""
 
     database: Database
     clock: Clock
@@ -41,7 +41,7 @@ class Admin:
         return await servers.get(self.database.reads, actor.server_id)
 
     async def barred_from_public(self, actor: Actor) -> tuple[int, ...]:
-        """The channels where public games are allowed, if the seat's is not one of them."""
+        """The channels where public games are allowed, if the actor's is not one of them."""
         allowed = (await self.server(actor)).public_channels
         return () if actor.channel_id in allowed or actor.parent_id in allowed else allowed
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.services import jobs, lifecycle
 from bot.services.actor import Actor, Clock
+from bot.services.modes import mode_of
 from bot.services.playing import Playing
 from bot.services.refusals import Reason, Refusal
 from bot.services.turn import Question, Turn
@@ -13,61 +14,69 @@ from data.games import GameRecord, Kind, Result
 from engine import Cell
 
 
+@dataclass(frozen=True, slots=True)
+class Consent:
+    """The player has agreed to forfeit a ranked game for help."""
+
+    practice_id: int | None
+    """The practice game that they also agreed to give up, to make room for the copy."""
+
+
 @dataclass(frozen=True)
 class Assistance:
-    """`agreed` is None until the player accepts the forfeit; then it is the ID of the practice game that they
-    agreed to give up for the copy, or 0."""
-
     database: Database
     clock: Clock
     playing: Playing
     workers: Workers
 
-    async def hint(self, actor: Actor, turn: Turn, wait: Wait, agreed: int | None = None) -> Turn:
-        if held := await self._held(turn, Question.FORFEIT_FOR_HINT, agreed):
+    async def hint(self, actor: Actor, turn: Turn, wait: Wait, consent: Consent | None = None) -> Turn:
+        if held := await self._held(turn, Question.FORFEIT_FOR_HINT, consent):
             return held
         # The advice comes first, so that a busy coach costs nobody a ranking.
         cell, expected = await self.workers.run(jobs.hint, turn.game, owner=actor.user_id, wait=wait, quick=True)
         record = turn.record
-        if record.kind is Kind.FREE:
-            turn = await self._forfeit(actor, record, record.moves, agreed)
+        if mode_of(record).ranked:
+            turn = await self._forfeit(actor, record, record.moves, consent)
         else:
-            turn = await self.playing.clicked(actor, record.id, record.revision, record.private)
+            turn = await self.playing.clicked(actor, record.id, record.revision)
         return turn if turn.notice else replace(turn, cell=cell, expected_score=expected)
 
-    async def undo(self, actor: Actor, turn: Turn, agreed: int | None = None) -> Turn:
+    async def undo(self, actor: Actor, turn: Turn, consent: Consent | None = None) -> Turn:
         record = turn.record
         if not record.moves:
             return turn
-        if held := await self._held(turn, Question.FORFEIT_FOR_UNDO, agreed):
+        if held := await self._held(turn, Question.FORFEIT_FOR_UNDO, consent):
             return held
-        if record.kind is Kind.FREE:
-            return await self._forfeit(actor, record, record.moves[:-1], agreed)
+        if mode_of(record).ranked:
+            return await self._forfeit(actor, record, record.moves[:-1], consent)
         record = replace(record, moves=record.moves[:-1], revision=record.revision + 1)
         return await self.playing.store(actor, Turn(record, record.replay()))
 
-    async def _held(self, turn: Turn, question: Question, agreed: int | None) -> Turn | None:
+    async def _held(self, turn: Turn, question: Question, consent: Consent | None) -> Turn | None:
         """The turn to show instead, if help cannot be given yet."""
         record = turn.record
-        if not record.kind.casual:
+        if not mode_of(record).allows_help:
             raise Refusal(Reason.NO_HELP)
         if turn.notice:
             return turn
-        if record.kind is Kind.PRACTICE:
+        if not mode_of(record).ranked:
             return None
         practice = (await games.casual(self.database.reads, record.user_id, record.place_id)).get(Kind.PRACTICE)
-        if agreed is None or (practice and practice.id != agreed):
+        if consent is None or (practice and practice.id != consent.practice_id):
             return replace(turn, question=question, other_game=practice)
         return None
 
-    async def _forfeit(self, actor: Actor, record: GameRecord, moves: tuple[Cell, ...], agreed: int | None) -> Turn:
+    async def _forfeit(
+        self, actor: Actor, record: GameRecord, moves: tuple[Cell, ...], consent: Consent | None
+    ) -> Turn:
         """End a free game as a loss, and go on in a practice copy."""
         now = self.clock()
         try:
             async with self.database.transaction(actor.user_id) as session:
                 practice = (await games.casual(session, actor.user_id, actor.place_id)).get(Kind.PRACTICE)
                 if practice and not (
-                    practice.id == agreed
+                    consent
+                    and practice.id == consent.practice_id
                     and await lifecycle.finish(session, lifecycle.ended(practice, Result.RESIGNED, now))
                 ):
                     raise _Overtaken
@@ -76,7 +85,7 @@ class Assistance:
                 copy = lifecycle.new_game(actor, Kind.PRACTICE, record.code, now, private=record.private, moves=moves)
                 return await lifecycle.begin(session, actor, copy)
         except _Overtaken:
-            return await self.playing.clicked(actor, record.id, record.revision - 1, record.private)
+            return await self.playing.clicked(actor, record.id, record.revision - 1)
 
 
 class _Overtaken(Exception):

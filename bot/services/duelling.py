@@ -5,38 +5,15 @@ from datetime import timedelta
 
 from bot.services import codes, lifecycle
 from bot.services.actor import Actor, Clock
+from bot.services.modes.duel import Match, stored_match
 from bot.services.refusals import Reason, Refusal
 from bot.services.turn import Turn
-from data import Database, Session, duels, games, history
-from data.duels import Duel, Stage
-from data.games import GameRecord, Kind
+from data import Database, Session, duels, games, history, messages
+from data.duels import DUEL_MESSAGE, Duel, Stage
+from data.games import Kind
 
 DUEL_TIME = timedelta(hours=24)
 MAX_OPEN = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Match:
-    """A duel with its games. A player who has deleted their data has none."""
-
-    duel: Duel
-    challenger: GameRecord | None = None
-    opponent: GameRecord | None = None
-
-    @property
-    def over(self) -> bool:
-        played = filter(None, (self.challenger, self.opponent))
-        return self.duel.stage is Stage.ACCEPTED and all(record.result for record in played)
-
-    @property
-    def winner_id(self) -> int | None:
-        """The higher score wins, and a win beats a loss."""
-        if not (self.over and self.challenger and self.opponent) or self.challenger.score == self.opponent.score:
-            return None
-        return max(self.challenger, self.opponent, key=lambda r: -1 if r.score is None else r.score).user_id
-
-    def game_of(self, user_id: int) -> GameRecord | None:
-        return next((r for r in (self.challenger, self.opponent) if r and r.user_id == user_id), None)
 
 
 @dataclass(frozen=True)
@@ -46,16 +23,15 @@ class Duelling:
 
     async def match(self, duel_id: int) -> Match:
         """A duel as it stands now, lapsed or expired if its time is up."""
-        duel, now = await _existing(self.database.reads, duel_id), self.clock()
-        if duel.stage is Stage.OPEN and duel.expires_at <= now:
+        match, now = await stored_match(self.database.reads, duel_id), self.clock()
+        if match.duel.expires_at > now:
+            return match
+        if match.duel.stage is Stage.OPEN:
             async with self.database.transaction(duel_id) as session:
-                duel = await _existing(session, duel_id)
-                if duel.stage is Stage.OPEN:
-                    duel = replace(duel, stage=Stage.LAPSED, outdated=True)
-                    await duels.put(session, duel)
-        records = await games.of_duel(self.database.reads, duel_id) if duel.stage is Stage.ACCEPTED else []
-        played = {record.user_id: await lifecycle.on_time(self.database, record, now) for record in records}
-        return Match(duel, played.get(duel.challenger_id or 0), played.get(duel.opponent_id or 0))
+                await _close(session, await _existing(session, duel_id), Stage.LAPSED)
+        for record in filter(None, (match.challenger, match.opponent)):
+            await lifecycle.on_time(self.database, record, now)
+        return await stored_match(self.database.reads, duel_id)
 
     async def _open_with(self, session: Session, user_id: int) -> list[Duel]:
         return [duel for duel in await duels.open_with(session, user_id) if duel.expires_at > self.clock()]
@@ -90,7 +66,8 @@ class Duelling:
                 expires_at=self.clock() + DUEL_TIME,
             )
             await lifecycle.sign_in(session, actor)
-            await duels.put(session, duel)
+            await duels.add(session, duel)
+            await messages.expect(session, DUEL_MESSAGE.of(duel.id), actor.channel_id)
         return Match(duel), True
 
     async def rival(self, actor: Actor, duel_id: int) -> tuple[int, str]:
@@ -120,8 +97,8 @@ class Duelling:
                         Actor(user_id, "", duel.channel_id, duel.server_id), Kind.DUEL, code, now
                     )
                     await games.add(session, replace(record, duel_id=duel_id, expires_at=deadline))
-                accepted = replace(duel, stage=Stage.ACCEPTED, expires_at=deadline, outdated=True)
-                await duels.put(session, replace(accepted, opponent_id=actor.user_id, opponent_name=actor.name))
+                await duels.accept(session, duel_id, actor.user_id, actor.name, deadline)
+                await messages.outdate(session, DUEL_MESSAGE.of(duel_id))
         return await self.match(duel_id)
 
     async def call_off(self, actor: Actor, duel_id: int) -> Match:
@@ -130,23 +107,20 @@ class Duelling:
             duel = await _existing(session, duel_id)
             if actor.user_id not in (duel.challenger_id, duel.opponent_id):
                 raise Refusal(Reason.NOT_YOUR_DUEL)
-            if duel.stage is Stage.OPEN:
-                stage = Stage.WITHDRAWN if actor.user_id == duel.challenger_id else Stage.DECLINED
-                await duels.put(session, replace(duel, stage=stage, outdated=True))
+            await _close(session, duel, Stage.WITHDRAWN if actor.user_id == duel.challenger_id else Stage.DECLINED)
         return await self.match(duel_id)
 
     async def board(self, actor: Actor, match: Match) -> Turn:
         record = match.game_of(actor.user_id)
         if record is None:
             raise Refusal(Reason.NOT_YOUR_DUEL)
-        return await lifecycle.resume(self.database.writes, actor, record)
+        return await lifecycle.reopen(self.database, actor, record)
 
-    async def posted(self, duel_id: int, message_id: int) -> None:
-        await duels.set_message(self.database.writes, duel_id, message_id)
 
-    async def claim_edit(self, duel_id: int) -> bool:
-        """Whether the public message needs an edit, which is then the caller's to make."""
-        return await duels.set_outdated(self.database.writes, duel_id, False)
+async def _close(session: Session, duel: Duel, stage: Stage) -> None:
+    if duel.stage is Stage.OPEN:
+        await duels.close(session, duel.id, stage)
+        await messages.outdate(session, DUEL_MESSAGE.of(duel.id))
 
 
 async def _existing(session: Session, duel_id: int) -> Duel:

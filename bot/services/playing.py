@@ -6,6 +6,7 @@ from bot.services import lifecycle
 from bot.services.actor import Actor, Clock
 from bot.services.dealing import last_casual
 from bot.services.refusals import Reason, Refusal
+from bot.services.sightings import Sightings
 from bot.services.turn import Notice, Question, Turn
 from data import Database, games
 from data.games import GameRecord, Result
@@ -21,7 +22,8 @@ _REASONS = {
 
 def read_cell(text: str) -> Cell:
     try:
-        return Cell.parse(text)
+        # A client may send a suggestion's label, in which a warning follows the cell.
+        return Cell.parse(text.partition("⚠")[0])
     except UnreadableCell:
         raise Refusal(Reason.UNREADABLE_CELL, typed=text) from None
 
@@ -39,6 +41,7 @@ class Playing:
 
     database: Database
     clock: Clock
+    sightings: Sightings
 
     async def _checked(self, actor: Actor, record: GameRecord | None) -> GameRecord:
         if record is None:
@@ -50,32 +53,36 @@ class Playing:
     async def owned(self, actor: Actor, game_id: int) -> GameRecord:
         return await self._checked(actor, await games.get(self.database.reads, game_id))
 
-    async def clicked(self, actor: Actor, game_id: int, revision: int | None, private: bool) -> Turn:
+    async def clicked(self, actor: Actor, game_id: int, revision: int | None = None) -> Turn:
         """The game that a button names, with a notice if it has moved on since the button was drawn."""
-        found, seated = await games.get_seated(self.database.reads, game_id, actor.user_id, actor.place_id) or (None, 0)
-        record = await self._checked(actor, found)
-        if seated and not record.unseen and record.private == private:
-            turn = Turn(record, record.replay())
-        else:
-            turn = await lifecycle.resume(self.database.writes, actor, record, private)
-        outdated = revision is not None and (revision != record.revision or record.result is not None)
+        found = await games.get_seated(self.database.reads, game_id, actor.user_id, actor.place_id)
+        stored, seated = found or (None, False)
+        record = await self._checked(actor, stored)
+        turn = Turn(record, record.replay()) if seated else await lifecycle.reopen(self.database, actor, record)
+        outdated = revision is not None and (revision != turn.record.revision or turn.record.result is not None)
         return replace(turn, notice=Notice.OUTDATED) if outdated else turn
 
     async def last_shown(self, actor: Actor) -> GameRecord | None:
-        """The game that typed commands mean, unless it had ended already."""
+        """The game that typed commands mean, which may have ended."""
         shown = await games.shown(self.database.reads, actor.user_id, actor.place_id)
         record = await games.get(self.database.reads, shown.game_id) if shown.game_id else None
-        return await self._checked(actor, record) if record and (record.result is None or record.unseen) else None
+        return await self._checked(actor, record) if record else None
 
     async def current(self, actor: Actor) -> Turn:
-        """The game for a typed command, with a notice if the player may not have its board before them."""
-        record = await self.last_shown(actor)
-        if record and record.result is None and not record.unseen:
-            return Turn(record, record.replay())
-        record = record or await last_casual(self.database.reads, actor)
+        """The game for a typed command, with a notice unless the player is known to have its board before them."""
+        sighting, record = await self.sightings.latest(actor), await self.last_shown(actor)
+        if sighting and sighting.game_id is None:
+            raise Refusal(Reason.BUTTONS_ONLY)
+        if record and sighting and sighting.game_id == record.id:
+            # A board that was sent after the command arrived was not on the screen when it was typed.
+            seen = sighting.revision == record.revision and sighting.sent_at <= (actor.asked_at or self.clock())
+            if record.result is None or not seen:
+                return Turn(record, record.replay(), None if seen else Notice.UNSEEN)
+        if record is None or record.result:
+            record = await last_casual(self.database.reads, actor)
         if record is None:
             raise Refusal(Reason.NO_GAME)
-        return replace(await lifecycle.resume(self.database.writes, actor, record), notice=Notice.UNSEEN)
+        return replace(await lifecycle.reopen(self.database, actor, record), notice=Notice.UNSEEN)
 
     async def place(self, actor: Actor, turn: Turn, cell: Cell, *, sure: bool = False, preview: bool = False) -> Turn:
         """Place the card in hand, or only preview that. A placement that loses needs `sure`."""
@@ -104,12 +111,8 @@ class Playing:
         """Save a game's next revision. If another click got there first, return the true board instead."""
         record = turn.record
         if record.result:
-            async with self.database.transaction(*lifecycle.locks(record)) as session:
+            async with self.database.transaction(*await lifecycle.locks(self.database, record)) as session:
                 saved = await lifecycle.finish(session, record)
         else:
             saved = await games.save(self.database.writes, record)
-        return turn if saved else await self.clicked(actor, record.id, record.revision - 1, record.private)
-
-    async def board_lost(self, game_id: int) -> None:
-        """Note that a board did not arrive, so that `/place` does not place a card that nobody has seen."""
-        await games.set_unseen(self.database.writes, game_id)
+        return Turn(saved, turn.game) if saved else await self.clicked(actor, record.id, record.revision - 1)

@@ -13,6 +13,17 @@ class Reason(BaseReason):
     NO_GAME = translatable("You have no game going here. Start one with `/play`.")
     GAME_GONE = translatable("That game is no longer stored. Start a new one with `/play`.")
     NOT_YOURS = translatable("That is someone else’s game. Start your own with `/play`.")
+    BUTTONS_ONLY = translatable(
+        "The last board that I showed you takes only its buttons, so nothing changed. Tap a cell there, or go back to "
+        "your game with `/play`, `/daily` or `/history`."
+    )
+    EXPORT_UNDER_WAY = translatable(
+        "Your export is still being made. It will come as the answer to your first request."
+    )
+    EXPORT_TOO_LARGE = translatable(
+        "Your data is more than the {megabytes} MB that Discord lets me send, even compressed. "
+        "Ask the bot’s host for a copy."
+    )
     UNREADABLE_CELL = translatable("I can’t read {typed} as a cell. Type a column A–G and a row 1–7, such as `E4`.")
     TOUCHES_NO_PILE = translatable("{cell} touches no pile. A new pile must share an edge with another.")
     OUTSIDE_GRID = translatable("{cell} is too far out: all piles must fit in four rows and four columns.")
@@ -34,7 +45,7 @@ class Reason(BaseReason):
     NO_SUCH_DAILY = translatable("There is no such daily. They run from #1, on 1 January 2026, to today’s #{today}.")
     DAILY_TO_COME = translatable("Daily #{day} opens {when}.")
     DAILY_SEALED = translatable("Daily #{day} is still being played in some time zones. It opens for practice {when}.")
-    NO_HELP = translatable("Dailies and duels have no hints or undo. You can review the game once it is over.")
+    NO_HELP = translatable("Dailies, duels and races have no hints or undo. You can review the game once it is over.")
     COACH_BUSY = translatable("The coach has a long queue, so nothing changed. Please try again in a minute.")
     COACH_HAS_JOB = translatable("The coach is still working on your last request. Try again when that is done.")
     NOTHING_TO_REVIEW = translatable("You have no finished game to review yet.")

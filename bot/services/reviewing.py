@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from bot.services import jobs, lifecycle
+from bot.services import jobs
 from bot.services.actor import Actor, Clock
+from bot.services.modes import named
 from bot.services.playing import Playing
 from bot.services.refusals import Reason, Refusal
+from bot.services.sealing import is_sealed
 from bot.services.workers import Wait, Workers
 from coach import Review
 from data import Database, dailies, history, reviews
@@ -38,7 +40,8 @@ class Reviewing:
     workers: Workers
 
     async def latest(self, actor: Actor, count: int) -> list[GameRecord]:
-        return await history.finished(self.database.reports, actor.user_id, 0, count)
+        found = await history.finished(self.database.reports, actor.user_id, 0, count)
+        return [await named(self.database.reads, record) for record in found]
 
     async def named(self, actor: Actor, text: str | None) -> int:
         """The ID of the game that `/review` was given, by default the latest."""
@@ -56,7 +59,7 @@ class Reviewing:
         record = await self.playing.owned(actor, game_id)
         if record.result is None:
             raise Refusal(Reason.STILL_GOING)
-        return record, await lifecycle.is_sealed(self.database.reads, record.code, self.clock())
+        return await named(self.database.reads, record), await is_sealed(self.database.reads, record.code, self.clock())
 
     async def review(self, actor: Actor, game_id: int, wait: Wait | None = None) -> Reviewed:
         record, sealed = await self._finished(actor, game_id)

@@ -1,13 +1,12 @@
-"""What falls due with time: daily posts, expiries and lapses. It is all in the database, so downtime loses none."""
+"""When daily posts fall due. It is all in the database, so downtime loses none."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.services import calendar, lifecycle
+from bot.services import calendar
 from bot.services.actor import Clock
-from bot.services.duelling import Duelling
 from bot.services.standings import Standings
-from data import Database, dailies, duels, games, rankings, servers
+from data import Database, rankings, servers
 from data.rankings import Page
 from data.servers import PostFault, Server
 
@@ -48,25 +47,10 @@ class Schedule:
     database: Database
     clock: Clock
     standings: Standings
-    duelling: Duelling
 
     async def next_due(self) -> datetime | None:
-        session = self.database.reads
-        server, duel = await servers.next_to_post(session), await duels.next_to_lapse(session)
-        game = await games.next_to_expire(session)
-        times = [server and server.post_due_at, duel and duel.expires_at, game and game.expires_at]
-        return min((time for time in times if time), default=None)
-
-    async def close_overdue(self) -> None:
-        session, now = self.database.reads, self.clock()
-        while (game := await games.next_to_expire(session)) and game.expires_at and game.expires_at <= now:
-            await lifecycle.on_time(self.database, game, now)
-        while (duel := await duels.next_to_lapse(session)) and duel.expires_at <= now:
-            await self.duelling.match(duel.id)
-        await dailies.forget_attempts_before(self.database.writes, calendar.sealed_days(now).start)
-
-    async def outdated_duel(self) -> int | None:
-        return await duels.any_outdated(self.database.reads)
+        server = await servers.next_to_post(self.database.reads)
+        return server.post_due_at if server else None
 
     async def claim_post(self) -> Post | None:
         """The next post that is due. It is marked as sent before it is, so that no crash can send it twice."""

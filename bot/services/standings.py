@@ -1,15 +1,14 @@
-"""Rankings, statistics and history."""
+"""Rankings and statistics."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
 from itertools import count, takewhile
 
-from bot.services import calendar, lifecycle
+from bot.services import calendar
 from bot.services.actor import Actor, Clock
 from data import Database, duels, entries, history, rankings, servers
 from data.duels import Rivalry
-from data.games import GameRecord
 from data.history import Days, Figures
 from data.rankings import Page, Viewpoint
 from data.servers import Server
@@ -61,13 +60,6 @@ class Stats:
     streak: int
     longest_streak: int
     rivalries: list[Rivalry]
-
-
-@dataclass(frozen=True, slots=True)
-class History:
-    games: list[GameRecord]
-    number: int
-    more: bool
 
 
 def streak_to(days: Days, last: int) -> int:
@@ -134,12 +126,3 @@ class Standings:
         days = await history.days(session, user_id, scope)
         streak = current_streak(days, calendar.today(self.clock(), server.zone))
         return Stats(await history.figures(session, user_id, scope), streak, longest_streak(days), rivalries)
-
-    async def history(self, actor: Actor, number: int = 0) -> History:
-        """One's own finished games, newest first. The first page starts with dailies and duels still to finish."""
-        session, number = self.database.reports, min(number, _MAX_PAGE)
-        unfinished = [] if number else await history.unfinished(session, actor.user_id)
-        unfinished = [await lifecycle.on_time(self.database, record, self.clock()) for record in unfinished]
-        finished = await history.finished(session, actor.user_id, number * PAGE_SIZE, PAGE_SIZE + 1)
-        found = History(finished[:PAGE_SIZE], number, len(finished) > PAGE_SIZE)
-        return replace(found, games=[record for record in unfinished if record.result is None] + found.games)

@@ -37,3 +37,7 @@ class Turn:
     other_game: GameRecord | None = None
     """The practice game that a forfeit would replace, or an earlier daily that can still be finished."""
     first_ever: bool = False
+    replacement_id: int = 0
+    """What the question whether to replace this game offers instead."""
+    in_private: bool = False
+    """Whether to show it to its player alone this once, although the game is public."""

@@ -1,6 +1,6 @@
 """Duels."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Table, Text
+from sqlalchemy import BigInteger, Column, Index, Table, Text
 
 from data.tables.columns import ID, metadata
 
@@ -10,7 +10,6 @@ duels = Table(
     Column("id", ID, primary_key=True, autoincrement=False),
     Column("server_id", ID),
     Column("channel_id", ID, nullable=False),
-    Column("message_id", ID),
     Column("language", Text, nullable=False),
     Column("challenger_id", ID),
     Column("challenger_name", Text),
@@ -18,9 +17,8 @@ duels = Table(
     Column("opponent_name", Text),
     Column("stage", Text, nullable=False),
     Column("expires_at", BigInteger, nullable=False),
-    Column("outdated", Boolean, nullable=False),
     Index("duels_by_challenger", "challenger_id"),
     Index("duels_by_opponent", "opponent_id"),
     Index("duels_by_stage", "stage", "expires_at"),
-    Index("duels_outdated", "outdated"),
+    info={"players": {"challenger_id": "challenger_name", "opponent_id": "opponent_name"}},
 )

@@ -17,7 +17,6 @@ games = Table(
     Column("moves", Text, nullable=False),
     Column("revision", Integer, nullable=False),
     Column("private", Boolean, nullable=False),
-    Column("unseen", Boolean, nullable=False),
     Column("started_at", BigInteger, nullable=False),
     Column("ended_at", BigInteger),
     Column("result", Text),
@@ -49,4 +48,28 @@ seats = Table(
     Column("game_id", ID, ForeignKey("games.id", ondelete="CASCADE"), nullable=False),
     Column("casual_id", ID),
     Index("seats_by_game", "game_id"),
+)
+
+# The last board that Discord confirmed to a player in a place. It has no game if it was a lesson's or a puzzle's.
+sightings = Table(
+    "sightings",
+    metadata,
+    Column("user_id", ID, primary_key=True),
+    Column("place_id", ID, primary_key=True),
+    Column("game_id", ID, ForeignKey("games.id", ondelete="CASCADE")),
+    Column("revision", Integer, nullable=False),
+    Column("sent_at", BigInteger, nullable=False),
+    Index("sightings_by_game", "game_id"),
+)
+
+# The practice that a Replace button would start instead of a game. A deal code can be too long for a custom ID.
+replacements = Table(
+    "replacements",
+    metadata,
+    Column("id", ID, primary_key=True, autoincrement=False),
+    Column("game_id", ID, ForeignKey("games.id", ondelete="CASCADE"), nullable=False),
+    Column("code", Text, nullable=False),
+    Column("moves", Text, nullable=False),
+    Column("private", Boolean, nullable=False),
+    Index("replacements_by_game", "game_id"),
 )

@@ -72,6 +72,7 @@ async def services(database, clock):
     made = Services(database, clock)
     yield made
     made.workers.close()
+    await made.sightings.save()
 
 
 class Player:

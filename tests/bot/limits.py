@@ -50,7 +50,7 @@ def check_request(request):
     assert len(parts) <= 40
     assert sum(len(part.get("content", "")) for part in parts) <= 4000
     assert len(set(ids)) == len(ids)
-    assert all(len(custom_id) <= 100 for custom_id in ids)
+    assert all(len(custom_id.encode("utf-16-le")) <= 2 * 100 for custom_id in ids)
     if parts and body.get("type") != 9:
         assert message["allowed_mentions"]["parse"] == []
         for part in parts:
@@ -61,5 +61,7 @@ def check_request(request):
     if OPENAPI and shape not in _shapes_checked:
         for attachment in message.get("attachments", []):
             attachment["id"] = str(attachment["id"])
+        mentions = message.get("allowed_mentions", {})
+        mentions |= {kind: list(map(str, mentions[kind])) for kind in ("users", "roles") if kind in mentions}
         check_schema(shape[0], body)
         _shapes_checked.add(shape)

@@ -7,11 +7,9 @@ import simcord
 
 from bot.client import FoursquareBot
 from bot.services.actor import Actor
-from bot.services.schedule import Schedule
 from tests.bot.conftest import DAY, Player, daily_game, stock_dailies
 from tests.bot.reading import buttons, menus, text
 from tests.bot.services.playing import win_daily
-from tests.loopback import eventually
 
 
 @pytest.fixture
@@ -161,16 +159,3 @@ async def test_the_bots_own_timers_send_the_post_and_expire_games(database):
     first, second = [post for post in posts if "Play today’s daily" in buttons(post)]
     assert "#1 is open" in text(first)
     assert "1 person played daily #1" in text(second)
-
-
-async def test_a_change_made_while_the_schedule_is_being_read_is_not_slept_through(world, monkeypatch):
-    scheduler, rounds = world.bot.scheduler, []
-
-    async def next_due(_):
-        rounds.append(None)
-        if len(rounds) == 1:
-            scheduler.wake()
-
-    monkeypatch.setattr(Schedule, "next_due", next_due)
-    scheduler.start()
-    await eventually(lambda: len(rounds) == 2)

@@ -73,7 +73,7 @@ async def test_export_and_delete(world):
     export = await world.one.slash("privacy export")
     assert export.ephemeral
     assert [game["kind"] for game in json.loads(await picture(export))["games"]] == ["daily"]
-    assert "Nothing was deleted" in text(await world.one.click(await world.one.slash("privacy delete"), "Keep it"))
+    assert "deleted nothing" in text(await world.one.click(await world.one.slash("privacy delete"), "Keep it"))
     deleted = await world.one.click(await world.one.slash("privacy delete"), "Delete")
     assert "forget that <t:1773232200:R>" in text(deleted)
     assert "no longer stored" in text(await world.one.click(board, "E4"))

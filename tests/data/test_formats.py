@@ -22,11 +22,16 @@ DUMPS = sorted((Path(__file__).parent / "formats").glob("*.sql"))
 BY_CODE = {record["code"]: record for record in RECORDS}
 
 
+# Columns that a migration has moved or dropped. Each has a test below.
+MOVED = {("games", "unseen"), ("duels", "message_id"), ("duels", "outdated")}
+
+
 def rows(path, columns=None):
     """Every row of every table, in the given columns of each or else all of them."""
     with closing(sqlite3.connect(path)) as raw:
         names = [name for (name,) in raw.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         columns = columns or {name: [c[1] for c in raw.execute(f"PRAGMA table_info({name})")] for name in names}
+        columns = {name: [c for c in kept if (name, c) not in MOVED] for name, kept in columns.items()}
         columns.pop("alembic_version", None)
         return columns, {
             name: set(raw.execute(f"SELECT {', '.join(kept)} FROM {name}")) for name, kept in columns.items()
@@ -62,7 +67,7 @@ async def test_an_old_database_migrates_whole_and_its_games_can_be_finished(rest
     assert len(going) >= 2
     for game_id, user_id, server_id, revision in going:
         actor = Actor(user_id, "Player", 11, server_id)
-        turn = await services.playing.clicked(actor, game_id, revision, True)
+        turn = await services.playing.clicked(actor, game_id, revision)
         whole = played(BY_CODE[turn.record.code])
         for cell in whole.moves[len(turn.record.moves) :]:
             turn = await services.playing.place(actor, turn, cell, sure=True)

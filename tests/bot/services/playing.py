@@ -1,7 +1,10 @@
 """Plays through the services, without Discord."""
 
+import json
 from dataclasses import replace
 
+from bot.scheduling import duels, games
+from bot.scheduling.scheduler import Scheduler
 from bot.services.actor import Actor
 from tests.bot.conftest import daily_game
 
@@ -23,3 +26,18 @@ async def play(services, at, turn, cells):
 async def win_daily(services, at):
     turn = await services.dailies.open(at)
     return await play(services, at, turn, daily_game(turn.record.day).moves)
+
+
+def seen(services, at, turn):
+    """As if Discord had confirmed the turn's board."""
+    services.sightings.confirm(at, turn.record.id, turn.record.revision, services.clock())
+    return turn
+
+
+async def run_timers(services):
+    """Do what has fallen due, but for what needs Discord."""
+    await Scheduler(None, services, [*games.SOURCES, duels.Lapses]).run_due()
+
+
+async def exported(services, at):
+    return json.loads((await services.exports.export(at)).data)

@@ -3,12 +3,13 @@ from dataclasses import replace
 
 import pytest
 
+from bot.services.assistance import Consent
 from bot.services.refusals import Refusal
 from bot.services.turn import Notice, Question
 from data import games
 from data.games import Kind, Result
 from engine import Cell
-from tests.bot.services.playing import actor, play
+from tests.bot.services.playing import actor, play, seen
 
 E4, C4 = Cell.parse("E4"), Cell.parse("C4")
 
@@ -36,7 +37,7 @@ async def test_typed_commands_follow_the_game_last_clicked(services):
     free = await services.dealing.play(actor())
     await services.dealing.practise(actor(), "other", None)
     assert (await services.playing.current(actor())).record.kind is Kind.PRACTICE
-    await services.playing.clicked(actor(), free.record.id, 0, False)
+    await services.playing.clicked(actor(), free.record.id, 0)
     assert (await services.playing.current(actor())).record.kind is Kind.FREE
     assert (await services.dealing.play(actor())).record.kind is Kind.FREE
 
@@ -49,9 +50,9 @@ async def test_typing_after_a_game_ends_shows_the_other_game_before_it_places(se
 
 
 async def test_a_last_screen_that_was_lost_comes_back_once(services):
-    ended = await services.playing.resign(actor(), await services.dealing.play(actor()), sure=True)
-    await services.playing.board_lost(ended.record.id)
-    assert (await services.playing.current(actor())).record.result is Result.RESIGNED
+    opening = seen(services, actor(), await services.dealing.play(actor()))
+    await services.playing.resign(actor(), opening, sure=True)
+    assert seen(services, actor(), await services.playing.current(actor())).record.result is Result.RESIGNED
     with pytest.raises(Refusal, match="NO_GAME"):
         await services.playing.current(actor())
 
@@ -60,14 +61,14 @@ async def test_a_revision_grows_on_undo_so_an_old_button_stays_dead(services):
     start = await services.dealing.practise(actor(), "foursquare", None)
     undone = await services.assistance.undo(actor(), await play(services, actor(), start, [E4]))
     assert (undone.record.moves, undone.record.revision) == ((), 2)
-    assert (await services.playing.clicked(actor(), start.record.id, 0, False)).notice is Notice.OUTDATED
+    assert (await services.playing.clicked(actor(), start.record.id, 0)).notice is Notice.OUTDATED
 
 
 async def test_a_forfeit_never_takes_a_practice_game_that_the_player_was_not_asked_about(services):
     free = await play(services, actor(), await services.dealing.play(actor()), [E4])
     practice = await services.dealing.practise(actor(), "other", None)
-    asked = await services.assistance.undo(actor(), free, agreed=0)
+    asked = await services.assistance.undo(actor(), free, Consent(None))
     assert (asked.question, asked.other_game.id) == (Question.FORFEIT_FOR_UNDO, practice.record.id)
     overtaken = replace(free, record=replace(free.record, revision=0))
-    assert (await services.assistance.undo(actor(), overtaken, agreed=practice.record.id)).notice is Notice.OUTDATED
+    assert (await services.assistance.undo(actor(), overtaken, Consent(practice.record.id))).notice is Notice.OUTDATED
     assert len(await games.casual(services.database.reads, 1, 100)) == 2

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from bot.scheduling.games import Expiries
 from bot.services import calendar, jobs
 from bot.services.all import Services
 from bot.services.refusals import Refusal
@@ -13,7 +14,7 @@ from bot.services.turn import Notice
 from data.games import Result
 from engine import Cell
 from tests.bot.conftest import DAY, daily_game, stock_dailies
-from tests.bot.services.playing import actor, admin, play, win_daily
+from tests.bot.services.playing import actor, admin, play, run_timers, win_daily
 
 
 @pytest.fixture(autouse=True)
@@ -82,10 +83,10 @@ async def test_a_game_may_be_finished_until_half_past_midnight(services, clock):
     punctual, tardy = await services.dailies.open(actor(1)), await services.dailies.open(actor(2))
     clock.now = utc(2026, 3, 11, 0, 29, 59)
     assert (await services.dailies.open(actor(1))).other_game.id == punctual.record.id
-    turn = await services.playing.clicked(actor(1), punctual.record.id, 0, True)
+    turn = await services.playing.clicked(actor(1), punctual.record.id, 0)
     assert (await play(services, actor(1), turn, daily_game(DAY).moves)).record.result is Result.WON
     clock.advance(seconds=1)
-    turn = await services.playing.clicked(actor(2), tardy.record.id, 0, True)
+    turn = await services.playing.clicked(actor(2), tardy.record.id, 0)
     turn = await services.playing.place(actor(2), turn, Cell.parse("E4"))
     assert (turn.record.result, turn.record.moves, turn.notice) == (Result.EXPIRED, (), Notice.OUTDATED)
     assert await ranked(services, 100) == {1: daily_game(DAY).score, 2: 0}
@@ -94,11 +95,11 @@ async def test_a_game_may_be_finished_until_half_past_midnight(services, clock):
 
 async def test_an_abandoned_game_expires_without_a_click(services, clock):
     await services.dailies.open(actor())
-    assert await services.schedule.next_due() == utc(2026, 3, 11, 0, 30)
+    assert await Expiries(None, services, None).next_due() == utc(2026, 3, 11, 0, 30)
     clock.advance(days=3)
-    await services.schedule.close_overdue()
+    await run_timers(services)
     assert await ranked(services, 100) == {1: 0}
-    assert await services.schedule.next_due() is None
+    assert await Expiries(None, services, None).next_due() is None
 
 
 async def test_a_result_counts_where_it_was_opened_on_its_day(services, clock):

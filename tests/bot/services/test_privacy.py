@@ -1,15 +1,14 @@
-import json
-
 import pytest
 from sqlalchemy import select
 
+from bot.services.accounts import Remains
 from bot.services.refusals import Refusal
 from bot.services.standings import Leaderboard, Period
 from data import privacy, reviews
 from data.backends.statement import Statement
 from data.tables import metadata
 from tests.bot.conftest import stock_dailies
-from tests.bot.services.playing import actor, admin, win_daily
+from tests.bot.services.playing import actor, admin, exported, run_timers, win_daily
 
 USER = 987654321987
 ME = actor(USER)
@@ -39,33 +38,38 @@ async def tables_that_mention_me(database):
 
 
 def test_every_table_is_either_exported_or_holds_nothing_about_a_player():
-    assert set(metadata.tables) - {table.name for table in privacy.ABOUT_A_PLAYER} == {"facts", "dailies", "servers"}
+    assert set(metadata.tables) - {table.name for table in privacy.ABOUT_A_PLAYER} == {
+        "facts",
+        "dailies",
+        "servers",
+        "messages",
+    }
 
 
 async def test_an_export_has_everything_but_sealed_deals(services, clock, duel_id):
-    export = json.loads(json.dumps(await services.accounts.export(ME)))
+    export = await exported(services, ME)
     counts = {
         name: len(export[name]) for name in ("games", "entries", "reviews", "duels", "players", "members", "seats")
     }
     assert counts == {"games": 4, "entries": 2, "reviews": 1, "duels": 3, "players": 1, "members": 1, "seats": 1}
     assert [(g["kind"], g["result"]) for g in export["games"] if "code" in g or "deck" in g] == [("free", "resigned")]
-    [finished_duel] = (await services.accounts.export(actor(2)))["games"]
+    [finished_duel] = (await exported(services, actor(2)))["games"]
     assert finished_duel["sealed"]
     clock.advance(days=2)
-    await services.schedule.close_overdue()
-    export = await services.accounts.export(ME)
+    await run_timers(services)
+    export = await exported(services, ME)
     assert [(g["kind"], g["result"]) for g in export["games"] if "deck" not in g] == [("free", None)]
 
 
 async def test_deletion_keeps_only_the_attempt_and_only_while_the_daily_is_open(services, clock, duel_id):
-    kept_until = await services.accounts.delete(ME)
+    kept_until = (await services.accounts.delete(ME)).attempt_until
     assert await tables_that_mention_me(services.database) == {"spent_attempts"}
     assert await services.database.reads.run(Statement(select(metadata.tables["reviews"]))) == []
     with pytest.raises(Refusal, match="ATTEMPT_SPENT"):
         await services.dailies.open(actor(USER, 200))
-    assert await services.accounts.delete(ME) == kept_until
+    assert await services.accounts.delete(ME) == Remains(kept_until)
     clock.now = kept_until
-    await services.schedule.close_overdue()
+    await run_timers(services)
     assert await tables_that_mention_me(services.database) == set()
 
 

@@ -1,0 +1,59 @@
+"""Ends the games whose time is up, and has the coming dailies ready."""
+
+import logging
+from datetime import datetime, timedelta
+
+from bot.scheduling.source import Source
+from bot.services import calendar, lifecycle
+from bot.services.refusals import Refusal
+from data import dailies, games
+
+log = logging.getLogger(__name__)
+
+_LOOK_AHEAD_EVERY = timedelta(minutes=10)
+
+
+class Expiries(Source):
+    name = games.EXPIRIES
+
+    async def next_due(self) -> datetime | None:
+        record = await games.next_to_expire(self.services.database.reads)
+        return record.expires_at if record else None
+
+    async def run_due(self) -> None:
+        database, now = self.services.database, self.services.clock()
+        while not self.stopping and (record := await games.next_to_expire(database.reads)):
+            if (await lifecycle.on_time(database, record, now)) is record:
+                return
+
+
+class _Periodic(Source):
+    _last: datetime | None = None
+
+    async def next_due(self) -> datetime:
+        now = self.services.clock()
+        return self._last + _LOOK_AHEAD_EVERY if self._last and self._last <= now else now
+
+
+class SpentAttempts(_Periodic):
+    name = "spent attempts"
+
+    async def run_due(self) -> None:
+        now = self.services.clock()
+        await dailies.forget_attempts_before(self.services.database.writes, calendar.sealed_days(now).start)
+        self._last = now
+
+
+class ComingDailies(_Periodic):
+    name = "coming dailies"
+    housekeeping = True
+
+    async def run_due(self) -> None:
+        self._last = self.services.clock()
+        try:
+            await self.services.dailies.prepare()
+        except Refusal:
+            log.info("The coach is busy, so the next dailies are prepared later.")
+
+
+SOURCES: list[type[Source]] = [Expiries, SpentAttempts, ComingDailies]

@@ -1,0 +1,18 @@
+"""Every source of timers. Importing a module here also registers what its public messages show."""
+
+from functools import partial
+
+from bot.scheduling import duels, games, posts, races, reminders, reviews
+from bot.scheduling.scheduler import SourceType
+from bot.scheduling.writer import Writer
+from data.messages import Urgency
+
+SOURCES: list[SourceType] = [
+    *games.SOURCES,
+    *duels.SOURCES,
+    *races.SOURCES,
+    *posts.SOURCES,
+    *reminders.SOURCES,
+    *reviews.SOURCES,
+    *(partial(Writer, urgency) for urgency in Urgency),
+]

@@ -1,0 +1,181 @@
+"""Posts public messages, and edits those that are outdated. `data.messages` has the rule that keeps them true."""
+
+import asyncio
+import hashlib
+import logging
+from dataclasses import replace
+from datetime import datetime, timedelta
+from http import HTTPStatus
+
+import aiohttp
+import discord
+
+from bot.interaction.delivery import UNDELIVERED, message_of, why_undelivered
+from bot.scheduling.pace import Pace
+from bot.scheduling.source import Source
+from bot.scheduling.topics import TOPICS
+from bot.screens.parts import Screen
+from bot.services.all import Services
+from bot.services.refusals import Refusal
+from data import DatabaseFault, messages
+from data.messages import Message, State, Urgency
+
+log = logging.getLogger(__name__)
+
+_CLAIM = timedelta(seconds=15)
+_REQUEST_SECONDS = 30
+_RETRIES = [timedelta(seconds=seconds) for seconds in (2, 5, 15, 60, 300, 900)]
+_RECORDING_WAITS = (0.1, 1, 5, 20)
+_UNKNOWN_MESSAGE = 10008
+
+
+def _refusal(error: Exception) -> State | None:
+    """The state that Discord's no leaves a message in. None if there was no answer to go by."""
+    if (
+        not isinstance(error, discord.HTTPException)
+        or error.status >= 500
+        or error.status == HTTPStatus.TOO_MANY_REQUESTS
+    ):
+        return None
+    if error.status == HTTPStatus.NOT_FOUND:
+        return State.DELETED if error.code == _UNKNOWN_MESSAGE else State.CHANNEL_GONE
+    return State.FORBIDDEN
+
+
+def _never_arrived(error: Exception) -> bool:
+    limited = isinstance(error, discord.HTTPException) and error.status == HTTPStatus.TOO_MANY_REQUESTS
+    return limited or isinstance(error, aiohttp.ClientConnectorError)
+
+
+class Writer(Source):
+    """There is one for each urgency, so that a vote's turn never queues behind a thousand daily posts."""
+
+    name = messages.SOURCE
+    answers_players = True
+
+    def __init__(self, urgency: Urgency, client: discord.Client, services: Services, pace: Pace) -> None:
+        super().__init__(client, services, pace)
+        self._urgency = urgency
+        self._writes = services.database.writes
+
+    def _due_at(self, message: Message | None) -> datetime | None:
+        now = self.services.clock()
+        if message is None or message.due_at is None:
+            return None
+        # Nothing is put off for this long, so the clock was wrong when the time was set.
+        return now if message.due_at > now + 2 * _RETRIES[-1] else message.due_at
+
+    async def next_due(self) -> datetime | None:
+        return self._due_at(await messages.next_due(self.services.database.reads, self._urgency))
+
+    async def run_due(self) -> None:
+        services = self.services
+        while not self.stopping and (message := await messages.next_due(services.database.reads, self._urgency)):
+            if (due := self._due_at(message)) is None or due > services.clock():
+                return
+            await self.pace.turn(self._urgency)
+            if claimed := await messages.claim(self._writes, message, services.clock() + _CLAIM):
+                self.spawn(self._write(claimed))
+
+    async def _write(self, message: Message) -> None:
+        if message.state is not State.UNSENT and message.message_id is None:
+            return await self._settle(message)
+        try:
+            screen = await TOPICS[message.key.topic].render(self.client, self.services, message.key)
+        except Refusal:
+            screen = None
+        except Exception:
+            await self._retry(message)
+            raise
+        if screen is None:
+            await messages.remove(self._writes, message.key)
+        elif message.state is State.UNSENT:
+            await self._post(message, screen)
+        else:
+            await self._edit(message, screen)
+        return None
+
+    async def _settle(self, message: Message) -> None:
+        topic = TOPICS[message.key.topic].topic
+        await messages.settle(
+            self._writes, message.key, message.version, topic.urgency, self.services.clock() + topic.gap
+        )
+
+    async def _retry(self, message: Message) -> None:
+        """After the last try it waits for its next change, or for a tap on one of its buttons."""
+        if message.failures < len(_RETRIES):
+            await messages.retry(self._writes, message.key, self.services.clock() + _RETRIES[message.failures])
+        else:
+            await self._settle(message)
+
+    async def _record(self, was: Message, state: State, message_id: int | None) -> None:
+        """What Discord answered cannot be asked again, so this outlasts a short fault of the database."""
+        for wait in _RECORDING_WAITS:
+            try:
+                await messages.change_state(self._writes, was, state, message_id)
+                return
+            except DatabaseFault:
+                await asyncio.sleep(wait)
+        await messages.change_state(self._writes, was, state, message_id)
+
+    def _log(self, message: Message, error: Exception) -> None:
+        why = why_undelivered(error)
+        log.warning("Could not write the %s message in channel %d (%s).", message.key.topic, message.channel_id, why)
+
+    async def _post(self, message: Message, screen: Screen) -> None:
+        # Marked as sent before it is, so that a crash can lose a post but never doubles one.
+        if not await messages.change_state(self._writes, message, State.UNCONFIRMED, None):
+            return None
+        sending = replace(message, state=State.UNCONFIRMED)
+        # discord.py repeats a request after a 5xx. With a nonce, Discord drops the repeat of one that it took.
+        nonce = hashlib.sha256(repr((*message.key, message.channel_id, message.due_at)).encode()).hexdigest()[:24]
+        channel = self.client.get_partial_messageable(message.channel_id)
+        try:
+            async with asyncio.timeout(_REQUEST_SECONDS):
+                posted = await channel.send(nonce=nonce, **message_of(screen, "files"))
+        except UNDELIVERED as error:
+            self._log(message, error)
+            if _never_arrived(error):
+                await self._record(sending, State.UNSENT, None)
+                return await self._retry(message)
+            await self._record(sending, _refusal(error) or State.UNCONFIRMED, None)
+        else:
+            await self._record(sending, State.POSTED, posted.id)
+        return await self._settle(message)
+
+    async def _edit(self, message: Message, screen: Screen) -> None:
+        try:
+            async with asyncio.timeout(_REQUEST_SECONDS):
+                state = await self._edit_by_any_route(message, screen)
+        except UNDELIVERED as error:
+            self._log(message, error)
+            return await self._retry(message)
+        if state is not message.state:
+            gone = state in (State.DELETED, State.CHANNEL_GONE)
+            await self._record(message, state, None if gone else message.message_id)
+        return await self._settle(message)
+
+    async def _edit_by_any_route(self, message: Message, screen: Screen) -> State:
+        """In the channel if the bot may, else by the last interaction's token. Raises if Discord gives no answer."""
+        state, client = State.FORBIDDEN, self.client
+        if not message.guest:
+            in_channel = client.get_partial_messageable(message.channel_id).get_partial_message(message.message_id or 0)
+            try:
+                await in_channel.edit(**message_of(screen, "attachments"))
+                return State.POSTED
+            except discord.HTTPException as error:
+                if (refused := _refusal(error)) is None:
+                    raise
+                self._log(message, error)
+                state = refused
+        fresh = message.token_expires_at and message.token_expires_at > self.services.clock()
+        if state is State.FORBIDDEN and message.token and fresh:
+            answer = discord.Webhook.partial(client.application_id or 0, message.token, client=client)
+            try:
+                await answer.edit_message("@original", **message_of(screen, "attachments"))  # type: ignore[call-overload]
+                return State.POSTED
+            except discord.HTTPException as error:
+                if _refusal(error) is None:
+                    raise
+                return State.DELETED if error.code == _UNKNOWN_MESSAGE else state
+        return state

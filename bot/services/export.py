@@ -1,0 +1,88 @@
+"""A player's data as one file, made a little at a time so that it holds up nobody and takes little memory."""
+
+import asyncio
+import json
+import time
+import zlib
+from collections.abc import AsyncIterator
+from typing import Any, NamedTuple
+
+from bot.services.actor import Actor, Clock
+from bot.services.refusals import Reason, Refusal
+from bot.services.sealing import sealed_among
+from bot.services.workers import Wait
+from data import Database, privacy
+
+MAX_FILE_BYTES = 10 * 1024 * 1024
+_GZIP = 16 + zlib.MAX_WBITS
+_REST_FOR_EACH_SECOND_OF_WORK = 2
+_WORK_BEFORE_RESTING = 0.05
+
+
+class Export(NamedTuple):
+    name: str
+    data: bytes
+
+
+class Exports:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+        self._waiting: set[int] = set()
+        self._turn = asyncio.Lock()
+
+    async def export(self, actor: Actor, wait: Wait | None = None, limit: int = MAX_FILE_BYTES) -> Export:
+        """JSON with every row about the player, by table; gzipped if it is over `limit` bytes."""
+        if actor.user_id in self._waiting:
+            raise Refusal(Reason.EXPORT_UNDER_WAY)
+        self._waiting.add(actor.user_id)
+        try:
+            if wait:
+                await wait()
+            async with self._turn:
+                return await self._file(actor.user_id, limit)
+        finally:
+            self._waiting.discard(actor.user_id)
+
+    async def _file(self, user_id: int, limit: int) -> Export:
+        packer, packed, size = zlib.compressobj(wbits=_GZIP), bytearray(), 0
+        began = rested = time.monotonic()
+        async for text in self._json(user_id):
+            size += len(piece := text.encode())
+            packed += packer.compress(piece)
+            if len(packed) > limit:
+                break
+            if time.monotonic() - began > _WORK_BEFORE_RESTING:
+                await asyncio.sleep(
+                    _REST_FOR_EACH_SECOND_OF_WORK * min(time.monotonic() - rested, _WORK_BEFORE_RESTING)
+                )
+            rested = time.monotonic()
+        packed += packer.flush()
+        if len(packed) > limit:
+            raise Refusal(Reason.EXPORT_TOO_LARGE, megabytes=round(limit / 2**20))
+        if size > limit:
+            return Export("foursquare.json.gz", bytes(packed))
+        return Export("foursquare.json", await asyncio.to_thread(zlib.decompress, packed, _GZIP, size))
+
+    async def _json(self, user_id: int) -> AsyncIterator[str]:
+        """One row a line."""
+        yield f'{{"user_id": "{user_id}", "exported_at": "{self._clock().isoformat()}"'
+        current, comma = None, ""
+        async for table, rows in privacy.pages(self._database.reports, user_id):
+            if table != current:
+                yield f'{"]" if current else ""},\n"{table}": ['
+                current, comma = table, ""
+            if rows:
+                await self._withhold_sealed(rows)
+                yield comma + ",".join(f"\n {json.dumps(row, ensure_ascii=False)}" for row in rows)
+                comma = ","
+        yield "]}\n"
+
+    async def _withhold_sealed(self, rows: list[dict[str, Any]]) -> None:
+        if "code" in rows[0]:
+            sealed = await sealed_among(self._database.reports, {row["code"] for row in rows}, self._clock())
+            for row in rows:
+                row["sealed"] = row["code"] in sealed
+                if row["sealed"]:
+                    del row["code"]
+                    row.pop("deck", None)

@@ -1,0 +1,217 @@
+"""The public messages that the bot keeps true.
+
+Whatever changes a message's subject calls `outdate` in the same transaction, which raises the message's version.
+Whoever writes to the message reads the version first, and calls `settle` with it afterwards. If the version has moved
+meanwhile, the message stays due, so it ends on the truth in whichever order the writes landed.
+"""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from sqlalchemy import BigInteger, and_, bindparam, case, delete, select, update
+
+from data.backends.session import Row, Session
+from data.backends.statement import Statement, insertion
+from data.tables.messages import messages
+from data.times import moment, stored
+
+SOURCE = "messages"
+
+
+class Urgency(IntEnum):
+    """Under Discord's rate limit, the lowest goes first."""
+
+    TURN = 0
+    POST = 1
+    TABLE = 2
+    REMINDER = 3
+
+
+class State(StrEnum):
+    AWAITED = "awaited"
+    """The answer to an interaction is to be the message."""
+    UNSENT = "unsent"
+    UNCONFIRMED = "unconfirmed"
+    """It is on its way, or may have arrived. It is never sent again."""
+    POSTED = "posted"
+    DELETED = "deleted"
+    CHANNEL_GONE = "channel_gone"
+    FORBIDDEN = "forbidden"
+    """Discord refused the last write. A message that exists is tried again at its next change."""
+
+
+class Key(NamedTuple):
+    topic: str
+    subject_id: int
+    part: int
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """A kind of public message."""
+
+    name: str
+    urgency: Urgency
+    """Of its edits."""
+    gap: timedelta = timedelta()
+    """The least time between two edits of one message."""
+
+    def of(self, subject_id: int, part: int = 0) -> Key:
+        """`part` tells apart the messages of one subject, such as a server's days."""
+        return Key(self.name, subject_id, part)
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    key: Key
+    channel_id: int
+    message_id: int | None
+    state: State
+    version: int
+    due_at: datetime | None
+    """None while it is true."""
+    failures: int
+    """Writes in a row that got no answer."""
+    guest: bool
+    """Whether the bot is in the channel only through someone's own install, and so cannot write there."""
+    token: str | None = field(repr=False)
+    """Of the last interaction whose answer was this message. It can edit the message without any permission."""
+    token_expires_at: datetime | None
+
+
+_m = messages.c
+_IS_KEY = and_(
+    _m.topic == bindparam("of_topic"), _m.subject_id == bindparam("of_subject"), _m.part == bindparam("of_part")
+)
+_UNTIL = bindparam("until", type_=BigInteger)
+_AS_WRITTEN = _m.version == bindparam("written")
+
+_ADD = insertion(messages, update=[], wakes=SOURCE)
+_GET = Statement(select(messages).where(_IS_KEY))
+_REMOVE = Statement(delete(messages).where(_IS_KEY))
+_NEXT_DUE = Statement(
+    select(messages).where(_m.urgency == bindparam("urgency"), _m.due_at.is_not(None)).order_by(_m.due_at).limit(1)
+)
+_OUTDATE = Statement(update(messages).where(_IS_KEY).values(version=_m.version + 1, due_at=_m.not_before), wakes=SOURCE)
+_CLAIM = Statement(
+    update(messages)
+    .where(_IS_KEY, _m.due_at == bindparam("was_due"))
+    .values(due_at=_UNTIL, not_before=_UNTIL)
+    .returning(messages)
+)
+_SETTLE = Statement(
+    update(messages)
+    .where(_IS_KEY)
+    .values(
+        due_at=case((_AS_WRITTEN, None), else_=_UNTIL),
+        # An outdated write may have landed on top of a true one, whose writer must not call the message true.
+        version=case((_AS_WRITTEN, _m.version), else_=_m.version + 1),
+        not_before=_UNTIL,
+        urgency=bindparam("urgency"),
+        failures=0,
+    ),
+    wakes=SOURCE,
+)
+_RETRY = Statement(
+    update(messages)
+    .where(_IS_KEY)
+    .values(version=_m.version + 1, due_at=_UNTIL, not_before=_UNTIL, failures=_m.failures + 1),
+    wakes=SOURCE,
+)
+_CHANGE_STATE = Statement(
+    update(messages)
+    .where(_IS_KEY, _m.state == bindparam("was"), _m.message_id.is_not_distinct_from(bindparam("was_message")))
+    .values(state=bindparam("state"), message_id=bindparam("message_id"))
+    .returning(_m.state)
+)
+_ADOPT = Statement(
+    update(messages)
+    .where(_IS_KEY)
+    .values({name: bindparam(name) for name in ("channel_id", "message_id", "guest", "token", "token_expires_at")})
+    .values(state=State.POSTED.value)
+)
+
+
+def _at(key: Key) -> dict[str, object]:
+    return {"of_topic": key.topic, "of_subject": key.subject_id, "of_part": key.part}
+
+
+def _message(row: Row | None) -> Message | None:
+    if row is None:
+        return None
+    return Message(
+        key=Key(row.topic, row.subject_id, row.part),
+        channel_id=row.channel_id,
+        message_id=row.message_id,
+        state=State(row.state),
+        version=row.version,
+        due_at=moment(row.due_at),
+        failures=row.failures,
+        guest=bool(row.guest),
+        token=row.token,
+        token_expires_at=moment(row.token_expires_at),
+    )
+
+
+async def _add(session: Session, key: Key, **values: object) -> None:
+    blank = dict.fromkeys(messages.columns.keys()) | {"version": 0, "not_before": 0, "failures": 0, "guest": False}
+    await session.run(_ADD, **blank | key._asdict() | values)
+
+
+async def expect(session: Session, key: Key, channel_id: int) -> None:
+    """Keep a message true that the answer to an interaction will post."""
+    await _add(session, key, channel_id=channel_id, state=State.AWAITED.value, urgency=Urgency.TURN.value)
+
+
+async def post(session: Session, key: Key, channel_id: int, urgency: Urgency) -> None:
+    """Have the bot post a message and keep it true, unless the key has had one."""
+    await _add(session, key, channel_id=channel_id, state=State.UNSENT.value, urgency=urgency.value, due_at=0)
+
+
+async def outdate(session: Session, key: Key) -> None:
+    """Nothing happens if the key has no message."""
+    await session.run(_OUTDATE, **_at(key))
+
+
+async def get(session: Session, key: Key) -> Message | None:
+    return _message(await session.first(_GET, **_at(key)))
+
+
+async def remove(session: Session, key: Key) -> None:
+    """Forget a message, which stays in its channel as it is. The key can then be posted again."""
+    await session.run(_REMOVE, **_at(key))
+
+
+async def next_due(session: Session, urgency: Urgency) -> Message | None:
+    return _message(await session.first(_NEXT_DUE, urgency=urgency.value))
+
+
+async def claim(session: Session, due: Message, until: datetime) -> Message | None:
+    """Become a message's one writer, unless another was first. After a crash it falls due again at `until`."""
+    return _message(await session.first(_CLAIM, **_at(due.key), was_due=stored(due.due_at), until=stored(until)))
+
+
+async def settle(session: Session, key: Key, version: int, urgency: Urgency, not_before: datetime) -> None:
+    """Note that this version has been written, and when the next edit may follow."""
+    await session.run(_SETTLE, **_at(key), written=version, urgency=urgency.value, until=stored(not_before))
+
+
+async def retry(session: Session, key: Key, at: datetime) -> None:
+    """Note a write that got no answer."""
+    await session.run(_RETRY, **_at(key), until=stored(at))
+
+
+async def change_state(session: Session, was: Message, state: State, message_id: int | None) -> bool:
+    """False, with nothing changed, if someone else has changed the state or the message since `was` was read."""
+    before = {"was": was.state.value, "was_message": was.message_id}
+    return bool(await session.run(_CHANGE_STATE, **_at(was.key), **before, state=state.value, message_id=message_id))
+
+
+async def adopt(
+    session: Session, key: Key, channel_id: int, message_id: int, *, guest: bool, token: str | None, until: datetime
+) -> None:
+    """Make an interaction's answer the key's message. Its token lasts `until`."""
+    where = {"channel_id": channel_id, "message_id": message_id, "guest": guest}
+    await session.run(_ADOPT, **_at(key), **where, token=token, token_expires_at=stored(until))
