@@ -1,6 +1,8 @@
 """A player's own games."""
 
-from bot.commands.showing import apart, clicked_turn, turn_screen
+from dataclasses import replace
+
+from bot.commands.showing import clicked_turn, turn_screen
 from bot.interaction.context import Context
 from bot.interaction.routing import on_click, slash
 from bot.locales import translatable
@@ -21,4 +23,5 @@ async def history_page(ctx: Context, number: int) -> Screen:
 
 @on_click(Action.REOPEN)
 async def reopen(ctx: Context, game_id: int) -> Screen:
-    return apart(await turn_screen(ctx, await clicked_turn(ctx, game_id)))
+    """Shown to the player alone, which leaves the game's own privacy as it is."""
+    return replace(await turn_screen(ctx, await clicked_turn(ctx, game_id)), private=True, apart=True)

@@ -9,6 +9,7 @@ from http import HTTPStatus
 
 import aiohttp
 import discord
+from discord.http import Route, handle_message_parameters
 
 from bot.interaction.delivery import UNDELIVERED, message_of, why_undelivered
 from bot.scheduling.pace import Pace
@@ -45,6 +46,17 @@ def _refusal(error: Exception) -> State | None:
 def _never_arrived(error: Exception) -> bool:
     limited = isinstance(error, discord.HTTPException) and error.status == HTTPStatus.TOO_MANY_REQUESTS
     return limited or isinstance(error, aiohttp.ClientConnectorError)
+
+
+async def _edit_by_token(client: discord.Client, token: str, screen: Screen) -> None:
+    """discord.py offers this route only on an `Interaction`, which a restart or another process does not have."""
+    path = "/webhooks/{webhook_id}/{webhook_token}/messages/@original"
+    route = Route("PATCH", path, webhook_id=client.application_id, webhook_token=token)
+    with handle_message_parameters(**message_of(screen, "attachments")) as body:
+        if body.files:
+            await client.http.request(route, files=body.files, form=body.multipart)
+        else:
+            await client.http.request(route, json=body.payload)
 
 
 class Writer(Source):
@@ -170,9 +182,8 @@ class Writer(Source):
                 state = refused
         fresh = message.token_expires_at and message.token_expires_at > self.services.clock()
         if state is State.FORBIDDEN and message.token and fresh:
-            answer = discord.Webhook.partial(client.application_id or 0, message.token, client=client)
             try:
-                await answer.edit_message("@original", **message_of(screen, "attachments"))  # type: ignore[call-overload]
+                await _edit_by_token(client, message.token, screen)
                 return State.POSTED
             except discord.HTTPException as error:
                 if _refusal(error) is None:

@@ -68,6 +68,7 @@ async def test_the_result_is_reachable_when_the_message_cannot_be_edited(world):
     message = (await world.one.slash("duel")).response
     await world.two.click(message, "Accept")
     await world.two.resign()
+    assert "**Two** has finished" in text(message), "by the token of the tap on Accept"
     world.clock.advance(hours=24)
     await world.bot.scheduler.run_due()
     assert "has not finished" in text(message)

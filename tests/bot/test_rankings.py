@@ -83,13 +83,13 @@ async def test_history_pages_and_reopens_a_last_screen(world):
 
 async def test_nobody_holds_a_slot_while_waiting_for_a_report(world, monkeypatch):
     slots = world.bot.admission.slots = asyncio.Semaphore(1)
-    run, held = world.database.reports.run, []
+    run, held = world.database.reports._pool.run, []
 
     async def watched(statement, **values):
         held.append(slots.locked())
         return await run(statement, **values)
 
-    monkeypatch.setattr(world.database.reports, "run", watched)
+    monkeypatch.setattr(world.database.reports._pool, "run", watched)
     await world.one.slash("daily")
     ending = await world.one.resign()
     for label in ("Share", "Rankings"):

@@ -21,7 +21,7 @@ async def test_each_lesson_explains_a_wrong_move_and_goes_on_after_a_right_one(w
         if number < len(LESSONS):
             shown = await world.one.click(shown, "Next")
     assert list(buttons(shown)) == ["Play the daily", "Free game"]
-    assert not any((await privacy.collect(world.database.reads, world.one.id)).values())
+    assert [table async for table, rows in privacy.pages(world.database.reads, world.one.id) if rows] == ["sightings"]
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.title)
