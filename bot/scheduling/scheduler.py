@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 import discord
 
@@ -14,6 +15,7 @@ from data.backends.reports import ASKER
 
 log = logging.getLogger(__name__)
 
+S = TypeVar("S", bound=Source)
 SourceType = Callable[[discord.Client, Services, Pace], Source]
 
 _SHORTEST_SLEEP = 0.02
@@ -93,6 +95,9 @@ class Scheduler:
         self._runners.append(
             _Runner(make(self._client, self._services, self._pace), self._services.clock, longest_sleep)
         )
+
+    def find(self, kind: type[S]) -> S | None:
+        return next((runner.source for runner in self._runners if isinstance(runner.source, kind)), None)
 
     def start(self) -> None:
         for runner in self._runners:
