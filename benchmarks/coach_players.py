@@ -32,6 +32,20 @@ def most_face_up(chance: random.Random) -> Player:
     return lambda game: max(game.safe_placements(), key=lambda cell: (face_up(game, cell), chance.random()))
 
 
+def new_pile_first(chance: random.Random) -> Player:
+    """Starts a pile whenever that is safe, and then keeps the fewest down."""
+
+    def merit(game: Game, cell: Cell) -> tuple[bool, int, float]:
+        return cell not in game.board, -len(game.board.after(game.preview(cell)).down), chance.random()
+
+    return lambda game: max(game.safe_placements(), key=lambda cell: merit(game, cell))
+
+
+def slipping(player: Player, other: Player, how_often: float, chance: random.Random) -> Player:
+    """Plays a share of its moves as the other player would."""
+    return lambda game: (other if chance.random() < how_often else player)(game)
+
+
 def searching(plan: Plan) -> Player:
     """The coach's network, with a search other than the coach's."""
 

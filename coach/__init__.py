@@ -4,17 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from coach.account import Review, TurnReview
+from coach.facts import Explanation, Fact
 
 if TYPE_CHECKING:
     from coach.advice import Advice, GameOver, advise, best_placement, play_blind
     from coach.beam import best_line
-    from coach.reviews import review
+    from coach.reasons import explain_advice
+    from coach.reviews import review, review_move, with_reasons
     from coach.weights import BadWeights, check_weights
 else:
 
     def __getattr__(name: str) -> object:
         """NumPy is loaded at first use. The bot's own process only reads reviews, and is spared its 14 MB."""
-        for module in ("advice", "beam", "reviews", "weights") if name in __all__ else ():
+        for module in ("advice", "beam", "reasons", "reviews", "weights") if name in __all__ else ():
             if found := getattr(import_module(f"coach.{module}"), name, None):
                 globals()[name] = found
                 return found
@@ -24,6 +26,8 @@ else:
 __all__ = [
     "Advice",
     "BadWeights",
+    "Explanation",
+    "Fact",
     "GameOver",
     "Review",
     "TurnReview",
@@ -31,6 +35,9 @@ __all__ = [
     "best_line",
     "best_placement",
     "check_weights",
+    "explain_advice",
     "play_blind",
     "review",
+    "review_move",
+    "with_reasons",
 ]

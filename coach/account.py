@@ -1,11 +1,20 @@
 """What a review says, and the text that it is stored as."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any
 
-from engine import Cell
+from coach.facts import Explanation, Fact
+from engine import RANKS, Cell
 
 _FORMAT = 1
+"""Reasons and the name of the weights are optional keys of this format."""
+
+ACCURACY_MOVES = 15
+"""Every win has this many moves. Later ones depend on how the game went, and tell players apart less well."""
+_MOST_COUNTED_COST = 1.0
+"""So that one slip does not outweigh a game of good moves."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,10 +27,21 @@ class TurnReview:
     """With the card in hand known, and placed on the coach's cell."""
     expected_played: float
     """After the played cell and before the next draw."""
+    reasons: tuple[Explanation, ...] = ()
+    """Why the coach's cell was better. The last is the main one."""
 
     @property
     def cost(self) -> float:
         return self.expected_best - self.expected_played
+
+
+def _turn_of(stored: Any, reasons: Any) -> TurnReview:
+    played, best, expected_best, expected_played = stored
+    cells = Cell.parse(played), Cell.parse(best)
+    explained = tuple(Explanation(Fact(fact), *cells, tuple(ranks), tuple(others)) for fact, ranks, others in reasons)
+    if any(rank not in RANKS for reason in explained for rank in reason.ranks + reason.best_ranks):
+        raise ValueError("a reason names a rank that does not exist")
+    return TurnReview(*cells, float(expected_best), float(expected_played), explained)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +53,8 @@ class Review:
     turns: tuple[TurnReview, ...]
     end: float
     """The score, 0 for a loss. For a game stopped part-way, the expectation after its last move."""
+    weights: str | None = field(default=None, compare=False)
+    """Which weights judged it. None for a review that was stored without reasons: see `with_reasons`."""
 
     @property
     def lost_by_choices(self) -> float:
@@ -43,6 +65,12 @@ class Review:
         """What the draws added to the expectation, all told."""
         return self.end - (self.start - self.lost_by_choices)
 
+    @property
+    def accuracy(self) -> int | None:
+        """From 0 to 100, by the cost of the first moves alone. None for a game without moves."""
+        costs = [min(turn.cost / _MOST_COUNTED_COST, 1) for turn in self.turns[:ACCURACY_MOVES]]
+        return round(100 * (1 - fmean(costs))) if costs else None
+
     def costliest(self, n: int = 3) -> list[int]:
         """The indexes in `turns` of up to `n` moves that cost something, the costliest first."""
         costly = [index for index, turn in enumerate(self.turns) if turn.cost > 0]
@@ -51,6 +79,9 @@ class Review:
     def to_json(self) -> str:
         turns = [[str(turn.played), str(turn.best), turn.expected_best, turn.expected_played] for turn in self.turns]
         record = {"format": _FORMAT, "start": self.start, "turns": turns, "end": self.end}
+        if self.weights:
+            record["weights"] = self.weights
+            record["reasons"] = [[[r.fact, r.ranks, r.best_ranks] for r in turn.reasons] for turn in self.turns]
         return json.dumps(record, separators=(",", ":"))
 
     @classmethod
@@ -60,10 +91,8 @@ class Review:
             record = json.loads(text)
             if record["format"] != _FORMAT:
                 raise ValueError(f"its format is {record['format']!r}, not {_FORMAT}")
-            turns = tuple(
-                TurnReview(Cell.parse(played), Cell.parse(best), float(expected_best), float(expected_played))
-                for played, best, expected_best, expected_played in record["turns"]
-            )
-            return cls(float(record["start"]), turns, float(record["end"]))
+            reasons = record.get("reasons", [()] * len(record["turns"]))
+            turns = tuple(_turn_of(*both) for both in zip(record["turns"], reasons, strict=True))
+            return cls(float(record["start"]), turns, float(record["end"]), record.get("weights"))
         except (KeyError, TypeError, ValueError) as error:
             raise ValueError(f"The text is not a review that this version can read: {error}") from error

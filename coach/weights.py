@@ -1,5 +1,6 @@
 """The file that holds what the coach has learned: plain arrays, so loading it runs no code."""
 
+import hashlib
 import io
 import zipfile
 import zlib
@@ -59,6 +60,15 @@ def save(weights: Weights, path: Path) -> None:
 @cache
 def shipped() -> Weights:
     return load(SHIPPED)
+
+
+@cache
+def shipped_name() -> str:
+    """A short digest of the weights in use, which tells their judgements from those of other weights."""
+    network, calibration = shipped()
+    return hashlib.sha256(b"".join(array.astype("<f4").tobytes() for array in (*network, *calibration))).hexdigest()[
+        :12
+    ]
 
 
 def check_weights() -> None:

@@ -71,21 +71,29 @@ def _spread(wanted: list[float]) -> list[float]:
     return places
 
 
-def expectation_png(values: Sequence[float], *, marked: Sequence[int] = ()) -> bytes:
-    """The expected score before the first move and after each, with the `marked` moves numbered."""
+def expectation_png(values: Sequence[float], *, marked: Sequence[int] = (), stuck: bool = False) -> bytes:
+    """The expected score before the first move and after each, with the `marked` moves numbered.
+
+    With `stuck`, the line falls to 0 after the last move, where the next card had no place.
+    """
     if not values:
         raise ValueError("A chart of the expected score needs at least the value before the first move.")
     moves = len(values) - 1
     if strays := [move for move in marked if not 1 <= move <= moves]:
         raise ValueError(f"Cannot mark move {strays[0]} in a game of {moves} moves.")
     pen = Pen.on(_LOOK, _SIZE, _LOOK.shade)
-    points = [(_LEFT + (_RIGHT - _LEFT) * move / max(moves, 1), _y(value)) for move, value in enumerate(values)]
+    course = [*values, 0] if stuck else values
+    steps = max(len(course) - 1, 1)
+    points = [(_LEFT + (_RIGHT - _LEFT) * move / steps, _y(value)) for move, value in enumerate(course)]
     pen.polygon([(_LEFT, _BOTTOM), *points, (points[-1][0], _BOTTOM)], _LOOK.table)
     _scale(pen)
     for move in range(0, moves + 1, 5 if moves > 10 else 1):
         pen.text(points[move][0], _BOTTOM + 28, str(move), 25, _LOOK.label)
     pen.line(points, _LOOK.gold, 6)
-    pen.disc(*points[-1], 8, _LOOK.gold)
+    if stuck:
+        icons.no_entry(pen.at(*points[-1], 15))
+    else:
+        pen.disc(*points[-1], 8, _LOOK.gold)
     costly = sorted(set(marked))
     for move, x in zip(costly, _spread([points[move][0] for move in costly]), strict=True):
         pen.line(((x, 30), (points[move][0], _TOP), points[move]), _LOOK.label, 2)

@@ -1,4 +1,4 @@
-"""What the workshop's processes do. Arguments and results are pickled."""
+"""What the workers' processes do. Arguments and results are pickled."""
 
 import hmac
 import os
@@ -13,24 +13,24 @@ from bot.services.codes import code_from
 from engine import Cell, Game, deal
 
 
-def prepare_worker(spare_time_only: bool) -> None:
+def prepare_worker(idle_priority: bool) -> None:
     """Give way to clicks, leave Ctrl-C to the bot, and never outlive it."""
-    # In time, because `coach` loads NumPy only for the first job.
+    # NumPy reads these as it loads, which `coach` puts off until the first job.
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     if hasattr(os, "nice"):
         os.nice(10)
-    # However nice, a process finishes its time slice while a click waits. Only Linux's idle class yields at once.
-    if spare_time_only and hasattr(os, "SCHED_IDLE"):
+    # At any `nice` level a process finishes its time slice while a click waits. Linux's idle class yields at once.
+    if idle_priority and hasattr(os, "SCHED_IDLE"):
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
-    def follow_parent() -> None:
+    def exit_with_parent() -> None:
         if parent := parent_process():
             parent.join()
             os._exit(0)
 
-    threading.Thread(target=follow_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 def hint(game: Game) -> tuple[Cell, float]:
@@ -38,8 +38,18 @@ def hint(game: Game) -> tuple[Cell, float]:
     return advice.cell, advice.expected_score
 
 
-def review(game: Game) -> str:
-    return coach.review(game).to_json()
+def explained_hint(game: Game) -> tuple[Cell, float, tuple[coach.Explanation, ...]]:
+    advice = coach.advise(game)
+    return advice.cell, advice.expected_score, coach.explain_advice(game, advice)
+
+
+def review(game: Game, stored: str | None = None) -> str:
+    """A game's review. One that was stored without reasons keeps its figures, and gets them."""
+    return (coach.with_reasons(game, coach.Review.from_json(stored)) if stored else coach.review(game)).to_json()
+
+
+def review_move(before: Game, cell: Cell) -> coach.TurnReview:
+    return coach.review_move(before, cell)
 
 
 def best_line(code: str) -> tuple[Cell, ...]:

@@ -110,3 +110,16 @@ def test_an_unknown_or_damaged_record_is_refused(change):
 def test_other_text_is_refused(text):
     with pytest.raises(ValueError, match="not a review"):
         Review.from_json(text)
+
+
+@pytest.mark.parametrize(
+    ("costs", "accuracy"), [((), None), ((0, 0), 100), ((0.5, 0), 75), ((20, 0, 0, 0), 75), ((0,) * 15 + (9,), 100)]
+)
+def test_accuracy_counts_the_first_fifteen_moves_and_at_most_a_point_for_each(costs, accuracy):
+    assert with_costs(*costs).accuracy == accuracy
+
+
+@pytest.mark.parametrize("reasons", [[], [[["luck", [], []]]], [[["ready", [], [11]]]], 5])
+def test_damaged_reasons_are_refused(reasons):
+    with pytest.raises(ValueError, match="not a review"):
+        Review.from_json(json.dumps(json.loads(with_costs(1).to_json()) | {"reasons": reasons}))

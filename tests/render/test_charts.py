@@ -40,3 +40,10 @@ def test_each_marked_move_shows_even_when_they_crowd_an_end():
 def test_a_chart_that_cannot_be_drawn_is_refused(values, marked):
     with pytest.raises(ValueError, match="move"):
         expectation_png(values, marked=marked)
+
+
+def test_the_line_of_a_stuck_game_falls_to_zero():
+    falling, stuck = expectation_png([20, 13, 0]), expectation_png([20, 13], stuck=True)
+    left, top, _, _ = changed_box(falling, stuck)
+    assert left > 600
+    assert top > 280

@@ -6,6 +6,7 @@ from PIL import ImageChops
 from engine import Cell, IllegalPlacement
 from engine.diagrams import position
 from render import Theme, choice_png, pair_png
+from render.pairs import Evidence
 from tests.render.pictures import changed_box, grey, opened, plainly_differ
 from tests.samples import RECORDS, played, shortest
 
@@ -56,10 +57,28 @@ def test_moves_at_opposite_ends_both_show(theme):
     assert change.crop((580, 0, 660, change.height)).getbbox()
 
 
-def test_only_the_right_half_is_the_coachs_when_both_moves_are_the_same():
-    game = played(shortest("won"), 8)
-    picture = grey(choice_png(game, game.placements()[0], game.placements()[0]))
-    assert picture.crop((0, 80, 324, picture.height)) != picture.crop((336, 80, 660, picture.height))
+def test_a_move_that_both_chose_is_drawn_once():
+    cell = Cell.parse("B4")
+    first, second = (choice_png(position("2S 5S 9S", hand, "C4"), cell, cell) for hand in ("3H", "3D"))
+    left, _, right, _ = changed_box(first, second)
+    assert right - left < 80
+
+
+CHOICE = position("#2S 5S 9S", "3H", "C4"), Cell.parse("D3"), Cell.parse("E3")
+
+
+def test_each_half_bears_its_name_however_long():
+    plain = choice_png(*CHOICE)
+    assert changed_box(plain, choice_png(*CHOICE, names=("The whole of the channel", "Coach")))[2] < 240
+    assert changed_box(plain, choice_png(*CHOICE, names=("You", "Trainer")))[0] > MIDDLE
+
+
+@pytest.mark.parametrize("change", [{"caption": "Stuck"}, {"ranks": (1, 10)}, {"piles": (Cell.parse("C4"),)}])
+def test_evidence_shows_in_its_own_half(change):
+    none = Evidence(ranks=())
+    plain = choice_png(*CHOICE, evidence=(none, none))
+    assert changed_box(plain, choice_png(*CHOICE, evidence=(none._replace(**change), none)))[2] < MIDDLE
+    assert changed_box(plain, choice_png(*CHOICE, evidence=(none, none._replace(**change))))[0] > MIDDLE
 
 
 def test_an_illegal_choice_is_refused():

@@ -47,7 +47,7 @@ def starve_in_spare_time():
 
 
 @pytest.mark.skipif(not hasattr(os, "SCHED_IDLE"), reason="Only Linux has an idle class.")
-async def test_slow_jobs_use_spare_time_and_insist_for_a_while_if_there_is_none(workers, monkeypatch):
+async def test_slow_jobs_use_spare_time_and_raise_their_priority_for_a_while_if_there_is_none(workers, monkeypatch):
     monkeypatch.setattr("bot.services.workers._STARVED_SECONDS", 300)
     assert await workers.run(os.sched_getscheduler, 0) == os.SCHED_IDLE
     assert await workers.run(os.sched_getscheduler, 0, quick=True) == os.SCHED_OTHER
@@ -57,7 +57,7 @@ async def test_slow_jobs_use_spare_time_and_insist_for_a_while_if_there_is_none(
         assert await workers.run(starve_in_spare_time) == "done"
     assert await workers.run(os.sched_getscheduler, 0) == os.SCHED_OTHER
 
-    workers.slow._insists_until -= 3600
+    workers.slow._raised_until -= 3600
     assert await workers.run(os.sched_getscheduler, 0) == os.SCHED_IDLE
 
 
@@ -72,3 +72,26 @@ async def test_the_queue_is_bounded_with_one_job_a_player_and_hints_pass_it(work
     workers.close()
     assert {error.reason.name for error in await asyncio.gather(*queued, return_exceptions=True)} == {"RESTARTING"}
     assert workers.waiting == 0
+
+
+async def test_a_background_job_never_queues_and_gives_way_to_one_that_is_waited_for(workers):
+    background = asyncio.create_task(workers.run(abs, -1, background=True))
+    waited_for = asyncio.create_task(workers.run(time.sleep, 600))
+    with pytest.raises(Refusal, match="COACH_BUSY"):
+        await background
+    with pytest.raises(Refusal, match="COACH_BUSY"):
+        await workers.run(abs, -2, background=True)
+    assert not waited_for.done()
+    waited_for.cancel()
+
+
+async def test_a_starved_background_job_keeps_its_priority_until_someone_waits_behind_it(workers, monkeypatch):
+    monkeypatch.setattr("bot.services.workers._STARVED_SECONDS", 0.01)
+    background = asyncio.create_task(workers.run(time.sleep, 600, background=True))
+    await asyncio.sleep(0.1)
+    assert workers.slow.idle_priority
+    assert not background.done()
+    assert await workers.run(abs, -1) == 1
+    with pytest.raises(Refusal, match="COACH_BUSY"):
+        await background
+    assert (workers.waiting, workers.idle) == (0, False)

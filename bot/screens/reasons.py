@@ -1,0 +1,153 @@
+"""The coach's reasons, as sentences and as marks on a picture."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from babel.lists import format_list
+
+from bot.locales import Words
+from coach import Explanation, Fact
+from coach.facts import cards_needed, cut_off
+from engine import MAX_DOWN, Board, Game
+from render.pairs import Evidence
+
+_SHORTEST_RUN = 3
+_BAD_NEXT_CARDS = (Fact.NEXT_IS_STUCK, Fact.NEXT_MUST_STACK)
+
+
+def _boards(before: Game, reason: Explanation) -> tuple[Board, Board]:
+    return before.board.after(before.preview(reason.cell)), before.board.after(before.preview(reason.best))
+
+
+def _any_of(t: Words, before: Game, ranks: Sequence[int]) -> str:
+    """Such as "any A, 4–7 or 10"."""
+    if len(ranks) > 1 and _count(before, ranks) == before.cards_left:
+        return t("any card")
+    names = []
+    for _, pairs in groupby(enumerate(ranks), key=lambda pair: pair[1] - pair[0]):
+        run = ["A" if rank == 1 else str(rank) for _, rank in pairs]
+        names += [f"{run[0]}–{run[-1]}"] if len(run) >= _SHORTEST_RUN else run
+    return t("any {ranks}", ranks=format_list(names, "or", locale=t.locale))
+
+
+def _count(before: Game, ranks: Sequence[int]) -> int:
+    unseen = before.ranks_left()
+    return sum(unseen[rank] for rank in ranks)
+
+
+def _share(t: Words, before: Game, ranks: Sequence[int]) -> str:
+    return t.plural("{count} of {n} card", "{count} of {n} cards", before.cards_left, count=_count(before, ranks))
+
+
+def _next_cards(t: Words, before: Game, reason: Explanation) -> str:
+    """The cell that more next cards do something after, and then the other."""
+    sides = [(reason.cell, reason.ranks), (reason.best, reason.best_ranks)]
+    (cell, ranks), (other, other_ranks) = sides if reason.fact in _BAD_NEXT_CARDS else reversed(sides)
+    said = {"cell": cell, "cards": _any_of(t, before, ranks), "share": _share(t, before, ranks)}
+    first = {
+        Fact.NEXT_IS_STUCK: t("After {cell}, {cards} leaves you stuck: {share}.", **said),
+        Fact.NEXT_MUST_STACK: t("After {cell}, {cards} has to be stacked: {share}.", **said),
+        Fact.NEXT_WINS: t("After {cell}, {cards} wins: {share}.", **said),
+        Fact.NEXT_SETS_UP: t("After {cell}, {cards} gets you within one card of a win: {share}.", **said),
+        Fact.NEXT_FITS: t("After {cell}, {cards} can start a pile without adding to the piles down: {share}.", **said),
+    }[reason.fact]
+    if count := _count(before, other_ranks):
+        return f"{first} {t.plural('After {cell}, {n} does.', 'After {cell}, {n} do.', count, cell=other)}"
+    return f"{first} {t('After {cell}, none does.', cell=other)}"
+
+
+def _cut_off(t: Words, before: Game, reason: Explanation) -> str:
+    piles, fewer = map(cut_off, _boards(before, reason))
+    first = t.plural(
+        "{cell} leaves {piles} face down with no gap in its row or column, so only stacking can turn it up.",
+        "{cell} leaves {piles} face down with no gap in their row or column, so only stacking can turn them up.",
+        len(piles),
+        cell=reason.cell,
+        piles=t.join(piles),
+    )
+    if not fewer:
+        return f"{first} {t('{best} leaves none.', best=reason.best)}"
+    second = t.plural("{best} leaves {n} such pile.", "{best} leaves {n} such piles.", len(fewer), best=reason.best)
+    return f"{first} {second}"
+
+
+def _sentence(t: Words, before: Game, reason: Explanation) -> str:
+    cell, best = reason.cell, reason.best
+    match reason.fact:
+        case Fact.LOSES:
+            down = len(_boards(before, reason)[0].down)
+            return t(
+                "{cell} leaves {down} piles face down, which loses. {best} is safe.", cell=cell, down=down, best=best
+            )
+        case Fact.WINS:
+            return t("{best} fills the grid with every pile face up, and wins at once.", best=best)
+        case Fact.TOO_FEW_CARDS:
+            return t.plural(
+                "After {cell}, a win takes at least {n} more card, and the stock holds {left}.",
+                "After {cell}, a win takes at least {n} more cards, and the stock holds {left}.",
+                cards_needed(_boards(before, reason)[0]),
+                cell=cell,
+                left=before.cards_left,
+            )
+        case Fact.STACKS:
+            return t("{cell} stacks a card, which costs a point. {best} starts a pile safely.", cell=cell, best=best)
+        case Fact.CUTS_OFF:
+            return _cut_off(t, before, reason)
+        case Fact.READY:
+            cards, share = _any_of(t, before, reason.best_ranks), _share(t, before, reason.best_ranks)
+            return t(
+                "{best} is better prepared than {cell} for {cards} next: {share}.",
+                best=best,
+                cell=cell,
+                cards=cards,
+                share=share,
+            )
+        case Fact.CLOSE:
+            return t("No next card makes {best} much better than {cell}.", best=best, cell=cell)
+        case Fact.ONLY_SAFE:
+            return t("{best} is the only cell that does not lose.", best=best)
+        case Fact.HOPELESS:
+            return t("Too few cards are left to win, wherever this one goes.")
+    return _next_cards(t, before, reason)
+
+
+def why(t: Words, before: Game, reasons: Sequence[Explanation]) -> str:
+    """The reasons of a hint or a reviewed move, for the position that they were given in."""
+    return " ".join(_sentence(t, before, reason) for reason in reasons)
+
+
+def _counted(t: Words, before: Game, fact: Fact, ranks: tuple[int, ...]) -> Evidence:
+    share = f"{_count(before, ranks)}/{before.cards_left}"
+    caption = {
+        Fact.NEXT_IS_STUCK: t("Stuck: {share}", share=share),
+        Fact.NEXT_MUST_STACK: t("Must stack: {share}", share=share),
+        Fact.NEXT_WINS: t("Win: {share}", share=share),
+        Fact.NEXT_SETS_UP: t("Nearly win: {share}", share=share),
+        Fact.NEXT_FITS: t("Fit: {share}", share=share),
+    }[fact]
+    return Evidence(caption, fact not in _BAD_NEXT_CARDS, ranks)
+
+
+def evidence(t: Words, before: Game, reason: Explanation) -> tuple[Evidence, Evidence] | None:
+    """What the played half and the coach's half of a picture point out."""
+    boards = played, best = _boards(before, reason)
+    match reason.fact:
+        case Fact.LOSES:
+            down = [t("{down}/{limit} down", down=len(board.down), limit=MAX_DOWN) for board in boards]
+            return Evidence(down[0]), Evidence(down[1], True)
+        case Fact.WINS:
+            return Evidence(t("No win yet"), piles=played.down), Evidence(t("Wins at once"), True)
+        case Fact.STACKS:
+            return Evidence(t("Stacked: -1")), Evidence(t("New pile"), True)
+        case Fact.TOO_FEW_CARDS:
+            needed = [t("Cards needed: {count}", count=cards_needed(board)) for board in boards]
+            return Evidence(needed[0], piles=cut_off(played)), Evidence(needed[1], True)
+        case Fact.CUTS_OFF:
+            cut = [t("Cut off: {count}", count=len(cut_off(board))) for board in boards]
+            return Evidence(cut[0], piles=cut_off(played)), Evidence(cut[1], True, piles=cut_off(best))
+        case Fact.READY:
+            ranks = reason.best_ranks
+            return Evidence(t("Worse for these"), False, ranks), Evidence(t("Better for these"), True, ranks)
+        case Fact.CLOSE | Fact.ONLY_SAFE | Fact.HOPELESS:
+            return None
+    return _counted(t, before, reason.fact, reason.ranks), _counted(t, before, reason.fact, reason.best_ranks)

@@ -1,0 +1,189 @@
+"""Finding the fact that explains why one cell is worth more than another."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from coach.advice import Advice, safe_moves
+from coach.facts import Explanation, Fact, cut_off, is_hopeless
+from coach.positions import Flags, Floats, Indexes, Moves, Positions, cell_of
+from coach.search import APPRAISAL, after_each_rank, over_the_draw
+from coach.weights import shipped
+from engine import GRID, RANKS, Board, Cell, Game
+
+TOO_CLOSE_TO_CALL = 0.05
+"""A smaller difference between two cells is well within the coach's own error, and costs nothing."""
+FAIR_SHARE = 0.25
+"""A fact is named only if it accounts for this much of the cost."""
+_MOST_READY_RANKS = 4
+_PLAINLY_WORSE = 0.2
+"""A hint compares the coach's cell with one whose value is at least this much lower, if there is one."""
+
+
+def _every_next_move(positions: Positions) -> tuple[Moves, Indexes, Indexes]:
+    """Each safe placement of each unseen rank, with the index of its position and of its rank."""
+    origin, rank_index = np.nonzero((positions.left > 0).T)
+    moves = positions.take(origin).moves((rank_index + 1).astype(np.int8))
+    return moves, origin[moves.origin], rank_index[moves.origin]
+
+
+class Prospect:
+    """The table after the card in hand goes on a cell, and what each next rank could do there."""
+
+    def __init__(self, before: Game, cell: Cell) -> None:
+        self.cell = cell
+        self.stacks = cell in before.board
+        self.game = before.place(cell)
+        self.position = Positions.of(self.game)
+
+    @cached_property
+    def value_by_rank(self) -> Floats:
+        return after_each_rank(shipped().network, self.position, APPRAISAL)[:, 0]
+
+    @cached_property
+    def expected_score(self) -> float:
+        if self.game.board.overturned:
+            return 0.0
+        value = over_the_draw(self.position, self.value_by_rank[:, None])
+        return float(shipped().calibration.expected_scores(self.position, value)[0])
+
+    @cached_property
+    def _next(self) -> tuple[Positions, Indexes]:
+        moves, _, rank_index = _every_next_move(self.position)
+        return moves.after, rank_index
+
+    def _ranks_that_can(self, wanted: Callable[[Positions], Flags]) -> Flags:
+        after, rank_index = self._next
+        return np.bincount(rank_index[wanted(after)], minlength=len(RANKS)) > 0
+
+    def _started_a_pile(self, after: Positions) -> Flags:
+        return np.asarray((after.tops != 0).sum(axis=0) > len(self.game.board))
+
+    def _safe(self) -> Flags:
+        return self._ranks_that_can(lambda after: np.ones(len(after), bool))
+
+    def stuck(self) -> Flags:
+        return np.asarray((self.position.left[:, 0] > 0) & ~self._safe() & ~self.position.won)
+
+    def must_stack(self) -> Flags:
+        return self._safe() & ~self._ranks_that_can(self._started_a_pile)
+
+    def wins(self) -> Flags:
+        return self._ranks_that_can(lambda after: after.won)
+
+    def sets_up(self) -> Flags:
+        def within_one_card(after: Positions) -> Flags:
+            near = after.won.copy()
+            if len(self.game.board) >= GRID * GRID - 2:
+                moves, origin, _ = _every_next_move(after)
+                near[origin[moves.after.won]] = True
+            return near
+
+        return self._ranks_that_can(within_one_card)
+
+    def fits(self) -> Flags:
+        return self._ranks_that_can(lambda after: self._started_a_pile(after) & (after.down <= self.position.down))
+
+    def price_of_cut_off_piles(self) -> float:
+        """How much more the table would be worth if they lay face up."""
+        board = self.game.board
+        turned = Board({**board, **{cell: board[cell]._replace(face_up=True) for cell in cut_off(board)}})
+        both = Positions.join([self.position, Positions.of(replace(self.game, board=turned))])
+        as_it_is, if_turned = shipped().network.values(both)
+        return float(if_turned - as_it_is)
+
+
+def _ranks(flags: Flags) -> tuple[int, ...]:
+    return tuple(int(index) + 1 for index in np.flatnonzero(flags))
+
+
+class _Comparison:
+    def __init__(self, other: Prospect, best: Prospect, cost: float) -> None:
+        self._other, self._best, self._cost = other, best, cost
+        self._unseen = best.position.left[:, 0].astype(int)
+        self._gain = best.value_by_rank - other.value_by_rank
+        """By next rank: what the coach's cell is worth more."""
+
+    def _said(self, fact: Fact, ranks: tuple[int, ...] = (), best_ranks: tuple[int, ...] = ()) -> Explanation:
+        return Explanation(fact, self._other.cell, self._best.cell, ranks, best_ranks)
+
+    def _account_for_the_cost(self, ranks: Flags) -> bool:
+        """Whether these next cards hold a fair share of the gain, and no less than as many cards taken at random."""
+        gains = self._unseen * self._gain
+        by_chance = self._unseen[ranks].sum() / self._unseen.sum()
+        return bool(gains.sum() > 0 and gains[ranks].sum() >= max(FAIR_SHARE, by_chance - 1e-6) * gains.sum())
+
+    def _counted(self, fact: Fact, ranks_of: Callable[[Prospect], Flags], *, good: bool) -> Iterator[Explanation]:
+        other, best = ranks_of(self._other), ranks_of(self._best)
+        more, fewer = (best, other) if good else (other, best)
+        if self._unseen[more].sum() > self._unseen[fewer].sum() and self._account_for_the_cost(more & ~fewer):
+            yield self._said(fact, _ranks(other), _ranks(best))
+
+    def _facts(self) -> Iterator[Explanation]:
+        """Those that hold and account for the cost, the easiest to check first."""
+        other, best = self._other, self._best
+        if best.game.board.complete:
+            yield self._said(Fact.WINS)
+        if is_hopeless(other.game):
+            yield self._said(Fact.TOO_FEW_CARDS)
+        yield from self._counted(Fact.NEXT_IS_STUCK, Prospect.stuck, good=False)
+        if other.stacks and not best.stacks and FAIR_SHARE * self._cost <= 1:
+            yield self._said(Fact.STACKS)
+        yield from self._counted(Fact.NEXT_WINS, Prospect.wins, good=True)
+        # On a full grid every card is stacked, and saying so would explain nothing.
+        if len(other.game.board) < GRID * GRID:
+            yield from self._counted(Fact.NEXT_MUST_STACK, Prospect.must_stack, good=False)
+        if len(cut_off(other.game.board)) > len(cut_off(best.game.board)) and (
+            other.price_of_cut_off_piles() - best.price_of_cut_off_piles() >= FAIR_SHARE * self._cost
+        ):
+            yield self._said(Fact.CUTS_OFF)
+        yield from self._counted(Fact.NEXT_SETS_UP, Prospect.sets_up, good=True)
+        yield from self._counted(Fact.NEXT_FITS, Prospect.fits, good=True)
+
+    def _judgement(self) -> Explanation:
+        mean = (self._unseen * self._gain).sum() / self._unseen.sum()
+        ready = np.flatnonzero((self._unseen > 0) & (self._gain > 0) & (self._gain >= mean - 1e-6))
+        most = sorted(ready, key=lambda index: -self._gain[index])[:_MOST_READY_RANKS]
+        return self._said(Fact.READY if most else Fact.CLOSE, (), tuple(sorted(int(index) + 1 for index in most)))
+
+    def explanations(self) -> tuple[Explanation, ...]:
+        main = next(self._facts(), None) or self._judgement()
+        stuck, best_stuck = self._other.stuck(), self._best.stuck()
+        if main.fact is Fact.NEXT_IS_STUCK or self._unseen[stuck].sum() <= self._unseen[best_stuck].sum():
+            return (main,)
+        return self._said(Fact.NEXT_IS_STUCK, _ranks(stuck), _ranks(best_stuck)), main
+
+
+def explain(other: Prospect, best: Prospect, cost: float) -> tuple[Explanation, ...]:
+    """Why the coach's cell is better, if it is. The last is the main reason; a risk of being stuck may come before."""
+    if other.game.board.overturned:
+        return (Explanation(Fact.LOSES, other.cell, best.cell),)
+    if other.game.board.complete or is_hopeless(best.game):
+        return ()
+    # A win with the last card scores 0, so throwing one away costs no points. It still needs saying.
+    if cost <= 0 and not best.game.board.complete and not is_hopeless(other.game):
+        return ()
+    return _Comparison(other, best, cost).explanations()
+
+
+def explain_advice(game: Game, advice: Advice) -> tuple[Explanation, ...]:
+    """Why the coach chose its cell, against the worse one that tempts most: that with most piles face up."""
+    cell, moves = advice.cell, safe_moves(game)
+    best = Prospect(game, cell)
+    cells = [cell_of(square) for square in moves.square]
+    if best.game.board.complete:
+        return (Explanation(Fact.WINS, cell, cell),)
+    if all(is_hopeless(game.place(safe)) for safe in cells):
+        return (Explanation(Fact.HOPELESS, cell, cell),)
+    if len(cells) == 1:
+        return (Explanation(Fact.ONLY_SAFE, cell, cell),)
+    values, face_up = shipped().network.values(moves.after), (moves.after.tops > 0).sum(axis=0)
+    worse = values <= values[cells.index(cell)] - _PLAINLY_WORSE
+    rivals = (index for index, rival in enumerate(cells) if rival != cell)
+    other = Prospect(game, cells[max(rivals, key=lambda index: (worse[index], face_up[index], values[index]))])
+    cost = advice.expected_score - other.expected_score
+    return explain(other, best, cost if cost >= TOO_CLOSE_TO_CALL else 0) or (
+        Explanation(Fact.CLOSE, other.cell, cell),
+    )
