@@ -15,8 +15,9 @@ from data import Database, privacy
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
 _GZIP = 16 + zlib.MAX_WBITS
-_REST_FOR_EACH_SECOND_OF_WORK = 2
-_WORK_BEFORE_RESTING = 0.05
+_SMALL = 100_000
+_RESTS_FOR_EACH_SECOND = 3
+_LONGEST_REST = 0.05
 
 
 class Export(NamedTuple):
@@ -46,17 +47,16 @@ class Exports:
 
     async def _file(self, user_id: int, limit: int) -> Export:
         packer, packed, size = zlib.compressobj(wbits=_GZIP), bytearray(), 0
-        began = rested = time.monotonic()
+        worked = time.thread_time()
         async for text in self._json(user_id):
             size += len(piece := text.encode())
             packed += packer.compress(piece)
             if len(packed) > limit:
                 break
-            if time.monotonic() - began > _WORK_BEFORE_RESTING:
-                await asyncio.sleep(
-                    _REST_FOR_EACH_SECOND_OF_WORK * min(time.monotonic() - rested, _WORK_BEFORE_RESTING)
-                )
-            rested = time.monotonic()
+            if size > _SMALL:
+                # Resting for as long as the event loop was busy also gives way when the bot has many clicks.
+                await asyncio.sleep(min(_RESTS_FOR_EACH_SECOND * (time.thread_time() - worked), _LONGEST_REST))
+            worked = time.thread_time()
         packed += packer.flush()
         if len(packed) > limit:
             raise Refusal(Reason.EXPORT_TOO_LARGE, megabytes=round(limit / 2**20))

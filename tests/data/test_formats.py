@@ -12,7 +12,8 @@ from alembic.runtime.migration import MigrationContext
 from bot.services.actor import Actor
 from bot.services.all import Services
 from bot.services.standings import Leaderboard, Period
-from data import open_database
+from data import messages, open_database
+from data.duels import DUEL_MESSAGE
 from data.tables import metadata
 from data.upkeep.maintenance import maintenance
 from data.upkeep.migrate import formats
@@ -22,7 +23,7 @@ DUMPS = sorted((Path(__file__).parent / "formats").glob("*.sql"))
 BY_CODE = {record["code"]: record for record in RECORDS}
 
 
-# Columns that a migration has moved or dropped. Each has a test below.
+# Columns that a migration has moved or dropped.
 MOVED = {("games", "unseen"), ("duels", "message_id"), ("duels", "outdated")}
 
 
@@ -88,6 +89,17 @@ async def test_a_stored_review_and_settings_still_read(restore):
     assert services.workers.slow.pid is None
     assert (await services.accounts.preferences(1)).theme == "town"
     assert (await services.admin.server(actor)).public_channels == (11, 5100)
+
+
+async def test_a_duels_message_is_still_kept_true(restore):
+    with closing(sqlite3.connect(":memory:")) as old:
+        old.executescript(DUMPS[0].with_stem("0003").read_text())
+        duels = old.execute("SELECT id, channel_id, message_id, outdated FROM duels").fetchall()
+    services, _ = await restore("0003")
+    assert duels
+    for duel_id, *was in duels:
+        message = await messages.get(services.database.reads, DUEL_MESSAGE.of(duel_id))
+        assert [message.channel_id, message.message_id, message.due_at is not None] == was
 
 
 async def test_the_migrations_make_the_tables_that_the_queries_expect(database, database_target):

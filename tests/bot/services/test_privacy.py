@@ -1,3 +1,7 @@
+import asyncio
+import gzip
+from bot.services import lifecycle
+from tests.bot.services.playing import seen
 import pytest
 from sqlalchemy import select
 
@@ -81,3 +85,38 @@ async def test_the_other_side_of_a_duel_keeps_their_game(services, duel_id):
     await services.accounts.delete(actor(2))
     with pytest.raises(Refusal, match="DUEL_GONE"):
         await services.duelling.match(duel_id)
+
+
+async def test_an_export_is_packed_when_it_must_be_and_says_when_that_is_not_enough(services, duel_id):
+    plain = await services.exports.export(ME)
+    packed = await services.exports.export(ME, limit=len(plain.data) - 1)
+    assert (packed.name, gzip.decompress(packed.data)) == ("foursquare.json.gz", plain.data)
+    with pytest.raises(Refusal, match="EXPORT_TOO_LARGE"):
+        await services.exports.export(ME, limit=len(packed.data) - 1)
+    first, second = await asyncio.gather(*(services.exports.export(ME) for _ in range(2)), return_exceptions=True)
+    assert (first, second.reason.name) == (plain, "EXPORT_UNDER_WAY")
+
+
+async def test_an_export_of_many_pages_has_each_game_once(services, monkeypatch):
+    monkeypatch.setattr(privacy, "_PAGE", 2)
+    ids = [(await services.playing.resign(ME, await services.dealing.play(ME), sure=True)).record.id for _ in range(5)]
+    export = await exported(services, ME)
+    assert sorted(int(game["id"]) for game in export["games"]) == sorted(ids)
+    assert sorted(int(entry["game_id"]) for entry in export["entries"]) == sorted(ids)
+
+
+async def test_a_tap_on_an_old_board_during_a_deletion_finds_the_game_gone(services, monkeypatch):
+    old = await services.dealing.play(ME)
+    await services.dealing.practise(ME, "other")
+    reopen = lifecycle.reopen
+
+    async def after_a_deletion(*arguments):
+        await services.accounts.delete(ME)
+        return await reopen(*arguments)
+
+    monkeypatch.setattr(lifecycle, "reopen", after_a_deletion)
+    with pytest.raises(Refusal, match="GAME_GONE"):
+        await services.playing.clicked(ME, old.record.id, 0)
+    seen(services, ME, old)
+    await services.sightings.save()
+    assert await tables_that_mention_me(services.database) == set()

@@ -1,0 +1,64 @@
+"""What the three sessions and a transaction promise to the code that uses them."""
+
+import asyncio
+
+import pytest
+from sqlalchemy import bindparam, select
+
+from data import facts
+from data.backends.reports import ASKER, REPORT_CONNECTIONS, Asker, Reports
+from data.backends.statement import Statement, insertion
+from data.tables.facts import facts as table
+
+
+async def test_a_write_beside_a_transaction_raises_instead_of_hanging(database):
+    async with database.transaction():
+        with pytest.raises(RuntimeError, match="Inside a transaction"):
+            await facts.put(database.writes, "a", "")
+        with pytest.raises(RuntimeError, match="Inside a transaction"):
+            await database.transaction().__aenter__()
+    await facts.put(database.writes, "a", "after")
+
+
+async def test_a_statement_takes_lists_and_names_its_columns(database):
+    for name in "abc":
+        await facts.put(database.writes, name, name.upper())
+    given = table.c.name.in_(bindparam("names", expanding=True))
+    statement = Statement(select(table).where(given, table.c.value.in_(["A", "B"]), table.c.name != bindparam("but")))
+    for names, but, found in [(["a", "b", "c"], "", "AB"), (["b", "a"], "a", "B"), ([], "", "")]:
+        assert sorted(row.value for row in await database.reads.run(statement, names=names, but=but)) == list(found)
+
+
+async def test_a_source_is_woken_by_a_commit_and_by_nothing_else(database):
+    woken, add = [], insertion(table, wakes="source")
+    database.wake = woken.append
+    with pytest.raises(ZeroDivisionError):
+        async with database.transaction() as session:
+            await session.run(add, name="a", value="")
+            raise ZeroDivisionError
+    async with database.transaction() as session:
+        await session.run(add, name="a", value="")
+        assert woken == []
+    await database.writes.run(add, name="b", value="")
+    assert woken == ["source"] * 2
+
+
+async def test_one_places_slow_reports_leave_connections_for_the_others():
+    connections, freed = asyncio.Semaphore(REPORT_CONNECTIONS), []
+
+    class Pool:
+        async def run(self, _, slow):
+            async with connections:
+                return await asyncio.Event().wait() if slow else ["rows"]
+
+    reports = Reports(Pool())
+
+    async def ask(place, slow):
+        ASKER.set(Asker(place, lambda: freed.append(place)))
+        return await reports.run(None, slow=slow)
+
+    crowd = [asyncio.create_task(ask(1, True)) for _ in range(20)]
+    assert await asyncio.wait_for(asyncio.create_task(ask(2, False)), 30) == ["rows"]
+    assert freed == [1] * 20 + [2]
+    for task in crowd:
+        task.cancel()
