@@ -48,7 +48,7 @@ async def main(postgres: str | None, count: int) -> None:
                 busy += await crowd.at_rate(RATE, 2)
             each, added = (time.perf_counter() - began) / EXPORTS, megabytes(bot.pid, "VmHWM") - memory
             quiet += await crowd.at_rate(RATE, SECONDS)
-    print(f"{count:,} games: {each:.1f} s and {exporting.result() / 1e6:.1f} MB for each export; peak memory +{added:.0f} MB")
+    print(f"{count:,} games: {each:.1f} s and {exporting.result() / 1e6:.1f} MB an export; peak memory +{added:.0f} MB")
     without, beside = percentile(quiet, 95), percentile(busy, 95)
     print(f"95th percentile of clicks: {without:.1f} ms without, {beside:.1f} ms beside, ratio {beside / without:.2f}")
 

@@ -72,6 +72,8 @@ class Message:
     version: int
     due_at: datetime | None
     """None while it is true."""
+    not_before: datetime
+    """The earliest time for its next edit."""
     failures: int
     """Writes in a row that got no answer."""
     guest: bool
@@ -132,6 +134,17 @@ _ADOPT = Statement(
     .values({name: bindparam(name) for name in ("channel_id", "message_id", "guest", "token", "token_expires_at")})
     .values(state=State.POSTED.value)
 )
+_LEND = Statement(
+    update(messages)
+    .where(_IS_KEY, _m.message_id == bindparam("clicked"))
+    .values(token=bindparam("token"), token_expires_at=_UNTIL)
+    # A message that could not be edited can be now.
+    .values(
+        version=case((_m.state == State.FORBIDDEN.value, _m.version + 1), else_=_m.version),
+        due_at=case((_m.state == State.FORBIDDEN.value, _m.not_before), else_=_m.due_at),
+    ),
+    wakes=SOURCE,
+)
 
 
 def _at(key: Key) -> dict[str, object]:
@@ -148,6 +161,7 @@ def _message(row: Row | None) -> Message | None:
         state=State(row.state),
         version=row.version,
         due_at=moment(row.due_at),
+        not_before=moment(row.not_before),
         failures=row.failures,
         guest=bool(row.guest),
         token=row.token,
@@ -215,3 +229,8 @@ async def adopt(
     """Make an interaction's answer the key's message. Its token lasts `until`."""
     where = {"channel_id": channel_id, "message_id": message_id, "guest": guest}
     await session.run(_ADOPT, **_at(key), **where, token=token, token_expires_at=stored(until))
+
+
+async def lend_token(session: Session, key: Key, message_id: int, token: str, until: datetime) -> None:
+    """Give the writer the token of a click on the key's message."""
+    await session.run(_LEND, **_at(key), clicked=message_id, token=token, until=stored(until))

@@ -45,6 +45,12 @@ _BY_PLAYER = {
 }
 ABOUT_A_PLAYER = [*_BY_GAME, *_BY_PLAYER]
 
+# What a deletion keeps on purpose is no sign of data.
+_ANY = [
+    Statement(select(table.c.user_id).where(table.c.user_id == _USER).limit(1))
+    for table in (games, *_BY_PLAYER)
+    if "user_id" in table.c and table.name not in ("spent_attempts", "members")
+]
 _ERASURES = [
     *(Statement(delete(t).where(t.c.user_id == _USER)) for t in (*reversed(_BY_PLAYER), games) if "user_id" in t.c),
     *(
@@ -83,6 +89,13 @@ async def pages(session: Session, user_id: int) -> AsyncIterator[tuple[str, list
         rows = await session.run(statement, user_id=user_id)
         for start in range(0, len(rows) or 1, _PAGE):
             yield _page(table, rows[start : start + _PAGE])
+
+
+async def has_any(session: Session, user_id: int) -> bool:
+    for statement in _ANY:
+        if await session.first(statement, user_id=user_id):
+            return True
+    return False
 
 
 async def erase(session: Session, user_id: int) -> None:

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import TypeVar
 
 import discord
@@ -38,13 +38,17 @@ async def served(ctx: Context, work: Callable[[Context], Awaitable[T]]) -> T:
         ctx.slot.free()
 
 
+def _token_expiry(ctx: Context) -> datetime:
+    return (ctx.actor.asked_at or ctx.services.clock()) + _TOKEN_LASTS
+
+
 async def _keep_true(ctx: Context, tracked: Tracked, sent: Sent, in_place: bool) -> None:
     """Tell the message's writer what this answer has put in the channel."""
     stored, clicked, now = tracked.message, ctx.interaction.message, ctx.services.clock()
     message_id = clicked.id if clicked and in_place else sent.message_id
     if message_id is None or (in_place and stored.message_id not in (None, message_id)):
         return
-    token, until = ctx.interaction.token if sent.is_original else None, (ctx.actor.asked_at or now) + _TOKEN_LASTS
+    token, until = ctx.interaction.token if sent.is_original else None, _token_expiry(ctx)
     async with ctx.services.database.transaction() as session:
         await messages.adopt(
             session, stored.key, ctx.actor.channel_id, message_id, guest=ctx.guest, token=token, until=until
@@ -106,8 +110,11 @@ async def _carry_out(ctx: Context, kind: str, handler: Handler) -> str:
             await ctx.delivery.ask(result)
             return outcome
         reply = result if isinstance(result, Reply) else Reply([result])
-        if not reply.screens:
+        if not reply.screens or reply.leaves_to_writer:
             await ctx.acknowledge()
+        if reply.leaves_to_writer and (clicked := ctx.interaction.message):
+            writes, token = ctx.services.database.writes, ctx.interaction.token
+            await messages.lend_token(writes, reply.leaves_to_writer, clicked.id, token, _token_expiry(ctx))
         for screen in reply.screens:
             await _show(ctx, screen)
     except BoardNotDrawn as failed:

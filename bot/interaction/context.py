@@ -16,6 +16,7 @@ from bot.screens.refusals import barred_note, guest_note
 from bot.screens.viewer import Viewer
 from bot.services.actor import Actor
 from bot.services.all import Services
+from data.messages import Key
 from data.players import Preferences
 
 T = TypeVar("T")
@@ -34,6 +35,8 @@ class Reply:
     afterwards: Callable[[], Awaitable[object]] | None = None
     """Work that need not hold up the answer."""
     if_undelivered: Callable[[], Awaitable[object]] | None = None
+    leaves_to_writer: Key | None = None
+    """The public message that was clicked, if its writer is to update it. The writer gets this click's token."""
 
 
 Answer = Screen | Form | Reply
@@ -62,7 +65,8 @@ class Context:
         self.admission = bot.admission
         self.slot = Slot(bot.admission)
         self.delivery = Delivery(interaction)
-        permissions = interaction.permissions
+        # discord.py's `is_user_integration` is false when the one who clicks is not the one who installed.
+        permissions, installs = interaction.permissions, interaction._integration_owners
         self.actor = Actor(
             user_id=interaction.user.id,
             name=interaction.user.display_name,
@@ -70,6 +74,7 @@ class Context:
             server_id=interaction.guild_id,
             parent_id=interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else None,
             manages_server=permissions.manage_guild or permissions.administrator,
+            guest=_USER_INSTALL in installs and _SERVER_INSTALL not in installs,
             asked_at=bot.services.clock(),
         )
         self.t = words(bot.admission.language(interaction.user.id), interaction.locale.value)
@@ -85,10 +90,7 @@ class Context:
 
     @property
     def guest(self) -> bool:
-        """Whether the bot is here only through someone's own install, and so can write nothing unasked."""
-        # discord.py's `is_user_integration` is false when the one who clicks is not the one who installed.
-        owners = self.interaction._integration_owners
-        return _USER_INSTALL in owners and _SERVER_INSTALL not in owners
+        return self.actor.guest
 
     def adopt(self, preferences: Preferences) -> None:
         if preferences is not self.actor.preferences:

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import logging
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
 from http import HTTPStatus
@@ -15,7 +16,7 @@ from bot.interaction.delivery import UNDELIVERED, message_of, why_undelivered
 from bot.scheduling.pace import Pace
 from bot.scheduling.source import Source
 from bot.scheduling.topics import TOPICS
-from bot.screens.parts import Screen
+from bot.screens.parts import Picture, Screen
 from bot.services.all import Services
 from bot.services.refusals import Refusal
 from data import DatabaseFault, messages
@@ -27,7 +28,7 @@ _CLAIM = timedelta(seconds=15)
 _REQUEST_SECONDS = 30
 _RETRIES = [timedelta(seconds=seconds) for seconds in (2, 5, 15, 60, 300, 900)]
 _RECORDING_WAITS = (0.1, 1, 5, 20)
-_UNKNOWN_MESSAGE = 10008
+_UNKNOWN_MESSAGE, _MISSING_PERMISSIONS = 10008, 50013
 
 
 def _refusal(error: Exception) -> State | None:
@@ -46,6 +47,16 @@ def _refusal(error: Exception) -> State | None:
 def _never_arrived(error: Exception) -> bool:
     limited = isinstance(error, discord.HTTPException) and error.status == HTTPStatus.TOO_MANY_REQUESTS
     return limited or isinstance(error, aiohttp.ClientConnectorError)
+
+
+async def _in_channel(screen: Screen, write: Callable[[Screen], Awaitable[discord.Message]]) -> discord.Message:
+    """Where the bot may write but not attach files, a picture's description takes its place."""
+    try:
+        return await write(screen)
+    except discord.HTTPException as error:
+        if not (screen.files and error.code == _MISSING_PERMISSIONS):
+            raise
+    return await write(replace(screen, parts=[p.alt if isinstance(p, Picture) else p for p in screen.parts]))
 
 
 async def _edit_by_token(client: discord.Client, token: str, screen: Screen) -> None:
@@ -144,7 +155,9 @@ class Writer(Source):
         channel = self.client.get_partial_messageable(message.channel_id)
         try:
             async with asyncio.timeout(_REQUEST_SECONDS):
-                posted = await channel.send(nonce=nonce, **message_of(screen, "files"))
+                posted = await _in_channel(
+                    screen, lambda shown: channel.send(nonce=nonce, **message_of(shown, "files"))
+                )
         except UNDELIVERED as error:
             self._log(message, error)
             if _never_arrived(error):
@@ -173,7 +186,7 @@ class Writer(Source):
         if not message.guest:
             in_channel = client.get_partial_messageable(message.channel_id).get_partial_message(message.message_id or 0)
             try:
-                await in_channel.edit(**message_of(screen, "attachments"))
+                await _in_channel(screen, lambda shown: in_channel.edit(**message_of(shown, "attachments")))
                 return State.POSTED
             except discord.HTTPException as error:
                 if (refused := _refusal(error)) is None:

@@ -9,7 +9,7 @@ from bot.services import calendar
 from bot.services.actor import Actor, Clock
 from bot.services.modes import MODES
 from bot.services.sightings import Sightings
-from data import Database, Session, dailies, games, players, privacy
+from data import Database, Session, dailies, players, privacy
 from data.players import Preferences
 
 
@@ -37,7 +37,7 @@ class Accounts:
         return preferences
 
     async def has_data(self, actor: Actor) -> bool:
-        return actor.preferences is not players.DEFAULTS or await games.has_any(self.database.reads, actor.user_id)
+        return await privacy.has_any(self.database.reads, actor.user_id)
 
     async def _locks(self, session: Session, user_id: int) -> set[int]:
         return {lock for mode in MODES.values() for lock in await mode.locks_to_forget(session, user_id)}

@@ -19,6 +19,8 @@ class Actor:
     parent_id: int | None = None
     """The channel that a thread or a forum post belongs to."""
     manages_server: bool = False
+    guest: bool = False
+    """Whether the bot is here only through someone's own install, and so can write nothing unasked."""
     preferences: Preferences = DEFAULTS
     asked_at: datetime | None = None
     """When the request arrived, which may be well before it is served."""

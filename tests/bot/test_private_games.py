@@ -1,5 +1,6 @@
 """Privacy is the player's choice alone, and a private position never reaches the channel."""
 
+from bot.interaction.context import Context
 from bot.services.actor import Actor
 from tests.bot.reading import buttons, menus, text
 from tests.samples import played, shortest
@@ -61,8 +62,11 @@ async def test_a_public_game_stays_public_however_it_was_shown(world, monkeypatc
     await one.click(await one.click(await one.click(step, "Play from here"), "Keep playing"), "E4")
     assert not (await one.slash("play")).ephemeral
 
+    async def defer_first(ctx):
+        await ctx.delivery.defer()
+
     with monkeypatch.context() as patch:
-        patch.setattr(world.bot.admission, "patience", lambda: 0)
+        patch.setattr(Context, "why_not_public", defer_first)
         slow = await one.slash("place", cell="C4")
     assert slow.response.ephemeral
     await one.click(slow, "D4")

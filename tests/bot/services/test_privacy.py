@@ -1,10 +1,10 @@
 import asyncio
 import gzip
-from bot.services import lifecycle
-from tests.bot.services.playing import seen
+
 import pytest
 from sqlalchemy import select
 
+from bot.services import lifecycle
 from bot.services.accounts import Remains
 from bot.services.refusals import Refusal
 from bot.services.standings import Leaderboard, Period
@@ -12,7 +12,7 @@ from data import privacy, reviews
 from data.backends.statement import Statement
 from data.tables import metadata
 from tests.bot.conftest import stock_dailies
-from tests.bot.services.playing import actor, admin, exported, run_timers, win_daily
+from tests.bot.services.playing import actor, admin, exported, run_timers, seen, win_daily
 
 USER = 987654321987
 ME = actor(USER)
