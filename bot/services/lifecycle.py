@@ -55,8 +55,7 @@ async def resume(session: Session, actor: Actor, record: GameRecord, choice: boo
         if mode.casual and choice is not None and choice != record.private:
             await games.set_private(session, record.id, choice)
             record = replace(record, private=choice)
-    await mode.on_open(session, actor, record)
-    return Turn(record, record.replay())
+    return await mode.on_open(session, actor, record) or Turn(record, record.replay())
 
 
 async def reopen(database: Database, actor: Actor, record: GameRecord) -> Turn:
@@ -101,5 +100,11 @@ async def on_time(database: Database, record: GameRecord, now: datetime) -> Game
             expired = ended(record, Result.EXPIRED, record.expires_at)
             if stored is None:
                 return expired
-            record = (await finish(session, expired) or stored) if stored == record else stored
+            if stored != record:
+                record = stored
+            elif later := await mode_of(record).extension(session, record):
+                await games.set_deadline(session, record.id, later)
+                record = replace(record, expires_at=later)
+            else:
+                record = await finish(session, expired) or await games.get(session, record.id) or expired
     return record

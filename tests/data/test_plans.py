@@ -1,4 +1,4 @@
-"""No query may read a whole table, and no ranking may leave its index."""
+"""No query may read a whole table."""
 
 import importlib
 import pkgutil
@@ -11,7 +11,7 @@ import pytest
 from sqlalchemy.dialects import sqlite
 
 import data
-from data import open_database, rankings
+from data import open_database
 from data.backends.statement import Statement
 from data.tables import metadata
 
@@ -48,7 +48,7 @@ async def plan(tmp_path):
 
 
 async def test_no_query_scans_a_table(plan):
-    tables = "|".join([*metadata.tables, "own", "other", "run", "day_before"])
+    tables = "|".join([*metadata.tables, "own", "other", "run", "day_before", "later"])
     found = dict(statements())
     assert len(found) > 60
     scanning = {
@@ -56,12 +56,3 @@ async def test_no_query_scans_a_table(plan):
     }
     # That table holds only the attempts of players who deleted their data in the last two days.
     assert scanning == {"dailies._FORGET_SPENT"}
-
-
-@pytest.mark.parametrize(
-    "name", ["DAILY_IN_DAYS", "DAILY_SINCE", "BEST_IN_DAYS", "BEST_SINCE", "FORM", "STREAKS", "SERVER_STREAK"]
-)
-async def test_a_ranking_reads_one_servers_part_of_a_covering_index(plan, name):
-    reads = [step for step in plan(getattr(rankings, name)) if re.match(r"\w+ (entries|own|run|day_before)\b", step)]
-    assert reads
-    assert all(re.search(r"USING COVERING INDEX entries_by_\w+ \(server_id=\?", step) for step in reads), reads

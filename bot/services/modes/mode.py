@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from bot.services.actor import Actor
+from bot.services.turn import Turn
 from data import Database, Session, games
 from data.games import GameRecord, Kind, Subject
 
@@ -26,8 +27,16 @@ class Mode:
         """What a transaction holds, besides the player, to open or to end the game."""
         return ()
 
-    async def on_open(self, session: Session, actor: Actor, record: GameRecord) -> None:
-        """In the transaction that brings the game before its player in a place. That can happen often, and late."""
+    async def on_open(self, session: Session, actor: Actor, record: GameRecord) -> Turn | None:
+        """In the transaction that brings the game before its player in a place. That can happen often, and late.
+
+        It returns the turn to show if it has changed the game, or has something to say.
+        """
+        return None
+
+    async def extension(self, session: Session, record: GameRecord) -> datetime | None:
+        """In the transaction that would expire the game: a later deadline, if it can still count somewhere."""
+        return None
 
     async def on_end(self, session: Session, record: GameRecord) -> None:
         """In the transaction that stores the game's last revision."""
