@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import BigInteger, bindparam, case, delete, func, or_, select, update
+from sqlalchemy import BigInteger, bindparam, case, delete, exists, func, or_, select, update
 
 from data.backends.session import Row, Session
 from data.backends.statement import Statement, insertion
@@ -41,6 +41,21 @@ class Duel:
     opponent_name: str | None
     stage: Stage = Stage.OPEN
     expires_at: datetime
+    challenger_opened: bool = False
+    opponent_opened: bool = False
+
+    @property
+    def place_id(self) -> int:
+        return self.server_id or self.channel_id
+
+    def opened_by(self, user_id: int) -> bool:
+        return self.challenger_opened if user_id == self.challenger_id else self.opponent_opened
+
+    def rival_of(self, user_id: int) -> tuple[int | None, str | None]:
+        """The ID and name of a player's other side."""
+        if user_id == self.challenger_id:
+            return self.opponent_id, self.opponent_name
+        return self.challenger_id, self.challenger_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +82,16 @@ _ACCEPT = Statement(
 )
 _INVOLVES = or_(_d.challenger_id == _USER, _d.opponent_id == _USER)
 _REMOVE_UNSHARED = Statement(
-    delete(duels).where(
-        _INVOLVES, or_(_d.stage != Stage.ACCEPTED.value, _d.challenger_id.is_(None), _d.opponent_id.is_(None))
-    )
+    delete(duels)
+    .where(_INVOLVES, or_(_d.stage != Stage.ACCEPTED.value, _d.challenger_id.is_(None), _d.opponent_id.is_(None)))
+    .returning(_d.id)
 )
+_GOING = exists().where(games.c.duel_id == _d.id, games.c.result.is_(None))
+_UNDECIDED = Statement(select(duels).where(_INVOLVES, or_(_d.stage == Stage.OPEN.value, _GOING)))
+_SET_OPENED = [
+    Statement(update(duels).where(_IS_DUEL).values({side: True})) for side in ("opponent_opened", "challenger_opened")
+]
+_REMOVE_GAME = Statement(delete(games).where(games.c.id == bindparam("game_id")))
 _OPEN = select(duels).where(_d.stage == Stage.OPEN.value)
 _OPEN_WITH = Statement(_OPEN.where(_INVOLVES))
 _NEXT_TO_LAPSE = Statement(_OPEN.order_by(_d.expires_at).limit(1))
@@ -100,6 +121,8 @@ def duel_of(row: Row) -> Duel:
     values = row._asdict()
     values["stage"] = Stage(values["stage"])
     values["expires_at"] = moment(values["expires_at"])
+    for name in ("challenger_opened", "opponent_opened"):
+        values[name] = bool(values[name])
     return Duel(**values)
 
 
@@ -120,9 +143,22 @@ async def accept(session: Session, duel_id: int, user_id: int, name: str, deadli
     await session.run(_ACCEPT, duel_id=duel_id, opponent_id=user_id, opponent_name=name, expires_at=stored(deadline))
 
 
-async def remove_unshared(session: Session, user_id: int) -> None:
-    """Remove a player's duels, but for those in which the other player still has a game."""
-    await session.run(_REMOVE_UNSHARED, user_id=user_id)
+async def set_opened(session: Session, duel: Duel, user_id: int) -> None:
+    await session.run(_SET_OPENED[user_id == duel.challenger_id], duel_id=duel.id)
+
+
+async def remove_game(session: Session, game_id: int) -> None:
+    await session.run(_REMOVE_GAME, game_id=game_id)
+
+
+async def remove_unshared(session: Session, user_id: int) -> list[int]:
+    """Remove a player's duels, but for accepted ones that the other player still has. Returns their IDs."""
+    return [row.id for row in await session.run(_REMOVE_UNSHARED, user_id=user_id)]
+
+
+async def undecided(session: Session, user_id: int) -> list[Duel]:
+    """A player's unanswered challenges, and their duels in which either side has yet to finish."""
+    return [duel_of(row) for row in await session.run(_UNDECIDED, user_id=user_id)]
 
 
 async def open_with(session: Session, user_id: int) -> list[Duel]:

@@ -7,39 +7,43 @@ import discord
 from bot.commands.showing import apart, turn_screen
 from bot.interaction.context import Answer, Context, Reply
 from bot.interaction.routing import on_click, slash
-from bot.locales import translatable
+from bot.locales import translatable, words
 from bot.scheduling.topics import public_screen
 from bot.screens.actions import Action
-from bot.screens.duel import duel_screen
+from bot.screens.duel import DuelAction, duel_screen, unpinged_line
 from bot.screens.parts import Screen, note
+from bot.services.duelling import Announce
 from bot.services.modes.duel import Match
 from bot.services.refusals import Reason, Refusal
 from data.duels import DUEL_MESSAGE, Stage
 
 
-async def _challenge(ctx: Context, opponent: tuple[int, str] | None) -> Answer:
+async def _challenge(ctx: Context, opponent: tuple[int, str] | None, after: int | None = None) -> Answer:
     duelling = ctx.services.duelling
     if ctx.interaction.context.dm_channel:
         raise Refusal(Reason.DUEL_ALONE)
     if why := await ctx.why_not_public():
         return note(why)
-    match, new = await duelling.challenge(ctx.actor, opponent, await ctx.channel_language())
-    if not new:
-        return apart(duel_screen(ctx.t, match, private=True))
-    screen = await public_screen(ctx, DUEL_MESSAGE.of(match.duel.id))
-    screen = replace(screen, apart=True, pings=(opponent[0],) if opponent else ())
-    return Reply([screen], if_undelivered=lambda: duelling.call_off(ctx.actor, match.duel.id))
+    match, announce = await duelling.challenge(ctx.actor, opponent, await ctx.channel_language(), after=after)
+    if announce is Announce.NOTHING:
+        return apart(duel_screen(ctx.t, match, ctx.actor))
+    screen = apart(await public_screen(ctx, DUEL_MESSAGE.of(match.duel.id)))
+    if opponent and announce is Announce.WITH_PING:
+        screen = replace(screen, pings=(opponent[0],))
+    elif opponent:
+        screen = replace(screen, parts=[*screen.parts, unpinged_line(words(match.duel.language))])
+    return Reply([screen], if_undelivered=lambda: duelling.take_back(match.duel.id))
 
 
 async def _update(ctx: Context, match: Match) -> Screen:
     """The duel for the clicked message, which is the public one or a private copy."""
     if ctx.private:
-        return duel_screen(ctx.t, match, private=True)
+        return duel_screen(ctx.t, match, ctx.actor)
     return await public_screen(ctx, DUEL_MESSAGE.of(match.duel.id))
 
 
 async def _with_board(ctx: Context, match: Match) -> Answer:
-    if match.duel.stage is not Stage.ACCEPTED:
+    if match.duel.stage is not Stage.ACCEPTED or match.over:
         return await _update(ctx, match)
     turn = await ctx.services.duelling.board(ctx.actor, match)
     return Reply([await _update(ctx, match), apart(await turn_screen(ctx, turn))])
@@ -58,7 +62,7 @@ async def duel(ctx: Context, opponent: discord.User | None = None) -> Answer:
 
 @on_click(Action.REMATCH)
 async def rematch(ctx: Context, duel_id: int) -> Answer:
-    return await _challenge(ctx, await ctx.services.duelling.rival(ctx.actor, duel_id))
+    return await _challenge(ctx, await ctx.services.duelling.rival(ctx.actor, duel_id), duel_id)
 
 
 @on_click(Action.DUEL_ACCEPT)
@@ -71,6 +75,19 @@ async def play(ctx: Context, duel_id: int) -> Screen:
     match = await ctx.services.duelling.match(duel_id)
     if match.over:
         return await _update(ctx, match)
+    return apart(await turn_screen(ctx, await ctx.services.duelling.board(ctx.actor, match)))
+
+
+@on_click(DuelAction.DUEL_SHOW)
+async def show(ctx: Context, duel_id: int) -> Screen:
+    return apart(duel_screen(ctx.t, await ctx.services.duelling.match(duel_id), ctx.actor))
+
+
+@on_click(DuelAction.DUEL_OPEN)
+async def open_game(ctx: Context, duel_id: int) -> Screen:
+    match = await ctx.services.duelling.match(duel_id)
+    if match.over:
+        return apart(duel_screen(ctx.t, match, ctx.actor))
     return apart(await turn_screen(ctx, await ctx.services.duelling.board(ctx.actor, match)))
 
 

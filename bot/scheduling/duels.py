@@ -1,17 +1,20 @@
-"""A duel's public message, and challenges that lapse."""
+"""A duel's public message, the news for its players, and challenges that lapse."""
 
 from datetime import datetime
 
 import discord
 
 from bot.locales import words
+from bot.scheduling.notes import Fate, Notes
 from bot.scheduling.source import Source
 from bot.scheduling.topics import renders
-from bot.screens.duel import duel_screen
+from bot.screens.duel import duel_screen, notice_message
 from bot.screens.parts import Screen
 from bot.services.all import Services
-from data import duels
-from data.messages import Key
+from bot.services.modes.duel import Match
+from data import duel_notices, duel_pings, duels, messages, players
+from data.duel_notices import Notice
+from data.messages import Key, Urgency
 
 
 @renders(duels.DUEL_MESSAGE)
@@ -32,4 +35,48 @@ class Lapses(Source):
             await self.services.duelling.match(duel.id)
 
 
-SOURCES: list[type[Source]] = [Lapses]
+class Notices(Source):
+    """Pings a player in the duel's channel. Where the bot cannot post, it tries a DM."""
+
+    name = duel_notices.SOURCE
+    answers_players = True
+
+    async def next_due(self) -> datetime | None:
+        notice = await duel_notices.next_due(self.services.database.reads)
+        return notice.due_at if notice else None
+
+    async def run_due(self) -> None:
+        services = self.services
+        while not self.stopping and (notice := await duel_notices.next_due(services.database.reads)):
+            if notice.due_at > services.clock():
+                return
+            await self.pace.turn(Urgency.POST)
+            if match := await services.duelling.claim_notice(notice):
+                self.spawn(self._send(notice, match))
+
+    async def _send(self, notice: Notice, match: Match) -> None:
+        session, duel, notes = self.services.database.reads, match.duel, Notes(self.client, self.pace, Urgency.POST)
+        t = words((await players.get(session, notice.user_id)).language, duel.language)
+        screen, name = notice_message(t, match, notice.user_id), f"duel {duel.id} {match.over}"
+        message, fate = await messages.get(session, duels.DUEL_MESSAGE.of(duel.id)), Fate.REFUSED
+        if not (message and message.guest):
+            fate = await notes.to_channel(duel.channel_id, screen, name)
+        if fate is Fate.REFUSED:
+            await self.pace.turn(Urgency.POST)
+            fate, _ = await notes.to_player(notice.user_id, screen, name)
+        if fate is Fate.UNSENT:
+            await self.services.duelling.retry_notice(notice)
+
+
+class OldPings(Source):
+    name = duel_pings.SOURCE
+    housekeeping = True
+
+    async def next_due(self) -> datetime | None:
+        return await duel_pings.next_expiry(self.services.database.reads)
+
+    async def run_due(self) -> None:
+        await duel_pings.expire(self.services.database.writes, self.services.clock())
+
+
+SOURCES: list[type[Source]] = [Lapses, Notices, OldPings]

@@ -1,5 +1,49 @@
 """Sends reminders of the daily."""
 
-from bot.scheduling.source import Source
+import asyncio
+from datetime import datetime
 
-SOURCES: list[type[Source]] = []
+from bot.locales import words
+from bot.scheduling.notes import Fate, Notes
+from bot.scheduling.source import Source
+from bot.screens.reminders import reminder_message
+from bot.services.reminders import Claim
+from data import reminders
+from data.messages import Urgency
+
+# A reminder is claimed before it is sent, so this is also the most that a crash can lose.
+_AT_ONCE = 4
+
+
+class DailyReminders(Source):
+    name = reminders.SOURCE
+
+    async def next_due(self) -> datetime | None:
+        found = await self.services.reminders.next()
+        return found[1] if found else None
+
+    async def run_due(self) -> None:
+        service = self.services.reminders
+        while not self.stopping and (found := await service.next()) and found[1] <= self.services.clock():
+            if await service.will_send(found[0]):
+                if len(self.tasks) >= _AT_ONCE:
+                    await asyncio.wait(self.tasks, return_when=asyncio.FIRST_COMPLETED)
+                # The claim comes after the wait, in which the player may have played or tapped Stop.
+                await self.pace.turn(Urgency.REMINDER)
+            if not self.stopping and (claim := await service.claim(found[0])):
+                self.spawn(self._send(claim))
+
+    async def _send(self, claim: Claim) -> None:
+        service, reminder = self.services.reminders, claim.after
+        fate, direct_id = await Notes(self.client, self.pace, Urgency.REMINDER).to_player(
+            reminder.user_id, reminder_message(words(claim.language), claim), f"daily {claim.day}", reminder.direct_id
+        )
+        if fate is Fate.ARRIVED:
+            await service.delivered(claim, direct_id)
+        elif fate is Fate.REFUSED:
+            await service.refused(claim)
+        elif fate is Fate.UNSENT:
+            await service.try_again(claim)
+
+
+SOURCES: list[type[Source]] = [DailyReminders]

@@ -1,14 +1,24 @@
-"""A duel's message. It shows no score until both players have finished."""
+"""A duel's messages. They show no score until both players have finished."""
+
+from collections.abc import Sequence
 
 from bot.locales import Words
 from bot.screens import describe
-from bot.screens.actions import Action
-from bot.screens.parts import Component, Picture, Screen, Style, button, lines, row, small
+from bot.screens.actions import Action, CustomId
+from bot.screens.parts import Component, Picture, Screen, Style, button, lines, menu, row, small
 from bot.screens.plain import label, plain, timestamp, verbatim
+from bot.services.actor import Actor
 from bot.services.modes.duel import Match
-from data.duels import Stage
+from data.duels import Duel, Stage
 from data.games import GameRecord
 from render import pair_png
+
+
+class DuelAction(CustomId):
+    """For messages other than the duel's own, which stay as they are."""
+
+    DUEL_OPEN = "duelopen"
+    DUEL_SHOW = "duelshow"
 
 
 def _sides(t: Words, match: Match) -> list[tuple[str, GameRecord | None]]:
@@ -19,26 +29,38 @@ def _sides(t: Words, match: Match) -> list[tuple[str, GameRecord | None]]:
 def duel_status(t: Words, match: Match) -> str:
     """Where an accepted duel stands."""
     sides = [(f"**{plain(name)}**", record) for name, record in _sides(t, match)]
+    duel = match.duel
+    deleted = (
+        None
+        if duel.challenger_id and duel.opponent_id
+        else t("One player deleted their data, so this duel has no winner.")
+    )
     if not match.over:
         states = [
-            t("⏳ {name} has not finished", name=name)
-            if record and record.result is None
-            else t("✅ {name} has finished", name=name)
+            t("✅ {name} has finished", name=name) if record.result else t("⏳ {name} has not finished", name=name)
             for name, record in sides
+            if record
         ]
+        if deleted:
+            return lines(deleted, *states, t("Time is up {when}.", when=timestamp(duel.expires_at)))
         return lines(
             *states, t("Scores show when both have. Time is up {when}.", when=timestamp(match.duel.expires_at))
         )
     # A bare score, because both may have won their game.
     scores = [f"{name} · {describe.result(t, r) if r.score is None else r.score}" for name, r in sides if r]
-    if len(scores) < len(sides):
-        return lines(t("One player deleted their data, so this duel has no winner."), *scores)
+    if absent := [name for name, record in sides if record is None]:
+        why = t.plural(
+            "{names} never opened the game, so this duel has no winner.",
+            "{names} never opened their games, so this duel has no winner.",
+            len(absent),
+            names=t.join(absent),
+        )
+        return lines(deleted or why, *scores)
     winner = next((name for name, record in sides if record and record.user_id == match.winner_id), None)
     return lines(t("🏆 {name} wins the duel!", name=winner) if winner else t("🤝 The duel is a draw."), *scores)
 
 
-def _challenge(t: Words, match: Match) -> tuple[str, Component | None]:
-    duel = match.duel
+def _challenge(t: Words, duel: Duel, reader: Actor | None) -> tuple[str, Component | None]:
     name = f"**{plain(duel.challenger_name or '')}**"
     opponent = f"<@{duel.opponent_id}>" if duel.opponent_id else t("anyone")
     challenge = t("⚔️ {name} challenges {opponent} to a Foursquare duel.", name=name, opponent=opponent)
@@ -50,10 +72,15 @@ def _challenge(t: Words, match: Match) -> tuple[str, Component | None]:
         }
         return lines(small(challenge), why[duel.stage]), None
     terms = t("One deal, each in your own time; the higher score wins. Lapses {when}.", when=timestamp(duel.expires_at))
-    return lines(challenge, small(terms)), row(
-        button(t("Accept"), Action.DUEL_ACCEPT.id(duel.id), Style.GOOD),
-        button(t("Call off"), Action.DUEL_CALL_OFF.id(duel.id)),
-    )
+    accept, where = None, None
+    if reader and reader.user_id == duel.challenger_id:
+        channel = f"<#{duel.channel_id}>"
+        challenge = t("⚔️ Your challenge to {opponent} is waiting in {channel}.", opponent=opponent, channel=channel)
+    elif reader and reader.place_id != duel.place_id:
+        where = t("You can accept it in {channel}.", channel=f"<#{duel.channel_id}>")
+    else:
+        accept = button(t("Accept"), Action.DUEL_ACCEPT.id(duel.id), Style.GOOD)
+    return lines(challenge, where, small(terms)), row(accept, button(t("Call off"), Action.DUEL_CALL_OFF.id(duel.id)))
 
 
 def _last_boards(t: Words, match: Match) -> Picture | None:
@@ -67,20 +94,60 @@ def _last_boards(t: Words, match: Match) -> Picture | None:
     return Picture("duel.png", pair_png(*games), " ".join(described))
 
 
-def duel_screen(t: Words, match: Match, *, private: bool = False) -> Screen:
-    duel = match.duel
+def rematch_button(t: Words, duel: Duel, reader: Actor | None = None, style: Style = Style.PRIMARY) -> Component | None:
+    """None where a tap could only be refused."""
+    possible = duel.challenger_id and duel.opponent_id and (reader is None or reader.place_id == duel.place_id)
+    return button(t("Rematch"), Action.REMATCH.id(duel.id), style) if possible else None
+
+
+def duel_screen(t: Words, match: Match, reader: Actor | None = None) -> Screen:
+    """The public message, or with a `reader` their private copy, which has only the buttons that they can use."""
+    duel, private = match.duel, reader is not None
     if duel.stage is not Stage.ACCEPTED:
-        return Screen(_challenge(t, match), private=private, framed=True)
+        return Screen(_challenge(t, duel, reader), private=private, framed=True)
     left, right = (plain(name) for name, _ in _sides(t, match))
     heading = t("### ⚔️ {left} against {right}", left=left, right=right)
     boards = _last_boards(t, match)
     if match.over:
         record = match.challenger or match.opponent
         code = small(t("Deal {code}", code=verbatim(record.code))) if record else None
-        buttons = row(button(t("Rematch"), Action.REMATCH.id(duel.id), Style.PRIMARY) if boards else None)
+        buttons = row(rematch_button(t, duel, reader))
     else:
         code = None
         buttons = row(
             button(t("Play"), Action.DUEL_PLAY.id(duel.id), Style.PRIMARY), button(t("Result"), Action.DUEL.id(duel.id))
         )
     return Screen([lines(heading, duel_status(t, match)), boards, code, buttons], private=private, framed=True)
+
+
+def notice_message(t: Words, match: Match, user_id: int) -> Screen:
+    """Tells a player that their duel is accepted or decided. An ordinary message, whose text a notification shows."""
+    duel, you = match.duel, f"<@{user_id}>"
+    name = f"**{plain(duel.rival_of(user_id)[1] or t('a former player'))}**"
+    if match.over:
+        text = lines(t("⚔️ {you}, your duel with {name} is over.", you=you, name=name), duel_status(t, match))
+        onward = button(t("Show the duel"), DuelAction.DUEL_SHOW.id(duel.id))
+    else:
+        when = timestamp(duel.expires_at)
+        text = t("⚔️ {you}, {name} accepted your duel. Time is up {when}.", you=you, name=name, when=when)
+        onward = button(t("Play"), DuelAction.DUEL_OPEN.id(duel.id), Style.PRIMARY)
+    return Screen([text, row(onward)], private=False, pings=(user_id,), copyable=True)
+
+
+def unpinged_line(t: Words) -> str:
+    return small(t("🔕 Sent without a ping: they had one in the last day."))
+
+
+def challenges_menu(t: Words, challenges: Sequence[Duel], user_id: int) -> Component | None:
+    """A player's open challenges, for a private list. Picking one shows it with its buttons."""
+
+    def called(duel: Duel) -> str:
+        name = duel.rival_of(user_id)[1]
+        if duel.challenger_id != user_id:
+            return t("Challenge from {name}", name=label(name or ""))
+        return t("Your challenge to {name}", name=label(name) if name else t("anyone"))
+
+    # Menus cannot hold Discord's timestamps, and challenges to anyone differ in nothing else.
+    options = [(duel.id, f"{number}. {called(duel)}") for number, duel in enumerate(challenges, 1)]
+    hint = t.plural("{n} open challenge", "{n} open challenges", len(challenges))
+    return menu(DuelAction.DUEL_SHOW.id(), options, hint=hint) if options else None

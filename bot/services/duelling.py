@@ -2,18 +2,38 @@
 
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from enum import Enum, auto
 
+from bot.locales import translatable
 from bot.services import codes, lifecycle
 from bot.services.actor import Actor, Clock
 from bot.services.modes.duel import Match, stored_match
-from bot.services.refusals import Reason, Refusal
+from bot.services.refusals import BaseReason, Reason, Refusal
 from bot.services.turn import Turn
-from data import Database, Session, duels, games, history, messages
+from data import Database, Session, duel_notices, duel_pings, duels, games, history, messages
+from data.duel_notices import Notice
 from data.duels import DUEL_MESSAGE, Duel, Stage
-from data.games import Kind
+from data.games import Kind, Result
 
 DUEL_TIME = timedelta(hours=24)
+QUIET_TIME = timedelta(hours=24)
 MAX_OPEN = 5
+_RETRIES = [timedelta(minutes=minutes) for minutes in (1, 5, 15, 60)]
+
+
+class DuelReason(BaseReason):
+    DECLINED = translatable("They declined your last challenge. You can challenge them again {when}.")
+    RIVAL_GONE = translatable("Your opponent has deleted their data, so there is no rematch. Start a new `/duel`.")
+    ELSEWHERE = translatable("That only works where the duel began, in <#{channel}>.")
+
+
+class Announce(Enum):
+    """What a challenge needs in its channel."""
+
+    NOTHING = auto()
+    """It was there already."""
+    WITH_PING = auto()
+    WITHOUT_PING = auto()
 
 
 @dataclass(frozen=True)
@@ -36,6 +56,11 @@ class Duelling:
     async def _open_with(self, session: Session, user_id: int) -> list[Duel]:
         return [duel for duel in await duels.open_with(session, user_id) if duel.expires_at > self.clock()]
 
+    async def open_challenges(self, actor: Actor) -> list[Duel]:
+        """Those from the player, which count towards their limit, and then those to them. The most urgent first."""
+        found = await self._open_with(self.database.reads, actor.user_id)
+        return sorted(found, key=lambda duel: (duel.challenger_id != actor.user_id, duel.expires_at))
+
     async def _check_room(self, session: Session, user_id: int) -> None:
         """Challenges that others send do not count, so nobody can use up another's room."""
         sent = [duel for duel in await self._open_with(session, user_id) if duel.challenger_id == user_id]
@@ -43,16 +68,30 @@ class Duelling:
         if len(sent) + sum(1 for r in going if r.expires_at and r.expires_at > self.clock()) >= MAX_OPEN:
             raise Refusal(Reason.TOO_MANY_DUELS, limit=MAX_OPEN)
 
-    async def challenge(self, actor: Actor, opponent: tuple[int, str] | None, language: str) -> tuple[Match, bool]:
-        """A challenge to an ID and name, or to anyone; and whether it is new. Two players have one open in a place."""
+    async def _may_ping(self, session: Session, challenger_id: int, opponent_id: int) -> bool:
+        """One ping a day, until a challenge is accepted. After a decline there is no challenge at all."""
+        earlier = await duel_pings.in_force(session, opponent_id, self.clock())
+        if until := [ping.expires_at for ping in earlier if ping.declined and ping.challenger_id == challenger_id]:
+            raise Refusal(DuelReason.DECLINED, when=max(until))
+        return not any(ping.challenger_id in (challenger_id, None) for ping in earlier)
+
+    async def challenge(
+        self, actor: Actor, opponent: tuple[int, str] | None, language: str, *, after: int | None = None
+    ) -> tuple[Match, Announce]:
+        """A challenge to an ID and name, or to anyone. Two players have one open in a place.
+
+        `after` is the duel that this is a rematch of. A rematch that is being played already is not made again.
+        """
         opponent_id, opponent_name = opponent or (None, None)
         if opponent_id == actor.user_id:
             raise Refusal(Reason.DUEL_SELF)
         async with self.database.transaction(actor.user_id, opponent_id or actor.user_id) as session:
-            for duel in await self._open_with(session, actor.user_id) if opponent else []:
-                same_place = (duel.server_id or duel.channel_id) == actor.place_id
-                if same_place and opponent_id in (duel.challenger_id, duel.opponent_id):
-                    return Match(duel), False
+            now = self.clock()
+            for duel in await duels.undecided(session, actor.user_id) if opponent else []:
+                same = duel.place_id == actor.place_id and duel.rival_of(actor.user_id)[0] == opponent_id
+                if same and duel.expires_at > now and (duel.stage is Stage.OPEN or after not in (None, duel.id)):
+                    return await stored_match(session, duel.id), Announce.NOTHING
+            pings = opponent_id is not None and await self._may_ping(session, actor.user_id, opponent_id)
             await self._check_room(session, actor.user_id)
             duel = Duel(
                 id=lifecycle.fresh_id(),
@@ -63,21 +102,32 @@ class Duelling:
                 challenger_name=actor.name,
                 opponent_id=opponent_id,
                 opponent_name=opponent_name,
-                expires_at=self.clock() + DUEL_TIME,
+                expires_at=now + DUEL_TIME,
             )
             await lifecycle.sign_in(session, actor)
             await duels.add(session, duel)
             await messages.expect(session, DUEL_MESSAGE.of(duel.id), actor.channel_id)
-        return Match(duel), True
+            if opponent_id:
+                await duel_pings.add(session, duel.id, actor.user_id, opponent_id, now + QUIET_TIME)
+        return Match(duel), Announce.WITH_PING if pings else Announce.WITHOUT_PING
+
+    async def take_back(self, duel_id: int) -> None:
+        """Undo a challenge whose message did not arrive."""
+        async with self.database.transaction(duel_id) as session:
+            if (duel := await duels.get(session, duel_id)) and duel.stage is Stage.OPEN:
+                await _close(session, duel, Stage.WITHDRAWN)
+                await duel_pings.remove(session, duel_id)
 
     async def rival(self, actor: Actor, duel_id: int) -> tuple[int, str]:
         """Whom a rematch challenges."""
         duel = await _existing(self.database.reads, duel_id)
-        sides = [(duel.challenger_id, duel.challenger_name), (duel.opponent_id, duel.opponent_name)]
-        others = [side for side in sides if side[0] != actor.user_id]
-        if len(others) != 1 or others[0][0] is None:
+        if actor.user_id not in (duel.challenger_id, duel.opponent_id):
             raise Refusal(Reason.NOT_YOUR_DUEL)
-        return others[0][0], others[0][1] or ""
+        rival_id, name = duel.rival_of(actor.user_id)
+        if rival_id is None:
+            raise Refusal(DuelReason.RIVAL_GONE)
+        _check_place(actor, duel)
+        return rival_id, name or ""
 
     async def accept(self, actor: Actor, duel_id: int) -> Match:
         """Start the duel. Whoever comes second finds it started, and nothing changes."""
@@ -89,6 +139,7 @@ class Duelling:
                     raise Refusal(Reason.DUEL_SELF)
                 if duel.opponent_id not in (None, actor.user_id):
                     raise Refusal(Reason.NOT_YOUR_DUEL)
+                _check_place(actor, duel)
                 await self._check_room(session, actor.user_id)
                 await lifecycle.sign_in(session, actor)
                 code, deadline = codes.fresh_code(), now + DUEL_TIME
@@ -98,23 +149,58 @@ class Duelling:
                     )
                     await games.add(session, replace(record, duel_id=duel_id, expires_at=deadline))
                 await duels.accept(session, duel_id, actor.user_id, actor.name, deadline)
+                await duel_pings.remove(session, duel_id)
+                await duel_pings.clear(session, duel.challenger_id, actor.user_id)
+                await duel_notices.add(session, Notice(duel_id, duel.challenger_id, now))
                 await messages.outdate(session, DUEL_MESSAGE.of(duel_id))
         return await self.match(duel_id)
 
     async def call_off(self, actor: Actor, duel_id: int) -> Match:
         """The challenger withdraws an open challenge, or the named opponent declines it."""
+        await self.match(duel_id)
         async with self.database.transaction(duel_id) as session:
             duel = await _existing(session, duel_id)
             if actor.user_id not in (duel.challenger_id, duel.opponent_id):
                 raise Refusal(Reason.NOT_YOUR_DUEL)
-            await _close(session, duel, Stage.WITHDRAWN if actor.user_id == duel.challenger_id else Stage.DECLINED)
+            if actor.user_id == duel.challenger_id:
+                await _close(session, duel, Stage.WITHDRAWN)
+            elif duel.stage is Stage.OPEN:
+                await _close(session, duel, Stage.DECLINED)
+                await duel_pings.decline(session, duel_id, self.clock() + QUIET_TIME)
         return await self.match(duel_id)
+
+    async def claim_notice(self, notice: Notice) -> Match | None:
+        """The duel to tell a player of, if that is still news. It is struck off first, so it is never sent twice."""
+        if not await duel_notices.take(self.database.writes, notice):
+            return None
+        try:
+            match = await self.match(notice.duel_id)
+        except Refusal:
+            return None
+        own = match.game_of(notice.user_id)
+        if own is None or own.result is Result.EXPIRED:
+            return None
+        return match if match.over or not match.duel.opened_by(notice.user_id) else None
+
+    async def retry_notice(self, notice: Notice) -> None:
+        """Only for one that certainly did not reach Discord."""
+        if notice.failures < len(_RETRIES):
+            again = replace(notice, due_at=self.clock() + _RETRIES[notice.failures], failures=notice.failures + 1)
+            async with self.database.transaction(notice.user_id) as session:
+                if any(record.user_id == notice.user_id for record in await games.of_duel(session, notice.duel_id)):
+                    await duel_notices.add(session, again)
 
     async def board(self, actor: Actor, match: Match) -> Turn:
         record = match.game_of(actor.user_id)
         if record is None:
             raise Refusal(Reason.NOT_YOUR_DUEL)
         return await lifecycle.reopen(self.database, actor, record)
+
+
+def _check_place(actor: Actor, duel: Duel) -> None:
+    """A duel counts in its server, and only a tap there shows that the player belongs to it."""
+    if actor.place_id != duel.place_id:
+        raise Refusal(DuelReason.ELSEWHERE, channel=duel.channel_id)
 
 
 async def _close(session: Session, duel: Duel, stage: Stage) -> None:

@@ -1,10 +1,9 @@
 """A duel game's words and buttons."""
 
 from bot.locales import Words
-from bot.screens.actions import Action
-from bot.screens.duel import duel_status
+from bot.screens.duel import DuelAction, duel_status, rematch_button
 from bot.screens.modes.mode import ModeScreens, play_again
-from bot.screens.parts import Component, button, row
+from bot.screens.parts import Component, Style, button, row
 from bot.screens.plain import label, plain
 from bot.screens.viewer import Viewer
 from bot.services.endings import Ending
@@ -23,4 +22,6 @@ class DuelScreens(ModeScreens):
     def onward(self, viewer: Viewer, ending: Ending) -> Component | None:
         t = viewer.t
         match: Match = ending.aftermath
-        return row(button(t("Show the duel"), Action.DUEL.id(match.duel.id)), play_again(t, ending.turn.record))
+        rematch = rematch_button(t, match.duel, viewer.actor, Style.PRIMARY if match.over else Style.PLAIN)
+        show = button(t("Show the duel"), DuelAction.DUEL_SHOW.id(match.duel.id))
+        return row(rematch or play_again(t, ending.turn.record), show)

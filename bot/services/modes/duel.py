@@ -8,14 +8,15 @@ from datetime import datetime
 from bot.services.actor import Actor
 from bot.services.modes.mode import Mode
 from bot.services.refusals import Reason, Refusal
-from data import Database, Session, duels, entries, games, history, messages
+from data import Database, Session, duel_notices, duels, entries, games, messages
+from data.duel_notices import Notice
 from data.duels import DUEL_MESSAGE, Duel, Stage
-from data.games import GameRecord, Kind, Subject
+from data.games import GameRecord, Kind, Result, Subject
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """A duel with its games. A player who has deleted their data has none."""
+    """A duel with its games. A player has none who has deleted their data, or never opened theirs in time."""
 
     duel: Duel
     challenger: GameRecord | None = None
@@ -45,14 +46,19 @@ async def stored_match(session: Session, duel_id: int) -> Match:
     return Match(duel, played.get(duel.challenger_id or 0), played.get(duel.opponent_id or 0))
 
 
-async def _settle(session: Session, duel_id: int) -> None:
-    """A duel's games count only once both have ended, or a ranking would give the first score away."""
+async def _settle(session: Session, duel_id: int, last_id: int, now: datetime) -> None:
+    """After one player's game has ended or gone.
+
+    A duel's games count only once both have ended, or a ranking would give the first score away.
+    """
     await messages.outdate(session, DUEL_MESSAGE.of(duel_id))
     played = await games.of_duel(session, duel_id)
     if all(record.result for record in played):
-        for record in played:
+        for record in sorted(played, key=lambda record: record.user_id):
             if record.server_id:
                 await entries.enter(session, record.id, record.server_id)
+            if record.user_id != last_id and record.result is not Result.EXPIRED:
+                await duel_notices.add(session, Notice(duel_id, record.user_id, now))
 
 
 class DuelMode(Mode):
@@ -61,25 +67,33 @@ class DuelMode(Mode):
     async def locks(self, session: Session, record: GameRecord) -> tuple[int, ...]:
         return (record.duel_id or 0,)
 
+    async def on_open(self, session: Session, actor: Actor, record: GameRecord) -> None:
+        duel = await duels.get(session, record.duel_id or 0)
+        if duel and not duel.opened_by(record.user_id):
+            await duels.set_opened(session, duel, record.user_id)
+
     async def on_end(self, session: Session, record: GameRecord) -> None:
-        await _settle(session, record.duel_id or 0)
+        duel = await duels.get(session, record.duel_id or 0)
+        if duel and record.result is Result.EXPIRED and not (record.moves or duel.opened_by(record.user_id)):
+            # A game that is not stored cannot count, in whichever ranking or statistic.
+            await duels.remove_game(session, record.id)
+        await _settle(session, record.duel_id or 0, record.user_id, record.ended_at or record.started_at)
 
     async def subject(self, session: Session, record: GameRecord) -> Subject:
         duel = await duels.get(session, record.duel_id or 0)
-        if duel is None:
-            return Subject()
-        return Subject(rival=duel.opponent_name if record.user_id == duel.challenger_id else duel.challenger_name)
+        return Subject(rival=duel.rival_of(record.user_id)[1]) if duel else Subject()
 
     async def aftermath(self, database: Database, actor: Actor, record: GameRecord, now: datetime) -> Match:
         return await stored_match(database.reads, record.duel_id or 0)
 
     async def locks_to_forget(self, session: Session, user_id: int) -> Collection[int]:
-        return [record.duel_id for record in await history.unfinished(session, user_id) if record.duel_id]
+        return [duel.id for duel in await duels.undecided(session, user_id)]
 
     @asynccontextmanager
     async def forgetting(self, session: Session, user_id: int, now: datetime) -> AsyncIterator[None]:
         going = await self.locks_to_forget(session, user_id)
-        await duels.remove_unshared(session, user_id)
+        for duel_id in await duels.remove_unshared(session, user_id):
+            await messages.remove(session, DUEL_MESSAGE.of(duel_id))
         yield
         for duel_id in going:
-            await _settle(session, duel_id)
+            await _settle(session, duel_id, user_id, now)

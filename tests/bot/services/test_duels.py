@@ -1,13 +1,16 @@
 import asyncio
+import contextvars
+from contextlib import suppress
 
 import pytest
 
-from bot.services.duelling import MAX_OPEN
+from bot.services.duelling import MAX_OPEN, Announce
 from bot.services.refusals import Refusal
 from bot.services.standings import Leaderboard, Period
+from data import duel_pings, duels
 from data.duels import Stage
 from data.games import Result
-from tests.bot.services.playing import actor, play
+from tests.bot.services.playing import actor, exported, play, run_timers
 from tests.samples import WINS, played
 
 WIN_WITH_0 = next(record for record in WINS if record["score"] == 0)
@@ -65,7 +68,9 @@ async def test_both_finishing_at_once_is_counted_and_two_losses_draw(services):
 async def test_a_challenge_and_a_duel_each_last_a_day(services, clock):
     ignored, accepted = await challenged(services), await challenged(services)
     clock.advance(hours=23)
-    await services.duelling.accept(actor(2), accepted)
+    match = await services.duelling.accept(actor(2), accepted)
+    for user in (1, 2):
+        await services.duelling.board(actor(user), match)
     clock.advance(hours=1)
     assert (await services.duelling.accept(actor(2), ignored)).duel.stage is Stage.LAPSED
     assert not (await services.duelling.match(accepted)).over
@@ -85,5 +90,98 @@ async def test_only_so_many_may_be_open(services):
 
 async def test_a_second_challenge_between_two_players_is_the_first_one(services):
     duel_id = await challenged(services, 2)
-    match, new = await services.duelling.challenge(actor(2), (1, "Player 1"), "en")
-    assert (match.duel.id, new) == (duel_id, False)
+    match, announce = await services.duelling.challenge(actor(2), (1, "Player 1"), "en")
+    assert (match.duel.id, announce) == (duel_id, Announce.NOTHING)
+
+
+async def announced(services, server=100, challenger=1):
+    match, announce = await services.duelling.challenge(actor(challenger, server), (2, "Rival"), "en")
+    return match.duel.id, announce
+
+
+async def test_a_game_never_opened_counts_nowhere_and_the_other_still_does(services, clock, deals):
+    deals.append(WIN_WITH_0["code"])
+    duel_id = await challenged(services, 2)
+    await services.duelling.accept(actor(2), duel_id)
+    await finish(services, 2, duel_id, played(WIN_WITH_0).moves)
+    clock.advance(hours=24)
+    await run_timers(services)
+    match = await services.duelling.match(duel_id)
+    assert (match.over, match.challenger, match.winner_id) == (True, None, None)
+    assert await best(services) == [2]
+    for user, count in ((1, 0), (2, 1)):
+        stats = await services.standings.stats(actor(user), user)
+        assert (stats.figures.games, stats.rivalries) == (count, [])
+
+
+async def test_a_game_that_was_only_looked_at_is_a_loss(services, clock):
+    duel_id = await challenged(services, 2)
+    await services.duelling.board(actor(1), await services.duelling.accept(actor(2), duel_id))
+    clock.advance(hours=24)
+    await run_timers(services)
+    assert (await services.standings.stats(actor(1), 1)).figures.games == 1
+
+
+async def test_a_decline_bars_that_challenger_everywhere_for_a_day(services, clock):
+    duel_id, _ = await announced(services)
+    clock.advance(hours=20)
+    await services.duelling.call_off(actor(2), duel_id)
+    clock.advance(hours=23, minutes=59)
+    for server in (100, 200):
+        with pytest.raises(Refusal, match="DECLINED"):
+            await announced(services, server)
+    assert (await announced(services, challenger=3))[1] is Announce.WITH_PING
+    clock.advance(minutes=1)
+    assert (await announced(services))[1] is Announce.WITH_PING
+
+
+@pytest.mark.parametrize("trick", ["withdraw", "another server", "delete"])
+async def test_no_trick_gets_a_second_ping_in_a_day(services, clock, trick):
+    duel_id, first = await announced(services)
+    if trick == "withdraw":
+        await services.duelling.call_off(actor(1), duel_id)
+    if trick == "delete":
+        await services.duelling.call_off(actor(2), duel_id)
+        await services.accounts.delete(actor(1))
+        assert not (await exported(services, actor(1)))["duel_pings"]
+    _, second = await announced(services, 200 if trick == "another server" else 100)
+    clock.advance(hours=24)
+    _, next_day = await announced(services)
+    assert (first, second, next_day) == (Announce.WITH_PING, Announce.WITHOUT_PING, Announce.WITH_PING)
+    await duel_pings.expire(services.database.writes, clock())
+    assert len((await exported(services, actor(2)))["duel_pings"]) == 1
+
+
+async def test_an_accepted_or_undelivered_challenge_uses_up_no_ping(services):
+    await services.duelling.take_back((await announced(services))[0])
+    duel_id, after_undelivered = await announced(services)
+    await services.duelling.accept(actor(2), duel_id)
+    assert after_undelivered is (await announced(services))[1] is Announce.WITH_PING
+
+
+async def test_a_challenge_is_accepted_only_where_it_was_made(services):
+    duel_id = await challenged(services, 2)
+    assert [duel.id for duel in await services.duelling.open_challenges(actor(2, 200))] == [duel_id]
+    with pytest.raises(Refusal, match="ELSEWHERE"):
+        await services.duelling.accept(actor(2, 200), duel_id)
+
+
+@pytest.mark.parametrize("answer", ["call_off", "accept"])
+async def test_an_answer_during_the_challengers_deletion_does_not_bring_them_back(services, monkeypatch, answer):
+    """The answer has read the duel when the deletion starts, and writes only once that has had time to end."""
+    duel_id, deletions = await challenged(services, 2), []
+    write = "close" if answer == "call_off" else "accept"
+    original = getattr(duels, write)
+
+    async def late(*arguments):
+        deletions.append(asyncio.create_task(services.accounts.delete(actor(1)), context=contextvars.Context()))
+        await asyncio.wait(deletions, timeout=0.2)
+        await original(*arguments)
+
+    monkeypatch.setattr(duels, write, late)
+    with suppress(Refusal):
+        await getattr(services.duelling, answer)(actor(2), duel_id)
+    await deletions[0]
+    duel = await duels.get(services.database.reads, duel_id)
+    assert duel is None if answer == "call_off" else (duel.challenger_id, duel.challenger_name) == (None, None)
+    assert "Player 1" not in str(await exported(services, actor(2)))

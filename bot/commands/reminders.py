@@ -1,0 +1,86 @@
+"""The reminder of the daily."""
+
+from dataclasses import replace
+from typing import Any
+
+import discord
+
+from bot.commands.showing import apart, clicked_turn, turn_screen
+from bot.interaction.context import Context
+from bot.interaction.routing import on_click
+from bot.screens.parts import Form, Screen
+from bot.screens.reminders import ReminderAction, reminder_panel, stopped_message, which_zone_screen, zone_form
+from bot.services.actor import Actor
+from bot.services.refusals import Reason, Refusal
+from bot.services.zones import read_zone
+from data.reminders import Reminder
+
+
+def _panel(ctx: Context, reminder: Reminder) -> Screen:
+    return reminder_panel(ctx.t, reminder, ctx.services.clock())
+
+
+@on_click(ReminderAction.REMIND_BACK)
+async def back(ctx: Context) -> Screen:
+    return _panel(ctx, await ctx.services.reminders.of(ctx.actor, ctx.t.language))
+
+
+@on_click(ReminderAction.REMIND)
+async def remind(ctx: Context) -> Screen:
+    return apart(await back(ctx))
+
+
+@on_click(ReminderAction.REMIND_HOUR)
+async def pick_hour(ctx: Context, hour: int) -> Screen:
+    return _panel(ctx, await ctx.services.reminders.set_hour(ctx.actor, ctx.t.language, hour, guest=ctx.guest))
+
+
+@on_click(ReminderAction.REMIND_ZONE_FORM)
+async def ask_zone(ctx: Context) -> Form:
+    return zone_form(ctx.t)
+
+
+@on_click(ReminderAction.REMIND_ZONE_SEARCH)
+async def search_zone(ctx: Context) -> Screen:
+    data: dict[str, Any] = dict(ctx.interaction.data or {})
+    [field] = data.get("components") or [{}]
+    return await pick_zone(ctx, str(field.get("component", {}).get("value", "")))
+
+
+@on_click(ReminderAction.REMIND_ZONE)
+async def pick_zone(ctx: Context, typed: str) -> Screen:
+    reading = read_zone(typed, now := ctx.services.clock())
+    if reading.exact:
+        return _panel(ctx, await ctx.services.reminders.set_zone(ctx.actor, ctx.t.language, reading.exact))
+    if not reading.meanings:
+        raise Refusal(Reason.UNKNOWN_ZONE, typed=typed)
+    return which_zone_screen(ctx.t, reading.meanings, now)
+
+
+@on_click(ReminderAction.REMIND_STOP)
+async def stop(ctx: Context) -> Screen:
+    reminder = await ctx.services.reminders.stop(ctx.actor, ctx.t.language)
+    return _panel(ctx, reminder) if ctx.private else stopped_message(ctx.t)
+
+
+async def _in_server(ctx: Context, reminder: Reminder) -> Actor:
+    """The player as they are in the reminder's server, unless they or the bot have left it."""
+    if reminder.server_id is None or reminder.channel_id is None:
+        return ctx.actor
+    await ctx.think()
+    try:
+        member = await ctx.interaction.client.http.get_member(reminder.server_id, ctx.actor.user_id)
+    except (discord.Forbidden, discord.NotFound):
+        return ctx.actor
+    name = member.get("nick") or ctx.actor.name
+    return replace(ctx.actor, name=name, server_id=reminder.server_id, channel_id=reminder.channel_id)
+
+
+@on_click(ReminderAction.REMIND_PLAY)
+async def play(ctx: Context) -> Screen:
+    """A DM's own daily goes by UTC and counts in no server, so this opens the server's."""
+    actor = await _in_server(ctx, await ctx.services.reminders.of(ctx.actor, ctx.t.language))
+    turn = await ctx.services.dailies.open(actor, ctx.think)
+    # Typed moves in this DM mean this game too.
+    await clicked_turn(ctx, turn.record.id)
+    return apart(await turn_screen(ctx, turn))

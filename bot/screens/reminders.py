@@ -1,0 +1,110 @@
+"""Asking for a reminder of the daily, and the reminder itself."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from bot.locales import Words, translatable
+from bot.screens.actions import CustomId
+from bot.screens.parts import MAX_OPTIONS, Component, Form, Screen, Style, button, lines, menu, row, small
+from bot.screens.plain import timestamp
+from bot.services.reminders import HOURS, MOST_IGNORED, Claim
+from bot.services.zones import zone_label
+from data.reminders import Reminder, Stopped
+
+
+class ReminderAction(CustomId):
+    REMIND = "remind"
+    REMIND_BACK = "remindback"
+    REMIND_HOUR = "remindhour"
+    REMIND_ZONE_FORM = "remindzone?"
+    REMIND_ZONE_SEARCH = "remindsearch"
+    REMIND_ZONE = "remindzone"
+    REMIND_STOP = "remindstop"
+    REMIND_PLAY = "remindplay"
+
+
+_STOPPED = {
+    Stopped.CLOSED: translatable(
+        "Your reminder stopped, because I couldn’t send you a DM. Allow DMs from this server, then pick an hour."
+    ),
+    Stopped.IGNORED: translatable("Your reminder stopped, after {count} in a row without a game."),
+}
+
+
+def remind_button(t: Words) -> Component:
+    """For any message, public or private. It opens the player's own panel."""
+    return button(t("Remind me"), ReminderAction.REMIND.id(), emoji="🔔")
+
+
+def _stop_button(t: Words) -> Component:
+    return button(t("Stop reminders"), ReminderAction.REMIND_STOP.id())
+
+
+def _clock(hour: int) -> str:
+    return f"{hour:02}:00"
+
+
+def reminder_panel(t: Words, reminder: Reminder, now: datetime) -> Screen:
+    on = reminder.hour is not None and reminder.due_at is not None
+    if reminder.hour is not None and reminder.due_at:
+        status = lines(
+            t("### 🔔 Reminder at {time}", time=_clock(reminder.hour)),
+            t(
+                "On days that you haven’t played the daily, I’ll send you a DM at {time} by your device’s clock.",
+                time=timestamp(reminder.due_at, "t"),
+            ),
+        )
+    else:
+        status = lines(
+            t("### 🔕 Reminder off"),
+            reminder.stopped and "⚠️ " + t(_STOPPED[reminder.stopped], count=MOST_IGNORED),
+            t("Pick an hour to get a DM on days that you haven’t played the daily."),
+        )
+    whose = t(
+        "Hours are in **{zone}**, where it is now {time}. Not your time? Change the time zone.",
+        zone=reminder.zone.replace("_", " "),
+        time=f"{now.astimezone(ZoneInfo(reminder.zone)):%H:%M}",
+    )
+    hours = menu(ReminderAction.REMIND_HOUR.id(), ((h, _clock(h)) for h in HOURS), reminder.hour, t("Pick an hour"))
+    buttons = row(button(t("Time zone"), ReminderAction.REMIND_ZONE_FORM.id()), _stop_button(t) if on else None)
+    return Screen([status, hours, small(whose), buttons], framed=True)
+
+
+def zone_form(t: Words) -> Form:
+    return Form(ReminderAction.REMIND_ZONE_SEARCH.id(), t("Time zone"), t("A city or a country"), "Amsterdam")
+
+
+def which_zone_screen(t: Words, zones: Sequence[str], now: datetime) -> Screen:
+    too_many = t("{count} zones fit, and these are the likeliest. Type more to find another.", count=len(zones))
+    return Screen(
+        [
+            lines(t("Which time zone?"), small(too_many) if len(zones) > MAX_OPTIONS else None),
+            menu(ReminderAction.REMIND_ZONE.id(), ((zone, zone_label(zone, now)) for zone in zones)),
+            row(button(t("Back"), ReminderAction.REMIND_BACK.id())),
+        ],
+        framed=True,
+    )
+
+
+def reminder_message(t: Words, claim: Claim) -> Screen:
+    """An ordinary message, whose text a phone's notification shows."""
+    text = lines(
+        t(
+            "🔔 **Foursquare daily #{day}** is waiting. It closes {when}.",
+            day=claim.day,
+            when=timestamp(claim.closes_at),
+        ),
+        small(t("This is the last reminder, unless you play.")) if claim.last else None,
+    )
+    buttons = row(
+        button(t("Play"), ReminderAction.REMIND_PLAY.id(), Style.PRIMARY),
+        button(t("Change the hour"), ReminderAction.REMIND.id()),
+        _stop_button(t),
+    )
+    return Screen([text, buttons], private=False, copyable=True)
+
+
+def stopped_message(t: Words) -> Screen:
+    """Takes the place of the reminder whose Stop was tapped."""
+    return Screen([t("🔕 I’ll send you no more reminders."), row(remind_button(t))], private=False, copyable=True)

@@ -1,0 +1,63 @@
+"""The challenges of the last day that a player has not accepted, which decide whether another may ping them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import bindparam, delete, func, select, update
+
+from data.backends.session import Session
+from data.backends.statement import Statement, insertion
+from data.tables.duels import duel_pings
+from data.times import moment, stored
+
+SOURCE = "old pings"
+
+
+@dataclass(frozen=True, slots=True)
+class Ping:
+    challenger_id: int | None
+    """None once they have deleted their data."""
+    declined: bool
+    expires_at: datetime
+
+
+_p = duel_pings.c
+_IS_DUEL, _TO_PLAYER = _p.duel_id == bindparam("of_duel"), _p.user_id == bindparam("user_id")
+_ADD = insertion(duel_pings, wakes=SOURCE)
+_IN_FORCE = Statement(select(duel_pings).where(_TO_PLAYER, _p.expires_at > bindparam("now")))
+_DECLINE = Statement(update(duel_pings).where(_IS_DUEL).values(declined=True, expires_at=bindparam("until")))
+_REMOVE = Statement(delete(duel_pings).where(_IS_DUEL))
+_CLEAR = Statement(delete(duel_pings).where(_TO_PLAYER, _p.challenger_id == bindparam("challenger_id")))
+_NEXT_EXPIRY = Statement(select(func.min(_p.expires_at)))
+_EXPIRE = Statement(delete(duel_pings).where(_p.expires_at <= bindparam("now")))
+
+
+async def add(session: Session, duel_id: int, challenger_id: int, user_id: int, until: datetime) -> None:
+    who = {"user_id": user_id, "challenger_id": challenger_id}
+    await session.run(_ADD, duel_id=duel_id, **who, declined=False, expires_at=stored(until))
+
+
+async def in_force(session: Session, user_id: int, now: datetime) -> list[Ping]:
+    rows = await session.run(_IN_FORCE, user_id=user_id, now=stored(now))
+    return [Ping(row.challenger_id, bool(row.declined), moment(row.expires_at)) for row in rows]
+
+
+async def decline(session: Session, duel_id: int, until: datetime) -> None:
+    await session.run(_DECLINE, of_duel=duel_id, until=stored(until))
+
+
+async def remove(session: Session, duel_id: int) -> None:
+    await session.run(_REMOVE, of_duel=duel_id)
+
+
+async def clear(session: Session, challenger_id: int, user_id: int) -> None:
+    await session.run(_CLEAR, user_id=user_id, challenger_id=challenger_id)
+
+
+async def next_expiry(session: Session) -> datetime | None:
+    when: int | None = await session.value(_NEXT_EXPIRY)
+    return moment(when)
+
+
+async def expire(session: Session, now: datetime) -> None:
+    await session.run(_EXPIRE, now=stored(now))
