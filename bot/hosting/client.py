@@ -8,8 +8,10 @@ from discord import app_commands
 
 import bot.commands  # noqa: F401  # registers the handlers
 from bot.hosting.command_sync import sync_commands
+from bot.hosting.emoji_sync import EmojiSync
 from bot.interaction import routing
 from bot.interaction.admission import Admission
+from bot.interaction.card_buttons import CardButtons
 from bot.scheduling.scheduler import Scheduler
 from bot.scheduling.sources import SOURCES
 from bot.services.actor import Clock
@@ -49,6 +51,8 @@ class FoursquareBot(discord.AutoShardedClient):
         )
         self.services = Services(database, clock)
         self.admission = Admission(clock)
+        self.card_buttons = CardButtons()
+        self.emoji_sync = EmojiSync(self, database, self.card_buttons)
         self.scheduler = Scheduler(self, self.services, SOURCES)
         self._timers = timers
         self.tree: app_commands.CommandTree[discord.Client] = routing.Tree(self)
@@ -66,6 +70,8 @@ class FoursquareBot(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         warm_up()
         await self.services.dailies.secret()
+        if self._timers:
+            self.emoji_sync.start()
         await sync_commands(self.tree, self.services.database)
         if self._timers:
             self.scheduler.start()
@@ -76,7 +82,7 @@ class FoursquareBot(discord.AutoShardedClient):
 
     async def drain(self) -> None:
         """Finish the clicks in hand and take no more."""
-        await asyncio.gather(self.admission.drain(), self.scheduler.stop())
+        await asyncio.gather(self.admission.drain(), self.scheduler.stop(), self.emoji_sync.stop())
         self.services.workers.close()
         # Whoever was waiting for the coach is told so.
         await self.admission.drain(1)

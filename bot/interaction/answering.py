@@ -66,7 +66,7 @@ async def _show(ctx: Context, screen: Screen) -> None:
     sent_at = services.clock()
     try:
         async with asyncio.timeout(_REPLY_SECONDS):
-            sent = await ctx.delivery.send(screen)
+            sent = await ctx.card_buttons.send(screen, ctx.delivery.send)
     except UNDELIVERED:
         if tracked and in_place:
             # The edit may have landed all the same, and after a newer one.

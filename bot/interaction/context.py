@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar, cast
 import discord
 
 from bot.interaction.admission import Admission, Slot
+from bot.interaction.card_buttons import CardButtons
 from bot.interaction.delivery import Delivery
 from bot.locales import language_of, words
 from bot.screens.parts import Form, Screen
@@ -50,7 +51,10 @@ class BoardNotDrawn(Exception):
         self.game_id = game_id
 
 
-class _Bot(Protocol):
+class Bot(Protocol):
+    """What the client holds for the layers below it."""
+
+    card_buttons: CardButtons
     services: Services
     admission: Admission
 
@@ -59,10 +63,11 @@ class Context:
     """Who is asking, in which language, and the services."""
 
     def __init__(self, interaction: discord.Interaction) -> None:
-        bot = cast(_Bot, interaction.client)
+        bot = cast(Bot, interaction.client)
         self.interaction = interaction
         self.services = bot.services
         self.admission = bot.admission
+        self.card_buttons = bot.card_buttons
         self.slot = Slot(bot.admission)
         self.delivery = Delivery(interaction)
         # discord.py's `is_user_integration` is false when the one who clicks is not the one who installed.

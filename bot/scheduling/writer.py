@@ -6,12 +6,15 @@ import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from http import HTTPStatus
+from typing import TypeVar, cast
 
 import aiohttp
 import discord
 from discord.http import Route, handle_message_parameters
 
+from bot.interaction.context import Bot
 from bot.interaction.delivery import UNDELIVERED, message_of, why_undelivered
 from bot.scheduling.pace import Pace
 from bot.scheduling.source import Source
@@ -23,6 +26,8 @@ from data import DatabaseFault, messages
 from data.messages import Message, State, Urgency
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _CLAIM = timedelta(seconds=15)
 _REQUEST_SECONDS = 30
@@ -47,16 +52,6 @@ def _refusal(error: Exception) -> State | None:
 def _never_arrived(error: Exception) -> bool:
     limited = isinstance(error, discord.HTTPException) and error.status == HTTPStatus.TOO_MANY_REQUESTS
     return limited or isinstance(error, aiohttp.ClientConnectorError)
-
-
-async def _in_channel(screen: Screen, write: Callable[[Screen], Awaitable[discord.Message]]) -> discord.Message:
-    """Where the bot may write but not attach files, a picture's description takes its place."""
-    try:
-        return await write(screen)
-    except discord.HTTPException as error:
-        if not (screen.files and error.code == _MISSING_PERMISSIONS):
-            raise
-    return await write(replace(screen, parts=[p.alt if isinstance(p, Picture) else p for p in screen.parts]))
 
 
 async def _edit_by_token(client: discord.Client, token: str, screen: Screen) -> None:
@@ -141,6 +136,16 @@ class Writer(Source):
                 await asyncio.sleep(wait)
         await messages.change_state(self._writes, was, state, message_id)
 
+    async def _send(self, screen: Screen, write: Callable[[Screen], Awaitable[T]]) -> T:
+        """Where the bot may write but not attach files, a picture's description takes its place."""
+        send = cast(Bot, self.client).card_buttons.send
+        try:
+            return await send(screen, write)
+        except discord.HTTPException as error:
+            if not (screen.files and error.code == _MISSING_PERMISSIONS):
+                raise
+        return await send(replace(screen, parts=[p.alt if isinstance(p, Picture) else p for p in screen.parts]), write)
+
     def _log(self, message: Message, error: Exception) -> None:
         why = why_undelivered(error)
         log.warning("Could not write the %s message in channel %d (%s).", message.key.topic, message.channel_id, why)
@@ -155,9 +160,7 @@ class Writer(Source):
         channel = self.client.get_partial_messageable(message.channel_id)
         try:
             async with asyncio.timeout(_REQUEST_SECONDS):
-                posted = await _in_channel(
-                    screen, lambda shown: channel.send(nonce=nonce, **message_of(shown, "files"))
-                )
+                posted = await self._send(screen, lambda shown: channel.send(nonce=nonce, **message_of(shown, "files")))
         except UNDELIVERED as error:
             self._log(message, error)
             if _never_arrived(error):
@@ -186,7 +189,7 @@ class Writer(Source):
         if not message.guest:
             in_channel = client.get_partial_messageable(message.channel_id).get_partial_message(message.message_id or 0)
             try:
-                await _in_channel(screen, lambda shown: in_channel.edit(**message_of(shown, "attachments")))
+                await self._send(screen, lambda shown: in_channel.edit(**message_of(shown, "attachments")))
                 return State.POSTED
             except discord.HTTPException as error:
                 if (refused := _refusal(error)) is None:
@@ -196,7 +199,7 @@ class Writer(Source):
         fresh = message.token_expires_at and message.token_expires_at > self.services.clock()
         if state is State.FORBIDDEN and message.token and fresh:
             try:
-                await _edit_by_token(client, message.token, screen)
+                await self._send(screen, partial(_edit_by_token, client, message.token))
                 return State.POSTED
             except discord.HTTPException as error:
                 if _refusal(error) is None:

@@ -9,7 +9,7 @@ from bot.services import calendar
 from bot.services.actor import Actor, Clock
 from bot.services.modes import MODES
 from bot.services.sightings import Sightings
-from data import Database, Session, dailies, players, privacy
+from data import Database, Session, dailies, messages, players, privacy, votes
 from data.players import Preferences
 
 
@@ -51,6 +51,8 @@ class Accounts:
                     async with AsyncExitStack() as modes:
                         for mode in MODES.values():
                             await modes.enter_async_context(mode.forgetting(session, user_id, now))
+                        for game_id in await votes.voted_in(session, user_id):
+                            await messages.outdate(session, votes.VOTE_MESSAGE.of(game_id))
                         await privacy.erase(session, user_id)
                     break
             held |= needed

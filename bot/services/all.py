@@ -19,6 +19,7 @@ from bot.services.reviewing import Reviewing
 from bot.services.schedule import Schedule
 from bot.services.sightings import Sightings
 from bot.services.standings import Standings
+from bot.services.voting import Voting
 from bot.services.workers import Workers
 from data import Database
 
@@ -46,3 +47,4 @@ class Services:
         self.puzzles = Puzzles(database, clock, self.workers)
         self.reviewing = Reviewing(database, clock, self.playing, self.workers)
         self.schedule = Schedule(database, clock, self.standings)
+        self.voting = Voting(database, clock, self.workers)

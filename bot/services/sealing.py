@@ -4,11 +4,12 @@ from collections.abc import Collection
 from datetime import datetime
 
 from bot.services.modes import MODES
-from data import Session
+from data import Session, votes
 
 
 async def sealed_among(session: Session, codes: Collection[str], now: datetime) -> set[str]:
-    return {code for mode in MODES.values() for code in await mode.sealed(session, codes, now)}
+    by_modes = {code for mode in MODES.values() for code in await mode.sealed(session, codes, now)}
+    return by_modes | await votes.codes_in_play(session, codes)
 
 
 async def is_sealed(session: Session, code: str, now: datetime) -> bool:

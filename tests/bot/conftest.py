@@ -85,7 +85,8 @@ class Player:
         return await self.actor.slash(self.channel, name, **options)
 
     async def click(self, shown, label):
-        return await self.actor.click(getattr(shown, "response", shown), label=label)
+        message = getattr(shown, "response", shown)
+        return await self.actor.click(message, custom_id=buttons(message)[label]["custom_id"])
 
     async def pick(self, shown, action, *values):
         message = getattr(shown, "response", shown)

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import discord
 import pytest
 
+from bot.interaction.card_buttons import CardButtons
 from bot.scheduling.pace import Pace
 from bot.scheduling.scheduler import Scheduler
 from bot.scheduling.source import Source
@@ -30,6 +31,7 @@ class Channel:
     """A client with one channel. `before_landing` holds what befalls the next requests."""
 
     shard_count, shard_ids, id = 1, None, 77
+    card_buttons = CardButtons()
 
     def __init__(self):
         self.posts, self.edits, self.before_landing = [], [], []

@@ -143,7 +143,7 @@ class Discord:
 
     async def _callback(self, request: web.Request) -> web.Response:
         exchange = self._exchanges[request.match_info["token"]]
-        body, files = await body_of(request)
+        body, files = await self._message_in(request)
         if exchange.callback_type is not None:
             return error(400, 40060)
         if self._deadline and time.perf_counter() - exchange.sent_at > self._deadline:
@@ -170,7 +170,7 @@ class Discord:
         exchange = self._exchanges[request.match_info["token"]]
         if exchange.callback_type is None:
             return error(404, 10015)
-        body, files = await body_of(request)
+        body, files = await self._message_in(request)
         if files and body.get("flags", 0) & 1 << 15 and self.late_pictures == "edit":
             return error(400, 50035)
         if exchange.callback_type == 5 and not exchange.replies:
@@ -193,7 +193,7 @@ class Discord:
             self.delete(message.id)
             return web.Response(status=204)
         if request.method == "PATCH":
-            body, files = await body_of(request)
+            body, files = await self._message_in(request)
             if files and self.late_pictures == "follow-up":
                 return error(400, 50035)
             message = message.edited(body, files)
@@ -204,20 +204,27 @@ class Discord:
 
     async def _post(self, request: web.Request) -> web.Response:
         # A repeated nonce is taken as a new post: Discord forgets it after minutes, so the bot must not rely on it.
-        self.posts.append(Message(payloads.snowflake(), int(request.match_info["channel"]), *await body_of(request)))
+        self.posts.append(
+            Message(payloads.snowflake(), int(request.match_info["channel"]), *await self._message_in(request))
+        )
         return answer(self._keep(self.posts[-1]).payload())
 
     async def _edit_post(self, request: web.Request) -> web.Response:
         ids = int(request.match_info["message"]), int(request.match_info["channel"])
         if ids[0] in self.deleted:
             return error(404, 10008)
-        message = self.messages.get(ids[0], Message(*ids, {})).edited(*await body_of(request))
+        message = self.messages.get(ids[0], Message(*ids, {})).edited(*await self._message_in(request))
         self.edits.append((time.perf_counter(), self._keep(message)))
         return answer(message.payload())
 
     async def _delete_post(self, request: web.Request) -> web.Response:
         self.delete(int(request.match_info["message"]))
         return web.Response(status=204)
+
+    async def _message_in(self, request: web.Request) -> tuple[Json, dict[str, bytes]]:
+        body, files = await body_of(request)
+        self.emoji.check(body.get("data") or body)
+        return body, files
 
     def delete(self, message_id: int) -> None:
         self.deleted.add(message_id)

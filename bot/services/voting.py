@@ -1,0 +1,218 @@
+"""One board that a whole channel plays, a vote for each card. It counts in no ranking."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from enum import Enum, auto
+
+import coach
+from bot.locales import translatable
+from bot.services import codes, lifecycle
+from bot.services.actor import Actor, Clock
+from bot.services.playing import placed
+from bot.services.refusals import BaseReason, Reason, Refusal
+from bot.services.workers import Workers
+from data import Database, Session, entries, messages, votes
+from data.votes import VOTE_MESSAGE, Vote, VoteGame
+from engine import Cell, Game, deal
+
+SHORTEST_TURN, DEFAULT_TURN, LONGEST_TURN = 10, 20, 24 * 3600
+"""In seconds."""
+
+
+class VoteReason(BaseReason):
+    VOTE_ALONE = translatable("Nobody else can see this chat. Use `/together` in a server or a chat with friends.")
+    VOTE_GONE = translatable("That game is no longer stored. Start a new one with `/together`.")
+    BAD_TURN_LENGTH = translatable("A turn takes from 10 seconds to a day, which is 86400 seconds.")
+    NOT_YOURS_TO_END = translatable("Only whoever started this game, or someone with Manage Server, can end it.")
+
+
+class Cast(Enum):
+    """What came of a tap on a cell."""
+
+    COUNTED = auto()
+    TOO_LATE = auto()
+    LOSES = auto()
+    """Not counted until the voter confirms it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Poll:
+    """A game as it stands."""
+
+    record: VoteGame
+    game: Game
+    votes: Sequence[Vote]
+    """Of the present turn, the earliest first."""
+    awaited: int = 0
+    """How many of the last turn's voters have yet to vote."""
+
+
+@dataclass(frozen=True, slots=True)
+class VoteEnding:
+    record: VoteGame
+    game: Game
+    coachs_game: Game | None
+    """None while the coach is too busy."""
+    names: list[str]
+    """Without the players whom the server hides."""
+
+
+def tally(cast: Sequence[Vote]) -> list[tuple[Cell, int]]:
+    """The cells by their number of votes. Of two with as many, the one with the earlier vote comes first."""
+    return Counter(vote.cell for vote in cast).most_common()
+
+
+def coachs_moves(code: str) -> tuple[Cell, ...]:
+    """A job for the workers."""
+    return coach.play_blind(deal(code)).moves
+
+
+def may_manage(actor: Actor, record: VoteGame) -> bool:
+    """Outside a server there are no admins, so a game whose starter has gone is everyone's."""
+    ownerless = record.starter_id is None and record.server_id is None
+    return actor.user_id == record.starter_id or actor.manages_server or ownerless
+
+
+async def _existing(session: Session, game_id: int) -> VoteGame:
+    record = await votes.get(session, game_id)
+    if record is None:
+        raise Refusal(VoteReason.VOTE_GONE)
+    return record
+
+
+async def _store(session: Session, record: VoteGame) -> VoteGame:
+    await votes.save(session, record)
+    await messages.outdate(session, VOTE_MESSAGE.of(record.id))
+    return record
+
+
+async def _close_turn(session: Session, record: VoteGame, cast: Sequence[Vote], now: datetime) -> VoteGame:
+    """With no votes left, because their voters have deleted their data, the game waits again."""
+    game = record.replay().place(tally(cast)[0][0]) if cast else record.replay()
+    return await _store(
+        session, replace(record, moves=game.moves, closes_at=None, ended_at=now if game.outcome else None)
+    )
+
+
+async def _on_time(session: Session, game_id: int, now: datetime) -> VoteGame:
+    """The game, with its turn closed if that is due. Every path does this, so no vote slips in after the time."""
+    record = await _existing(session, game_id)
+    if record.closes_at and record.closes_at <= now:
+        return await _close_turn(session, record, await votes.of_turn(session, game_id, record.turn), now)
+    return record
+
+
+async def _last_voters(session: Session, record: VoteGame) -> set[int]:
+    return {vote.user_id for vote in await votes.of_turn(session, record.id, record.turn - 1)}
+
+
+async def _show_vote(session: Session, record: VoteGame, now: datetime) -> None:
+    """Unless an edit now would hold up the one that closes the turn, since edits keep a gap between them."""
+    key, gap = VOTE_MESSAGE.of(record.id), VOTE_MESSAGE.gap
+    message = await messages.get(session, key)
+    next_edit = min(max(now, message.not_before), now + gap) if message else now
+    if record.closes_at is None or next_edit + gap <= record.closes_at:
+        await messages.outdate(session, key)
+
+
+@dataclass(frozen=True)
+class Voting:
+    database: Database
+    clock: Clock
+    workers: Workers
+
+    async def open(self, actor: Actor, seconds: int | None, language: str) -> VoteGame:
+        """The channel's game, which is a new one if it has none. Those who may end a game may also set its pace."""
+        if seconds is not None and not SHORTEST_TURN <= seconds <= LONGEST_TURN:
+            raise Refusal(VoteReason.BAD_TURN_LENGTH)
+        async with self.database.transaction(actor.channel_id, actor.user_id) as session:
+            record = await votes.going_in(session, actor.channel_id)
+            if record is None:
+                record = VoteGame(
+                    id=lifecycle.fresh_id(),
+                    server_id=actor.server_id,
+                    channel_id=actor.channel_id,
+                    starter_id=actor.user_id,
+                    language=language,
+                    text_only=actor.preferences.text_only,
+                    guest=actor.guest,
+                    seconds=seconds or DEFAULT_TURN,
+                    code=codes.fresh_code(),
+                    started_at=self.clock(),
+                )
+                await votes.add(session, record)
+                await messages.expect(session, VOTE_MESSAGE.of(record.id), actor.channel_id)
+        pace = seconds if seconds and may_manage(actor, record) else record.seconds
+        if (pace, actor.guest) == (record.seconds, record.guest):
+            return record
+        async with self.database.transaction(record.id) as session:
+            return await _store(session, replace(await _existing(session, record.id), seconds=pace, guest=actor.guest))
+
+    async def poll(self, game_id: int) -> Poll:
+        session = self.database.reads
+        record = await _existing(session, game_id)
+        cast = await votes.of_turn(session, game_id, record.turn)
+        return Poll(record, record.replay(), cast, len(await _last_voters(session, record) - {v.user_id for v in cast}))
+
+    async def vote(self, actor: Actor, game_id: int, turn: int, cell: Cell, *, sure: bool = False) -> Cast:
+        async with self.database.transaction(game_id, actor.user_id) as session:
+            now = self.clock()
+            record = await _on_time(session, game_id, now)
+            if record.ended_at or record.turn != turn:
+                return Cast.TOO_LATE
+            if placed(record.replay(), cell).board.overturned and not sure:
+                return Cast.LOSES
+            earlier = await votes.of_turn(session, game_id, turn)
+            if any((vote.user_id, vote.cell) == (actor.user_id, cell) for vote in earlier):
+                return Cast.COUNTED
+            vote = Vote(actor.user_id, cell, earlier[-1].number + 1 if earlier else 0)
+            await votes.cast(session, record, actor.name, vote)
+            cast = [*(other for other in earlier if other.user_id != actor.user_id), vote]
+            awaited = await _last_voters(session, record)
+            if awaited and awaited <= {vote.user_id for vote in cast}:
+                await _close_turn(session, record, cast, now)
+            elif record.closes_at is None:
+                await _store(session, replace(record, closes_at=now + timedelta(seconds=record.seconds)))
+            else:
+                await _show_vote(session, record, now)
+        return Cast.COUNTED
+
+    async def close_if_due(self, game_id: int) -> None:
+        async with self.database.transaction(game_id) as session:
+            await _on_time(session, game_id, self.clock())
+
+    async def check_may_end(self, actor: Actor, game_id: int) -> None:
+        if not may_manage(actor, await _existing(self.database.reads, game_id)):
+            raise Refusal(VoteReason.NOT_YOURS_TO_END)
+
+    async def end(self, actor: Actor, game_id: int) -> None:
+        await self.check_may_end(actor, game_id)
+        async with self.database.transaction(game_id) as session:
+            record = await _on_time(session, game_id, self.clock())
+            if record.ended_at is None:
+                await _store(session, replace(record, closes_at=None, ended_at=self.clock()))
+
+    async def finished(self, game_id: int) -> Game:
+        record = await _existing(self.database.reads, game_id)
+        if record.ended_at is None:
+            raise Refusal(Reason.STILL_GOING)
+        return record.replay()
+
+    async def _coachs_game(self, record: VoteGame) -> Game | None:
+        moves = record.coach_moves
+        if not moves:
+            try:
+                moves = await self.workers.run(coachs_moves, record.code, quick=True)
+            except Refusal:
+                await messages.outdate(self.database.writes, VOTE_MESSAGE.of(record.id))
+                return None
+            await votes.set_coach_moves(self.database.writes, record.id, moves)
+        return Game.replay(deal(record.code), moves)
+
+    async def ending(self, record: VoteGame) -> VoteEnding:
+        voters = await votes.voters(self.database.reports, record.id)
+        hidden = await entries.hidden(self.database.reads, record.server_id) if record.server_id else {}
+        names = [name for user_id, name in voters.items() if user_id not in hidden]
+        return VoteEnding(record, record.replay(), await self._coachs_game(record), names)

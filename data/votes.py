@@ -1,0 +1,149 @@
+"""Games that a channel plays together. Such a game has no undo, so the number of its moves is its revision."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from sqlalchemy import bindparam, func, select, update
+
+from data.backends.session import Row, Session
+from data.backends.statement import Statement, insertion
+from data.messages import Topic, Urgency
+from data.tables.votes import vote_games, votes
+from data.times import moment, stored
+from engine import Cell, Game, deal
+
+VOTE_MESSAGE = Topic("vote", Urgency.TURN, timedelta(seconds=2))
+TURNS = "turns"
+"""The source of timers that closes turns."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class VoteGame:
+    id: int
+    server_id: int | None
+    channel_id: int
+    starter_id: int | None
+    """None once they have deleted their data."""
+    language: str
+    text_only: bool
+    guest: bool
+    seconds: int
+    code: str = field(repr=False)
+    moves: tuple[Cell, ...] = ()
+    closes_at: datetime | None = None
+    """None while the turn has no vote."""
+    started_at: datetime
+    ended_at: datetime | None = None
+    coach_moves: tuple[Cell, ...] = field(default=(), repr=False)
+    """The coach's own game on the deal, once it is known."""
+
+    @property
+    def turn(self) -> int:
+        return len(self.moves)
+
+    def replay(self) -> Game:
+        return Game.replay(deal(self.code), self.moves)
+
+
+@dataclass(frozen=True, slots=True)
+class Vote:
+    user_id: int
+    cell: Cell
+    number: int
+
+
+_g, _v = vote_games.c, votes.c
+_GOING = _g.ended_at.is_(None)
+_OF_GAME = _v.vote_game_id == bindparam("vote_game_id")
+
+_ADD = insertion(vote_games)
+_GET = Statement(select(vote_games).where(_g.id == bindparam("game")))
+_IN_CHANNEL = Statement(select(vote_games).where(_g.channel_id == bindparam("channel_id"), _GOING))
+_GOING_ON = Statement(select(_g.code).where(_g.code.in_(bindparam("codes", expanding=True)), _GOING))
+_NEXT_TO_CLOSE = Statement(select(vote_games).where(_g.closes_at.is_not(None)).order_by(_g.closes_at).limit(1))
+_SAVE = Statement(
+    update(vote_games)
+    .where(_g.id == bindparam("game"))
+    .values({name: bindparam(name) for name in ("seconds", "guest", "moves", "closes_at", "ended_at")}),
+    wakes=TURNS,
+)
+_SET_COACH = Statement(
+    update(vote_games).where(_g.id == bindparam("game")).values(coach_moves=bindparam("coach_moves"))
+)
+_CAST = insertion(votes, update=["name", "cell", "number"])
+_OF_TURN = Statement(select(votes).where(_OF_GAME, _v.turn == bindparam("turn")).order_by(_v.number))
+_VOTERS = Statement(
+    select(_v.user_id, func.max(_v.name).label("name"))
+    .where(_OF_GAME)
+    .group_by(_v.user_id)
+    .order_by(func.count().desc(), _v.user_id)
+)
+_VOTED_IN = Statement(select(_v.vote_game_id).where(_v.user_id == bindparam("user_id")).distinct())
+
+
+def _cells(text: str | None) -> tuple[Cell, ...]:
+    return tuple(map(Cell.parse, (text or "").split()))
+
+
+def _game(row: Row | None) -> VoteGame | None:
+    if row is None:
+        return None
+    values = row._asdict() | {"moves": _cells(row.moves), "coach_moves": _cells(row.coach_moves)}
+    values |= {name: moment(values[name]) for name in ("closes_at", "started_at", "ended_at")}
+    return VoteGame(**values | {"text_only": bool(row.text_only), "guest": bool(row.guest)})
+
+
+def _row(game: VoteGame) -> dict[str, object]:
+    values = {name: getattr(game, name) for name in vote_games.columns.keys()}  # noqa: SIM118
+    values |= {name: stored(values[name]) for name in ("closes_at", "started_at", "ended_at")}
+    return values | {"moves": " ".join(map(str, game.moves)), "coach_moves": None}
+
+
+async def add(session: Session, game: VoteGame) -> None:
+    await session.run(_ADD, **_row(game))
+
+
+async def save(session: Session, game: VoteGame) -> None:
+    """In a transaction that holds the game's ID."""
+    await session.run(_SAVE, game=game.id, **_row(game))
+
+
+async def set_coach_moves(session: Session, game_id: int, moves: tuple[Cell, ...]) -> None:
+    await session.run(_SET_COACH, game=game_id, coach_moves=" ".join(map(str, moves)))
+
+
+async def get(session: Session, game_id: int) -> VoteGame | None:
+    return _game(await session.first(_GET, game=game_id))
+
+
+async def going_in(session: Session, channel_id: int) -> VoteGame | None:
+    return _game(await session.first(_IN_CHANNEL, channel_id=channel_id))
+
+
+async def next_to_close(session: Session) -> VoteGame | None:
+    return _game(await session.first(_NEXT_TO_CLOSE))
+
+
+async def codes_in_play(session: Session, codes: Collection[str]) -> set[str]:
+    return {row.code for row in await session.run(_GOING_ON, codes=list(codes))}
+
+
+async def cast(session: Session, game: VoteGame, name: str, vote: Vote) -> None:
+    cast = {"user_id": vote.user_id, "name": name, "cell": str(vote.cell), "number": vote.number}
+    await session.run(_CAST, vote_game_id=game.id, turn=game.turn, **cast)
+
+
+async def of_turn(session: Session, game_id: int, turn: int) -> list[Vote]:
+    """The earliest first."""
+    rows = await session.run(_OF_TURN, vote_game_id=game_id, turn=turn)
+    return [Vote(row.user_id, Cell.parse(row.cell), row.number) for row in rows]
+
+
+async def voters(session: Session, game_id: int) -> dict[int, str]:
+    """The names of all who took part, by ID, and those with most votes first."""
+    return {row.user_id: row.name for row in await session.run(_VOTERS, vote_game_id=game_id)}
+
+
+async def voted_in(session: Session, user_id: int) -> list[int]:
+    return [row.vote_game_id for row in await session.run(_VOTED_IN, user_id=user_id)]
