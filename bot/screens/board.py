@@ -1,25 +1,23 @@
 """A game that is going: the picture, and the window's cells as buttons laid out like it."""
 
-from collections.abc import Callable
-
 from bot.locales import Words
 from bot.screens import describe
 from bot.screens.actions import Action
+from bot.screens.grid import grid as grid
 from bot.screens.modes import game_name, screens_of
 from bot.screens.parts import Component, Revision, Screen, Style, button, lines, row, small
-from bot.screens.plain import plain, timestamp, verbatim
+from bot.screens.plain import plain, timestamp
 from bot.screens.viewer import Viewer
 from bot.services.modes import mode_of
 from bot.services.turn import Notice, Question, Turn
 from data.games import GameRecord
-from engine import GRID, Cell, Game
+from engine import Cell
 
 
 def title(viewer: Viewer, record: GameRecord) -> str:
-    """Whose game it is and what it counts for."""
+    """Whose game it is, and which."""
     t = viewer.t
-    name = game_name(t, record)
-    what = t("{game}, ranked", game=name) if mode_of(record).ranked else t("{game}, not ranked", game=name)
+    what = game_name(t, record)
     if record.expires_at and record.result is None:
         what += " · " + t("closes {when}", when=timestamp(record.expires_at))
     return f"**{plain(viewer.actor.name)}** · {what}"
@@ -34,23 +32,6 @@ def notice(t: Words, turn: Turn) -> str | None:
     return None
 
 
-def grid(game: Game, custom_id: Callable[[Cell], str], marked: Cell | None = None) -> list[Component | None]:
-    """Each button carries its cell's name, so the grid stays clear where a narrow screen wraps a row."""
-    legal, losing, board = frozenset(game.placements()), game.losing_placements, game.board
-
-    def cell_button(cell: Cell) -> Component:
-        if cell in losing:
-            return button(str(cell), custom_id(cell), Style.DANGER, emoji="⚠️")
-        if cell == marked:
-            return button(str(cell), custom_id(cell), Style.GOOD)
-        style = Style.PRIMARY if cell in legal and cell not in board else Style.PLAIN
-        return button(str(cell), custom_id(cell), style, disabled=cell not in legal)
-
-    window = board.window
-    buttons, width = [cell_button(cell) for cell in window.cells()], len(window.columns)
-    return [row(*buttons[start : start + width]) for start in range(0, len(buttons), width)]
-
-
 def _forfeit_question(t: Words, turn: Turn) -> tuple[str, Component]:
     record, practice = turn.record, turn.other_game
     arguments = record.id, record.revision, practice.id if practice else 0
@@ -60,7 +41,7 @@ def _forfeit_question(t: Words, turn: Turn) -> tuple[str, Component]:
         asking, confirm = t("**Take the move back?**"), Action.UNDO_AND_FORFEIT.id(*arguments)
     asking += " " + t("This game then counts as a loss, and you play on as practice.")
     if practice:
-        asking += " " + t("That replaces your practice game on {code}.", code=verbatim(practice.code))
+        asking += " " + t("That ends your other game: {game}.", game=game_name(t, practice))
     return asking, button(t("Go on unranked"), confirm, Style.DANGER)
 
 
@@ -73,10 +54,10 @@ def _question(t: Words, turn: Turn) -> tuple[str, Component]:
             button(t("Place and lose"), Action.PLACE_AND_LOSE.id(record.id, record.revision, turn.cell), Style.DANGER),
         )
     if turn.question is Question.REPLACE:
-        return (
-            t("**Replace this practice game?** You can have one going at a time."),
-            button(t("Replace"), Action.REPLACE.id(turn.replacement_id), Style.DANGER),
-        )
+        asking = t("**Replace this practice game?** You can have one going at a time.")
+        if turn.other_game:
+            asking += " " + t("The new one: {game}.", game=game_name(t, turn.other_game))
+        return asking, button(t("Replace"), Action.REPLACE.id(turn.replacement_id), Style.DANGER)
     if turn.question is not Question.RESIGN:
         return _forfeit_question(t, turn)
     resign = Action.RESIGN_SURE.id(record.id, record.revision)
@@ -84,30 +65,49 @@ def _question(t: Words, turn: Turn) -> tuple[str, Component]:
     return mode.resign_question(t), button(mode.resign_label(t), resign, Style.DANGER)
 
 
-def _remark(t: Words, turn: Turn) -> str | None:
+def _welcome(viewer: Viewer) -> str:
+    """Only a player's very first board has this."""
+    t = viewer.t
+    said = [t("New here? The tutorial takes two minutes, and this game will wait.")]
+    if not viewer.actor.preferences.preview:
+        said.append(t("To see what a move flips before you make it, turn on Tap to preview in `/settings`."))
+    return small(" ".join(said))
+
+
+def _remark(viewer: Viewer, turn: Turn) -> str | None:
+    t, waiting = viewer.t, turn.other_game
     if turn.cell:
         would = describe.effect(t, turn.game.preview(turn.cell), made=False)
         if turn.expected_score is None:
             return would + " " + t("**Tap {cell} again to place it.**", cell=turn.cell)
         return f"💡 {would} " + t("Played well, expect a score of about **{score}**.", score=round(turn.expected_score))
-    if turn.other_game and turn.other_game.expires_at:
-        closes = timestamp(turn.other_game.expires_at)
-        return t("Daily #{day} is unfinished, and closes {when}.", day=turn.other_game.day, when=closes)
-    if turn.game.cards_left + 1 < GRID * GRID - len(turn.game.board):
+    if waiting and waiting.expires_at:
+        return t("Daily #{day} is unfinished, and closes {when}.", day=waiting.day, when=timestamp(waiting.expires_at))
+    if waiting:
+        return small(t("Your free game is unfinished, and will wait."))
+    if describe.best_possible(turn.game) < 0:
         lost = t("Too few cards are left to fill the grid.")
         return small(" ".join(filter(None, [lost, screens_of(turn.record).reason_to_play_on(t)])))
-    return small(t("New here? The tutorial takes two minutes, and this game will wait.")) if turn.first_ever else None
+    return _welcome(viewer) if turn.first_ever else None
+
+
+def _elsewhere(t: Words, turn: Turn) -> Component:
+    """The one button that leads away from the board."""
+    if waiting := turn.other_game:
+        label = t("Finish #{day}", day=waiting.day) if waiting.day else game_name(t, waiting, markup=False)
+        return button(label, Action.SHOW.id(waiting.id), Style.GOOD)
+    if turn.first_ever:
+        return button(t("Tutorial"), Action.TUTORIAL.id(), Style.GOOD)
+    return button(t("Rules"), Action.HELP.id())
 
 
 def _tools(t: Words, turn: Turn) -> Component | None:
-    record, earlier = turn.record, turn.other_game
+    record, helped = turn.record, mode_of(turn.record).allows_help
     now = record.id, record.revision
     return row(
-        button(t("Tutorial"), Action.TUTORIAL.id(), Style.GOOD) if turn.first_ever else None,
-        button(t("Finish #{day}", day=earlier.day), Action.SHOW.id(earlier.id), Style.GOOD) if earlier else None,
-        button(t("Hint"), Action.HINT.id(*now)) if mode_of(record).allows_help else None,
-        button(t("Undo"), Action.UNDO.id(*now)) if mode_of(record).allows_help and record.moves else None,
-        None if turn.first_ever else button(t("Rules"), Action.HELP.id()),
+        button(t("Hint"), Action.HINT.id(*now)) if helped else None,
+        button(t("Undo"), Action.UNDO.id(*now)) if helped and record.moves else None,
+        _elsewhere(t, turn),
         button(screens_of(record).resign_label(t), Action.RESIGN.id(*now)),
     )
 
@@ -120,7 +120,7 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
         remark, confirm = _question(t, turn)
         tools = row(button(t("Keep playing"), Action.SHOW.id(record.id), Style.GOOD), confirm)
     else:
-        remark, tools = lines(notice(t, turn), _remark(t, turn)), _tools(t, turn)
+        remark, tools = lines(notice(t, turn), _remark(viewer, turn)), _tools(t, turn)
 
     place = Action.PLACE.id(record.id, record.revision, "")
 
@@ -134,7 +134,7 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
             lines(title(viewer, record), last_move, describe.status(t, game, spoken=viewer.text_only)),
             viewer.board(game, hint=hint, preview=turn.cell),
             remark,
-            *(grid(game, custom_id, turn.cell) if turn.question in (None, Question.LOSE) else []),
+            *(viewer.grid(game, custom_id, turn.cell) if turn.question in (None, Question.LOSE) else []),
             tools,
         ],
         private=record.private or turn.in_private,

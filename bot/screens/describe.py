@@ -5,7 +5,7 @@ from itertools import groupby
 from bot.locales import Words
 from bot.services.modes import mode_of
 from data.games import GameRecord, Result
-from engine import MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Pile, Placement, Standing, Suit
+from engine import GRID, MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Pile, Placement, Standing, Suit
 
 # The variation selector keeps phones from drawing a suit as a dark emoji on a dark theme.
 _SUITS = {Suit.SPADES: "♠\ufe0e", Suit.HEARTS: "♥\ufe0e", Suit.DIAMONDS: "♦\ufe0e", Suit.CLUBS: "♣\ufe0e"}
@@ -26,11 +26,16 @@ def _why(t: Words, standing: Standing, where: str) -> str:
         case Standing.LOWEST:
             return t("lowest in {where}", where=where)
         case Standing.UNRIVALLED:
-            return t("no face-up rival in {where}", where=where)
+            return t("no other face-up card in {where}", where=where)
         case Standing.EQUAL:
             return t("equal rank in {where}", where=where)
         case Standing.BETWEEN:
             return t("between ranks in {where}", where=where)
+
+
+def _one_or_both(t: Words, parts: list[str]) -> str:
+    """Every click says this, and `t.join` looks up the language's pattern even for one item."""
+    return parts[0] if len(parts) == 1 else t.join(parts)
 
 
 def effect(t: Words, placement: Placement, *, made: bool = True) -> str:
@@ -41,14 +46,14 @@ def effect(t: Words, placement: Placement, *, made: bool = True) -> str:
     ]
     move = {"card": card_name(placement.card), "cell": placement.cell}
     if placement.flipped:
-        flips = t.join(
-            f"{cell_names(line.flipped)} ({_why(t, line.standing, where)})" for line, where in named if line.flipped
+        flips = _one_or_both(
+            t, [f"{cell_names(line.flipped)} ({_why(t, line.standing, at)})" for line, at in named if line.flipped]
         )
         if made:
             return t("{card} on {cell} flipped {flips}.", flips=flips, **move)
         return t("{card} on {cell} would flip {flips}.", flips=flips, **move)
     reasons = ", ".join(
-        _why(t, standing, t.join(where for _, where in alike))
+        _why(t, standing, _one_or_both(t, [where for _, where in alike]))
         for standing, alike in groupby(named, key=lambda pair: pair[0].standing)
         if standing is not Standing.UNRIVALLED
     )
@@ -58,16 +63,35 @@ def effect(t: Words, placement: Placement, *, made: bool = True) -> str:
     return t("{card} on {cell} would flip nothing{why}.", why=why, **move)
 
 
+def best_possible(game: Game) -> int:
+    """The score if no further card is spent on covering one. Below 0, the grid can no longer be filled."""
+    return game.cards_left + 1 - max(GRID * GRID - len(game.board), 1)
+
+
 def status(t: Words, game: Game, *, spoken: bool = False) -> str:
-    """The card in hand, the stock, and the piles down. `spoken` leaves out what a screen reader trips over."""
+    """The card in hand, what it can still lead to, the stock, and the piles down.
+
+    `spoken` leaves out what a screen reader trips over.
+    """
     left = t.plural("{n} card left", "{n} cards left", game.cards_left)
-    down = len(game.board.down)
+    hand, down, best = game.hand, len(game.board.down), best_possible(game)
     if spoken:
-        hand = t("In hand: {card}", card=game.hand.rank_name) if game.hand else None
-        return ", ".join(filter(None, [hand, left, t("{down} of {limit} piles down", down=down, limit=MAX_DOWN)]))
-    bold = f"**{card_name(game.hand)}**" if game.hand else None
-    hand = t("In hand: {card}", card=bold) if bold else None
-    return " · ".join(filter(None, [hand, left, t("{down}/{limit} down", down=down, limit=MAX_DOWN)]))
+        said = [
+            t("In hand: {card}", card=hand.rank_name) if hand else None,
+            left,
+            t("{down} of {limit} piles down", down=down, limit=MAX_DOWN),
+            t("best possible {score}", score=best) if hand and best >= 0 else None,
+        ]
+        return ", ".join(filter(None, said))
+    counts = f"{left} · " + t("{down}/{limit} down", down=down, limit=MAX_DOWN)
+    if hand is None:
+        return counts
+    turn = t("In hand: {card}", card=f"**{card_name(hand)}**")
+    if best >= 0:
+        # A move costs a point unless it brings the grid nearer to full and leaves a cell for the winning card.
+        spent = game.last and (game.board[game.last.cell].height > 1 or len(game.board) == GRID * GRID)
+        turn += " · " + t("best possible {score}", score=f"**{best}**") + (" (−1)" if spent else "")
+    return f"{turn}\n-# {counts}"
 
 
 def _pile(t: Words, cell: Cell, pile: Pile, memory_aid: bool) -> str:

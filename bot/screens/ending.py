@@ -1,12 +1,14 @@
 """A game's last screen."""
 
+from datetime import datetime
+
 from bot.locales import Words
 from bot.screens import describe
 from bot.screens.actions import Action
 from bot.screens.board import notice, title
 from bot.screens.modes import screens_of
-from bot.screens.parts import Revision, Screen, button, lines, row, small
-from bot.screens.plain import verbatim
+from bot.screens.parts import Revision, Screen, Style, button, lines, note, row, small
+from bot.screens.plain import timestamp, verbatim
 from bot.screens.viewer import Viewer
 from bot.services.endings import Ending
 from bot.services.modes import mode_of
@@ -40,10 +42,18 @@ def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
     return t("Resigned · score 0"), t("It counts as a loss.")
 
 
+def _honour(t: Words, ending: Ending) -> str | None:
+    """It names no earlier score, because a public board must not give away that of a duel which is still going."""
+    if ending.first_win:
+        return t("🏅 **Your first win,** and so a personal best!")
+    return t("🏅 **A new personal best!**") if ending.personal_best else None
+
+
 def ending_screen(viewer: Viewer, ending: Ending) -> Screen:
     t, turn = viewer.t, ending.turn
     record, game = turn.record, turn.game
     how, why = _verdict(t, turn)
+    copy = ending.practice_copy
     show_code = not ending.sealed and mode_of(record).ranked
     return Screen(
         [
@@ -52,14 +62,17 @@ def ending_screen(viewer: Viewer, ending: Ending) -> Screen:
             lines(
                 f"### {how}",
                 why,
+                _honour(t, ending),
                 screens_of(record).comparison(viewer, ending),
                 small(t("Deal {code}", code=verbatim(record.code))) if show_code else None,
                 notice(t, turn),
             ),
+            row(button(t("Go on as practice"), Action.SHOW.id(copy.id), Style.GOOD)) if copy else None,
             screens_of(record).onward(viewer, ending),
             row(
                 button(t("Review"), Action.REVIEW.id(record.id, False)),
-                button(t("Replay"), Action.REPLAY.id(record.id, not record.private)) if record.moves else None,
+                # A replay is shown to its player first, with a button that says that it posts.
+                button(t("Replay"), Action.REPLAY.id(record.id, False)) if record.moves else None,
                 None if ending.sealed else button(t("Retry as practice"), Action.RETRY.id(record.id, 0, 0)),
                 button(t("Best line"), Action.BEST_LINE.id(record.id)) if ending.daily and not ending.sealed else None,
             ),
@@ -67,3 +80,7 @@ def ending_screen(viewer: Viewer, ending: Ending) -> Screen:
         private=record.private,
         game=Revision(record.id, record.revision),
     )
+
+
+def posted_already(t: Words, when: datetime) -> Screen:
+    return note(t("You already posted this here {when}, so I left it at one copy.", when=timestamp(when)))

@@ -19,6 +19,7 @@ class Switch(StrEnum):
     PREVIEW = "preview"
     MEMORY_AID = "memory_aid"
     PRIVATE = "private"
+    NAMED_BUTTONS = "named_buttons"
 
 
 _DECKS = {
@@ -34,6 +35,10 @@ _SWITCHES = {
     Switch.MEMORY_AID: (
         translatable("Memory aid"),
         translatable("Shows face-down ranks, and how many of each rank are left."),
+    ),
+    Switch.NAMED_BUTTONS: (
+        translatable("Named buttons"),
+        translatable("Each button says its cell, such as E4, and not its card."),
     ),
     Switch.TEXT_ONLY: (translatable("Text only"), translatable("Words instead of pictures, for screen readers.")),
     Switch.PRIVATE: (translatable("Private games"), translatable("New games show to you alone.")),
@@ -58,7 +63,7 @@ def settings_screen(viewer: Viewer) -> Screen:
     return Screen(
         [
             lines(t("## Your settings"), small(t("They hold in every server and DM."))),
-            viewer.board(EXAMPLE),
+            viewer.board(EXAMPLE, example=True),
             menu(Action.DECK.id(), ((theme, t(name)) for theme, name in _DECKS.items()), viewer.theme),
             *(part for switch in _SWITCHES for part in _switch(viewer, switch)),
             language_menu(Action.LANGUAGE.id(), viewer.actor.preferences.language, t("Language: as in Discord")),

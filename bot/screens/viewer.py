@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from bot.locales import Words
 from bot.screens import describe
-from bot.screens.parts import Picture, lines
+from bot.screens.grid import grid
+from bot.screens.parts import Component, Picture, lines
 from bot.services.actor import Actor
 from engine import Cell, Game
 from render import Theme, board_png
@@ -29,14 +30,25 @@ class Viewer:
         return description if self.text_only else Picture(name, draw(), description)
 
     def board(
-        self, game: Game, *, hint: Cell | None = None, preview: Cell | None = None, stopped: bool = False
+        self,
+        game: Game,
+        *,
+        hint: Cell | None = None,
+        preview: Cell | None = None,
+        stopped: bool = False,
+        example: bool = False,
     ) -> Picture | str:
-        """A position in the viewer's deck, or in words."""
+        """A position in the viewer's deck, or in words. An `example` says that it is one, to those who only hear it."""
         t, aid = self.t, self.actor.preferences.memory_aid
         described = [*describe.rows(t, game.board, aid), *([] if stopped else describe.choices(t, game))]
         if aid:
             described.append(describe.ranks_left(t, game))
+        opening = t("An example board, not a game of yours:") if example else None
         if self.text_only:
-            return lines(*described)
+            return lines(opening, *described)
         png = board_png(game, theme=self.theme, hint=hint, preview=preview, memory_aid=aid, stopped=stopped)
-        return Picture("board.png", png, " ".join([describe.status(t, game, spoken=True) + ".", *described]))
+        return Picture("board.png", png, " ".join([opening or describe.status(t, game, spoken=True) + ".", *described]))
+
+    def grid(self, game: Game, custom_id: Callable[[Cell], str], marked: Cell | None = None) -> list[Component]:
+        """The cells' buttons. A screen reader needs their names."""
+        return grid(game, custom_id, marked, named=self.text_only or self.actor.preferences.named_buttons)

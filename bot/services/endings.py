@@ -7,8 +7,9 @@ from bot.services.actor import Actor, Clock
 from bot.services.modes import mode_of
 from bot.services.sealing import is_sealed
 from bot.services.turn import Turn
-from data import Database, dailies
+from data import Database, bests, dailies, games
 from data.dailies import Daily
+from data.games import GameRecord, Kind, Result
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,10 @@ class Ending:
     """The daily whose deal this is, also when it was practised."""
     aftermath: Any
     """From the game's mode, for that mode's screens."""
+    personal_best: bool = False
+    first_win: bool = False
+    practice_copy: GameRecord | None = None
+    """Where a forfeited game goes on, until that has ended too."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,20 @@ class Endings:
     async def of(self, actor: Actor, turn: Turn) -> Ending:
         record, session, now = turn.record, self.database.reads, self.clock()
         aftermath = await mode_of(record).aftermath(self.database, actor, record, now)
-        return Ending(
-            turn, await is_sealed(session, record.code, now), await dailies.by_code(session, record.code), aftermath
-        )
+        sealed, daily = await is_sealed(session, record.code, now), await dailies.by_code(session, record.code)
+        best, first = await self._personal_best(record)
+        return Ending(turn, sealed, daily, aftermath, best, first, await self._practice_copy(record))
+
+    async def _personal_best(self, record: GameRecord) -> tuple[bool, bool]:
+        """Whether a game set the player's best score that still stands, and whether it did so as their first win."""
+        if record.score is None or not mode_of(record).ranked:
+            return False, False
+        before, since = await bests.around(self.database.reports, record)
+        best = (before is None or before < record.score) and (since is None or since <= record.score)
+        return best, best and before is None
+
+    async def _practice_copy(self, record: GameRecord) -> GameRecord | None:
+        if record.result is not Result.FORFEITED:
+            return None
+        practice = (await games.casual(self.database.reads, record.user_id, record.place_id)).get(Kind.PRACTICE)
+        return practice if practice and practice.code == record.code else None

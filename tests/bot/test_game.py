@@ -37,8 +37,8 @@ async def test_the_board_says_whose_it_is_and_enables_only_legal_cells(world, de
     deals.append("foursquare")
     shown = await world.one.slash("play")
     assert not shown.ephemeral
-    assert "**One** · Free game, ranked" in text(shown)
-    assert "In hand: **9♥\ufe0e** · 38 cards left · 0/4 down" in text(shown)
+    assert "**One** · Free game\n" in text(shown)
+    assert "In hand: **9♥\ufe0e** · best possible **24**\n-# 38 cards left · 0/4 down" in text(shown)
     cells = [label for label in buttons(shown) if len(label) == 2]
     assert cells == [letter + number for number in "23456" for letter in "BCDEF"]
     assert [label for label in enabled(shown) if label in cells] == ["D3", "C4", "D4", "E4", "D5"]
@@ -59,7 +59,7 @@ async def test_a_losing_cell_is_marked_and_asks_first(world, deals):
     *moves, last = played(record).moves
     deals.append(record["code"])
     shown = await world.one.play_through(await world.one.slash("play"), moves)
-    assert buttons(shown)[str(last)]["emoji"]["name"] == "⚠️"
+    assert buttons(shown)[str(last)]["style"] == 4
     assert {"name": f"{last} ⚠️ loses the game", "value": str(last)} in await world.one.suggestions("place", "cell", "")
     before = text(shown)
     for _ in range(2):
@@ -132,7 +132,7 @@ async def test_resigning_asks_first_and_play_again_leaves_the_result_standing(wo
 async def test_practice_runs_beside_a_free_game_and_is_replaced_only_on_request(world):
     await world.one.click(await world.one.slash("play"), "E4")
     await world.one.slash("play", deal="First")
-    assert "Practice on `first`, not ranked" in text(await world.one.slash("play"))
+    assert "Practice on `first`" in text(await world.one.slash("play"))
     asked = await world.one.slash("play", deal="a:b")
     assert "Replace this practice game?" in text(asked)
     assert "`first`" in text(await world.one.slash("play"))

@@ -1,0 +1,32 @@
+"""How a game's score stands among its player's other ranked games."""
+
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, func, select
+
+from data.backends.session import Session
+from data.backends.statement import Statement
+from data.games import GameRecord, Kind
+from data.tables.games import games
+from data.times import stored
+
+
+class Bests(NamedTuple):
+    """The highest scores. None where there is no win."""
+
+    before: int | None
+    since: int | None
+
+
+_g = games.c
+_BEFORE = _g.ended_at <= bindparam("ended_at")
+_AROUND = Statement(
+    select(
+        func.max(_g.score).filter(_BEFORE).label("before"), func.max(_g.score).filter(~_BEFORE).label("since")
+    ).where(_g.user_id == bindparam("user_id"), _g.kind != Kind.PRACTICE.value, _g.id != bindparam("game_id"))
+)
+
+
+async def around(session: Session, record: GameRecord) -> Bests:
+    [row] = await session.run(_AROUND, user_id=record.user_id, game_id=record.id, ended_at=stored(record.ended_at))
+    return Bests(row.before, row.since)
