@@ -114,7 +114,9 @@ class Reminders:
         if await reminders.latest_daily(session, user_id) >= min(reminder.sent_day or day, day):
             after = replace(after, ignored=0)
         played = await games.attempt(session, user_id, day) or await dailies.attempt_is_spent(session, user_id, day)
-        if played or reminder.sent_day == day or now - _hour_around(reminder, now)[0] > _TOO_LATE:
+        meant_for, _ = _hour_around(reminder, now)
+        too_late = now - meant_for > _TOO_LATE or calendar.today(meant_for, server.zone) != day
+        if played or too_late or reminder.sent_day == day:
             return after
         if after.ignored >= MOST_IGNORED:
             return _off(after, Stopped.IGNORED)

@@ -141,3 +141,11 @@ async def test_the_hour_follows_summer_time_and_outlasts_a_wrong_clock(services,
     clock.advance(days=-365, hours=2)
     assert await claims(services) == []
     assert (await services.reminders.next())[1] == right
+
+
+async def test_one_that_misses_its_day_does_not_use_up_the_next_days(services, clock):
+    await services.reminders.set_hour(actor(), "en", 23)
+    clock.advance(hours=9, minutes=10)
+    assert await claims(services) == []
+    clock.advance(hours=22, minutes=50)
+    assert await claims(services) == [DAY + 1]
