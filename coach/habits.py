@@ -38,7 +38,9 @@ _BY_FACT = {
 }
 
 
-def _habit(before: Game, turn: TurnReview) -> Habit | None:
+def habit_of(before: Game, turn: TurnReview) -> Habit | None:
+    if turn.cost <= 0 or not turn.reasons:
+        return None
     if habit := _BY_FACT.get(turn.reasons[-1].fact):
         return habit
     played, best = (len(before.board.after(before.preview(cell)).down) for cell in (turn.played, turn.best))
@@ -49,7 +51,7 @@ def costliest_habit(game: Game, review: Review) -> HabitCost | None:
     """None if no costly move shows a habit."""
     costs = defaultdict(list)
     for before, turn in zip(game.positions(), review.turns, strict=False):
-        if turn.cost > 0 and turn.reasons and (habit := _habit(before, turn)):
+        if habit := habit_of(before, turn):
             costs[habit].append(turn.cost)
     found = (HabitCost(habit, len(each), sum(each)) for habit, each in costs.items())
     return max(found, key=lambda cost: cost.points, default=None)

@@ -1,28 +1,131 @@
-"""The coach's review of a finished game, as the coach wrote it."""
+"""The coach's reviews of finished games, their accuracies, and the backlog of games that have none yet."""
 
-from sqlalchemy import ClauseElement, Text, bindparam, select
-from sqlalchemy.engine import Dialect
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import BigInteger, bindparam, delete, func, select, update
 
 from data.backends.session import Session
-from data.backends.statement import Statement, for_dialect
+from data.backends.statement import Statement, insertion
+from data.games import GameRecord, Kind, record_of
 from data.tables.games import games
-from data.tables.reviews import reviews
+from data.tables.rankings import entries
+from data.tables.reviews import accuracies, review_backlog, reviews
+from data.times import moment, stored
+
+BACKLOG = "background reviews"
+"""The name of the source of timers."""
 
 
-def _add(dialect: Dialect) -> ClauseElement:
-    # Selected from `games`, because the player may have deleted the game while the coach worked.
-    game = select(games.c.id, bindparam("text", type_=Text)).where(games.c.id == bindparam("game"))
-    return for_dialect(dialect, reviews).from_select(["game_id", "review"], game).on_conflict_do_nothing()
+class Accuracy(NamedTuple):
+    accuracy: int
+    moves: int
+    """In the whole game."""
+    weights: str
 
 
-_ADD = Statement(_add)
-_GET = Statement(select(reviews.c.review).where(reviews.c.game_id == bindparam("game")))
+_GAME = bindparam("game_id", type_=BigInteger)
+_GET = Statement(select(reviews.c.review).where(reviews.c.game_id == _GAME))
+_PUT = insertion(reviews, update=["review"])
+_PUT_ACCURACY = insertion(accuracies, update=Accuracy._fields)
+
+_waiting = review_backlog.c
+_IS_FREE = _waiting.free_at <= bindparam("now")
+_ENQUEUE = insertion(review_backlog, update=["queued_at"], wakes=BACKLOG)
+_DEQUEUE = Statement(delete(review_backlog).where(_waiting.game_id == _GAME))
+_DROP_OLD = Statement(delete(review_backlog).where(_waiting.queued_at < bindparam("oldest")))
+_NEXT_FREE = Statement(select(func.min(_waiting.free_at)))
+_NEWEST_FREE = Statement(
+    select(_waiting.game_id)
+    .where(_waiting.queued_at >= bindparam("oldest"), _IS_FREE)
+    .order_by(_waiting.queued_at.desc())
+    .limit(1)
+)
+_SET_FREE_AT = update(review_backlog).where(_waiting.game_id == bindparam("game")).values(free_at=bindparam("until"))
+_CLAIM = Statement(_SET_FREE_AT.where(_IS_FREE).returning(_waiting.game_id))
+_RELEASE = Statement(_SET_FREE_AT)
+
+_LATEST_RANKED = (
+    select(games.c.id, games.c.ended_at)
+    .where(games.c.user_id == bindparam("user_id"), games.c.ended_at.is_not(None), games.c.kind != Kind.PRACTICE.value)
+    .order_by(games.c.ended_at.desc())
+    .limit(bindparam("count"))
+    .subquery()
+)
+_ACCURACIES = Statement(
+    select(accuracies)
+    .join(_LATEST_RANKED, _LATEST_RANKED.c.id == accuracies.c.game_id)
+    .order_by(_LATEST_RANKED.c.ended_at)
+)
+_LATEST_ENTRIES = (
+    select(entries.c.game_id)
+    .where(
+        entries.c.server_id == bindparam("server_id"),
+        entries.c.user_id == bindparam("user_id"),
+        entries.c.ended_at.is_not(None),
+    )
+    .order_by(entries.c.ended_at.desc())
+    .limit(bindparam("count"))
+    .subquery()
+)
+_IN_SERVER = Statement(
+    select(games, accuracies.c.accuracy)
+    .join(_LATEST_ENTRIES, _LATEST_ENTRIES.c.game_id == games.c.id)
+    .outerjoin(accuracies, accuracies.c.game_id == games.c.id)
+    .order_by(games.c.ended_at.desc())
+)
 
 
 async def get(session: Session, game_id: int) -> str | None:
-    review: str | None = await session.value(_GET, game=game_id)
+    review: str | None = await session.value(_GET, game_id=game_id)
     return review
 
 
-async def add(session: Session, game_id: int, review: str) -> None:
-    await session.run(_ADD, game=game_id, text=review)
+async def add(session: Session, game_id: int, review: str, accuracy: Accuracy | None = None) -> None:
+    """Store a review, in place of any that the game had."""
+    await session.run(_PUT, game_id=game_id, review=review)
+    if accuracy:
+        await session.run(_PUT_ACCURACY, game_id=game_id, **accuracy._asdict())
+    await dequeue(session, game_id)
+
+
+async def enqueue(session: Session, record: GameRecord, now: datetime | None = None) -> None:
+    """Put a finished game in the backlog, as of its end or of `now`. One without moves has nothing to review."""
+    if record.moves:
+        at = stored(now or record.ended_at)
+        await session.run(_ENQUEUE, game_id=record.id, queued_at=at, free_at=at)
+
+
+async def dequeue(session: Session, game_id: int) -> None:
+    await session.run(_DEQUEUE, game_id=game_id)
+
+
+async def next_free(session: Session) -> datetime | None:
+    at: int | None = await session.value(_NEXT_FREE)
+    return moment(at)
+
+
+async def claim_newest(session: Session, oldest: datetime, now: datetime, until: datetime) -> int | None:
+    """Drop the games from before `oldest`, and keep other processes off the newest free one. Returns its ID."""
+    await session.run(_DROP_OLD, oldest=stored(oldest))
+    game_id = await session.value(_NEWEST_FREE, oldest=stored(oldest), now=stored(now))
+    claimed: int | None = game_id and await session.value(_CLAIM, game=game_id, now=stored(now), until=stored(until))
+    return claimed
+
+
+async def release(session: Session, game_id: int, now: datetime) -> None:
+    await session.run(_RELEASE, game=game_id, until=stored(now))
+
+
+async def latest_accuracies(session: Session, user_id: int, games_back: int) -> list[Accuracy]:
+    """Of those among a player's latest ranked games that have one, oldest first."""
+    rows = await session.run(_ACCURACIES, user_id=user_id, count=games_back)
+    return [Accuracy(row.accuracy, row.moves, row.weights) for row in rows]
+
+
+async def latest_in_server(
+    session: Session, server_id: int, user_id: int, count: int
+) -> list[tuple[GameRecord, int | None]]:
+    """A player's finished games that count in a server, newest first, each with its accuracy if it has one."""
+    rows = await session.run(_IN_SERVER, server_id=server_id, user_id=user_id, count=count)
+    return [(record_of(row), row.accuracy) for row in rows]

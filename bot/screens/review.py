@@ -1,38 +1,95 @@
-"""A review, its moves one by one, and replays."""
+"""A review, and its moves one by one."""
+
+from dataclasses import dataclass
+from functools import cached_property
 
 from bot.locales import Words
 from bot.screens import describe
 from bot.screens.actions import Action
-from bot.screens.board import title
-from bot.screens.modes import game_name
-from bot.screens.parts import MAX_OPTIONS, Component, Part, Picture, Screen, Style, button, lines, menu, row, small
+from bot.screens.habits import habit_lines
+from bot.screens.parts import MAX_OPTIONS, Component, Part, Screen, Style, button, lines, menu, row, small
+from bot.screens.reasons import evidence, why
+from bot.screens.review_links import OWN, Links, ReviewAction
 from bot.screens.viewer import Viewer
-from bot.services.reviewing import Film, Reviewed
-from engine import BEST_SCORE
+from bot.services.accuracy import FEWEST_MOVES
+from coach import Fact, Review, TurnReview
+from coach.account import ACCURACY_MOVES
+from coach.facts import is_hopeless
+from coach.habits import costliest_habit
+from engine import Game, Outcome
 from render import choice_png, expectation_png
 
-_SIGNED = "+0.0;−0.0"
+WORTH_A_SECOND_TRY = 0.5
 
 
-def _judgement(t: Words, reviewed: Reviewed, index: int) -> str:
-    turn, before = reviewed.review.turns[index], reviewed.positions[index]
-    card = describe.card_name(before.preview(turn.played).card)
-    move = t("**Move {number}:** {card} on {cell}.", number=index + 1, card=card, cell=turn.played)
+@dataclass(frozen=True)
+class Reviewed:
+    title: str
+    links: Links
+    game: Game
+    review: Review
+    sealed: bool = False
+
+    @property
+    def own(self) -> bool:
+        return self.links.source == OWN
+
+    @cached_property
+    def positions(self) -> list[Game]:
+        return list(self.game.positions())
+
+    @cached_property
+    def hopeless_after(self) -> int | None:
+        """The number of the move that left too few cards to win, if one did."""
+        standing = (game for game in self.positions if not game.board.overturned)
+        return next((len(game.moves) for game in standing if is_hopeless(game)), None)
+
+    @cached_property
+    def exercises(self) -> list[int]:
+        """The indexes of the moves to try again. The overview shows the answer to the costliest, so it comes last."""
+        turns = self.review.turns
+        costly = [index for index in self.review.costliest(len(turns)) if turns[index].cost >= WORTH_A_SECOND_TRY]
+        return sorted(costly[1:]) + costly[:1]
+
+
+def _move(t: Words, reviewed: Reviewed, index: int) -> str:
+    turn = reviewed.review.turns[index]
+    card = describe.card_name(reviewed.positions[index].preview(turn.played).card)
+    move = {"number": index + 1, "card": card, "cell": turn.played}
+    if turn.cost:
+        return t("**Move {number}:** {card} on {cell} cost **{cost}**.", cost=t.tenths(turn.cost), **move)
+    return t("**Move {number}:** {card} on {cell}.", **move)
+
+
+def _hopeless(t: Words, move: int) -> str:
+    return t("After move {number}, too few cards were left to win.", number=move)
+
+
+def verdict(t: Words, reviewed: Reviewed, index: int) -> str:
+    turn, hopeless = reviewed.review.turns[index], reviewed.hopeless_after
+    reasons = why(t, reviewed.positions[index], turn.reasons)
+    if hopeless is not None and index + 1 >= hopeless and not any(r.fact is Fact.TOO_FEW_CARDS for r in turn.reasons):
+        return f"{reasons} {_hopeless(t, hopeless)}".strip()
+    if reasons:
+        return reasons
     if turn.played == turn.best:
-        return move + " " + t("The coach agrees.")
-    if not turn.cost:
-        return move + " " + t("As good as the coach’s {best}.", best=turn.best)
-    return move + " " + t("The coach’s {best} was worth **{cost}** more.", best=turn.best, cost=t.tenths(turn.cost))
+        return t("The coach agrees.")
+    if turn.cost or reviewed.positions[index + 1].board.overturned:
+        return t("The coach chose {best}, and is too busy just now to say why.", best=turn.best)
+    return t("As good as the coach’s {best}.", best=turn.best)
 
 
-def _comparison(viewer: Viewer, reviewed: Reviewed, index: int) -> Part:
-    t, turn, before = viewer.t, reviewed.review.turns[index], reviewed.positions[index]
+def comparison(viewer: Viewer, before: Game, turn: TurnReview, *, own: bool) -> Part:
+    """The played cell beside the coach's, with what the first reason is about."""
+    t = viewer.t
     effects = [describe.effect(t, before.preview(turn.played))]
     if turn.best != turn.played:
         effects.append(describe.effect(t, before.preview(turn.best), made=False))
+    names = t("You") if own else t("Played"), t("Coach")
+    shown = evidence(t, before, turn.reasons[0]) if turn.reasons else None
     return viewer.picture(
-        f"move-{index + 1}.png",
-        lambda: choice_png(before, turn.played, turn.best, theme=viewer.theme),
+        f"move-{len(before.moves) + 1}.png",
+        lambda: choice_png(before, turn.played, turn.best, theme=viewer.theme, names=names, evidence=shown),
         " ".join(effects),
     )
 
@@ -46,7 +103,7 @@ def _move_menus(t: Words, reviewed: Reviewed) -> list[Component]:
     size = 20 if len(options) > MAX_OPTIONS else MAX_OPTIONS
     return [
         menu(
-            Action.STEP.id(reviewed.record.id, start),
+            reviewed.links.step(start),
             options[start : start + size],
             hint=t("Go to move {first}–{last}", first=start + 1, last=min(start + size, len(options))),
         )
@@ -54,38 +111,108 @@ def _move_menus(t: Words, reviewed: Reviewed) -> list[Component]:
     ]
 
 
-def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
-    t, record, review = viewer.t, reviewed.record, reviewed.review
-    played_out = record.result is not None and record.result.played_out
-    costliest = review.costliest()
+def _lesson(t: Words, reviewed: Reviewed) -> str | None:
+    """The one thing to take away."""
+    game, review = reviewed.game, reviewed.review
+    if habit := costliest_habit(game, review):
+        return habit_lines(t, habit)
+    if review.costliest():
+        return t("No one habit stands out.")
+    if len(review.turns) < FEWEST_MOVES:
+        return t("This game was too short to say much about.")
+    if game.outcome is Outcome.WON:
+        return t("No move cost anything. Well played!")
+    return t("No move cost anything.")
+
+
+def _account(t: Words, reviewed: Reviewed) -> str:
+    review = reviewed.review
+    # Luck is what remains of the rounded figures, so that the three add up to the score as they are shown.
+    start, choices, end = (round(10 * figure) for figure in (review.start, -review.lost_by_choices, review.end))
+    points = t.number(choices / 10, "0.0;−0.0")
+    if reviewed.game.outcome is None:
+        last = t("Expected where you stopped: **{score}**", score=t.tenths(end / 10))
+    else:
+        last = t("Score: **{score}**", score=round(review.end))
+    return lines(
+        t("Expected at the start: **{score}**", score=t.tenths(start / 10)),
+        t("Your choices: **{points}**", points=points) if reviewed.own else t("Choices: **{points}**", points=points),
+        t("Luck of the draw: **{points}**", points=t.number((end - start - choices) / 10, "+0.0;−0.0")),
+        last,
+        None if review.accuracy is None else _accuracy(t, review),
+    )
+
+
+def _accuracy(t: Words, review: Review) -> str:
+    return t.plural(
+        "Accuracy: **{accuracy}** of 100, in {n} move",
+        "Accuracy: **{accuracy}** of 100, in the first {n} moves",
+        min(len(review.turns), ACCURACY_MOVES),
+        accuracy=review.accuracy,
+    )
+
+
+def _chart(viewer: Viewer, reviewed: Reviewed) -> Part:
+    t, review, stuck = viewer.t, reviewed.review, reviewed.game.outcome is Outcome.STUCK
     values = [review.start, *(turn.expected_played for turn in review.turns)]
-    end = t("Your score: **{score}**", score=round(review.end))
-    account = lines(
-        t("## Review · {game}, {result}", game=game_name(t, record), result=describe.result(t, record)),
-        t("Expected at the start: **{score}**", score=t.tenths(review.start)),
-        t("Your choices: **{points}**", points=t.number(-review.lost_by_choices or 0.0, "0.0;−0.0")),
-        t("Luck of the draw: **{points}**", points=t.number(review.luck, _SIGNED)),
-        end if played_out else t("Expected where you stopped: **{score}**", score=t.tenths(review.end)),
+    scores = ", ".join(str(round(value)) for value in ([*values, 0] if stuck else values))
+    marked = [index + 1 for index in review.costliest()]
+    return viewer.picture(
+        "review.png",
+        lambda: expectation_png(values, marked=marked, stuck=stuck),
+        t("Expected score after each move: {scores}.", scores=scores),
     )
-    described = t("Expected score after each move: {scores}.", scores=", ".join(str(round(value)) for value in values))
-    marked = [index + 1 for index in costliest]
-    parts: list[Part] = [
-        account,
-        viewer.picture("review.png", lambda: expectation_png(values, marked=marked), described),
-    ]
-    for index in costliest:
-        parts += [_judgement(t, reviewed, index), _comparison(viewer, reviewed, index)]
-    flawless = t("No move cost you anything. Well played!") if review.turns and not costliest else None
+
+
+def _ending(t: Words, reviewed: Reviewed) -> str | None:
+    if reviewed.hopeless_after is not None:
+        return _hopeless(t, reviewed.hopeless_after)
+    if card := reviewed.game.stuck_card:
+        return t("The next card, {card}, had no safe cell.", card=describe.card_name(card))
+    return None
+
+
+def _costliest(viewer: Viewer, reviewed: Reviewed) -> list[Part]:
+    """The costliest move in full. The answers to the next two are covered, so that they can be tried again first."""
+    t, costliest = viewer.t, reviewed.review.costliest()
+    if not costliest:
+        return []
+
+    def told(index: int) -> str:
+        covered = index in reviewed.exercises[:-1] and not viewer.text_only
+        answer = verdict(t, reviewed, index)
+        return f"{_move(t, reviewed, index)} {f'||{answer}||' if covered else answer}"
+
+    first, *others = costliest
+    picture = comparison(viewer, reviewed.positions[first], reviewed.review.turns[first], own=reviewed.own)
+    return [told(first), picture, lines(*map(told, others))]
+
+
+def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
+    t, links = viewer.t, reviewed.links
     method = t("Each move is judged on the cards seen by then, by the score that the coach would expect from there.")
-    buttons = row(
-        button(t("Step through"), Action.STEP.id(record.id, 0, 0), Style.PRIMARY) if review.turns else None,
-        None if reviewed.sealed else button(t("Best line"), Action.BEST_LINE.id(record.id)),
+    find = ReviewAction.FIND.id(*links, 0)
+    return Screen(
+        [
+            lines(t("### Review · {game}", game=reviewed.title), _lesson(t, reviewed)),
+            _chart(viewer, reviewed),
+            lines(_account(t, reviewed), _ending(t, reviewed)),
+            *_costliest(viewer, reviewed),
+            small(method),
+            *_move_menus(t, reviewed),
+            row(
+                button(t("Find the better move"), find, Style.PRIMARY) if reviewed.exercises else None,
+                button(t("Step through"), links.step(0, 0)) if reviewed.review.turns else None,
+            ),
+            row(
+                button(t("Best line"), Action.BEST_LINE.id(links.id)) if reviewed.own and not reviewed.sealed else None,
+            ),
+        ]
     )
-    return Screen([*parts, lines(flawless, small(method)), *_move_menus(t, reviewed), buttons])
 
 
 def step_screen(viewer: Viewer, reviewed: Reviewed, index: int) -> Screen:
-    t, record, turns = viewer.t, reviewed.record, reviewed.review.turns
+    t, links, turns = viewer.t, reviewed.links, reviewed.review.turns
     expected = t(
         "Move {number} of {moves} · expected score {score}",
         number=index + 1,
@@ -95,42 +222,18 @@ def step_screen(viewer: Viewer, reviewed: Reviewed, index: int) -> Screen:
 
     def stepper(label: str, to: int) -> Component:
         inside = 0 <= to < len(turns)
-        return button(label, Action.STEP.id(record.id, to < index, to if inside else index), disabled=not inside)
+        return button(label, links.step(to < index, to if inside else index), disabled=not inside)
 
+    may_play = reviewed.own and not reviewed.sealed
     return Screen(
         [
-            lines(small(expected), _judgement(t, reviewed, index)),
+            lines(small(expected), f"{_move(t, reviewed, index)} {verdict(t, reviewed, index)}"),
             viewer.board(reviewed.positions[index], stopped=True) if viewer.text_only else None,
-            _comparison(viewer, reviewed, index),
+            comparison(viewer, reviewed.positions[index], turns[index], own=reviewed.own),
             row(stepper(t("Previous"), index - 1), stepper(t("Next"), index + 1)),
             row(
-                button(t("Overview"), Action.REVIEW.id(record.id, True)),
-                None if reviewed.sealed else button(t("Play from here"), Action.RETRY.id(record.id, index, 0)),
+                button(t("Overview"), links.overview(in_place=True)),
+                button(t("Play from here"), Action.RETRY.id(links.id, index, 0)) if may_play else None,
             ),
         ],
     )
-
-
-def _moves(t: Words, film: Film, name: str) -> Part:
-    placed = (position.last for position in film.game.positions())
-    described = t("Moves: {moves}.", moves=", ".join(f"{move.card.rank_name} → {move.cell}" for move in placed if move))
-    return Picture(name, film.gif, described) if film.gif else described
-
-
-def replay_screen(viewer: Viewer, film: Film, public: bool) -> Screen:
-    t, public = viewer.t, public and not film.sealed
-    post = None if public or film.sealed else button(t("Post in the channel"), Action.REPLAY.id(film.record.id, True))
-    sealed = small(t("Only you can see this while others can still play the deal.")) if film.sealed else None
-    heading = lines(f"{title(viewer, film.record)} · {describe.result(t, film.record)}", sealed)
-    return Screen([heading, _moves(t, film, "replay.gif"), row(post)], private=not public, apart=True)
-
-
-def best_line_screen(viewer: Viewer, film: Film) -> Screen:
-    t, score = viewer.t, film.game.score
-    if score is None:
-        heading = t("No winning line was found for this deal. This one lasts longest.")
-    elif score == BEST_SCORE:
-        heading = t("**A perfect line:** score {score}, with the whole deck known.", score=score)
-    else:
-        heading = t("**Best found line:** score {score}, with the whole deck known.", score=score)
-    return Screen([heading, _moves(t, film, "line.gif")], apart=True)

@@ -33,13 +33,15 @@ class Assistance:
         if held := await self._held(turn, Question.FORFEIT_FOR_HINT, consent):
             return held
         # The advice comes first, so that a busy coach costs nobody a ranking.
-        cell, expected = await self.workers.run(jobs.hint, turn.game, owner=actor.user_id, wait=wait, quick=True)
+        cell, expected, reasons = await self.workers.run(
+            jobs.hint, turn.game, owner=actor.user_id, wait=wait, quick=True
+        )
         record = turn.record
         if mode_of(record).ranked:
             turn = await self._forfeit(actor, record, record.moves, consent)
         else:
             turn = await self.playing.clicked(actor, record.id, record.revision)
-        return turn if turn.notice else replace(turn, cell=cell, expected_score=expected)
+        return turn if turn.notice else replace(turn, cell=cell, expected_score=expected, reasons=reasons)
 
     async def undo(self, actor: Actor, turn: Turn, consent: Consent | None = None) -> Turn:
         record = turn.record

@@ -33,17 +33,12 @@ def prepare_worker(idle_priority: bool) -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-def hint(game: Game) -> tuple[Cell, float]:
-    advice = coach.advise(game)
-    return advice.cell, advice.expected_score
-
-
-def explained_hint(game: Game) -> tuple[Cell, float, tuple[coach.Explanation, ...]]:
+def hint(game: Game) -> tuple[Cell, float, tuple[coach.Explanation, ...]]:
     advice = coach.advise(game)
     return advice.cell, advice.expected_score, coach.explain_advice(game, advice)
 
 
-def review(game: Game, stored: str | None = None) -> str:
+def review(game: Game, stored: str | None) -> str:
     """A game's review. One that was stored without reasons keeps its figures, and gets them."""
     return (coach.with_reasons(game, coach.Review.from_json(stored)) if stored else coach.review(game)).to_json()
 

@@ -2,95 +2,149 @@
 
 from dataclasses import dataclass
 
+from bot.locales import translatable
 from bot.services import jobs
+from bot.services.accuracy import Accuracies
 from bot.services.actor import Actor, Clock
 from bot.services.modes import named
 from bot.services.playing import Playing
-from bot.services.refusals import Reason, Refusal
+from bot.services.refusals import BaseReason, Reason, Refusal
 from bot.services.sealing import is_sealed
 from bot.services.workers import Wait, Workers
-from coach import Review
-from data import Database, dailies, history, reviews
+from coach import Review, TurnReview
+from data import Database, dailies, games, history, reviews
+from data.dailies import Daily
 from data.games import GameRecord
-from engine import Game
+from engine import Cell, Game, deal
+
+_HIGHEST_NUMBER = 10**7
+"""In `/history`. A game's ID is random, and all but always larger."""
+_REMEMBERED_REVIEWS = 64
+
+
+class ReviewReason(BaseReason):
+    NO_SUCH_NUMBER = translatable("You have no finished game number {number}. `/history` lists your games.")
 
 
 @dataclass(frozen=True, slots=True)
-class Reviewed:
+class Finished:
     record: GameRecord
-    positions: list[Game]
-    review: Review
+    game: Game
     sealed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class OwnReview:
+    finished: Finished
+    review: Review
 
 
 @dataclass(frozen=True, slots=True)
 class Film:
-    record: GameRecord
     game: Game
     gif: bytes | None
     """None for a player who reads text only."""
-    sealed: bool
 
 
-@dataclass(frozen=True)
 class Reviewing:
-    database: Database
-    clock: Clock
-    playing: Playing
-    workers: Workers
+    def __init__(self, database: Database, clock: Clock, playing: Playing, workers: Workers) -> None:
+        self.database = database
+        self.clock = clock
+        self.playing = playing
+        self.workers = workers
+        self.accuracies = Accuracies(database, clock, workers)
+        self._unstored: dict[Game, Review] = {}
+        """The latest reviews of games that are not the viewer's own, which have no row to be stored under."""
 
-    async def latest(self, actor: Actor, count: int) -> list[GameRecord]:
-        found = await history.finished(self.database.reports, actor.user_id, 0, count)
-        return [await named(self.database.reads, record) for record in found]
+    async def numbered(self, actor: Actor, first: int, count: int) -> dict[int, GameRecord]:
+        """Finished games by their numbers in `/history`, where the latest is 1."""
+        if not 1 <= first <= _HIGHEST_NUMBER:
+            return {}
+        found = await history.finished(self.database.reports, actor.user_id, first - 1, count)
+        return {number: await named(self.database.reads, record) for number, record in enumerate(found, first)}
 
-    async def named(self, actor: Actor, text: str | None) -> int:
-        """The ID of the game that `/review` was given, by default the latest."""
-        if text is None:
-            latest = await self.latest(actor, 1)
-            if not latest:
-                raise Refusal(Reason.NOTHING_TO_REVIEW)
-            return latest[0].id
-        text = text.strip()
-        if not (text.isascii() and text.isdigit() and len(text) <= 19 and int(text) < 2**63):
-            raise Refusal(Reason.PICK_A_GAME)
-        return int(text)
+    async def id_of(self, actor: Actor, number: int) -> int:
+        """The ID of the game with this number in `/history`. Any other number is taken for an ID itself."""
+        if record := (await self.numbered(actor, number, 1)).get(number):
+            return record.id
+        if number > _HIGHEST_NUMBER or await games.get(self.database.reads, number):
+            return number
+        raise Refusal(Reason.NOTHING_TO_REVIEW) if number == 1 else Refusal(ReviewReason.NO_SUCH_NUMBER, number=number)
 
-    async def _finished(self, actor: Actor, game_id: int) -> tuple[GameRecord, bool]:
+    async def own(self, actor: Actor, game_id: int) -> Finished:
         record = await self.playing.owned(actor, game_id)
         if record.result is None:
             raise Refusal(Reason.STILL_GOING)
-        return await named(self.database.reads, record), await is_sealed(self.database.reads, record.code, self.clock())
+        sealed = await is_sealed(self.database.reads, record.code, self.clock())
+        return Finished(await named(self.database.reads, record), record.replay(), sealed)
 
-    async def review(self, actor: Actor, game_id: int, wait: Wait | None = None) -> Reviewed:
-        record, sealed = await self._finished(actor, game_id)
-        game = record.replay()
-        text = await reviews.get(self.database.reads, game_id)
-        if text is None:
-            text = await self.workers.run(jobs.review, game, owner=actor.user_id, wait=wait)
-            await reviews.add(self.database.writes, game_id, text)
-        return Reviewed(record, list(game.positions()), Review.from_json(text), sealed)
+    async def review(self, actor: Actor, game_id: int, wait: Wait | None = None) -> OwnReview:
+        finished = await self.own(actor, game_id)
+        return OwnReview(finished, await self._stored_review(actor, finished, wait))
 
-    async def _filmed(self, actor: Actor, game: Game, wait: Wait | None) -> bytes | None:
+    async def _stored_review(self, actor: Actor, finished: Finished, wait: Wait | None) -> Review:
+        stored = await reviews.get(self.database.reads, finished.record.id)
+        old = Review.from_json(stored) if stored else None
+        if old and old.weights:
+            return old
+        try:
+            # A stored review lacks only its reasons. They take little time, and should not queue behind whole reviews.
+            text = await self.workers.run(
+                jobs.review, finished.game, stored, owner=actor.user_id, wait=wait, quick=bool(old)
+            )
+        except Refusal:
+            if old:
+                return old
+            raise
+        return await self.accuracies.store(finished.record, text)
+
+    async def review_any(self, actor: Actor, game: Game, wait: Wait | None = None) -> Review:
+        """The review of a game that is not the viewer's own."""
+        review = self._unstored.pop(game, None) or Review.from_json(
+            await self.workers.run(jobs.review, game, None, owner=actor.user_id, wait=wait)
+        )
+        self._unstored[game] = review
+        if len(self._unstored) > _REMEMBERED_REVIEWS:
+            del self._unstored[next(iter(self._unstored))]
+        return review
+
+    async def judge(self, actor: Actor, before: Game, turn: TurnReview, cell: Cell, wait: Wait) -> TurnReview:
+        """Another try at a reviewed move."""
+        if cell not in before.placements():
+            raise Refusal(Reason.UNKNOWN_BUTTON)
+        if cell == turn.played:
+            return turn
+        if cell == turn.best:
+            return TurnReview(cell, cell, turn.expected_best, turn.expected_best)
+        return await self.workers.run(jobs.review_move, before, cell, owner=actor.user_id, wait=wait, quick=True)
+
+    async def film(self, actor: Actor, game: Game, wait: Wait | None = None) -> Film:
         if actor.preferences.text_only:
-            return None
-        return await self.workers.run(jobs.replay, game, actor.preferences.theme, owner=actor.user_id, wait=wait)
+            return Film(game, None)
+        theme = actor.preferences.theme
+        return Film(game, await self.workers.run(jobs.replay, game, theme, owner=actor.user_id, wait=wait))
 
-    async def replay(self, actor: Actor, game_id: int, wait: Wait | None = None) -> Film:
-        record, sealed = await self._finished(actor, game_id)
-        game = record.replay()
-        return Film(record, game, await self._filmed(actor, game, wait), sealed)
+    async def _line(self, actor: Actor, code: str, daily: Daily | None, wait: Wait | None) -> Game:
+        line = daily.line if daily else ()
+        if not line:
+            line = await self.workers.run(jobs.best_line, code, owner=actor.user_id, wait=wait)
+            if daily:
+                await dailies.set_line(self.database.writes, daily.day, line)
+        return Game.replay(deal(code), line)
 
     async def best_line(self, actor: Actor, game_id: int, wait: Wait | None = None) -> Film:
         """The best line found for a game's deal, with the whole deck known."""
-        record, sealed = await self._finished(actor, game_id)
-        if sealed:
+        finished = await self.own(actor, game_id)
+        if finished.sealed:
             raise Refusal(Reason.SEALED)
-        daily = await dailies.by_code(self.database.reads, record.code)
-        line = daily.line if daily else ()
-        if not line:
-            line = await self.workers.run(jobs.best_line, record.code, owner=actor.user_id, wait=wait)
-            if daily:
-                await dailies.set_line(self.database.writes, daily.day, line)
+        code = finished.record.code
+        found = await self._line(actor, code, await dailies.by_code(self.database.reads, code), wait)
         # The search is not exhaustive, so the player may have done better.
-        game = max(Game.replay(record.deck, line), record.replay(), key=lambda g: -1 if g.score is None else g.score)
-        return Film(record, game, await self._filmed(actor, game, wait), sealed)
+        best = max(found, finished.game, key=lambda game: -1 if game.score is None else game.score)
+        return await self.film(actor, best, wait)
+
+    async def daily_line(self, actor: Actor, daily: Daily, wait: Wait | None = None) -> Film:
+        """The same for a daily that the player need not have played."""
+        if await is_sealed(self.database.reads, daily.code, self.clock()):
+            raise Refusal(Reason.SEALED)
+        return await self.film(actor, await self._line(actor, daily.code, daily, wait), wait)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from coach import Explanation
 from data.games import GameRecord
 from engine import Cell, Game
 
@@ -34,9 +35,13 @@ class Turn:
     """The placement that is previewed, asked about or advised."""
     expected_score: float | None = None
     """Set when `cell` is the coach's."""
+    reasons: tuple[Explanation, ...] = ()
+    """Why the coach chose it."""
     other_game: GameRecord | None = None
     """The practice game that a forfeit would replace, or an earlier daily that can still be finished."""
     first_ever: bool = False
+    uncounted: bool = False
+    """Whether it is a daily that does not count in the server where it has just been opened."""
     replacement_id: int = 0
     """What the question whether to replace this game offers instead."""
     in_private: bool = False

@@ -1,0 +1,86 @@
+"""Accuracy over many games: a player's trend, and an admin's look at a player."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from statistics import fmean
+
+from bot.locales import Words
+from bot.screens import describe
+from bot.screens.actions import Action
+from bot.screens.modes import game_name
+from bot.screens.parts import Component, Screen, button, lines, row, small, user_menu
+from bot.screens.plain import timestamp
+from bot.screens.review_links import ReviewAction
+from bot.screens.viewer import Viewer
+from bot.services.accuracy import FEWEST_MOVES, TREND_GAMES, RankedGame
+from data.games import Result
+
+_BARS = "▁▂▃▄▅▆▇█"
+_FEWEST_TO_COMPARE = 3
+
+
+def trend_lines(viewer: Viewer, accuracies: Sequence[int]) -> str | None:
+    """The later half of the games against the earlier, and a bar for each."""
+    if not accuracies:
+        return None
+    t, half = viewer.t, min(TREND_GAMES, len(accuracies) // 2)
+    if half < _FEWEST_TO_COMPARE:
+        return t.plural(
+            "Accuracy **{accuracy}** of 100 in the last reviewed game",
+            "Accuracy **{accuracy}** of 100 in the last {n} reviewed games",
+            len(accuracies),
+            accuracy=round(fmean(accuracies)),
+        )
+    told = t(
+        "Accuracy **{now}** of 100 in the last {count} reviewed games, and {before} in the {count} before",
+        now=round(fmean(accuracies[-half:])),
+        before=round(fmean(accuracies[-2 * half : -half])),
+        count=half,
+    )
+    bars = "".join(_BARS[accuracy * len(_BARS) // 101] for accuracy in accuracies)
+    return lines(told, None if viewer.text_only else small(bars))
+
+
+def doubt_menu(t: Words) -> Component:
+    """Leads an admin to `player_games_screen`."""
+    return user_menu(ReviewAction.PICK_PLAYER.id(), t("Doubt a result? See a player’s games"))
+
+
+def _duration(t: Words, taken: timedelta) -> str:
+    minutes, seconds = divmod(max(0, round(taken.total_seconds())), 60)
+    if minutes >= 60:
+        return t("{hours} h {minutes} min", hours=minutes // 60, minutes=minutes % 60)
+    return t("{minutes} min {seconds} s", minutes=minutes, seconds=seconds)
+
+
+def _figures(t: Words, game: RankedGame) -> list[str]:
+    record = game.record
+    if game.withheld:
+        return [t("still sealed")]
+    figures = [f"**{describe.result(t, record)}**"]
+    if record.ended_at and record.result is not Result.EXPIRED:
+        figures.append(_duration(t, record.ended_at - record.started_at))
+    if len(record.moves) < FEWEST_MOVES:
+        return [*figures, t("too short to judge")]
+    return [*figures, t("no accuracy yet") if game.accuracy is None else t("accuracy {value}", value=game.accuracy)]
+
+
+def player_games_screen(t: Words, user_id: int, games: Sequence[RankedGame]) -> Screen:
+    listed = []
+    for game in games:
+        when = timestamp(game.record.ended_at or game.record.started_at)
+        listed.append("- " + " · ".join([game_name(t, game.record), *_figures(t, game), when]))
+    caution = t(
+        "**These figures prove nothing.** Good players are quick and accurate, anyone can be lucky, and the time "
+        "includes breaks. Accuracy is how close the first moves came to the coach’s, from 0 to 100."
+    )
+    heading = t("### Ranked games of {player} here", player=f"<@{user_id}>")
+    return Screen(
+        [
+            lines(heading, *listed) if games else lines(heading, t("None has been finished in this server.")),
+            caution if games else None,
+            doubt_menu(t),
+            row(button(t("Back"), Action.SERVER.id()), button(t("Refresh"), ReviewAction.PLAYER_GAMES.id(user_id))),
+        ],
+        framed=True,
+    )

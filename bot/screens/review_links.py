@@ -1,0 +1,39 @@
+"""The custom IDs in and around a review."""
+
+from typing import NamedTuple
+
+from bot.screens.actions import Action, CustomId
+
+OWN = "own"
+
+
+class ReviewAction(CustomId):
+    OVERVIEW = "reviewof"
+    STEP = "stepof"
+    REPLAY = "replayof"
+    FIND = "find"
+    GUESS = "guess"
+    REVEAL = "reveal"
+    PICK_PLAYER = "doubt"
+    PLAYER_GAMES = "doubted"
+
+
+class Links(NamedTuple):
+    """Names a finished game: one of the viewer's own, or one that a `reviewable` function finds."""
+
+    source: str
+    id: int
+
+    def overview(self, *, in_place: bool = False) -> str:
+        if self.source == OWN:
+            return Action.REVIEW.id(self.id, in_place)
+        return ReviewAction.OVERVIEW.id(*self, in_place)
+
+    def step(self, control: int, *index: int) -> str:
+        """`control` keeps the IDs in one message distinct. A menu leaves out the index, which its options give."""
+        if self.source == OWN:
+            return Action.STEP.id(self.id, control, *index)
+        return ReviewAction.STEP.id(*self, control, *index)
+
+    def replay(self) -> str:
+        return ReviewAction.REPLAY.id(*self)

@@ -1,0 +1,98 @@
+"""Skill apart from luck: reviewing ranked games in the background, and what their accuracies add up to."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.services import jobs
+from bot.services.actor import Actor, Clock
+from bot.services.modes import named
+from bot.services.refusals import Reason, Refusal
+from bot.services.sealing import sealed_among
+from bot.services.workers import Workers
+from coach import Review
+from data import Database, games, reviews
+from data.games import GameRecord
+from data.reviews import Accuracy
+
+TREND_GAMES = 10
+"""The trend compares this many games with as many before them."""
+FEWEST_MOVES = 10
+"""A game that ended sooner has met few hard choices, and is left out of the trend."""
+_GAMES_SEARCHED = 200
+_GAMES_FOR_ADMINS = 15
+_KEPT_IN_BACKLOG = timedelta(days=7)
+_CLAIM = timedelta(minutes=5)
+_WHILE_BUSY = timedelta(seconds=1)
+
+
+@dataclass(frozen=True, slots=True)
+class RankedGame:
+    record: GameRecord
+    accuracy: int | None
+    withheld: bool
+    """Whether its result is still a secret."""
+
+
+@dataclass(frozen=True)
+class Accuracies:
+    database: Database
+    clock: Clock
+    workers: Workers
+
+    async def store(self, record: GameRecord, text: str) -> Review:
+        """Keep a game's review and its accuracy, unless the player deleted the game while the coach worked."""
+        review, accuracy = Review.from_json(text), None
+        if review.accuracy is not None and review.weights:
+            accuracy = Accuracy(review.accuracy, len(review.turns), review.weights)
+        async with self.database.transaction(record.user_id) as session:
+            if await games.get(session, record.id):
+                await reviews.add(session, record.id, text, accuracy)
+        return review
+
+    async def backlog_due(self) -> datetime | None:
+        due = await reviews.next_free(self.database.reads)
+        return due if due is None or self.workers.idle else max(due, self.clock() + _WHILE_BUSY)
+
+    async def review_next(self) -> None:
+        """Review the newest game in the backlog, unless the coach has other work."""
+        now, writes = self.clock(), self.database.writes
+        async with self.database.transaction() as session:
+            game_id = await reviews.claim_newest(session, now - _KEPT_IN_BACKLOG, now, now + _CLAIM)
+        record = await games.get(self.database.reads, game_id) if game_id else None
+        if record is None:
+            return
+        stored = await reviews.get(self.database.reads, record.id)
+        try:
+            text = await self.workers.run(jobs.review, record.replay(), stored, background=True)
+        except Refusal:
+            await reviews.release(writes, record.id, now)
+        except Exception:
+            # It would fail again, and keep the coach from the other games.
+            await reviews.dequeue(writes, record.id)
+            raise
+        else:
+            await self.store(record, text)
+
+    async def trend(self, user_id: int) -> list[int]:
+        """A player's latest accuracies, oldest first. Different weights judge differently, so the latest count."""
+        found = await reviews.latest_accuracies(self.database.reports, user_id, _GAMES_SEARCHED)
+        found = [game for game in found if game.moves >= FEWEST_MOVES]
+        return [game.accuracy for game in found if game.weights == found[-1].weights][-2 * TREND_GAMES :]
+
+    async def for_admin(self, actor: Actor, user_id: int) -> list[RankedGame]:
+        """A player's latest ranked games in the admin's server. Those without a review go first in the backlog."""
+        server_id, now, reads = actor.server(), self.clock(), self.database.reads
+        if not actor.manages_server:
+            raise Refusal(Reason.NOT_ADMIN)
+        found = await reviews.latest_in_server(self.database.reports, server_id, user_id, _GAMES_FOR_ADMINS)
+        sealed = await sealed_among(reads, [record.code for record, _ in found], now)
+        if unreviewed := [record for record, accuracy in found if accuracy is None and record.moves]:
+            async with self.database.transaction(user_id) as session:
+                for record in unreviewed:
+                    if await games.get(session, record.id):
+                        await reviews.enqueue(session, record, now)
+        # A daily's score is in the rankings at once. Any other tells an admin who is still playing what to beat.
+        return [
+            RankedGame(await named(reads, record), accuracy, withheld=record.code in sealed and record.day is None)
+            for record, accuracy in found
+        ]
