@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import Protocol, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 import discord
 
@@ -96,6 +96,13 @@ class Context:
     @property
     def guest(self) -> bool:
         return self.actor.guest
+
+    @property
+    def typed(self) -> str:
+        """What was typed in a form's one field."""
+        data: dict[str, Any] = dict(self.interaction.data or {})
+        [field] = data.get("components") or [{}]
+        return str(field.get("component", {}).get("value", ""))
 
     def adopt(self, preferences: Preferences) -> None:
         if preferences is not self.actor.preferences:
