@@ -1,8 +1,8 @@
 """PostgreSQL through asyncpg, for several processes on one database."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from typing import Any
 
 import asyncpg
@@ -12,7 +12,8 @@ from data.backends.database import Database, DatabaseFault
 from data.backends.reports import REPORT_CONNECTIONS
 from data.backends.session import Row, Session
 from data.backends.statement import Statement
-from data.backends.targets import CONNECT_SECONDS
+from data.backends.targets import explaining_errors
+from data.backends.urls import read_url
 
 DIALECT = PGDialect_asyncpg()  # type: ignore[no-untyped-call]
 CLICK_CONNECTIONS = 8
@@ -30,6 +31,29 @@ def _fault(error: Exception) -> DatabaseFault:
     return DatabaseFault(f"{type(error).__name__}: {message or 'no answer in time'}")
 
 
+def _arguments(target: str) -> dict[str, Any]:
+    url = read_url(target)
+    return {"dsn": url.dsn, "timeout": url.connect_seconds, "ssl": url.system_roots or None}
+
+
+async def connect(target: str) -> asyncpg.Connection:
+    """One connection that names no statement, and so works through a pooler too."""
+    return await asyncpg.connect(**_arguments(target), statement_cache_size=0)
+
+
+async def _is_pooled(target: str) -> bool:
+    """A pooler such as PgBouncer makes up the process ID that it greets a client with."""
+    if read_url(target).pooled:
+        return True
+    probe = await connect(target)
+    try:
+        async with asyncio.timeout(CLICK_SECONDS), probe.transaction():
+            return bool(await probe.fetchval("SELECT pg_backend_pid()") != probe.get_server_pid())
+    finally:
+        with suppress(*_DRIVER_ERRORS):
+            await probe.close(timeout=CLICK_SECONDS)
+
+
 class _Connection(Session):
     def __init__(self, raw: asyncpg.Connection) -> None:
         self._raw = raw
@@ -39,14 +63,21 @@ class _Connection(Session):
         return statement.named(await self.fetch(sql, *arguments))
 
     async def fetch(self, sql: str, *arguments: object) -> Sequence[Row]:
+        rows: Sequence[Row] = await self._answer(self._raw.fetch(sql, *arguments))
+        return rows
+
+    async def script(self, sql: str) -> None:
+        """Statements without values or rows, in one round trip."""
+        await self._answer(self._raw.execute(sql))
+
+    async def _answer(self, request: Awaitable[Any]) -> Any:
         try:
-            rows: Sequence[Row] = await self._raw.fetch(sql, *arguments)
+            return await request
         except _DRIVER_ERRORS as error:
             # A silent server may never answer, and after a failover only a new connection finds the primary.
             if isinstance(error, TimeoutError | asyncpg.ReadOnlySQLTransactionError):
                 self.abandon()
             raise _fault(error) from None
-        return rows
 
     def abandon(self) -> None:
         """Hang up, which undoes any transaction. The pool makes a new connection when it needs one."""
@@ -58,29 +89,41 @@ async def _leave_as_it_is(_: asyncpg.Connection) -> None:
     """Nothing here outlives a transaction, so asyncpg's reset would only double the round trips."""
 
 
+def _limits(seconds: float) -> dict[str, str]:
+    return {
+        # The server gives up first, so that a write which the player was told had failed cannot land later.
+        "statement_timeout": str(int(800 * seconds)),
+        # A frozen process must not keep its players' locks from the others.
+        "idle_in_transaction_session_timeout": "60s",
+    }
+
+
 class _Pool(Session):
-    def __init__(self, raw: asyncpg.Pool, seconds: float) -> None:
+    """Behind a pooler, only a transaction is sure to stay on one of the server's connections.
+
+    So there each statement runs in one, which sets its own limits, and no prepared statement is kept.
+    """
+
+    def __init__(self, raw: asyncpg.Pool, seconds: float, pooled: bool) -> None:
         self._raw = raw
         self._seconds = seconds
+        self._pooled = pooled
+        # Named, because a statement must see what was committed while its transaction waited for a lock.
+        self._begin = "BEGIN ISOLATION LEVEL READ COMMITTED"
+        if pooled:
+            self._begin += "".join(f"; SET LOCAL {name} = '{value}'" for name, value in _limits(seconds).items())
 
     @classmethod
-    async def create(cls, target: str, size: int, seconds: float) -> "_Pool":
+    async def create(cls, target: str, size: int, seconds: float, pooled: bool) -> "_Pool":
         raw = await asyncpg.create_pool(
-            target,
+            **_arguments(target),
+            **({"statement_cache_size": 0} if pooled else {"server_settings": _limits(seconds)}),
             min_size=0,
             max_size=size,
             reset=_leave_as_it_is,
-            timeout=CONNECT_SECONDS,
             command_timeout=seconds,
-            server_settings={
-                "application_name": "foursquare",
-                # The server gives up first, so that a write which the player was told had failed cannot land later.
-                "statement_timeout": str(int(800 * seconds)),
-                # A frozen process must not keep its players' locks from the others.
-                "idle_in_transaction_session_timeout": "60s",
-            },
         )
-        return cls(raw, seconds)
+        return cls(raw, seconds, pooled)
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[_Connection]:
@@ -95,8 +138,26 @@ class _Pool(Session):
             with suppress(*_DRIVER_ERRORS):
                 await self._raw.release(raw)
 
-    async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
+    @asynccontextmanager
+    async def transaction(self, locks: Sequence[int] = ()) -> AsyncIterator[_Connection]:
         async with self.connection() as connection:
+            try:
+                await connection.script(self._begin)
+                # One order everywhere, so that two transactions never wait for each other.
+                for lock in sorted(set(locks)):
+                    await connection.fetch("SELECT pg_advisory_xact_lock($1)", lock)
+                yield connection
+                await connection.script("COMMIT")
+            except Exception:
+                with suppress(DatabaseFault):
+                    await connection.script("ROLLBACK")
+                raise
+            except BaseException:
+                connection.abandon()
+                raise
+
+    async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
+        async with self.transaction() if self._pooled else self.connection() as connection:
             return await connection.run(statement, **values)
 
     async def close(self) -> None:
@@ -115,29 +176,15 @@ class PostgresDatabase(Database):
 
     @classmethod
     async def open(cls, target: str) -> "PostgresDatabase":
+        with explaining_errors(target):
+            pooled = await _is_pooled(target)
         return cls(
-            await _Pool.create(target, CLICK_CONNECTIONS, CLICK_SECONDS),
-            await _Pool.create(target, REPORT_CONNECTIONS, REPORT_SECONDS),
+            await _Pool.create(target, CLICK_CONNECTIONS, CLICK_SECONDS, pooled),
+            await _Pool.create(target, REPORT_CONNECTIONS, REPORT_SECONDS, pooled),
         )
 
-    @asynccontextmanager
-    async def _transaction(self, locks: Sequence[int]) -> AsyncIterator[Session]:
-        async with self._clicks.connection() as connection:
-            try:
-                # Named, because a statement must see what was committed while its transaction waited for a lock.
-                await connection.fetch("BEGIN ISOLATION LEVEL READ COMMITTED")
-                # One order everywhere, so that two transactions never wait for each other.
-                for lock in sorted(set(locks)):
-                    await connection.fetch("SELECT pg_advisory_xact_lock($1)", lock)
-                yield connection
-                await connection.fetch("COMMIT")
-            except Exception:
-                with suppress(DatabaseFault):
-                    await connection.fetch("ROLLBACK")
-                raise
-            except BaseException:
-                connection.abandon()
-                raise
+    def _transaction(self, locks: Sequence[int]) -> AbstractAsyncContextManager[Session]:
+        return self._clicks.transaction(locks)
 
     async def close(self) -> None:
         await self._clicks.close()

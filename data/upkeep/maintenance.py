@@ -8,13 +8,13 @@ from sqlalchemy import URL, NullPool
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from data.backends.database import UnusableDatabase
-from data.backends.targets import CONNECT_SECONDS, ELSEWHERE, explaining_errors, is_postgres
+from data.backends.targets import ELSEWHERE, explaining_errors, is_postgres
 
 _MAINTENANCE_LOCK = -1
 _SMALLEST_PAGE = 512
 
 
-def _prepare_file(path: Path, *, create: bool) -> None:
+def prepare_file(path: Path, *, create: bool) -> None:
     """Refuse what SQLite would explain badly, or overwrite."""
     if path.is_dir():
         raise UnusableDatabase(f"{path} is a folder. Name a file, such as {path / 'foursquare.db'}.")
@@ -31,16 +31,22 @@ def _prepare_file(path: Path, *, create: bool) -> None:
 
 def _engine(target: str, create: bool) -> AsyncEngine:
     if not is_postgres(target):
-        _prepare_file(Path(target), create=create)
+        prepare_file(Path(target), create=create)
         url = URL.create("sqlite+aiosqlite", database=target)
         return create_async_engine(url, hide_parameters=True, poolclass=NullPool)
 
-    import asyncpg
+    # Imported here, because asyncpg is an optional extra.
+    from data.backends.postgres import connect
 
     return create_async_engine(
         "postgresql+asyncpg://",
-        # asyncpg reads the URL itself: through SQLAlchemy, options such as sslmode would be refused.
-        async_creator=lambda: asyncpg.connect(target, timeout=CONNECT_SECONDS),
+        connect_args={
+            # Through SQLAlchemy's own URL, options such as sslmode would be refused.
+            "async_creator_fn": lambda: connect(target),
+            # A named statement would stay behind on a pooler's connection, and clash with the next client's.
+            "prepared_statement_name_func": lambda: "",
+            "prepared_statement_cache_size": 0,
+        },
         hide_parameters=True,
         poolclass=NullPool,
     )

@@ -94,7 +94,7 @@ async def test_postgres_is_refused_with_advice_and_without_the_password(database
     assert "Check the user and the password" in message
     assert "hush-hush" not in message
     assert "createdb" in await refusal(url._replace(path="/no_such_database").geturl())
-    assert "the URL is right" in await refusal(url._replace(query="sslmode=perhaps").geturl())
+    assert "Correct the URL" in await refusal(url._replace(query="sslmode=perhaps").geturl())
     await (await open_database(url._replace(query="sslmode=prefer").geturl())).close()
 
 
