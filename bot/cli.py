@@ -45,12 +45,16 @@ def _parser() -> _Parser:
     def command(name: str, summary: str) -> _Parser:
         return commands.add_parser(name, help=summary, description=summary)
 
+    setup = command("setup", "save the token, fill in the application's profile, and give the invite link")
+    setup.add_argument("-y", "--yes", action="store_true", help="fill in what the profile lacks without asking")
     command("run", "connect to Discord and serve games")
     demo = command("demo", "play in a browser, with no token")
     demo.add_argument("--port", type=_port, help="the port on 127.0.0.1")
-    command("doctor", "check the settings, the token, the database and the installation")
+    command("doctor", "try all that the bot needs, and say what to do about each fault")
     backup = command("backup", "write a checked copy of the SQLite database while games go on")
     backup.add_argument("destination", nargs="?", help="a new file, or a folder (default: the database's own folder)")
+    restore = command("restore", "put a backup in the SQLite database's place, and keep what it replaces")
+    restore.add_argument("backup", metavar="BACKUP", help="the backup's file")
     copy = command("copy-database", "copy everything between SQLite and PostgreSQL, and verify the copy")
     copy.add_argument("source", nargs="?", help="a SQLite path or postgresql:// URL (default: FOURSQUARE_DATABASE)")
     copy.add_argument("target", help="a SQLite path or postgresql:// URL that holds no data")
@@ -76,6 +80,10 @@ def _carry_out(arguments: argparse.Namespace) -> int:
 
     try:
         match arguments.command:
+            case "setup":
+                from bot.hosting.setup import set_up
+
+                return set_up(agreed=arguments.yes)
             case "doctor":
                 from bot.hosting.doctor import examine
 
@@ -88,6 +96,10 @@ def _carry_out(arguments: argparse.Namespace) -> int:
                 from bot.hosting.storage import backup
 
                 asyncio.run(backup(load_settings().database, arguments.destination))
+            case "restore":
+                from bot.hosting.storage import restore
+
+                asyncio.run(restore(load_settings().database, arguments.backup))
             case "copy-database":
                 from bot.hosting.storage import copy
 

@@ -1,99 +1,70 @@
-"""`foursquare doctor`: each check gives one line, and each fault says what to do."""
+"""`foursquare doctor`: each check takes the path that `run` takes and gives one line. Each fault says what to do."""
 
-import os
-import shutil
 from collections.abc import Awaitable
-from pathlib import Path
+from typing import TypeVar
 
 import coach
 import render
 from bot.hosting import HostError
-from bot.hosting.application import fetch_application
-from bot.hosting.gateway import SESSION_RESERVE
+from bot.hosting.cautions import cautions
+from bot.hosting.checks import Caution, discord_side, machine, storage
 from bot.hosting.settings import Settings, load_settings
-from bot.hosting.storage import megabytes
-from data import UnusableDatabase
-from data.backends.targets import is_postgres, name_of
-from data.upkeep.checkup import check
-from data.upkeep.migrate import formats
+from data import DatabaseFault, UnusableDatabase
 
-SPARE_BYTES = 100_000_000
-_FAULTS = (HostError, UnusableDatabase, render.MissingFont, coach.BadWeights)
+T = TypeVar("T")
+
+_FAULTS = (HostError, UnusableDatabase, DatabaseFault, render.MissingFont, coach.BadWeights)
 
 
-async def _token(settings: Settings) -> str:
-    application = await fetch_application(settings)
-    application.check()
-    if application.sessions_left <= SESSION_RESERVE:
-        raise HostError(
-            f"Only {application.sessions_left} of today's gateway sessions are left, so the bot will wait for more. "
-            "Find out what keeps restarting it."
-        )
-    return f"Discord accepts it for {application.name}. Invite the bot: {application.invite_link}"
+class _Report:
+    def __init__(self) -> None:
+        self.sound = True
+
+    def say(self, subject: str, finding: object) -> None:
+        verdict = "FAULT" if isinstance(finding, Exception) else "warn" if isinstance(finding, Caution) else "ok"
+        self.sound &= verdict != "FAULT"
+        print(f"{verdict:<6}{subject:<10}{finding}", flush=True)
+
+    async def attempt(self, subject: str, step: Awaitable[T]) -> T | None:
+        """What the step gives, or None once its fault has been reported."""
+        try:
+            return await step
+        except _FAULTS as fault:
+            self.say(subject, fault)
+            return None
+
+    async def check(self, subject: str, check: Awaitable[str]) -> None:
+        if finding := await self.attempt(subject, check):
+            self.say(subject, finding)
 
 
-async def _database(target: str) -> str:
-    if not is_postgres(target) and not os.path.exists(target):  # noqa: PTH110  # Path.exists raises where it may not look
-        folder = Path(target).absolute().parent
-        if not (os.access(folder, os.W_OK | os.X_OK) and folder.is_dir()):
-            raise HostError(f"Cannot create {target}. Make {folder} a folder that this user can write to.")
-        return f"{Path(target).absolute()} will be created at the first start."
-    checkup = await check(target)
-    if checkup.format is None:
-        return f"{name_of(target)} is empty, and will be set up at the first start."
-    version = "current" if checkup.format == formats()[-1] else f"the next start migrates it to {formats()[-1]}"
-    return (
-        f"{name_of(target)}: format {checkup.format} ({version}), {megabytes(checkup.size)}, games: {checkup.games:,}."
-    )
+async def _examine_set_up(report: _Report, settings: Settings) -> None:
+    report.say("settings", "They can be read.")
+    for caution in cautions(settings):
+        report.say("settings", Caution(caution))
+    if application := await report.attempt("token", discord_side.application_of(settings)):
+        await report.check("token", discord_side.token(application))
+        await report.check("gateway", discord_side.gateway(settings, application))
 
-
-async def _space(target: str) -> str:
-    if is_postgres(target):
-        return "Not checked: the disk is the PostgreSQL server's."
-    path = Path(target).absolute()
-    try:
-        free = shutil.disk_usage(next(folder for folder in path.parents if folder.exists())).free
-        # A migration or a backup may need the database's size once more.
-        needed = SPARE_BYTES + (path.stat().st_size if path.is_file() else 0)
-    except OSError as error:
-        raise HostError(f"Cannot look into {path.parent} ({error.strerror}). Let this user read it.") from error
-    if free < needed:
-        raise HostError(f"Only {megabytes(free)} is free in {path.parent}. Make that {megabytes(needed)} or more.")
-    return f"{megabytes(free)} is free."
-
-
-async def _font() -> str:
-    render.check_font()
-    return "It loads."
-
-
-async def _weights() -> str:
-    coach.check_weights()
-    return "Its weights load."
-
-
-def _report(subject: str, finding: object, *, sound: bool) -> bool:
-    print(f"{'ok' if sound else 'FAULT':<6}{subject:<10}{finding}", flush=True)
-    return sound
+    async with storage.Examined(settings) as stored:
+        await report.check("database", stored.database())
+        if application:
+            await report.check("commands", discord_side.commands(settings, application, stored.facts))
+        await report.check("space", stored.space())
+        await report.check("backups", stored.backups())
+    if settings.metrics_address:
+        await report.check("metrics", machine.metrics(settings.metrics_address))
 
 
 async def examine() -> int:
     """Print every check's finding. Returns the exit code."""
-    checks: dict[str, Awaitable[str]] = {}
+    report = _Report()
     try:
         settings = load_settings()
     except HostError as fault:
-        sound = _report("settings", f"{fault} The token and the database are checked after that.", sound=False)
+        report.say("settings", HostError(f"{fault} The token and the database are checked after that."))
     else:
-        sound = _report("settings", "They can be read.", sound=True)
-        checks = {
-            "token": _token(settings),
-            "database": _database(settings.database),
-            "space": _space(settings.database),
-        }
-    for subject, finding in (checks | {"font": _font(), "coach": _weights()}).items():
-        try:
-            _report(subject, await finding, sound=True)
-        except _FAULTS as fault:
-            sound = _report(subject, fault, sound=False)
-    return 0 if sound else 1
+        await _examine_set_up(report, settings)
+    await report.check("font", machine.font())
+    await report.check("coach", machine.worker())
+    return 0 if report.sound else 1

@@ -13,7 +13,7 @@ from discord.http import Route
 from yarl import URL
 
 from bot.hosting import HostError
-from bot.hosting.application import REJECTED_TOKEN
+from bot.hosting.application import RejectedToken
 from bot.hosting.client import FoursquareBot
 from bot.hosting.settings import Settings
 from data import Database
@@ -22,10 +22,11 @@ log = logging.getLogger(__name__)
 
 # Discord resets the token of a bot that uses up its day's IDENTIFYs. The reserve covers other processes' in flight.
 SESSION_RESERVE = 20
+CONNECT_SECONDS = 15.0
 
-# Discord forbids trying again after these. discord.py turns the last of them, 4014, into an error of its own.
+_BAD_TOKEN = 4004
+# Discord forbids trying again after that or these. discord.py turns the last of them, 4014, into an error of its own.
 _FINAL_CLOSE_CODES = {
-    4004: REJECTED_TOKEN,
     4010: "Discord refused this process's shards. Check FOURSQUARE_SHARD_COUNT and FOURSQUARE_SHARD_IDS.",
     4011: "The bot is in too many servers for its shards. Raise FOURSQUARE_SHARD_COUNT, or leave it out.",
     4012: "Discord no longer speaks this gateway version. Upgrade the bot.",
@@ -39,7 +40,7 @@ class Pace:
 
     WINDOW = 600.0
     FREE_PER_SHARD = 3
-    # discord.py gives up on a connection after 60 s, this wait included.
+    # Between two attempts of one shard. With the 5 s before an IDENTIFY, it is back within a minute of the gateway.
     LONGEST = 45.0
 
     def __init__(self) -> None:
@@ -49,11 +50,26 @@ class Pace:
         while self._attempts and self._attempts[0] < now - self.WINDOW:
             self._attempts.popleft()
         excess = len(self._attempts) - self.FREE_PER_SHARD * shards
-        self._attempts.append(now)
-        if excess < 0:
-            return 0.0
-        # The jitter keeps processes that lost the gateway together from coming back together.
-        return min(2.0 ** min(excess, 10), self.LONGEST) * random.uniform(0.75, 1)
+        wait = 0.0
+        if excess >= 0:
+            # The jitter keeps processes that lost the gateway together from coming back together.
+            pause = min(2.0 ** min(excess // shards, 10), self.LONGEST) * random.uniform(0.75, 1)
+            # discord.py connects shards in turn, so a full pause for each would keep the last away for minutes.
+            wait = max(0.0, self._attempts[-shards] + pause - now)
+        self._attempts.append(now + wait)
+        return wait
+
+
+class _NoBackoff:
+    """Stands in for discord.py's own pause after a failure, which grows to 1,024 s. `Pace` does that job."""
+
+    def delay(self) -> float:
+        return 0.0
+
+
+def gateway_address(settings: Settings, url: str) -> str:
+    """`/gateway/bot` and READY may name Discord's own gateway, which would lead around the host's proxy."""
+    return str(URL(settings.gateway_url).with_query(URL(url).query)) if settings.gateway_url else url
 
 
 class HostedBot(FoursquareBot):
@@ -65,11 +81,11 @@ class HostedBot(FoursquareBot):
         )
         self.connected_shards: set[int] = set()
         self.connection_attempts = 0
-        self._proxy = URL(settings.gateway_url) if settings.gateway_url else None
+        self._settings = settings
         self._pace = Pace()
         Route.BASE = settings.api_url
-        if self._proxy:
-            DiscordWebSocket.DEFAULT_GATEWAY = self._proxy
+        if settings.gateway_url:
+            DiscordWebSocket.DEFAULT_GATEWAY = URL(settings.gateway_url)
         # The one call that every connection goes through, whether first, resumed or new.
         self._open_socket = self.http.ws_connect
         self.http.ws_connect = self._paced_socket  # type: ignore[method-assign]
@@ -85,17 +101,22 @@ class HostedBot(FoursquareBot):
         except discord.PrivilegedIntentsRequired as error:
             raise HostError(_FINAL_CLOSE_CODES[4014]) from error
         except discord.ConnectionClosed as error:
+            if error.code == _BAD_TOKEN:
+                raise RejectedToken(self._settings) from error
             advice = _FINAL_CLOSE_CODES.get(error.code, f"Discord closed the gateway with code {error.code}.")
             raise HostError(advice) from error
+
+    async def launch_shard(self, gateway: URL, shard_id: int, *, initial: bool = False) -> None:
+        await super().launch_shard(gateway, shard_id, initial=initial)
+        self.shards[shard_id]._parent._backoff = _NoBackoff()  # type: ignore[assignment]
 
     async def _paced_socket(self, url: str, *, compress: int = 0) -> aiohttp.ClientWebSocketResponse:
         if delay := self._pace.delay(time.monotonic(), len(self.own_shards)):
             log.warning("The gateway keeps failing. Connecting again in %.1f s.", delay)
             await asyncio.sleep(delay)
         self.connection_attempts += 1
-        # `/gateway/bot` and READY may name Discord's own gateway, which would lead around the proxy.
-        address = str(self._proxy.with_query(URL(url).query)) if self._proxy else url
-        return await self._open_socket(address, compress=compress)
+        async with asyncio.timeout(CONNECT_SECONDS):
+            return await self._open_socket(gateway_address(self._settings, url), compress=compress)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """Go by Discord's own count of sessions, which outlasts restarts and covers every process."""

@@ -13,6 +13,7 @@ from prometheus_client.exposition import generate_latest
 from bot.hosting import HostError
 from bot.hosting.gateway import HostedBot
 from bot.hosting.settings import Address
+from bot.scheduling.backups import Backups
 from data import Database, facts
 from data.backends.database import DatabaseFault
 
@@ -63,6 +64,11 @@ class Metrics:
         yield latency
         yield CounterMetricFamily("foursquare_gateway_connections", "Attempts to connect.", bot.connection_attempts)
         yield GaugeMetricFamily("foursquare_servers", "Servers on this process's shards.", len(bot.guilds))
+        if backups := bot.scheduler.find(Backups):
+            latest = backups.rotation.latest(bot.services.clock())
+            made = latest.made.timestamp() if latest else 0
+            yield GaugeMetricFamily("foursquare_backup_timestamp_seconds", "When the latest backup was made.", made)
+            yield CounterMetricFamily("foursquare_backup_failures", "Backups that failed.", backups.failures)
 
     async def page(self, _: web.Request) -> web.Response:
         return web.Response(body=generate_latest(self._registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
@@ -76,6 +82,13 @@ async def _takes_writes(database: Database) -> bool:
     except (DatabaseFault, TimeoutError):
         return False
     return True
+
+
+def cannot_serve(address: Address, error: Exception) -> HostError:
+    return HostError(
+        f"Cannot serve metrics on {address.host}:{address.port} ({error}). "
+        "Set FOURSQUARE_METRICS_ADDRESS to a free port of this machine."
+    )
 
 
 @asynccontextmanager
@@ -96,10 +109,7 @@ async def serving_metrics(address: Address, bot: HostedBot, database: Database) 
         try:
             await web.TCPSite(runner, *address).start()
         except (OSError, UnicodeError) as error:
-            raise HostError(
-                f"Cannot serve metrics on {address.host}:{address.port} ({error}). "
-                "Set FOURSQUARE_METRICS_ADDRESS to a free port of this machine."
-            ) from error
+            raise cannot_serve(address, error) from error
         yield
     finally:
         await runner.cleanup()

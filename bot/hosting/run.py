@@ -4,33 +4,47 @@ import asyncio
 import logging
 import signal
 from contextlib import AsyncExitStack, suppress
+from functools import partial
+from pathlib import Path
 
 import aiohttp
 import discord
 
 from bot.hosting import HostError
-from bot.hosting.application import REJECTED_TOKEN, Application, Unreachable, fetch_application
-from bot.hosting.gateway import HostedBot
+from bot.hosting.application import Application, RejectedToken, Unreachable, fetch_application, reason_of
+from bot.hosting.cautions import cautions
+from bot.hosting.gateway import HostedBot, Pace
 from bot.hosting.logs import start_logging
 from bot.hosting.memory import calm_the_collector, return_large_blocks
 from bot.hosting.metrics import serving_metrics
 from bot.hosting.settings import Settings
+from bot.scheduling.backups import Backups
 from data import open_database
+from data.backends.targets import explaining_errors, is_postgres
+from data.upkeep.lock import sole_use
+from data.upkeep.maintenance import prepare_file
+from data.upkeep.rotation import Rotation
 
 log = logging.getLogger(__name__)
-
-LONGEST_RETRY = 300.0
 
 
 async def serve(settings: Settings) -> None:
     settings.required_token()
-    start_logging(settings.secrets())
+    faults = start_logging(settings.secrets())
     return_large_blocks()
     stop = _stop_on_signal()
     async with AsyncExitStack() as stack:
+        stack.callback(faults.flush)
+        rotation = None if is_postgres(settings.database) else _take_the_file(settings, stack)
+        for caution in cautions(settings):
+            log.warning("%s", caution)
+        if rotation and (backup := await rotation.before_migration(discord.utils.utcnow())):
+            log.info("Backed the database up to %s before migrating it.", backup)
         database = await open_database(settings.database)
         stack.push_async_callback(database.close)
         bot = await stack.enter_async_context(HostedBot(database, settings))
+        if rotation:
+            bot.scheduler.add(partial(Backups, rotation=rotation))
         if settings.metrics_address:
             await stack.enter_async_context(serving_metrics(settings.metrics_address, bot, database))
 
@@ -49,6 +63,15 @@ async def serve(settings: Settings) -> None:
         with suppress(asyncio.CancelledError):
             await session
     log.info("Stopped.")
+
+
+def _take_the_file(settings: Settings, stack: AsyncExitStack) -> Rotation | None:
+    """Become the one process that serves from a SQLite file. Returns its backups, unless they are turned off."""
+    path = Path(settings.database)
+    with explaining_errors(settings.database):
+        prepare_file(path, create=True)
+    stack.enter_context(sole_use(path, "Stop that one first: two would play each move twice."))
+    return Rotation(path, settings.backups) if settings.backups else None
 
 
 def _stop_on_signal() -> asyncio.Event:
@@ -73,6 +96,10 @@ def _stop_on_signal() -> asyncio.Event:
 async def _session(bot: HostedBot, settings: Settings) -> None:
     application = await _application_once_reachable(settings)
     application.check()
+    try:
+        application.check_invite()
+    except HostError as fault:
+        log.warning("%s", fault)
     log.info("Invite %s to a server: %s", application.name, application.invite_link)
     log.info("%s", application.user_install_advice)
     bot.tree.allowed_installs = application.installs
@@ -80,10 +107,9 @@ async def _session(bot: HostedBot, settings: Settings) -> None:
     try:
         await bot.login(settings.required_token())
     except discord.LoginFailure as error:
-        raise HostError(REJECTED_TOKEN) from error
+        raise RejectedToken(settings) from error
     except (discord.HTTPException, aiohttp.ClientError, TimeoutError) as error:
-        reason = " ".join(str(error).split())[:200] or "no answer in time"
-        raise HostError(f"Discord failed while the bot was logging in ({reason}). Start it again.") from error
+        raise HostError(f"Discord failed while the bot was logging in ({reason_of(error)}). Start it again.") from error
     calm_the_collector()
     await bot.stay_connected()
 
@@ -98,4 +124,4 @@ async def _application_once_reachable(settings: Settings) -> Application:
             wait = max(delay, error.retry_after)
             log.warning("%s Trying again in %.0f s.", error, wait)
         await asyncio.sleep(wait)
-        delay = min(2 * delay, LONGEST_RETRY)
+        delay = min(2 * delay, Pace.LONGEST)

@@ -1,18 +1,22 @@
 """The host's settings, from the environment and `.env`."""
 
+import os
 import re
 from pathlib import Path
-from typing import Annotated, NamedTuple, Self
-from urllib.parse import parse_qs, unquote, urlsplit
+from typing import NamedTuple, Self
+from urllib.parse import parse_qsl, unquote, urlsplit
 
-from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
-from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator, model_validator
 
 from bot.hosting import HostError
 from bot.hosting.env_file import read_env_file
+from data.backends.urls import read_url
 
 ENV_FILE = Path(".env")
-WHERE_THE_TOKEN_IS = "Copy one from Bot > Reset Token at https://discord.com/developers/applications"
+TOKEN = "DISCORD_TOKEN"
+PORTAL = "https://discord.com/developers/applications"
+WHERE_THE_TOKEN_IS = f"Copy one from Bot > Reset Token at {PORTAL}"
+_TOKEN_LINE = re.compile(rf"^\ufeff?(?:{TOKEN}\s*=)?")
 
 
 class Address(NamedTuple):
@@ -44,6 +48,10 @@ def checked_database(target: str) -> str:
         well_formed = False
     if not well_formed:
         raise ValueError("must read postgresql://user:password@host:port/name, with the password percent-encoded")
+    try:
+        read_url(target)
+    except ValueError as error:
+        raise ValueError(f"has an option that cannot be read: {error}") from None
     return f"postgresql://{rest}"
 
 
@@ -64,40 +72,41 @@ def _unquoted(text: str) -> str:
     return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_ignore_empty=True, hide_input_in_errors=True, frozen=True)
+def _tidy(values: dict[str, str]) -> dict[str, str]:
+    return {name: tidy for name, value in values.items() if (tidy := _unquoted(value))}
+
+
+def _bare(token: str) -> str:
+    return re.sub(r"(?i)^bot\s+", "", token)
+
+
+def has_comment(value: str) -> bool:
+    return bool(re.search(r"(?:^|\s)#", value))
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(hide_input_in_errors=True, frozen=True)
 
     token: SecretStr | None = Field(default=None, alias="DISCORD_TOKEN")
     database: str = Field(default="foursquare.db", alias="FOURSQUARE_DATABASE", repr=False)
     api_url: str = Field(default="https://discord.com/api/v10", alias="FOURSQUARE_API_URL")
     gateway_url: str | None = Field(default=None, alias="FOURSQUARE_GATEWAY_URL")
     shard_count: int | None = Field(default=None, alias="FOURSQUARE_SHARD_COUNT")
-    shard_ids: Annotated[tuple[int, ...] | None, NoDecode] = Field(default=None, alias="FOURSQUARE_SHARD_IDS")
-    metrics_address: Annotated[Address | None, NoDecode] = Field(default=None, alias="FOURSQUARE_METRICS_ADDRESS")
+    shard_ids: tuple[int, ...] | None = Field(default=None, alias="FOURSQUARE_SHARD_IDS")
+    metrics_address: Address | None = Field(default=None, alias="FOURSQUARE_METRICS_ADDRESS")
+    backups: int = Field(default=7, alias="FOURSQUARE_BACKUPS")
 
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        """`.env` arrives as arguments, since the built-in reader knows one encoding. The environment overrides it."""
-        return env_settings, init_settings
-
-    @model_validator(mode="before")
-    @classmethod
-    def _tidy(cls, values: dict[str, str]) -> dict[str, str]:
-        return {name: tidy for name, value in values.items() if (tidy := _unquoted(value))}
+    from_environment: frozenset[str] = frozenset()
+    """The names whose values are the environment's."""
+    hiding: frozenset[str] = frozenset()
+    """Those of them for which the file has another value."""
 
     @field_validator("token", mode="before")
     @classmethod
     def _token(cls, text: str | None) -> str | None:
         if text is None:
             return None
-        token = re.sub(r"(?i)^bot\s+", "", text)
+        token = _bare(text)
         if not re.fullmatch(r"[\w.=+/-]+", token, re.ASCII):
             raise ValueError(f"holds a space or a sign that no token has. {WHERE_THE_TOKEN_IS}")
         return token
@@ -128,6 +137,13 @@ class Settings(BaseSettings):
             return None
         if not re.fullmatch(r"0*[1-9]\d{0,4}", text):
             raise ValueError("must be a whole number from 1 up, such as 8")
+        return int(text)
+
+    @field_validator("backups", mode="before")
+    @classmethod
+    def _backups(cls, text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,4}", text):
+            raise ValueError("must be how many backups to keep, such as 7, or 0 for none")
         return int(text)
 
     @field_validator("shard_ids", mode="before")
@@ -174,8 +190,16 @@ class Settings(BaseSettings):
             # Notepad adds the ending unasked, and Explorer hides it.
             if Path(f"{ENV_FILE}.txt").exists():
                 raise HostError(f"DISCORD_TOKEN is not set. Rename {ENV_FILE}.txt to {ENV_FILE}.")
-            raise HostError(f"DISCORD_TOKEN is not set. {WHERE_THE_TOKEN_IS} into {ENV_FILE} as DISCORD_TOKEN=...")
+            raise HostError("DISCORD_TOKEN is not set. Run `foursquare setup`, or in a checkout `scripts/run setup`.")
         return self.token.get_secret_value()
+
+    def token_advice(self) -> str:
+        """Where a token that does not work came from, and what to do. It goes on from the setting's name."""
+        if TOKEN in self.hiding:
+            return f"which comes from the environment and hides another in {ENV_FILE}. Unset the variable."
+        if TOKEN in self.from_environment:
+            return f"which comes from the environment. {WHERE_THE_TOKEN_IS}"
+        return f"which comes from {ENV_FILE}. {WHERE_THE_TOKEN_IS} and run `foursquare setup`."
 
     def secrets(self) -> list[str]:
         """Every text that must stay out of the log."""
@@ -183,19 +207,44 @@ class Settings(BaseSettings):
         if "://" in self.database:
             url = urlsplit(self.database)
             found += [url.password, unquote(url.password)] if url.password else []
-            found += parse_qs(url.query).get("password", [])
+            found += [value for name, value in parse_qsl(url.query) if name.endswith("password")]
         return found
 
 
 NAMES = tuple(field.alias for field in Settings.model_fields.values() if field.alias)
 
 
-def load_settings() -> Settings:
+def variables() -> dict[str, str]:
+    """The settings that the environment holds."""
+    return _tidy({name.upper(): value for name, value in os.environ.items() if name.upper() in NAMES})
+
+
+def _refuse_comments(environment: dict[str, str]) -> None:
+    for name, value in environment.items():
+        # A host who has been playing on a file of such a name keeps it, and is warned.
+        in_use = name == "FOURSQUARE_DATABASE" and os.path.isfile(os.path.expanduser(value))  # noqa: PTH111, PTH113
+        if has_comment(value) and not in_use:
+            raise HostError(
+                f"The environment variable {name} has a comment in its value. Docker's --env-file and systemd "
+                "pass on all that follows the = sign, so put the # and its text on a line of their own."
+            )
+
+
+def load_settings(*, token: str | None = None) -> Settings:
+    """The environment overrides the file, and `token` overrides both."""
+    in_file, environment = _tidy(read_env_file(ENV_FILE, NAMES)), variables()
+    if token is not None:
+        environment.pop(TOKEN, None)
+        in_file = _tidy(in_file | {TOKEN: _TOKEN_LINE.sub("", token)})
+    _refuse_comments(environment)
+    hiding = frozenset(name for name, value in environment.items() if _bare(in_file.get(name, value)) != _bare(value))
     try:
-        return Settings(**read_env_file(ENV_FILE, NAMES))  # type: ignore[arg-type]
-    except ValidationError as invalid:
-        faults = (
-            " ".join([*map(str, error["loc"][:1]), error["msg"].removeprefix("Value error, ")])
-            for error in invalid.errors()
+        return Settings.model_validate(
+            {**in_file, **environment, "from_environment": frozenset(environment), "hiding": hiding}
         )
+    except ValidationError as invalid:
+        faults = []
+        for error in invalid.errors():
+            name, fault = "".join(map(str, error["loc"][:1])), error["msg"].removeprefix("Value error, ")
+            faults.append(f"{'The environment variable ' * (name in environment)}{name} {fault}".strip())
         raise HostError(". ".join(faults) + ".") from None

@@ -1,4 +1,4 @@
-"""`foursquare backup` and `foursquare copy-database`."""
+"""`foursquare backup`, `foursquare restore` and `foursquare copy-database`."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -7,14 +7,13 @@ from typing import NoReturn
 from tqdm import tqdm
 
 from bot.hosting import HostError
+from bot.hosting.cautions import url_cautions
 from bot.hosting.settings import checked_database
 from data.backends.targets import is_postgres, name_of
-from data.upkeep.backup import back_up
+from data.upkeep.backup import back_up, megabytes
+from data.upkeep.restore import restore as put_back
+from data.upkeep.rotation import STAMP
 from data.upkeep.transfer import transfer
-
-
-def megabytes(size: int) -> str:
-    return f"{size / 1e6:,.1f} MB"
 
 
 async def backup(database: str, destination: str | None) -> None:
@@ -26,9 +25,23 @@ async def backup(database: str, destination: str | None) -> None:
     source = Path(database)
     path = Path(destination) if destination else source.parent
     if not destination or destination.endswith(("/", "\\")) or path.is_dir():
-        path /= f"{source.stem}-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
+        path /= f"{source.stem}-{datetime.now(UTC):{STAMP}}.db"
     checkup = await back_up(source, path)
     print(f"Wrote and checked {path}: {megabytes(checkup.size)}, games: {checkup.games:,}.")
+
+
+async def restore(database: str, backup: str) -> None:
+    if is_postgres(database):
+        raise HostError(
+            "This restores SQLite. For PostgreSQL, use pg_restore on a dump, "
+            "or `foursquare copy-database` to fill an empty database from a SQLite backup."
+        )
+    if "://" in backup:
+        raise HostError("The backup must be a file. `foursquare copy-database` copies from PostgreSQL.")
+    checkup, kept = await put_back(Path(backup), Path(database), datetime.now(UTC))
+    print(f"Restored {database} from {backup}: {megabytes(checkup.size)}, games: {checkup.games:,}.")
+    if kept:
+        print(f"The database that it replaced is kept as {kept}, until you delete it.")
 
 
 def _argument(role: str, text: str) -> str:
@@ -40,6 +53,8 @@ def _argument(role: str, text: str) -> str:
 
 async def copy(source: str, target: str) -> None:
     source, target = _argument("source", source), _argument("target", target)
+    for caution in (*url_cautions(source), *url_cautions(target)):
+        print(caution)
     bar: tqdm[NoReturn] | None = None
 
     def show(done: int, total: int) -> None:

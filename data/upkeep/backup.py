@@ -2,9 +2,12 @@
 
 import asyncio
 import os
+import shutil
 import sqlite3
 import tempfile
-from contextlib import closing
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 from data.backends.database import UnusableDatabase
@@ -12,34 +15,88 @@ from data.upkeep.checkup import Checkup, check
 from data.upkeep.maintenance import maintenance
 from data.upkeep.migrate import stored_format
 
+SPARE_BYTES = 100_000_000
+"""What a copy leaves free, for the games that go on."""
+_PAGES_A_STEP = 512
 
-def _snapshot(source: Path, copy: Path) -> None:
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB"
+
+
+def require_room(source: Path, folder: Path) -> None:
+    """Refuse a copy that would leave the folder's disk all but full."""
+    files = (source, Path(f"{source.resolve()}-wal"))
+    needed = SPARE_BYTES + sum(file.stat().st_size for file in files if file.is_file())
+    free = shutil.disk_usage(folder).free
+    if free < needed:
+        raise UnusableDatabase(
+            f"Only {megabytes(free)} is free in {folder.absolute()}, too little for a copy of the database. "
+            f"Make that {megabytes(needed)} or more."
+        )
+
+
+def _snapshot(source: Path, copy: Path, abandoned: threading.Event) -> None:
     copy.touch(mode=0o600)
-    with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(copy)) as target:
-        # In one step, which reads one moment and holds up no writer. In several, each click would start it over.
-        live.backup(target)
+    with (
+        copy.open("r+b") as file,
+        closing(sqlite3.connect(source, isolation_level=None)) as live,
+        closing(sqlite3.connect(copy)) as target,
+    ):
+
+        def after_step(*_: int) -> None:
+            if abandoned.is_set():
+                raise InterruptedError
+            # Little by little, or a click's commit would wait for the disk behind the whole copy.
+            os.fsync(file)
+
+        # One moment throughout, which holds up no writer. Without it, each click would start the copy over.
+        live.execute("BEGIN")
+        live.execute("SELECT count(*) FROM sqlite_master").fetchall()
+        live.backup(target, pages=_PAGES_A_STEP, progress=after_step)
         # So that the backup is one file, which even a read-only disk can open.
         target.execute("PRAGMA journal_mode=DELETE")
-    with copy.open("r+b") as file:
         os.fsync(file)
 
 
-async def back_up(source: Path, destination: Path) -> Checkup:
-    """Write and check the copy. The destination appears only once it is known to be sound."""
+async def format_of(source: Path) -> str | None:
     async with maintenance(str(source), write=False) as connection:
-        if await connection.run_sync(stored_format, str(source)) is None:
-            raise UnusableDatabase(f"The database {source} is empty, so there is nothing to back up.")
+        return await connection.run_sync(stored_format, str(source))
+
+
+@asynccontextmanager
+async def checked_copy(source: Path, folder: Path, prefix: str) -> AsyncIterator[tuple[Path, Checkup]]:
+    """A sound copy, in a new folder inside this one. It is thrown away unless it is moved out."""
+    if await format_of(source) is None:
+        raise UnusableDatabase(f"The database {source} is empty, so there is nothing to copy.")
+    require_room(source, folder)
+    with tempfile.TemporaryDirectory(prefix=prefix, dir=folder, ignore_cleanup_errors=True) as scratch:
+        draft, abandoned = Path(scratch, source.name), threading.Event()
+        try:
+            await asyncio.to_thread(_snapshot, source, draft, abandoned)
+        finally:
+            abandoned.set()
+        try:
+            checkup = await check(str(draft))
+        except UnusableDatabase as error:
+            # Page for page it is the source, so its faults are the source's.
+            raise UnusableDatabase(str(error).replace(str(draft), str(source))) from None
+        yield draft, checkup
+
+
+def reason_of(error: OSError | sqlite3.Error) -> str:
+    return str(error.strerror if isinstance(error, OSError) else error)
+
+
+async def back_up(source: Path, destination: Path, scratch_prefix: str = ".unfinished-backup-") -> Checkup:
+    """Write and check the copy. The destination appears only once it is known to be sound."""
     try:
         if destination.exists():
             raise UnusableDatabase(f"{destination} exists already. Name a new file: a backup overwrites nothing.")
-        with tempfile.TemporaryDirectory(prefix=".unfinished-backup-", dir=destination.parent) as folder:
-            draft = Path(folder, destination.name)
-            await asyncio.to_thread(_snapshot, source, draft)
-            checkup = await check(str(draft))
+        async with checked_copy(source, destination.parent, scratch_prefix) as (draft, checkup):
             draft.rename(destination)
     except (OSError, sqlite3.Error) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
         raise UnusableDatabase(
-            f"Cannot write the backup {destination} ({reason}). Name a writable folder with room for it."
+            f"Cannot write the backup {destination} ({reason_of(error)}). Name a writable folder with room for it."
         ) from None
     return checkup

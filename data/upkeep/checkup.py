@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 
 from data.backends.database import UnusableDatabase
-from data.backends.targets import is_postgres
+from data.backends.targets import RESTORE, is_postgres
 from data.tables.games import games
 from data.upkeep.maintenance import maintenance
 from data.upkeep.migrate import prove_writable, stored_format
@@ -30,7 +30,7 @@ async def check(target: str) -> Checkup:
             measure = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
             verdict = (await connection.exec_driver_sql("PRAGMA integrity_check(1)")).scalar()
             if verdict != "ok" or (await connection.exec_driver_sql("PRAGMA foreign_key_check")).first():
-                raise UnusableDatabase(f"The database {target} is damaged. Restore a backup.")
+                raise UnusableDatabase(f"The database {target} is damaged. {RESTORE}")
         size = (await connection.exec_driver_sql(measure)).scalar_one()
         count = (await connection.execute(select(func.count()).select_from(games))).scalar_one() if found else 0
     # Apart from the long read above, so that clicks wait for this alone.

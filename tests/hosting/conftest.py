@@ -13,9 +13,17 @@ def env_file(tmp_path, monkeypatch):
     """An empty working directory, and none of the developer's own settings."""
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.upper() in NAMES:
+        if name.upper() in (*NAMES, "DATABASE_URL"):
             monkeypatch.delenv(name)
     return tmp_path / ".env"
+
+
+@pytest.fixture(autouse=True)
+def mounts(tmp_path_factory, monkeypatch):
+    """The system's list of file systems, so that it does not matter on which kind the tests run."""
+    path = tmp_path_factory.mktemp("system") / "mounts"
+    monkeypatch.setattr("bot.hosting.cautions.MOUNTS", path)
+    return path
 
 
 @pytest.fixture

@@ -7,7 +7,18 @@ from bot.cli import main
 from tests.loopback.process import CHECKOUT
 
 
-@pytest.mark.parametrize("arguments", [[], ["serve"], ["run", "now"], ["demo", "--port", "http"], ["copy-database"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [],
+        ["serve"],
+        ["run", "now"],
+        ["demo", "--port", "http"],
+        ["copy-database"],
+        ["restore"],
+        ["doctor", "--channel", "#games"],
+    ],
+)
 def test_a_mistyped_command_gets_one_line(arguments, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(arguments)

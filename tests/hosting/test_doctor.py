@@ -1,15 +1,29 @@
+import errno
 import shutil
 import sqlite3
 from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 
 import coach.weights
 import render
-from data import open_database
+from bot.services.workers import Workers
+from data import UnusableDatabase, open_database
 from tests.loopback import TOKEN
 
 pytestmark = pytest.mark.usefixtures("discord")
+
+
+@pytest.fixture(autouse=True)
+def worker(request, monkeypatch):
+    """A worker takes a second to start, so only one test does."""
+
+    async def no_job(*_, **__):
+        pass
+
+    if "really_started" not in request.node.name:
+        monkeypatch.setattr(Workers, "run", no_job)
 
 
 def faults(report: str) -> dict[str, str]:
@@ -25,9 +39,8 @@ async def test_a_sound_installation_passes_before_its_first_start_and_after(four
     await (await open_database(database_target)).close()
     code, report = await foursquare("doctor")
     assert code == 0
-    assert [line.split()[:2] for line in report.splitlines()] == [
-        ["ok", subject] for subject in ("settings", "token", "database", "space", "font", "coach")
-    ]
+    subjects = ("settings", "token", "gateway", "database", "commands", "space", "backups", "font", "coach")
+    assert [line.split()[:2] for line in report.splitlines()] == [["ok", subject] for subject in subjects]
     assert "(current)" in report
     assert TOKEN not in report
     assert "@" not in report
@@ -50,6 +63,7 @@ async def test_every_fault_is_reported_in_one_run(foursquare, tmp_path, monkeypa
     assert "Reset Token" in found["token"]
     assert "not a database" in found["database"]
     assert "Only 5.0 MB is free" in found["space"]
+    assert "too little for a copy" in found["backups"]
     assert "Reinstall" in found["font"]
     assert "Reinstall" in found["coach"]
 
@@ -67,7 +81,8 @@ async def test_a_bad_setting_is_a_fault(foursquare, monkeypatch):
         (lambda discord: discord.fail("GET", 404), "Correct FOURSQUARE_API_URL"),
         (lambda discord: discord.portal.application.clear(), "the answer is not Discord's"),
         (lambda discord: discord.portal.application.update(interactions_endpoint_url="set"), "Clear it"),
-        (lambda discord: setattr(discord, "sessions_left", 2), "keeps restarting"),
+        (lambda discord: setattr(discord.portal, "sessions_left", 2), "keeps restarting"),
+        (lambda discord: discord.portal.application.update(bot_require_code_grant=True), "Untick Requires OAuth2"),
     ],
 )
 async def test_what_is_wrong_at_discord_is_named(foursquare, discord, spoil, advice):
@@ -89,3 +104,53 @@ async def test_damage_inside_the_file_is_found(foursquare, tmp_path):
         assert code == 1
         assert "Restore a backup" in report
     assert list(tmp_path.iterdir()) == [path]
+
+
+async def test_a_token_that_is_rejected_is_traced_to_where_it_came_from(foursquare, env_file, monkeypatch):
+    env_file.write_text(f"DISCORD_TOKEN={TOKEN}")
+    monkeypatch.setenv("DISCORD_TOKEN", "stale")
+    _, report = await foursquare("doctor")
+    assert "comes from the environment and hides another in .env" in faults(report)["token"]
+    assert "Reset Token" not in report
+    monkeypatch.delenv("DISCORD_TOKEN")
+    env_file.write_text("DISCORD_TOKEN=stale")
+    assert "comes from .env" in faults((await foursquare("doctor"))[1])["token"]
+
+
+async def test_a_gateway_that_is_blocked_is_a_fault_and_no_session_is_spent(foursquare, discord):
+    discord.gateway.down = True
+    assert list(faults((await foursquare("doctor"))[1])) == ["gateway"]
+    discord.gateway.down = False
+    assert (await foursquare("doctor"))[0] == 0
+    assert discord.gateway.identifies == 0
+
+
+async def test_an_old_sqlite_is_refused_before_anything_is_made(foursquare, monkeypatch, tmp_path):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    assert "SQLite 3.34.1, and the bot needs 3.35" in faults((await foursquare("doctor"))[1])["database"]
+    with pytest.raises(UnusableDatabase, match="Use a newer system"):
+        await open_database("foursquare.db")
+    assert list(tmp_path.iterdir()) == []
+
+
+async def test_a_worker_is_really_started(foursquare, monkeypatch):
+    def no_semaphores(*_, **__):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    assert "ok    coach     Its weights load, and a worker gives a hint." in (await foursquare("doctor"))[1]
+    monkeypatch.setattr("multiprocessing.synchronize.SemLock.__init__", no_semaphores)
+    assert "/dev/shm" in faults((await foursquare("doctor"))[1])["coach"]
+
+
+async def test_a_table_that_takes_no_write_is_a_fault_and_the_trial_leaves_nothing(foursquare):
+    await (await open_database("foursquare.db")).close()
+    assert (await foursquare("doctor"))[0] == 0
+    with closing(sqlite3.connect("foursquare.db")) as connection:
+        assert connection.execute("SELECT * FROM facts").fetchall() == []
+        connection.execute("CREATE TRIGGER no BEFORE INSERT ON facts BEGIN SELECT RAISE(FAIL, 'denied'); END")
+    assert "takes no write (denied)" in faults((await foursquare("doctor"))[1])["database"]
+
+
+async def test_a_metrics_port_that_another_program_holds_is_a_fault(foursquare, discord, monkeypatch):
+    monkeypatch.setenv("FOURSQUARE_METRICS_ADDRESS", urlsplit(discord.api_url).netloc)
+    assert "a free port" in faults((await foursquare("doctor"))[1])["metrics"]

@@ -1,3 +1,5 @@
+import pytest
+
 from bot.hosting.gateway import Pace
 
 HOUR = 3600
@@ -16,3 +18,14 @@ def test_a_gateway_that_always_fails_is_called_twice_a_minute_and_later_forgiven
     assert len(delays) < 2 * 60 + 10
     assert max(delays) <= Pace.LONGEST
     assert pace.delay(now + HOUR, shards=1) == 0
+
+
+@pytest.mark.parametrize("shards", [1, 16])
+def test_however_long_the_gateway_is_down_each_shard_tries_within_a_minute(shards):
+    pace, now, attempts = Pace(), 0.0, []
+    while now < HOUR:
+        now += pace.delay(now, shards)
+        attempts.append(now)
+    gaps = [later - earlier for earlier, later in zip(attempts, attempts[shards:], strict=False)]
+    assert max(gaps) <= Pace.LONGEST + 0.001 < 60 - 5
+    assert len(attempts) < shards * (2 * 60 + 10)

@@ -72,6 +72,7 @@ def test_every_setting_is_read(env_file):
         "FOURSQUARE_DATABASE=postgres://ada:pa${s}%40word@db/games\n"
         "FOURSQUARE_API_URL=http://localhost:3000/api/v10/\n"
         "FOURSQUARE_GATEWAY_URL=ws://localhost:7878\n"
+        "FOURSQUARE_BACKUPS=0\n"
         "FOURSQUARE_SHARD_COUNT=8\n"
         "FOURSQUARE_SHARD_IDS=5, 0-2\n"
         "FOURSQUARE_METRICS_ADDRESS=[::1]:9100\n"
@@ -81,6 +82,7 @@ def test_every_setting_is_read(env_file):
     assert (settings.api_url, settings.gateway_url) == ("http://localhost:3000/api/v10", "ws://localhost:7878")
     assert (settings.shard_count, settings.shard_ids) == (8, (0, 1, 2, 5))
     assert settings.metrics_address == Address("::1", 9100)
+    assert settings.backups == 0
     assert settings.secrets() == ["pa${s}%40word", "pa${s}@word"]
     assert "word" not in repr(settings)
 
@@ -88,7 +90,7 @@ def test_every_setting_is_read(env_file):
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ("", "DISCORD_TOKEN is not set. Copy one from"),
+        ("", "DISCORD_TOKEN is not set. Run `foursquare setup`"),
         (f"# mine\n\n{TOKEN}", "Line 3 of .env cannot be read"),
         (f"DISCORD_TOKEN: {TOKEN}", "Line 1 of .env cannot be read"),
         (f'DISCORD_TOKEN="{TOKEN}', "close any quotes"),
@@ -104,6 +106,8 @@ def test_every_setting_is_read(env_file):
         ("FOURSQUARE_API_URL=localhost:3000", "FOURSQUARE_API_URL must be a URL"),
         ("FOURSQUARE_API_URL=http://localhost:3000", "must end in the API's version"),
         ("FOURSQUARE_GATEWAY_URL=http://localhost", "FOURSQUARE_GATEWAY_URL must be a URL such as ws://"),
+        ("FOURSQUARE_DATABASE=postgresql://db/games?ssl=perhaps", "ssl must be one of"),
+        ("FOURSQUARE_BACKUPS=-1", "FOURSQUARE_BACKUPS must be how many"),
         ("FOURSQUARE_SHARD_COUNT=0", "FOURSQUARE_SHARD_COUNT must be a whole number"),
         ("FOURSQUARE_SHARD_IDS=0", "FOURSQUARE_SHARD_IDS needs FOURSQUARE_SHARD_COUNT"),
         ("FOURSQUARE_SHARD_COUNT=2\nFOURSQUARE_SHARD_IDS=1,2", "must lie from 0 to 1"),

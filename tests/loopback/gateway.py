@@ -44,6 +44,9 @@ class Gateway:
         self.resumes = 0
         self.close_with: int | None = None
         """While set, every IDENTIFY and RESUME is answered by closing with this code."""
+        self.down = False
+        """While set, no connection is accepted."""
+        self.refused = 0
         self._token = token
 
     def connected(self, shard: int = 0) -> bool:
@@ -62,7 +65,10 @@ class Gateway:
         """Cut the connection with no closing handshake, as a failing network does."""
         self.sessions[shard].transport.abort()
 
-    async def serve(self, request: web.Request) -> web.WebSocketResponse:
+    async def serve(self, request: web.Request) -> web.StreamResponse:
+        if self.down:
+            self.refused += 1
+            return web.Response(status=503)
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
         self.connected_at.append(time.monotonic())

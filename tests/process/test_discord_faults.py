@@ -126,6 +126,18 @@ async def test_a_gateway_that_keeps_hanging_up_is_called_ever_more_slowly(discor
     assert (await Player(discord).command("play")).safe_cells
 
 
+async def test_a_gateway_that_is_down_is_called_at_our_own_pace_alone(discord, bot):
+    gateway = discord.gateway
+    gateway.down = True
+    gateway.drop()
+    await eventually(lambda: gateway.refused >= 3)
+    gateway.down = False
+    await eventually(lambda: gateway.identifies == 2 and gateway.connected())
+    assert (await Player(discord).command("play")).safe_cells
+    assert bot.log.count("Shard 0 cannot connect") == gateway.refused
+    assert "Traceback" not in bot.log
+
+
 async def test_a_signal_ends_a_reconnection(discord, bot):
     discord.gateway.close_with = 4000
     discord.gateway.drop()

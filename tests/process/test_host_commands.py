@@ -1,11 +1,15 @@
 """Backups, copies and monitoring, around a bot that is serving games."""
 
 import asyncio
+import copy
+import sqlite3
+from contextlib import closing
 
-from tests.loopback import TOKEN, Crowd, Player
+from tests.data.test_providers import through_pgbouncer
+from tests.loopback import TOKEN, Crowd, Player, eventually
 from tests.loopback.crowd import game_of
 from tests.loopback.kills import stored_moves
-from tests.loopback.process import FOURSQUARE
+from tests.loopback.process import CHECKOUT, FOURSQUARE
 from tests.process.marks import postgres_only
 from tests.process.watching import Monitor
 
@@ -21,12 +25,14 @@ async def test_a_backup_made_under_load_is_restored_and_played_on(discord, host,
         await crowd.at_rate(50, 0.2)
     assert await finished == 0, backup.log
     assert crowd.refused == 0
+    await eventually(lambda: list(sqlite_file.parent.glob("backups/*-daily.db")))
     await bot.kill()
 
     final = await stored_moves(str(sqlite_file))
-    for file in sqlite_file.parent.glob("foursquare.db*"):
-        file.unlink()
-    sqlite_file.with_name("safe.db").rename(sqlite_file)
+    restore = await host((*FOURSQUARE, "restore", "safe.db")).spawn()
+    assert await restore.exited() == 0, restore.log
+    (replaced,) = sqlite_file.parent.glob("*-replaced.db")
+    assert await stored_moves(str(replaced)) == final
     restored = await stored_moves(str(sqlite_file))
     assert len(restored) > 1
     assert all(final[game][: len(moves)] == moves for game, moves in restored.items())
@@ -42,10 +48,10 @@ async def test_a_game_begun_on_sqlite_goes_on_in_postgres(discord, host, bot, da
     ada = Player(discord)
     board = await ada.command("play")
     await bot.stop()
-    copy = await host((*FOURSQUARE, "copy-database", database_target)).spawn()
-    assert await copy.exited() == 0, copy.log
-    assert "100%" in copy.log
-    assert database_target not in copy.log or "@" not in database_target
+    copier = await host((*FOURSQUARE, "copy-database", database_target)).spawn()
+    assert await copier.exited() == 0, copier.log
+    assert "100%" in copier.log
+    assert database_target not in copier.log or "@" not in database_target
 
     await host(FOURSQUARE_DATABASE=database_target).start()
     await ada.click(board, board.safe_cells[0])
@@ -72,6 +78,63 @@ async def test_metrics_count_clicks_and_name_nobody(discord, host):
     for secret in ("Lovelace", "my own deal", ada.id, ada.place.server_id, game_of(board), TOKEN):
         assert str(secret) not in page
 
-    second = await host(FOURSQUARE_METRICS_ADDRESS=monitor.address).spawn()
+    second = await host(FOURSQUARE_METRICS_ADDRESS=monitor.address, FOURSQUARE_DATABASE="other.db").spawn()
     assert await second.exited() == 1
     assert "Set FOURSQUARE_METRICS_ADDRESS to a free port" in second.log.splitlines()[-1]
+
+
+@postgres_only
+async def test_twenty_games_at_once_through_pgbouncer(discord, host, database_target):
+    pooled = through_pgbouncer(database_target, "transaction")
+    bot = await host(FOURSQUARE_DATABASE=pooled).start()
+
+    async def play(player: Player) -> None:
+        board = await player.command("play")
+        for _ in range(3):
+            board = await player.click(board, board.safe_cells[0])
+
+    await asyncio.gather(*(play(Player(discord)) for _ in range(20)))
+    assert [len(moves) for moves in (await stored_moves(database_target)).values()] == [3] * 20
+    assert "ERROR" not in bot.log
+
+
+async def test_an_upgrade_with_backups_that_fail_a_second_run_and_commands_that_others_changed(
+    discord, host, sqlite_file
+):
+    async def doctor() -> dict[str, str]:
+        process = await host((*FOURSQUARE, "doctor"), FOURSQUARE_METRICS_ADDRESS=monitor.address).spawn()
+        assert await process.exited() == 1
+        return {line.split()[1]: line for line in process.log.splitlines()}
+
+    with closing(sqlite3.connect(sqlite_file)) as connection:
+        connection.executescript((CHECKOUT / "tests/data/formats/0003.sql").read_text())
+    launch = {"id": "7", "type": 4, "name": "launch", "description": "", "handler": 2, "integration_types": [0]}
+    discord.portal.commands = [launch]
+    monitor, folder = Monitor(), sqlite_file.with_name("backups")
+    bot = await host(FOURSQUARE_METRICS_ADDRESS=monitor.address).start()
+    (backup,) = folder.iterdir()
+    assert backup.name.endswith("-format-0003.db")
+    assert await monitor.value("foursquare_backup_timestamp_seconds") > 0
+    assert {"launch", "play"} <= {command["name"] for command in discord.portal.commands}
+
+    second = await host().spawn()
+    assert await second.exited() == 1
+    (line,) = second.log.splitlines()
+    assert "already running" in line
+
+    await bot.kill()
+    # The folder takes files, so only the bot's own record can tell the doctor of the failure.
+    backup.unlink()
+    (folder / f".unfinished {sqlite_file.name} stuck").touch()
+    synced = copy.deepcopy(discord.portal.commands)
+    next(command for command in discord.portal.commands if command["name"] == "place")["options"] = []
+    await bot.start()
+    assert [command.get("options") for command in discord.portal.commands] == [c.get("options") for c in synced]
+    await monitor.reaches(1, "foursquare_backup_failures_total")
+    assert "The backup failed" in bot.log
+
+    discord.portal.commands = [command for command in discord.portal.commands if command["name"] != "play"]
+    report = await doctor()
+    assert [subject for subject, line in report.items() if line.startswith("FAULT")] == ["commands", "backups"]
+    assert "since the bot started: /play." in report["commands"]
+    assert "The running bot reports gateway: up, database: up" in report["metrics"]

@@ -2,7 +2,7 @@ import signal
 
 import pytest
 
-from bot.client import PERMISSIONS
+from bot.hosting.client import PERMISSIONS
 from tests.loopback import CALLBACK, TOKEN, Player, eventually
 from tests.loopback.crowd import game_of
 from tests.loopback.kills import stored_moves
@@ -21,7 +21,7 @@ from tests.loopback.payloads import APPLICATION_ID
 async def test_a_start_that_cannot_work_ends_with_one_line(host, settings, advice):
     bot = await host(**settings).spawn()
     assert await bot.exited() == 1
-    (line,) = [line for line in bot.log.splitlines() if " INFO " not in line]
+    (line,) = [line for line in bot.log.splitlines() if " INFO " not in line and " WARNING " not in line]
     assert advice in line
     assert TOKEN not in line
 
@@ -53,7 +53,7 @@ async def test_a_signal_lets_the_click_in_hand_finish(discord, bot, sqlite_file,
     assert await bot.exited() == 0
     assert await stored_moves(str(sqlite_file)) == {game_of(board): board.safe_cells[:1], game_of(other): []}
     assert "Traceback" not in bot.log
-    assert [file.name for file in sqlite_file.parent.iterdir()] == [sqlite_file.name]
+    assert {file.name for file in sqlite_file.parent.iterdir()} == {"foursquare.db", "foursquare.db-lock", "backups"}
 
 
 async def test_a_signal_ends_a_start_that_hangs(discord, host):

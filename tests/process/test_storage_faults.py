@@ -16,7 +16,7 @@ from tests.process.marks import linux_only, postgres_only
 from tests.process.watching import Monitor
 
 
-async def play_through(discord, host, target: str, *faults) -> str:
+async def play_through(discord, host, target: str, *faults, clicks: int = 1) -> str:
     """Click during each fault and after it. A fault is a function of the process. Returns the log."""
     monitor = Monitor()
     bot = await host(FOURSQUARE_DATABASE=target, FOURSQUARE_METRICS_ADDRESS=monitor.address).start()
@@ -26,7 +26,8 @@ async def play_through(discord, host, target: str, *faults) -> str:
         cell = board.safe_cells[0]
         failing: AbstractAsyncContextManager = fault(bot)
         async with failing:
-            apology = await ada.click(board, cell)
+            for _ in range(clicks):
+                apology = await ada.click(board, cell)
             assert apology.private
             assert "Something went wrong on my side" in apology.text
             await monitor.finds(database="down")
@@ -35,7 +36,8 @@ async def play_through(discord, host, target: str, *faults) -> str:
         assert "older board" not in (await ada.click(board, cell)).text
         assert (await stored_moves(target))[game_of(board)] == [cell]
     assert await bot.stop() == 0
-    assert bot.log.count("Could not answer") == len(faults)
+    assert bot.log.count("Could not answer") <= len(faults)
+    assert clicks == 1 or "The database failed" in bot.log
     assert "not for the log" not in bot.log
     assert TOKEN not in bot.log
     return bot.log
@@ -50,7 +52,7 @@ async def test_a_full_disk(discord, host, sqlite_file):
         yield
         resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, before)
 
-    assert "disk I/O error" in await play_through(discord, host, str(sqlite_file), no_room)
+    assert "disk I/O error" in await play_through(discord, host, str(sqlite_file), no_room, clicks=3)
 
 
 async def test_a_file_that_is_locked_or_gone(discord, host, sqlite_file):
@@ -94,7 +96,7 @@ async def test_a_server_that_is_read_only_or_gone(discord, host, database_target
 
     read_only = altered("SET default_transaction_read_only = on", "RESET ALL")
     gone = altered("ALLOW_CONNECTIONS false", "ALLOW_CONNECTIONS true")
-    log = await play_through(discord, host, database_target, read_only, gone)
+    log = await play_through(discord, host, database_target, read_only, gone, clicks=3)
     assert "read-only transaction" in log
     assert "not currently accepting connections" in log
     assert not url.password or url.password not in log

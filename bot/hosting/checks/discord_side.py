@@ -1,0 +1,76 @@
+"""The token, the gateway and the slash commands."""
+
+import asyncio
+
+import aiohttp
+import discord
+from discord.gateway import DiscordWebSocket
+
+from bot.hosting import HostError
+from bot.hosting.application import Application, ask, fetch_application, reason_of
+from bot.hosting.checks import Caution
+from bot.hosting.command_sync import differing, our_commands, were_synced
+from bot.hosting.gateway import CONNECT_SECONDS, SESSION_RESERVE, gateway_address
+from bot.hosting.settings import Settings
+from bot.interaction.routing import Tree
+from data import Session
+
+
+async def application_of(settings: Settings) -> Application:
+    application = await fetch_application(settings)
+    application.check()
+    return application
+
+
+async def token(application: Application) -> str:
+    application.check_invite()
+    if application.sessions_left <= SESSION_RESERVE:
+        raise HostError(
+            f"Only {application.sessions_left} of today's gateway sessions are left, so the bot will wait for more. "
+            "Find out what keeps restarting it."
+        )
+    return f"Discord accepts it for {application.name}. Invite the bot: {application.invite_link}"
+
+
+async def gateway(settings: Settings, application: Application) -> str:
+    """As far as its greeting. To log in would spend a session, and take clicks from a bot that is running."""
+    address = gateway_address(settings, str(DiscordWebSocket.DEFAULT_GATEWAY.with_query(v=10, encoding="json")))
+    name = address.partition("?")[0]
+    try:
+        async with (
+            asyncio.timeout(CONNECT_SECONDS),
+            aiohttp.ClientSession() as session,
+            session.ws_connect(address) as socket,
+        ):
+            if (await socket.receive_json())["op"] != DiscordWebSocket.HELLO:
+                raise ValueError("the answer is not Discord's")
+    except (aiohttp.ClientError, TimeoutError, KeyError, TypeError, ValueError) as error:
+        raise HostError(
+            f"Cannot reach the gateway at {name} ({reason_of(error)}). "
+            "Check FOURSQUARE_GATEWAY_URL, and that the network lets WebSockets through."
+        ) from error
+    if settings.shard_count and settings.shard_count < application.shards_advised:
+        return Caution(
+            f"Discord advises {application.shards_advised} shards, and refuses one of over 2,500 servers. "
+            "Raise FOURSQUARE_SHARD_COUNT, or leave it out."
+        )
+    return f"{name} answers."
+
+
+async def commands(settings: Settings, application: Application, facts: Session | None) -> str:
+    tree = Tree(discord.Client(intents=discord.Intents.none()))
+    tree.allowed_installs = application.installs
+    ours = await our_commands(tree)
+    theirs = await ask(settings, "GET", f"/applications/{application.id}/commands?with_localizations=true")
+    names = differing(ours, theirs)
+    if not names:
+        return f"Discord has this version's {len(ours)} slash commands."
+    listed = ", ".join(f"/{name}" for name in names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
+    if facts and await were_synced(facts, application.id, ours):
+        raise HostError(
+            f"Something has changed these at Discord since the bot started: {listed}. "
+            "Stop any other program that uses this token, and restart the bot."
+        )
+    if not theirs:
+        return "Discord gets them at the first start."
+    return Caution(f"Discord's differ from this version's: {listed}. The next start replaces them.")

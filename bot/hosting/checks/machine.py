@@ -1,0 +1,69 @@
+"""What the bot needs of its machine: pictures, a worker and a port."""
+
+import asyncio
+import errno
+from contextlib import suppress
+
+import aiohttp
+from yarl import URL
+
+import coach
+import render
+from bot.hosting import HostError
+from bot.hosting.application import reason_of
+from bot.hosting.metrics import cannot_serve
+from bot.hosting.settings import Address
+from bot.services import jobs
+from bot.services.workers import Workers
+from engine import Game, deal
+
+_HEALTH_SECONDS = 8
+_ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+async def font() -> str:
+    render.check_font()
+    render.board_png(Game.start(deal("doctor")))
+    return "It loads, and a board is drawn."
+
+
+async def worker() -> str:
+    coach.check_weights()
+    workers = Workers()
+    try:
+        await workers.run(jobs.hint, Game.start(deal("doctor")), quick=True)
+    except (NotImplementedError, OSError, ImportError, RuntimeError) as error:
+        raise HostError(
+            f"No worker process runs ({reason_of(error)}), so /daily, hints and reviews fail. "
+            "It needs semaphores, which on Linux means a writable /dev/shm, and memory for a second Python."
+        ) from error
+    finally:
+        workers.close()
+    return "Its weights load, and a worker gives a hint."
+
+
+async def _health(address: Address) -> str | None:
+    """What the bot at this address says of itself, if it is the bot that listens there."""
+    url = URL.build(scheme="http", host=_ANY_ADDRESS.get(address.host, address.host), port=address.port)
+    with suppress(aiohttp.ClientError, TimeoutError, UnicodeError):
+        async with (
+            asyncio.timeout(_HEALTH_SECONDS),
+            aiohttp.request("GET", url / "healthz", allow_redirects=False) as response,
+        ):
+            text = await response.text()
+            return ", ".join(text.splitlines()) if text.startswith("gateway: ") else None
+    return None
+
+
+async def metrics(address: Address) -> str:
+    try:
+        server = await asyncio.get_running_loop().create_server(asyncio.Protocol, *address)
+    except (OSError, UnicodeError) as error:
+        health = await _health(address) if getattr(error, "errno", None) == errno.EADDRINUSE else None
+        if health is None:
+            raise cannot_serve(address, error) from error
+        if "down" in health:
+            raise HostError(f"The running bot reports {health}. Its log says why.") from None
+        return f"The running bot reports {health}."
+    server.close()
+    return f"{address.host}:{address.port} is free."

@@ -1,0 +1,126 @@
+"""The database, its disk and its backups. The bot may be running, and only `--recount` changes anything."""
+
+import os
+import shutil
+import tempfile
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Self
+
+from sqlalchemy import text
+
+from bot.hosting import HostError
+from bot.hosting.checks import Caution
+from bot.hosting.settings import Settings
+from bot.scheduling.backups import last_failure
+from data import Database, DatabaseFault, Session, facts, open_database
+from data.backends.statement import Statement
+from data.backends.targets import explaining_errors, is_postgres, name_of
+from data.opening import open_as_it_is
+from data.upkeep.backup import SPARE_BYTES, megabytes
+from data.upkeep.checkup import check
+from data.upkeep.lock import lock_file
+from data.upkeep.migrate import formats
+from data.upkeep.rotation import Rotation
+
+_TRIAL_LOCK = -3
+_TRIAL_TABLE = Statement(text("CREATE TABLE trial (id INTEGER)"))
+
+
+class _Undo(Exception):
+    pass
+
+
+class Examined:
+    """`database` comes first. The other checks leave out what its fault keeps them from seeing."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._target = settings.database
+        self._keep = settings.backups
+        self._path = None if is_postgres(self._target) else Path(self._target).absolute()
+        self._opened: Database | None = None
+        self._format: str | None = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if self._opened:
+            await self._opened.close()
+
+    @property
+    def facts(self) -> Session | None:
+        return self._opened.reads if self._opened and self._format else None
+
+    async def database(self) -> str:
+        name = name_of(self._target)
+        if self._path and not os.path.exists(self._path):  # noqa: PTH110  # Path.exists raises where it may not look
+            await _try_a_new_file(self._path)
+            return f"{self._path} will be created at the first start."
+        checkup = await check(self._target)
+        if self._path and (lock := lock_file(self._path)).exists() and not os.access(lock, os.R_OK | os.W_OK):
+            raise HostError(f"This user cannot write to {lock}. Stop the bot, and delete that file.")
+        self._opened = await open_as_it_is(self._target)
+        try:
+            with suppress(_Undo):
+                async with self._opened.transaction(_TRIAL_LOCK) as session:
+                    await (facts.put(session, "trial", "") if checkup.format else session.run(_TRIAL_TABLE))
+                    raise _Undo
+        except DatabaseFault as fault:
+            raise HostError(f"{name} takes no write ({fault}). Let the bot's user write to its tables.") from None
+        self._format = checkup.format
+        if checkup.format is None:
+            return f"{name} is empty, and will be set up at the first start."
+        version = "current" if checkup.format == formats()[-1] else f"the next start migrates it to {formats()[-1]}"
+        return f"{name}: format {checkup.format} ({version}), {megabytes(checkup.size)}, games: {checkup.games:,}."
+
+    async def space(self) -> str:
+        if (path := self._path) is None:
+            return "Not checked: the disk is the PostgreSQL server's."
+        try:
+            free = shutil.disk_usage(next(folder for folder in path.parents if folder.exists())).free
+            # A migration may need the database's size once more.
+            needed = SPARE_BYTES + (path.stat().st_size if path.is_file() else 0)
+        except OSError as error:
+            raise HostError(f"Cannot look into {path.parent} ({error.strerror}). Let this user read it.") from error
+        if free < needed:
+            raise HostError(f"Only {megabytes(free)} is free in {path.parent}. Make that {megabytes(needed)} or more.")
+        return f"{megabytes(free)} is free."
+
+    async def backups(self) -> str:
+        if self._path is None:
+            return "Not checked: the bot makes none of PostgreSQL. Use pg_dump, or your provider's."
+        rotation, now = Rotation(self._path, self._keep), datetime.now(UTC)
+        kept, latest = len(rotation.backups(now)), rotation.latest(now)
+        if not self._keep:
+            left = f" The {kept} in {rotation.folder} stay until you delete them." if kept else ""
+            return f"None are made, since FOURSQUARE_BACKUPS is 0.{left}"
+        if not os.path.isdir(self._path.parent):  # noqa: PTH112
+            return ""
+        rotation.check()
+        failure = await last_failure(self.facts) if self.facts else None
+        if failure and (latest is None or failure.when > latest.made):
+            raise HostError(
+                f"The backup of {failure.when:%Y-%m-%d %H:%M} UTC failed. {failure.reason} "
+                "The bot tries again each hour, and at a start."
+            )
+        if latest is None:
+            return f"The next start makes the first, in {rotation.folder}."
+        finding = f"{kept} of {self._keep}. The latest is {latest.path}"
+        if now - latest.made > timedelta(days=2):
+            return Caution(f"{finding}, {(now - latest.made).days} days old. They are made only while the bot runs.")
+        return finding
+
+
+async def _try_a_new_file(path: Path) -> None:
+    """Set up a database beside the one to come, since not every file system gives SQLite its locks and its log."""
+    with explaining_errors(str(path)):
+        try:
+            scratch = tempfile.TemporaryDirectory(prefix=".trial-", dir=path.parent)
+        except OSError as error:
+            raise HostError(
+                f"Cannot create {path}. Make {path.parent} a folder that this user can write to."
+            ) from error
+        with scratch as folder:
+            await (await open_database(str(Path(folder, path.name)))).close()

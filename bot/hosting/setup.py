@@ -1,0 +1,145 @@
+"""`foursquare setup`: from a token to an invite link."""
+
+import asyncio
+import getpass
+import select
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+from bot.hosting import HostError
+from bot.hosting.application import Application, RejectedToken, ask, fetch_application
+from bot.hosting.cautions import cautions
+from bot.hosting.env_file import decode, read_env_file, write_setting
+from bot.hosting.profile import missing
+from bot.hosting.settings import ENV_FILE, NAMES, TOKEN, WHERE_THE_TOKEN_IS, Settings, load_settings, variables
+
+_TRIES = 3
+_PIPE_SECONDS = 2.0
+
+Login = tuple[Settings, Application]
+
+
+class _BadToken(HostError):
+    pass
+
+
+def _at_a_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def _login(token: str) -> Login:
+    try:
+        settings = load_settings(token=token)
+        settings.required_token()
+    except HostError:
+        raise _BadToken("That is no token: it is empty, or holds a space or a sign that no token has.") from None
+    try:
+        return settings, asyncio.run(fetch_application(settings))
+    except RejectedToken:
+        raise _BadToken("Discord rejected that token. Mind that the Client Secret is something else.") from None
+
+
+def _known_tokens() -> Iterator[tuple[str, str]]:
+    for place, values in ((str(ENV_FILE), read_env_file(ENV_FILE, NAMES)), ("the environment", variables())):
+        if TOKEN in values:
+            yield place, values[TOKEN]
+
+
+def _known_login() -> Login | None:
+    for place, token in _known_tokens():
+        try:
+            return _login(token)
+        except _BadToken:
+            print(f"The token in {place} does not work.")
+    return None
+
+
+def _piped_token(*, needed: bool) -> str:
+    """A script may leave its input open and send nothing, so only a token that is needed is waited for."""
+    if sys.stdin is None:
+        return ""
+    with suppress(OSError):
+        if not needed and not select.select([sys.stdin], [], [], _PIPE_SECONDS)[0]:
+            return ""
+    try:
+        return decode(sys.stdin.buffer.readline()).strip()
+    except (OSError, UnicodeError):
+        return ""
+
+
+def _find_login() -> Login:
+    known = _known_login()
+    if not _at_a_terminal():
+        if token := _piped_token(needed=known is None):
+            return _login(token)
+        if known is None:
+            raise HostError(f"With no terminal to ask at, pipe the token in or set {TOKEN}. {WHERE_THE_TOKEN_IS}")
+        return known
+    print(f"Press Enter to keep the token of {known[1].name}, or paste another." if known else WHERE_THE_TOKEN_IS)
+    for _ in range(_TRIES):
+        try:
+            token = getpass.getpass("Token (it stays hidden): ").strip()
+            return known if known and not token else _login(token)
+        except _BadToken as error:
+            print(error)
+        except EOFError:
+            break
+    raise HostError("No token was accepted, and nothing was changed.")
+
+
+def _consents(question: str) -> bool:
+    if not _at_a_terminal():
+        print(f"{question} To agree without a terminal, run: foursquare setup --yes")
+        return False
+    with suppress(EOFError):
+        while (answer := input(f"{question} [Y/n] ").strip().lower()) not in ("n", "no"):
+            if answer in ("", "y", "yes"):
+                return True
+    return False
+
+
+def _fill_in_profile(settings: Settings, application: Application, agreed: bool) -> bool:
+    """Whether nothing failed."""
+    changes = missing(application, asyncio.run(ask(settings, "GET", "/users/@me")))
+    if not changes:
+        print("Its profile lacks nothing.")
+        return True
+    *others, last = (change.what for change in changes)
+    listed = f"{', '.join(others)}, and {last}" if others else last
+    if not (agreed or _consents(f"Give {application.name} {listed}? What you have set stays as it is.")):
+        return True
+    sound = True
+    for what, path, body in changes:
+        try:
+            asyncio.run(ask(settings, "PATCH", path, body))
+            print(f"Gave it {what}.")
+        except HostError as error:
+            print(f"Could not give it {what}. {error}")
+            sound = False
+    return sound
+
+
+def set_up(*, agreed: bool) -> int:
+    """Returns the exit code."""
+    # A fault in another setting comes first, before anyone has pasted a token.
+    load_settings(token="")
+    settings, application = _find_login()
+    write_setting(ENV_FILE, TOKEN, settings.required_token())
+    print(f"Discord accepts the token for {application.name}. It is in {ENV_FILE.absolute()}, for your eyes only.")
+
+    sound = _fill_in_profile(settings, application, agreed)
+    application = asyncio.run(fetch_application(settings))
+    try:
+        # Read as `run` will read them, where a variable may hide the token that was just written.
+        for caution in cautions(load_settings()):
+            print(caution)
+        application.check()
+        application.check_invite()
+    except HostError as fault:
+        print(fault)
+        sound = False
+    print("\nStart the bot with `foursquare run`, which in a checkout is `scripts/run run`.")
+    print(application.user_install_advice)
+    print(f"Invite {application.name} to a server: {application.invite_link}")
+    return 0 if sound else 1

@@ -1,0 +1,168 @@
+"""The backups that the bot makes by itself, and `foursquare restore`."""
+
+import asyncio
+import shutil
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from bot.scheduling.backups import Backups, last_failure
+from data import UnusableDatabase, facts, open_database
+from data.upkeep.lock import sole_use
+from data.upkeep.rotation import Rotation
+
+NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
+DAY = timedelta(days=1)
+FILE = Path("foursquare.db")
+OLD_FORMAT = Path(__file__).parents[1] / "data/formats/0003.sql"
+
+
+def marker(path: Path) -> str:
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute("SELECT value FROM facts WHERE name = 'marker'").fetchone()[0]
+
+
+def names(folder="backups") -> list[str]:
+    return sorted(path.name for path in Path(folder).iterdir())
+
+
+@pytest.fixture
+async def database():
+    opened = await open_database(str(FILE))
+    await facts.put(opened.writes, "marker", "then")
+    yield opened
+    await opened.close()
+
+
+@pytest.fixture
+def fill_the_disk(monkeypatch):
+    nearly_full = shutil.disk_usage("/")._replace(free=100_000_001)
+    return lambda patch=monkeypatch: patch.setattr(shutil, "disk_usage", lambda _: nearly_full)
+
+
+async def test_the_newest_stay_and_only_the_bots_own_are_removed(database):
+    Path("backups/.unfinished foursquare.db x1").mkdir(parents=True)
+    others = [
+        "foursquare-20200101-000000.db",
+        "foursquare-20200101-000000-daily.db.gz",
+        "foursquare-99999999-999999-daily.db",
+        "other-foursquare-20200101-000000-daily.db",
+    ]
+    for name in (*others, "foursquare-20990101-000000-daily.db"):
+        Path("backups", name).touch()
+    rotation = Rotation(FILE, keep=2)
+    assert rotation.latest(NOON) is None
+    for day in range(3):
+        latest = await rotation.make(NOON + day * DAY)
+    assert names() == sorted([*others, "foursquare-20260302-120000-daily.db", "foursquare-20260303-120000-daily.db"])
+    assert marker(latest) == "then"
+
+
+async def test_a_backup_is_due_daily_and_a_failure_costs_no_older_one(database, fill_the_disk, caplog):
+    now = NOON
+    services = SimpleNamespace(database=database, clock=lambda: now)
+    source = Backups(None, services, None, Rotation(FILE, keep=1))
+    assert await source.next_due() == NOON
+    await source.run_due()
+    assert await Backups(None, services, None, source.rotation).next_due() == NOON + DAY
+
+    now += DAY
+    with pytest.MonkeyPatch.context() as patch:
+        fill_the_disk(patch)
+        await source.run_due()
+    assert names() == ["foursquare-20260301-120000-daily.db"]
+    assert source.failures == 1
+    assert "Only 100.0 MB is free" in caplog.text
+    assert (await last_failure(database.reads)).when == now
+
+    now = await source.next_due()
+    await source.run_due()
+    assert names() == ["foursquare-20260302-130000-daily.db"]
+    assert await source.next_due() == now + DAY
+
+
+async def test_writes_go_on_during_a_backup_and_do_not_start_it_over(database, monkeypatch):
+    monkeypatch.setattr("data.upkeep.backup._PAGES_A_STEP", 8)
+    backup = asyncio.create_task(Rotation(FILE, keep=1).make(NOON))
+    writes = 0
+    async with asyncio.timeout(60):
+        while not backup.done():
+            writes += 1
+            await facts.put(database.writes, "marker", str(writes))
+    assert 0 < int(marker(await backup)) < writes
+
+
+async def test_an_older_format_is_backed_up_first_and_never_migrated_without(fill_the_disk):
+    with closing(sqlite3.connect(FILE)) as connection:
+        connection.executescript(OLD_FORMAT.read_text())
+    rotation = Rotation(FILE, keep=3)
+    await rotation.make(NOON - DAY)
+    for start in range(4):
+        await rotation.before_migration(NOON + timedelta(seconds=start))
+    assert names() == ["foursquare-20260228-120000-daily.db", "foursquare-20260301-120003-format-0003.db"]
+    fill_the_disk()
+    with pytest.raises(UnusableDatabase, match=r"not migrated without a backup.*FOURSQUARE_BACKUPS=0"):
+        await rotation.before_migration(NOON + DAY)
+    await (await open_database(str(FILE))).close()
+    assert await rotation.before_migration(NOON + DAY) is None
+
+
+async def test_a_restore_keeps_what_it_replaces_with_the_moves_that_a_kill_left_in_the_log(foursquare, database):
+    backup = await Rotation(FILE, keep=1).make(NOON)
+    await facts.put(database.writes, "marker", "now")
+    assert "Another program has" in (await foursquare("restore", backup))[1]
+    left_by_a_kill = {file: file.read_bytes() for file in (FILE, Path(f"{FILE}-wal"))}
+    await database.close()
+    for file, content in left_by_a_kill.items():
+        file.write_bytes(content)
+
+    code, printed = await foursquare("restore", backup)
+    (kept,) = Path().glob("*-replaced*")
+    assert code == 0
+    assert kept.name in printed
+    assert (marker(FILE), marker(kept), marker(backup)) == ("then", "now", "then")
+
+
+async def test_a_damaged_or_missing_database_is_restored_too(foursquare, database):
+    backup = await Rotation(FILE, keep=1).make(NOON)
+    await database.close()
+    for damage in ("ruined" * 200, "spoilt" * 200, None):
+        FILE.write_text(damage) if damage else FILE.unlink()
+        assert (await foursquare("restore", backup))[0] == 0
+        assert marker(FILE) == "then"
+    assert sorted(file.read_text()[:6] for file in Path().glob("*-replaced*")) == ["ruined", "spoilt"]
+
+
+async def test_a_restore_that_cannot_be_right_changes_nothing(foursquare, database):
+    backup = await Rotation(FILE, keep=1).make(NOON)
+    await facts.put(database.writes, "marker", "now")
+    await database.close()
+    Path("cut.db").write_bytes(backup.read_bytes()[:-5000])
+    Path("notes.db").write_text("my notes")
+    Path("empty.db").touch()
+    with closing(sqlite3.connect(shutil.copy(backup, "newer.db"))) as connection, connection:
+        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    with sole_use(FILE, ""):
+        assert "already running" in (await foursquare("restore", backup))[1]
+    before = names(".")
+
+    for name, advice in {
+        "cut.db": "cut.db",
+        "notes.db": "not a database",
+        "empty.db": "is empty",
+        "newer.db": "newer version",
+        "typo.db": "There is no database at typo.db",
+        "backups": "is a folder",
+        "foursquare.db": "the database itself",
+    }.items():
+        code, printed = await foursquare("restore", name)
+        (line,) = printed.splitlines()
+        assert code == 1
+        assert advice in line
+        assert "FOURSQUARE_DATABASE" not in line
+        assert "Restore a backup" not in line
+    assert (names("."), marker(FILE)) == (before, "now")
