@@ -1,0 +1,148 @@
+"""Puzzles: a position and its next cards, from which exactly one first move wins.
+
+Few positions can be won in a few cards, so a puzzle is made by taking moves back from a won grid. Plain search on
+`engine` then proves it.
+"""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from engine import CARDS, GRID, Board, Card, Cell, Pile, Placement, Window
+from engine.cells import NEIGHBOURS
+
+SIZES = range(1, 6)
+"""How many cards a puzzle can have."""
+MIN_CHOICES = 4
+"""Safe first moves. With fewer, a guess would do."""
+
+_GRID = Window(range(3, 3 + GRID), range(2, 2 + GRID))
+_STACKED_SHARE = 0.15
+
+Cells = tuple[Cell, ...]
+
+
+class Puzzle(NamedTuple):
+    board: Board
+    cards: tuple[Card, ...]
+    solutions: tuple[Cells, ...]
+    """Every line that wins. All start on one cell, and all take every card."""
+
+
+def gaps(board: Board) -> int:
+    """How many cells of the grid are still empty."""
+    return GRID * GRID - len(board)
+
+
+def _steps(board: Board, card: Card, cards_left: int) -> Iterator[Placement]:
+    """The card's safe placements that leave cards enough to fill the grid. `cards_left` counts the card itself."""
+    spare = cards_left - gaps(board)
+    for cell in board.window.cells() if spare >= 0 else ():
+        if (spare or cell not in board) and not board.forbids(cell):
+            placement = board.effect(card, cell)
+            if not board.loses(placement):
+                yield placement
+
+
+def _winning_cells(board: Board, card: Card) -> Iterator[Cell]:
+    """Most of a search's work is here, so it tries only cells that are in line with every face-down pile."""
+    down, empty = board.down, gaps(board)
+    for cell in board.window.cells() if empty <= 1 else ():
+        if empty and cell in board:
+            continue
+        in_line = all(pile.row == cell.row or pile.column == cell.column for pile in down)
+        if in_line and not board.forbids(cell) and board.after(board.effect(card, cell)).complete:
+            yield cell
+
+
+def _wins(board: Board, cards: Sequence[Card]) -> Iterator[Cells]:
+    """Every line that wins within these cards."""
+    if board.complete:
+        yield ()
+    elif len(cards) == 1:
+        yield from ((cell,) for cell in _winning_cells(board, cards[0]))
+    else:
+        for placement in _steps(board, cards[0], len(cards)):
+            yield from ((placement.cell, *rest) for rest in _wins(board.after(placement), cards[1:]))
+
+
+def _solutions(board: Board, cards: Sequence[Card]) -> tuple[Cells, ...]:
+    """The winning lines, or none unless all start on one cell and need every card."""
+    lines: list[Cells] = []
+    for line in _wins(board, cards):
+        lines.append(line)
+        if len(line) < len(cards) or line[0] != lines[0][0]:
+            return ()
+    return tuple(lines)
+
+
+def _fillings(board: Board, cards: Sequence[Card]) -> Iterator[tuple[int, Cells]]:
+    """Every safe line that ends on a full grid, after the number of piles that it leaves down."""
+    if not cards:
+        yield from [] if gaps(board) else [(len(board.down), ())]
+        return
+    for placement in _steps(board, cards[0], len(cards)):
+        for down, rest in _fillings(board.after(placement), cards[1:]):
+            yield down, (placement.cell, *rest)
+
+
+def nearest_miss(board: Board, cards: Sequence[Card]) -> Cells | None:
+    """The line that fills the grid with the fewest piles down, or None if no safe line fills it."""
+    return min(_fillings(board, cards), default=(0, None))[1]
+
+
+def _in_one_piece(board: Board) -> bool:
+    """Whether the piles hang together, as they do in any real game."""
+    reached = [next(iter(board))]
+    for cell in reached:
+        reached += [other for other in NEIGHBOURS[cell] if other in board and other not in reached]
+    return len(reached) == len(board)
+
+
+def _taken_back(board: Board, cell: Cell, covered: Pile | None) -> Iterator[Board]:
+    """The boards from which the top card on the cell, placed there, safely makes this one."""
+    for row, column in product((False, True), repeat=2):
+        piles = {
+            other: pile._replace(face_up=not pile.face_up)
+            if (row and other.row == cell.row) or (column and other.column == cell.column)
+            else pile
+            for other, pile in board.items()
+            if other != cell
+        }
+        before = Board(piles | ({cell: covered} if covered else {}))
+        if not before.overturned and not before.forbids(cell):
+            after = before.after(before.effect(board[cell].top, cell))
+            if after.down == board.down and before.window == _GRID and _in_one_piece(before):
+                yield before
+
+
+def _winnable(size: int, chance: random.Random) -> tuple[Board, tuple[Card, ...]] | None:
+    """A position and the cards that win it, one of them by stacking. None if taking moves back met a dead end."""
+    spare, *tops = chance.sample(CARDS, 1 + GRID * GRID)
+    heights = (1 + (chance.random() < _STACKED_SHARE) for _ in tops)
+    board = Board({cell: Pile(top, height, True) for cell, top, height in zip(_GRID.cells(), tops, heights, strict=True)})
+    cards: tuple[Card, ...] = ()
+    stacked = chance.randrange(size)
+    for move in range(size):
+        covered = Pile(spare, 1, chance.random() < 0.5) if move == stacked else None
+        cell = chance.choice([cell for cell, pile in board.items() if pile.face_up])
+        if not (earlier := list(_taken_back(board, cell, covered))):
+            return None
+        board, cards = chance.choice(earlier), (board[cell].top, *cards)
+    return board, cards
+
+
+def make_puzzle(size: int, seed: int) -> Puzzle:
+    """A puzzle of `size` cards, the same for the same seed. It comes from no deal, so it can give none away.
+
+    It has one card more than it has gaps. So there is always a card to stack, and the search stays small.
+    """
+    if size not in SIZES:
+        raise ValueError(f"A puzzle has {SIZES[0]} to {SIZES[-1]} cards, not {size}.")
+    chance = random.Random(seed)
+    while True:
+        if candidate := _winnable(size, chance):
+            board, cards = candidate
+            if len(list(_steps(board, cards[0], size))) >= MIN_CHOICES and (solutions := _solutions(board, cards)):
+                return Puzzle(board, cards, solutions)
