@@ -5,11 +5,10 @@ Few positions can be won in a few cards, so a puzzle is made by taking moves bac
 """
 
 import random
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from engine import CARDS, GRID, Board, Card, Cell, Pile, Placement, Window
+from engine import CARDS, GRID, MAX_DOWN, Board, Card, Cell, Game, Pile, Placement, Window
 from engine.cells import NEIGHBOURS
 
 SIZES = range(1, 6)
@@ -21,6 +20,7 @@ _GRID = Window(range(3, 3 + GRID), range(2, 2 + GRID))
 _STACKED_SHARE = 0.15
 
 Cells = tuple[Cell, ...]
+Position = tuple[Board, tuple[Card, ...]]
 
 
 class Puzzle(NamedTuple):
@@ -28,6 +28,17 @@ class Puzzle(NamedTuple):
     cards: tuple[Card, ...]
     solutions: tuple[Cells, ...]
     """Every line that wins. All start on one cell, and all take every card."""
+
+
+def set_up(board: Board, cards: Sequence[Card], moves: Iterable[Cell] = ()) -> Game:
+    """A puzzle as a game, after some moves. Spare cards fill the piles and the rest of the stock."""
+    tops = [pile.top for pile in board.values()]
+    spare = [card for card in CARDS if card not in tops and card not in cards]
+    covered = sum(pile.height - 1 for pile in board.values())
+    game = Game((*spare[:covered], *tops, *cards, *spare[covered:]), board, covered + len(tops), arranged=board)
+    for cell in moves:
+        game = game.place(cell)
+    return game
 
 
 def gaps(board: Board) -> int:
@@ -45,8 +56,8 @@ def _steps(board: Board, card: Card, cards_left: int) -> Iterator[Placement]:
                 yield placement
 
 
-def _winning_cells(board: Board, card: Card) -> Iterator[Cell]:
-    """Most of a search's work is here, so it tries only cells that are in line with every face-down pile."""
+def winning_cells(board: Board, card: Card) -> Iterator[Cell]:
+    """Where the card wins at once. Most of a search is this, so it tries only cells in line with every pile down."""
     down, empty = board.down, gaps(board)
     for cell in board.window.cells() if empty <= 1 else ():
         if empty and cell in board:
@@ -61,7 +72,7 @@ def _wins(board: Board, cards: Sequence[Card]) -> Iterator[Cells]:
     if board.complete:
         yield ()
     elif len(cards) == 1:
-        yield from ((cell,) for cell in _winning_cells(board, cards[0]))
+        yield from ((cell,) for cell in winning_cells(board, cards[0]))
     else:
         for placement in _steps(board, cards[0], len(cards)):
             yield from ((placement.cell, *rest) for rest in _wins(board.after(placement), cards[1:]))
@@ -102,35 +113,39 @@ def _in_one_piece(board: Board) -> bool:
 
 def _taken_back(board: Board, cell: Cell, covered: Pile | None) -> Iterator[Board]:
     """The boards from which the top card on the cell, placed there, safely makes this one."""
-    for row, column in product((False, True), repeat=2):
-        piles = {
-            other: pile._replace(face_up=not pile.face_up)
-            if (row and other.row == cell.row) or (column and other.column == cell.column)
-            else pile
-            for other, pile in board.items()
-            if other != cell
-        }
-        before = Board(piles | ({cell: covered} if covered else {}))
-        if not before.overturned and not before.forbids(cell):
-            after = before.after(before.effect(board[cell].top, cell))
-            if after.down == board.down and before.window == _GRID and _in_one_piece(before):
+    rest = {other: board[other] for other in board if other != cell}
+    row = {other for other in rest if other.row == cell.row}
+    column = {other for other in rest if other.column == cell.column}
+    down = set(board.down)
+    for flipped in (set(), row, column, row | column):
+        if len(down ^ flipped) <= MAX_DOWN:
+            turned = {other: rest[other]._replace(face_up=other in down) for other in flipped}
+            before = Board(rest | turned | ({cell: covered} if covered else {}))
+            if before.overturned or before.window != _GRID or before.forbids(cell):
+                continue
+            if set(before.effect(board[cell].top, cell).flipped) == flipped and _in_one_piece(before):
                 yield before
 
 
-def _winnable(size: int, chance: random.Random) -> tuple[Board, tuple[Card, ...]] | None:
+def _rewound(board: Board, covered: Sequence[Pile | None], chance: random.Random) -> Position | None:
+    """An earlier position and the cards that lead from it to this one. `covered` is what each of them lands on."""
+    if not covered:
+        return board, ()
+    face_up = [cell for cell in board if board[cell].face_up]
+    for cell in chance.sample(face_up, len(face_up)):
+        if earlier := list(_taken_back(board, cell, covered[-1])):
+            rewound = _rewound(chance.choice(earlier), covered[:-1], chance)
+            return rewound and (rewound[0], (*rewound[1], board[cell].top))
+    return None
+
+
+def _winnable(size: int, chance: random.Random) -> Position | None:
     """A position and the cards that win it, one of them by stacking. None if taking moves back met a dead end."""
     spare, *tops = chance.sample(CARDS, 1 + GRID * GRID)
-    heights = (1 + (chance.random() < _STACKED_SHARE) for _ in tops)
-    board = Board({cell: Pile(top, height, True) for cell, top, height in zip(_GRID.cells(), tops, heights, strict=True)})
-    cards: tuple[Card, ...] = ()
-    stacked = chance.randrange(size)
-    for move in range(size):
-        covered = Pile(spare, 1, chance.random() < 0.5) if move == stacked else None
-        cell = chance.choice([cell for cell, pile in board.items() if pile.face_up])
-        if not (earlier := list(_taken_back(board, cell, covered))):
-            return None
-        board, cards = chance.choice(earlier), (board[cell].top, *cards)
-    return board, cards
+    piles = (Pile(top, 1 + (chance.random() < _STACKED_SHARE), True) for top in tops)
+    covered: list[Pile | None] = [None] * size
+    covered[chance.randrange(size)] = Pile(spare, 1, chance.random() < 0.5)
+    return _rewound(Board(dict(zip(_GRID.cells(), piles, strict=True))), covered, chance)
 
 
 def make_puzzle(size: int, seed: int) -> Puzzle:

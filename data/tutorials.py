@@ -1,0 +1,18 @@
+"""Who has finished the tutorial's lessons in the rules."""
+
+from sqlalchemy import bindparam, select
+
+from data.backends.session import Session
+from data.backends.statement import Statement, insertion
+from data.tables.puzzles import tutorials
+
+_ADD = insertion(tutorials, update=[])
+_GET = Statement(select(tutorials).where(tutorials.c.user_id == bindparam("user_id")))
+
+
+async def finish(session: Session, user_id: int) -> None:
+    await session.run(_ADD, user_id=user_id)
+
+
+async def finished(session: Session, user_id: int) -> bool:
+    return await session.first(_GET, user_id=user_id) is not None

@@ -1,0 +1,64 @@
+"""The picture of a puzzle: the table as in a game, and the cards to come where the stock would be."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from engine import Card, Cell, Game
+from render import cards, icons, panel, tiles
+from render.board import BOARD_SIZE
+from render.grid import labelled_grid
+from render.pen import Pen
+from render.spots import Ring, Spots, game_spots, table_spots
+from render.sprites import Sprite, beside, blank, png, stack
+from render.themes import LOOKS, Look, Theme
+
+_WIDTH = panel.PANEL_WIDTH
+_SLOT = 68
+
+
+@lru_cache(maxsize=160)
+def _coming(look: Look, card: Card, number: int) -> Sprite:
+    pen = Pen.on(look, (_WIDTH, _SLOT), look.shade)
+    pen.text(34, _SLOT / 2, str(number), 28, look.label)
+    cards.whole(pen.at(60, 2, 0.62), card)
+    return pen.sprite()
+
+
+@lru_cache(maxsize=3)
+def _trophy(look: Look, height: int) -> Sprite:
+    pen = Pen.on(look, (_WIDTH, height), look.shade)
+    icons.trophy(pen.at(_WIDTH / 2, height / 2, 56))
+    return pen.sprite()
+
+
+def _picture(look: Look, game: Game, spots: Spots, held: Sprite, coming: Sequence[Sprite], meter: Sprite) -> bytes:
+    width, height = BOARD_SIZE
+    top = [blank(look, look.shade, _WIDTH, 11), held, *coming]
+    spare = height - meter.height - sum(sprite.height for sprite in top)
+    side = stack(*top, blank(look, look.shade, _WIDTH, spare), meter)
+    return png(beside(labelled_grid(look, tiles.LARGE, game.board.window, spots, (width - _WIDTH, height)), side), look)
+
+
+def puzzle_png(
+    game: Game, size: int, *, theme: Theme = Theme.CLASSIC, hint: Cell | None = None, preview: Cell | None = None
+) -> bytes:
+    """A puzzle of `size` cards that is going. Face-down piles show their rank, since the player never saw it."""
+    look, pending = LOOKS[theme], game.preview(preview) if preview else None
+    in_hand = len(game.moves) + 1
+    coming = [_coming(look, game.deck[game.placed + n - in_hand], n) for n in range(in_hand + 1, size + 1)]
+    down = len((game.board.after(pending) if pending else game.board).down)
+    spots = game_spots(game, hint, pending, memory_aid=True, stopped=False)
+    meter = panel.meter(look, down, pending is not None, True)
+    return _picture(look, game, spots, panel.hand(look, game.hand, False), coming, meter)
+
+
+def puzzle_end_png(game: Game, *, theme: Theme = Theme.CLASSIC) -> bytes:
+    """A puzzle that is won, or else with a mark on each cell that keeps it from being won."""
+    look, board = LOOKS[theme], game.board
+    spots = table_spots(board, board.window, game.last, memory_aid=True)
+    for cell, spot in spots.items():
+        if cell not in board or not board[cell].face_up:
+            spots[cell] = spot._replace(frame=spot.frame._replace(ring=Ring.FAULT))
+    sign = panel.hand(look, None, False)
+    meter = panel.meter(look, len(board.down), False, True)
+    return _picture(look, game, spots, _trophy(look, sign.height) if board.complete else sign, [], meter)
