@@ -8,6 +8,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import GenericFunction
 
+from data import zone_changes
 from data.backends.session import Session
 from data.backends.statement import Statement
 from data.entries import PLAYED_OUT
@@ -36,6 +37,8 @@ class Days:
 
     played_out: frozenset[int] = frozenset()
     given_up: frozenset[int] = frozenset()
+    short: frozenset[int] = frozenset()
+    """Days that a change of zone cut short, played or not."""
 
 
 class _Listed(GenericFunction[str]):
@@ -98,7 +101,10 @@ async def figures(session: Session, user_id: int, server_id: int | None = None) 
 async def days(session: Session, user_id: int, server_id: int | None = None) -> Days:
     scope = IN_SERVER if server_id else EVERYWHERE
     [row] = await session.run(scope.days, user_id=user_id, server_id=server_id)
-    return Days(*(frozenset(map(int, (listed or "").split())) for listed in row))
+    played_out, given_up = (frozenset(map(int, (listed or "").split())) for listed in row)
+    if server_id:
+        return Days(played_out, given_up, await zone_changes.short_in_server(session, server_id))
+    return Days(played_out, given_up, await zone_changes.short_for_player(session, user_id))
 
 
 async def finished(session: Session, user_id: int, skip: int, count: int) -> list[GameRecord]:

@@ -1,7 +1,7 @@
-"""A server's rankings, computed from its entries. Each query returns one page, however long the history."""
+"""A server's rankings. Each query reads about one row a player, however long the history, and returns one page."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, time
 from typing import Any
 
 from sqlalchemy import (
@@ -20,18 +20,22 @@ from sqlalchemy import (
     select,
 )
 
+from data import zone_changes
 from data.backends.session import Session
 from data.backends.statement import Statement
 from data.games import Kind
-from data.tables.rankings import entries, members
+from data.periods import Period, Span, date_of
+from data.tables.rankings import entries, members, short_days, totals
 from data.times import stored
+from data.totals import full_day_before
 
 FORM_GAMES = 10
+FORM_DAYS = 30
 
 # A merit is points * _SCALE + wins: one number that puts a win with 0 above a loss.
 _SCALE = 1 << 24
 
-Totals = Select[Any, Any, Any]
+Merits = Select[Any, Any, Any]
 """A row for each player: their ID, their merit and their number of games."""
 
 
@@ -55,142 +59,159 @@ class Page:
     players: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Viewpoint:
-    """Whose view of which server, and which part of the list."""
+    """Whose view, and which part of the list."""
 
-    server_id: int
+    user_id: int = 0
+    skip: int = 0
+    count: int = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
     user_id: int
-    skip: int
-    count: int
+    name: str | None
 
 
-_e = entries.c
+@dataclass(frozen=True, slots=True)
+class Day:
+    """One daily in one server."""
+
+    page: Page
+    playing: list[Player]
+    playing_count: int
+    spread: dict[int | None, int]
+    """How many finished with each score. None is a loss."""
+
+
+_e, _t = entries.c, totals.c
 _SERVER = bindparam("server_id", type_=BigInteger)
-_SINCE = bindparam("since", type_=BigInteger)
+_NUMBER = bindparam("number", type_=Integer)
 _FIRST, _LAST = bindparam("first_day", type_=Integer), bindparam("last_day", type_=Integer)
 _HERE = _e.server_id == _SERVER
 _HIDDEN = select(members.c.user_id).where(members.c.server_id == _SERVER, members.c.hidden == literal(True))
+_SHOWN = _e.user_id.not_in(_HIDDEN)
+_IS_DAILY, _ENDED = _e.day.is_not(None), _e.ended_at.is_not(None)
+_ON_DAY = _HERE, _e.counts_on == _NUMBER
+_IN_SPAN = _t.server_id == _SERVER, _t.period == bindparam("period"), _t.number == _NUMBER
+_SHORT = select(short_days.c.day).where(short_days.c.server_id == _SERVER)
 
 
-def _sum_merit(score: ColumnElement[int]) -> ColumnElement[int]:
-    return func.coalesce(func.sum(score), 0) * _SCALE + func.count(score)
+def _merits(user_id: ColumnElement[int], points: Any, wins: Any, games: Any) -> Merits:
+    merit = cast(func.coalesce(points, 0), BigInteger) * _SCALE + wins
+    return select(user_id, merit.label("merit"), games.label("games"))
 
 
-def _totals(merit: ColumnElement[Any], *conditions: ColumnElement[bool]) -> Totals:
-    columns = _e.user_id, merit.label("merit"), func.count().label("games")
-    return select(*columns).where(_HERE, *conditions).group_by(_e.user_id)
+def _won(score: ColumnElement[int]) -> ColumnElement[int]:
+    return case((score.is_(None), 0), else_=1)
 
 
-def _paged(totals_query: Totals) -> Statement:
-    totals = totals_query.subquery("totals")
-    best_first = totals.c.merit.desc()
+def _name(user_id: ColumnElement[int]) -> ColumnElement[str]:
+    name = select(members.c.name).where(members.c.server_id == _SERVER, members.c.user_id == user_id)
+    return name.scalar_subquery().label("name")
+
+
+def _paged(merits_query: Merits) -> Statement:
+    merits = merits_query.subquery("merits")
+    best_first = merits.c.merit.desc()
     ranked = (
         select(
-            func.row_number().over(order_by=(best_first, totals.c.user_id)).label("position"),
+            func.row_number().over(order_by=(best_first, merits.c.user_id)).label("position"),
             func.rank().over(order_by=best_first).label("place"),
-            totals,
+            merits,
             func.count().over().label("players"),
         )
-        .where(totals.c.user_id.not_in(_HIDDEN))
+        .where(merits.c.user_id.not_in(_HIDDEN))
         .subquery("ranked")
     )
-    name = select(members.c.name).where(members.c.server_id == _SERVER, members.c.user_id == ranked.c.user_id)
     on_page = ranked.c.position.between(bindparam("top", type_=BigInteger), bindparam("bottom", type_=BigInteger))
     # The first row always comes along, so that a page past the end still tells how many players there are.
     wanted = or_(on_page, ranked.c.user_id == bindparam("user_id"), ranked.c.position == 1)
-    return Statement(select(ranked, name.scalar_subquery().label("name")).where(wanted).order_by(ranked.c.position))
+    return Statement(select(ranked, _name(ranked.c.user_id)).where(wanted).order_by(ranked.c.position))
 
 
-def _form() -> Totals:
-    def recent(table: Any) -> ColumnElement[bool]:
-        return and_(table.day.is_(None), table.ended_at >= _SINCE, table.kind == Kind.FREE.value)
-
-    players = select(_e.user_id, func.count().label("games")).where(_HERE, recent(_e)).group_by(_e.user_id).subquery()
-    own = entries.alias("own")
+def _form() -> Merits:
+    months = _t.number.between(bindparam("first_month", type_=Integer), bindparam("last_month", type_=Integer))
+    active = select(_t.user_id).where(_t.server_id == _SERVER, _t.period == Period.MONTH.value, months)
+    players = active.distinct().subquery("players")
+    # A player has one free game at a time in a server, so they end in the order in which they began.
     latest = (
-        select(own.c.score)
-        .where(own.c.server_id == _SERVER, own.c.user_id == players.c.user_id, recent(own.c))
-        .order_by(own.c.ended_at.desc())
+        select(_e.score)
+        .where(_HERE, _e.user_id == players.c.user_id, _e.day.is_(None), _e.kind == Kind.FREE.value)
+        .where(_e.ended_at >= bindparam("since", type_=BigInteger), _e.counts_on + 0 >= _FIRST)
+        .order_by(_e.ended_at.desc())
         .limit(FORM_GAMES)
         .correlate(players)
         .subquery("latest")
     )
-    games = case((players.c.games > FORM_GAMES, FORM_GAMES), else_=players.c.games)
-    merit = select(_sum_merit(latest.c.score)).scalar_subquery()
-    return select(players.c.user_id, merit.label("merit"), games.label("games"))
+    # A subquery gives one value, so three sums share it, as digits. It is materialised to be reckoned only once.
+    base = FORM_GAMES + 1
+    digits = (func.coalesce(func.sum(latest.c.score), 0) * base + func.count(latest.c.score)) * base + func.count()
+    form = select(players.c.user_id, select(digits).scalar_subquery().label("digits")).cte("form")
+    sums = form.prefix_with("MATERIALIZED").c
+    packed = cast(sums.digits, Integer)
+    return _merits(sums.user_id, packed // base**2, packed // base % base, packed % base).where(packed > 0)
 
 
-def _streaks() -> Totals:
-    """A streak is alive if it reaches today, or yesterday while today's game can still be played out."""
-    last_day = func.max(_e.day)
-    alive = (
-        select(_e.user_id, last_day.label("last_day"))
-        .where(_HERE, _e.day.between(_FIRST, _LAST), _e.ended_at.is_not(None))
+def _streaks() -> Merits:
+    """The streak that a player had on the first day, and each day since, unless they gave a later one up."""
+    later = entries.alias("later").c
+    given_up = exists(later.day).where(
+        and_(later.server_id == _SERVER, later.user_id == _e.user_id, later.day > _e.day, later.day <= _LAST),
+        and_(later.ended_at.is_not(None), ~later.played_out, later.day.not_in(_SHORT)),
+    )
+    length = func.sum(case((_e.counts_on == _FIRST, _e.streak), else_=1))
+    return (
+        _merits(_e.user_id, length, 0, literal(0))
+        .where(_HERE, _e.counts_on.between(_FIRST, _LAST), _e.streak > 0, ~given_up)
         .group_by(_e.user_id)
-        .having(func.max(case((_e.played_out, _e.day))) == last_day)
-        .subquery("alive")
     )
-    run, before = entries.alias("run"), entries.alias("day_before")
-
-    def own(table: Any) -> ColumnElement[bool]:
-        return and_(table.server_id == _SERVER, table.user_id == alive.c.user_id, table.played_out)
-
-    first_day = (
-        select(run.c.day)
-        .where(own(run.c), run.c.day <= alive.c.last_day)
-        .where(~exists(before.c.day).where(own(before.c), before.c.day == run.c.day - 1).correlate(alive, run))
-        .order_by(run.c.day.desc())
-        .limit(1)
-        .correlate(alive)
-        .scalar_subquery()
-    )
-    merit = cast(alive.c.last_day - first_day + 1, BigInteger) * _SCALE
-    return select(alive.c.user_id, merit.label("merit"), literal(0).label("games"))
 
 
 def _server_streak() -> Statement:
     def played(day: ColumnElement[int]) -> ColumnElement[bool]:
-        return exists(_e.day).where(_HERE, _e.day == day, _e.played_out)
+        # With a limit, PostgreSQL looks each day up. It would answer an EXISTS by reading all of the history.
+        one = select(_e.user_id).where(_HERE, _e.counts_on == day, _e.streak > 0, _SHOWN).limit(1)
+        return one.scalar_subquery().is_not(None)
 
-    days = select(_LAST.label("day")).where(played(_LAST)).cte("days", recursive=True)
-    days = days.union_all(select(days.c.day - 1).where(played(days.c.day - 1)))
-    return Statement(select(func.count()).select_from(days))
+    days = select((_LAST + 1).label("day"), literal(False).label("played")).cte("days", recursive=True)
+    before = days.c.day - 1
+    days = days.union_all(select(before, played(before)).where(or_(played(before), before.in_(_SHORT))))
+    return Statement(select(func.count()).select_from(days).where(days.c.played))
 
 
-_BEST_MERIT = func.coalesce(func.max(_e.score) * _SCALE + 1, 0)
-_IN_DAYS = _e.day.between(_FIRST, _LAST)
-
-DAILY_IN_DAYS = _paged(_totals(_sum_merit(_e.score), _IN_DAYS, _e.ended_at.is_not(None)))
-DAILY_SINCE = _paged(_totals(_sum_merit(_e.score), _e.kind == Kind.DAILY.value, _e.ended_at >= _SINCE))
-# Written as one CASE, so that the planner reads the players' index in order and does not split an OR.
-BEST_IN_DAYS = _paged(
-    _totals(_BEST_MERIT, _e.ended_at.is_not(None), case((_e.day.is_(None), _e.ended_at >= _SINCE), else_=_IN_DAYS))
-)
-BEST_SINCE = _paged(_totals(_BEST_MERIT, _e.ended_at >= _SINCE))
+_best = func.max(_e.score)
+DAILY_ON_DAY = _paged(_merits(_e.user_id, _e.score, _won(_e.score), literal(1)).where(*_ON_DAY, _IS_DAILY, _ENDED))
+BEST_ON_DAY = _paged(_merits(_e.user_id, _best, _won(_best), literal(0)).where(*_ON_DAY, _ENDED).group_by(_e.user_id))
+DAILY_IN_SPAN = _paged(_merits(_t.user_id, _t.points, _t.wins, _t.dailies).where(*_IN_SPAN, _t.dailies > 0))
+BEST_IN_SPAN = _paged(_merits(_t.user_id, _t.best, _won(_t.best), literal(0)).where(*_IN_SPAN))
 FORM = _paged(_form())
 STREAKS = _paged(_streaks())
 SERVER_STREAK = _server_streak()
 
+_OF_DAILY = *_ON_DAY, _IS_DAILY, _SHOWN
+_SPREAD = Statement(select(_e.score, func.count().label("players")).where(*_OF_DAILY, _ENDED).group_by(_e.score))
+_PLAYING = Statement(
+    select(_e.user_id, _name(_e.user_id), func.count().over().label("players"))
+    .where(*_OF_DAILY, ~_ENDED, _e.closes_at > bindparam("now"))
+    .order_by(_e.user_id)
+    .limit(bindparam("count"))
+)
+_BEST_GAME = Statement(
+    select(_e.game_id).where(*_OF_DAILY, _e.score.is_not(None)).order_by(_e.score.desc(), _e.ended_at).limit(1)
+)
+_LAST_PLAYED = Statement(
+    select(_e.day).where(_HERE, _e.counts_on <= _LAST, _IS_DAILY).order_by(_e.counts_on.desc()).limit(1)
+)
+_FIRST_DAY = Statement(select(func.min(_e.counts_on)).where(_HERE))
 
-async def page(
-    session: Session, board: Statement, view: Viewpoint, *, days: range = range(0), since: datetime | None = None
-) -> Page:
-    """One of the boards above. A daily falls in a period by its day, any other game by when it ended."""
+
+async def _page(session: Session, ranking: Statement, server_id: int, view: Viewpoint, **values: Any) -> Page:
     top, bottom = view.skip + 1, view.skip + view.count
-    rows = await session.run(
-        board,
-        server_id=view.server_id,
-        user_id=view.user_id,
-        top=top,
-        bottom=bottom,
-        first_day=days.start,
-        last_day=days.stop - 1,
-        since=stored(since) or 0,
-    )
+    rows = await session.run(ranking, server_id=server_id, user_id=view.user_id, top=top, bottom=bottom, **values)
     found = [
-        Standing(row.position, row.place, row.user_id, row.name, row.merit // _SCALE, row.merit % _SCALE, row.games)
-        for row in rows
+        Standing(row.position, row.place, row.user_id, row.name, *divmod(row.merit, _SCALE), row.games) for row in rows
     ]
     return Page(
         [standing for standing in found if top <= standing.position <= bottom],
@@ -199,6 +220,63 @@ async def page(
     )
 
 
+async def daily(session: Session, server_id: int, span: Span, view: Viewpoint) -> Page:
+    """By the sum of daily scores, and then by wins."""
+    ranking = DAILY_ON_DAY if span.period is Period.TODAY else DAILY_IN_SPAN
+    return await _page(session, ranking, server_id, view, period=span.period.value, number=span.number)
+
+
+async def best(session: Session, server_id: int, span: Span, view: Viewpoint) -> Page:
+    """By the highest score in a game of any kind."""
+    ranking = BEST_ON_DAY if span.period is Period.TODAY else BEST_IN_SPAN
+    return await _page(session, ranking, server_id, view, period=span.period.value, number=span.number)
+
+
+async def form(session: Session, server_id: int, days: range, view: Viewpoint) -> Page:
+    """By the sum of the latest free games that began on these days."""
+    # It only bounds the search: a day begins in no zone before the UTC midnight that starts the day before.
+    since = datetime.combine(date_of(days[0] - 1), time(), UTC)
+    first, last = (Span.around(Period.MONTH, day).number for day in (days[0], days[-1]))
+    values = {"first_day": days[0], "since": stored(since), "first_month": first, "last_month": last}
+    return await _page(session, FORM, server_id, view, **values)
+
+
+async def streaks(session: Session, server_id: int, open_days: range, view: Viewpoint) -> Page:
+    """By dailies played out in a row. A day that has not closed yet, or was cut short, may be missing from the row."""
+    first = full_day_before(open_days[0], await zone_changes.short_in_server(session, server_id))
+    return await _page(session, STREAKS, server_id, view, first_day=first, last_day=open_days[-1])
+
+
+async def spread(session: Session, server_id: int, day: int) -> dict[int | None, int]:
+    return {row.score: row.players for row in await session.run(_SPREAD, server_id=server_id, number=day)}
+
+
+async def of_day(session: Session, server_id: int, day: int, now: datetime, top: int) -> Day:
+    """The first `top` of those who have finished, and of those who are still playing."""
+    page = await daily(session, server_id, Span(Period.TODAY, day), Viewpoint(count=top))
+    rows = await session.run(_PLAYING, server_id=server_id, number=day, now=stored(now), count=max(top, 1))
+    playing = [Player(row.user_id, row.name) for row in rows[:top]]
+    return Day(page, playing, rows[0].players if rows else 0, await spread(session, server_id, day))
+
+
+async def best_game(session: Session, server_id: int, day: int) -> int | None:
+    """The ID of the first game to end with a daily's highest score."""
+    game_id: int | None = await session.value(_BEST_GAME, server_id=server_id, number=day)
+    return game_id
+
+
+async def first_day(session: Session, server_id: int) -> int | None:
+    """The earliest day on which any game counts here."""
+    day: int | None = await session.value(_FIRST_DAY, server_id=server_id)
+    return day
+
+
+async def last_played(session: Session, server_id: int, up_to_day: int) -> int | None:
+    """The latest daily that anyone opened here, hidden or not."""
+    day: int | None = await session.value(_LAST_PLAYED, server_id=server_id, last_day=up_to_day)
+    return day
+
+
 async def server_streak(session: Session, server_id: int, last_day: int) -> int:
-    """The number of days in a row, up to this one, on which someone played the daily out here."""
+    """The number of days in a row, up to this one, on which someone who is not hidden played the daily out here."""
     return int(await session.value(SERVER_STREAK, server_id=server_id, last_day=last_day))

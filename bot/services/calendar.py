@@ -1,25 +1,21 @@
 """Dailies' numbers, and when each opens, closes and is unsealed."""
 
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-FIRST_DATE = date(2026, 1, 1)
+from data import periods
+from data.servers import Server
+
+FIRST_DATE, day_of, date_of, today = periods.FIRST_DATE, periods.day_of, periods.date_of, periods.today
 GRACE = timedelta(minutes=30)
 # The last midnight on Earth is at 12:00 UTC, and the first 26 hours before it.
 _LATEST_ZONE = timedelta(hours=12)
 _EARLIEST_ZONE = timedelta(hours=14)
 
 
-def day_of(when: date) -> int:
-    return (when - FIRST_DATE).days + 1
-
-
-def date_of(day: int) -> date:
-    return FIRST_DATE + timedelta(days=day - 1)
-
-
-def today(now: datetime, zone: str) -> int:
-    return day_of(now.astimezone(ZoneInfo(zone)).date())
+def today_in(server: Server, now: datetime) -> int:
+    """A server's date, which waits for a new zone to catch up and so never goes back."""
+    return max(server.least_day, today(now, server.zone))
 
 
 def at(day: int, zone: str, minute: int = 0) -> datetime:
@@ -29,6 +25,12 @@ def at(day: int, zone: str, minute: int = 0) -> datetime:
 
 def closes(day: int, zone: str) -> datetime:
     return at(day + 1, zone) + GRACE
+
+
+def open_days(server: Server, now: datetime) -> range:
+    """The dailies that can still be finished in a server: today's, and during the grace yesterday's."""
+    day = today_in(server, now)
+    return range(day - 1 if now < closes(day - 1, server.zone) else day, day + 1)
 
 
 def unsealed_at(day: int) -> datetime:

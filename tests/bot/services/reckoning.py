@@ -1,0 +1,112 @@
+"""The rankings' rules in plain Python, on dates and lists. It shares no code with the queries."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+DAY = timedelta(days=1)
+
+
+@dataclass
+class Counted:
+    """A game as one server sees it."""
+
+    user: int
+    kind: str
+    date: date
+    season: int | None = None
+    """None for a daily, whose date decides."""
+    closes: datetime | None = None
+    ended: datetime | None = None
+    score: int | None = None
+    played_out: bool = False
+
+
+@dataclass
+class Ledger:
+    """One server."""
+
+    zone: str = "UTC"
+    least: date = date.min
+    short: set = field(default_factory=set)
+    hidden: set = field(default_factory=set)
+    season_dates: list = field(default_factory=lambda: [date.min])
+    games: dict = field(default_factory=dict)
+
+    def today(self, now):
+        return max(self.least, now.astimezone(ZoneInfo(self.zone)).date())
+
+    def close(self, day):
+        return datetime.combine(day + DAY, time(), ZoneInfo(self.zone)).astimezone(UTC) + timedelta(minutes=30)
+
+    def change_zone(self, zone, now):
+        if zone == self.zone:
+            return
+        today, close = self.today(now), self.close(self.today(now))
+        self.zone = zone
+        self.least = min(today, max([game.date for game in self.games.values()] + self.season_dates))
+        if self.close(today) < close and self.games:
+            self.short |= {today + n * DAY for n in range((self.today(now) - today).days + 1)}
+        for game in self.games.values():
+            if game.closes and not game.ended and now < game.closes:
+                game.closes = max(game.closes, self.close(game.date))
+
+    def end_season(self, now):
+        after_opened = [game.date + DAY for game in self.games.values() if game.kind == "daily"]
+        self.season_dates.append(max(self.today(now), *after_opened, *self.season_dates))
+
+    def finished(self, user=None):
+        chosen = [game for game in self.games.values() if game.ended and user in (None, game.user)]
+        return sorted(chosen, key=lambda game: game.ended)
+
+    def streak(self, games, now):
+        results = {game.date: game.played_out for game in games if game.kind == "daily"}
+        day, length = self.today(now), 0
+        while results.get(day) or day in self.short or (day not in results and now < self.close(day)):
+            day, length = day - DAY, length + results.get(day, False)
+        return length
+
+    def server_streak(self, day):
+        played = {g.date for g in self.finished() if g.kind == "daily" and g.played_out and g.user not in self.hidden}
+        length = 0
+        while day in played or day in self.short:
+            day, length = day - DAY, length + (day in played)
+        return length
+
+    def holds(self, period, which, game):
+        """`which` is a season's number, or a date in the period."""
+        if period == "season":
+            return which == (game.season or sum(first <= game.date for first in self.season_dates))
+        key = {
+            "today": lambda d: d,
+            "week": lambda d: d.isocalendar()[:2],
+            "month": lambda d: (d.year, d.month),
+            "all": lambda _: None,
+        }[period]
+        return key(game.date) == key(which)
+
+    def ranking(self, board, period, which, now):
+        """Rows of place, player, points, wins and games."""
+        by_player, merits = defaultdict(list), {}
+        for game in self.finished():
+            if game.user not in self.hidden:
+                by_player[game.user].append(game)
+        for user, own in by_player.items():
+            if board == "streak":
+                if length := self.streak(own, now):
+                    merits[user] = (length, 0), 0
+                continue
+            if board == "form":
+                own = [game for game in own if game.kind == "free" and self.today(now) - game.date < 30 * DAY][-10:]
+            else:
+                own = [game for game in own if self.holds(period, which, game) and board in ("best", game.kind)]
+            wins = [game.score for game in own if game.score is not None]
+            if own and board == "best":
+                merits[user] = (max(wins, default=0), int(bool(wins))), 0
+            elif own:
+                merits[user] = (sum(wins), len(wins)), len(own)
+        return sorted(
+            (1 + sum(other > merit for other, _ in merits.values()), user, *merit, games)
+            for user, (merit, games) in merits.items()
+        )
