@@ -74,10 +74,7 @@ _HIDDEN = Statement(
 _OWN = members.c.user_id == _USER
 _SERVERS = Statement(select(members.c.server_id).where(_OWN, members.c.name != ""))
 _DROP_NAMELESS = Statement(delete(members).where(_OWN, members.c.name == "", ~members.c.hidden))
-_DROP_TOTALS = Statement(delete(tables.totals).where(tables.totals.c.user_id == _USER))
-_DROP_NAMES = Statement(
-    update(members).where(members.c.user_id == bindparam("user")).values(name="").returning(members.c.hidden)
-)
+_HIDING = Statement(select(members.c.server_id).where(_OWN, members.c.hidden))
 
 
 async def _day_begun(session: Session, server_id: int, game: Row) -> int:
@@ -150,9 +147,6 @@ async def hidden(session: Session, server_id: int) -> dict[int, str]:
     return {row.user_id: row.name for row in await session.run(_HIDDEN, server_id=server_id, hidden=True)}
 
 
-async def forget(session: Session, user_id: int) -> bool:
-    """Once a player's games are deleted, remove them from every server. True if a hide stays, as their ID alone."""
-    await session.run(_DROP_TOTALS, user_id=user_id)
-    kept = any(row.hidden for row in await session.run(_DROP_NAMES, user=user_id))
-    await session.run(_DROP_NAMELESS, user_id=user_id)
-    return kept
+async def hiding(session: Session, user_id: int) -> list[int]:
+    """The servers that leave a player out of their rankings."""
+    return [row.server_id for row in await session.run(_HIDING, user_id=user_id)]

@@ -1,15 +1,55 @@
 """The daily challenge."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
+
 from bot.commands.showing import apart, clicked_turn, turn_screen
 from bot.interaction.context import Context
 from bot.interaction.routing import MAX_CHOICES, on_click, slash, suggests
-from bot.locales import translatable
+from bot.locales import Words, translatable
 from bot.screens.actions import Action
-from bot.screens.daily import share_screen, which_date_screen
+from bot.screens.daily import DailyAction, day_id, share_screen, still_sealed_screen, which_date_screen
 from bot.screens.parts import Screen
+from bot.screens.review import best_line_screen
 from bot.services import calendar
 from bot.services.refusals import Reason, Refusal
-from bot.services.typed_dates import read_days
+from bot.services.typed_dates import read_date
+
+
+async def for_typed_date(
+    ctx: Context, typed: str, show: Callable[[int], Awaitable[Screen]], custom_id: Callable[[int], str]
+) -> Screen:
+    """Act on a date that is exact, and offer the likely ones as buttons."""
+    today = await ctx.services.dailies.today(ctx.actor)
+    reading = read_date(typed, today)
+    if not reading.meanings:
+        raise Refusal(Reason.UNREADABLE_DATE, typed=typed)
+    if reading.exact is not None and reading.exact >= 1:
+        return await show(reading.exact)
+    if reading.exact is None and (days := [day for day in reading.meanings if day >= 1]):
+        return which_date_screen(ctx.t, days, custom_id)
+    raise Refusal(Reason.NO_SUCH_DAILY, today=today)
+
+
+def date_choices(t: Words, typed: str, today: int, latest: int) -> list[tuple[str, str]]:
+    """What the text may mean, or else the dailies up to `latest` that hold it."""
+
+    def choice(day: int) -> tuple[str, str]:
+        return f"#{day} · {t.date(calendar.date_of(day), 'EEE d MMMM y')}", calendar.date_of(day).isoformat()
+
+    read = [choice(day) for day in read_date(typed, today).meanings if 1 <= day <= today]
+    recent = map(choice, range(latest, max(0, latest - (366 if typed.strip() else MAX_CHOICES)), -1))
+    return read or [found for found in recent if typed.strip().casefold() in " ".join(found).casefold()]
+
+
+def _latest_unsealed(ctx: Context) -> int:
+    return calendar.sealed_days(ctx.services.clock()).start - 1
+
+
+def _sealed(ctx: Context, refusal: Refusal, *, best_line: bool) -> Screen:
+    if refusal.reason is not Reason.DAILY_SEALED or (latest := _latest_unsealed(ctx)) < 1:
+        raise refusal
+    return still_sealed_screen(ctx.t, refusal, latest, best_line)
 
 
 @on_click(Action.DAILY)
@@ -18,27 +58,21 @@ async def todays(ctx: Context) -> Screen:
 
 
 @slash(
-    "daily", translatable("Play today’s deal, the same for everyone"), date=translatable("Practise an earlier daily")
+    "daily",
+    translatable("Play today’s deal, the same for everyone"),
+    date=translatable("Practise an earlier daily"),
+    best_line=translatable("Watch an earlier daily’s best line instead of playing it"),
 )
-async def daily(ctx: Context, date: str | None = None) -> Screen:
-    if date is None:
-        return await todays(ctx)
-    days = read_days(date, await ctx.services.dailies.today(ctx.actor))
-    if not days:
-        raise Refusal(Reason.UNREADABLE_DATE, typed=date)
-    return await of_day(ctx, days[0], 0) if len(days) == 1 else which_date_screen(ctx.t, days)
+async def daily(ctx: Context, date: str | None = None, best_line: bool = False) -> Screen:
+    show = partial(line_of_day, ctx) if best_line else partial(of_day, ctx, replacing=0)
+    if date is not None:
+        return await for_typed_date(ctx, date, show, partial(day_id, best_line=best_line))
+    return await (show(await ctx.services.dailies.today(ctx.actor)) if best_line else todays(ctx))
 
 
 @suggests(daily, "date")
 async def earlier_dates(ctx: Context, typed: str) -> list[tuple[str, str]]:
-    latest = calendar.sealed_days(ctx.services.clock()).start - 1
-
-    def choice(day: int) -> tuple[str, str]:
-        return f"#{day} · {ctx.t.date(calendar.date_of(day), 'EEE d MMMM y')}", calendar.date_of(day).isoformat()
-
-    read = [choice(day) for day in read_days(typed, await ctx.services.dailies.today(ctx.actor)) if 1 <= day <= latest]
-    recent = map(choice, range(latest, max(0, latest - (366 if typed.strip() else MAX_CHOICES)), -1))
-    return read or [found for found in recent if typed.strip().casefold() in " ".join(found).casefold()]
+    return date_choices(ctx.t, typed, await ctx.services.dailies.today(ctx.actor), _latest_unsealed(ctx))
 
 
 @on_click(Action.PAST_DAILY)
@@ -47,10 +81,23 @@ async def of_day(ctx: Context, day: int, replacing: int) -> Screen:
     if day == await dailies.today(ctx.actor):
         return await todays(ctx)
     if going := await dailies.unfinished(ctx.actor, day):
-        return await turn_screen(ctx, await clicked_turn(ctx, going))
-    code = await dailies.unsealed_code(ctx.actor, day, ctx.acknowledge)
-    turn = await ctx.services.dealing.practise(ctx.actor, code, from_private=True, replacing=replacing)
-    return await turn_screen(ctx, turn)
+        return apart(await turn_screen(ctx, await clicked_turn(ctx, going.id)))
+    try:
+        past = await dailies.unsealed(ctx.actor, day, ctx.acknowledge)
+    except Refusal as refusal:
+        return _sealed(ctx, refusal, best_line=False)
+    turn = await ctx.services.dealing.practise(ctx.actor, past.code, from_private=True, replacing=replacing)
+    screen = await turn_screen(ctx, turn)
+    return screen if replacing else apart(screen)
+
+
+@on_click(DailyAction.BEST_LINE)
+async def line_of_day(ctx: Context, day: int) -> Screen:
+    try:
+        past = await ctx.services.dailies.unsealed(ctx.actor, day, ctx.think)
+    except Refusal as refusal:
+        return _sealed(ctx, refusal, best_line=True)
+    return best_line_screen(ctx.viewer, await ctx.services.reviewing.daily_line(ctx.actor, past, ctx.think))
 
 
 @on_click(Action.SHARE)

@@ -1,15 +1,19 @@
 """Rankings and statistics."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 
+from bot.commands.daily import date_choices, for_typed_date
 from bot.commands.showing import apart
 from bot.interaction.context import Context
-from bot.interaction.routing import on_click, slash
+from bot.interaction.routing import on_click, slash, suggests
 from bot.locales import translatable
 from bot.screens.actions import Action
 from bot.screens.parts import Screen
-from bot.screens.ranking import BOARDS, PERIODS, ranking_screen
+from bot.screens.ranking import BOARDS, PERIODS, RankingAction, ranking_screen
+from bot.screens.spreadsheet import export_screen
 from bot.screens.stats import stats_screen
 from bot.services.standings import Leaderboard, Period
 
@@ -27,29 +31,71 @@ from bot.services.standings import Leaderboard, Period
     translatable("This server’s rankings"),
     board=translatable("What to rank by"),
     period=translatable("Over which time"),
+    date=translatable("Look back: the day, or a day in the week, month or season"),
 )
-async def leaderboard(ctx: Context, board: str = Leaderboard.DAILY.value, period: str = Period.TODAY.value) -> Screen:
-    ranking = await ctx.services.standings.ranking(ctx.actor, Leaderboard(board), Period(period))
-    return ranking_screen(ctx.viewer, ranking, private=False)
+async def leaderboard(
+    ctx: Context, board: str = Leaderboard.DAILY.value, period: str = Period.TODAY.value, date: str | None = None
+) -> Screen:
+    chosen = Leaderboard(board), Period(period)
+    if date is None:
+        return ranking_screen(ctx.viewer, await ctx.services.standings.ranking(ctx.actor, *chosen), private=False)
+
+    async def show(day: int) -> Screen:
+        return ranking_screen(ctx.viewer, await ctx.services.standings.on_date(ctx.actor, *chosen, day), private=False)
+
+    return await for_typed_date(ctx, date, show, partial(RankingAction.DATE.id, *chosen))
 
 
-@on_click(Action.RANKING)
-async def page(ctx: Context, owner: int, board: Leaderboard, period: Period, number: int) -> Screen:
+@suggests(leaderboard, "date")
+async def dates(ctx: Context, typed: str) -> list[tuple[str, str]]:
+    today = await ctx.services.dailies.today(ctx.actor)
+    return date_choices(ctx.t, typed, today, today - 1)
+
+
+@on_click(RankingAction.DATE)
+async def of_date(ctx: Context, board: Leaderboard, period: Period, day: int) -> Screen:
+    return ranking_screen(ctx.viewer, await ctx.services.standings.on_date(ctx.actor, board, period, day), private=True)
+
+
+async def _shown(
+    ctx: Context, owner: int, board: Leaderboard, period: Period, which: int | None, number: int = 0
+) -> Screen:
     """Anyone but the message's owner gets a private copy, with their own place in it."""
-    ranking = await ctx.services.standings.ranking(ctx.actor, board, period, number)
+    ranking = await ctx.services.standings.ranking(ctx.actor, board, period, number, which=which)
     if owner == ctx.actor.user_id:
         return ranking_screen(ctx.viewer, ranking, ctx.private)
     return apart(ranking_screen(ctx.viewer, ranking, private=True))
 
 
+@on_click(RankingAction.SPAN)
+async def span_page(ctx: Context, owner: int, board: Leaderboard, period: Period, which: int, number: int) -> Screen:
+    return await _shown(ctx, owner, board, period, which, number)
+
+
+@on_click(RankingAction.BOARD)
+async def pick_past_board(ctx: Context, owner: int, period: Period, which: int, board: Leaderboard) -> Screen:
+    return await _shown(ctx, owner, board, period, which)
+
+
+@on_click(Action.RANKING)
+async def page(ctx: Context, owner: int, board: Leaderboard, period: Period, number: int) -> Screen:
+    return await _shown(ctx, owner, board, period, None, number)
+
+
 @on_click(Action.RANKING_BOARD)
 async def pick_board(ctx: Context, owner: int, period: Period, board: Leaderboard) -> Screen:
-    return await page(ctx, owner, board, period, 0)
+    return await _shown(ctx, owner, board, period, None)
 
 
 @on_click(Action.RANKING_PERIOD)
 async def pick_period(ctx: Context, owner: int, board: Leaderboard, period: Period) -> Screen:
-    return await page(ctx, owner, board, period, 0)
+    return await _shown(ctx, owner, board, period, None)
+
+
+@on_click(RankingAction.EXPORT)
+async def export(ctx: Context, board: Leaderboard, period: Period, which: int) -> Screen:
+    ranking = await ctx.services.standings.whole(ctx.actor, board, period, which)
+    return await ctx.draw(lambda: export_screen(ctx.viewer, ranking))
 
 
 @slash("stats", translatable("Games, scores and streaks"), player=translatable("Whose figures; your own if left out"))

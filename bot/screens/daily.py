@@ -1,10 +1,12 @@
 """What the daily puts in a channel: a shared result, and the server's post."""
 
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bot.locales import Words
 from bot.screens import describe
-from bot.screens.actions import Action
+from bot.screens.actions import Action, CustomId
 from bot.screens.parts import Component, Screen, Style, button, lines, note, row, small
 from bot.screens.plain import plain
 from bot.screens.ranking import standing_lines
@@ -13,11 +15,17 @@ from bot.services.calendar import date_of
 from bot.services.endings import Ending
 from bot.services.schedule import Post
 from bot.services.standings import Leaderboard
-from engine import Game
+from engine import GRID, START, Game
+from bot.services.modes.daily import DailyResult
+from bot.services.refusals import Refusal
+from bot.screens.refusals import refusal_screen
 
-# From no pile down to four, and then too many. They differ in shape, so colour plays no part.
-_MOONS = "🌕🌖🌗🌘🌑💥"
-_TRACE_WIDTH = 10
+# A cell by the number of cards on it. Digits say "stacked" with no legend, and with no need to tell colours apart.
+_PILES = ("⬛", "🟩", *(f"{height}\ufe0f\u20e3" for height in (2, 3, 4)))
+
+
+class DailyAction(CustomId):
+    BEST_LINE = "dailyline"
 
 
 def _play_today(t: Words) -> Component | None:
@@ -25,23 +33,28 @@ def _play_today(t: Words) -> Component | None:
 
 
 def _trace(game: Game) -> list[str]:
-    """How many piles were down after each turn. It names no card and no cell."""
-    moons = "".join(_MOONS[min(len(p.board.down), len(_MOONS) - 1)] for p in game.positions())[1:]
-    return [moons[start : start + _TRACE_WIDTH] for start in range(0, len(moons), _TRACE_WIDTH)]
+    """How high each pile ended. It names no card, and not the order of play."""
+    heights = Counter((cell.row, cell.column) for cell in (START, *game.moves))
+    top, left = map(min, zip(*heights, strict=True))
+    return ["".join(_PILES[heights[top + y, left + x]] for x in range(GRID)) for y in range(GRID)]
 
 
 def share_screen(viewer: Viewer, ending: Ending) -> Screen:
-    t, record = viewer.t, ending.turn.record
-    streak = ending.aftermath.streak
+    t, record, game = viewer.t, ending.turn.record, ending.turn.game
+    result: DailyResult = ending.aftermath
+    page = result.field.page if result.field else None
+    stacked = len(game.moves) + 1 - len(game.board)
     summary = [
         describe.result(t, record).capitalize(),
+        t("place {place} of {players}", place=page.own.place, players=page.players) if page and page.own else None,
         t("par {par}", par=ending.daily.par) if ending.daily else None,
-        t("🔥 streak {streak}", streak=streak) if streak else None,
+        t("🔥 streak {streak}", streak=result.streak) if result.streak else None,
     ]
     text = lines(
         f"Foursquare #{record.day} · {plain(viewer.actor.name)}",
         " · ".join(filter(None, summary)),
-        *_trace(ending.turn.game),
+        *_trace(game),
+        t.plural("{n} card stacked", "{n} cards stacked", stacked) if stacked else t("No card stacked"),
     )
     return Screen([text, _play_today(t)], private=False, apart=True, for_channel=True, copyable=True)
 
@@ -61,13 +74,17 @@ def post_screen(t: Words, post: Post) -> Screen:
     return Screen([text, _play_today(t)], private=False, framed=True)
 
 
-def which_date_screen(t: Words, days: list[int]) -> Screen:
-    choices = (
-        button(t.date(date_of(day), "d MMMM y"), Action.PAST_DAILY.id(max(day, 0), 0)) for day in _distinct(days)
-    )
-    return note(t("Day and month could be either way round. Which date do you mean?"), *choices)
+def day_id(day: int, best_line: bool) -> str:
+    return DailyAction.BEST_LINE.id(day) if best_line else Action.PAST_DAILY.id(day, 0)
 
 
-def _distinct(days: list[int]) -> list[int]:
-    """Dates before the first daily all get one answer, and Discord refuses two buttons with one ID."""
-    return list({max(day, 0): day for day in days}.values())
+def which_date_screen(t: Words, days: Iterable[int], custom_id: Callable[[int], str]) -> Screen:
+    """Offers the dates that something typed may mean."""
+    choices = (button(f"{t.date(date_of(day), 'EEE d MMM y')} · #{day}", custom_id(day)) for day in days)
+    return note(t("Which date do you mean?"), *choices)
+
+
+def still_sealed_screen(t: Words, refusal: Refusal, latest: int, best_line: bool) -> Screen:
+    """Says when a daily opens, and leads to the latest that has."""
+    label = t("Best line of #{day}", day=latest) if best_line else t("Practise #{day}", day=latest)
+    return note(refusal_screen(t, refusal).text, button(label, day_id(latest, best_line), Style.PRIMARY))

@@ -1,12 +1,24 @@
 """A server's rankings."""
 
 from bot.locales import Words, translatable
-from bot.screens.actions import Action
+from bot.screens.actions import Action, CustomId
 from bot.screens.parts import Component, Screen, Style, button, lines, menu, row, small
 from bot.screens.plain import plain
 from bot.screens.viewer import Viewer
-from bot.services.standings import Leaderboard, Period, Ranking
+from bot.services import calendar
+from bot.services.standings import Leaderboard, Ranking
+from data.periods import Period, Span
 from data.rankings import FORM_GAMES, Page, Standing
+
+
+class RankingAction(CustomId):
+    """Each names one day, week, month or season where `Action.RANKING` means the present one."""
+
+    SPAN = "span"
+    BOARD = "spanboard"
+    DATE = "rankdate"
+    EXPORT = "csv"
+
 
 BOARDS = {
     Leaderboard.DAILY: translatable("Daily"),
@@ -25,7 +37,7 @@ _RECKONING = {
     Leaderboard.DAILY: translatable(
         "The sum of daily scores. A loss scores 0, and at equal points more wins rank higher."
     ),
-    Leaderboard.FORM: translatable("The sum of your last ten ranked free games within 30 days, divided by ten."),
+    Leaderboard.FORM: translatable("Your last ten free games of the past 30 days, added up. A loss scores 0."),
     Leaderboard.BEST: translatable("The highest score in any ranked game. A win with 0 ranks above a loss."),
     Leaderboard.STREAK: translatable("Days in a row with the daily played to its end here, won or lost."),
 }
@@ -41,8 +53,8 @@ def _figure(t: Words, board: Leaderboard, standing: Standing, single: bool) -> s
     if board is Leaderboard.STREAK:
         return t.plural("**{n}** day", "**{n}** days", standing.points)
     if board is Leaderboard.FORM:
-        games = t.plural("{n} game", "{n} games", standing.games)
-        return f"**{t.tenths(standing.points / FORM_GAMES)}** ({games})"
+        points = t.plural("**{n}** point", "**{n}** points", standing.points)
+        return f"{points} " + t("({games} of {most} games)", games=standing.games, most=FORM_GAMES)
     if single or board is Leaderboard.BEST:
         return f"**{standing.points}**" if standing.wins else t("lost")
     return f"**{t.number(standing.points)}** " + t("({wins}/{games} won)", wins=standing.wins, games=standing.games)
@@ -65,52 +77,113 @@ def standing_lines(t: Words, board: Leaderboard, page: Page, *, single: bool = F
     return [line(page.own), "⋯", *shown] if above else [*shown, "⋯", line(page.own)]
 
 
-def _heading(t: Words, ranking: Ranking) -> str:
+def ranking_id(span: Span, board: Leaderboard = Leaderboard.DAILY, *, owner: int = 0, page: int = 0) -> str:
+    """The custom ID that opens a ranking: in place for its owner, and in private for anyone else."""
+    return RankingAction.SPAN.id(owner, board, span.period, span.number, page)
+
+
+def span_name(t: Words, span: Span, *, short: bool = False) -> str:
+    """`short` is for a button."""
+    if span.period is Period.ALL:
+        return t(PERIODS[span.period])
+    if span.period is Period.SEASON:
+        return t("Season {number}", number=span.number)
+    first = calendar.date_of(span.days[0])
+    if span.period is Period.MONTH:
+        return t.date(first, "MMM" if short else "MMMM y")
+    if span.period is Period.WEEK:
+        return t.date(first, "d MMM") if short else t("Week of {date}", date=t.date(first, "d MMMM y"))
+    return t.date(first, "d MMM" if short else "EEE d MMMM y")
+
+
+def _name_here(t: Words, ranking: Ranking, span: Span, *, short: bool = False) -> str:
+    if span.period is Period.SEASON and 1 < span.number == ranking.timeline.first_season:
+        return t("Seasons 1 to {number}", number=span.number)
+    return span_name(t, span, short=short)
+
+
+def heading(t: Words, ranking: Ranking) -> str:
+    board, span = t(BOARDS[ranking.board]), ranking.span
     if not ranking.board.has_periods:
-        return t(BOARDS[ranking.board])
-    if (ranking.board, ranking.period) == (Leaderboard.DAILY, Period.TODAY):
-        return t("Daily #{day}", day=ranking.today)
-    season = ranking.period is Period.SEASON
-    period = t("Season {number}", number=ranking.season) if season else t(PERIODS[ranking.period])
-    return f"{t(BOARDS[ranking.board])} · {period}"
+        return board
+    if (ranking.board, span.period) == (Leaderboard.DAILY, Period.TODAY):
+        daily = t("Daily #{day}", day=span.number)
+        return f"{daily} · {span_name(t, span)}" if ranking.past else daily
+    named = ranking.past or span.period is Period.SEASON
+    return f"{board} · {_name_here(t, ranking, span) if named else t(PERIODS[span.period])}"
 
 
-def _invitation(t: Words, board: Leaderboard) -> Component:
-    if board in (Leaderboard.DAILY, Leaderboard.STREAK):
-        return button(t("Play the daily"), Action.DAILY.id(), Style.PRIMARY)
-    return button(t("Play"), Action.PLAY.id(), Style.PRIMARY)
+def _absence(viewer: Viewer, ranking: Ranking) -> str | None:
+    t, name = viewer.t, plain(viewer.actor.name, 24)
+    if ranking.hidden:
+        return t("{name} is not shown in this server’s rankings.", name=name)
+    if ranking.past:
+        return None if ranking.page.players else t("Nobody is on this board.")
+    if not ranking.page.players:
+        return t("Nobody is on this board yet. Be the first!")
+    return None if ranking.page.own else t("{name} is not on this board yet.", name=name)
+
+
+def _season_ahead(t: Words, ranking: Ranking) -> str | None:
+    timeline, span = ranking.timeline, ranking.span
+    season = timeline.seasons.get(span.number) if span.period is Period.SEASON and ranking.board.has_periods else None
+    if season is None or season.first_day <= timeline.today:
+        return None
+    return t("This season’s first daily is #{day}. Today’s counts for the season before.", day=season.first_day)
+
+
+def _steps(t: Words, ranking: Ranking, owner: int) -> Component | None:
+    """To the day, week, month or season on either side."""
+    span = ranking.span
+    if not ranking.board.has_periods:
+        return None
+
+    def step(by: int, label: str) -> Component:
+        other = Span(span.period, span.number + by)
+        return button(label.format(_name_here(t, ranking, other, short=True)), ranking_id(other, ranking.board, owner=owner))
+
+    earlier = ranking.timeline.earliest(span.period).number < span.number
+    return row(step(-1, "‹ {}") if earlier else None, step(1, "{} ›") if ranking.past else None)
+
+
+def _invitation(t: Words, ranking: Ranking) -> Component:
+    span = ranking.span
+    if ranking.board not in (Leaderboard.DAILY, Leaderboard.STREAK):
+        return button(t("Play"), Action.PLAY.id(), Style.PRIMARY)
+    if ranking.past and span.period is Period.TODAY:
+        return button(t("Practise #{day}", day=span.number), Action.PAST_DAILY.id(span.number, 0), Style.PRIMARY)
+    return button(t("Play the daily"), Action.DAILY.id(), Style.PRIMARY)
 
 
 def ranking_screen(viewer: Viewer, ranking: Ranking, private: bool) -> Screen:
-    t, owner, board, period, page = viewer.t, viewer.actor.user_id, ranking.board, ranking.period, ranking.page
-    name = plain(viewer.actor.name, 24)
-    if ranking.hidden:
-        absent = t("{name} is not shown in this server’s rankings.", name=name)
-    elif not page.players:
-        absent = t("Nobody is on this board yet. Be the first!")
-    else:
-        absent = "" if page.own else t("{name} is not on this board yet.", name=name)
+    t, owner, board, span = viewer.t, viewer.actor.user_id, ranking.board, ranking.span
     pages = t("Page {number} of {pages}.", number=ranking.number + 1, pages=ranking.pages) if ranking.pages > 1 else ""
 
-    def turner(label: str, number: int) -> Component | None:
-        return button(label, Action.RANKING.id(owner, board, period, number)) if 0 <= number < ranking.pages else None
+    def turner(label: str, page: int) -> Component | None:
+        return button(label, ranking_id(span, board, owner=owner, page=page)) if 0 <= page < ranking.pages else None
 
-    periods = ((choice, t(label)) for choice, label in PERIODS.items())
+    boards, periods = (((choice, t(label)) for choice, label in names.items()) for names in (BOARDS, PERIODS))
+    pick_board = Action.RANKING_BOARD.id(owner, span.period)
+    if ranking.past:
+        pick_board = RankingAction.BOARD.id(owner, span.period, span.number)
+    export = button(t("Export"), RankingAction.EXPORT.id(board, span.period, span.number))
     return Screen(
         [
             lines(
-                f"## {_heading(t, ranking)}",
-                *standing_lines(t, board, page, single=period is Period.TODAY),
-                absent,
+                f"## {heading(t, ranking)}",
+                *standing_lines(t, board, ranking.page, single=span.period is Period.TODAY),
+                _absence(viewer, ranking),
+                _season_ahead(t, ranking),
                 small(f"{t(_RECKONING[board])} {pages}".strip()),
             ),
-            menu(
-                Action.RANKING_BOARD.id(owner, period), ((choice, t(label)) for choice, label in BOARDS.items()), board
-            ),
-            menu(Action.RANKING_PERIOD.id(owner, board), periods, period) if board.has_periods else None,
-            row(
-                turner(t("Previous"), ranking.number - 1), turner(t("Next"), ranking.number + 1), _invitation(t, board)
-            ),
+            row(turner(t("Previous"), ranking.number - 1), turner(t("Next"), ranking.number + 1)),
+            menu(pick_board, boards, board),
+            # A past period leaves the menu empty, so that each choice in it leads back to the present.
+            menu(Action.RANKING_PERIOD.id(owner, board), periods, None if ranking.past else span.period, t("Period"))
+            if board.has_periods
+            else None,
+            _steps(t, ranking, owner),
+            row(_invitation(t, ranking), export if viewer.actor.manages_server and ranking.page.players else None),
         ],
         private=private,
         framed=True,

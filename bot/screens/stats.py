@@ -29,12 +29,17 @@ def stats_screen(viewer: Viewer, name: str, stats: Stats, own: bool) -> Screen:
         scope = t("Only what counts in this server. A loss scores 0.")
     else:
         scope = t("Another player’s figures show only in a server.")
+    hidden = t("{name} is not shown in this server’s rankings.", name=plain(name)) if stats.hidden else None
+    if hidden and not viewer.actor.manages_server:
+        return Screen([lines(heading, hidden, *rivalries)], framed=True)
     if not figures.games:
         invitation = row(button(t("Play the daily"), Action.DAILY.id(), Style.PRIMARY)) if own else None
-        return Screen([lines(heading, t("No ranked games yet."), *rivalries, small(scope)), invitation], framed=True)
+        text = lines(heading, hidden, t("No ranked games yet."), *rivalries, small(scope))
+        return Screen([text, invitation], framed=True)
     scores = ", ".join(t("lost") if score is None else str(score) for score in figures.latest)
     text = lines(
         heading,
+        hidden,
         t(
             "Games **{games}** · won **{rate}**",
             games=t.number(figures.games),

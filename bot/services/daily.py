@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from bot.services import calendar, jobs, lifecycle
 from bot.services.actor import Actor, Clock
+from bot.services.modes.daily import count_in
 from bot.services.refusals import Reason, Refusal
 from bot.services.turn import Turn
 from bot.services.workers import Wait, Workers
-from data import Database, dailies, entries, facts, games, servers
+from data import Database, dailies, facts, games, servers
 from data.dailies import Daily
-from data.games import Kind
+from data.games import GameRecord, Kind
 
 _SECRET = "daily secret"
 _FAR_FUTURE = 36_500
@@ -23,7 +24,7 @@ class Dailies:
     workers: Workers
 
     async def today(self, actor: Actor) -> int:
-        return calendar.today(self.clock(), (await servers.get(self.database.reads, actor.server_id)).zone)
+        return calendar.today_in(await servers.get(self.database.reads, actor.server_id), self.clock())
 
     async def secret(self) -> str:
         known = await facts.get(self.database.reads, _SECRET)
@@ -47,44 +48,39 @@ class Dailies:
 
     async def open(self, actor: Actor, wait: Wait | None = None) -> Turn:
         """Start, resume or look back on today's daily. Opening it makes it count in this server."""
-        zone, now = (await servers.get(self.database.reads, actor.server_id)).zone, self.clock()
-        day = calendar.today(now, zone)
+        now = self.clock()
+        actor, day = replace(actor, asked_at=now), await self.today(actor)
         daily = await self.daily(day, wait=wait)
         if known := await games.attempt(self.database.reads, actor.user_id, day):
             await lifecycle.on_time(self.database, known, now)
-        async with self.database.transaction(actor.user_id) as session:
+        async with self.database.transaction(actor.user_id, actor.server_id or actor.user_id) as session:
+            server = await servers.get(session, actor.server_id)
             if record := await games.attempt(session, actor.user_id, day):
                 turn = await lifecycle.resume(session, actor, record)
             elif await dailies.attempt_is_spent(session, actor.user_id, day):
-                raise Refusal(Reason.ATTEMPT_SPENT, when=calendar.at(day + 1, zone))
+                raise Refusal(Reason.ATTEMPT_SPENT, when=calendar.at(day + 1, server.zone))
             else:
                 record = lifecycle.new_game(actor, Kind.DAILY, daily.code, now)
-                record = replace(record, day=day, expires_at=calendar.closes(day, zone))
+                record = replace(record, day=day, expires_at=calendar.closes(day, server.zone))
                 turn = await lifecycle.begin(session, actor, record)
-            if actor.server_id:
-                await lifecycle.sign_in(session, actor)
-                await entries.enter(session, record.id, actor.server_id)
-            earlier = await games.attempt(session, actor.user_id, day - 1)
-        if earlier and earlier.result is None and earlier.expires_at and now < earlier.expires_at:
-            return replace(turn, other_game=earlier)
-        return turn
+            if actor.server_id and record.result:
+                await count_in(session, actor, server, record)
+        return replace(turn, other_game=await self.unfinished(actor, day - 1))
 
-    async def unfinished(self, actor: Actor, day: int) -> int | None:
-        """The ID of the player's attempt at a daily, if it can still be finished."""
+    async def unfinished(self, actor: Actor, day: int) -> GameRecord | None:
+        """The player's attempt at a daily, if it can still be finished."""
         record = await games.attempt(self.database.reads, actor.user_id, day) if 0 <= day <= _FAR_FUTURE else None
-        return (
-            record.id
-            if record and (await lifecycle.on_time(self.database, record, self.clock())).result is None
-            else None
-        )
+        record = record and await lifecycle.on_time(self.database, record, self.clock())
+        return record if record and record.result is None else None
 
-    async def unsealed_code(self, actor: Actor, day: int, wait: Wait | None = None) -> str:
-        """The code of an earlier daily, to practise it."""
-        zone, now = (await servers.get(self.database.reads, actor.server_id)).zone, self.clock()
+    async def unsealed(self, actor: Actor, day: int, wait: Wait | None = None) -> Daily:
+        """An earlier daily, to practise it or to see its best line."""
+        server, now = await servers.get(self.database.reads, actor.server_id), self.clock()
+        today = calendar.today_in(server, now)
         if not 1 <= day <= _FAR_FUTURE:
-            raise Refusal(Reason.NO_SUCH_DAILY, today=calendar.today(now, zone))
-        if day > calendar.today(now, zone):
-            raise Refusal(Reason.DAILY_TO_COME, day=day, when=calendar.at(day, zone))
+            raise Refusal(Reason.NO_SUCH_DAILY, today=today)
+        if day > today:
+            raise Refusal(Reason.DAILY_TO_COME, day=day, when=calendar.at(day, server.zone))
         if now < calendar.unsealed_at(day):
             raise Refusal(Reason.DAILY_SEALED, day=day, when=calendar.unsealed_at(day))
-        return (await self.daily(day, actor.user_id, wait)).code
+        return await self.daily(day, actor.user_id, wait)

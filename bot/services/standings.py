@@ -1,21 +1,30 @@
-"""Rankings and statistics."""
+"""A server's rankings, present and past, and a player's statistics."""
 
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, replace
+from datetime import datetime
 from enum import StrEnum
-from itertools import count, takewhile
 
-from bot.services import calendar
+from bot.locales import translatable
+from bot.services import calendar, streaks
 from bot.services.actor import Actor, Clock
-from data import Database, duels, entries, history, rankings, servers
+from bot.services.refusals import BaseReason, Reason, Refusal
+from data import Database, duels, entries, history, rankings, seasons, servers
 from data.duels import Rivalry
-from data.history import Days, Figures
-from data.rankings import Page, Viewpoint
+from data.history import Figures
+from data.periods import Period, Span
+from data.rankings import FORM_DAYS, Page, Viewpoint
+from data.seasons import Season
 from data.servers import Server
 
+__all__ = ["PAGE_SIZE", "Leaderboard", "Period", "Ranking", "Standings", "Stats"]
+
 PAGE_SIZE = 10
-FORM_DAYS = 30
 _MAX_PAGE = 1_000_000
+_EVERYONE = Viewpoint(count=PAGE_SIZE * _MAX_PAGE)
+
+
+class RankingReason(BaseReason):
+    NO_PAST = translatable("A date goes with the Daily and Best boards, for a day, a week, a month or a season.")
 
 
 class Leaderboard(StrEnum):
@@ -29,29 +38,57 @@ class Leaderboard(StrEnum):
         return self in (Leaderboard.DAILY, Leaderboard.BEST)
 
 
-class Period(StrEnum):
-    TODAY = "today"
-    WEEK = "week"
-    MONTH = "month"
-    SEASON = "season"
-    ALL = "all"
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    """Where a server's periods lie."""
+
+    today: int
+    first_day: int
+    """The day of its first ranked game."""
+    seasons: dict[int, Season]
+
+    @property
+    def first_season(self) -> int:
+        """Above 1 where seasons ended before their starts were kept. It then stands for all of those."""
+        return min(self.seasons, default=2) - 1
+
+    def around(self, period: Period, day: int) -> Span:
+        day = max(1, min(day, self.today))
+        if period is not Period.SEASON:
+            return Span.around(period, day)
+        begun = (season.number for season in self.seasons.values() if season.first_day <= day)
+        return Span(period, max(begun, default=self.first_season))
+
+    def earliest(self, period: Period) -> Span:
+        return Span(period, self.first_season) if period is Period.SEASON else self.around(period, self.first_day)
+
+    def present(self, period: Period) -> Span:
+        return Span(period, max(self.seasons, default=1)) if period is Period.SEASON else self.around(period, self.today)
+
+    def nearest(self, period: Period, number: int) -> Span:
+        """That one, if it has ever been."""
+        first = self.first_season if period is Period.SEASON else Span.around(period, 1).number
+        return Span(period, max(first, min(number, self.present(period).number)))
 
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
     board: Leaderboard
-    period: Period
-    number: int
-    """Of the page, from 0."""
+    span: Span
+    timeline: Timeline
     page: Page
-    today: int
-    season: int
-    hidden: bool
+    number: int = 0
+    """Of the page, from 0."""
+    hidden: bool = False
     """Whether the player who asks is left out."""
 
     @property
     def pages(self) -> int:
         return max(1, -(-self.page.players // PAGE_SIZE))
+
+    @property
+    def past(self) -> bool:
+        return self.span != self.timeline.present(self.span.period)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,21 +97,8 @@ class Stats:
     streak: int
     longest_streak: int
     rivalries: list[Rivalry]
-
-
-def streak_to(days: Days, last: int) -> int:
-    """How many days in a row were played out, counting back from this one."""
-    return sum(1 for _ in takewhile(days.played_out.__contains__, count(last, -1)))
-
-
-def current_streak(days: Days, today: int) -> int:
-    """Yesterday's streak stands while today's daily can still be played out."""
-    finished = today in days.played_out or today in days.given_up
-    return streak_to(days, today if finished else today - 1)
-
-
-def longest_streak(days: Days) -> int:
-    return max((streak_to(days, day) for day in days.played_out if day + 1 not in days.played_out), default=0)
+    hidden: bool = False
+    """Whether this is another player, who is left out of the server's rankings. Only an admin gets their figures."""
 
 
 @dataclass(frozen=True)
@@ -82,47 +106,73 @@ class Standings:
     database: Database
     clock: Clock
 
-    async def _page(self, server: Server, board: Leaderboard, period: Period, view: Viewpoint) -> Page:
-        session, now = self.database.reports, self.clock()
-        today = calendar.today(now, server.zone)
-        if board is Leaderboard.FORM:
-            return await rankings.page(session, rankings.FORM, view, since=now - timedelta(days=FORM_DAYS))
-        if board is Leaderboard.STREAK:
-            return await rankings.page(session, rankings.STREAKS, view, days=range(today - 1, today + 1))
-        if period in (Period.SEASON, Period.ALL):
-            query = rankings.DAILY_SINCE if board is Leaderboard.DAILY else rankings.BEST_SINCE
-            since = server.season_started_at if period is Period.SEASON else None
-            return await rankings.page(session, query, view, since=since)
-        date = calendar.date_of(today)
-        first = today - {Period.TODAY: 0, Period.WEEK: date.weekday(), Period.MONTH: date.day - 1}[period]
-        query = rankings.DAILY_IN_DAYS if board is Leaderboard.DAILY else rankings.BEST_IN_DAYS
-        return await rankings.page(
-            session, query, view, days=range(first, today + 1), since=calendar.at(first, server.zone)
-        )
+    async def _page(self, server: Server, board: Leaderboard, span: Span, view: Viewpoint, now: datetime) -> Page:
+        session = self.database.reports
+        match board:
+            case Leaderboard.DAILY:
+                return await rankings.daily(session, server.id, span, view)
+            case Leaderboard.BEST:
+                return await rankings.best(session, server.id, span, view)
+            case Leaderboard.STREAK:
+                return await rankings.streaks(session, server.id, calendar.open_days(server, now), view)
+            case Leaderboard.FORM:
+                today = calendar.today_in(server, now)
+                return await rankings.form(session, server.id, range(today - FORM_DAYS + 1, today + 1), view)
 
-    async def ranking(self, actor: Actor, board: Leaderboard, period: Period, number: int = 0) -> Ranking:
-        server = await servers.get(self.database.reads, actor.server())
-        number = min(number, _MAX_PAGE)
-        page = await self._page(
-            server, board, period, Viewpoint(server.id, actor.user_id, number * PAGE_SIZE, PAGE_SIZE)
-        )
-        hidden = page.own is None and actor.user_id in await entries.hidden(self.database.reads, server.id)
-        ranking = Ranking(board, period, number, page, calendar.today(self.clock(), server.zone), server.season, hidden)
-        return ranking if number < ranking.pages else await self.ranking(actor, board, period, ranking.pages - 1)
+    async def _timeline(self, actor: Actor) -> Timeline:
+        session = self.database.reads
+        server = await servers.get(session, actor.server())
+        today, first_day = calendar.today_in(server, self.clock()), await rankings.first_day(session, server.id)
+        return Timeline(today, first_day or today, await seasons.of_server(session, server.id))
+
+    async def _ranking(
+        self, actor: Actor, board: Leaderboard, period: Period, which: int | None, view: Viewpoint
+    ) -> Ranking:
+        timeline, server = await self._timeline(actor), await servers.get(self.database.reads, actor.server_id)
+        span = timeline.nearest(period, which) if which is not None and board.has_periods else timeline.present(period)
+        return Ranking(board, span, timeline, await self._page(server, board, span, view, self.clock()))
+
+    async def ranking(
+        self, actor: Actor, board: Leaderboard, period: Period, number: int = 0, *, which: int | None = None
+    ) -> Ranking:
+        """One page. `which` is the number of a day, week, month or season, and by default the present one."""
+        number = max(0, min(number, _MAX_PAGE))
+        view = Viewpoint(user_id=actor.user_id, skip=number * PAGE_SIZE, count=PAGE_SIZE)
+        ranking = await self._ranking(actor, board, period, which, view)
+        if number >= ranking.pages:
+            return await self.ranking(actor, board, period, ranking.pages - 1, which=which)
+        hidden = ranking.page.own is None and actor.user_id in await entries.hidden(self.database.reads, actor.server())
+        return replace(ranking, number=number, hidden=hidden)
+
+    async def on_date(self, actor: Actor, board: Leaderboard, period: Period, day: int) -> Ranking:
+        """The first page of the day, week, month or season that holds a daily."""
+        timeline = await self._timeline(actor)
+        if not board.has_periods or period is Period.ALL:
+            raise Refusal(RankingReason.NO_PAST)
+        if not 1 <= day <= timeline.today:
+            raise Refusal(Reason.NO_SUCH_DAILY, today=timeline.today)
+        return await self.ranking(actor, board, period, which=timeline.around(period, day).number)
+
+    async def whole(self, actor: Actor, board: Leaderboard, period: Period, which: int) -> Ranking:
+        """Every place on one page, for an admin."""
+        if actor.server() and not actor.manages_server:
+            raise Refusal(Reason.NOT_ADMIN)
+        return await self._ranking(actor, board, period, which, _EVERYONE)
 
     async def of_daily(self, server_id: int, day: int, top: int, user_id: int = 0) -> Page:
-        view = Viewpoint(server_id, user_id, 0, top)
-        return await rankings.page(self.database.reports, rankings.DAILY_IN_DAYS, view, days=range(day, day + 1))
+        view = Viewpoint(user_id=user_id, count=top)
+        return await rankings.daily(self.database.reports, server_id, Span(Period.TODAY, day), view)
 
     async def stats(self, actor: Actor, user_id: int) -> Stats:
         """One's own figures from everywhere; of another player, what counts in this server."""
-        session = self.database.reports
-        server = await servers.get(self.database.reads, actor.server_id)
-        own = user_id == actor.user_id
+        session, now, own = self.database.reports, self.clock(), user_id == actor.user_id
         rivalries = await duels.rivalries(session, actor.user_id, None if own else user_id, actor.place_id)
-        if not own and (not actor.server_id or user_id in await entries.hidden(session, actor.server_id)):
-            return Stats(Figures(), 0, 0, rivalries)
-        scope = None if own else actor.server_id
-        days = await history.days(session, user_id, scope)
-        streak = current_streak(days, calendar.today(self.clock(), server.zone))
-        return Stats(await history.figures(session, user_id, scope), streak, longest_streak(days), rivalries)
+        if own:
+            streak = await streaks.everywhere(session, user_id, now, actor.server_id)
+            return Stats(await history.figures(session, user_id), streak.current, streak.longest, rivalries)
+        hidden = actor.server_id is not None and user_id in await entries.hidden(session, actor.server_id)
+        if actor.server_id is None or (hidden and not actor.manages_server):
+            return Stats(Figures(), 0, 0, rivalries, hidden)
+        streak = await streaks.in_server(session, await servers.get(session, actor.server_id), user_id, now)
+        figures = await history.figures(session, user_id, actor.server_id)
+        return Stats(figures, streak.current, streak.longest, rivalries, hidden)

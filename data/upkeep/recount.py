@@ -38,12 +38,13 @@ def _true_streaks(here: ColumnElement[bool]) -> Subquery:
 
 def _differences(server_id: int) -> list[Select[Any]]:
     here = _e.server_id == server_id
-    streaks, true = _true_streaks(here), select(sums(here).subquery()).cte().select()
+    streaks, true = _true_streaks(here), sums(here).subquery().select()
     kept = select(totals).where(totals.c.server_id == server_id)
     return [
         select(_e.game_id).where(here, _WRONG_RESULT),
         select(streaks.c.game_id).where(streaks.c.stored != streaks.c.streak),
-        select(union(except_(true, kept).subquery().select(), except_(kept, true).subquery().select()).subquery()),
+        except_(true, kept).subquery().select(),
+        except_(kept, true).subquery().select(),
     ]
 
 

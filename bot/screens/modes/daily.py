@@ -5,12 +5,34 @@ from bot.screens.actions import Action
 from bot.screens.modes.mode import ModeScreens, play_again
 from bot.screens.parts import Component, Style, button, lines, row
 from bot.screens.plain import timestamp
-from bot.screens.ranking import standing_lines
+from bot.screens.ranking import ranking_id, standing_lines
 from bot.screens.viewer import Viewer
 from bot.services.endings import Ending
-from bot.services.modes.daily import DailyResult
-from bot.services.standings import Leaderboard, Period
+from bot.services.modes.daily import DailyResult, Field
+from bot.services.standings import Leaderboard
 from data.games import GameRecord
+from data.periods import Period, Span
+
+
+def _place(t: Words, record: GameRecord, field: Field, today: int) -> str | None:
+    """How a result compares with those of the server's other players."""
+    own, players = field.page.own, field.page.players
+    if not field.counted and record.day == today:
+        return t("This result does not count in this server yet. Use `/daily` here to add it.")
+    if not field.counted:
+        return t("This result does not count in this server: it had to be opened here on its day, and finished in time.")
+    if own is None:
+        return None
+    if players == 1:
+        return t("**You are the first here to finish.**") if record.day == today else t("Nobody else here finished.")
+    level = field.spread.get(record.score, 1) - 1
+    behind = players - own.place - level
+    parts = [
+        t("**Place {place} of {players}** here", place=t.number(own.place), players=t.number(players)),
+        t.plural("ahead of {n} player", "ahead of {n} players", behind) if behind > 0 else None,
+        t.plural("level with {n} other", "level with {n} others", level) if level > 0 else None,
+    ]
+    return " · ".join(filter(None, parts))
 
 
 class DailyScreens(ModeScreens):
@@ -26,20 +48,23 @@ class DailyScreens(ModeScreens):
     def comparison(self, viewer: Viewer, ending: Ending) -> str | None:
         t = viewer.t
         result: DailyResult = ending.aftermath
+        field = result.field
+        others = field and field.page.players > bool(field.page.own)
         return lines(
+            _place(t, ending.turn.record, field, result.today) if field else None,
+            *(standing_lines(t, Leaderboard.DAILY, field.page, single=True) if field and others else []),
             super().comparison(viewer, ending),
             t.plural("🔥 Streak: {n} day", "🔥 Streak: {n} days", result.streak) if result.streak else None,
-            *(standing_lines(t, Leaderboard.DAILY, result.standings, single=True) if result.standings else []),
             t("The next daily opens {when}.", when=timestamp(result.next_opens)) if result.next_opens else None,
         )
 
     def onward(self, viewer: Viewer, ending: Ending) -> Component | None:
         t, record = viewer.t, ending.turn.record
         result: DailyResult = ending.aftermath
-        rankings = button(t("Rankings"), Action.RANKING.id(0, Leaderboard.DAILY, Period.TODAY, 0))
+        day = record.day or 0
         return row(
             button(t("Share"), Action.SHARE.id(record.id), Style.PRIMARY),
             None if result.next_opens else button(t("Today’s daily"), Action.DAILY.id(), Style.GOOD),
-            rankings if viewer.actor.server_id else None,
+            button(t("Rankings"), ranking_id(Span(Period.TODAY, day))) if result.field and day <= result.today else None,
             play_again(t, record, Style.PLAIN),
         )

@@ -1,28 +1,51 @@
-"""One deal a date for everyone, and one attempt each."""
+"""One deal a date for everyone, and one attempt each.
+
+A result counts in each server where the game was opened on its day, if it ends by that server's close. The game's
+deadline is the close of the place where it was last opened, and moves on while it can still count in another.
+"""
 
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.services import calendar
+from bot.services import calendar, streaks
 from bot.services.actor import Actor
 from bot.services.modes.mode import Mode
-from bot.services.standings import Standings, streak_to
-from data import Database, Session, dailies, entries, games, history, servers
+from bot.services.turn import Turn
+from data import Database, Session, dailies, entries, games, rankings, servers
 from data.games import GameRecord, Kind
-from data.rankings import Page
+from data.periods import Period, Span
+from data.rankings import Page, Viewpoint
+from data.servers import Server
 
 _STANDINGS_SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True)
+class Field:
+    """Those who finished a daily in one server."""
+
+    page: Page
+    spread: dict[int | None, int]
+    counted: bool
+    """Whether this game is among them, be its player hidden or not."""
+
+
+@dataclass(frozen=True, slots=True)
 class DailyResult:
     streak: int
-    standings: Page | None
+    today: int
+    field: Field | None
     """None in a DM."""
     next_opens: datetime | None
     """None once a later daily is open."""
+
+
+async def count_in(session: Session, actor: Actor, server: Server, record: GameRecord) -> None:
+    """Enter a daily in a server where it is open."""
+    await entries.name_member(session, server.id, actor.user_id, actor.name)
+    await entries.enter(session, record.id, server.id, calendar.closes(record.day or 0, server.zone))
 
 
 class DailyMode(Mode):
@@ -32,27 +55,57 @@ class DailyMode(Mode):
         """Until the last time zone has closed it, whoever has finished."""
         return await dailies.codes_from(session, calendar.sealed_days(now).start, codes)
 
+    async def on_open(self, session: Session, actor: Actor, record: GameRecord) -> Turn | None:
+        """Looking back on a finished game enters it nowhere. Only `/daily` does that."""
+        if record.result or record.day is None or actor.asked_at is None:
+            return None
+        server, now = await servers.get(session, actor.server_id), actor.asked_at
+        closes = calendar.closes(record.day, server.zone) if record.day in calendar.open_days(server, now) else None
+        if actor.server_id:
+            if closes:
+                await count_in(session, actor, server, record)
+            # After a change of zone, the entry has the later of the two closes.
+            closes = (await entries.closes(session, record.id)).get(server.id)
+        if closes is None or closes <= now:
+            return Turn(record, record.replay(), uncounted=actor.server_id is not None)
+        if closes != record.expires_at:
+            await games.set_deadline(session, record.id, closes)
+        return Turn(replace(record, expires_at=closes), record.replay())
+
+    async def extension(self, session: Session, record: GameRecord) -> datetime | None:
+        """It can count where it was opened, and in the player's other servers, where they may yet open it."""
+        places: list[int | None] = [*await entries.servers_of(session, record.user_id), record.server_id]
+        closes = [calendar.closes(record.day or 0, (await servers.get(session, place)).zone) for place in places]
+        last = max(filter(None, [*closes, *(await entries.closes(session, record.id)).values()]))
+        return last if record.expires_at and last > record.expires_at else None
+
     async def on_end(self, session: Session, record: GameRecord) -> None:
         await entries.copy_result(session, record.id)
 
     async def aftermath(self, database: Database, actor: Actor, record: GameRecord, now: datetime) -> DailyResult:
-        day, zone = record.day or 0, (await servers.get(database.reads, actor.server_id)).zone
-        today, standings = calendar.today(now, zone), None
+        day, server, field = record.day or 0, await servers.get(database.reads, actor.server_id), None
+        today, reports = calendar.today_in(server, now), database.reports
         if actor.server_id:
-            standings = await Standings(database, lambda: now).of_daily(
-                actor.server_id, day, _STANDINGS_SHOWN, actor.user_id
+            view = Viewpoint(user_id=actor.user_id, count=_STANDINGS_SHOWN)
+            field = Field(
+                await rankings.daily(reports, server.id, Span(Period.TODAY, day), view),
+                await rankings.spread(reports, server.id, day),
+                server.id in await entries.closes(reports, record.id),
             )
-        streak = streak_to(await history.days(database.reports, actor.user_id), day)
-        return DailyResult(streak, standings, calendar.at(today + 1, zone) if today <= day else None)
+        streak = (await streaks.everywhere(reports, actor.user_id, now, actor.server_id)).up_to(day)
+        return DailyResult(streak, today, field, calendar.at(day + 1, server.zone) if today <= day else None)
 
     @asynccontextmanager
     async def forgetting(self, session: Session, user_id: int, now: datetime) -> AsyncIterator[None]:
-        """An attempt at an open daily is remembered, or a deletion would give a second one."""
+        """An attempt at an open daily and an admin's hide stay, or a deletion would undo them."""
         spent = [
             day
             for day in calendar.sealed_days(now)
             if await games.attempt(session, user_id, day) or await dailies.attempt_is_spent(session, user_id, day)
         ]
+        hiding = await entries.hiding(session, user_id)
         yield
         for day in spent:
             await dailies.spend_attempt(session, user_id, day)
+        for server_id in hiding:
+            await entries.set_hidden(session, server_id, user_id, "", True)
