@@ -15,7 +15,7 @@ from bot.services.calendar import date_of
 from bot.services.endings import Ending
 from bot.services.schedule import Post
 from bot.services.standings import Leaderboard
-from engine import GRID, START, Game
+from engine import GRID, CENTRE, Game
 from bot.services.modes.daily import DailyResult
 from bot.services.refusals import Refusal
 from bot.screens.refusals import refusal_screen
@@ -34,7 +34,7 @@ def _play_today(t: Words) -> Component | None:
 
 def _trace(game: Game) -> list[str]:
     """How high each pile ended. It names no card, and not the order of play."""
-    heights = Counter((cell.row, cell.column) for cell in (START, *game.moves))
+    heights = Counter((cell.row, cell.column) for cell in (CENTRE, *game.moves))
     top, left = map(min, zip(*heights, strict=True))
     return ["".join(_PILES[heights[top + y, left + x]] for x in range(GRID)) for y in range(GRID)]
 
