@@ -178,6 +178,8 @@ if __name__ == "__main__":
     parser.add_argument("--players", type=int, default=1_000)
     arguments = parser.parse_args()
     if not 620 <= arguments.days <= TODAY or arguments.players < 2:
-        parser.error(f"A tenth of the history must hold two months, so give 620 to {TODAY} days, and 2 players or more.")
+        parser.error(
+            f"A tenth of the history must hold two months, so give 620 to {TODAY} days, and 2 players or more."
+        )
     if too_dear := asyncio.run(main(arguments.days, arguments.players)):
         sys.exit(f"Too dear: {'; '.join(too_dear)}")

@@ -33,7 +33,11 @@ def latest_where(begun: ColumnElement[bool]) -> ColumnElement[int]:
 
 async def add(session: Session, server_id: int, season: Season) -> None:
     await session.run(
-        _ADD, server_id=server_id, number=season.number, started_at=stored(season.started_at), first_day=season.first_day
+        _ADD,
+        server_id=server_id,
+        number=season.number,
+        started_at=stored(season.started_at),
+        first_day=season.first_day,
     )
 
 

@@ -39,7 +39,9 @@ def sums(*conditions: ColumnElement[bool]) -> CompoundSelect[Any]:
     figures = func.count(_e.day), func.count(daily_score), func.coalesce(func.sum(daily_score), 0), func.max(_e.score)
     return union_all(
         *(
-            select(_e.server_id, literal(period.value), (number or [literal(0)])[0].label("number"), _e.user_id, *figures)
+            select(
+                _e.server_id, literal(period.value), (number or [literal(0)])[0].label("number"), _e.user_id, *figures
+            )
             .where(_e.ended_at.is_not(None), *conditions)
             .group_by(_e.server_id, _e.user_id, *number)
             for period, number in numbers.items()

@@ -10,15 +10,15 @@ from bot.screens.actions import Action, CustomId
 from bot.screens.parts import Component, Screen, Style, button, lines, note, row, small
 from bot.screens.plain import plain
 from bot.screens.ranking import standing_lines
+from bot.screens.refusals import refusal_screen
 from bot.screens.viewer import Viewer
 from bot.services.calendar import date_of
 from bot.services.endings import Ending
-from bot.services.schedule import Post
-from bot.services.standings import Leaderboard
-from engine import GRID, CENTRE, Game
 from bot.services.modes.daily import DailyResult
 from bot.services.refusals import Refusal
-from bot.screens.refusals import refusal_screen
+from bot.services.schedule import Post
+from bot.services.standings import Leaderboard
+from engine import CENTRE, GRID, Game
 
 # A cell by the number of cards on it. Digits say "stacked" with no legend, and with no need to tell colours apart.
 _PILES = ("⬛", "🟩", *(f"{height}\ufe0f\u20e3" for height in (2, 3, 4)))

@@ -140,7 +140,9 @@ def _steps(t: Words, ranking: Ranking, owner: int) -> Component | None:
 
     def step(by: int, label: str) -> Component:
         other = Span(span.period, span.number + by)
-        return button(label.format(_name_here(t, ranking, other, short=True)), ranking_id(other, ranking.board, owner=owner))
+        return button(
+            label.format(_name_here(t, ranking, other, short=True)), ranking_id(other, ranking.board, owner=owner)
+        )
 
     earlier = ranking.timeline.earliest(span.period).number < span.number
     return row(step(-1, "‹ {}") if earlier else None, step(1, "{} ›") if ranking.past else None)

@@ -63,7 +63,9 @@ class Timeline:
         return Span(period, self.first_season) if period is Period.SEASON else self.around(period, self.first_day)
 
     def present(self, period: Period) -> Span:
-        return Span(period, max(self.seasons, default=1)) if period is Period.SEASON else self.around(period, self.today)
+        return (
+            Span(period, max(self.seasons, default=1)) if period is Period.SEASON else self.around(period, self.today)
+        )
 
     def nearest(self, period: Period, number: int) -> Span:
         """That one, if it has ever been."""

@@ -6,6 +6,7 @@ from bot.screens.modes.mode import ModeScreens, play_again
 from bot.screens.parts import Component, Style, button, lines, row
 from bot.screens.plain import timestamp
 from bot.screens.ranking import ranking_id, standing_lines
+from bot.screens.reminders import remind_button
 from bot.screens.viewer import Viewer
 from bot.services.endings import Ending
 from bot.services.modes.daily import DailyResult, Field
@@ -20,7 +21,9 @@ def _place(t: Words, record: GameRecord, field: Field, today: int) -> str | None
     if not field.counted and record.day == today:
         return t("This result does not count in this server yet. Use `/daily` here to add it.")
     if not field.counted:
-        return t("This result does not count in this server: it had to be opened here on its day, and finished in time.")
+        return t(
+            "This result does not count in this server: it had to be opened here on its day, and finished in time."
+        )
     if own is None:
         return None
     if players == 1:
@@ -65,6 +68,9 @@ class DailyScreens(ModeScreens):
         return row(
             button(t("Share"), Action.SHARE.id(record.id), Style.PRIMARY),
             None if result.next_opens else button(t("Today’s daily"), Action.DAILY.id(), Style.GOOD),
-            button(t("Rankings"), ranking_id(Span(Period.TODAY, day))) if result.field and day <= result.today else None,
+            button(t("Rankings"), ranking_id(Span(Period.TODAY, day)))
+            if result.field and day <= result.today
+            else None,
             play_again(t, record, Style.PLAIN),
+            remind_button(t) if result.next_opens else None,
         )

@@ -1,7 +1,7 @@
 """One deal a date for everyone, and one attempt each.
 
 A result counts in each server where the game was opened on its day, if it ends by that server's close. The game's
-deadline is the close of the place where it was last opened, and moves on while it can still count in another.
+deadline is the close of the server where it was last opened, and moves on while it can still count elsewhere.
 """
 
 from collections.abc import AsyncIterator, Collection
@@ -57,17 +57,15 @@ class DailyMode(Mode):
 
     async def on_open(self, session: Session, actor: Actor, record: GameRecord) -> Turn | None:
         """Looking back on a finished game enters it nowhere. Only `/daily` does that."""
-        if record.result or record.day is None or actor.asked_at is None:
+        if record.result or actor.server_id is None or actor.asked_at is None:
             return None
         server, now = await servers.get(session, actor.server_id), actor.asked_at
-        closes = calendar.closes(record.day, server.zone) if record.day in calendar.open_days(server, now) else None
-        if actor.server_id:
-            if closes:
-                await count_in(session, actor, server, record)
-            # After a change of zone, the entry has the later of the two closes.
-            closes = (await entries.closes(session, record.id)).get(server.id)
+        if record.day in calendar.open_days(server, now):
+            await count_in(session, actor, server, record)
+        # After a change of zone, the entry has the later of the two closes.
+        closes = (await entries.closes(session, record.id)).get(server.id)
         if closes is None or closes <= now:
-            return Turn(record, record.replay(), uncounted=actor.server_id is not None)
+            return Turn(record, record.replay(), uncounted=True)
         if closes != record.expires_at:
             await games.set_deadline(session, record.id, closes)
         return Turn(replace(record, expires_at=closes), record.replay())

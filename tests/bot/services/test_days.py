@@ -115,11 +115,11 @@ async def test_a_result_counts_where_it_was_opened_on_its_day(services, clock):
 async def test_a_daily_is_unsealed_at_half_past_noon_utc(services, clock):
     code = (await win_daily(services, actor())).record.code
     clock.now = utc(2026, 3, 11, 12, 29, 59)
-    for attempt in (services.dailies.unsealed_code(actor(), DAY), services.dealing.practise(actor(), code, None)):
+    for attempt in (services.dailies.unsealed(actor(), DAY), services.dealing.practise(actor(), code, None)):
         with pytest.raises(Refusal, match="SEALED"):
             await attempt
     clock.advance(seconds=1)
-    assert await services.dailies.unsealed_code(actor(), DAY) == code
+    assert (await services.dailies.unsealed(actor(), DAY)).code == code
 
 
 async def test_a_new_daily_comes_from_the_secret_is_winnable_and_never_changes(services, clock):

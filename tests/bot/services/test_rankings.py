@@ -1,127 +1,201 @@
-"""Every ranking against a plain reckoning of random histories."""
+"""Every ranking, past ones too, against a plain reckoning of random histories."""
 
 import random
-from collections import defaultdict
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import product
-from zoneinfo import ZoneInfo
 
 import pytest
+from sqlalchemy import delete, update
 
-from bot.services import calendar, lifecycle
-from bot.services.standings import Leaderboard, Period
-from data import entries, games, rankings
+from bot.services import calendar, lifecycle, turning
+from bot.services.refusals import Refusal
+from bot.services.standings import Leaderboard
+from data import entries, games, rankings, servers
+from data.backends.statement import Statement
 from data.games import Kind, Result
+from data.periods import Period
+from data.tables import rankings as tables
+from data.upkeep.recount import miscounted, recount
+from tests.bot.conftest import stock_dailies
 from tests.bot.services.playing import actor, admin
+from tests.bot.services.reckoning import DAY, Counted, Ledger
 
-ZONE = "America/Los_Angeles"
-PLAYERS = range(1, 15)
-HIDDEN = 3
-GIVEN_UP = {Result.RESIGNED, Result.EXPIRED, Result.FORFEITED}
-
-
-async def invent(database, chance, now):
-    """Finished games, each with the servers in which it was played."""
-    history, today = [], calendar.today(now, ZONE)
-    async with database.transaction() as session:
-        for user in PLAYERS:
-            keen = chance.choice([0.2, 0.9])
-            plans = [(Kind.DAILY, day) for day in range(today - 14, today + 2) if chance.random() < keen]
-            plans += [
-                (chance.choice([Kind.FREE] * 3 + [Kind.PRACTICE]), None) for _ in range(chance.choice([0, 3, 30]))
-            ]
-            for kind, day in plans:
-                server = chance.choice([100, 100, 100, 100, 200])
-                ended_at = now - timedelta(seconds=chance.randrange(3600 * 24 * chance.choice([1, 9, 45])))
-                if day:
-                    ended_at = min(now, calendar.at(day, ZONE) + timedelta(minutes=chance.randrange(24 * 60 + 30)))
-                record = replace(lifecycle.new_game(actor(user, server), kind, "code", ended_at), day=day)
-                await games.add(session, record)
-                servers = {server, *chance.sample([100, 100, 200], 1)} if day else {server}
-                for opened_in in servers if day else []:
-                    await entries.enter(session, record.id, opened_in)
-                result = chance.choice([Result.WON] * 9 + list(Result))
-                record = lifecycle.ended(
-                    record, result, ended_at, chance.choice([0, 0, 1, 20]) if result == "won" else None
-                )
-                await lifecycle.finish(session, record)
-                history.append((record, servers))
-    return history
+ZONES = ["UTC", "Australia/Sydney", "America/Los_Angeles", "Asia/Kathmandu", "Pacific/Kiritimati", "Pacific/Pago_Pago"]
+PLAYERS = range(1, 6)
+GIVEN_UP = [Result.RESIGNED, Result.FORFEITED]
+START = datetime(2026, 2, 20, tzinfo=UTC)
 
 
-def reckon(records, board, period, now, season_start):
-    """Each player's points and wins."""
-    today = now.astimezone(ZoneInfo(ZONE)).date()
+class History:
+    """Does things at random, to the bot and to a ledger for each server."""
 
-    def in_period(record):
-        if period in ("all", "season"):
-            return period == "all" or record.ended_at >= season_start
-        when = calendar.date_of(record.day) if record.day else record.ended_at.astimezone(ZoneInfo(ZONE)).date()
-        key = {"today": lambda d: d, "week": lambda d: d.isocalendar()[:2], "month": lambda d: (d.year, d.month)}[
-            period
-        ]
-        return key(when) == key(today) and when <= today
+    def __init__(self, services, clock, seed):
+        self.services, self.database, self.clock = services, services.database, clock
+        self.chance = random.Random(seed)
+        self.ledgers = {100: Ledger(), 200: Ledger()}
+        self.going, self.ended = {}, {}
 
-    by_player = defaultdict(list)
-    for record in sorted(records, key=lambda record: record.ended_at):
-        by_player[record.user_id].append(record)
-    merits = {}
-    for user, own in by_player.items():
-        if board == "streak":
-            results = {calendar.date_of(record.day): record.result for record in own if record.day}
-            day, length = today if today in results else today - timedelta(1), 0
-            while day in results and results[day] not in GIVEN_UP:
-                day, length = day - timedelta(1), length + 1
-            if length:
-                merits[user] = (length, 0)
-            continue
-        if board == "form":
-            own = [r for r in own if r.kind == "free" and now - r.ended_at <= timedelta(30)][-10:]
+    def note_end(self, record):
+        self.going.pop(record.id, None)
+        self.ended[record.id] = record
+        for ledger in self.ledgers.values():
+            if (game := ledger.games.get(record.id)) and not game.ended:
+                game.ended, game.score = record.ended_at, record.score
+                game.played_out = record.result not in (*GIVEN_UP, Result.EXPIRED)
+                if game.closes and game.closes < game.ended:
+                    del ledger.games[record.id]
+
+    async def wait(self, minutes):
+        self.clock.advance(minutes=minutes)
+        for game_id in list(self.going):
+            record = await lifecycle.on_time(
+                self.database, await games.get(self.database.reads, game_id), self.clock.now
+            )
+            if record.result:
+                self.note_end(record)
+
+    async def finish(self, game_id):
+        result = self.chance.choice([Result.WON] * 12 + [Result.STUCK] * 4 + GIVEN_UP)
+        score = self.chance.choice([0, 0, 1, 20]) if result is Result.WON else None
+        async with self.database.transaction() as session:
+            record = lifecycle.ended(await games.get(session, game_id), result, self.clock.now, score)
+            await lifecycle.finish(session, record)
+        if begun := self.going[game_id]:
+            ledger = self.ledgers[record.server_id]
+            begun.date = min(begun.date, ledger.today(self.clock.now))
+            ledger.games[game_id] = begun
+        self.note_end(record)
+
+    async def daily(self, user, server):
+        ledger = self.ledgers[server]
+        try:
+            record = (await self.services.dailies.open(actor(user, server))).record
+        except Refusal:
+            return
+        today = ledger.today(self.clock.now)
+        assert calendar.date_of(record.day) == today
+        ledger.games.setdefault(record.id, Counted(user, "daily", today, closes=ledger.close(today)))
+        if record.result:
+            self.note_end(record)
         else:
-            own = [r for r in own if in_period(r) and (board == "best" or r.kind == "daily")]
-        wins = [record.score for record in own if record.result == "won"]
-        if own:
-            merits[user] = (max(wins, default=0), bool(wins)) if board == "best" else (sum(wins), len(wins))
-    return merits
+            self.going[record.id] = None
+            if self.chance.random() < 0.8:
+                await self.finish(record.id)
+
+    async def free(self, user, server):
+        ledger, record = self.ledgers[server], (await self.services.dealing.play(actor(user, server))).record
+        self.going.setdefault(record.id, Counted(user, "free", ledger.today(self.clock.now), len(ledger.season_dates)))
+        if self.chance.random() < 0.8:
+            await self.finish(record.id)
+
+    async def practice(self, user, server):
+        at = actor(user, server)
+        await self.services.playing.resign(at, await self.services.dealing.practise(at, "code", None), sure=True)
+
+    async def come_back(self, *_):
+        if self.going:
+            await self.finish(self.chance.choice(list(self.going)))
+
+    async def change_zone(self, _, server):
+        zone = self.chance.choice(ZONES)
+        async with self.database.transaction(server) as session:
+            before = await servers.get(session, server)
+            await servers.put(session, await turning.change_zone(session, before, zone, self.clock.now))
+        self.ledgers[server].change_zone(zone, self.clock.now)
+
+    async def end_season(self, _, server):
+        async with self.database.transaction(server) as session:
+            before = await servers.get(session, server)
+            await servers.put(session, await turning.end_season(session, before, self.clock.now))
+        self.ledgers[server].end_season(self.clock.now)
+
+    async def hide_or_show(self, user, server):
+        self.ledgers[server].hidden ^= {user}
+        await entries.set_hidden(self.database.writes, server, user, "Hidden", user in self.ledgers[server].hidden)
+
+    async def delete(self, user, _):
+        await self.services.accounts.delete(actor(user))
+        for game_id in list(self.going):
+            if await games.get(self.database.reads, game_id) is None:
+                del self.going[game_id]
+        self.ended = {game_id: record for game_id, record in self.ended.items() if record.user_id != user}
+        for ledger in self.ledgers.values():
+            ledger.games = {game_id: game for game_id, game in ledger.games.items() if game.user != user}
+
+    async def live(self, steps):
+        """Player 1 plays many free games, and the rare deeds each happen at least once."""
+        rare = [self.change_zone] * 4 + [self.end_season, self.hide_or_show, self.delete, self.practice]
+        deeds = rare + self.chance.choices([self.daily, self.free, self.come_back], [12, 3, 2], k=steps)
+        self.chance.shuffle(deeds)
+        for deed in deeds:
+            await self.wait(self.chance.randrange(1, 150))
+            user = self.chance.choice([1, 1, *PLAYERS] if deed == self.free else PLAYERS)
+            await deed(user, self.chance.choice([100, 100, 100, 200]))
+
+    async def check_boards(self, server, dates):
+        ledger, now, standings = self.ledgers[server], self.clock.now, self.services.standings
+        today, seasons = ledger.today(now), range(1, len(ledger.season_dates) + 1)
+        asked = [(board, Period.ALL, None) for board in Leaderboard]
+        for board in (Leaderboard.DAILY, Leaderboard.BEST):
+            asked += [(board, Period.SEASON, number) for number in seasons]
+            asked += [(board, Period.TODAY, date) for date in dates]
+            asked += [(board, *span) for span in product((Period.WEEK, Period.MONTH), {*dates[::7], today})]
+        for board, period, which in asked:
+            if period in (Period.ALL, Period.SEASON):
+                ranking = await standings.ranking(actor(2, server), board, period, which=which)
+            else:
+                ranking = await standings.on_date(actor(2, server), board, period, calendar.day_of(which))
+            listed = [(s.place, s.user_id, s.points, s.wins, s.games) for s in ranking.page.standings]
+            assert listed == ledger.ranking(board, period, which, now), (board, period, which)
+        for date in dates:
+            streak = await rankings.server_streak(self.database.reports, server, calendar.day_of(date))
+            assert streak == ledger.server_streak(date)
+
+    async def check_stats(self, server):
+        ledger = self.ledgers[server]
+        for user in PLAYERS:
+            everywhere = [record for record in self.ended.values() if record.user_id == user]
+            for asker, own in [(actor(user, server), everywhere), (admin(server), ledger.finished(user))]:
+                stats = await self.services.standings.stats(asker, user)
+                wins = [game.score for game in own if game.score is not None]
+                figures = stats.figures
+                assert (figures.games, figures.wins, figures.points) == (len(own), len(wins), sum(wins))
+                assert figures.best == max(wins, default=None)
+            assert (stats.hidden, stats.streak) == (user in ledger.hidden, ledger.streak(own, self.clock.now))
 
 
-@pytest.mark.parametrize("seed", range(4))
-async def test_every_board_matches_a_plain_reckoning(services, clock, seed):
-    chance = random.Random(seed)
-    season_start = clock.now = datetime(2026, 3, 5, tzinfo=UTC) + timedelta(hours=chance.randrange(24 * 7))
-    await services.admin.set_zone(admin(), ZONE)
-    await services.admin.end_season(admin(), 1)
-    await services.admin.set_hidden(admin(), HIDDEN, "Hidden", True)
-    clock.advance(days=4)
-    history = await invent(services.database, chance, clock.now)
-    here = [record for record, servers in history if 100 in servers and record.kind != "practice"]
-    counted = [record for record in here if record.user_id != HIDDEN]
+@pytest.fixture
+async def history(request, services, clock):
+    clock.now = START
+    await stock_dailies(services.database, range(49, 49 + 25))
+    return History(services, clock, getattr(request, "param", 0))
 
-    for board, period in product(Leaderboard, Period):
-        merits = reckon(counted, board, period, clock.now, season_start)
-        expected = [(1 + sum(m > merit for m in merits.values()), user, *merit) for user, merit in merits.items()]
-        pages = [await services.standings.ranking(actor(7), board, period, number) for number in (0, 1)]
-        listed = [s for page in pages[: pages[0].pages] for s in page.page.standings]
-        assert [(s.place, s.user_id, s.points, s.wins) for s in listed] == sorted(expected), (board, period)
-        assert pages[0].page.own == pages[1].page.own == next((s for s in listed if s.user_id == 7), None)
 
-    for user in PLAYERS:
-        everywhere = [record for record, _ in history if record.kind != "practice"]
-        for asker, records in [(user, everywhere), (99, counted)]:
-            own = [record for record in records if record.user_id == user]
-            scores = [record.score for record in own if record.score is not None]
-            stats = await services.standings.stats(actor(asker), user)
-            figures = stats.figures
-            assert (figures.games, figures.wins, figures.points) == (len(own), len(scores), sum(scores))
-            assert figures.best == max(scores, default=None)
-            assert stats.streak == reckon(own, "streak", None, clock.now, None).get(user, (0,))[0]
-            days = {record.day for record in own if record.day and record.result not in GIVEN_UP}
-            runs = "".join("x" if day in days else " " for day in range(120)).split()
-            assert stats.longest_streak == max(map(len, runs), default=0)
+@pytest.mark.parametrize("history", range(2), indirect=True)
+async def test_every_board_matches_a_plain_reckoning(history, database_target):
+    for _ in range(3):
+        await history.live(70)
+        for server, ledger in history.ledgers.items():
+            await history.check_boards(server, [ledger.today(history.clock.now)])
+            await history.check_stats(server)
+    assert await miscounted(database_target) == []
 
-    days = {record.day for record in here if record.day and record.result not in GIVEN_UP}
-    last = calendar.today(clock.now, ZONE) - 1
-    assert await rankings.server_streak(services.database.reports, 100, last) == next(
-        n for n in range(99) if last - n not in days
-    )
+    # Long enough for the oldest free games to leave Form.
+    await history.wait(24 * 24 * 60)
+    await history.check_boards(100, [START.date() + n * DAY for n in range(-1, 15)])
+
+
+async def test_totals_are_rebuilt_from_the_games(history, database_target):
+    await history.live(50)
+    entered, totals = tables.entries, tables.totals
+    for damage in (
+        update(entered).where(entered.c.server_id == 100, entered.c.kind == Kind.FREE.value).values(score=24),
+        update(entered).where(entered.c.server_id == 100, entered.c.streak > 0).values(streak=9),
+        update(totals).where(totals.c.server_id == 100).values(points=totals.c.points + 1),
+        delete(totals).where(totals.c.server_id == 100, totals.c.period == Period.WEEK.value),
+    ):
+        await history.database.writes.run(Statement(damage))
+        assert await miscounted(database_target) == [100]
+        await recount(database_target, [100])
+    assert await miscounted(database_target) == []
+    await history.check_boards(100, [history.ledgers[100].today(history.clock.now) - timedelta(days=1)])
