@@ -60,7 +60,8 @@ FROM (SELECT *, :now - (:today - day) * 86400000 - i % 1000 AS at FROM g)
 # The present season has lasted for half of the history.
 _SEASON = "INSERT INTO seasons VALUES (1, 2, :now - :days / 2 * 86400000, :today - :days / 2)"
 _ENTRIES = """
-INSERT INTO entries (game_id, server_id, user_id, kind, day, ended_at, score, played_out, counts_on, month, season, streak)
+INSERT INTO entries (game_id, server_id, user_id, kind, day, ended_at, score, played_out,
+                     counts_on, month, season, streak)
 SELECT id, 1, user_id, kind, day, ended_at, score, 1, on_day, months.number, 1 + (on_day >= :today - :days / 2),
        coalesce(day - :today + :days, 0)
 FROM (SELECT *, :today - (:now - ended_at) / 86400000 AS on_day FROM games) JOIN months ON months.of_day = on_day

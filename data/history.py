@@ -77,15 +77,17 @@ EVERYWHERE = _Scope(games, PLAYED_OUT)
 IN_SERVER = _Scope(entries, entries.c.played_out, entries.c.server_id == bindparam("server_id"))
 
 _OWN = games.c.user_id == bindparam("user_id")
+# A forfeit can end two games in one millisecond, and their numbers in the list must not swap.
+_NEWEST_FIRST = games.c.ended_at.desc(), games.c.id.desc()
 _NEWEST = (
     select(games.c.id)
     .where(_OWN, games.c.ended_at.is_not(None))
-    .order_by(games.c.ended_at.desc())
+    .order_by(*_NEWEST_FIRST)
     .limit(bindparam("count"))
     .offset(bindparam("skip"))
     .subquery()
 )
-FINISHED = Statement(select(games).join(_NEWEST, _NEWEST.c.id == games.c.id).order_by(games.c.ended_at.desc()))
+FINISHED = Statement(select(games).join(_NEWEST, _NEWEST.c.id == games.c.id).order_by(*_NEWEST_FIRST))
 UNFINISHED = Statement(
     select(games).where(_OWN, games.c.ended_at.is_(None), games.c.expires_at.is_not(None)).order_by(games.c.expires_at)
 )

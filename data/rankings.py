@@ -134,7 +134,7 @@ def _paged(merits_query: Merits) -> Statement:
 def _form() -> Merits:
     months = _t.number.between(bindparam("first_month", type_=Integer), bindparam("last_month", type_=Integer))
     active = select(_t.user_id).where(_t.server_id == _SERVER, _t.period == Period.MONTH.value, months)
-    players = active.distinct().subquery("players")
+    players = active.distinct().subquery("active")
     # A player has one free game at a time in a server, so they end in the order in which they began.
     latest = (
         select(_e.score)
@@ -183,9 +183,9 @@ def _server_streak() -> Statement:
 
 _best = func.max(_e.score)
 DAILY_ON_DAY = _paged(_merits(_e.user_id, _e.score, _won(_e.score), literal(1)).where(*_ON_DAY, _IS_DAILY, _ENDED))
-BEST_ON_DAY = _paged(_merits(_e.user_id, _best, _won(_best), literal(0)).where(*_ON_DAY, _ENDED).group_by(_e.user_id))
+BEST_ON_DAY = _paged(_merits(_e.user_id, _best, _won(_best), func.count()).where(*_ON_DAY, _ENDED).group_by(_e.user_id))
 DAILY_IN_SPAN = _paged(_merits(_t.user_id, _t.points, _t.wins, _t.dailies).where(*_IN_SPAN, _t.dailies > 0))
-BEST_IN_SPAN = _paged(_merits(_t.user_id, _t.best, _won(_t.best), literal(0)).where(*_IN_SPAN))
+BEST_IN_SPAN = _paged(_merits(_t.user_id, _t.best, _won(_t.best), _t.games).where(*_IN_SPAN))
 FORM = _paged(_form())
 STREAKS = _paged(_streaks())
 SERVER_STREAK = _server_streak()
@@ -211,7 +211,8 @@ async def _page(session: Session, ranking: Statement, server_id: int, view: View
     top, bottom = view.skip + 1, view.skip + view.count
     rows = await session.run(ranking, server_id=server_id, user_id=view.user_id, top=top, bottom=bottom, **values)
     found = [
-        Standing(row.position, row.place, row.user_id, row.name, *divmod(row.merit, _SCALE), row.games) for row in rows
+        Standing(row.position, row.place, row.user_id, row.name, row.merit // _SCALE, row.merit % _SCALE, row.games)
+        for row in rows
     ]
     return Page(
         [standing for standing in found if top <= standing.position <= bottom],

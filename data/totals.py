@@ -8,6 +8,7 @@ from sqlalchemy import (
     ColumnElement,
     CompoundSelect,
     Integer,
+    Select,
     bindparam,
     case,
     func,
@@ -30,29 +31,25 @@ _HERE = _e.server_id == bindparam("server", type_=BigInteger)
 _OWN = _HERE, _e.user_id == bindparam("user")
 
 
-def sums(*conditions: ColumnElement[bool]) -> CompoundSelect[Any]:
+def sums(*conditions: ColumnElement[bool]) -> CompoundSelect[*tuple[Any, ...]]:
     """The rows of `totals` that some of one server's entries add up to."""
     # Spelt out, because PostgreSQL does not know a bound value under GROUP BY for the one that is selected.
     week = literal_column(f"(counts_on + {WEEK_SHIFT}) / 7", Integer)
-    numbers = {Period.WEEK: [week], Period.MONTH: [_e.month], Period.SEASON: [_e.season], Period.ALL: []}
     daily_score = case((_e.day.is_not(None), _e.score))
-    figures = func.count(_e.day), func.count(daily_score), func.coalesce(func.sum(daily_score), 0), func.max(_e.score)
-    return union_all(
-        *(
-            select(
-                _e.server_id, literal(period.value), (number or [literal(0)])[0].label("number"), _e.user_id, *figures
-            )
-            .where(_e.ended_at.is_not(None), *conditions)
-            .group_by(_e.server_id, _e.user_id, *number)
-            for period, number in numbers.items()
-        )
-    )
+    dailies = func.count(_e.day), func.count(daily_score), func.coalesce(func.sum(daily_score), 0)
+
+    def of(period: Period, *number: ColumnElement[int]) -> Select[*tuple[Any, ...]]:
+        key = _e.server_id, literal(period.value), (number[0] if number else literal(0)).label("number"), _e.user_id
+        summed = select(*key, *dailies, func.count(), func.max(_e.score))
+        return summed.where(_e.ended_at.is_not(None), *conditions).group_by(_e.server_id, _e.user_id, *number)
+
+    return union_all(of(Period.WEEK, week), of(Period.MONTH, _e.month), of(Period.SEASON, _e.season), of(Period.ALL))
 
 
 def _add(dialect: Dialect) -> ClauseElement:
     insert = for_dialect(dialect, totals).from_select(totals.c.keys(), sums(_HERE, _e.game_id == bindparam("game")))
     old, new = totals.c, insert.excluded
-    changes: dict[str, Any] = {name: old[name] + new[name] for name in ("dailies", "wins", "points")}
+    changes: dict[str, Any] = {name: old[name] + new[name] for name in ("dailies", "wins", "points", "games")}
     changes["best"] = case((new.best > old.best, new.best), else_=func.coalesce(old.best, new.best))
     return insert.on_conflict_do_update(index_elements=list(totals.primary_key), set_=changes)
 

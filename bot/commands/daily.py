@@ -3,17 +3,19 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from bot.commands.sharing import posted_once
 from bot.commands.showing import apart, clicked_turn, turn_screen
-from bot.interaction.context import Context
+from bot.interaction.context import Answer, Context
 from bot.interaction.routing import MAX_CHOICES, on_click, slash, suggests
 from bot.locales import Words, translatable
 from bot.screens.actions import Action
 from bot.screens.daily import DailyAction, day_id, share_screen, still_sealed_screen, which_date_screen
 from bot.screens.parts import Screen
-from bot.screens.review import best_line_screen
+from bot.screens.replay import best_line_screen
 from bot.services import calendar
 from bot.services.refusals import Reason, Refusal
 from bot.services.typed_dates import read_date
+from data.shares import Shared
 
 
 async def for_typed_date(
@@ -101,8 +103,9 @@ async def line_of_day(ctx: Context, day: int) -> Screen:
 
 
 @on_click(Action.SHARE)
-async def share(ctx: Context, game_id: int) -> Screen:
+async def share(ctx: Context, game_id: int) -> Answer:
     turn = await clicked_turn(ctx, game_id)
     if turn.record.day is None or turn.record.result is None:
         raise Refusal(Reason.UNKNOWN_BUTTON)
-    return share_screen(ctx.viewer, await ctx.services.endings.of(ctx.actor, turn))
+    screen = share_screen(ctx.viewer, await ctx.services.endings.of(ctx.actor, turn))
+    return await posted_once(ctx, game_id, Shared.RESULT, screen)

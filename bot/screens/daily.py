@@ -18,6 +18,7 @@ from bot.services.modes.daily import DailyResult
 from bot.services.refusals import Refusal
 from bot.services.schedule import Post
 from bot.services.standings import Leaderboard
+from data.rankings import Page
 from engine import CENTRE, GRID, Game
 
 # A cell by the number of cards on it. Digits say "stacked" with no legend, and with no need to tell colours apart.
@@ -39,14 +40,21 @@ def _trace(game: Game) -> list[str]:
     return ["".join(_PILES[heights[top + y, left + x]] for x in range(GRID)) for y in range(GRID)]
 
 
+def _place(t: Words, page: Page) -> str | None:
+    if page.own is None:
+        return None
+    if page.players == 1:
+        return t("first to finish")
+    return t("place {place} of {players}", place=t.number(page.own.place), players=t.number(page.players))
+
+
 def share_screen(viewer: Viewer, ending: Ending) -> Screen:
     t, record, game = viewer.t, ending.turn.record, ending.turn.game
     result: DailyResult = ending.aftermath
-    page = result.field.page if result.field else None
     stacked = len(game.moves) + 1 - len(game.board)
     summary = [
         describe.result(t, record).capitalize(),
-        t("place {place} of {players}", place=page.own.place, players=page.players) if page and page.own else None,
+        _place(t, result.field.page) if result.field else None,
         t("par {par}", par=ending.daily.par) if ending.daily else None,
         t("🔥 streak {streak}", streak=result.streak) if result.streak else None,
     ]

@@ -36,7 +36,7 @@ def _figures(t: Words, board: Leaderboard, standing: Standing) -> dict[str, int 
     if board is Leaderboard.STREAK:
         return {t("Days"): standing.points}
     if board is Leaderboard.BEST:
-        return {t("Best score"): standing.points if standing.wins else None}
+        return {t("Best score"): standing.points if standing.wins else None, t("Games"): standing.games}
     return {t("Points"): standing.points, t("Wins"): standing.wins, t("Games"): standing.games}
 
 

@@ -41,7 +41,8 @@ totals = Table(
     Column("dailies", Integer, nullable=False),
     Column("wins", Integer, nullable=False),
     Column("points", Integer, nullable=False),
-    # Of games of any kind. NULL if none was won.
+    # Games of any kind, and their highest score: NULL if none was won.
+    Column("games", Integer, nullable=False),
     Column("best", Integer),
     Index("totals_by_player", "user_id"),
     sqlite_with_rowid=False,

@@ -2,7 +2,7 @@ import json
 import logging
 import re
 
-from engine import Card, Game, deal
+from engine import Card, Cell, Game, deal
 from render import board_png
 from tests.bot.conftest import DAY, daily_game
 from tests.bot.reading import buttons, text
@@ -18,7 +18,7 @@ async def test_the_daily_is_private_has_no_help_and_runs_beside_a_free_game(worl
     await world.one.click(await world.one.slash("play"), "E4")
     shown = await world.one.slash("daily")
     assert shown.ephemeral
-    assert f"Daily #{DAY}, ranked · closes <t:1773189000:R>" in text(shown)
+    assert f"Daily #{DAY} · closes <t:1773189000:R>" in text(shown)
     assert "Hint" not in buttons(shown)
     assert "no hints" in text(await world.one.slash("hint"))
     typed = await world.one.slash("place", cell="C4")
@@ -49,10 +49,16 @@ async def test_share_is_copyable_text_whose_button_starts_the_readers_daily(worl
     world.clock.advance(days=1)
     game = daily_game(DAY + 1)
     shared = await world.one.click(await finished(world.one, DAY + 1), "Share")
-    heading, summary, *trace = shared.response.content.splitlines()
+    heading, summary, *trace, stacked = shared.response.content.splitlines()
     assert not shared.ephemeral
-    assert (heading, summary) == (f"Foursquare #{DAY + 1} · One", f"Won with {game.score} · par 20 · 🔥 streak 2")
-    assert ["🌕🌖🌗🌘🌑".index(moon) for moon in "".join(trace)] == [len(p.board.down) for p in game.positions()][1:]
+    assert (heading, summary) == (
+        f"Foursquare #{DAY + 1} · One",
+        f"Won with {game.score} · first to finish · par 20 · 🔥 streak 2",
+    )
+    drawn = [[1 if pile == "🟩" else int(pile) for pile in re.findall("🟩|[2-4]", line)] for line in trace]
+    window = game.board.window
+    assert drawn == [[len(game.board[Cell(row, column)].cards) for column in window.columns] for row in window.rows]
+    assert stacked == f"{24 - game.score} cards stacked"
     own = await world.two.click(shared, "Play today’s daily")
     assert own.ephemeral
     assert "**Two** · Daily" in text(own)
@@ -61,7 +67,7 @@ async def test_share_is_copyable_text_whose_button_starts_the_readers_daily(worl
 async def test_earlier_dailies_are_practice_and_others_say_when_they_open(world):
     shown = await world.one.slash("daily", date="yesterday")
     assert await shown.response.attachments[0].read() == board_png(Game.start(daily_game(DAY - 1).deck))
-    assert "not ranked" in text(shown)
+    assert "Practice on daily" in text(shown)
     assert "Replace this" in text(asked := await world.one.slash("daily", date="8 March"))
     assert "38 cards" in text(await world.one.click(asked, "Replace"))
     assert f"#{DAY + 2} opens <t:1773273600:R>" in text(await world.one.slash("daily", date="2026-03-12"))
@@ -74,8 +80,8 @@ async def test_earlier_dailies_are_practice_and_others_say_when_they_open(world)
 
 async def test_a_date_that_could_be_either_way_round_asks(world):
     asked = await world.one.slash("daily", date="3/8")
-    assert list(buttons(asked)) == ["3 August 2026", "8 March 2026"]
-    assert "Practice on" in text(await world.one.click(asked, "8 March 2026"))
+    assert list(buttons(asked)) == ["Mon 3 Aug 2026 · #215", "Sun 8 Mar 2026 · #67"]
+    assert "Practice on" in text(await world.one.click(asked, "Sun 8 Mar 2026 · #67"))
     assert [choice["value"] for choice in await world.one.suggestions("daily", "date", "2/3")] == [
         "2026-03-02",
         "2026-02-03",
@@ -87,7 +93,7 @@ async def test_yesterdays_unfinished_game_is_offered_after_midnight(world):
     await world.one.slash("daily")
     world.clock.advance(hours=9, minutes=10)
     shown = await world.one.click(await world.one.slash("daily"), f"Finish #{DAY}")
-    assert f"Daily #{DAY}, ranked" in text(shown)
+    assert f"Daily #{DAY}" in text(shown)
     world.clock.advance(minutes=20)
     shown = await world.one.click(shown, "E4")
     assert "Expired" in text(shown)

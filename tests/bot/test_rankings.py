@@ -46,7 +46,7 @@ async def test_menus_switch_the_board_and_others_get_their_own_copy(world):
     assert "Two is not on this board yet" in text(copy)
     assert "rankperiod" not in menus(copy)
     assert "Best · Season 1" in text(shown)
-    assert "divided by ten" in text(await world.two.pick(copy, "rankboard", "form"))
+    assert "added up" in text(await world.two.pick(copy, "rankboard", "form"))
 
 
 async def test_stats_of_another_player_show_only_this_server(world):
@@ -62,23 +62,6 @@ async def test_stats_of_another_player_show_only_this_server(world):
     assert "Games **1**" in text(seen)
     assert "streak **1** · longest **1**" in text(seen)
     assert "No ranked games yet" in text(await world.two.slash("stats"))
-
-
-async def test_history_pages_and_reopens_a_last_screen(world):
-    assert "no finished games" in text(await world.one.slash("history"))
-    actor = Actor(world.one.id, "One", world.channel.id, world.guild.id)
-    for number in range(11):
-        world.clock.advance(minutes=1)
-        turn = await world.services.dealing.practise(actor, f"deal {number}", None)
-        await world.services.playing.resign(actor, turn, sure=True)
-    await world.one.slash("daily")
-    shown = await world.one.slash("history")
-    assert f"1. Daily #{DAY} · **to finish**" in text(shown)
-    shown = await world.one.click(shown, "Older")
-    [oldest] = menus(shown)["open"]["options"]
-    reopened = await world.one.pick(shown, "open", oldest["value"])
-    assert reopened.ephemeral
-    assert "Practice on `deal 0`" in text(reopened)
 
 
 async def test_nobody_holds_a_slot_while_waiting_for_a_report(world, monkeypatch):

@@ -78,6 +78,7 @@ def _create_tables() -> None:
         sa.Column("dailies", sa.Integer, nullable=False),
         sa.Column("wins", sa.Integer, nullable=False),
         sa.Column("points", sa.Integer, nullable=False),
+        sa.Column("games", sa.Integer, nullable=False),
         sa.Column("best", sa.Integer),
         sqlite_with_rowid=False,
     )
@@ -126,7 +127,7 @@ def upgrade() -> None:
     for period, number in (("week", "(counts_on + 2) / 7"), ("month", "month"), ("season", "season"), ("all", "0")):
         op.execute(
             f"INSERT INTO totals SELECT server_id, '{period}', number, user_id,"
-            " count(day), count(daily_score), coalesce(sum(daily_score), 0), max(score)"
+            " count(day), count(daily_score), coalesce(sum(daily_score), 0), count(*), max(score)"
             f" FROM (SELECT *, {number} AS number, CASE WHEN day IS NOT NULL THEN score END AS daily_score"
             " FROM entries WHERE ended_at IS NOT NULL) AS finished GROUP BY server_id, number, user_id"
         )

@@ -103,7 +103,7 @@ class Ledger:
                 own = [game for game in own if self.holds(period, which, game) and board in ("best", game.kind)]
             wins = [game.score for game in own if game.score is not None]
             if own and board == "best":
-                merits[user] = (max(wins, default=0), int(bool(wins))), 0
+                merits[user] = (max(wins, default=0), int(bool(wins))), len(own)
             elif own:
                 merits[user] = (sum(wins), len(wins)), len(own)
         return sorted(
