@@ -57,7 +57,7 @@ async def test_share_is_copyable_text_whose_button_starts_the_readers_daily(worl
     )
     drawn = [[1 if pile == "🟩" else int(pile) for pile in re.findall("🟩|[2-4]", line)] for line in trace]
     window = game.board.window
-    assert drawn == [[len(game.board[Cell(row, column)].cards) for column in window.columns] for row in window.rows]
+    assert drawn == [[game.board[Cell(row, column)].height for column in window.columns] for row in window.rows]
     assert stacked == f"{24 - game.score} cards stacked"
     own = await world.two.click(shared, "Play today’s daily")
     assert own.ephemeral
