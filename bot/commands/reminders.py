@@ -1,7 +1,6 @@
 """The reminder of the daily."""
 
 from dataclasses import replace
-from typing import Any
 
 import discord
 
@@ -42,9 +41,7 @@ async def ask_zone(ctx: Context) -> Form:
 
 @on_click(ReminderAction.REMIND_ZONE_SEARCH)
 async def search_zone(ctx: Context) -> Screen:
-    data: dict[str, Any] = dict(ctx.interaction.data or {})
-    [field] = data.get("components") or [{}]
-    return await pick_zone(ctx, str(field.get("component", {}).get("value", "")))
+    return await pick_zone(ctx, ctx.typed)
 
 
 @on_click(ReminderAction.REMIND_ZONE)

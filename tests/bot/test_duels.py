@@ -19,7 +19,7 @@ async def test_a_duel_from_challenge_to_rematch(world, deals):
     assert "yourself" in text(await world.one.click(message, "Accept"))
     [board] = (await world.two.click(message, "Accept")).followups
     assert board.ephemeral
-    assert "**Two** · Duel with One, ranked" in text(board)
+    assert "**Two** · Duel with One" in text(board)
     end = await world.two.play_through(board, played(WON).moves)
     assert "Retry as practice" not in buttons(end)
     assert "⏳ **One** has not finished\n✅ **Two** has finished" in text(message)

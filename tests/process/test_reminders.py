@@ -5,7 +5,6 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from bot.scheduling.reminders import _AT_ONCE
 from data import open_database, reminders, servers
 from data.reminders import Reminder
 from data.servers import Server
@@ -52,10 +51,10 @@ async def test_two_processes_send_each_reminder_once(discord, host, database_tar
     users = range(1, 21)
     await make_due(database_target, users)
     settings = {"FOURSQUARE_DATABASE": database_target, "FOURSQUARE_SHARD_COUNT": "2"}
-    # No DM goes out until both processes are after them.
+    # No DM goes out until both processes are after them. discord.py lets each make one request on a new route.
     held = discord.fail("POST /users/@me/channels", times=len(users))
     bots = await asyncio.gather(*(host(FOURSQUARE_SHARD_IDS=shard, **settings).start() for shard in "01"))
-    await eventually(lambda: held.hits > _AT_ONCE)
+    await eventually(lambda: held.hits == 2)
     held.release.set()
     await eventually(lambda: len(received(discord)) == len(users))
     await asyncio.gather(*(bot.stop() for bot in bots))
