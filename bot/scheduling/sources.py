@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.scheduling import duels, games, posts, races, reminders, reviews
+from bot.scheduling import duels, games, posts, races, reminders, reviews, voting
 from bot.scheduling.scheduler import SourceType
 from bot.scheduling.writer import Writer
 from data.messages import Urgency
@@ -10,6 +10,7 @@ from data.messages import Urgency
 SOURCES: list[SourceType] = [
     *games.SOURCES,
     *duels.SOURCES,
+    *voting.SOURCES,
     *races.SOURCES,
     *posts.SOURCES,
     *reminders.SOURCES,

@@ -123,8 +123,11 @@ class Voting:
     clock: Clock
     workers: Workers
 
-    async def open(self, actor: Actor, seconds: int | None, language: str) -> VoteGame:
-        """The channel's game, which is a new one if it has none. Those who may end a game may also set its pace."""
+    async def open(self, actor: Actor, language: str, seconds: int | None, default: int | None = None) -> VoteGame:
+        """The channel's game, which is a new one if it has none.
+
+        Those who may end a game may also change its `seconds`. A new game without them takes `default`.
+        """
         if seconds is not None and not SHORTEST_TURN <= seconds <= LONGEST_TURN:
             raise Refusal(VoteReason.BAD_TURN_LENGTH)
         async with self.database.transaction(actor.channel_id, actor.user_id) as session:
@@ -138,7 +141,7 @@ class Voting:
                     language=language,
                     text_only=actor.preferences.text_only,
                     guest=actor.guest,
-                    seconds=seconds or DEFAULT_TURN,
+                    seconds=seconds or default or DEFAULT_TURN,
                     code=codes.fresh_code(),
                     started_at=self.clock(),
                 )
@@ -173,7 +176,7 @@ class Voting:
             awaited = await _last_voters(session, record)
             if awaited and awaited <= {vote.user_id for vote in cast}:
                 await _close_turn(session, record, cast, now)
-            elif record.closes_at is None:
+            elif not earlier:
                 await _store(session, replace(record, closes_at=now + timedelta(seconds=record.seconds)))
             else:
                 await _show_vote(session, record, now)

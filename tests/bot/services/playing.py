@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from bot.scheduling import duels, games
+from bot.scheduling import duels, games, voting
 from bot.scheduling.scheduler import Scheduler
 from bot.services.actor import Actor
 from tests.bot.conftest import daily_game
@@ -36,7 +36,7 @@ def seen(services, at, turn):
 
 async def run_timers(services):
     """Do what has fallen due, but for what needs Discord."""
-    await Scheduler(None, services, [*games.SOURCES, duels.Lapses]).run_due()
+    await Scheduler(None, services, [*games.SOURCES, duels.Lapses, voting.Turns]).run_due()
 
 
 async def exported(services, at):

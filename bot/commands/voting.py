@@ -1,0 +1,115 @@
+"""One board for a whole channel."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from discord import app_commands
+
+from bot.commands.review import reviewable
+from bot.interaction.context import Answer, Context, Reply
+from bot.interaction.delivery import UNDELIVERED
+from bot.interaction.routing import on_click, slash
+from bot.locales import translatable
+from bot.scheduling.topics import public_screen
+from bot.screens.parts import Screen, note
+from bot.screens.voting import (
+    REVIEW_SOURCE,
+    VoteAction,
+    copy_screen,
+    end_question,
+    outcome,
+    pace_kept,
+    too_late,
+    vote_ending_screen,
+)
+from bot.services.refusals import Refusal
+from bot.services.voting import LONGEST_TURN, SHORTEST_TURN, Cast, VoteReason
+from data.votes import VOTE_MESSAGE
+from engine import Cell, Game
+
+
+async def _open(ctx: Context, seconds: int | None, default: int | None = None) -> Answer:
+    if ctx.interaction.context.dm_channel:
+        raise Refusal(VoteReason.VOTE_ALONE)
+    if why := await ctx.why_not_public():
+        return note(why)
+    record = await ctx.services.voting.open(ctx.actor, await ctx.channel_language(), seconds, default)
+    screen = replace(await public_screen(ctx, VOTE_MESSAGE.of(record.id)), apart=True)
+
+    async def remove_old_board() -> None:
+        """If it has to stay, a tap on it still counts or says why not."""
+        if screen.tracked and (old := screen.tracked.message).message_id and not old.guest:
+            with suppress(*UNDELIVERED):
+                channel = ctx.interaction.client.get_partial_messageable(old.channel_id)
+                await channel.get_partial_message(old.message_id).delete()
+
+    return Reply([screen, pace_kept(ctx.t, record)] if seconds not in (None, record.seconds) else [screen], remove_old_board)
+
+
+@slash(
+    "together",
+    translatable("One board for the whole channel: vote on every card"),
+    seconds=translatable("How long a turn stays open after its first vote; 20 if left out"),
+)
+async def together(ctx: Context, seconds: app_commands.Range[int, SHORTEST_TURN, LONGEST_TURN] | None = None) -> Answer:
+    return await _open(ctx, seconds)
+
+
+@on_click(VoteAction.VOTE_AGAIN)
+async def again(ctx: Context, game_id: int) -> Answer:
+    return await _open(ctx, None, (await ctx.services.voting.poll(game_id)).record.seconds)
+
+
+async def _copy(ctx: Context, game_id: int, *, late: bool = False, losing: Cell | None = None) -> Screen:
+    """In private. The turn may close at any moment, after which a losing cell is no longer the question."""
+    poll = await ctx.services.voting.poll(game_id)
+    if poll.record.ended_at:
+        await ctx.acknowledge()
+        ending = vote_ending_screen(ctx.viewer, await ctx.services.voting.ending(poll.record))
+        return replace(ending, parts=[too_late(ctx.t) if late else None, *ending.parts])
+    return copy_screen(ctx.viewer, poll, late=late, losing=losing if losing in poll.game.losing_placements else None)
+
+
+async def _vote(ctx: Context, game_id: int, turn: int, cell: Cell, sure: bool) -> Answer:
+    cast = await ctx.services.voting.vote(ctx.actor, game_id, turn, cell, sure=sure)
+    if ctx.private or cast is Cast.LOSES or ctx.viewer.text_only:
+        copy = await _copy(ctx, game_id, late=cast is Cast.TOO_LATE, losing=cell if cast is Cast.LOSES else None)
+        return copy if ctx.private else Reply([copy], leaves_to_writer=VOTE_MESSAGE.of(game_id))
+    return Reply(
+        [note(too_late(ctx.t))] if cast is Cast.TOO_LATE else [],
+        afterwards=lambda: ctx.services.sightings.look_away(ctx.actor),
+        leaves_to_writer=VOTE_MESSAGE.of(game_id),
+    )
+
+
+@on_click(VoteAction.VOTE)
+async def vote(ctx: Context, game_id: int, turn: int, cell: Cell) -> Answer:
+    return await _vote(ctx, game_id, turn, cell, False)
+
+
+@on_click(VoteAction.VOTE_AND_LOSE)
+async def vote_and_lose(ctx: Context, game_id: int, turn: int, cell: Cell) -> Answer:
+    return await _vote(ctx, game_id, turn, cell, True)
+
+
+@on_click(VoteAction.VOTE_COPY)
+async def own_copy(ctx: Context, game_id: int) -> Screen:
+    return await _copy(ctx, game_id)
+
+
+@on_click(VoteAction.VOTE_END)
+async def end(ctx: Context, game_id: int) -> Reply:
+    await ctx.services.voting.check_may_end(ctx.actor, game_id)
+    return Reply([end_question(ctx.t, game_id)], leaves_to_writer=VOTE_MESSAGE.of(game_id))
+
+
+@on_click(VoteAction.VOTE_END_SURE)
+async def end_sure(ctx: Context, game_id: int) -> Screen:
+    await ctx.services.voting.end(ctx.actor, game_id)
+    return Screen([ctx.t("The game has ended. `/together` starts another.")])
+
+
+@reviewable(REVIEW_SOURCE)
+async def finished_game(ctx: Context, game_id: int) -> tuple[Game, str]:
+    game = await ctx.services.voting.finished(game_id)
+    return game, ctx.t("Together · {outcome}", outcome=outcome(ctx.t, game))

@@ -1,0 +1,85 @@
+import asyncio
+
+import pytest
+
+from bot.services.refusals import Refusal
+from bot.services.voting import Cast
+from engine import Cell
+from tests.bot.services.playing import actor, admin, exported, run_timers
+
+C4, D3, D4, E4 = map(Cell.parse, ("C4", "D3", "D4", "E4"))
+
+
+@pytest.fixture
+async def game_id(services, deals):
+    deals.append("foursquare")
+    return (await services.voting.open(actor(1), "en", None)).id
+
+
+async def moves(services, game_id):
+    return (await services.voting.poll(game_id)).record.moves
+
+
+@pytest.mark.parametrize(
+    ("taps", "winner"),
+    [
+        ([(1, C4), (2, E4), (3, E4)], E4),
+        ([(1, E4), (2, C4)], E4),
+        ([(1, E4), (2, C4), (1, E4), (1, E4)], E4),
+        ([(1, E4), (2, C4), (1, D3)], C4),
+        ([(1, E4), (2, C4), (3, C4), (4, E4)], E4),
+    ],
+)
+async def test_most_votes_wins_and_the_earlier_standing_vote_breaks_a_tie(services, clock, game_id, taps, winner):
+    clock.advance(days=3)
+    for user, cell in taps:
+        assert await services.voting.vote(actor(user), game_id, 0, cell) is Cast.COUNTED
+    clock.advance(seconds=19)
+    await run_timers(services)
+    assert await moves(services, game_id) == ()
+    clock.advance(days=9)
+    await run_timers(services)
+    assert await moves(services, game_id) == (winner,), "and after downtime only that one turn closes"
+
+
+async def test_a_turn_closes_at_once_when_last_turns_voters_have_voted(services, clock, game_id):
+    vote = services.voting.vote
+    for user in (1, 2):
+        await vote(actor(user), game_id, 0, E4)
+    clock.advance(seconds=20)
+    assert await vote(actor(3), game_id, 0, C4) is Cast.TOO_LATE, "although no timer has run"
+    for user in (1, 3):
+        await vote(actor(user), game_id, 1, C4)
+    assert (await services.voting.poll(game_id)).awaited == 1
+    await vote(actor(2), game_id, 1, D4)
+    assert await moves(services, game_id) == (E4, C4)
+
+
+async def test_votes_and_starts_that_overlap_are_all_counted_once(services, game_id):
+    opened = await asyncio.gather(*(services.voting.open(actor(user, 200), "en", 30) for user in range(1, 6)))
+    assert len({record.id for record in opened}) == 1
+    await asyncio.gather(*(services.voting.vote(actor(1 + n % 30), game_id, 0, E4) for n in range(60)))
+    assert [vote.number for vote in (await services.voting.poll(game_id)).votes] == list(range(30))
+
+
+async def test_a_deletion_takes_the_vote_along_and_the_rest_play_on(services, clock, game_id):
+    await services.voting.vote(actor(1), game_id, 0, E4)
+    export = await exported(services, actor(1))
+    assert [(game["sealed"], "code" in game) for game in export["vote_games"]] == [(True, False)]
+    assert [vote["cell"] for vote in export["votes"]] == ["E4"]
+    with pytest.raises(Refusal, match="SEALED"):
+        await services.dealing.practise(actor(2), "foursquare")
+    await services.accounts.delete(actor(1))
+    clock.advance(seconds=15)
+    await services.voting.vote(actor(2), game_id, 0, C4)
+    clock.advance(seconds=19)
+    await run_timers(services)
+    assert await moves(services, game_id) == ()
+    clock.advance(seconds=1)
+    await run_timers(services)
+    assert await moves(services, game_id) == (C4,)
+    for user in (1, 2):
+        with pytest.raises(Refusal, match="NOT_YOURS_TO_END"):
+            await services.voting.end(actor(user), game_id)
+    await services.voting.end(admin(), game_id)
+    assert (await services.voting.finished(game_id)).moves == (C4,)
