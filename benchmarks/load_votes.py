@@ -22,7 +22,9 @@ async def make_posts_due(target: str, places: list[Place]) -> None:
     database = await open_database(target)
     async with database.transaction() as session:
         for place in places:
-            server = Server(place.server_id or 0, post_channel_id=place.channel_id, post_minute=30, post_due_at=moment(1))
+            server = Server(
+                place.server_id or 0, post_channel_id=place.channel_id, post_minute=30, post_due_at=moment(1)
+            )
             await servers.put(session, server)
     await database.close()
 

@@ -6,16 +6,15 @@ from bot.interaction.context import BoardNotDrawn, Context
 from bot.screens.board import board_screen
 from bot.screens.ending import ending_screen
 from bot.screens.parts import Screen
-from bot.services.modes import named
+from bot.services.naming import with_names
 from bot.services.refusals import Refusal
 from bot.services.turn import Turn
 
 
 async def turn_screen(ctx: Context, turn: Turn) -> Screen:
     try:
-        if (record := await named(ctx.services.database.reads, turn.record)) is not turn.record:
-            turn = replace(turn, record=record)
-        if record.result is None:
+        turn = await with_names(ctx.services.database.reads, turn)
+        if turn.record.result is None:
             return board_screen(ctx.viewer, turn)
         return ending_screen(ctx.viewer, await ctx.services.endings.of(ctx.actor, turn))
     except Refusal:

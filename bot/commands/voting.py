@@ -43,7 +43,9 @@ async def _open(ctx: Context, seconds: int | None, default: int | None = None) -
                 channel = ctx.interaction.client.get_partial_messageable(old.channel_id)
                 await channel.get_partial_message(old.message_id).delete()
 
-    return Reply([screen, pace_kept(ctx.t, record)] if seconds not in (None, record.seconds) else [screen], remove_old_board)
+    return Reply(
+        [screen, pace_kept(ctx.t, record)] if seconds not in (None, record.seconds) else [screen], remove_old_board
+    )
 
 
 @slash(

@@ -112,16 +112,25 @@ def copy_screen(viewer: Viewer, poll: Poll, *, late: bool = False, losing: Cell 
     else:
         mine = t("Your vote: **{cell}**", cell=own) if own else None
         remark, tools = lines(too_late(t) if late else None, mine, _votes(t, poll)), row(button(t("Refresh"), refresh))
-    return Screen([_head(viewer, poll), viewer.board(game, preview=losing or own), remark, *_grid(viewer, poll, own), tools])
+    return Screen(
+        [_head(viewer, poll), viewer.board(game, preview=losing or own), remark, *_grid(viewer, poll, own), tools]
+    )
 
 
 def end_question(t: Words, game_id: int) -> Screen:
     keep = button(t("Keep playing"), VoteAction.VOTE_COPY.id(game_id), Style.GOOD)
-    return note(t("**End this game for everyone?**"), keep, button(t("End it"), VoteAction.VOTE_END_SURE.id(game_id), Style.DANGER))
+    return note(
+        t("**End this game for everyone?**"),
+        keep,
+        button(t("End it"), VoteAction.VOTE_END_SURE.id(game_id), Style.DANGER),
+    )
 
 
 def pace_kept(t: Words, record: VoteGame) -> Screen:
-    said = t("This game’s turns stay at {length}: only its starter or an admin can change that.", length=_turn_length(t, record))
+    said = t(
+        "This game’s turns stay at {length}: only its starter or an admin can change that.",
+        length=_turn_length(t, record),
+    )
     return note(said)
 
 

@@ -8,7 +8,7 @@ from bot.services.actor import Actor
 from bot.services.modes import MODES, mode_of
 from bot.services.refusals import Reason, Refusal
 from bot.services.turn import Turn
-from data import Database, Session, entries, games
+from data import Database, Session, entries, games, reviews
 from data.games import GameRecord, Kind, Result
 from engine import Cell, deal
 
@@ -88,6 +88,8 @@ async def finish(session: Session, record: GameRecord) -> GameRecord | None:
     saved = await games.save(session, record)
     if saved:
         await mode_of(saved).on_end(session, saved)
+        if mode_of(saved).ranked:
+            await reviews.enqueue(session, saved)
     return saved
 
 
