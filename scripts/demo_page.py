@@ -9,6 +9,8 @@ from contextlib import asynccontextmanager
 
 from playwright.async_api import Locator, Page, async_playwright
 
+from engine import CARDS, Board, Cell, Pile
+
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 _QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 _SEQUENCE = "window.simcordPreview.lastAction?.sequence ?? 0"
@@ -46,6 +48,19 @@ class Phone:
         """The newest button with this label."""
         await self._press(self.page.locator(f'.component-button:has(.button-label:text-is("{label}"))').last)
 
+    @property
+    def grid(self) -> Locator:
+        """The rows of card buttons in the newest message."""
+        return self.message.locator(".component-row:has(.is-icon-only .custom-emoji)")
+
+    async def place(self, name: object) -> None:
+        """The page holds no cell's name, so its button is found as a player would: by where the picture has it."""
+        alt = await self.message.locator("img.gallery-image").last.get_attribute("alt") or ""
+        window = Board({Cell.parse(pile): Pile(CARDS[0], 1, True) for pile in re.findall(r"([A-G][1-7]):", alt)}).window
+        cell = Cell.parse(str(name))
+        row = self.grid.nth(window.rows.index(cell.row))
+        await self._press(row.locator("button").nth(window.columns.index(cell.column)))
+
     async def pick(self, menu: int, option: str) -> None:
         box = self.message.get_by_role("combobox").nth(menu)
         # The page closes a menu when it scrolls.
@@ -76,7 +91,7 @@ async def phone(scale: float = 1) -> AsyncIterator[Phone]:
     """Start `foursquare demo`, and open the address that it prints."""
     async with _demo() as address, async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
-        page = await browser.new_page(viewport={"width": 390, "height": 1700}, device_scale_factor=scale)
+        page = await browser.new_page(viewport={"width": 360, "height": 1700}, device_scale_factor=scale)
         page.set_default_timeout(60_000)
         await page.goto(address)
         opened = Phone(page)

@@ -56,7 +56,7 @@ async def play_unknown_deal(screen: Phone, careless: Container[int] = ()) -> Non
         game = Game.replay([*seen, *(card for card in CARDS if card not in seen)], moves)
         safe = game.safe_placements()
         moves.append(safe[len(safe) // 2] if len(moves) + 1 in careless else best_placement(game))
-        await screen.tap(str(moves[-1]))
+        await screen.place(moves[-1])
 
 
 async def main() -> None:
@@ -65,7 +65,7 @@ async def main() -> None:
     save("decks", [board_png(middle, theme=theme) for theme in Theme])
     async with phone(scale=1.5) as screen:
         await screen.slash("tutorial")
-        await screen.tap("E4")
+        await screen.place("E4")
         await screen.tap("Next")
         lesson = await shot(screen)
 
@@ -75,7 +75,7 @@ async def main() -> None:
                 board = await shot(screen)
                 await screen.tap("Hint")
                 hint = await shot(screen)
-            await screen.tap(str(cell))
+            await screen.place(cell)
         win = await shot(screen)
 
         await screen.slash("daily")

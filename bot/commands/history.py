@@ -18,7 +18,8 @@ async def history(ctx: Context) -> Screen:
 
 @on_click(Action.HISTORY)
 async def history_page(ctx: Context, number: int) -> Screen:
-    return history_screen(ctx.viewer, await ctx.services.history.page(ctx.actor, number))
+    challenges = [] if number else await ctx.services.duelling.open_challenges(ctx.actor)
+    return history_screen(ctx.viewer, await ctx.services.history.page(ctx.actor, number), challenges)
 
 
 @on_click(Action.REOPEN)

@@ -15,6 +15,7 @@ from bot.client import FoursquareBot
 from bot.demo.samples import add_samples
 from bot.services.actor import Actor
 from data import open_database
+from render.emoji import FACES, emoji_png
 
 PLAYERS = ("Player One", "Player Two", "Player Three")
 _SAMPLE_PLAYERS = tuple(f"Sample {letter}" for letter in "ABCDEFGHIJKL")
@@ -22,6 +23,14 @@ _WELCOME = (
     "Type `/play`, `/daily` or `/tutorial` below. Switch player at the top; Player One is the admin.\n"
     "-# The players named Sample and their games are invented, to fill the rankings."
 )
+
+
+async def _emoji_pictures(bot: FoursquareBot) -> dict[str, tuple[str, bytes]]:
+    """SimCord takes the upload but drops its images, so the page is given them under the addresses that it expects."""
+    await bot.emoji_sync.sync()
+    emoji = bot.card_buttons.emoji or {}
+    files = {f"{emoji[face]['id']}.png": emoji_png(face) for face in FACES}
+    return {f"https://cdn.simcord.invalid/emojis/{name}": (name, png) for name, png in files.items()}
 
 
 @asynccontextmanager
@@ -49,9 +58,10 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
                 await env.restart_bot(bot)
                 if bot.user:
                     await bot.user.edit(username="Foursquare")
+                assets = await _emoji_pictures(bot)
                 # Started from here, so that SimCord does not hold the page back until the dailies are prepared.
                 bot.scheduler.start()
-                async with env.preview(channel, viewers=players, layout="channel", port=port) as preview:
+                async with env.preview(channel, viewers=players, layout="channel", assets=assets, port=port) as preview:
                     yield preview.url
         finally:
             await bot.drain()

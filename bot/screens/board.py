@@ -3,10 +3,10 @@
 from bot.locales import Words
 from bot.screens import describe
 from bot.screens.actions import Action
-from bot.screens.grid import grid as grid
 from bot.screens.modes import game_name, screens_of
 from bot.screens.parts import Component, Revision, Screen, Style, button, lines, row, small
 from bot.screens.plain import plain, timestamp
+from bot.screens.reasons import why
 from bot.screens.viewer import Viewer
 from bot.services.modes import mode_of
 from bot.services.turn import Notice, Question, Turn
@@ -80,7 +80,8 @@ def _remark(viewer: Viewer, turn: Turn) -> str | None:
         would = describe.effect(t, turn.game.preview(turn.cell), made=False)
         if turn.expected_score is None:
             return would + " " + t("**Tap {cell} again to place it.**", cell=turn.cell)
-        return f"💡 {would} " + t("Played well, expect a score of about **{score}**.", score=round(turn.expected_score))
+        expect = t("Played well, expect a score of about **{score}**.", score=round(turn.expected_score))
+        return lines(f"💡 {would}", why(t, turn.game, turn.reasons), small(expect))
     if waiting and waiting.expires_at:
         return t("Daily #{day} is unfinished, and closes {when}.", day=waiting.day, when=timestamp(waiting.expires_at))
     if waiting:
@@ -120,7 +121,8 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
         remark, confirm = _question(t, turn)
         tools = row(button(t("Keep playing"), Action.SHOW.id(record.id), Style.GOOD), confirm)
     else:
-        remark, tools = lines(notice(t, turn), _remark(viewer, turn)), _tools(t, turn)
+        uncounted = turn.uncounted and t("⚠️ This daily is not open in this server, so it does not count here.")
+        remark, tools = lines(uncounted or None, notice(t, turn), _remark(viewer, turn)), _tools(t, turn)
 
     place = Action.PLACE.id(record.id, record.revision, "")
 

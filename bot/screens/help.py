@@ -2,6 +2,7 @@
 
 from bot.screens import describe
 from bot.screens.actions import Action
+from bot.screens.learning import LearningAction
 from bot.screens.parts import Screen, Style, button, lines, row, small
 from bot.screens.viewer import Viewer
 from engine import Cell
@@ -18,41 +19,37 @@ EXAMPLE = position(
 )
 _MOVE = Cell.parse("C5")
 # Names alone, so that another command costs one word. Discord describes each as it is typed.
-_COMMANDS = "/duel /race /together /puzzle /leaderboard /review /stats /history /settings /privacy"
+_COMMANDS = "/daily /duel /race /together /puzzle /leaderboard /hint /review /stats /history /settings /privacy"
 
 
 def help_screen(viewer: Viewer) -> Screen:
     t = viewer.t
     rules = lines(
         t("## How to play Foursquare"),
-        t("**Fill a 4×4 grid with face-up piles.** Your score is the number of cards left: 24 at best."),
-        t("1. **Place** each card beside a pile, or on a pile of fewer than four."),
+        t("**Fill a 4×4 grid with face-up piles.** Each card left over is a point."),
+        t("**Place** a card beside a pile, or on one, up to four high. Tap, or type `/place E4`."),
         t(
-            "2. **Flip.** If it is higher than all the other face-up cards in its row, or lower than all, or there "
-            "are none, every other pile in that row turns over. The same goes for its column."
+            "**Flip:** a card that is higher than all other face-up cards in its row, or lower than all, or the only "
+            "one, turns the row’s other piles over. So too for its column."
         ),
-        t(
-            "3. **You lose** with more than four piles face down, when you are stuck because every move would cause "
-            "that, or when the cards run out."
-        ),
+        t("**Lose** with five piles down, when stuck with no safe move, or out of cards."),
+        small(t("Aces are low. Suits never matter.")),
     )
     admin = viewer.actor.server_id and viewer.actor.manages_server
     more = lines(
-        small(t("Tap a cell, or type `/place E4`. In doubt, ask for a `/hint`.")),
         small(_COMMANDS),
-        small(t("For admins: `/server` sets the time zone, channels and daily post.")) if admin else None,
-        small(t("Foursquare is a game by Wil Su, from his book *Isaludo*.")),
+        small(t("Admins set me up with `/server`.")) if admin else None,
+        small(t("A game by Wil Su, from *Isaludo*.")),
     )
     return Screen(
         [
             rules,
-            small(t("Aces are low, an equal rank is neither higher nor lower, and suits never matter.")),
             viewer.board(EXAMPLE, preview=_MOVE, example=True),
-            describe.effect(t, EXAMPLE.preview(_MOVE), made=False),
+            small(describe.effect(t, EXAMPLE.preview(_MOVE), made=False)),
             row(
                 button(t("Tutorial"), Action.TUTORIAL.id(), Style.PRIMARY),
+                button(t("Strategy"), LearningAction.STRATEGY.id()),
                 button(t("Play"), Action.PLAY.id()),
-                button(t("Daily"), Action.DAILY.id()),
             ),
             more,
         ],

@@ -6,6 +6,7 @@ from bot.locales import LANGUAGES, translatable, words
 from bot.screens.actions import Action
 from bot.screens.help import EXAMPLE
 from bot.screens.parts import Component, Part, Screen, Style, button, lines, menu, row, small
+from bot.screens.reminders import remind_button
 from bot.screens.viewer import Viewer
 from render import Theme
 
@@ -66,6 +67,8 @@ def settings_screen(viewer: Viewer) -> Screen:
             viewer.board(EXAMPLE, example=True),
             menu(Action.DECK.id(), ((theme, t(name)) for theme, name in _DECKS.items()), viewer.theme),
             *(part for switch in _SWITCHES for part in _switch(viewer, switch)),
+            row(remind_button(t)),
+            small(t("A DM on days that you have not played the daily.")),
             language_menu(Action.LANGUAGE.id(), viewer.actor.preferences.language, t("Language: as in Discord")),
         ],
     )

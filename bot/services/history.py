@@ -1,18 +1,17 @@
 """A player's own games."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from bot.services import lifecycle
 from bot.services.actor import Actor, Clock
 from bot.services.modes import named
-from data import Database, duels, games, history
-from data.duels import Duel
+from data import Database, games, history
 from data.games import GameRecord
 
 PAGE_SIZE = 10
 _MAX_PAGE = 1_000_000
-# Anyone can send a player challenges, and the page must stay within one message.
-_MOST_WAITING = 10
+# A menu holds 25.
+_MOST_URGENT = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,9 +20,7 @@ class History:
     finished: list[tuple[int, GameRecord]]
     """Each with its number, which runs on over the pages from 1 for the latest. `/review` takes it."""
     more: bool
-    going: list[GameRecord] = field(default_factory=list)
-    challenges: list[Duel] = field(default_factory=list)
-    """Unanswered: first the player's own, which count towards their limit."""
+    going: list[GameRecord]
 
 
 @dataclass(frozen=True)
@@ -32,13 +29,13 @@ class Histories:
     clock: Clock
 
     async def page(self, actor: Actor, number: int = 0) -> History:
-        """Finished games, newest first. The first page starts with all that is waiting for the player."""
+        """Finished games, newest first. The first page starts with those that are going."""
         number = min(number, _MAX_PAGE)
         # This comes first, because a game that it finds overdue is then among the finished ones.
-        going, challenges = ([], []) if number else (await self._going(actor), await self._challenges(actor))
+        going = [] if number else await self._going(actor)
         found = await history.finished(self.database.reports, actor.user_id, number * PAGE_SIZE, PAGE_SIZE + 1)
         finished = list(enumerate(await self._named(found[:PAGE_SIZE]), number * PAGE_SIZE + 1))
-        return History(number, finished, len(found) > PAGE_SIZE, going, challenges)
+        return History(number, finished, len(found) > PAGE_SIZE, going)
 
     async def _named(self, records: list[GameRecord]) -> list[GameRecord]:
         return [await named(self.database.reads, record) for record in records]
@@ -48,10 +45,5 @@ class Histories:
         timed = await history.unfinished(self.database.reports, actor.user_id)
         timed = [await lifecycle.on_time(self.database, record, self.clock()) for record in timed]
         casual = await games.casual(self.database.reads, actor.user_id, actor.place_id)
-        urgent = [record for record in timed if record.result is None][:_MOST_WAITING]
+        urgent = [record for record in timed if record.result is None][:_MOST_URGENT]
         return await self._named(urgent + [casual[kind] for kind in sorted(casual)])
-
-    async def _challenges(self, actor: Actor) -> list[Duel]:
-        now = self.clock()
-        unanswered = [d for d in await duels.open_with(self.database.reads, actor.user_id) if d.expires_at > now]
-        return sorted(unanswered, key=lambda d: (d.challenger_id != actor.user_id, d.expires_at))[:_MOST_WAITING]

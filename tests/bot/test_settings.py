@@ -2,7 +2,8 @@ import json
 
 from engine import Cell, Game, deal
 from render import Theme, board_png
-from tests.bot.reading import alt_texts, text
+from render.emoji import FACES
+from tests.bot.reading import alt_texts, buttons, text
 from tests.samples import played, shortest
 
 START = Game.start(deal("foursquare"))
@@ -66,6 +67,21 @@ async def test_text_only_plays_a_whole_game_with_no_picture(world, deals):
     for command in ("stats", "leaderboard", "help", "tutorial", "settings"):
         await world.one.slash(command)
     assert "attachment://" not in json.dumps([request.json for request in world.env.http_requests[before:]])
+
+
+async def test_the_preview_in_words_says_that_it_is_an_example(world):
+    assert alt_texts(await world.one.slash("settings"))[0].startswith("An example board, not a game of yours: B3: 9")
+    assert "An example board, not a game of yours:\nB3: 9" in text(await switch_on(world.one, "text_only"))
+
+
+async def test_buttons_show_cards_unless_names_are_chosen_or_needed(world):
+    world.bot.card_buttons.emoji = {face: {"id": "1", "name": face.sign} for face in FACES}
+    for player, switch in [(world.one, "named_buttons"), (world.two, "text_only")]:
+        board = await player.slash("play", deal="foursquare")
+        assert (buttons(board)["D4"]["emoji"]["name"], buttons(board)["D4"].get("label")) == ("4", None)
+        await switch_on(player, switch)
+        named = buttons(await player.click(board, "E4"))["D4"]
+        assert (named.get("emoji"), named["label"]) == (None, "D4")
 
 
 async def test_export_and_delete(world):

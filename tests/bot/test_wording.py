@@ -10,6 +10,7 @@ from bot.services.turn import Turn
 from data.games import Kind
 from engine import Cell
 from engine.diagrams import position
+from tests.samples import WINS, played
 
 CORNER = ". 3S 8H \n 2D 4C . \n 9S . ."
 
@@ -37,3 +38,20 @@ def test_a_board_says_when_the_grid_can_no_longer_be_filled(clock, kind, last_pi
     said = board_screen(Viewer(words("en"), actor), turn).text
     assert ("Too few cards" in said) == hopeless
     assert ("keep your streak" in said) == (hopeless and kind is Kind.DAILY)
+    assert ("best possible" in said) != hopeless
+
+
+def test_a_line_without_a_face_up_card_is_said_in_plain_words():
+    placement = position("#4C", hand="9H", corner="D4").preview(Cell.parse("E4"))
+    assert describe.effect(words("en"), placement).endswith("flipped D4 (no other face-up card in row 4).")
+
+
+def test_the_best_possible_score_falls_from_24_to_the_score_and_marks_each_point_that_it_loses():
+    for record in WINS:
+        *positions, won = played(record).positions()
+        bests = [describe.best_possible(game) for game in positions]
+        assert (bests[0], bests[-1]) == (24, won.score)
+        for game, before, now in zip(positions[1:], bests, bests[1:], strict=False):
+            said = describe.status(words("en"), game)
+            assert f"best possible **{now}**" in said
+            assert before - now == ("(−1)" in said)
