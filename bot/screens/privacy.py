@@ -33,7 +33,16 @@ def deleted_screen(t: Words, remains: Remains) -> Screen:
     attempt = None
     if remains.attempt_until:
         attempt = t(
-            "I keep only that you have had your attempt at a daily that is still open, and forget that {when}.",
+            "I keep that you have had your attempt at a daily that is still open, and forget that {when}.",
             when=timestamp(remains.attempt_until),
         )
-    return Screen([lines(t("Your data is deleted. Messages that are already in channels stay there."), attempt)])
+    hidden = t("A server that hid you from its rankings keeps your ID, and nothing else, so that you stay hidden.")
+    return Screen(
+        [
+            lines(
+                t("Your data is deleted. Messages that are already in channels stay there."),
+                attempt,
+                hidden if remains.hidden else None,
+            )
+        ]
+    )

@@ -9,7 +9,7 @@ from bot.services import calendar
 from bot.services.actor import Actor, Clock
 from bot.services.modes import MODES
 from bot.services.sightings import Sightings
-from data import Database, Session, dailies, messages, players, privacy, votes
+from data import Database, Session, dailies, entries, messages, players, privacy, votes
 from data.players import Preferences
 
 
@@ -19,6 +19,8 @@ class Remains:
 
     attempt_until: datetime | None
     """When the attempt at a daily that is still open is forgotten."""
+    hidden: bool = False
+    """Whether a server keeps the ID, to keep the player out of its rankings."""
 
 
 @dataclass(frozen=True)
@@ -62,4 +64,4 @@ class Accounts:
     async def _remains(self, user_id: int, now: datetime) -> Remains:
         session = self.database.reads
         spent = [day for day in calendar.sealed_days(now) if await dailies.attempt_is_spent(session, user_id, day)]
-        return Remains(calendar.unsealed_at(spent[-1]) if spent else None)
+        return Remains(calendar.unsealed_at(spent[-1]) if spent else None, bool(await entries.hiding(session, user_id)))

@@ -8,7 +8,7 @@ from bot.services.actor import Actor
 from bot.services.modes import MODES, mode_of
 from bot.services.refusals import Reason, Refusal
 from bot.services.turn import Turn
-from data import Database, Session, entries, games, reviews
+from data import Database, Session, entries, games, reviews, tutorials
 from data.games import GameRecord, Kind, Result
 from engine import Cell, deal
 
@@ -39,7 +39,7 @@ def new_game(
 
 async def begin(session: Session, actor: Actor, record: GameRecord) -> Turn:
     """Store a new game that is about to be shown to its player."""
-    first = not await games.has_any(session, actor.user_id)
+    first = not (await games.has_any(session, actor.user_id) or await tutorials.finished(session, actor.user_id))
     await games.add(session, record)
     return replace(await resume(session, actor, record), first_ever=first)
 
