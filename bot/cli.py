@@ -4,6 +4,7 @@ The coach's workers import this module afresh, so each command imports what it n
 """
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
@@ -111,6 +112,9 @@ def _carry_out(arguments: argparse.Namespace) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    # An application's name may hold an emoji, which not every terminal or pipe can take.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         return _carry_out(arguments)
     except HostError as error:

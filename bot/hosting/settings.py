@@ -35,7 +35,10 @@ def checked_database(target: str) -> str:
         if re.search(r":.*@|\bpassword=", target):
             raise ValueError("looks like a PostgreSQL address. Write it as postgresql://user:password@host/name")
         try:
+            os.fsencode(target)
             return str(Path(target).expanduser())
+        except UnicodeError:
+            raise ValueError("has letters that this system's locale cannot write. Set LANG=C.UTF-8") from None
         except RuntimeError:
             raise ValueError("starts with a home folder that does not exist. Write the path in full") from None
     if scheme.lower() not in ("postgresql", "postgres", "postgresql+asyncpg"):
