@@ -72,12 +72,11 @@ def _challenge(t: Words, duel: Duel, reader: Actor | None) -> tuple[str, Compone
         }
         return lines(small(challenge), why[duel.stage]), None
     terms = t("One deal, each in your own time; the higher score wins. Lapses {when}.", when=timestamp(duel.expires_at))
-    accept, where = None, None
+    accept, where, channel = None, None, f"<#{duel.channel_id}>"
     if reader and reader.user_id == duel.challenger_id:
-        channel = f"<#{duel.channel_id}>"
         challenge = t("⚔️ Your challenge to {opponent} is waiting in {channel}.", opponent=opponent, channel=channel)
     elif reader and reader.place_id != duel.place_id:
-        where = t("You can accept it in {channel}.", channel=f"<#{duel.channel_id}>")
+        where = t("You can accept it in {channel}.", channel=channel)
     else:
         accept = button(t("Accept"), Action.DUEL_ACCEPT.id(duel.id), Style.GOOD)
     return lines(challenge, where, small(terms)), row(accept, button(t("Call off"), Action.DUEL_CALL_OFF.id(duel.id)))

@@ -61,10 +61,11 @@ def reminder_panel(t: Words, reminder: Reminder, now: datetime) -> Screen:
             reminder.stopped and "⚠️ " + t(_STOPPED[reminder.stopped], count=MOST_IGNORED),
             t("Pick an hour to get a DM on days that you haven’t played the daily."),
         )
+    time_there = f"{now.astimezone(ZoneInfo(reminder.zone)):%H:%M}"
     whose = t(
         "Hours are in **{zone}**, where it is now {time}. Not your time? Change the time zone.",
         zone=reminder.zone.replace("_", " "),
-        time=f"{now.astimezone(ZoneInfo(reminder.zone)):%H:%M}",
+        time=time_there,
     )
     hours = menu(ReminderAction.REMIND_HOUR.id(), ((h, _clock(h)) for h in HOURS), reminder.hour, t("Pick an hour"))
     buttons = row(button(t("Time zone"), ReminderAction.REMIND_ZONE_FORM.id()), _stop_button(t) if on else None)

@@ -110,12 +110,12 @@ class Reminders:
         """What becomes of a reminder that is due: it is sent, or only moves on."""
         user_id, now = reminder.user_id, self.clock()
         server = await servers.get(session, reminder.server_id)
-        day, after = calendar.today(now, server.zone), _scheduled(reminder, now)
+        day, after = calendar.today_in(server, now), _scheduled(reminder, now)
         if await reminders.latest_daily(session, user_id) >= min(reminder.sent_day or day, day):
             after = replace(after, ignored=0)
         played = await games.attempt(session, user_id, day) or await dailies.attempt_is_spent(session, user_id, day)
         meant_for, _ = _hour_around(reminder, now)
-        too_late = now - meant_for > _TOO_LATE or calendar.today(meant_for, server.zone) != day
+        too_late = now - meant_for > _TOO_LATE or calendar.today_in(server, meant_for) != day
         if played or too_late or reminder.sent_day == day:
             return after
         if after.ignored >= MOST_IGNORED:

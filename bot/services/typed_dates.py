@@ -191,11 +191,6 @@ def read_date(text: str, today: int) -> Reading[int]:
     return _read(tokens, today)
 
 
-def read_days(text: str, today: int) -> list[int]:
-    reading = read_date(text, today)
-    return list(reading.meanings[:1] if reading.sure else reading.meanings)
-
-
 # The first of the twelve hours that a clock's 1 to 12 stand for, in each of CLDR's parts of the day.
 _FIRST_HOUR = {"am": 0, "pm": 12, "morning": 0, "afternoon": 12, "evening": 13, "night": 18}
 _MOMENTS = {"midnight": 0, "noon": 12 * 60}

@@ -135,3 +135,17 @@ async def test_nobody_is_pinged_twice_by_challenges_that_they_do_not_accept(worl
     assert third.ephemeral
     assert f"challenge them again <t:{int(world.clock().timestamp()) + 86400}:R>" in text(third)
     assert pings(world) == [world.two.id]
+
+
+async def test_history_leads_to_open_challenges(world):
+    message = await world.one.slash("duel", opponent=world.two.actor)
+    for player, called, offered in (
+        (world.one, "1. Your challenge to Two", ["Call off"]),
+        (world.two, "1. Challenge from One", ["Accept", "Call off"]),
+    ):
+        history = await player.slash("history")
+        [option] = menus(history)["duelshow"]["options"]
+        copy = await player.pick(history, "duelshow", option["value"])
+        assert (option["label"], list(buttons(copy))) == (called, offered)
+    await world.two.click(copy, "Call off")
+    assert "declined" in text(message)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot.locales import LANGUAGES, words
 from bot.services.calendar import date_of, day_of
-from bot.services.typed_dates import read_date, read_days, read_minute
+from bot.services.typed_dates import read_date, read_minute
 from bot.services.zone_names import zone_names
 from bot.services.zones import find_zones, read_zone, zone_label
 
@@ -16,7 +16,8 @@ NOW = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 def read(text, today=TODAY):
-    return [date_of(day).isoformat() for day in read_days(text, today)]
+    reading = read_date(text, today)
+    return [date_of(day).isoformat() for day in ([reading.exact] if reading.sure else reading.meanings)]
 
 
 @pytest.mark.parametrize(
