@@ -5,7 +5,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
-from bot.interaction.context import Context
+from bot.commands.sharing import posted_once
+from bot.interaction.context import Answer, Context
 from bot.interaction.routing import MAX_CHOICES, on_click, slash, suggests
 from bot.locales import translatable
 from bot.screens import describe
@@ -21,6 +22,7 @@ from bot.screens.review_links import OWN, Links, ReviewAction
 from bot.services.refusals import Reason, Refusal
 from bot.services.workers import Wait
 from data.games import GameRecord
+from data.shares import Shared
 from engine import Cell, Game
 
 Finder = Callable[[Context, int], Awaitable[tuple[Game, str]]]
@@ -163,10 +165,11 @@ async def reveal(ctx: Context, source: str, game_id: int, number: int) -> Screen
 
 
 @on_click(Action.REPLAY)
-async def own_replay(ctx: Context, game_id: int, public: bool) -> Screen:
+async def own_replay(ctx: Context, game_id: int, public: bool) -> Answer:
     own = await ctx.services.reviewing.own(ctx.actor, game_id)
     film = await ctx.services.reviewing.film(ctx.actor, own.game, ctx.acknowledge if public else ctx.think)
-    return replay_screen(ctx.t, f"**{plain(ctx.actor.name)}** · {_title(ctx, own.record)}", film, own, public=public)
+    title = f"**{plain(ctx.actor.name)}** · {_title(ctx, own.record)}"
+    return await posted_once(ctx, game_id, Shared.REPLAY, replay_screen(ctx.t, title, film, own, public=public))
 
 
 @on_click(ReviewAction.REPLAY)

@@ -74,7 +74,8 @@ def player_games_screen(t: Words, user_id: int, games: Sequence[RankedGame]) -> 
         "**These figures prove nothing.** Good players are quick and accurate, anyone can be lucky, and the time "
         "includes breaks. Accuracy is how close the first moves came to the coach’s, from 0 to 100."
     )
-    heading = t("### Ranked games of {player} here", player=f"<@{user_id}>")
+    mention = f"<@{user_id}>"
+    heading = t("### Ranked games of {player} here", player=mention)
     return Screen(
         [
             lines(heading, *listed) if games else lines(heading, t("None has been finished in this server.")),

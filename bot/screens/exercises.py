@@ -2,7 +2,6 @@
 
 from bot.locales import Words
 from bot.screens import describe
-from bot.screens.grid import grid
 from bot.screens.habits import remedy
 from bot.screens.parts import Screen, Style, button, lines, row, small
 from bot.screens.review import WORTH_A_SECOND_TRY, Reviewed, comparison, verdict
@@ -27,7 +26,7 @@ def _miss(t: Words, before: Game, guess: TurnReview) -> str:
     """A clue that does not name the coach's cell."""
     missed = t("Not {cell}: that costs **{cost}**.", cell=guess.played, cost=t.tenths(guess.cost))
     habit = habit_of(before, guess)
-    return f"{missed} {remedy(t, habit) if habit else t('Try another cell.')}"
+    return missed + " " + (remedy(t, habit) if habit else t("Try another cell."))
 
 
 def question_screen(viewer: Viewer, reviewed: Reviewed, number: int, missed: TurnReview | None = None) -> Screen:
@@ -44,7 +43,7 @@ def question_screen(viewer: Viewer, reviewed: Reviewed, number: int, missed: Tur
             lines(_heading(t, reviewed, number), describe.status(t, before, spoken=viewer.text_only)),
             viewer.board(before),
             lines(asked, _miss(t, before, missed) if missed else None),
-            *grid(before, lambda cell: ReviewAction.GUESS.id(*links, number, cell), named=viewer.text_only),
+            *viewer.grid(before, lambda cell: ReviewAction.GUESS.id(*links, number, cell)),
             row(
                 button(t("Show the answer"), ReviewAction.REVEAL.id(*links, number)),
                 button(t("Overview"), links.overview(in_place=True)),

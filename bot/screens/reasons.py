@@ -51,9 +51,9 @@ def _next_cards(t: Words, before: Game, reason: Explanation) -> str:
         Fact.NEXT_SETS_UP: t("After {cell}, {cards} gets you within one card of a win: {share}.", **said),
         Fact.NEXT_FITS: t("After {cell}, {cards} can start a pile without adding to the piles down: {share}.", **said),
     }[reason.fact]
-    if count := _count(before, other_ranks):
-        return f"{first} {t.plural('After {cell}, {n} does.', 'After {cell}, {n} do.', count, cell=other)}"
-    return f"{first} {t('After {cell}, none does.', cell=other)}"
+    count = _count(before, other_ranks)
+    some = t.plural("After {cell}, {n} does.", "After {cell}, {n} do.", count, cell=other)
+    return first + " " + (some if count else t("After {cell}, none does.", cell=other))
 
 
 def _cut_off(t: Words, before: Game, reason: Explanation) -> str:
@@ -65,10 +65,8 @@ def _cut_off(t: Words, before: Game, reason: Explanation) -> str:
         cell=reason.cell,
         piles=t.join(piles),
     )
-    if not fewer:
-        return f"{first} {t('{best} leaves none.', best=reason.best)}"
-    second = t.plural("{best} leaves {n} such pile.", "{best} leaves {n} such piles.", len(fewer), best=reason.best)
-    return f"{first} {second}"
+    some = t.plural("{best} leaves {n} such pile.", "{best} leaves {n} such piles.", len(fewer), best=reason.best)
+    return first + " " + (some if fewer else t("{best} leaves none.", best=reason.best))
 
 
 def _sentence(t: Words, before: Game, reason: Explanation) -> str:
