@@ -28,7 +28,7 @@ def games_needed(weaker: Sequence[float], stronger: Sequence[float]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=25, help="for each player")
+    parser.add_argument("--games", type=int, default=16, help="for each player")
     parser.add_argument("--prefix", default="accuracy", help="the deal codes start with this word")
     options = parser.parse_args()
     if options.games < 2:

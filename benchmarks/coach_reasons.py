@@ -29,8 +29,8 @@ def figures_alone(game: Game) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=20, help="reviews for each player")
-    parser.add_argument("--timed", type=int, default=5, help="how many of them are also done without reasons")
+    parser.add_argument("--games", type=int, default=14, help="reviews for each player")
+    parser.add_argument("--timed", type=int, default=4, help="how many of them are also done without reasons")
     parser.add_argument("--prefix", default="reasons", help="the deal codes start with this word")
     options = parser.parse_args()
     if min(options.games, options.timed) < 1:

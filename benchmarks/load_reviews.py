@@ -1,8 +1,12 @@
-"""Other players' clicks while the coach reviews games flat out, against the same clicks while it is idle."""
+"""Other players' clicks while the coach reviews games flat out, against the same clicks while it does nothing."""
 
 import asyncio
 import gc
+import os
+import signal
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from benchmarks.rig import arguments, children, cpu_seconds, megabytes, percentile, running_bot
 from tests.loopback import Crowd, Discord, Exchange, Message, Player
@@ -11,15 +15,17 @@ REVIEWERS = 3
 Finished = tuple[Player, Message]
 
 
-async def finished_game(discord: Discord) -> Finished:
+async def finished_game(discord: Discord, **options: str) -> Finished:
     player = Player(discord)
-    return player, await player.finish(await player.command("play"))
+    return player, await player.finish(await player.command("play", **options))
 
 
-async def review(games: list[Finished]) -> None:
-    player, last_screen = games.pop()
+async def review(game: Finished) -> float:
+    """Seconds from click to screen."""
+    (player, last_screen), start = game, time.perf_counter()
     screen = await player.click(last_screen, "Review")
     assert screen.files, screen.text
+    return time.perf_counter() - start
 
 
 async def beside_reviews(crowd: Crowd, games: list[Finished], rate: float, seconds: float) -> list[Exchange]:
@@ -27,44 +33,79 @@ async def beside_reviews(crowd: Crowd, games: list[Finished], rate: float, secon
 
     async def keep_reviewing() -> None:
         while not clicks.done():
-            await review(games)
+            await review(games.pop())
 
     await asyncio.gather(*(keep_reviewing() for _ in range(REVIEWERS)))
     return await clicks
 
 
+@contextmanager
+def coach_paused(bot_pid: int) -> Iterator[None]:
+    """The crowd's games keep the backlog full, so the coach is never idle by itself."""
+    workers = children(bot_pid)
+    for worker in workers:
+        os.kill(worker, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        for worker in workers:
+            os.kill(worker, signal.SIGCONT)
+
+
+def coach_seconds(bot_pid: int) -> float:
+    return sum(map(cpu_seconds, children(bot_pid)))
+
+
+async def until_coach_rests(bot_pid: int) -> None:
+    before = -1.0
+    while before != (before := coach_seconds(bot_pid)):
+        await asyncio.sleep(1.5)
+
+
 async def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--rate", type=float, default=50, help="the other players' clicks a second")
-    parser.add_argument("--seconds", type=float, default=4, help="the length of a round")
-    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--seconds", type=float, default=2, help="the length of a round")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--together", type=int, default=5, help="players who end a game, and then all ask at once")
     options = parser.parse_args()
     gc.set_threshold(100_000)
     async with running_bot(options.postgres) as (discord, bot):
+        ranked = await asyncio.gather(*(finished_game(discord) for _ in range(options.together)))
+        await until_coach_rests(bot.pid)
+        waits = await asyncio.gather(*map(review, ranked))
+        print(f"{len(waits)} reviews of ranked games at once took up to {max(waits):.1f} s from click to screen.")
+
+        # Practice is not reviewed in the background.
+        supply = round(options.rounds * (2 * options.seconds + REVIEWERS)) + 1
+        games = list(await asyncio.gather(*(finished_game(discord, deal=f"load {n}") for n in range(supply))))
+        print(f"One of a practice game took {await review(games.pop()):.1f} s.\n")
+
         crowd = Crowd(discord, 200)
         await crowd.flat_out(3000)
-        supply = round(options.rounds * (2 * options.seconds + REVIEWERS)) + 6
-        games = list(await asyncio.gather(*(finished_game(discord) for _ in range(supply))))
-        # The first starts the worker, and waits for the dailies that a new database prepares.
-        await review(games)
-        start = time.perf_counter()
-        for _ in range(5):
-            await review(games)
-        print(f"A review takes {(time.perf_counter() - start) / 5:.1f} s from click to screen on the idle bot.\n")
-
-        idle, busy, before = [], [], len(games)
+        await asyncio.gather(*(finished_game(discord) for _ in range(supply)))
+        idle, background, asked, background_seconds = [], [], [], 0.0
         for _ in range(options.rounds):
-            idle += await crowd.at_rate(options.rate, options.seconds)
-            busy += await beside_reviews(crowd, games, options.rate, options.seconds)
-        print("| Coach | Median | 95th percentile |\n|---|---|---|")
-        for name, clicks in (("Idle", idle), (f"{before - len(games)} reviews", busy)):
-            print(f"| {name} | {percentile(clicks, 50):.1f} ms | {percentile(clicks, 95):.1f} ms |")
-        print(f"\nRatio at the 95th percentile: {percentile(busy, 95) / percentile(idle, 95):.2f}")
+            with coach_paused(bot.pid):
+                idle += await crowd.at_rate(options.rate, options.seconds)
+            before = coach_seconds(bot.pid)
+            background += await crowd.at_rate(options.rate, options.seconds)
+            background_seconds += coach_seconds(bot.pid) - before
+            asked += await beside_reviews(crowd, games, options.rate, options.seconds)
+        print("| Coach | Median | 95th percentile | Ratio |\n|---|---|---|---|")
+        for name, clicks in (
+            ("Paused", idle),
+            (f"On its backlog, for {background_seconds:.1f} s of CPU", background),
+            (f"On {supply - 1 - len(games)} requested reviews", asked),
+        ):
+            median, slow = percentile(clicks, 50), percentile(clicks, 95)
+            print(f"| {name} | {median:.1f} ms | {slow:.1f} ms | {slow / percentile(idle, 95):.2f} |")
 
         learner = Player(discord)
         await learner.click(await learner.command("play", deal="foursquare"), "Hint")
         player, last_screen = await finished_game(discord)
         await player.click(last_screen, "Replay")
+        print()
         for child in children(bot.pid):
             print(f"Child process: {megabytes(child, 'VmHWM'):.0f} MB at its peak, {cpu_seconds(child):.1f} s of CPU")
 

@@ -10,8 +10,8 @@ def remedy(t: Words, habit: Habit) -> str:
         Habit.STACKING: t("Start a pile when that is safe, even if piles turn down."),
         Habit.RISKING: t("Check that a very high and a very low card would still have a safe cell."),
         Habit.CUTTING_OFF: t("Keep a gap in the row or column of each face-down pile."),
-        Habit.FINISHING: t("Near the end, gather the face-down piles in one row and column, for one card to turn."),
-        Habit.AWKWARD_GAPS: t("Leave gaps that most of the unseen cards can fill safely."),
+        Habit.FINISHING: t("Near the end, choose the cell after which the most cards win."),
+        Habit.AWKWARD_GAPS: t("Keep a high and a low card in each line, so that more cards fit between them."),
         Habit.KEEPING_UP: t("Face-down piles cost nothing while a later card can turn them back."),
     }[habit]
 

@@ -7,6 +7,7 @@ from bot.locales import Words
 from bot.screens import describe
 from bot.screens.actions import Action
 from bot.screens.habits import habit_lines
+from bot.screens.learning import LearningAction
 from bot.screens.parts import MAX_OPTIONS, Component, Part, Screen, Style, button, lines, menu, row, small
 from bot.screens.reasons import evidence, why
 from bot.screens.review_links import OWN, Links, ReviewAction
@@ -205,6 +206,7 @@ def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
                 button(t("Step through"), links.step(0, 0)) if reviewed.review.turns else None,
             ),
             row(
+                button(t("Strategy"), LearningAction.STRATEGY.id()),
                 button(t("Best line"), Action.BEST_LINE.id(links.id)) if reviewed.own and not reviewed.sealed else None,
             ),
         ]

@@ -51,12 +51,14 @@ async def finish(world, deals, game):
     return (await world.services.playing.resign(at, turn, sure=True)).record
 
 
-def view_of(**custom_ids):
+async def posted(world, **custom_ids):
+    """A message in the channel with these buttons."""
     view = discord.ui.View()
     for label, custom_id in custom_ids.items():
         view.add_item(discord.ui.Button(label=label, custom_id=custom_id))
     view.stop()
-    return view
+    await world.bot.get_channel(world.channel.id).send(view=view)
+    return world.posts()[-1]
 
 
 def shown(game, result):
@@ -186,7 +188,7 @@ async def test_anyone_can_review_a_game_without_an_owner(world, deals, coach_her
         return STACKER, f"Shared game {game_id}"
 
     monkeypatch.setitem(handlers._FINDERS, "test", find)
-    message = await world.bot.get_channel(world.channel.id).send(view=view_of(Review=Links("test", 7).overview()))
+    message = await posted(world, Review=Links("test", 7).overview())
     overview = await world.two.click(message, "Review")
     assert overview.ephemeral
     assert "Review · Shared game 7" in text(overview)
@@ -203,7 +205,7 @@ async def test_an_admin_sees_figures_and_no_deal(world, deals, coach_here):
     record = await finish(world, deals, game)
     await world.services.reviewing.accuracies.store(record, flawless(game).to_json())
     admin = world.join("Admin", admin=True)
-    message = await world.bot.get_channel(world.channel.id).send(view=view_of(Look=f"1:doubted:{world.one.id}"))
+    message = await posted(world, Look=f"1:doubted:{world.one.id}")
     assert "Manage Server" in text(await world.two.click(message, "Look"))
     games = await admin.click(message, "Look")
     assert games.ephemeral

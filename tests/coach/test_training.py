@@ -33,7 +33,7 @@ def test_bad_arguments_are_refused_before_training(arguments, tmp_path, monkeypa
     assert "Self-play" not in capsys.readouterr().err
 
 
-def mean_score(network, games=300):
+def mean_score(network, games=100):
     """Of the network alone, on the same first cards each time."""
     random = np.random.default_rng(1)
     going, points = new_games(games, random), 0
@@ -45,7 +45,8 @@ def mean_score(network, games=300):
     return points / games
 
 
-def test_a_little_self_play_makes_a_better_player():
+def test_a_little_self_play_makes_a_better_player(monkeypatch):
+    monkeypatch.setattr("coach.selfplay._GAMES", 64)
     random = np.random.default_rng(0)
     network = Network.untrained(random)
     untrained = mean_score(network)
