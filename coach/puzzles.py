@@ -14,7 +14,7 @@ from engine.cells import NEIGHBOURS
 SIZES = range(1, 6)
 """How many cards a puzzle can have."""
 MIN_CHOICES = 4
-"""Safe first moves. With fewer, a guess would do."""
+"""Safe first moves."""
 
 _GRID = Window(range(3, 3 + GRID), range(2, 2 + GRID))
 _STACKED_SHARE = 0.15
@@ -148,6 +148,12 @@ def _winnable(size: int, chance: random.Random) -> Position | None:
     return _rewound(Board(dict(zip(_GRID.cells(), piles, strict=True))), covered, chance)
 
 
+def _has_choices(board: Board, cards: Sequence[Card]) -> bool:
+    """Whether a guess would not do. Of several gaps, a lone safe one would be the obvious move."""
+    safe = [placement.cell for placement in _steps(board, cards[0], len(cards))]
+    return len(safe) >= MIN_CHOICES and (gaps(board) < 2 or sum(cell not in board for cell in safe) >= 2)
+
+
 def make_puzzle(size: int, seed: int) -> Puzzle:
     """A puzzle of `size` cards, the same for the same seed. It comes from no deal, so it can give none away.
 
@@ -159,5 +165,5 @@ def make_puzzle(size: int, seed: int) -> Puzzle:
     while True:
         if candidate := _winnable(size, chance):
             board, cards = candidate
-            if len(list(_steps(board, cards[0], size))) >= MIN_CHOICES and (solutions := _solutions(board, cards)):
+            if _has_choices(board, cards) and (solutions := _solutions(board, cards)):
                 return Puzzle(board, cards, solutions)

@@ -186,7 +186,7 @@ STRATEGY = (
     Lesson(
         translatable("The last cards"),
         translatable(
-            "Near the end, count which next cards would win. A line with no face-up card flips whatever comes, "
+            "Near the end, count which next cards would win. Any card flips a line that has no face-up card, "
             "so its gap is a good one to keep for last."
         ),
         translatable("Place your 5 so that any next card wins."),

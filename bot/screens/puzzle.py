@@ -2,6 +2,7 @@
 
 from bot.locales import Words
 from bot.screens import describe
+from bot.screens.actions import Action
 from bot.screens.learning import LearningAction
 from bot.screens.parts import Part, Screen, Style, button, lines, row, small
 from bot.screens.viewer import Viewer
@@ -47,7 +48,7 @@ def _going(viewer: Viewer, attempt: Attempt) -> list[Part]:
     elif game.last:
         remark = t("✅ **Right so far.**") + " " + describe.effect(t, game.last)
     else:
-        remark = small(t("Fill the grid and turn every pile face up. Exactly one first move works."))
+        remark = small(t("End with 16 piles, all face up. Exactly one first move works."))
 
     def custom_id(cell: Cell) -> str:
         # The answer's cell is previewed already.
@@ -66,6 +67,7 @@ def _going(viewer: Viewer, attempt: Attempt) -> list[Part]:
         row(
             None if record.guided else button(t("Show the answer"), LearningAction.PUZZLE_ANSWER.id(*now)),
             button(t("Next puzzle"), LearningAction.PUZZLE_NEXT.id(*now)) if record.missed else None,
+            None if record.missed else button(t("Rules"), Action.HELP.id()),
         ),
     ]
 
@@ -95,7 +97,9 @@ def why_it_fails(t: Words, attempt: Attempt) -> tuple[str, Game]:
         for card, cell in zip(cards, attempt.nearest, strict=True)
     )
     nearest = t(
-        "The closest you can get from there is {moves}. That still leaves {cells} face down.", moves=moves, cells=down
+        "The closest you can get from there is {moves}. That ends as shown, with {cells} face down.",
+        moves=moves,
+        cells=down,
     )
     return nearest, end
 

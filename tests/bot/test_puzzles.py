@@ -147,7 +147,7 @@ def test_every_miss_is_told_why_and_shown_the_position_that_proves_it():
             assert int(found[1]) == len(board.down) > 4
         elif found := re.match(r"That leaves (\d) empty cell", why):
             assert int(found[1]) == 16 - len(board) > cards_left
-        elif found := re.search(r"leaves (.+) face down\.$", why):
+        elif found := re.search(r"(?:leaves|as shown, with) (.+) face down\.$", why):
             assert re.findall(r"[A-G]\d", found[1]) == [str(cell) for cell in end.board.down] != []
             assert re.findall(r" on ([A-G]\d)", why) == [str(cell) for cell in end.moves[len(attempt.record.moves) :]]
             assert (len(end.board), len(end.moves)) == (16, len(attempt.record.cards))

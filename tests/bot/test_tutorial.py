@@ -3,6 +3,7 @@ import re
 import pytest
 
 from bot.locales import words
+from bot.screens.learning import LearningAction
 from bot.screens.lessons import LESSONS, RULES, STRATEGY
 from bot.screens.tutorial import answer_screen
 from bot.screens.viewer import Viewer
@@ -126,8 +127,20 @@ async def test_free_game_opens_a_free_game_though_practice_is_going(world):
     assert "going" not in text(board)
 
 
+async def test_no_board_offers_the_tutorial_to_someone_who_finished_it(world):
+    await finish_the_rules(world.one)
+    assert "Tutorial" not in buttons(await world.one.slash("daily"))
+    assert "Tutorial" in buttons(await world.two.slash("daily"))
+
+
 async def test_only_a_players_first_board_offers_it_and_stays_playable(world):
     first = await world.one.slash("play")
     assert (await world.one.click(first, "Tutorial")).ephemeral
     assert "Tutorial" not in buttons(await world.one.click(first, "E4"))
     assert "Tutorial" not in buttons(await world.one.slash("daily"))
+
+
+async def test_help_opens_the_strategy_lessons(world):
+    shown = await world.one.slash("help")
+    assert buttons(shown)["Strategy"]["custom_id"] == LearningAction.STRATEGY.id()
+    assert "Strategy 1/4" in text(await world.one.click(shown, "Strategy"))
