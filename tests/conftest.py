@@ -8,6 +8,9 @@ import pytest
 
 from data import open_database
 
+# The coach's matrices are too small to gain from threads, which would only spin on the other tests' cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 POSTGRES = os.environ.get("FOURSQUARE_TEST_POSTGRES")
 
 

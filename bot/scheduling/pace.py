@@ -1,8 +1,8 @@
 """Keeps the bot's own requests under Discord's limits, and lets the most urgent go first."""
 
 import asyncio
-import heapq
 from itertools import count
+from time import perf_counter
 
 import discord
 
@@ -17,11 +17,10 @@ _BURST = 10
 class Pace:
     def __init__(self, client: discord.AutoShardedClient) -> None:
         self._client = client
-        self._waiting: list[tuple[Urgency, int, asyncio.Future[None]]] = []
+        self._waiting: set[tuple[Urgency, int]] = set()
         self._arrivals = count()
         self._paid_until = 0.0
         """When the requests so far would all have gone at the steady pace."""
-        self._timer: asyncio.TimerHandle | None = None
 
     def _interval(self) -> float:
         """Each process takes the share of the rate that it has of the shards."""
@@ -30,21 +29,14 @@ class Pace:
 
     async def turn(self, urgency: Urgency) -> None:
         """Wait until one request may be made."""
-        granted: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        heapq.heappush(self._waiting, (urgency, next(self._arrivals), granted))
-        self._grant()
-        await granted
-
-    def _grant(self) -> None:
-        loop, interval = asyncio.get_running_loop(), self._interval()
-        if self._timer:
-            self._timer.cancel()
-        while self._waiting:
-            wait = self._paid_until - (_BURST - 1) * interval - loop.time()
-            if wait > 0:
-                self._timer = loop.call_later(wait, self._grant)
-                return
-            *_, granted = heapq.heappop(self._waiting)
-            if not granted.done():
-                self._paid_until = max(self._paid_until, loop.time()) + interval
-                granted.set_result(None)
+        # Not the loop's clock, which SimCord stops, and no future, which SimCord takes for work that hangs.
+        ticket, interval = (urgency, next(self._arrivals)), self._interval()
+        self._waiting.add(ticket)
+        try:
+            while (wait := self._paid_until - (_BURST - 1) * interval - perf_counter()) > 0 or ticket > min(
+                self._waiting
+            ):
+                await asyncio.sleep(max(wait, 0.001))
+        finally:
+            self._waiting.remove(ticket)
+        self._paid_until = max(self._paid_until, perf_counter()) + interval

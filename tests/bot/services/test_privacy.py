@@ -8,7 +8,7 @@ from bot.services import lifecycle
 from bot.services.accounts import Remains
 from bot.services.refusals import Refusal
 from bot.services.standings import Leaderboard, Period
-from data import privacy, reviews
+from data import entries, privacy, reviews
 from data.backends.statement import Statement
 from data.tables import metadata
 from tests.bot.conftest import stock_dailies
@@ -47,6 +47,9 @@ def test_every_table_is_either_exported_or_holds_nothing_about_a_player():
         "dailies",
         "servers",
         "messages",
+        "seasons",
+        "short_days",
+        "past_zones",
     }
 
 
@@ -66,7 +69,11 @@ async def test_an_export_has_everything_but_sealed_deals(services, clock, duel_i
 
 
 async def test_deletion_keeps_only_the_attempt_and_only_while_the_daily_is_open(services, clock, duel_id):
-    kept_until = (await services.accounts.delete(ME)).attempt_until
+    remains = await services.accounts.delete(ME)
+    kept_until = remains.attempt_until
+    assert remains.hidden
+    assert await entries.hidden(services.database.reads, 100) == {USER: ""}
+    await services.admin.set_hidden(admin(), USER, "", False)
     assert await tables_that_mention_me(services.database) == {"spent_attempts"}
     assert await services.database.reads.run(Statement(select(metadata.tables["reviews"]))) == []
     with pytest.raises(Refusal, match="ATTEMPT_SPENT"):
