@@ -1,11 +1,12 @@
 """A position and its moves in words."""
 
+from functools import cache, lru_cache
 from itertools import groupby
 
 from bot.locales import Words
 from bot.services.modes import mode_of
 from data.games import GameRecord, Result
-from engine import GRID, MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Pile, Placement, Standing, Suit
+from engine import GRID, MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Placement, Standing, Suit
 
 # The variation selector keeps phones from drawing a suit as a dark emoji on a dark theme.
 _SUITS = {Suit.SPADES: "♠\ufe0e", Suit.HEARTS: "♥\ufe0e", Suit.DIAMONDS: "♦\ufe0e", Suit.CLUBS: "♣\ufe0e"}
@@ -33,9 +34,14 @@ def _why(t: Words, standing: Standing, where: str) -> str:
             return t("between ranks in {where}", where=where)
 
 
+@cache
+def _pair(t: Words) -> str:
+    """The language's pattern for a list of two, which is too slow to look up on every click."""
+    return t.join(["{0}", "{1}"])
+
+
 def _one_or_both(t: Words, parts: list[str]) -> str:
-    """Every click says this, and `t.join` looks up the language's pattern even for one item."""
-    return parts[0] if len(parts) == 1 else t.join(parts)
+    return parts[0] if len(parts) == 1 else _pair(t).format(*parts)
 
 
 def effect(t: Words, placement: Placement, *, made: bool = True) -> str:
@@ -94,20 +100,23 @@ def status(t: Words, game: Game, *, spoken: bool = False) -> str:
     return f"{turn}\n-# {counts}"
 
 
-def _pile(t: Words, cell: Cell, pile: Pile, memory_aid: bool) -> str:
-    top = pile.top.rank_name
-    if not pile.face_up:
-        top = t("down, was {rank}", rank=top) if memory_aid else t("down")
-    if pile.height == 1:
+# Every click describes every pile, and a few hundred phrases cover nearly all of them.
+@lru_cache(maxsize=2048)
+def _pile(t: Words, cell: Cell, rank: str | None, height: int, face_up: bool) -> str:
+    top = rank if face_up else t("down, was {rank}", rank=rank) if rank else t("down")
+    if height == 1:
         return f"{cell}: {top}"
-    height = t("full") if pile.height == MAX_HEIGHT else t("{height} high", height=pile.height)
-    return f"{cell}: {top}, {height}"
+    return f"{cell}: {top}, " + (t("full") if height == MAX_HEIGHT else t("{height} high", height=height))
 
 
 def rows(t: Words, board: Board, memory_aid: bool = False) -> list[str]:
     """The piles, a row a line. Suits never matter, so they are left out."""
-    by_row = groupby(board.items(), key=lambda item: item[0].row)
-    return ["; ".join(_pile(t, cell, pile, memory_aid) for cell, pile in piles) + "." for _, piles in by_row]
+    by_row: dict[int, list[str]] = {}
+    for cell in board:
+        top, height, face_up = board[cell]
+        rank = top.rank_name if face_up or memory_aid else None
+        by_row.setdefault(cell.row, []).append(_pile(t, cell, rank, height, face_up))
+    return ["; ".join(piles) + "." for piles in by_row.values()]
 
 
 def choices(t: Words, game: Game) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from datetime import datetime
+from functools import lru_cache
 
 _BREAK = "\u200b"
 _ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
@@ -40,6 +41,8 @@ def label(text: str, limit: int = 32) -> str:
     return _isolated(_visible(text, limit))
 
 
+# A player's name heads every board.
+@lru_cache(maxsize=1024)
 def plain(text: str, limit: int = 32) -> str:
     """For message text."""
     escaped = _MARKUP.sub(r"\\\g<0>", _visible(text, limit))
