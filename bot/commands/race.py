@@ -1,0 +1,178 @@
+"""Races."""
+
+from discord import app_commands
+
+from bot.commands.review import reviewable
+from bot.commands.showing import apart, turn_screen
+from bot.interaction.context import Answer, Context, Reply
+from bot.interaction.routing import on_click, slash
+from bot.locales import translatable
+from bot.scheduling.topics import public_screen
+from bot.screens.parts import Screen, note
+from bot.screens.race import RaceAction, brought_back_note, call_off_question, standings_screen
+from bot.screens.race_best import REVIEWS, best_game_screen, best_game_title
+from bot.services.race_sheet import RaceReason
+from bot.services.races import MAX_MINUTES, MAX_ROUNDS, MIN_MINUTES, USUAL_MINUTES, Venue
+from bot.services.refusals import Refusal
+from data.races import RACE_MESSAGE, Race
+from engine import Game
+
+
+async def _venue(ctx: Context) -> Venue:
+    allowed = ctx.interaction.app_permissions
+    sends = allowed.send_messages_in_threads if ctx.actor.parent_id else allowed.send_messages
+    can_post = not ctx.guest and allowed.view_channel and sends
+    return Venue(await ctx.channel_language(), can_post)
+
+
+async def _why_not_here(ctx: Context) -> str | None:
+    if ctx.interaction.context.dm_channel:
+        raise Refusal(RaceReason.RACE_ALONE)
+    return await ctx.why_not_public()
+
+
+async def _brought_back(ctx: Context, race_id: int) -> Screen:
+    race = await ctx.services.races.bring_back(ctx.actor, race_id, await _venue(ctx))
+    return apart(await public_screen(ctx, race.key))
+
+
+async def _own_copy(ctx: Context, race_id: int, page: int | None = None) -> Screen:
+    sheet = await ctx.services.races.sheet(race_id)
+    if sheet.race.is_open:
+        return standings_screen(ctx.viewer, sheet, page)
+    return await ctx.draw(lambda: standings_screen(ctx.viewer, sheet, page))
+
+
+async def _clicked(ctx: Context, race_id: int, part: int) -> Screen:
+    """The race for the clicked message, which is a public one or a private copy."""
+    if ctx.private:
+        return await _own_copy(ctx, race_id)
+    return await public_screen(ctx, RACE_MESSAGE.of(race_id, part))
+
+
+async def _needs_taps(ctx: Context, race: Race) -> bool:
+    """Whether the bot can edit the public message only as the answer to a tap, and for a while after that."""
+    return not race.can_post or await ctx.services.races.is_lost(race)
+
+
+@slash(
+    "race",
+    translatable("Race a group on the same deals, or bring this channel’s race back"),
+    rounds=translatable("How many deals, from 1 to 5; 1 if left out"),
+    minutes=translatable("The time for each round, from 2 minutes to a week (10080); 10 if left out"),
+)
+async def race(
+    ctx: Context,
+    rounds: app_commands.Range[int, 1, MAX_ROUNDS] | None = None,
+    minutes: app_commands.Range[int, MIN_MINUTES, MAX_MINUTES] | None = None,
+) -> Answer:
+    races, terms = ctx.services.races, (1 if rounds is None else rounds, USUAL_MINUTES if minutes is None else minutes)
+    meant = await races.meant(ctx.actor, rounds, minutes)
+    if meant is None:
+        return await new(ctx, *terms)
+    if why := await _why_not_here(ctx):
+        return Reply([await _own_copy(ctx, meant.id), note(why)])
+    here = await races.open_here(ctx.actor)
+    return Reply([await _brought_back(ctx, meant.id), brought_back_note(ctx.t, meant, here, *terms)])
+
+
+@on_click(RaceAction.RACE_NEW)
+async def new(ctx: Context, rounds: int, minutes: int) -> Screen:
+    if why := await _why_not_here(ctx):
+        return note(why)
+    made, is_new = await ctx.services.races.make(ctx.actor, await _venue(ctx), rounds, minutes)
+    if is_new:
+        return apart(await public_screen(ctx, made.key))
+    return note(ctx.t("A lobby for that race is open here, and you are in it. `/race` brings it to you."))
+
+
+@on_click(RaceAction.RACE_BACK)
+async def bring_back(ctx: Context, race_id: int) -> Screen:
+    why = await _why_not_here(ctx)
+    return note(why) if why else await _brought_back(ctx, race_id)
+
+
+@on_click(RaceAction.RACE_JOIN)
+async def join(ctx: Context, race_id: int, part: int) -> Answer:
+    joined = await ctx.services.races.join(ctx.actor, race_id)
+    screen = await _clicked(ctx, race_id, part)
+    return screen if joined else Reply([screen, note(ctx.t(RaceReason.ALREADY_RACING.value))])
+
+
+@on_click(RaceAction.RACE_LEAVE)
+async def leave(ctx: Context, race_id: int, part: int) -> Screen:
+    await ctx.services.races.leave(ctx.actor, race_id)
+    return await _clicked(ctx, race_id, part)
+
+
+@on_click(RaceAction.RACE_START)
+async def start(ctx: Context, race_id: int, part: int) -> Screen:
+    await ctx.services.races.start(ctx.actor, race_id)
+    return await _clicked(ctx, race_id, part)
+
+
+@on_click(RaceAction.RACE_CALL_OFF)
+async def call_off(ctx: Context, race_id: int, part: int) -> Screen:
+    race = await ctx.services.races.call_off(ctx.actor, race_id)
+    return call_off_question(ctx.t, race) if race.is_open else await _clicked(ctx, race_id, part)
+
+
+@on_click(RaceAction.RACE_CALL_OFF_SURE)
+async def call_off_sure(ctx: Context, race_id: int) -> Screen:
+    await ctx.services.races.call_off(ctx.actor, race_id, sure=True)
+    return await _own_copy(ctx, race_id)
+
+
+@on_click(RaceAction.RACE_PLAY)
+async def play(ctx: Context, race_id: int, part: int) -> Answer:
+    races = ctx.services.races
+    board = apart(await turn_screen(ctx, await races.play(ctx.actor, race_id)))
+    if ctx.private or not await _needs_taps(ctx, await races.current(race_id)):
+        return board
+    return Reply([await _clicked(ctx, race_id, part), board])
+
+
+@on_click(RaceAction.RACE_NEXT)
+async def next_round(ctx: Context, race_id: int, after: int) -> Screen:
+    return apart(await turn_screen(ctx, await ctx.services.races.play(ctx.actor, race_id, after)))
+
+
+@on_click(RaceAction.RACE_STANDINGS)
+async def standings(ctx: Context, race_id: int, part: int) -> Answer:
+    """It also repairs the public message, which an ended race has no command for."""
+    race = await ctx.services.races.current(race_id)
+    if ctx.private:
+        return apart(await _own_copy(ctx, race_id))
+    if part != race.part and await ctx.services.races.is_lost(race) and not await ctx.why_not_public():
+        return await _brought_back(ctx, race_id)
+    if not await _needs_taps(ctx, race):
+        return apart(await _own_copy(ctx, race_id))
+    return Reply([await _clicked(ctx, race_id, part), apart(await _own_copy(ctx, race_id))])
+
+
+@on_click(RaceAction.RACE_PAGE)
+async def page(ctx: Context, race_id: int, number: int) -> Screen:
+    return await _own_copy(ctx, race_id, number)
+
+
+@on_click(RaceAction.RACE_SHOW)
+async def show(ctx: Context, race_id: int) -> Screen:
+    return apart(await _own_copy(ctx, race_id))
+
+
+@on_click(RaceAction.RACE_BEST)
+async def best_game(ctx: Context, race_id: int, number: int) -> Screen:
+    best = await ctx.services.races.best_game(race_id, number)
+    return best_game_screen(ctx.t, best, await ctx.services.reviewing.film(ctx.actor, best.record.replay(), ctx.think))
+
+
+@reviewable(REVIEWS)
+async def to_review(ctx: Context, game_id: int) -> tuple[Game, str]:
+    best = await ctx.services.races.best_game_by_id(game_id)
+    return best.record.replay(), best_game_title(ctx.t, best)
+
+
+@on_click(RaceAction.RACE_PRACTISE)
+async def practise(ctx: Context, game_id: int) -> Screen:
+    code = (await ctx.services.races.best_game_by_id(game_id)).record.code
+    return apart(await turn_screen(ctx, await ctx.services.dealing.practise(ctx.actor, code, from_private=True)))

@@ -1,0 +1,72 @@
+"""How a race moves from one stage to the next. Each function runs in a transaction that holds the race's lock."""
+
+import hashlib
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from bot.services import codes
+from bot.services.race_sheet import sheet_of
+from data import Session, messages, races, servers
+from data.races import RACE_MESSAGE, Race, Round, Stage
+
+
+async def save(session: Session, race: Race) -> Race:
+    await races.put(session, race)
+    await messages.outdate(session, race.key)
+    return race
+
+
+async def open_round(session: Session, race: Race, now: datetime) -> Race:
+    """Its time runs from now, so downtime never uses up a round that nobody could play."""
+    number = race.round + 1
+    await races.put_round(session, Round(race.id, number, codes.fresh_code()))
+    due_at = now + timedelta(minutes=race.minutes)
+    return await save(session, replace(race, stage=Stage.RUNNING, round=number, due_at=due_at))
+
+
+async def end(session: Session, race: Race, stage: Stage, now: datetime) -> Race:
+    """A game that is still going can be finished, and keeps its deal sealed until then."""
+    for round_ in await races.rounds(session, race.id):
+        if round_.closed_at is None:
+            await races.put_round(session, replace(round_, closed_at=now, spent=""))
+    await outdate_earlier(session, race)
+    return await save(session, replace(race, stage=stage, due_at=None))
+
+
+async def outdate_earlier(session: Session, race: Race) -> None:
+    """The messages that stayed behind with a round's result."""
+    for round_ in await races.rounds(session, race.id):
+        if round_.part is not None:
+            await messages.outdate(session, RACE_MESSAGE.of(race.id, round_.part))
+
+
+async def _may_post(session: Session, race: Race) -> bool:
+    allowed = (await servers.get(session, race.server_id)).public_channels
+    return race.can_post and (not allowed or race.channel_id in allowed or race.parent_id in allowed)
+
+
+async def settle(session: Session, race: Race, now: datetime) -> Race:
+    """Let a lobby lapse, or close a round, if the time has come. A round with a game still going stays open."""
+    if race.due_at is None:
+        return race
+    overdue = race.due_at <= now
+    if race.stage is Stage.LOBBY:
+        return await end(session, race, Stage.LAPSED, now) if overdue else race
+    sheet = await sheet_of(session, race)
+    if any(sheet.run(racer) or not overdue for racer in sheet.awaited):
+        return race
+    closed = replace(sheet.rounds[-1], closed_at=now, spent="")
+    if await _may_post(session, race):
+        # The standings go to the foot of the channel, where people are looking.
+        await messages.outdate(session, race.key)
+        closed, race = replace(closed, part=race.part), replace(race, part=race.part + 1)
+        await messages.post(session, race.key, race.channel_id, RACE_MESSAGE.urgency)
+    await races.put_round(session, closed)
+    if race.round < race.rounds:
+        return await open_round(session, race, now)
+    return await end(session, race, Stage.OVER, now)
+
+
+def mark(round_: Round, user_id: int) -> str:
+    """Stops a second go at a deal after a deletion. One in 65,536 people has the same, so it identifies nobody."""
+    return hashlib.sha256(f"{round_.code}:{user_id}".encode()).hexdigest()[:4]
