@@ -52,7 +52,7 @@ def _next_cards(t: Words, before: Game, reason: Explanation) -> str:
         Fact.NEXT_FITS: t("After {cell}, {cards} can start a pile without adding to the piles down: {share}.", **said),
     }[reason.fact]
     count = _count(before, other_ranks)
-    some = t.plural("After {cell}, {n} does.", "After {cell}, {n} do.", count, cell=other)
+    some = t.plural("After {cell}, {n} card does.", "After {cell}, {n} cards do.", count, cell=other)
     return first + " " + (some if count else t("After {cell}, none does.", cell=other))
 
 

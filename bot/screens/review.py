@@ -140,16 +140,7 @@ def _account(t: Words, reviewed: Reviewed) -> str:
         t("Your choices: **{points}**", points=points) if reviewed.own else t("Choices: **{points}**", points=points),
         t("Luck of the draw: **{points}**", points=t.number((end - start - choices) / 10, "+0.0;−0.0")),
         last,
-        None if review.accuracy is None else _accuracy(t, review),
-    )
-
-
-def _accuracy(t: Words, review: Review) -> str:
-    return t.plural(
-        "Accuracy: **{accuracy}** of 100, in {n} move",
-        "Accuracy: **{accuracy}** of 100, in the first {n} moves",
-        min(len(review.turns), ACCURACY_MOVES),
-        accuracy=review.accuracy,
+        None if review.accuracy is None else t("Accuracy: **{accuracy}** of 100", accuracy=review.accuracy),
     )
 
 
@@ -179,34 +170,37 @@ def _costliest(viewer: Viewer, reviewed: Reviewed) -> list[Part]:
     if not costliest:
         return []
 
+    covered = [index for index in costliest[1:] if index in reviewed.exercises]
+
     def told(index: int) -> str:
-        covered = index in reviewed.exercises[:-1] and not viewer.text_only
         answer = verdict(t, reviewed, index)
-        return f"{_move(t, reviewed, index)} {f'||{answer}||' if covered else answer}"
+        return lines(_move(t, reviewed, index), f"||{answer}||" if index in covered else answer)
 
     first, *others = costliest
     picture = comparison(viewer, reviewed.positions[first], reviewed.review.turns[first], own=reviewed.own)
-    return [told(first), picture, lines(*map(told, others))]
+    uncover = small(t("Tap a covered answer to read it, or find the better move first.")) if covered else None
+    return [told(first), picture, lines(*map(told, others), uncover)]
 
 
 def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
     t, links = viewer.t, reviewed.links
-    method = t("Each move is judged on the cards seen by then, by the score that the coach would expect from there.")
+    method = t(
+        "Each move is judged on the cards seen by then. Accuracy counts the first {moves}.", moves=ACCURACY_MOVES
+    )
     find = ReviewAction.FIND.id(*links, 0)
     return Screen(
         [
             lines(t("### Review · {game}", game=reviewed.title), _lesson(t, reviewed)),
             _chart(viewer, reviewed),
-            lines(_account(t, reviewed), _ending(t, reviewed)),
+            lines(_account(t, reviewed), _ending(t, reviewed), small(method)),
             *_costliest(viewer, reviewed),
-            small(method),
             *_move_menus(t, reviewed),
             row(
                 button(t("Find the better move"), find, Style.PRIMARY) if reviewed.exercises else None,
-                button(t("Step through"), links.step(0, 0)) if reviewed.review.turns else None,
+                button(t("Strategy"), LearningAction.STRATEGY.id()),
             ),
             row(
-                button(t("Strategy"), LearningAction.STRATEGY.id()),
+                button(t("Step through"), links.step(0, 0)) if reviewed.review.turns else None,
                 button(t("Best line"), Action.BEST_LINE.id(links.id)) if reviewed.own and not reviewed.sealed else None,
             ),
         ]
@@ -229,7 +223,7 @@ def step_screen(viewer: Viewer, reviewed: Reviewed, index: int) -> Screen:
     may_play = reviewed.own and not reviewed.sealed
     return Screen(
         [
-            lines(small(expected), f"{_move(t, reviewed, index)} {verdict(t, reviewed, index)}"),
+            lines(small(expected), _move(t, reviewed, index), verdict(t, reviewed, index)),
             viewer.board(reviewed.positions[index], stopped=True) if viewer.text_only else None,
             comparison(viewer, reviewed.positions[index], turns[index], own=reviewed.own),
             row(stepper(t("Previous"), index - 1), stepper(t("Next"), index + 1)),

@@ -76,7 +76,7 @@ def test_the_sentences_count_the_unseen_cards():
         "After C3, any A, 2 or 10 leaves you stuck: 10 of 34 cards. After E4, none does."
     )
     wins = Explanation(Fact.NEXT_WINS, C3, E4, (9,), (3, 4, 5, 8))
-    assert why(READER.t, before, [wins]) == "After E4, any 3–5 or 8 wins: 14 of 34 cards. After C3, 3 do."
+    assert why(READER.t, before, [wins]) == "After E4, any 3–5 or 8 wins: 14 of 34 cards. After C3, 3 cards do."
     assert [half.caption for half in evidence(READER.t, before, wins)] == ["Win: 3/34", "Win: 14/34"]
 
 
