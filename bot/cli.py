@@ -51,7 +51,8 @@ def _parser() -> _Parser:
     command("run", "connect to Discord and serve games")
     demo = command("demo", "play in a browser, with no token")
     demo.add_argument("--port", type=_port, help="the port on 127.0.0.1")
-    command("doctor", "try all that the bot needs, and say what to do about each fault")
+    doctor = command("doctor", "try all that the bot needs, and say what to do about each fault")
+    doctor.add_argument("--recount", action="store_true", help="rebuild rankings that differ from the games")
     backup = command("backup", "write a checked copy of the SQLite database while games go on")
     backup.add_argument("destination", nargs="?", help="a new file, or a folder (default: the database's own folder)")
     restore = command("restore", "put a backup in the SQLite database's place, and keep what it replaces")
@@ -88,7 +89,7 @@ def _carry_out(arguments: argparse.Namespace) -> int:
             case "doctor":
                 from bot.hosting.doctor import examine
 
-                return asyncio.run(examine())
+                return asyncio.run(examine(recount=arguments.recount))
             case "run":
                 from bot.hosting.run import serve
 

@@ -38,7 +38,7 @@ class _Report:
             self.say(subject, finding)
 
 
-async def _examine_set_up(report: _Report, settings: Settings) -> None:
+async def _examine_set_up(report: _Report, settings: Settings, recount: bool) -> None:
     report.say("settings", "They can be read.")
     for caution in cautions(settings):
         report.say("settings", Caution(caution))
@@ -50,13 +50,14 @@ async def _examine_set_up(report: _Report, settings: Settings) -> None:
         await report.check("database", stored.database())
         if application:
             await report.check("commands", discord_side.commands(settings, application, stored.facts))
+        await report.check("rankings", stored.rankings(recount))
         await report.check("space", stored.space())
         await report.check("backups", stored.backups())
     if settings.metrics_address:
         await report.check("metrics", machine.metrics(settings.metrics_address))
 
 
-async def examine() -> int:
+async def examine(*, recount: bool = False) -> int:
     """Print every check's finding. Returns the exit code."""
     report = _Report()
     try:
@@ -64,7 +65,7 @@ async def examine() -> int:
     except HostError as fault:
         report.say("settings", HostError(f"{fault} The token and the database are checked after that."))
     else:
-        await _examine_set_up(report, settings)
+        await _examine_set_up(report, settings, recount)
     await report.check("font", machine.font())
     await report.check("coach", machine.worker())
     return 0 if report.sound else 1

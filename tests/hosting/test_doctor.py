@@ -11,6 +11,7 @@ import render
 from bot.services.workers import Workers
 from data import UnusableDatabase, open_database
 from tests.loopback import TOKEN
+from tests.loopback.process import CHECKOUT
 
 pytestmark = pytest.mark.usefixtures("discord")
 
@@ -39,7 +40,7 @@ async def test_a_sound_installation_passes_before_its_first_start_and_after(four
     await (await open_database(database_target)).close()
     code, report = await foursquare("doctor")
     assert code == 0
-    subjects = ("settings", "token", "gateway", "database", "commands", "space", "backups", "font", "coach")
+    subjects = ("settings", "token", "gateway", "database", "commands", "rankings", "space", "backups", "font", "coach")
     assert [line.split()[:2] for line in report.splitlines()] == [["ok", subject] for subject in subjects]
     assert "(current)" in report
     assert TOKEN not in report
@@ -154,3 +155,15 @@ async def test_a_table_that_takes_no_write_is_a_fault_and_the_trial_leaves_nothi
 async def test_a_metrics_port_that_another_program_holds_is_a_fault(foursquare, discord, monkeypatch):
     monkeypatch.setenv("FOURSQUARE_METRICS_ADDRESS", urlsplit(discord.api_url).netloc)
     assert "a free port" in faults((await foursquare("doctor"))[1])["metrics"]
+
+
+async def test_totals_that_differ_from_the_games_are_a_fault_until_they_are_recounted(foursquare):
+    with closing(sqlite3.connect("foursquare.db")) as connection:
+        connection.executescript((CHECKOUT / "tests/data/formats/0003.sql").read_text())
+        assert "the next start migrates it" in (await foursquare("doctor"))[1]
+        await (await open_database("foursquare.db")).close()
+        with connection:
+            assert connection.execute("DELETE FROM totals").rowcount
+    assert "doctor --recount" in faults((await foursquare("doctor"))[1])["rankings"]
+    assert "rebuilt from the games" in (await foursquare("doctor", "--recount"))[1]
+    assert (await foursquare("doctor"))[0] == 0

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Self
 
+from data.upkeep.recount import miscounted, recount
 from sqlalchemy import text
 
 from bot.hosting import HostError
@@ -74,6 +75,18 @@ class Examined:
             return f"{name} is empty, and will be set up at the first start."
         version = "current" if checkup.format == formats()[-1] else f"the next start migrates it to {formats()[-1]}"
         return f"{name}: format {checkup.format} ({version}), {megabytes(checkup.size)}, games: {checkup.games:,}."
+
+    async def rankings(self, mend: bool) -> str:
+        if self._format != formats()[-1]:
+            return ""
+        servers = await miscounted(self._target)
+        if not servers:
+            return "Their stored totals match the games."
+        count = f"{len(servers):,} server{'s' * (len(servers) > 1)}"
+        if not mend:
+            raise HostError(f"The stored totals of {count} differ from the games. Run: foursquare doctor --recount")
+        await recount(self._target, servers)
+        return f"The totals of {count} were rebuilt from the games."
 
     async def space(self) -> str:
         if (path := self._path) is None:
