@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterable
+from contextvars import Context, copy_context
 from typing import TypeVar
 
 import discord
@@ -28,7 +29,8 @@ _LONGEST_SLEEP_AFTER_FAULT = 60.0
 class _Runner:
     def __init__(self, source: Source, clock: Clock, longest_sleep: float) -> None:
         self.source = source
-        self.timers = False
+        self.timers: Context | None = None
+        """Timers run in the context that started them, and not in that of a click, which SimCord would hold up."""
         self.round: asyncio.Task[None] | None = None
         self._clock = clock
         self._longest_sleep = longest_sleep
@@ -39,7 +41,7 @@ class _Runner:
     def wake(self) -> None:
         """Look at the source now, or right after a round that is under way."""
         self._changed = True
-        if self.source.stopping or not (self.timers or self.source.answers_players):
+        if self.source.stopping or (self.timers is None and not self.source.answers_players):
             return
         if self.round is None or self.round.done():
             self.cancel_timer()
@@ -75,8 +77,10 @@ class _Runner:
             sleep = min(2.0 ** min(self._faults, 10), _LONGEST_SLEEP_AFTER_FAULT)
             self._faults += 1
             log.exception("Could not see to the %s; trying again in %.0f s.", self.source.name, sleep)
-        if self.timers and not self.source.stopping:
-            self._timer = asyncio.get_running_loop().call_later(max(sleep, _SHORTEST_SLEEP), self.wake)
+        if self.timers is not None and not self.source.stopping:
+            self._timer = self.timers.copy().run(
+                asyncio.get_running_loop().call_later, max(sleep, _SHORTEST_SLEEP), self.wake
+            )
 
 
 class Scheduler:
@@ -101,7 +105,7 @@ class Scheduler:
 
     def start(self) -> None:
         for runner in self._runners:
-            runner.timers = True
+            runner.timers = copy_context()
         self.wake()
 
     def wake(self, name: str | None = None) -> None:

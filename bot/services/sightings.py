@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextvars import Context
 from datetime import datetime
 
 from bot.services.actor import Actor, Clock
@@ -34,7 +35,9 @@ class Sightings:
     def confirm(self, actor: Actor, game_id: int, revision: int, sent_at: datetime) -> None:
         """Discord has taken a message that shows this revision."""
         self._unsaved[actor.user_id, actor.place_id] = Sighting(game_id, revision, sent_at)
-        self._timer = self._timer or asyncio.get_running_loop().call_later(_SAVE_AFTER_SECONDS, self._save_soon)
+        if self._timer is None:
+            # In a context of its own, since it is no part of this click. SimCord would wait for it otherwise.
+            self._timer = Context().run(asyncio.get_running_loop().call_later, _SAVE_AFTER_SECONDS, self._save_soon)
 
     async def look_away(self, actor: Actor) -> None:
         """The player is about to get a board that is none of their games'. Losing this would not be safe."""
