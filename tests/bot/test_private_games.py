@@ -54,7 +54,7 @@ async def test_a_public_game_stays_public_however_it_was_shown(world, monkeypatc
     await one.resign()
     await one.slash("play")
     history = await one.slash("history")
-    await one.click(await one.pick(history, "open", menus(history)["open"]["options"][0]["value"]), "Play again")
+    await one.click(await one.pick(history, "open", menus(history)["open"]["options"][-1]["value"]), "Play again")
     assert not (await one.slash("play")).ephemeral
 
     await one.slash("play", deal="foursquare")
