@@ -3,7 +3,7 @@
 import asyncio
 import signal
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -19,6 +19,7 @@ from render.emoji import FACES, emoji_png
 
 PLAYERS = ("Player One", "Player Two", "Player Three")
 _SAMPLE_PLAYERS = tuple(f"Sample {letter}" for letter in "ABCDEFGHIJKL")
+_LOOK_EVERY = 0.25
 _WELCOME = (
     "Type `/play`, `/daily` or `/tutorial` below. Switch player at the top; Player One is the admin.\n"
     "-# The players named Sample and their games are invented, to fill the rankings."
@@ -33,6 +34,26 @@ async def _emoji_pictures(bot: FoursquareBot) -> dict[str, tuple[str, bytes]]:
     return {f"https://cdn.simcord.invalid/emojis/{name}": (name, png) for name, png in files.items()}
 
 
+async def _catch_up(env: simcord.Env) -> None:
+    await env.advance_time(max(0.0, (datetime.now(UTC) - env.now()).total_seconds()))
+
+
+async def _show_unasked_changes(env: simcord.Env, refresh: Callable[[], Awaitable[None]]) -> None:
+    """The page changes only when its viewer acts, and would miss what a timer posts or edits."""
+    seen = len(env.http_requests)
+    while True:
+        await asyncio.sleep(_LOOK_EVERY)
+        made = len(env.http_requests)
+        if any(not request.path.endswith("/callback") for request in env.http_requests[seen:]):
+            try:
+                await _catch_up(env)
+                await refresh()
+            except simcord.SetupError:
+                # A tap is under way.
+                continue
+        seen = made
+
+
 @asynccontextmanager
 async def demo(port: int | None = None) -> AsyncIterator[str]:
     """Serve the demo on this machine, and give its address."""
@@ -43,7 +64,7 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
         try:
             # SimCord starts on 2026-01-01. A client with no timers makes the leap to today instant.
             async with simcord.run(discord.Client(intents=bot.intents), settle_timeout=120) as env:
-                await env.advance_time(max(0.0, (datetime.now(UTC) - env.now()).total_seconds()))
+                await _catch_up(env)
                 guild = env.create_guild("Foursquare demo")
                 channel = guild.create_text_channel("foursquare")
                 admin = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
@@ -62,7 +83,13 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
                 # Started from here, so that SimCord does not hold the page back until the dailies are prepared.
                 bot.scheduler.start()
                 async with env.preview(channel, viewers=players, layout="channel", assets=assets, port=port) as preview:
-                    yield preview.url
+                    showing = asyncio.create_task(_show_unasked_changes(env, preview.refresh))
+                    try:
+                        yield preview.url
+                    finally:
+                        showing.cancel()
+                        with suppress(asyncio.CancelledError):
+                            await showing
         finally:
             await bot.drain()
             await database.close()

@@ -7,10 +7,12 @@ from bot.screens.duel import challenges_menu
 from bot.screens.modes import game_name
 from bot.screens.parts import Part, Screen, Style, button, lines, menu, row, small
 from bot.screens.plain import plain, timestamp
+from bot.screens.race import RaceAction, terms
 from bot.screens.viewer import Viewer
 from bot.services.history import History
 from data.duels import Duel
 from data.games import GameRecord
+from data.races import Race
 
 # Anyone can send a player challenges, and the page must stay within one message. The menu has the rest.
 _CHALLENGES_LISTED = 5
@@ -33,6 +35,15 @@ def _challenges(viewer: Viewer, challenges: list[Duel]) -> list[Part]:
     t, user_id = viewer.t, viewer.actor.user_id
     listed = [_challenge_line(t, duel, user_id) for duel in challenges[:_CHALLENGES_LISTED]]
     return [lines(t("### Open challenges"), *listed), challenges_menu(t, challenges, user_id)] if listed else []
+
+
+def _races(t: Words, races: list[Race]) -> list[Part]:
+    listed, options = [], []
+    for race in races:
+        stage = t("round {round}", round=race.round) if race.round else t("not started")
+        listed.append(f"- <#{race.channel_id}> · {terms(t, race)} · {stage}")
+        options.append((race.id, f"{terms(t, race)} · {stage}"))
+    return [lines(t("### Races"), *listed), menu(RaceAction.RACE_SHOW.id(), options, hint=t("Open a race"))]
 
 
 def history_screen(viewer: Viewer, history: History, challenges: list[Duel]) -> Screen:
@@ -64,6 +75,7 @@ def history_screen(viewer: Viewer, history: History, challenges: list[Duel]) -> 
                 button(t("Newer"), Action.HISTORY.id(history.number - 1)) if history.number else None,
                 button(t("Older"), Action.HISTORY.id(history.number + 1)) if history.more else None,
             ),
+            *(_races(t, history.races) if history.races else []),
             *_challenges(viewer, challenges),
         ],
         framed=True,

@@ -191,3 +191,31 @@ async def test_help_has_an_example_and_credits_the_designer(world):
     assert "Wil Su" in text(shown)
     assert "on C5 would flip D5, E5 (highest in row 5) and C3, C4 (lowest in column C)" in text(shown)
     assert len(shown.response.attachments) == 1
+    assert all(words in text(shown) for words in ("stuck", "`/place E4`"))
+    assert "/server" not in text(shown)
+    assert "/server" in text(await world.join("Admin", admin=True).slash("help"))
+
+
+async def test_tap_to_preview_is_mentioned_on_the_very_first_board_only(world):
+    shown = await world.one.slash("play")
+    assert "Tap to preview" in text(shown)
+    assert "Tap to preview" not in text(await world.one.click(shown, "E4"))
+    assert "Tap to preview" not in text(await world.one.slash("daily"))
+
+
+async def test_practice_leads_back_to_the_free_game_and_a_forfeit_on_to_its_copy(world, deals):
+    deals.append("foursquare")
+    old = await world.one.click(await world.one.slash("play"), "E4")
+    await world.one.slash("play", deal="first")
+    assert "The new one: Practice on `second`." in text(await world.one.slash("play", deal="second"))
+    free = await world.one.click(await world.one.slash("play"), "Free game")
+    assert "Free game\n" in text(free)
+    assert "37 cards left" in text(free)
+    asked = await world.one.click(free, "Undo")
+    assert "That ends your other game: Practice on `first`." in text(asked)
+    await world.one.click(asked, "Go on unranked")
+    forfeited = await world.one.click(old, "D3")
+    assert "Forfeited" in text(forfeited)
+    copy = await world.one.click(forfeited, "Go on as practice")
+    assert "Practice on `foursquare`" in text(copy)
+    assert "Free game" not in buttons(copy)
