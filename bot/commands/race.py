@@ -50,6 +50,11 @@ async def _clicked(ctx: Context, race_id: int, part: int) -> Screen:
     return await public_screen(ctx, RACE_MESSAGE.of(race_id, part))
 
 
+async def _too_late(ctx: Context, race_id: int, part: int) -> Reply:
+    """The clicked message has fallen behind, so the tap also brings it up to date."""
+    return Reply([await _clicked(ctx, race_id, part), note(ctx.t(RaceReason.RACE_ENDED.value))])
+
+
 async def _needs_taps(ctx: Context, race: Race) -> bool:
     """Whether the bot can edit the public message only as the answer to a tap, and for a while after that."""
     return not race.can_post or await ctx.services.races.is_lost(race)
@@ -94,6 +99,8 @@ async def bring_back(ctx: Context, race_id: int) -> Screen:
 
 @on_click(RaceAction.RACE_JOIN)
 async def join(ctx: Context, race_id: int, part: int) -> Answer:
+    if not (await ctx.services.races.current(race_id)).is_open:
+        return await _too_late(ctx, race_id, part)
     joined = await ctx.services.races.join(ctx.actor, race_id)
     screen = await _clicked(ctx, race_id, part)
     return screen if joined else Reply([screen, note(ctx.t(RaceReason.ALREADY_RACING.value))])
@@ -125,15 +132,19 @@ async def call_off_sure(ctx: Context, race_id: int) -> Screen:
 
 @on_click(RaceAction.RACE_PLAY)
 async def play(ctx: Context, race_id: int, part: int) -> Answer:
-    races = ctx.services.races
-    board = apart(await turn_screen(ctx, await races.play(ctx.actor, race_id)))
-    if ctx.private or not await _needs_taps(ctx, await races.current(race_id)):
+    race = await ctx.services.races.current(race_id)
+    if not race.is_open:
+        return await _too_late(ctx, race_id, part)
+    board = apart(await turn_screen(ctx, await ctx.services.races.play(ctx.actor, race_id)))
+    if ctx.private or not await _needs_taps(ctx, race):
         return board
     return Reply([await _clicked(ctx, race_id, part), board])
 
 
 @on_click(RaceAction.RACE_NEXT)
 async def next_round(ctx: Context, race_id: int, after: int) -> Screen:
+    if not (await ctx.services.races.current(race_id)).is_open:
+        return await show(ctx, race_id)
     return apart(await turn_screen(ctx, await ctx.services.races.play(ctx.actor, race_id, after)))
 
 

@@ -187,18 +187,13 @@ class Races:
         async with self._held(actor, race_id) as (session, race):
             if race.stage is Stage.LOBBY:
                 raise Refusal(RaceReason.RACE_NOT_STARTED)
-            record = await races.game_of(session, race, actor.user_id)
-            if not race.is_open and (record is None or race.round <= after):
+            if not race.is_open:
                 raise Refusal(RaceReason.RACE_ENDED)
             if race.round <= after:
                 raise Refusal(RaceReason.ROUND_STILL_OPEN, round=race.round, when=race.due_at)
-            if race.is_open:
-                # Not `begin`, whose offer of the tutorial would cost a newcomer their time.
-                return await lifecycle.resume(session, actor, record or await self._deal(session, actor, race))
-        assert record
-        return await lifecycle.reopen(
-            self.database, actor, await lifecycle.on_time(self.database, record, self.clock())
-        )
+            record = await races.game_of(session, race, actor.user_id) or await self._deal(session, actor, race)
+            # Not `begin`, whose offer of the tutorial would cost a newcomer their time.
+            return await lifecycle.resume(session, actor, record)
 
     async def _deal(self, session: Session, actor: Actor, race: Race) -> GameRecord:
         round_ = (await races.rounds(session, race.id))[-1]
