@@ -49,6 +49,7 @@ def test_every_table_is_either_exported_or_holds_nothing_about_a_player():
         "messages",
         "seasons",
         "short_days",
+        "race_rounds",
         "past_zones",
     }
 
