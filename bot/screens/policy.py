@@ -19,10 +19,11 @@ def policy_screen(t: Words, backup_days: int, policy_url: str | None, terms_url:
     stored = lines(
         t("### What I store about you"),
         t("- Your Discord ID, and the name that you last played under in each server"),
-        t("- Your games, duels, races and puzzles: the moves, the results, when, and in which server or DM"),
+        t("- Your games, duels, races, votes and puzzles: the moves, the results, when, and in which server or DM"),
         t("- The coach's reviews, and your totals and streaks for the rankings"),
-        t("- Your settings and reminders"),
+        t("- Your settings and reminders, and whether I gave you a champion's role"),
         t("I read no messages. All of it stays with this bot's host, and goes to nobody but Discord."),
+        t("A server's admins can see the score, time and accuracy of your ranked games there."),
     )
     kept = lines(
         t("### For how long"),
