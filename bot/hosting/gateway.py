@@ -111,9 +111,10 @@ class HostedBot(FoursquareBot):
         self.shards[shard_id]._parent._backoff = _NoBackoff()  # type: ignore[assignment]
 
     async def _paced_socket(self, url: str, *, compress: int = 0) -> aiohttp.ClientWebSocketResponse:
-        if delay := self._pace.delay(time.monotonic(), len(self.own_shards)):
+        delay = self._pace.delay(time.monotonic(), len(self.own_shards))
+        if delay >= 0.5:
             log.warning("The gateway keeps failing. Connecting again in %.1f s.", delay)
-            await asyncio.sleep(delay)
+        await asyncio.sleep(delay)
         self.connection_attempts += 1
         async with asyncio.timeout(CONNECT_SECONDS):
             return await self._open_socket(gateway_address(self._settings, url), compress=compress)
