@@ -1,5 +1,6 @@
 """The last board that is known to have reached each player."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -40,6 +41,10 @@ async def get(session: Session, user_id: int, place_id: int) -> Sighting | None:
     return None if row is None else Sighting(row.game_id, row.revision, moment(row.sent_at))
 
 
-async def put(session: Session, user_id: int, place_id: int, sighting: Sighting) -> None:
-    seen = {"game_id": sighting.game_id, "revision": sighting.revision, "sent_at": stored(sighting.sent_at)}
-    await session.run(_PUT, user_id=user_id, place_id=place_id, **seen)
+async def put(session: Session, seen: Mapping[tuple[int, int], Sighting]) -> None:
+    """By user and place, in one order, so that two transactions never wait for each other."""
+    rows = (
+        {"user_id": user, "place_id": place, "game_id": s.game_id, "revision": s.revision, "sent_at": stored(s.sent_at)}
+        for (user, place), s in sorted(seen.items())
+    )
+    await session.run_many(_PUT, rows)

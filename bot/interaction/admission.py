@@ -1,7 +1,7 @@
 """Who is served now, who waits and who is turned away."""
 
 import asyncio
-from collections import Counter, OrderedDict
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Literal
@@ -16,7 +16,6 @@ FAST_RATE = 5
 FAST_SECONDS = 3
 # Few enough that one pass of the event loop stays short and deferrals go out on time.
 _AT_ONCE = 16
-_LANGUAGES_REMEMBERED = 5000
 
 Observer = Callable[[str, float, str], None]
 
@@ -45,18 +44,6 @@ class Admission:
         self._in_hand: Counter[int] = Counter()
         self._by_second: dict[int, Counter[int]] = {}
         self._closing = False
-        self._languages: OrderedDict[int, str] = OrderedDict()
-
-    def remember_language(self, user_id: int, language: str | None) -> None:
-        """For refusals, which must not cost a look-up in the database."""
-        self._languages.pop(user_id, None)
-        if language:
-            self._languages[user_id] = language
-            if len(self._languages) > _LANGUAGES_REMEMBERED:
-                self._languages.popitem(last=False)
-
-    def language(self, user_id: int) -> str | None:
-        return self._languages.get(user_id)
 
     def patience(self) -> float:
         """Seconds until an unanswered interaction is deferred. Discord allows three, and a crowd's deferrals

@@ -82,7 +82,7 @@ class Context:
             guest=_USER_INSTALL in installs and _SERVER_INSTALL not in installs,
             asked_at=bot.services.clock(),
         )
-        self.t = words(bot.admission.language(interaction.user.id), interaction.locale.value)
+        self.t = words(bot.services.accounts.last_known(interaction.user.id).language, interaction.locale.value)
 
     @property
     def private(self) -> bool:
@@ -108,7 +108,6 @@ class Context:
         if preferences is not self.actor.preferences:
             self.actor = replace(self.actor, preferences=preferences)
         self.t = words(preferences.language, self.interaction.locale.value)
-        self.admission.remember_language(self.actor.user_id, preferences.language)
 
     async def channel_language(self) -> str:
         """For a message that everyone here reads."""

@@ -1,5 +1,6 @@
 """What is a player's own: their settings, and the right to remove their data."""
 
+from collections import OrderedDict
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -12,6 +13,8 @@ from bot.services.sightings import Sightings
 from data import Database, Session, dailies, entries, messages, players, privacy, votes
 from data.players import Preferences
 
+_REMEMBERED = 5000
+
 
 @dataclass(frozen=True, slots=True)
 class Remains:
@@ -23,20 +26,37 @@ class Remains:
     """Whether a server keeps the ID, to keep the player out of its rankings."""
 
 
-@dataclass(frozen=True)
 class Accounts:
-    database: Database
-    clock: Clock
-    sightings: Sightings
+    def __init__(self, database: Database, clock: Clock, sightings: Sightings) -> None:
+        self.database = database
+        self.clock = clock
+        self.sightings = sightings
+        self._recent: OrderedDict[int, Preferences] = OrderedDict()
+        """The latest players' settings. They are exact unless another process can change them."""
+
+    def _remember(self, user_id: int, preferences: Preferences) -> Preferences:
+        self._recent[user_id] = preferences
+        self._recent.move_to_end(user_id)
+        if len(self._recent) > _REMEMBERED:
+            self._recent.popitem(last=False)
+        return preferences
+
+    def last_known(self, user_id: int) -> Preferences:
+        """For a refusal, which must not cost a look-up in the database."""
+        return self._recent.get(user_id, players.DEFAULTS)
 
     async def preferences(self, user_id: int) -> Preferences:
-        return await players.get(self.database.reads, user_id)
+        if self.database.shared:
+            return self._remember(user_id, await players.get(self.database.reads, user_id))
+        found = self._recent.get(user_id) or await players.get(self.database.reads, user_id)
+        # A change that was committed during the read is remembered already, and is the newer.
+        return self._remember(user_id, self._recent.get(user_id, found))
 
     async def prefer(self, actor: Actor, **values: Any) -> Preferences:
         async with self.database.transaction(actor.user_id) as session:
             preferences = replace(await players.get(session, actor.user_id), **values)
             await players.put(session, actor.user_id, preferences)
-        return preferences
+        return self._remember(actor.user_id, preferences)
 
     async def has_data(self, actor: Actor) -> bool:
         return await privacy.has_any(self.database.reads, actor.user_id)
@@ -59,6 +79,7 @@ class Accounts:
                     break
             held |= needed
         self.sightings.forget(user_id)
+        self._remember(user_id, players.DEFAULTS)
         return await self._remains(user_id, now)
 
     async def _remains(self, user_id: int, now: datetime) -> Remains:

@@ -64,8 +64,7 @@ class Sightings:
                 return
             try:
                 async with self._database.transaction() as session:
-                    for key in sorted(batch):
-                        await sightings.put(session, *key, batch[key])
+                    await sightings.put(session, batch)
             except DatabaseFault as fault:
                 log.warning("Could not store which boards have arrived (%s).", fault)
                 return

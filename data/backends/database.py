@@ -1,7 +1,7 @@
 """What the services need of a database, whichever kind it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -30,6 +30,11 @@ class _Transaction(Session):
         if statement.wakes:
             self.wakes.add(statement.wakes)
         return await self._connection.run(statement, **values)
+
+    async def run_many(self, statement: Statement, rows: Iterable[Mapping[str, Any]]) -> None:
+        if statement.wakes:
+            self.wakes.add(statement.wakes)
+        await self._connection.run_many(statement, rows)
 
 
 _TRANSACTION: ContextVar[_Transaction | None] = ContextVar("transaction", default=None)

@@ -1,7 +1,7 @@
 """Somewhere to run statements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from data.backends.statement import Statement
@@ -13,6 +13,11 @@ Row = Any
 class Session(ABC):
     @abstractmethod
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]: ...
+
+    async def run_many(self, statement: Statement, rows: Iterable[Mapping[str, Any]]) -> None:
+        """Run a write that returns nothing and takes no list, once for each set of values."""
+        for values in rows:
+            await self.run(statement, **values)
 
     async def first(self, statement: Statement, /, **values: Any) -> Row | None:
         rows = await self.run(statement, **values)

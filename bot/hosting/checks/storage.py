@@ -8,7 +8,6 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Self
 
-from data.upkeep.recount import miscounted, recount
 from sqlalchemy import text
 
 from bot.hosting import HostError
@@ -23,6 +22,7 @@ from data.upkeep.backup import SPARE_BYTES, megabytes
 from data.upkeep.checkup import check
 from data.upkeep.lock import lock_file
 from data.upkeep.migrate import formats
+from data.upkeep.recount import miscounted, recount
 from data.upkeep.rotation import Rotation
 
 _TRIAL_LOCK = -3
