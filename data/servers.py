@@ -1,4 +1,4 @@
-"""Each server's settings, and when its daily post is due."""
+"""Each server's settings."""
 
 from dataclasses import asdict, dataclass
 from datetime import datetime
@@ -38,7 +38,9 @@ class Server:
     post_minute: int = 9 * 60
     """Minutes after the server's midnight, by its wall clock."""
     post_due_at: datetime | None = None
+    """None while the daily post is off or paused."""
     posted_day: int | None = None
+    """The day of the latest table."""
     post_fault: PostFault | None = None
     season: int = 1
     season_started_at: datetime | None = None
@@ -47,17 +49,12 @@ class Server:
     shows_table: bool = True
     ping_role_id: int | None = None
     champion_role_id: int | None = None
-    role_due_at: datetime | None = None
-    """When the champion role is next passed on."""
     role_fault: RoleFault | None = None
 
 
-_TIMES = ("post_due_at", "season_started_at", "role_due_at")
+_TIMES = ("post_due_at", "season_started_at")
 _GET = Statement(select(servers).where(servers.c.id == bindparam("id")))
-_PUT = insertion(servers, update=servers.columns.keys()[1:], wakes="daily posts")
-_NEXT_POST = Statement(
-    select(servers).where(servers.c.post_due_at.is_not(None)).order_by(servers.c.post_due_at).limit(1)
-)
+_PUT = insertion(servers, update=servers.columns.keys()[1:])
 
 
 def _server(row: Row) -> Server:
@@ -85,8 +82,3 @@ async def put(session: Session, server: Server) -> None:
         **{name: stored(getattr(server, name)) for name in _TIMES},
     }
     await session.run(_PUT, **asdict(server) | converted)
-
-
-async def next_to_post(session: Session) -> Server | None:
-    row = await session.first(_NEXT_POST)
-    return None if row is None else _server(row)

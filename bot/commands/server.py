@@ -1,26 +1,29 @@
 """What a server's admins set."""
 
+from contextlib import suppress
 from typing import Any
 
 import discord
 from discord import app_commands
 
-from bot.interaction.context import Context
+from bot.commands.guilds import observe
+from bot.interaction import permissions
+from bot.interaction.context import Context, Reply
+from bot.interaction.delivery import UNDELIVERED
 from bot.interaction.routing import on_click, slash, suggests
 from bot.locales import LANGUAGES, translatable
 from bot.screens.actions import Action
 from bot.screens.parts import Form, Screen
-from bot.screens.server import panel_screen, post_time, season_question, zone_label
-from bot.services.admin import Panel
+from bot.screens.posts import PostAction
+from bot.screens.server import Page, RoleReason, ServerAction, panel_screen, post_time, season_question, zone_question
 from bot.services.refusals import Reason, Refusal
-from bot.services.zones import find_zones
+from bot.services.zones import find_zones, zone_label
 
 
-def _screen(ctx: Context, panel: Panel) -> Screen:
-    guild = ctx.interaction.client.get_guild(panel.server.id)
-    channel = guild and guild.get_channel(panel.server.post_channel_id or 0)
-    may_post = not (guild and channel) or channel.permissions_for(guild.me).send_messages
-    return panel_screen(ctx.t, panel, installed=guild is not None, may_post=may_post)
+def _guild(ctx: Context) -> discord.Guild | None:
+    """None where the bot is not in the server."""
+    guild = ctx.interaction.client.get_guild(ctx.actor.server())
+    return guild if guild and not guild.unavailable else None
 
 
 def _data(ctx: Context) -> dict[str, Any]:
@@ -28,14 +31,18 @@ def _data(ctx: Context) -> dict[str, Any]:
 
 
 def _picked(ctx: Context) -> tuple[int, ...]:
-    """The IDs chosen in a menu of channels or users."""
+    """The IDs chosen in a menu of channels, users or roles."""
     return tuple(map(int, _data(ctx).get("values", ())))
 
 
-def _typed(ctx: Context) -> str:
-    """What was typed in a form's one field."""
-    [field] = _data(ctx).get("components") or [{}]
-    return str(field.get("component", {}).get("value", ""))
+async def _picked_role(ctx: Context) -> tuple[discord.Member, discord.Role | None]:
+    """The admin and their choice. No role is the choice to have none."""
+    await ctx.services.admin.panel(ctx.actor)
+    guild, admin, picked = _guild(ctx), ctx.interaction.user, _picked(ctx)
+    role = guild.get_role(picked[0]) if guild and picked else None
+    if guild is None or not isinstance(admin, discord.Member) or (picked and role is None):
+        raise Refusal(RoleReason.UNKNOWN_ROLE)
+    return admin, role
 
 
 @app_commands.default_permissions(manage_guild=True)
@@ -49,11 +56,12 @@ def _typed(ctx: Context) -> str:
 async def server(
     ctx: Context, zone: str | None = None, hide: discord.User | None = None, show: discord.User | None = None
 ) -> Screen:
-    admin = ctx.services.admin
     for player, hidden in ((hide, True), (show, False)):
         if player:
-            await admin.set_hidden(ctx.actor, player.id, player.display_name, hidden)
-    return _screen(ctx, await (admin.set_zone(ctx.actor, zone) if zone else admin.panel(ctx.actor)))
+            await ctx.services.admin.set_hidden(ctx.actor, player.id, player.display_name, hidden)
+    if zone:
+        return await pick_zone(ctx, zone)
+    return await page(ctx, Page.PLAYERS if hide or show else Page.POSTS)
 
 
 @suggests(server, "zone")
@@ -62,9 +70,21 @@ async def zones(ctx: Context, typed: str) -> list[tuple[str, str]]:
     return [(zone_label(zone, now), zone) for zone in find_zones(typed, now)]
 
 
+@on_click(ServerAction.PAGE)
+async def page(ctx: Context, shown: Page) -> Screen:
+    if guild := _guild(ctx):
+        await observe(ctx.services, guild)
+    panel = await ctx.services.admin.panel(ctx.actor)
+    access = permissions.access(guild, panel)
+    if panel.server.role_fault and access.manages_roles and access.above_role and not access.role_moderates:
+        await ctx.services.admin.set_champion_role(ctx.actor, panel.server.champion_role_id)
+        panel = await ctx.services.admin.panel(ctx.actor)
+    return panel_screen(ctx.t, panel, access, shown)
+
+
 @on_click(Action.SERVER)
-async def panel(ctx: Context) -> Screen:
-    return _screen(ctx, await ctx.services.admin.panel(ctx.actor))
+async def first_page(ctx: Context) -> Screen:
+    return await page(ctx, Page.POSTS)
 
 
 @on_click(Action.ZONE_FORM)
@@ -75,12 +95,13 @@ async def zone_form(ctx: Context) -> Form:
 
 @on_click(Action.ZONE_SEARCH)
 async def search_zone(ctx: Context) -> Screen:
-    return await pick_zone(ctx, _typed(ctx))
+    return await pick_zone(ctx, ctx.typed)
 
 
 @on_click(Action.ZONE)
 async def pick_zone(ctx: Context, zone: str) -> Screen:
-    return _screen(ctx, await ctx.services.admin.set_zone(ctx.actor, zone))
+    likely = await ctx.services.admin.set_zone(ctx.actor, zone)
+    return zone_question(ctx.t, likely, ctx.services.clock()) if likely else await first_page(ctx)
 
 
 @on_click(Action.TIME_FORM)
@@ -91,25 +112,48 @@ async def time_form(ctx: Context) -> Form:
 
 @on_click(Action.TIME)
 async def set_time(ctx: Context) -> Screen:
-    return _screen(ctx, await ctx.services.admin.set_post_time(ctx.actor, _typed(ctx)))
+    await ctx.services.admin.set_post_time(ctx.actor, ctx.typed)
+    return await first_page(ctx)
+
+
+async def _post_in(ctx: Context, channel_id: int | None) -> Reply:
+    moved = await ctx.services.admin.set_post_channel(ctx.actor, channel_id)
+
+    async def delete_old_table() -> None:
+        if moved and moved.message_id:
+            channel = ctx.interaction.client.get_partial_messageable(moved.channel_id)
+            with suppress(*UNDELIVERED):
+                await channel.get_partial_message(moved.message_id).delete()
+
+    return Reply([await first_page(ctx)], afterwards=delete_old_table, if_undelivered=delete_old_table)
 
 
 @on_click(Action.POST_CHANNEL)
-async def post_channel(ctx: Context) -> Screen:
-    channel_id, locale = next(iter(_picked(ctx)), None), ctx.interaction.guild_locale
-    return _screen(
-        ctx, await ctx.services.admin.set_post(ctx.actor, post_channel_id=channel_id, locale=locale and locale.value)
-    )
+async def post_channel(ctx: Context) -> Reply:
+    return await _post_in(ctx, next(iter(_picked(ctx)), None))
+
+
+@on_click(PostAction.POST_HERE)
+async def post_here(ctx: Context) -> Reply:
+    return await _post_in(ctx, ctx.actor.channel_id)
+
+
+@on_click(ServerAction.TABLE)
+async def switch_table(ctx: Context, shown: bool) -> Screen:
+    await ctx.services.admin.show_table(ctx.actor, shown)
+    return await first_page(ctx)
 
 
 @on_click(Action.PUBLIC_CHANNELS)
 async def public_channels(ctx: Context) -> Screen:
-    return _screen(ctx, await ctx.services.admin.set(ctx.actor, public_channels=_picked(ctx)))
+    await ctx.services.admin.set(ctx.actor, public_channels=_picked(ctx))
+    return await first_page(ctx)
 
 
 @on_click(Action.SERVER_LANGUAGE)
 async def language(ctx: Context, chosen: str) -> Screen:
-    return _screen(ctx, await ctx.services.admin.set(ctx.actor, language=chosen if chosen in LANGUAGES else None))
+    await ctx.services.admin.set(ctx.actor, language=chosen if chosen in LANGUAGES else None)
+    return await first_page(ctx)
 
 
 @on_click(Action.HIDE)
@@ -117,20 +161,39 @@ async def hide_player(ctx: Context) -> Screen:
     resolved = _data(ctx).get("resolved", {})
     for user_id, user in resolved.get("users", {}).items():
         name = resolved.get("members", {}).get(user_id, {}).get("nick") or user.get("global_name") or user["username"]
-        return _screen(ctx, await ctx.services.admin.set_hidden(ctx.actor, int(user_id), name, True))
+        await ctx.services.admin.set_hidden(ctx.actor, int(user_id), name, True)
+        return await page(ctx, Page.PLAYERS)
     raise Refusal(Reason.UNKNOWN_BUTTON)
 
 
 @on_click(Action.UNHIDE)
 async def show_player(ctx: Context, user_id: int) -> Screen:
-    return _screen(ctx, await ctx.services.admin.set_hidden(ctx.actor, user_id, "", False))
+    await ctx.services.admin.set_hidden(ctx.actor, user_id, "", False)
+    return await page(ctx, Page.PLAYERS)
 
 
 @on_click(Action.SEASON)
 async def season(ctx: Context) -> Screen:
-    return season_question(ctx.t, await ctx.services.admin.panel(ctx.actor))
+    return season_question(ctx.t, await ctx.services.admin.season_end(ctx.actor), installed=not ctx.guest)
 
 
 @on_click(Action.SEASON_SURE)
 async def season_sure(ctx: Context, ending: int) -> Screen:
-    return _screen(ctx, await ctx.services.admin.end_season(ctx.actor, ending))
+    await ctx.services.admin.end_season(ctx.actor, ending)
+    return await page(ctx, Page.PLAYERS)
+
+
+@on_click(ServerAction.CHAMPION_ROLE)
+async def champion_role(ctx: Context) -> Screen:
+    admin, role = await _picked_role(ctx)
+    permissions.check_champion_role(admin, role)
+    await ctx.services.admin.set_champion_role(ctx.actor, role.id if role else None)
+    return await page(ctx, Page.ROLES)
+
+
+@on_click(ServerAction.PING_ROLE)
+async def ping_role(ctx: Context) -> Screen:
+    _, role = await _picked_role(ctx)
+    permissions.check_ping_role(role)
+    await ctx.services.admin.set(ctx.actor, ping_role_id=role.id if role else None)
+    return await page(ctx, Page.ROLES)

@@ -1,18 +1,21 @@
-"""A few weeks of invented history, so that the demo's rankings have something to show."""
+"""Weeks of invented history, so that the demo's rankings and today's table have something to show."""
 
 import random
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.services import calendar, lifecycle
+from bot.services import calendar, lifecycle, tables
 from bot.services.actor import Actor
-from data import Database, Session, entries, games
+from bot.services.schedule import Schedule
+from data import Database, Session, entries, games, messages, servers
+from data.day_tables import WELCOME_MESSAGE, DayTable
 from data.games import Kind, Result
 from engine import Board, Game, deal
 
 _DAYS = 24
 _DEALS = 30
+_EARLY_PLAYERS = 4
 
 
 def _promise(board: Board) -> float:
@@ -40,6 +43,23 @@ async def _store(session: Session, actor: Actor, code: str, game: Game, day: int
     await entries.enter(session, record.id, actor.server())
 
 
+async def _everyone(_user_id: int) -> bool:
+    return True
+
+
+async def _add_table(database: Database, actor: Actor, now: datetime) -> None:
+    """As the first of its week and month, it names their champions."""
+    server_id, today = actor.server(), calendar.today(now, "UTC")
+    async with database.transaction(server_id) as session:
+        server = await servers.get(session, server_id)
+        await servers.put(session, await tables.add(session, server, DayTable(server_id, today, actor.channel_id)))
+        # The demo has a welcome of its own.
+        await messages.expect(session, WELCOME_MESSAGE.of(server_id), actor.channel_id)
+    # Also just after midnight it has a recap, since no sample player is still at yesterday's deal.
+    closed = max(now, calendar.closes(today - 1, "UTC"))
+    await Schedule(database, lambda: closed).table(server_id, today, _everyone)
+
+
 async def add_samples(database: Database, actors: Sequence[Actor], now: datetime) -> None:
     chance, today = random.Random(4), calendar.today(now, "UTC")
     pool = [(code, _played(code)) for code in (f"sample {number}" for number in range(_DEALS))]
@@ -47,7 +67,9 @@ async def add_samples(database: Database, actors: Sequence[Actor], now: datetime
         for actor in actors:
             await lifecycle.sign_in(session, actor)
             keenness = chance.uniform(0.7, 1.1)
-            for ago in range(min(_DAYS, today)):
+            # Only some have played today, which keeps the table short enough to see at once.
+            for ago in range(actor not in actors[:_EARLY_PLAYERS], min(_DAYS, today)):
                 for day in (today - ago, None):
                     if chance.random() < keenness * (0.5 if day is None else 1):
                         await _store(session, actor, *chance.choice(pool), day, now - timedelta(days=ago))
+    await _add_table(database, actors[0], now)

@@ -6,7 +6,7 @@ from datetime import datetime
 import discord
 from discord import app_commands
 
-import bot.commands  # noqa: F401  # registers the handlers
+from bot.commands import guilds  # the package registers every handler
 from bot.hosting.command_sync import sync_commands
 from bot.hosting.emoji_sync import EmojiSync
 from bot.interaction import routing
@@ -79,6 +79,21 @@ class FoursquareBot(discord.AutoShardedClient):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             await routing.clicked(interaction)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await guilds.joined(self.services, guild)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await guilds.left(self.services, guild)
+
+    async def on_shard_ready(self, shard_id: int) -> None:
+        await guilds.catch_up(self.services, [guild for guild in self.guilds if guild.shard_id == shard_id])
+
+    async def on_guild_update(self, _before: discord.Guild, guild: discord.Guild) -> None:
+        await guilds.observe(self.services, guild)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await guilds.observe(self.services, channel.guild)
 
     async def drain(self) -> None:
         """Finish the clicks in hand and take no more."""

@@ -1,55 +1,100 @@
-"""What the bot writes in channels on its own: the daily post."""
+"""The day's table, a season's winners and the welcome, and the timers behind them."""
 
 import asyncio
-import logging
 from datetime import datetime, timedelta
+from functools import partial
 
-import aiohttp
 import discord
 
-from bot.interaction.delivery import UNDELIVERED, message_of, why_undelivered
-from bot.locales import words
+from bot.interaction.context import drawn
+from bot.locales import Words, words
+from bot.scheduling.roles import Roster, pass_role
 from bot.scheduling.source import Source
-from bot.screens.daily import post_screen
+from bot.scheduling.topics import renders
+from bot.screens.parts import Screen
+from bot.screens.posts import season_screen, table_screen, welcome_screen
 from bot.services.all import Services
-from bot.services.schedule import Post
-from data.messages import Urgency
-from data.servers import PostFault
+from data import post_timers, servers
+from data.champions import SEASON_MESSAGE
+from data.day_tables import TABLE_MESSAGE, WELCOME_MESSAGE
+from data.messages import Key
+from data.post_timers import Job, Timer
 
-log = logging.getLogger(__name__)
-
-_RETRY_AFTER = timedelta(minutes=1)
-_REQUEST_SECONDS = 60
-
-
-async def send_daily_post(client: discord.Client, services: Services, post: Post) -> None:
-    server, fault, retry_at = post.server, None, None
-    guild = client.get_guild(server.id)
-    t = words(server.language or (guild.preferred_locale.value if guild and not guild.unavailable else server.locale))
-    channel = client.get_partial_messageable(server.post_channel_id or 0)
-    try:
-        # discord.py repeats a request after a 5xx. With this nonce, Discord drops a repeat of one that it took.
-        async with asyncio.timeout(_REQUEST_SECONDS):
-            await channel.send(nonce=f"{server.id:x}-{post.day}", **message_of(post_screen(t, post), "files"))
-    except UNDELIVERED as error:
-        log.warning("Could not send the daily post of server %d (%s).", server.id, why_undelivered(error))
-        status = error.status if isinstance(error, discord.HTTPException) else None
-        fault = {404: PostFault.CHANNEL_GONE, 403: PostFault.FORBIDDEN}.get(status or 0, PostFault.UNCONFIRMED)
-        if status == 429 or isinstance(error, aiohttp.ClientConnectorError):
-            retry_at = services.clock() + _RETRY_AFTER
-    await services.schedule.report_post(post, fault, retry_at=retry_at)
+_CLAIM = timedelta(minutes=2)
+_AFTER_FAULT = timedelta(seconds=10)
+# At nine o'clock thousands may be due, and each reads a ranking.
+_AT_ONCE = 8
 
 
-class DailyPosts(Source):
-    name = "daily posts"
+async def _language(client: discord.Client, services: Services, server_id: int) -> Words:
+    server, guild = await servers.get(services.database.reads, server_id), client.get_guild(server_id)
+    return words(
+        server.language or (guild.preferred_locale.value if guild and not guild.unavailable else server.locale)
+    )
+
+
+@renders(TABLE_MESSAGE)
+async def table_message(client: discord.Client, services: Services, key: Key) -> Screen | None:
+    if (table := await services.posts.table(key.subject_id, key.part)) is None:
+        return None
+    return await drawn(partial(table_screen, await _language(client, services, key.subject_id), table))
+
+
+@renders(SEASON_MESSAGE)
+async def season_message(client: discord.Client, services: Services, key: Key) -> Screen | None:
+    if (title := await services.posts.season(key.subject_id, key.part)) is None:
+        return None
+    return await drawn(partial(season_screen, await _language(client, services, key.subject_id), title))
+
+
+@renders(WELCOME_MESSAGE)
+async def welcome_message(client: discord.Client, services: Services, key: Key) -> Screen:
+    return welcome_screen(await _language(client, services, key.subject_id))
+
+
+class PostTimers(Source):
+    name = post_timers.SOURCE
+    answers_players = True
+
+    async def _next(self) -> tuple[Timer, datetime] | None:
+        session, now = self.services.database.reads, self.services.clock()
+        if misplaced := await post_timers.set_by_a_wrong_clock(session, now):
+            return misplaced, now
+        timer = await post_timers.next_due(session)
+        return timer and (timer, timer.due_at)
 
     async def next_due(self) -> datetime | None:
-        return await self.services.schedule.next_due()
+        found = await self._next()
+        return found[1] if found else None
 
     async def run_due(self) -> None:
-        while not self.stopping and (post := await self.services.schedule.claim_post()):
-            self.spawn(send_daily_post(self.client, self.services, post))
-            await self.pace.turn(Urgency.POST)
+        clock = self.services.clock
+        while not self.stopping and (found := await self._next()) and found[1] <= clock():
+            if len(self.tasks) >= _AT_ONCE:
+                await asyncio.wait(self.tasks, return_when=asyncio.FIRST_COMPLETED)
+            elif await post_timers.claim(self.services.database.writes, found[0], clock(), clock() + _CLAIM):
+                self.spawn(self._run(found[0]))
+
+    async def _run(self, timer: Timer) -> None:
+        clock = self.services.clock
+        started = clock()
+        next_at: datetime | None = started + _AFTER_FAULT
+        try:
+            next_at = await self._job(timer)
+        finally:
+            await post_timers.release(self.services.database.writes, timer, max(started, clock()), next_at)
+
+    async def _job(self, timer: Timer) -> datetime | None:
+        schedule, roster = self.services.schedule, Roster(self.client, self.pace, timer.server_id)
+        match timer.job:
+            case Job.POST:
+                return await schedule.post(timer.server_id)
+            case Job.TABLE:
+                return await schedule.table(timer.server_id, timer.number, roster.has)
+            case Job.SEASON:
+                return await schedule.season(timer.server_id, timer.number, timer.channel_id or 0, roster.has)
+            case Job.ROLE:
+                return await pass_role(self.services, roster)
 
 
-SOURCES: list[type[Source]] = [DailyPosts]
+SOURCES: list[type[Source]] = [PostTimers]

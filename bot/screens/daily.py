@@ -2,22 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from bot.locales import Words
 from bot.screens import describe
 from bot.screens.actions import Action, CustomId
-from bot.screens.parts import Component, Screen, Style, button, lines, note, row, small
+from bot.screens.parts import Component, Screen, Style, button, lines, note, row
 from bot.screens.plain import plain
-from bot.screens.ranking import standing_lines
 from bot.screens.refusals import refusal_screen
 from bot.screens.viewer import Viewer
 from bot.services.calendar import date_of
 from bot.services.endings import Ending
 from bot.services.modes.daily import DailyResult
 from bot.services.refusals import Refusal
-from bot.services.schedule import Post
-from bot.services.standings import Leaderboard
 from data.rankings import Page
 from engine import CENTRE, GRID, Game
 
@@ -65,21 +61,6 @@ def share_screen(viewer: Viewer, ending: Ending) -> Screen:
         t.plural("{n} card stacked", "{n} cards stacked", stacked) if stacked else t("No card stacked"),
     )
     return Screen([text, _play_today(t)], private=False, apart=True, for_channel=True, copyable=True)
-
-
-def post_screen(t: Words, post: Post) -> Screen:
-    results, played = post.results, post.day - 1
-    podium = [standing for standing in results.standings if standing.place <= 3 and standing.wins]
-    count = t.plural("{n} person played daily #{day}.", "{n} people played daily #{day}.", results.players, day=played)
-    streak = t.plural("🔥 This server’s streak: {n} day.", "🔥 This server’s streak: {n} days.", post.streak)
-    text = lines(
-        t("## Foursquare daily #{day} is open", day=post.today),
-        small(t.date(date_of(post.today), "EEEE d MMMM y")),
-        count if results.players else t("Nobody played daily #{day}. Be the first today!", day=played),
-        *standing_lines(t, Leaderboard.DAILY, replace(results, standings=podium), single=True),
-        streak if post.streak else None,
-    )
-    return Screen([text, _play_today(t)], private=False, framed=True)
 
 
 def day_id(day: int, best_line: bool) -> str:

@@ -1,17 +1,21 @@
 """What a server's admins set."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from bot.services import calendar, tables, turning
 from bot.services.actor import Actor, Clock
 from bot.services.refusals import Reason, Refusal
-from bot.services.schedule import rescheduled
 from bot.services.typed_dates import read_minute
-from bot.services.zones import find_zones, is_zone
-from data import Database, entries, servers
-from data.servers import Server
+from bot.services.zones import read_zone
+from data import Database, Session, entries, messages, post_timers, servers
+from data.day_tables import WELCOME_MESSAGE, DayTable
+from data.messages import Message, Urgency
+from data.post_timers import Job
+from data.servers import PostFault, Server
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,8 +23,21 @@ class Panel:
     server: Server
     hidden: dict[int, str]
     now: datetime
-    zones: tuple[str, ...] = ()
-    """The zones to choose from, after a search that found several."""
+    fault: tuple[PostFault, int] | None
+    """What went wrong with the latest table, and in which channel."""
+
+
+@dataclass(frozen=True, slots=True)
+class SeasonEnd:
+    """What ending a season now would do."""
+
+    season: int
+    first_day: int
+    """Of the next season."""
+    final_at: datetime | None
+    """When the season's last daily closes, if it has not."""
+    channel_id: int
+    """Where its winners are named."""
 
 
 def _managed(actor: Actor) -> int:
@@ -28,6 +45,19 @@ def _managed(actor: Actor) -> int:
     if not actor.manages_server:
         raise Refusal(Reason.NOT_ADMIN)
     return server_id
+
+
+async def _put_and_reschedule(session: Session, server: Server, now: datetime) -> None:
+    await servers.put(session, tables.rescheduled(server, now))
+    await post_timers.wake(session, server.id, Job.POST)
+
+
+async def _season_end(session: Session, server: Server, actor: Actor, now: datetime) -> SeasonEnd:
+    first_day = await turning.next_season_day(session, server, now)
+    final = calendar.closes(first_day - 1, server.zone)
+    here = actor.channel_id if tables.allows_public(server, actor) else server.public_channels[0]
+    channel_id = server.post_channel_id if tables.wants_post(server) else None
+    return SeasonEnd(server.season, first_day, final if final > now else None, channel_id or here)
 
 
 @dataclass(frozen=True)
@@ -42,50 +72,123 @@ class Admin:
 
     async def barred_from_public(self, actor: Actor) -> tuple[int, ...]:
         """The channels where public games are allowed, if the actor's is not one of them."""
-        allowed = (await self.server(actor)).public_channels
-        return () if actor.channel_id in allowed or actor.parent_id in allowed else allowed
+        server = await self.server(actor)
+        return () if tables.allows_public(server, actor) else server.public_channels
 
     async def panel(self, actor: Actor) -> Panel:
-        hidden = await entries.hidden(self.database.reads, _managed(actor))
-        return Panel(await self.server(actor), hidden, self.clock())
+        session = self.database.reads
+        server = await servers.get(session, _managed(actor))
+        hidden = await entries.hidden(session, server.id)
+        return Panel(server, hidden, self.clock(), await tables.latest_fault(session, server))
 
-    async def _change(self, actor: Actor, change: Callable[[Server], Server]) -> Panel:
-        async with self.database.transaction(_managed(actor)) as session:
-            await servers.put(session, change(await servers.get(session, actor.server_id)))
-        return await self.panel(actor)
+    @asynccontextmanager
+    async def _locked(self, server_id: int) -> AsyncIterator[tuple[Session, Server]]:
+        async with self.database.transaction(server_id) as session:
+            yield session, await servers.get(session, server_id)
 
-    async def set(self, actor: Actor, **values: Any) -> Panel:
-        return await self._change(actor, lambda server: replace(server, **values))
+    async def set(self, actor: Actor, **values: Any) -> None:
+        """Change something that moves no timer."""
+        async with self._locked(_managed(actor)) as (session, server):
+            await servers.put(session, changed := replace(server, **values))
+            if changed.language != server.language:
+                await tables.refresh(session, server.id)
 
-    async def set_post(self, actor: Actor, **values: Any) -> Panel:
-        """Change something that moves the daily post."""
-        now = self.clock()
-        return await self._change(actor, lambda server: rescheduled(replace(server, post_fault=None, **values), now))
+    async def show_table(self, actor: Actor, shown: bool) -> None:
+        async with self._locked(_managed(actor)) as (session, server):
+            await _put_and_reschedule(session, replace(server, shows_table=shown), self.clock())
 
-    async def set_zone(self, actor: Actor, text: str) -> Panel:
-        _managed(actor)
-        zones = [text] if is_zone(text) else find_zones(text, self.clock())
-        if not zones:
-            raise Refusal(Reason.UNKNOWN_ZONE, typed=text)
-        if len(zones) > 1:
-            return replace(await self.panel(actor), zones=tuple(zones))
-        return await self.set_post(actor, zone=zones[0])
+    async def set_post_channel(self, actor: Actor, channel_id: int | None) -> Message | None:
+        """Today's table goes there at once. Returns the message that it replaces, if it was in another channel."""
+        async with self._locked(_managed(actor)) as (session, server):
+            now, moved = self.clock(), None
+            server = replace(server, post_channel_id=channel_id, post_fault=None)
+            if channel_id:
+                server = replace(server, shows_table=True)
+                table = DayTable(server.id, calendar.today_in(server, now), channel_id)
+                message = await messages.get(session, table.key)
+                if message is None or message.channel_id != channel_id or tables.never_arrived(message):
+                    server, moved = await tables.add(session, server, table), message
+            await _put_and_reschedule(session, server, now)
+        return moved
 
-    async def set_post_time(self, actor: Actor, text: str) -> Panel:
-        _managed(actor)
-        minute = read_minute(text)
+    async def set_zone(self, actor: Actor, text: str) -> list[str]:
+        """Only an exact name is saved. Otherwise this returns the zones that may be meant, likeliest first."""
+        server_id, now = _managed(actor), self.clock()
+        reading = read_zone(text, now)
+        if reading.exact is None:
+            if not reading.meanings:
+                raise Refusal(Reason.UNKNOWN_ZONE, typed=text)
+            return list(reading.meanings)
+        async with self._locked(server_id) as (session, server):
+            server = await turning.change_zone(session, server, reading.exact, now, posted_day=server.posted_day or 0)
+            await _put_and_reschedule(session, server, now)
+            await tables.refresh(session, server_id)
+            await post_timers.wake(session, server_id, Job.ROLE)
+        return []
+
+    async def set_post_time(self, actor: Actor, text: str) -> None:
+        server_id, minute = _managed(actor), read_minute(text)
         if minute is None:
             raise Refusal(Reason.UNREADABLE_TIME, typed=text)
-        return await self.set_post(actor, post_minute=minute)
+        async with self._locked(server_id) as (session, server):
+            await _put_and_reschedule(session, replace(server, post_minute=minute), self.clock())
 
-    async def end_season(self, actor: Actor, season: int) -> Panel:
+    async def set_champion_role(self, actor: Actor, role_id: int | None) -> None:
+        async with self._locked(_managed(actor)) as (session, server):
+            await servers.put(session, replace(server, champion_role_id=role_id, role_fault=None))
+            await post_timers.wake(session, server.id, Job.ROLE)
+
+    async def season_end(self, actor: Actor) -> SeasonEnd:
+        session = self.database.reads
+        return await _season_end(session, await servers.get(session, _managed(actor)), actor, self.clock())
+
+    async def end_season(self, actor: Actor, season: int) -> None:
         """Naming the season that ends makes a double click start only one."""
-        now = self.clock()
-        return await self._change(
-            actor, lambda s: replace(s, season=season + 1, season_started_at=now) if s.season == season else s
-        )
+        async with self._locked(_managed(actor)) as (session, server):
+            if server.season == season:
+                now = self.clock()
+                end = await _season_end(session, server, actor, now)
+                await servers.put(session, await turning.end_season(session, server, now))
+                if not actor.guest:
+                    await post_timers.wake(session, server.id, Job.SEASON, season, end.channel_id)
 
-    async def set_hidden(self, actor: Actor, user_id: int, name: str, hidden: bool) -> Panel:
-        if hidden or user_id in await entries.hidden(self.database.reads, _managed(actor)):
-            await entries.set_hidden(self.database.writes, _managed(actor), user_id, name, hidden)
-        return await self.panel(actor)
+    async def set_hidden(self, actor: Actor, user_id: int, name: str, hidden: bool) -> None:
+        async with self.database.transaction(server_id := _managed(actor), user_id) as session:
+            if hidden or user_id in await entries.hidden(session, server_id):
+                await entries.set_hidden(session, server_id, user_id, name, hidden)
+                await tables.refresh(session, server_id)
+                await tables.outdate_seasons(session, user_id)
+                await post_timers.wake(session, server_id, Job.ROLE)
+
+    async def observe(self, server_id: int, channel_ids: Collection[int], locale: str) -> None:
+        """Bring a server's settings in line with the channels and the language that it has on Discord."""
+
+        def observed(server: Server) -> Server:
+            kept = tuple(channel_id for channel_id in server.public_channels if channel_id in channel_ids)
+            if server.post_channel_id and server.post_channel_id not in channel_ids:
+                server = replace(server, post_fault=PostFault.CHANNEL_GONE, post_due_at=None)
+            # English is the default, and most servers then need no row.
+            unsaid = server.locale is None and locale.startswith("en")
+            return replace(server, public_channels=kept, locale=None if unsaid else locale)
+
+        if observed(known := await servers.get(self.database.reads, server_id)) != known:
+            async with self._locked(server_id) as (session, server):
+                await servers.put(session, observed(server))
+
+    async def bot_joined(self, server_id: int, channel_ids: list[int]) -> None:
+        """`channel_ids` are those that the bot may post in, best first."""
+        async with self._locked(server_id) as (session, server):
+            allowed = [
+                channel for channel in channel_ids if channel in server.public_channels or not server.public_channels
+            ]
+            if allowed:
+                await messages.post(session, WELCOME_MESSAGE.of(server_id), allowed[0], Urgency.POST)
+            if server.post_channel_id:
+                await _put_and_reschedule(session, server, self.clock())
+            if server.champion_role_id:
+                await post_timers.wake(session, server_id, Job.ROLE)
+
+    async def bot_left(self, server_id: int) -> None:
+        async with self._locked(server_id) as (session, server):
+            if server.post_due_at:
+                await servers.put(session, replace(server, post_due_at=None))

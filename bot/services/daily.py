@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import dataclass, replace
 
-from bot.services import calendar, jobs, lifecycle
+from bot.services import calendar, jobs, lifecycle, tables
 from bot.services.actor import Actor, Clock
 from bot.services.modes.daily import count_in
 from bot.services.refusals import Reason, Refusal
@@ -65,6 +65,7 @@ class Dailies:
                 turn = await lifecycle.begin(session, actor, record)
             if actor.server_id and record.result:
                 await count_in(session, actor, server, record)
+            await tables.offer(session, actor, day, now)
         return replace(turn, other_game=await self.unfinished(actor, day - 1))
 
     async def unfinished(self, actor: Actor, day: int) -> GameRecord | None:

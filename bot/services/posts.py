@@ -1,14 +1,94 @@
-"""What the bot posts in a server by itself."""
+"""What a server's tables show."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
-from bot.services.actor import Clock
-from bot.services.standings import Standings
-from data import Database
+from bot.locales import translatable
+from bot.services import calendar, jobs
+from bot.services.actor import Actor, Clock
+from bot.services.refusals import BaseReason, Reason, Refusal
+from bot.services.workers import Wait, Workers
+from data import Database, champions, day_tables, games, rankings, servers
+from data.champions import Title
+from data.periods import Period, Span
+from data.rankings import Day, Standing, Viewpoint
+from data.servers import Server
+from engine import Game
+
+TABLE_ROWS = 10
+_RECAP_ROWS = 1000
+
+
+class PostReason(BaseReason):
+    NO_BEST_GAME = translatable("No winning game of daily #{day} is stored in this server.")
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    server: Server
+    day: int
+    results: Day
+    streak: int
+    closes_at: datetime | None
+    """None once it has."""
+    unsealed: tuple[int, ...]
+    """Which of this day and the one before can have their best game shown."""
+    recap: Day | None
+    """The day before, once it has closed and if anyone finished it."""
+    titles: list[Title]
+    ping_role_id: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class BestGame:
+    day: int
+    player: Standing
+    game: Game
+    gif: bytes | None
+    """None for a player who reads text only."""
 
 
 @dataclass(frozen=True)
 class Posts:
     database: Database
     clock: Clock
-    standings: Standings
+    workers: Workers
+
+    async def table(self, server_id: int, day: int) -> Table | None:
+        reads, reports, now = self.database.reads, self.database.reports, self.clock()
+        if (stored := (await day_tables.of_server(reads, server_id)).get(day)) is None:
+            return None
+        server = await servers.get(reads, server_id)
+        closes = calendar.closes(day, server.zone)
+        streak = await rankings.server_streak(reports, server_id, day)
+        if not streak and now < closes:
+            streak = await rankings.server_streak(reports, server_id, day - 1)
+        return Table(
+            server=server,
+            day=day,
+            results=await rankings.of_day(reports, server_id, day, now, TABLE_ROWS),
+            streak=streak,
+            closes_at=closes if now < closes else None,
+            unsealed=tuple(shown for shown in (day - 1, day) if now >= calendar.unsealed_at(shown)),
+            recap=await rankings.of_day(reports, server_id, day - 1, now, _RECAP_ROWS) if stored.looks_back else None,
+            titles=[title for title in await champions.named_on(reads, server_id, day) if title.champions],
+            ping_role_id=stored.ping_role_id,
+        )
+
+    async def season(self, server_id: int, number: int) -> Title | None:
+        return await champions.title(self.database.reads, server_id, Span(Period.SEASON, number))
+
+    async def best_game(self, actor: Actor, day: int, wait: Wait | None = None) -> BestGame:
+        """The first game to reach a daily's highest score in the actor's server."""
+        server_id, reports = actor.server(), self.database.reports
+        if day >= calendar.sealed_days(self.clock()).start:
+            raise Refusal(Reason.SEALED)
+        record = await games.get(self.database.reads, await rankings.best_game(reports, server_id, day) or 0)
+        view = Viewpoint(user_id=record.user_id if record else 0, count=1)
+        player = (await rankings.daily(reports, server_id, Span(Period.TODAY, day), view)).own
+        if record is None or player is None:
+            raise Refusal(PostReason.NO_BEST_GAME, day=day)
+        game, gif = record.replay(), None
+        if not actor.preferences.text_only:
+            gif = await self.workers.run(jobs.replay, game, actor.preferences.theme, owner=actor.user_id, wait=wait)
+        return BestGame(day, player, game, gif)

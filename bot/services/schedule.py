@@ -1,82 +1,100 @@
-"""When daily posts fall due. It is all in the database, so downtime loses none."""
+"""The timed work behind a server's posts. Each job may run at any time, and returns when it is next due."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.services import calendar
+from bot.services import calendar, tables
 from bot.services.actor import Clock
-from bot.services.standings import Standings
-from data import Database, rankings, servers
-from data.rankings import Page
+from bot.services.champions import Champions, IsMember
+from data import Database, Session, champions, day_tables, messages, rankings, seasons, servers
+from data.champions import SEASON_MESSAGE
+from data.day_tables import TABLE_MESSAGE, DayTable
+from data.messages import Urgency
+from data.periods import Period, Span
 from data.servers import PostFault, Server
 
-_PODIUM_ROWS = 10
-_GRACE_MINUTES = calendar.GRACE.seconds // 60
+IDLE_DAYS = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Post:
-    server: Server
-    day: int
-    """The day whose post this is. It tells of the day before."""
-    today: int
-    results: Page
-    streak: int
-
-
-def _post_time(server: Server, day: int) -> datetime:
-    """Not before yesterday's last games have closed, so that the podium is final."""
-    return calendar.at(day, server.zone, max(server.post_minute, _GRACE_MINUTES))
-
-
-def _latest_day(server: Server, now: datetime) -> int:
-    today = calendar.today(now, server.zone)
-    return today if _post_time(server, today) <= now else today - 1
-
-
-def rescheduled(server: Server, now: datetime) -> Server:
-    """With its next post due. No day is posted twice, however the zone and the time are moved."""
-    if server.post_channel_id is None:
-        return replace(server, post_due_at=None)
-    day = max(_latest_day(server, now), server.posted_day or 0) + 1
-    return replace(server, post_due_at=_post_time(server, day))
+async def _idle(session: Session, server: Server, today: int) -> bool:
+    """Whether the last days' posts were for nothing. A day without one, as when the bot was down, does not count."""
+    played = await rankings.last_played(session, server.id, today) or 0
+    posts = [await messages.get(session, TABLE_MESSAGE.of(server.id, day)) for day in range(today - IDLE_DAYS, today)]
+    unplayed = played < today - IDLE_DAYS
+    return all(posts) and played != today and (unplayed or all(map(tables.never_arrived, posts)))
 
 
 @dataclass(frozen=True)
 class Schedule:
     database: Database
     clock: Clock
-    standings: Standings
 
-    async def next_due(self) -> datetime | None:
-        server = await servers.next_to_post(self.database.reads)
-        return server.post_due_at if server else None
+    @property
+    def champions(self) -> Champions:
+        return Champions(self.database, self.clock)
 
-    async def claim_post(self) -> Post | None:
-        """The next post that is due. It is marked as sent before it is, so that no crash can send it twice."""
-        now = self.clock()
-        while (server := await servers.next_to_post(self.database.reads)) and server.post_due_at:
-            if server.post_due_at > now:
-                break
-            day = _latest_day(server, now)
-            results = await self.standings.of_daily(server.id, day - 1, _PODIUM_ROWS)
-            streak = await rankings.server_streak(self.database.reports, server.id, day - 1)
-            async with self.database.transaction(server.id) as session:
-                if await servers.get(session, server.id) == server:
-                    claimed = replace(server, posted_day=day, post_fault=PostFault.UNCONFIRMED)
-                    await servers.put(session, rescheduled(claimed, now))
-                    return Post(server, day, calendar.today(now, server.zone), results, streak)
-        return None
-
-    async def report_post(self, post: Post, fault: PostFault | None, *, retry_at: datetime | None = None) -> None:
-        """Record how a claimed post went. `retry_at` is only for one that certainly did not reach Discord."""
-        async with self.database.transaction(post.server.id) as session:
-            server = await servers.get(session, post.server.id)
-            if server.post_channel_id != post.server.post_channel_id:
-                return
-            server = replace(server, post_fault=fault)
-            if retry_at:
-                server = replace(server, posted_day=post.server.posted_day, post_due_at=retry_at)
-            if fault is PostFault.CHANNEL_GONE:
-                server = replace(server, post_due_at=None)
+    async def post(self, server_id: int) -> datetime | None:
+        """Put up today's table once its time has come. A day that passed while the bot was down gets none."""
+        async with self.database.transaction(server_id) as session:
+            server, now = await servers.get(session, server_id), self.clock()
+            if server.post_due_at is None or server.post_channel_id is None:
+                return None
+            if await tables.latest_fault(session, server) == (PostFault.CHANNEL_GONE, server.post_channel_id):
+                server = replace(server, post_fault=PostFault.CHANNEL_GONE)
+            today, due = calendar.today_in(server, now), tables.rescheduled(server, now).post_due_at
+            if due and due <= now:
+                if today in await day_tables.of_server(session, server_id):
+                    server = replace(server, posted_day=today)
+                elif await _idle(session, server, today):
+                    await servers.put(session, replace(server, post_due_at=None))
+                    return None
+                else:
+                    table = DayTable(server_id, today, server.post_channel_id or 0, server.ping_role_id)
+                    server = await tables.add(session, server, table)
+            server = tables.rescheduled(server, now)
             await servers.put(session, server)
+        return server.post_due_at
+
+    async def _unnamed(self, server_id: int, day: int, is_member: IsMember) -> list[Span]:
+        """The week and the month before a day's, if they have champions that no table has shown."""
+        unnamed = []
+        for span in (Span.around(period, day).before for period in (Period.WEEK, Period.MONTH)):
+            if title := await self.champions.crown(server_id, span, is_member):
+                named_in = await messages.get(self.database.reads, TABLE_MESSAGE.of(server_id, title.day or 0))
+                if title.day is None or tables.never_arrived(named_in):
+                    unnamed.append(span)
+        return unnamed
+
+    async def table(self, server_id: int, day: int, is_member: IsMember) -> datetime | None:
+        """Post a table or bring it up to date, as yesterday closes, its own day closes, and each deal is unsealed."""
+        server, now = await servers.get(self.database.reads, server_id), self.clock()
+        table = (await day_tables.of_server(self.database.reads, server_id)).get(day)
+        looks_back = now >= calendar.closes(day - 1, server.zone)
+        unnamed = await self._unnamed(server_id, day, is_member) if table and looks_back > table.looks_back else []
+        async with self.database.transaction(server_id) as session:
+            if (table := (await day_tables.of_server(session, server_id)).get(day)) is None:
+                return None
+            if day > calendar.sealed_days(now)[-1]:
+                # A clock that was ahead made it, and that day must still get its own.
+                await day_tables.remove(session, table)
+                await tables.refresh(session, server_id)
+                return None
+            await day_tables.put(session, replace(table, looks_back=looks_back or table.looks_back))
+            for span in unnamed:
+                await champions.name_on(session, server_id, span, day)
+            await messages.outdate(session, table.key)
+            await messages.post(session, table.key, table.channel_id, Urgency.POST)
+        changes = (
+            at for shown in (day - 1, day) for at in (calendar.closes(shown, server.zone), calendar.unsealed_at(shown))
+        )
+        return min((at for at in changes if at > now), default=None)
+
+    async def season(self, server_id: int, number: int, channel_id: int, is_member: IsMember) -> datetime | None:
+        """Name a season's winners, once its last daily has closed."""
+        server = await servers.get(self.database.reads, server_id)
+        following = await seasons.get(self.database.reads, server_id, number + 1)
+        if following and (final := calendar.closes(following.first_day - 1, server.zone)) > self.clock():
+            return final
+        if await self.champions.crown(server_id, Span(Period.SEASON, number), is_member):
+            await messages.post(self.database.writes, SEASON_MESSAGE.of(server_id, number), channel_id, Urgency.POST)
+        return None

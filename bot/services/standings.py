@@ -161,10 +161,6 @@ class Standings:
             raise Refusal(Reason.NOT_ADMIN)
         return await self._ranking(actor, board, period, which, _EVERYONE)
 
-    async def of_daily(self, server_id: int, day: int, top: int, user_id: int = 0) -> Page:
-        view = Viewpoint(user_id=user_id, count=top)
-        return await rankings.daily(self.database.reports, server_id, Span(Period.TODAY, day), view)
-
     async def stats(self, actor: Actor, user_id: int) -> Stats:
         """One's own figures from everywhere; of another player, what counts in this server."""
         session, now, own = self.database.reports, self.clock(), user_id == actor.user_id

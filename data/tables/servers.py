@@ -1,6 +1,6 @@
 """Servers' settings."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Table, Text, true
+from sqlalchemy import BigInteger, Boolean, Column, Integer, Table, Text, true
 
 from data.tables.columns import ID, metadata
 
@@ -23,8 +23,5 @@ servers = Table(
     Column("shows_table", Boolean, nullable=False, server_default=true()),
     Column("ping_role_id", ID),
     Column("champion_role_id", ID),
-    Column("role_due_at", BigInteger),
     Column("role_fault", Text),
-    Index("servers_by_post", "post_due_at"),
-    Index("servers_by_role", "role_due_at"),
 )

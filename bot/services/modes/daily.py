@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.services import calendar, streaks
+from bot.services import calendar, streaks, tables
 from bot.services.actor import Actor
 from bot.services.modes.mode import Mode
 from bot.services.turn import Turn
@@ -45,7 +45,8 @@ class DailyResult:
 async def count_in(session: Session, actor: Actor, server: Server, record: GameRecord) -> None:
     """Enter a daily in a server where it is open."""
     await entries.name_member(session, server.id, actor.user_id, actor.name)
-    await entries.enter(session, record.id, server.id, calendar.closes(record.day or 0, server.zone))
+    if await entries.enter(session, record.id, server.id, calendar.closes(record.day or 0, server.zone)):
+        await tables.outdate(session, [server.id], actor.user_id, record.day or 0)
 
 
 class DailyMode(Mode):
@@ -78,6 +79,7 @@ class DailyMode(Mode):
         return last if record.expires_at and last > record.expires_at else None
 
     async def on_end(self, session: Session, record: GameRecord) -> None:
+        await tables.outdate(session, await entries.closes(session, record.id), record.user_id, record.day or 0)
         await entries.copy_result(session, record.id)
 
     async def aftermath(self, database: Database, actor: Actor, record: GameRecord, now: datetime) -> DailyResult:
@@ -102,7 +104,8 @@ class DailyMode(Mode):
             if await games.attempt(session, user_id, day) or await dailies.attempt_is_spent(session, user_id, day)
         ]
         hiding = await entries.hiding(session, user_id)
-        yield
+        async with tables.forgetting(session, user_id):
+            yield
         for day in spent:
             await dailies.spend_attempt(session, user_id, day)
         for server_id in hiding:

@@ -1,0 +1,90 @@
+"""What Discord lets the bot do in a server, and which roles it will hand out."""
+
+import discord
+
+from bot.screens.server import Access, Need, RoleReason
+from bot.services.admin import Panel
+from bot.services.refusals import Refusal
+
+_MODERATING = discord.Permissions.elevated() | discord.Permissions(
+    mention_everyone=True,
+    manage_nicknames=True,
+    manage_events=True,
+    mute_members=True,
+    deafen_members=True,
+    move_members=True,
+    view_audit_log=True,
+    pin_messages=True,
+)
+
+
+def missing_to_post(channel: discord.abc.GuildChannel | discord.Thread) -> list[Need]:
+    """Without Attach Files a post still goes, but with no pictures."""
+    has = channel.permissions_for(channel.guild.me)
+    needs = {Need.VIEW: has.view_channel, Need.SEND: has.send_messages}
+    if isinstance(channel, discord.Thread):
+        needs = {Need.VIEW: has.view_channel, Need.SEND_IN_THREADS: has.send_messages_in_threads}
+    elif isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+        needs[Need.CONNECT] = has.connect
+    return [need for need, granted in needs.items() if not granted]
+
+
+def may_attach(channel: discord.abc.GuildChannel | discord.Thread) -> bool:
+    return channel.permissions_for(channel.guild.me).attach_files
+
+
+def welcoming_channels(guild: discord.Guild) -> list[int]:
+    """Where the bot may post: first where Discord greets new members, then where everyone can talk, in their order."""
+
+    def rank(channel: discord.TextChannel) -> tuple[bool, bool]:
+        return channel != guild.system_channel, not channel.permissions_for(guild.default_role).send_messages
+
+    return [channel.id for channel in sorted(guild.text_channels, key=rank) if not missing_to_post(channel)]
+
+
+def moderates(role: discord.Role) -> bool:
+    """In the whole server, or by the settings of any one channel."""
+    granted = [role.permissions, *(channel.overwrites_for(role).pair()[0] for channel in role.guild.channels)]
+    return any(permissions.value & _MODERATING.value for permissions in granted)
+
+
+def access(guild: discord.Guild | None, panel: Panel) -> Access:
+    """`guild` is None where the bot is not in the server."""
+    if guild is None:
+        return Access(installed=False)
+    server, me = panel.server, guild.me
+    channel_id = server.post_channel_id or (panel.fault[1] if panel.fault else None)
+    channel = guild.get_channel_or_thread(channel_id or 0)
+    ping, champion = (guild.get_role(role_id or 0) for role_id in (server.ping_role_id, server.champion_role_id))
+    return Access(
+        installed=True,
+        channel_id=channel_id,
+        missing=missing_to_post(channel) if channel else (),
+        attaches=channel is None or may_attach(channel),
+        roles=frozenset(role.id for role in (ping, champion) if role),
+        pings=not (ping and channel) or ping.mentionable or channel.permissions_for(me).mention_everyone,
+        manages_roles=me.guild_permissions.manage_roles,
+        above_role=champion is None or champion < me.top_role,
+        role_moderates=champion is not None and moderates(champion),
+    )
+
+
+def check_ping_role(role: discord.Role | None) -> None:
+    if role and role.is_default():
+        raise Refusal(RoleReason.EVERYONE)
+
+
+def check_champion_role(admin: discord.Member, role: discord.Role | None) -> None:
+    """Nobody may have the bot hand out a role that they could not, or one that a good score should not earn."""
+    if not admin.guild_permissions.manage_roles:
+        raise Refusal(RoleReason.NOT_ROLE_MANAGER)
+    if role is None:
+        return
+    if role.is_default():
+        raise Refusal(RoleReason.EVERYONE)
+    if role.managed:
+        raise Refusal(RoleReason.MANAGED)
+    if moderates(role):
+        raise Refusal(RoleReason.MODERATING)
+    if admin.id != role.guild.owner_id and role >= admin.top_role:
+        raise Refusal(RoleReason.TOO_HIGH)

@@ -1,0 +1,125 @@
+"""What puts a day's table in a channel, and what outdates it. Each runs in its caller's transaction."""
+
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from datetime import datetime
+
+from bot.services import calendar
+from bot.services.actor import Actor
+from data import Session, champions, day_tables, entries, messages, post_timers, servers
+from data.champions import SEASON_MESSAGE
+from data.day_tables import TABLE_MESSAGE, DayTable
+from data.messages import Message, State
+from data.post_timers import Job
+from data.servers import PostFault, Server
+
+EARLIEST_POST = calendar.GRACE.seconds // 60
+"""In minutes after midnight. Yesterday's last games close then, and so its recap is final."""
+_KEPT = 5
+_FAULTS = {
+    State.CHANNEL_GONE: PostFault.CHANNEL_GONE,
+    State.FORBIDDEN: PostFault.FORBIDDEN,
+    State.UNCONFIRMED: PostFault.UNCONFIRMED,
+}
+
+
+def post_minute(server: Server) -> int:
+    return max(server.post_minute, EARLIEST_POST)
+
+
+def allows_public(server: Server, actor: Actor) -> bool:
+    allowed = server.public_channels
+    return not allowed or actor.channel_id in allowed or actor.parent_id in allowed
+
+
+def wants_post(server: Server) -> bool:
+    return bool(server.shows_table and server.post_channel_id and server.post_fault is not PostFault.CHANNEL_GONE)
+
+
+def rescheduled(server: Server, now: datetime) -> Server:
+    """With its next post due: today's until it is there, even if its time has passed."""
+    if not wants_post(server):
+        return replace(server, post_due_at=None)
+    today = calendar.today_in(server, now)
+    day = today + 1 if server.posted_day == today else today
+    return replace(server, post_due_at=calendar.at(day, server.zone, post_minute(server)))
+
+
+def never_arrived(message: Message | None) -> bool:
+    """Whether Discord refused it, or took it away with its channel."""
+    return bool(message and message.message_id is None and message.state in (State.FORBIDDEN, State.CHANNEL_GONE))
+
+
+async def latest_fault(session: Session, server: Server) -> tuple[PostFault, int] | None:
+    """What went wrong with the post or the latest table, and in which channel."""
+    if server.post_fault and server.post_channel_id:
+        return server.post_fault, server.post_channel_id
+    message = await messages.get(session, TABLE_MESSAGE.of(server.id, server.posted_day or 0))
+    if message is None or server.post_channel_id not in (None, message.channel_id):
+        return None
+    # A message is unconfirmed while it is on its way, and then still due.
+    fault = None if message.state is State.UNCONFIRMED and message.due_at else _FAULTS.get(message.state)
+    return fault and (fault, message.channel_id)
+
+
+async def add(session: Session, server: Server, table: DayTable) -> Server:
+    """Have a table posted, in place of any that its day had. The caller stores the server that this returns."""
+    await messages.remove(session, table.key)
+    await day_tables.put(session, table)
+    await post_timers.wake(session, server.id, Job.TABLE, table.day)
+    for old in list((await day_tables.of_server(session, server.id)).values())[:-_KEPT]:
+        await day_tables.remove(session, old)
+    return replace(server, posted_day=table.day, post_fault=None)
+
+
+async def refresh(session: Session, server_id: int) -> None:
+    """After a change that any of a server's tables may show."""
+    for day in await day_tables.of_server(session, server_id):
+        await post_timers.wake(session, server_id, Job.TABLE, day)
+
+
+async def outdate(session: Session, server_ids: Iterable[int], user_id: int, day: int) -> None:
+    """A player has begun or ended a daily in these servers. The next day's table shows it too, as its recap."""
+    # In order, so that two players' transactions never wait for each other's rows.
+    for server_id in sorted(server_ids):
+        if user_id not in await entries.hidden(session, server_id):
+            for shown_on in (day, day + 1):
+                await messages.outdate(session, TABLE_MESSAGE.of(server_id, shown_on))
+
+
+async def offer(session: Session, actor: Actor, day: int, now: datetime) -> None:
+    """Opening the daily puts up its table, or resumes a paused post. The transaction locks the actor's server."""
+    if actor.server_id is None or actor.guest:
+        return
+    server = await servers.get(session, actor.server_id)
+    if not server.shows_table or day != calendar.today_in(server, now):
+        return
+    if server.post_channel_id:
+        if server.post_due_at is None and wants_post(server):
+            await servers.put(session, rescheduled(server, now))
+            await post_timers.wake(session, server.id, Job.POST)
+    # A hidden player's table would be empty, and tell that they play.
+    elif allows_public(server, actor) and actor.user_id not in await entries.hidden(session, server.id):
+        table = DayTable(server.id, day, actor.channel_id)
+        had_one = server.posted_day == day or day in await day_tables.of_server(session, server.id)
+        if not had_one or never_arrived(await messages.get(session, table.key)):
+            await servers.put(session, await add(session, server, table))
+
+
+async def outdate_seasons(session: Session, user_id: int) -> None:
+    for server_id, number in await champions.seasons_won(session, user_id):
+        await messages.outdate(session, SEASON_MESSAGE.of(server_id, number))
+
+
+@asynccontextmanager
+async def forgetting(session: Session, user_id: int) -> AsyncIterator[None]:
+    """Around the removal of a player's rows: their name leaves the tables, and their champion role is taken back."""
+    for server_id in sorted(await entries.servers_of(session, user_id)):
+        await refresh(session, server_id)
+    await outdate_seasons(session, user_id)
+    held = await champions.held_by(session, user_id)
+    yield
+    for holder in held:
+        await champions.hold(session, replace(holder, erased=True))
+        await post_timers.wake(session, holder.server_id, Job.ROLE)

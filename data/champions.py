@@ -1,0 +1,124 @@
+"""The winners of weeks, months and seasons, and the players to whom the bot gave the champion role."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, Table, and_, bindparam, delete, false, func, select, update
+
+from data.backends.session import Row, Session
+from data.backends.statement import Statement, insertion
+from data.messages import Topic, Urgency
+from data.periods import Period, Span
+from data.tables.posts import champions, role_holders, titles
+from data.tables.rankings import members
+
+SEASON_MESSAGE = Topic("season", Urgency.TABLE, timedelta(seconds=5))
+
+
+@dataclass(frozen=True, slots=True)
+class Champion:
+    user_id: int
+    name: str | None
+    points: int
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    span: Span
+    day: int | None
+    """Of the table that names it."""
+    champions: list[Champion]
+    """Without those who were hidden or deleted their data since."""
+
+
+@dataclass(frozen=True, slots=True)
+class Holder:
+    server_id: int
+    user_id: int
+    role_id: int
+    erased: bool = False
+    """Whether the player deleted their data, and this is kept only to take the role back."""
+
+
+def _is_title(table: Table) -> ColumnElement[bool]:
+    c = table.c
+    return and_(c.server_id == bindparam("server"), c.period == bindparam("of_period"), c.number == bindparam("span"))
+
+
+_c, _h = champions.c, role_holders.c
+_ADD_TITLE = insertion(titles)
+_ADD_CHAMPION = insertion(champions)
+_TITLE = Statement(select(titles).where(_is_title(titles)))
+_NAME_ON = Statement(update(titles).where(_is_title(titles)).values(day=bindparam("on_day")))
+_NAMED_ON = Statement(select(titles).where(titles.c.server_id == bindparam("server"), titles.c.day == bindparam("day")))
+_CHAMPIONS = Statement(
+    select(_c.user_id, members.c.name, _c.points)
+    .outerjoin(members, and_(members.c.user_id == _c.user_id, members.c.server_id == _c.server_id))
+    .where(_is_title(champions), ~func.coalesce(members.c.hidden, false()))
+    .order_by(_c.user_id)
+)
+_SEASONS_WON = Statement(
+    select(_c.server_id, _c.number).where(_c.user_id == bindparam("user_id"), _c.period == Period.SEASON.value)
+)
+_HOLD = insertion(role_holders, update=["erased"])
+_HOLDERS = Statement(select(role_holders).where(_h.server_id == bindparam("server_id")))
+_HELD = Statement(select(role_holders).where(_h.user_id == bindparam("user_id")))
+_RELEASE = Statement(
+    delete(role_holders).where(*(column == bindparam(column.name) for column in role_holders.primary_key))
+)
+
+
+def _at(server_id: int, span: Span) -> dict[str, object]:
+    return {"server": server_id, "of_period": span.period.value, "span": span.number}
+
+
+async def _title(session: Session, row: Row) -> Title:
+    span = Span(Period(row.period), row.number)
+    found = await session.run(_CHAMPIONS, **_at(row.server_id, span))
+    return Title(span, row.day, [Champion(won.user_id, won.name, won.points) for won in found])
+
+
+async def title(session: Session, server_id: int, span: Span) -> Title | None:
+    row = await session.first(_TITLE, **_at(server_id, span))
+    return None if row is None else await _title(session, row)
+
+
+async def named_on(session: Session, server_id: int, day: int) -> list[Title]:
+    return [await _title(session, row) for row in await session.run(_NAMED_ON, server=server_id, day=day)]
+
+
+async def add(session: Session, server_id: int, span: Span, winners: Iterable[Champion]) -> None:
+    key = {"server_id": server_id, "period": span.period.value, "number": span.number}
+    await session.run(_ADD_TITLE, **key, day=None)
+    for winner in winners:
+        await session.run(_ADD_CHAMPION, **key, user_id=winner.user_id, points=winner.points)
+
+
+async def name_on(session: Session, server_id: int, span: Span, day: int) -> None:
+    await session.run(_NAME_ON, **_at(server_id, span), on_day=day)
+
+
+async def seasons_won(session: Session, user_id: int) -> list[tuple[int, int]]:
+    """Each as its server's ID and its number."""
+    return [(row.server_id, row.number) for row in await session.run(_SEASONS_WON, user_id=user_id)]
+
+
+def _holders(rows: Iterable[Row]) -> list[Holder]:
+    return [Holder(row.server_id, row.user_id, row.role_id, bool(row.erased)) for row in rows]
+
+
+async def holders(session: Session, server_id: int) -> list[Holder]:
+    return _holders(await session.run(_HOLDERS, server_id=server_id))
+
+
+async def held_by(session: Session, user_id: int) -> list[Holder]:
+    return _holders(await session.run(_HELD, user_id=user_id))
+
+
+async def hold(session: Session, holder: Holder) -> None:
+    await session.run(_HOLD, **asdict(holder))
+
+
+async def release(session: Session, holder: Holder) -> None:
+    await session.run(_RELEASE, **asdict(holder))
