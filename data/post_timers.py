@@ -46,7 +46,7 @@ _UNTIL, _NOW = bindparam("until", type_=BigInteger), bindparam("now", type_=BigI
 
 
 def _wake(dialect: Dialect) -> ClauseElement:
-    named = {name: bindparam(name) for name in ("server_id", "job", "number", "channel_id")}
+    named: dict[str, object] = {name: bindparam(name) for name in ("server_id", "job", "number", "channel_id")}
     insert = for_dialect(dialect, post_timers).values(**named, due_at=0, set_at=0, running=false(), again=false())
     # A job that is running may have read too early, so it runs again afterwards.
     changes = {"due_at": case((_t.running, _t.due_at), else_=0), "again": true()}

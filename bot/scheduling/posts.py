@@ -61,7 +61,7 @@ class PostTimers(Source):
         if misplaced := await post_timers.set_by_a_wrong_clock(session, now):
             return misplaced, now
         timer = await post_timers.next_due(session)
-        return timer and (timer, timer.due_at)
+        return (timer, timer.due_at) if timer else None
 
     async def next_due(self) -> datetime | None:
         found = await self._next()

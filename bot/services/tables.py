@@ -60,7 +60,7 @@ async def latest_fault(session: Session, server: Server) -> tuple[PostFault, int
         return None
     # A message is unconfirmed while it is on its way, and then still due.
     fault = None if message.state is State.UNCONFIRMED and message.due_at else _FAULTS.get(message.state)
-    return fault and (fault, message.channel_id)
+    return (fault, message.channel_id) if fault else None
 
 
 async def add(session: Session, server: Server, table: DayTable) -> Server:

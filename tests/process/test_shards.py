@@ -1,4 +1,4 @@
-"""Daily posts across kills, and two processes on one PostgreSQL."""
+"""The day's table across kills, and two processes on one PostgreSQL."""
 
 import asyncio
 from collections import Counter
@@ -7,7 +7,8 @@ from dataclasses import replace
 from sqlalchemy import select, update
 
 from data.tables.games import games
-from data.tables.servers import servers
+from data.tables.messages import messages
+from data.tables.posts import post_timers
 from data.upkeep.maintenance import maintenance
 from tests.loopback import POST, Place, Player, eventually
 from tests.loopback.crowd import game_of
@@ -22,48 +23,45 @@ async def turn_on_posts(admin: Player) -> None:
     await admin.choose(panel, menu, str(admin.place.channel_id))
 
 
-async def make_posts_due(target: str) -> None:
-    """Stands in for waiting until tomorrow."""
+async def wake_timers(target: str) -> None:
+    """Stands in for a time at which every server has something due."""
     async with maintenance(target, write=True) as connection:
-        await connection.execute(update(servers).values(post_due_at=1))
+        await connection.execute(update(post_timers).values(due_at=1))
 
 
-async def posts_settled(target: str) -> None:
-    """Wait until no post is due, and Discord's answers are recorded."""
+async def settled(target: str) -> None:
+    """Wait until nothing is due, and Discord's answers are recorded."""
 
-    async def settled() -> bool:
+    async def idle() -> bool:
         async with maintenance(target, write=False) as connection:
-            rows = (await connection.execute(select(servers))).all()
-        return all(row.post_due_at > 1 and not row.post_fault for row in rows)
+            timers = (await connection.execute(select(post_timers))).all()
+            due = (await connection.execute(select(messages).where(messages.c.due_at.is_not(None)))).all()
+        return not due and all(timer.due_at > 1 and not timer.running for timer in timers)
 
-    await eventually(settled)
+    await eventually(idle)
 
 
 def posts_by_channel(discord) -> Counter[int]:
     return Counter(post.channel_id for post in discord.posts)
 
 
-async def test_a_kill_in_mid_send_does_not_send_the_post_again(discord, bot, sqlite_file):
-    target = str(sqlite_file)
-    discord.gateway.servers = places = [Place.server(number) for number in range(2)]
-    first, second = (Player(discord, place, admin=True) for place in places)
-    await turn_on_posts(first)
-    await make_posts_due(target)
+async def test_a_kill_in_mid_send_does_not_send_the_table_again(discord, bot, sqlite_file):
+    first, second = (Player(discord, place, admin=True) for place in discord.gateway.servers)
     unanswered = discord.fail(POST, carried_out=True)
-    await first.command("server")
+    await turn_on_posts(first)
     await eventually(lambda: unanswered.hits)
     await bot.kill()
+    # Stands in for waiting until the dead process's claim has run out.
+    async with maintenance(str(sqlite_file), write=True) as connection:
+        await connection.execute(update(messages).values(due_at=0, not_before=0))
+    await wake_timers(str(sqlite_file))
 
     await bot.start()
+    await settled(str(sqlite_file))
     assert "did not confirm the last post" in (await first.command("server")).text
-    # Posts go out oldest first, so once a later one has arrived, a repeat of the first would have too.
     await turn_on_posts(second)
-    async with maintenance(target, write=True) as connection:
-        await connection.execute(update(servers).where(servers.c.id == places[1].server_id).values(post_due_at=2))
-    await bot.stop()
-    await bot.start()
-    await eventually(lambda: places[1].channel_id in posts_by_channel(discord))
-    assert posts_by_channel(discord) == {place.channel_id: 1 for place in places}
+    await settled(str(sqlite_file))
+    assert posts_by_channel(discord) == {player.place.channel_id: 1 for player in (first, second)}
 
 
 @postgres_only
@@ -87,13 +85,13 @@ async def test_two_processes_act_as_one_bot(discord, host, database_target):
     await ada.finish(replies[0])
     assert not (await ada_elsewhere.command("daily")).safe_cells
 
-    admins = [Player(discord, place, admin=True) for place in places]
-    await asyncio.gather(*map(turn_on_posts, admins))
-    await make_posts_due(database_target)
-    # `/server` has its process look at the schedule, so both go for the same posts at the same moment.
-    await asyncio.gather(*(admin.command("server") for admin in admins[:2]))
-    await posts_settled(database_target)
+    # Each process wakes for its own servers' changes, and then goes for all that is due.
+    await wake_timers(database_target)
+    await asyncio.gather(*(turn_on_posts(Player(discord, place, admin=True)) for place in places))
+    await settled(database_target)
     assert posts_by_channel(discord) == {place.channel_id: 1 for place in places}
+    for post in discord.posts[:2]:
+        assert f"{ada.name} · " in discord.messages[post.id].text
 
     board = await ada.command("play")
     await bots[0].kill()
