@@ -13,7 +13,7 @@ from engine import CARDS, Board, Cell, Pile
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 _QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
-_SEQUENCE = "window.simcordPreview.lastAction?.sequence ?? 0"
+_LAST_ACTION = "window.simcordPreview?.lastAction"
 
 
 class Phone:
@@ -25,21 +25,31 @@ class Phone:
         """The newest message."""
         return self.page.locator("article.channel-message").last
 
-    async def _settle(self, after: int = -1) -> None:
+    async def _settle(self, after: str = "none") -> None:
+        """Until the page is at rest, and its last action is another than the one with this ID."""
+        done = f"window.simcordPreview?.ready && ({_LAST_ACTION}?.requestId ?? '') != '{after}'"
         # Polled from here, because the page forbids the `eval` that Playwright's own waiting needs.
         async with asyncio.timeout(120):
-            while not await self.page.evaluate(f"window.simcordPreview?.ready && ({_SEQUENCE}) > {after}"):
+            while not await self.page.evaluate(done):
                 await asyncio.sleep(0.05)
 
     async def _press(self, control: Locator) -> None:
-        before = await self.page.evaluate(_SEQUENCE)
-        await control.click()
-        await self._settle(before)
+        """The page refuses a tap that crosses a refresh on its way, so that one is made again."""
+        for _ in range(5):
+            before = await self.page.evaluate(f"{_LAST_ACTION}?.requestId ?? ''")
+            await control.click()
+            await self._settle(before)
+            if not await self.page.evaluate(f"{_LAST_ACTION}?.rejected"):
+                return
+            await asyncio.sleep(1)
+        raise AssertionError(f"The page keeps refusing: {await self.page.evaluate(_LAST_ACTION)}")
 
     async def slash(self, command: str, **options: str) -> None:
         await self.page.locator("#channel-composer-input").fill(f"/{command}")
         await self.page.get_by_role("option").filter(has_text=f"/{command}").first.click()
-        for name, value in options.items():
+        for number, (name, value) in enumerate(options.items()):
+            if number:
+                await self.page.get_by_text(re.compile(r"^\+\d+ more$")).click()
             await self.page.locator(f'.command-suggestion[data-value="{name}"]').click()
             await self.page.keyboard.type(value)
         await self._press(self.page.locator("#send-message"))

@@ -45,7 +45,7 @@ def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
 def _honour(t: Words, ending: Ending) -> str | None:
     """It names no earlier score, because a public board must not give away that of a duel which is still going."""
     if ending.first_win:
-        return t("🏅 **Your first win,** and so a personal best!")
+        return t("🏅 **First win:** a personal best!")
     return t("🏅 **A new personal best!**") if ending.personal_best else None
 
 
