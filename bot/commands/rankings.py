@@ -101,5 +101,6 @@ async def export(ctx: Context, board: Leaderboard, period: Period, which: int) -
 @slash("stats", translatable("Games, scores and streaks"), player=translatable("Whose figures; your own if left out"))
 async def stats(ctx: Context, player: discord.User | None = None) -> Screen:
     whose = player or ctx.interaction.user
-    found = await ctx.services.standings.stats(ctx.actor, whose.id)
-    return await ctx.draw(lambda: stats_screen(ctx.viewer, whose.display_name, found, whose.id == ctx.actor.user_id))
+    own, found = whose.id == ctx.actor.user_id, await ctx.services.standings.stats(ctx.actor, whose.id)
+    accuracies = await ctx.services.reviewing.accuracies.trend(whose.id) if own else []
+    return await ctx.draw(lambda: stats_screen(ctx.viewer, whose.display_name, found, own, accuracies))

@@ -1,9 +1,13 @@
 """A player's figures."""
 
+from collections.abc import Sequence
+
 from bot.locales import Words
+from bot.screens.accuracy import trend_lines
 from bot.screens.actions import Action
 from bot.screens.parts import Screen, Style, button, lines, row, small
 from bot.screens.plain import plain
+from bot.screens.puzzle import puzzle_level
 from bot.screens.viewer import Viewer
 from bot.services.standings import Stats
 from data.duels import Rivalry
@@ -20,7 +24,7 @@ def _rivalry(t: Words, rivalry: Rivalry) -> str:
     )
 
 
-def stats_screen(viewer: Viewer, name: str, stats: Stats, own: bool) -> Screen:
+def stats_screen(viewer: Viewer, name: str, stats: Stats, own: bool, accuracies: Sequence[int] = ()) -> Screen:
     t, figures = viewer.t, stats.figures
     heading, rivalries = f"## {plain(name)}", [_rivalry(t, rivalry) for rivalry in stats.rivalries]
     if own:
@@ -34,7 +38,9 @@ def stats_screen(viewer: Viewer, name: str, stats: Stats, own: bool) -> Screen:
         return Screen([lines(heading, hidden, *rivalries)], framed=True)
     if not figures.games:
         invitation = row(button(t("Play the daily"), Action.DAILY.id(), Style.PRIMARY)) if own else None
-        text = lines(heading, hidden, t("No ranked games yet."), *rivalries, small(scope))
+        text = lines(
+            heading, hidden, t("No ranked games yet."), puzzle_level(t, stats.puzzles), *rivalries, small(scope)
+        )
         return Screen([text, invitation], framed=True)
     scores = ", ".join(t("lost") if score is None else str(score) for score in figures.latest)
     text = lines(
@@ -51,6 +57,8 @@ def stats_screen(viewer: Viewer, name: str, stats: Stats, own: bool) -> Screen:
             best="–" if figures.best is None else figures.best,
         ),
         t("Daily streak **{streak}** · longest **{longest}**", streak=stats.streak, longest=stats.longest_streak),
+        trend_lines(viewer, accuracies),
+        puzzle_level(t, stats.puzzles),
         *rivalries,
     )
     described = t("Latest scores, oldest first: {scores}.", scores=scores)

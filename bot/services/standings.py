@@ -8,10 +8,11 @@ from bot.locales import translatable
 from bot.services import calendar, streaks
 from bot.services.actor import Actor, Clock
 from bot.services.refusals import BaseReason, Reason, Refusal
-from data import Database, duels, entries, history, rankings, seasons, servers
+from data import Database, duels, entries, history, puzzles, rankings, seasons, servers
 from data.duels import Rivalry
 from data.history import Figures
 from data.periods import Period, Span
+from data.puzzles import Progress
 from data.rankings import FORM_DAYS, Page, Viewpoint
 from data.seasons import Season
 from data.servers import Server
@@ -101,6 +102,8 @@ class Stats:
     rivalries: list[Rivalry]
     hidden: bool = False
     """Whether this is another player, who is left out of the server's rankings. Only an admin gets their figures."""
+    puzzles: Progress | None = None
+    """One's own."""
 
 
 @dataclass(frozen=True)
@@ -167,7 +170,8 @@ class Standings:
         rivalries = await duels.rivalries(session, actor.user_id, None if own else user_id, actor.place_id)
         if own:
             streak = await streaks.everywhere(session, user_id, now, actor.server_id)
-            return Stats(await history.figures(session, user_id), streak.current, streak.longest, rivalries)
+            figures, progress = await history.figures(session, user_id), await puzzles.progress(session, user_id)
+            return Stats(figures, streak.current, streak.longest, rivalries, puzzles=progress)
         hidden = actor.server_id is not None and user_id in await entries.hidden(session, actor.server_id)
         if actor.server_id is None or (hidden and not actor.manages_server):
             return Stats(Figures(), 0, 0, rivalries, hidden)

@@ -2,6 +2,8 @@ import json
 import logging
 import re
 
+from bot.services.actor import Actor
+from data import dailies, games, servers
 from engine import Card, Cell, Game, deal
 from render import board_png
 from tests.bot.conftest import DAY, daily_game
@@ -33,6 +35,7 @@ async def test_a_finished_daily_shows_par_standings_and_the_next_one(world):
     await finished(world.one)
     await world.restart()
     shown = await world.one.slash("daily")
+    assert text(shown).index("**Place 1 of 2** here · ahead of 1 player\n") < text(shown).index("Par for")
     for expected in [
         "is **20**",
         "Streak: 1 day",
@@ -42,6 +45,9 @@ async def test_a_finished_daily_shows_par_standings_and_the_next_one(world):
     ]:
         assert expected in text(shown)
     assert "Retry as practice" not in buttons(shown)
+    assert "· place 1 of 2 ·" in text(await world.one.click(shown, "Share"))
+    world.clock.advance(days=2)
+    assert f"Daily #{DAY} · Tue 10 March 2026\n🥇 One" in text(await world.one.click(shown, "Rankings"))
 
 
 async def test_share_is_copyable_text_whose_button_starts_the_readers_daily(world):
@@ -75,13 +81,45 @@ async def test_earlier_dailies_are_practice_and_others_say_when_they_open(world)
     assert "no such daily" in text(await world.one.slash("daily", date="9999-12-31"))
     assert "can’t read" in text(await world.one.slash("daily", date="some day"))
     world.clock.advance(hours=12)
-    assert "practice <t:1773232200:R>" in text(await world.one.slash("daily", date="yesterday"))
+    sealed = await world.two.slash("daily", date="yesterday")
+    assert "practice <t:1773232200:R>" in text(sealed)
+    assert f"Practice on daily #{DAY - 1}" in text(await world.two.click(sealed, f"Practise #{DAY - 1}"))
+
+
+async def test_an_old_dailys_best_line_needs_no_game(world):
+    game = daily_game(DAY - 1)
+    await dailies.set_line(world.database.writes, DAY - 1, game.moves)
+    await world.services.accounts.prefer(Actor(world.one.id, "One", 5), text_only=True)
+    sealed = await world.one.slash("daily", best_line=True)
+    assert "still being played" in text(sealed)
+    for shown in (
+        await world.one.click(sealed, f"Best line of #{DAY - 1}"),
+        await world.one.slash("daily", date="yesterday", best_line=True),
+    ):
+        assert f"score {game.score}, with the whole deck known" in text(shown)
+    assert not await games.has_any(world.database.reads, world.one.id)
+
+
+async def test_a_daily_from_history_counts_here_or_says_that_it_does_not(world):
+    async def from_history(player, server_id):
+        turn = await world.services.dailies.open(Actor(player.id, player.actor.name, 5, server_id))
+        return await player.pick(await player.slash("history"), "open", str(turn.record.id))
+
+    shown = await from_history(world.one, 200)
+    assert "does not count" not in text(shown)
+    assert "first here to finish" in text(await world.one.resign())
+    assert "One · lost" in text(await world.one.slash("leaderboard"))
+
+    await servers.put(world.database.writes, servers.Server(300, "Pacific/Auckland"))
+    assert "does not count here" in text(await from_history(world.two, 300))
+    assert "does not count in this server" in text(await world.two.resign())
 
 
 async def test_a_date_that_could_be_either_way_round_asks(world):
     asked = await world.one.slash("daily", date="3/8")
     assert list(buttons(asked)) == ["Mon 3 Aug 2026 · #215", "Sun 8 Mar 2026 · #67"]
     assert "Practice on" in text(await world.one.click(asked, "Sun 8 Mar 2026 · #67"))
+    assert list(buttons(await world.one.slash("daily", date="yesturday"))) == ["Mon 9 Mar 2026 · #68"]
     assert [choice["value"] for choice in await world.one.suggestions("daily", "date", "2/3")] == [
         "2026-03-02",
         "2026-02-03",

@@ -1,10 +1,17 @@
 import asyncio
+import csv
+import io
 from dataclasses import replace
 
+import pytest
+
+from bot.screens.spreadsheet import as_text
 from bot.services.actor import Actor
-from tests.bot.conftest import DAY, daily_game
+from data import entries
+from tests.bot.conftest import DAY, daily_game, stock_dailies
 from tests.bot.reading import alt_texts, buttons, menus, text
-from tests.bot.services.playing import win_daily
+from tests.bot.services.playing import play, win_daily
+from tests.samples import WINS
 
 NAMES = ["@everyone", "**x** <@1> https://a.example", "مرحبا بالعالم", "👩‍👩‍👧‍👦" * 8, "\u202eevil", "_" * 32, "# big"]
 
@@ -62,6 +69,93 @@ async def test_stats_of_another_player_show_only_this_server(world):
     assert "Games **1**" in text(seen)
     assert "streak **1** · longest **1**" in text(seen)
     assert "No ranked games yet" in text(await world.two.slash("stats"))
+
+
+def seat(world, player):
+    return Actor(player.id, player.actor.name, world.channel.id, world.guild.id)
+
+
+async def test_the_past_is_a_step_or_a_date_away(world):
+    await stock_dailies(world.database, [59])
+    world.clock.advance(days=-10)
+    await win_daily(world.services, seat(world, world.two))
+    world.clock.advance(days=10)
+    await win_daily(world.services, seat(world, world.one))
+
+    shown = await world.one.click(await world.one.slash("leaderboard", period="month"), "‹ Feb")
+    assert text(shown).startswith(f"## Daily · February 2026\n🥇 Two · **{daily_game(59).score}** (1/1 won)\n-#")
+    assert [label for label in buttons(shown) if "‹" in label or "›" in label] == ["Mar ›"]
+    shown = await world.one.pick(shown, "spanboard", "best")
+    assert "Best · February 2026\n🥇 Two" in text(shown)
+    assert "Best · This month\n🥇 One" in text(await world.one.click(shown, "Mar ›"))
+
+    assert "Week of 23 February 2026\n🥇 Two" in text(await world.one.slash("leaderboard", period="week", date="#55"))
+    shown = await world.one.click(await world.one.slash("leaderboard", date="yesturday"), "Mon 9 Mar 2026 · #68")
+    assert "Daily #68 · Mon 9 March 2026\nNobody is on this board." in text(shown)
+    assert "Practice on daily #68" in text(await world.one.click(shown, "Practise #68"))
+    assert "no such daily" in text(await world.one.slash("leaderboard", date="tomorrow"))
+    assert "A date goes with" in text(await world.one.slash("leaderboard", board="streak", date="yesterday"))
+
+
+async def test_form_is_the_points_of_up_to_ten_games(world, deals):
+    at, game = seat(world, world.one), daily_game(0)
+    deals += [WINS[0]["code"], "lost"]
+    await play(world.services, at, await world.services.dealing.play(at), game.moves)
+    await world.services.playing.resign(at, await world.services.dealing.play(at), sure=True)
+    assert f"One · **{game.score}** points (2 of 10 games)" in text(await world.one.slash("leaderboard", board="form"))
+
+
+async def test_an_admin_exports_every_page_but_hidden_players(world):
+    await crowd(world, 12)
+    await win_daily(world.services, Actor(2**62 + 1, "Zoë", world.channel.id, world.guild.id))
+    await entries.set_hidden(world.database.writes, world.guild.id, 3, "Three", True)
+    assert "Export" not in buttons(await world.one.slash("leaderboard"))
+    boss = world.join("Boss", admin=True)
+    shown = await boss.slash("leaderboard", period="month")
+    assert "Manage Server" in text(await world.one.click(shown, "Export"))
+
+    sent = await boss.click(shown, "Export")
+    [file] = sent.response.attachments
+    data = await file.read()
+    assert (sent.ephemeral, file.filename, data[:3]) == (True, "foursquare-daily-2026-03.csv", b"\xef\xbb\xbf")
+    head, *rows = csv.reader(io.StringIO(data.decode("utf-8-sig")))
+    assert (head, len(rows)) == (["Place", "Name", "Discord ID", "Points", "Wins", "Games"], 12)
+    assert rows[-1] == ["1", "Zoë", '="4611686018427387905"', str(daily_game(DAY).score), "1", "1"]
+
+    await world.services.accounts.prefer(seat(world, boss), language="nl")
+    [file] = (await boss.click(await boss.slash("leaderboard", board="streak"), "Exporteer")).response.attachments
+    assert (await file.read()).decode("utf-8-sig").startswith("Plaats;Naam;Discord-ID;Dagen\r\n1;")
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        ("Zoë de Wit", "Zoë de Wit"),
+        ("=1+1", '="=1+1"'),
+        ("-x", '="-x"'),
+        ("007", '="007"'),
+        ("May 4", '="May 4"'),
+        ("True", '="True"'),
+        ('"&A1&"', '="""&A1&"""'),
+        ("a;=1+1", '="a;"&"=1+1"'),
+    ],
+)
+def test_a_spreadsheet_gets_each_name_as_text(name, cell):
+    assert as_text(name) == cell
+
+
+async def test_a_hidden_players_stats_say_so_and_only_an_admin_sees_them(world):
+    await win_daily(world.services, seat(world, world.one))
+    await entries.set_hidden(world.database.writes, world.guild.id, world.one.id, "One", True)
+    hidden = "## One\nOne is not shown in this server’s rankings."
+    assert text(await world.two.slash("stats", player=world.one.actor)) == hidden
+    seen = await world.join("Boss", admin=True).slash("stats", player=world.one.actor)
+    assert text(seen).startswith(f"{hidden}\nGames **1**")
+
+
+async def test_stats_show_the_puzzle_level_before_any_game(world):
+    await world.one.slash("puzzle")
+    assert "No ranked games yet.\n🧩 Puzzles: level" in text(await world.one.slash("stats"))
 
 
 async def test_nobody_holds_a_slot_while_waiting_for_a_report(world, monkeypatch):

@@ -1,0 +1,106 @@
+"""The rankings' storage: what it makes of format 0003, and that no ranking reads a server's whole history."""
+
+import random
+import re
+import sqlite3
+from collections import defaultdict
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from itertools import count, product
+
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import MetaData
+from sqlalchemy.dialects import sqlite
+
+from bot.services.actor import Actor
+from bot.services.standings import Leaderboard, Standings
+from data import open_database, rankings
+from data.periods import Period, day_of
+from data.times import stored
+from data.upkeep.maintenance import maintenance
+from data.upkeep.recount import miscounted
+from tests.bot.services.reckoning import DAY, Counted, Ledger
+
+NOW = datetime(2026, 3, 10, 15, tzinfo=UTC)
+SEASON_START = NOW - timedelta(days=6)
+
+
+def invent(ledger):
+    """Rows of format 0003 for server 100, whose third season began in the middle of a day."""
+    chance, ids, rows = random.Random(0), count(1), defaultdict(list)
+    for user, ago, kind in product(range(1, 6), range(14), ("daily", "free")):
+        if chance.random() < 0.2:
+            continue
+        began = NOW - timedelta(days=ago, hours=chance.randrange(-6, 7) if ago else 1)
+        date, game_id, result = ledger.today(began), next(ids), chance.choice(["won"] * 8 + ["stuck", "resigned"])
+        ended, score = began + timedelta(minutes=9), chance.choice([0, 3, 20]) if result == "won" else None
+        season = None if kind == "daily" else 3 - (began < SEASON_START)
+        ledger.games[game_id] = Counted(user, kind, date, season, None, ended, score, result != "resigned")
+        day = day_of(date) if kind == "daily" else None
+        both = {"user_id": user, "server_id": 100, "kind": kind, "day": day, "ended_at": stored(ended), "score": score}
+        blank = {"code": "", "deck": "", "moves": "", "revision": 1, "private": False, "unseen": False}
+        rows["games"].append(
+            both | blank | {"id": game_id, "place_id": 100, "started_at": stored(began), "result": result}
+        )
+        rows["entries"].append(both | {"game_id": game_id, "played_out": result != "resigned"})
+    season = {"season": 3, "season_started_at": stored(SEASON_START)}
+    rows["servers"].append({"id": 100, "zone": ledger.zone, "public_channels": "", "post_minute": 540} | season)
+    return rows
+
+
+def write_format_0003(connection, rows):
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "data:migrations")
+    command.upgrade(config, "0003")
+    tables = MetaData()
+    tables.reflect(connection)
+    for name, listed in rows.items():
+        connection.execute(tables.tables[name].insert(), listed)
+
+
+async def test_a_history_in_format_0003_is_ranked_whole(database_target):
+    ledger = Ledger(zone="America/Los_Angeles")
+    # The daily of the day on which the season began had been opened by then.
+    ledger.season_dates += [ledger.season_dates[0], ledger.today(SEASON_START) + DAY]
+    async with maintenance(database_target, write=True) as connection:
+        await connection.run_sync(write_format_0003, invent(ledger))
+    database = await open_database(database_target)
+    standings, actor = Standings(database, lambda: NOW), Actor(1, "One", 11, 100)
+    try:
+        for board, period, ago in product(Leaderboard, Period, (0, 9, 12)):
+            which = ledger.today(NOW) - ago * DAY
+            if board.has_periods and period is not Period.ALL:
+                ranking = await standings.on_date(actor, board, period, day_of(which))
+            else:
+                ranking = await standings.ranking(actor, board, period)
+            listed = [(s.place, s.user_id, s.points, s.wins, s.games) for s in ranking.page.standings]
+            expected = ledger.ranking(board, period, 3 - (ago > 0) if period is Period.SEASON else which, NOW)
+            assert listed == expected != [], (board, period, ago)
+    finally:
+        await database.close()
+    assert await miscounted(database_target) == []
+
+
+async def test_a_ranking_reads_only_its_own_period(tmp_path):
+    path = tmp_path / "plans.db"
+    await (await open_database(str(path))).close()
+    narrow = (
+        r"SEARCH totals USING PRIMARY KEY \(server_id=\? AND period=\? AND number"
+        r"|SEARCH \w+ USING COVERING INDEX \w+ \(server_id=\? AND (counts_on|user_id=\? AND day(>\?|=\? AND ended_at>))"
+    )
+    with closing(sqlite3.connect(path)) as raw:
+        for name in (
+            "DAILY_ON_DAY",
+            "DAILY_IN_SPAN",
+            "BEST_ON_DAY",
+            "BEST_IN_SPAN",
+            "FORM",
+            "STREAKS",
+            "SERVER_STREAK",
+        ):
+            sql, arguments = getattr(rankings, name).bind(sqlite.dialect(), defaultdict(int))
+            steps = [step for *_, step in raw.execute(f"EXPLAIN QUERY PLAN {sql}", arguments)]
+            reads = [step for step in steps if re.match(r"\w+ (entries|later|totals)\b", step)]
+            assert reads
+            assert all(re.match(narrow, step) for step in reads), (name, reads)
