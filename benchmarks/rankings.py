@@ -51,9 +51,9 @@ _GAMES = """
 WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < :days * :players * 2),
 g AS MATERIALIZED (SELECT i, i / 2 % :players + 1 AS player, :today - :days + 1 + i / 2 / :players AS day,
                           i % 2 AS daily, abs(random() % 30) AS luck FROM n WHERE daily OR (day + player) % 3 = 0)
-INSERT INTO games (id, user_id, place_id, server_id, kind, code, deck, moves, revision, private, unseen,
+INSERT INTO games (id, user_id, place_id, server_id, kind, code, deck, moves, revision, private,
                    started_at, ended_at, result, score, day)
-SELECT i + 1, player, 1, 1, iif(daily, 'daily', 'free'), '', '', '', 1, 0, 0, at, at,
+SELECT i + 1, player, 1, 1, iif(daily, 'daily', 'free'), '', '', '', 1, 0, at, at,
        iif(luck < 25, 'won', 'stuck'), iif(luck < 25, luck, NULL), iif(daily, day, NULL)
 FROM (SELECT *, :now - (:today - day) * 86400000 - i % 1000 AS at FROM g)
 """
