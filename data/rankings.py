@@ -175,9 +175,9 @@ def _server_streak() -> Statement:
         one = select(_e.user_id).where(_HERE, _e.counts_on == day, _e.streak > 0, _SHOWN).limit(1)
         return one.scalar_subquery().is_not(None)
 
-    days = select((_LAST + 1).label("day"), literal(False).label("played")).cte("days", recursive=True)
+    days = select(_LAST.label("day"), played(_LAST).label("played")).cte("days", recursive=True)
     before = days.c.day - 1
-    days = days.union_all(select(before, played(before)).where(or_(played(before), before.in_(_SHORT))))
+    days = days.union_all(select(before, played(before)).where(or_(days.c.played, days.c.day.in_(_SHORT))))
     return Statement(select(func.count()).select_from(days).where(days.c.played))
 
 
