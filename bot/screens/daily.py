@@ -48,17 +48,17 @@ def share_screen(viewer: Viewer, ending: Ending) -> Screen:
     t, record, game = viewer.t, ending.turn.record, ending.turn.game
     result: DailyResult = ending.aftermath
     stacked = len(game.moves) + 1 - len(game.board)
-    summary = [
-        describe.result(t, record).capitalize(),
-        _place(t, result.field.page) if result.field else None,
+    above = describe.result(t, record).capitalize(), _place(t, result.field.page) if result.field else None
+    below = (
+        t.plural("{n} card stacked", "{n} cards stacked", stacked) if stacked else t("No card stacked"),
         t("par {par}", par=ending.daily.par) if ending.daily else None,
-        t("🔥 streak {streak}", streak=result.streak) if result.streak else None,
-    ]
+    )
     text = lines(
         f"Foursquare #{record.day} · {plain(viewer.actor.name)}",
-        " · ".join(filter(None, summary)),
+        " · ".join(filter(None, above)),
         *_trace(game),
-        t.plural("{n} card stacked", "{n} cards stacked", stacked) if stacked else t("No card stacked"),
+        " · ".join(filter(None, below)),
+        t.plural("🔥 Streak: {n} day", "🔥 Streak: {n} days", result.streak) if result.streak else None,
     )
     return Screen([text, _play_today(t)], private=False, apart=True, for_channel=True, copyable=True)
 

@@ -8,7 +8,7 @@ from bot.screens.viewer import Viewer
 from bot.services import calendar
 from bot.services.standings import Leaderboard, Ranking
 from data.periods import Period, Span
-from data.rankings import FORM_GAMES, Page, Standing
+from data.rankings import Page, Standing
 
 
 class RankingAction(CustomId):
@@ -37,7 +37,7 @@ _RECKONING = {
     Leaderboard.DAILY: translatable(
         "The sum of daily scores. A loss scores 0, and at equal points more wins rank higher."
     ),
-    Leaderboard.FORM: translatable("Your last ten free games of the past 30 days, added up. A loss scores 0."),
+    Leaderboard.FORM: translatable("The scores of your last ten free games within 30 days, added up. A loss scores 0."),
     Leaderboard.BEST: translatable("The highest score in any ranked game. A win with 0 ranks above a loss."),
     Leaderboard.STREAK: translatable("Days in a row with the daily played to its end here, won or lost."),
 }
@@ -53,8 +53,7 @@ def _figure(t: Words, board: Leaderboard, standing: Standing, single: bool) -> s
     if board is Leaderboard.STREAK:
         return t.plural("**{n}** day", "**{n}** days", standing.points)
     if board is Leaderboard.FORM:
-        points = t.plural("**{n}** point", "**{n}** points", standing.points)
-        return f"{points} " + t("({games} of {most} games)", games=standing.games, most=FORM_GAMES)
+        return t.plural("**{points}** in {n} game", "**{points}** in {n} games", standing.games, points=standing.points)
     if single or board is Leaderboard.BEST:
         return f"**{standing.points}**" if standing.wins else t("lost")
     return f"**{t.number(standing.points)}** " + t("({wins}/{games} won)", wins=standing.wins, games=standing.games)
@@ -93,7 +92,7 @@ def span_name(t: Words, span: Span, *, short: bool = False) -> str:
         return t.date(first, "MMM" if short else "MMMM y")
     if span.period is Period.WEEK:
         return t.date(first, "d MMM") if short else t("Week of {date}", date=t.date(first, "d MMMM y"))
-    return t.date(first, "d MMM" if short else "EEE d MMMM y")
+    return t.date(first, "d MMM" if short else "d MMM y")
 
 
 def _name_here(t: Words, ranking: Ranking, span: Span, *, short: bool = False) -> str:

@@ -35,7 +35,7 @@ async def test_a_finished_daily_shows_par_standings_and_the_next_one(world):
     await finished(world.one)
     await world.restart()
     shown = await world.one.slash("daily")
-    assert text(shown).index("**Place 1 of 2** here · ahead of 1 player\n") < text(shown).index("Par for")
+    assert text(shown).index("**Place 1 of 2** here · ahead of 1\n") < text(shown).index("Par for")
     for expected in [
         "is **20**",
         "Streak: 1 day",
@@ -45,9 +45,9 @@ async def test_a_finished_daily_shows_par_standings_and_the_next_one(world):
     ]:
         assert expected in text(shown)
     assert "Retry as practice" not in buttons(shown)
-    assert "· place 1 of 2 ·" in text(await world.one.click(shown, "Share"))
+    assert "· place 1 of 2\n" in text(await world.one.click(shown, "Share"))
     world.clock.advance(days=2)
-    assert f"Daily #{DAY} · Tue 10 March 2026\n🥇 One" in text(await world.one.click(shown, "Rankings"))
+    assert f"Daily #{DAY} · 10 Mar 2026\n🥇 One" in text(await world.one.click(shown, "Rankings"))
 
 
 async def test_share_is_copyable_text_whose_button_starts_the_readers_daily(world):
@@ -55,16 +55,16 @@ async def test_share_is_copyable_text_whose_button_starts_the_readers_daily(worl
     world.clock.advance(days=1)
     game = daily_game(DAY + 1)
     shared = await world.one.click(await finished(world.one, DAY + 1), "Share")
-    heading, summary, *trace, stacked = shared.response.content.splitlines()
+    heading, summary, *trace, stacked, streak = shared.response.content.splitlines()
     assert not shared.ephemeral
     assert (heading, summary) == (
         f"Foursquare #{DAY + 1} · One",
-        f"Won with {game.score} · first to finish · par 20 · 🔥 streak 2",
+        f"Won with {game.score} · first to finish",
     )
     drawn = [[1 if pile == "🟩" else int(pile) for pile in re.findall("🟩|[2-4]", line)] for line in trace]
     window = game.board.window
     assert drawn == [[game.board[Cell(row, column)].height for column in window.columns] for row in window.rows]
-    assert stacked == f"{24 - game.score} cards stacked"
+    assert (stacked, streak) == (f"{24 - game.score} cards stacked · par 20", "🔥 Streak: 2 days")
     own = await world.two.click(shared, "Play today’s daily")
     assert own.ephemeral
     assert "**Two** · Daily" in text(own)

@@ -91,7 +91,7 @@ async def test_the_past_is_a_step_or_a_date_away(world):
 
     assert "Week of 23 February 2026\n🥇 Two" in text(await world.one.slash("leaderboard", period="week", date="#55"))
     shown = await world.one.click(await world.one.slash("leaderboard", date="yesturday"), "Mon 9 Mar 2026 · #68")
-    assert "Daily #68 · Mon 9 March 2026\nNobody is on this board." in text(shown)
+    assert "Daily #68 · 9 Mar 2026\nNobody is on this board." in text(shown)
     assert "Practice on daily #68" in text(await world.one.click(shown, "Practise #68"))
     assert "no such daily" in text(await world.one.slash("leaderboard", date="tomorrow"))
     assert "A date goes with" in text(await world.one.slash("leaderboard", board="streak", date="yesterday"))
@@ -102,7 +102,7 @@ async def test_form_is_the_points_of_up_to_ten_games(world, deals):
     deals += [WINS[0]["code"], "lost"]
     await play(world.services, at, await world.services.dealing.play(at), game.moves)
     await world.services.playing.resign(at, await world.services.dealing.play(at), sure=True)
-    assert f"One · **{game.score}** points (2 of 10 games)" in text(await world.one.slash("leaderboard", board="form"))
+    assert f"One · **{game.score}** in 2 games" in text(await world.one.slash("leaderboard", board="form"))
 
 
 async def test_an_admin_exports_every_page_but_hidden_players(world):

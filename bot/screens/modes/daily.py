@@ -32,8 +32,8 @@ def _place(t: Words, record: GameRecord, field: Field, today: int) -> str | None
     behind = players - own.place - level
     parts = [
         t("**Place {place} of {players}** here", place=t.number(own.place), players=t.number(players)),
-        t.plural("ahead of {n} player", "ahead of {n} players", behind) if behind > 0 else None,
-        t.plural("level with {n} other", "level with {n} others", level) if level > 0 else None,
+        t("ahead of {count}", count=t.number(behind)) if behind > 0 else None,
+        t("level with {count}", count=t.number(level)) if level > 0 else None,
     ]
     return " · ".join(filter(None, parts))
 

@@ -66,11 +66,12 @@ async def test_the_ends_of_the_earth_are_on_different_dates_with_one_attempt_eac
 
 
 async def test_changing_the_zone_back_and_forth_gives_no_second_attempt(services):
-    first = await win_daily(services, actor())
+    await win_daily(services, actor())
     await services.admin.set_zone(admin(), "Auckland")
-    assert (await services.dailies.open(actor())).record.day == DAY + 1
+    second = (await win_daily(services, actor())).record
+    assert second.day == DAY + 1
     await services.admin.set_zone(admin(), "UTC")
-    assert (await services.dailies.open(actor())).record == first.record
+    assert (await services.dailies.open(actor())).record.id == second.id
 
 
 async def test_two_servers_at_once_start_one_attempt(services):
