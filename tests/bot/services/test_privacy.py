@@ -50,6 +50,9 @@ def test_every_table_is_either_exported_or_holds_nothing_about_a_player():
         "seasons",
         "short_days",
         "race_rounds",
+        "day_tables",
+        "post_timers",
+        "titles",
         "past_zones",
     }
 
