@@ -34,7 +34,7 @@ def _task(viewer: Viewer, attempt: Attempt) -> str:
     names = ", ".join(card.rank_name if viewer.text_only else describe.card_name(card) for card in cards)
     bold = f"**{names}**"
     return viewer.t.plural(
-        "Win with this card: {cards}", "Win with these {n} cards, in this order: {cards}", len(cards), cards=bold
+        "Win with {n} card: {cards}", "Win with {n} cards, in this order: {cards}", len(cards), cards=bold
     )
 
 
