@@ -185,7 +185,7 @@ async def test_a_player_misses_tries_again_and_goes_up_a_level_across_a_restart(
 
     shown = await one.slash("puzzle")
     assert shown.ephemeral
-    assert "Win with this card" in text(shown)
+    assert "Win with 1 card" in text(shown)
     assert "only its buttons" in text(await one.slash("place", cell="C4"))
     wrong = wrong_cell(await record())
     shown = await one.click(shown, str(wrong))
@@ -207,6 +207,7 @@ async def test_a_player_misses_tries_again_and_goes_up_a_level_across_a_restart(
     assert "now at level 2" in text(await one.click(shown, answer))
     assert "older message" in text(await one.click(again, answer))
     assert (await record()).progress == Progress(2, 2, 0, 2)
+    assert "level **2** of 5 · 2 solved" in text(await one.slash("stats"))
 
 
 async def test_tap_to_preview_holds_in_a_puzzle(world):
