@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, and_, bindparam, case, delete, select, update
+from sqlalchemy import BigInteger, and_, bindparam, case, delete, func, or_, select, update
 
 from data.backends.session import Row, Session
 from data.backends.statement import Statement, insertion
@@ -134,14 +134,17 @@ _ADOPT = Statement(
     .values({name: bindparam(name) for name in ("channel_id", "message_id", "guest", "token", "token_expires_at")})
     .values(state=State.POSTED.value)
 )
+# Its writer may have found no way to edit it, and with a fresh token has one.
+_WAS_OUT_OF_REACH = or_(
+    _m.state == State.FORBIDDEN.value, func.coalesce(_m.token_expires_at, 0) <= bindparam("now", type_=BigInteger)
+)
 _LEND = Statement(
     update(messages)
     .where(_IS_KEY, _m.message_id == bindparam("clicked"))
     .values(token=bindparam("token"), token_expires_at=_UNTIL)
-    # A message that could not be edited can be now.
     .values(
-        version=case((_m.state == State.FORBIDDEN.value, _m.version + 1), else_=_m.version),
-        due_at=case((_m.state == State.FORBIDDEN.value, _m.not_before), else_=_m.due_at),
+        version=case((_WAS_OUT_OF_REACH, _m.version + 1), else_=_m.version),
+        due_at=case((_WAS_OUT_OF_REACH, _m.not_before), else_=_m.due_at),
     ),
     wakes=SOURCE,
 )
@@ -231,6 +234,6 @@ async def adopt(
     await session.run(_ADOPT, **_at(key), **where, token=token, token_expires_at=stored(until))
 
 
-async def lend_token(session: Session, key: Key, message_id: int, token: str, until: datetime) -> None:
+async def lend_token(session: Session, key: Key, message_id: int, token: str, now: datetime, until: datetime) -> None:
     """Give the writer the token of a click on the key's message."""
-    await session.run(_LEND, **_at(key), clicked=message_id, token=token, until=stored(until))
+    await session.run(_LEND, **_at(key), clicked=message_id, token=token, now=stored(now), until=stored(until))

@@ -114,7 +114,9 @@ async def _carry_out(ctx: Context, kind: str, handler: Handler) -> str:
             await ctx.acknowledge()
         if reply.leaves_to_writer and (clicked := ctx.interaction.message):
             writes, token = ctx.services.database.writes, ctx.interaction.token
-            await messages.lend_token(writes, reply.leaves_to_writer, clicked.id, token, _token_expiry(ctx))
+            await messages.lend_token(
+                writes, reply.leaves_to_writer, clicked.id, token, ctx.services.clock(), _token_expiry(ctx)
+            )
         for screen in reply.screens:
             await _show(ctx, screen)
     except BoardNotDrawn as failed:

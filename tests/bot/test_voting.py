@@ -91,3 +91,15 @@ async def test_it_says_why_it_cannot_be_played_here(world):
     await world.services.admin.set(admin, public_channels=(lounge.id,))
     assert f"public games go in <#{lounge.id}>" in text(await world.one.slash("together"))
     assert await votes.going_in(world.database.reads, world.channel.id) is None
+
+
+async def test_where_the_bot_may_not_edit_each_tap_keeps_the_board_true(world):
+    world.env.inject_error("PATCH", "/channels/*", status=403, code=50001, times=None)
+    board = (await world.one.slash("together", seconds=3600)).response
+    await world.one.click(board, "E4")
+    await wait(world, 3600)
+    assert "turn 1" in text(board), "the last tap's token has run out"
+    [late] = (await world.two.click(board, "C4")).followups
+    assert "counts for nothing" in text(late)
+    await wait(world, 2)
+    assert "turn 2" in text(board)
