@@ -1,7 +1,8 @@
 """Puzzles: win within a few shown cards. Their size follows the player's results."""
 
 import secrets
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 from bot.locales import translatable
 from bot.services.actor import Actor, Clock
@@ -9,7 +10,7 @@ from bot.services.lifecycle import fresh_id
 from bot.services.playing import placed
 from bot.services.refusals import BaseReason, Refusal
 from bot.services.workers import Wait, Workers
-from coach.puzzles import SIZES, Cells, make_puzzle, nearest_miss, set_up
+from coach.puzzles import SIZES, Cells, Puzzle, make_puzzle, nearest_miss, set_up
 from data import Database, puzzles, tutorials
 from data.puzzles import Progress, PuzzleRecord
 from engine import Cell, Game
@@ -57,6 +58,8 @@ class Puzzles:
     database: Database
     clock: Clock
     workers: Workers
+    _spares: dict[int, Puzzle | None] = field(default_factory=dict)
+    """By size: a puzzle that nobody has seen, or None while it is being made."""
 
     async def finish_tutorial(self, actor: Actor) -> None:
         await tutorials.finish(self.database.writes, actor.user_id)
@@ -75,7 +78,7 @@ class Puzzles:
 
     async def _new(self, actor: Actor, last: PuzzleRecord | None, wait: Wait | None) -> Attempt:
         level = (last.progress if last else Progress()).level
-        made = await self.workers.run(make_puzzle, level, secrets.randbits(128), wait=wait, quick=True)
+        made = self._spares.pop(level, None) or await self._make(level, wait)
         async with self.database.transaction(actor.user_id) as session:
             # A second tap may have stored its puzzle during the search, or the player may have deleted their data.
             stored = await puzzles.get(session, actor.user_id)
@@ -86,6 +89,18 @@ class Puzzles:
                 stored = PuzzleRecord(user_id=actor.user_id, progress=progress, id=fresh_id(), **made._asdict())
                 await puzzles.put(session, stored)
         return Attempt(stored)
+
+    async def _make(self, size: int, wait: Wait | None = None) -> Puzzle:
+        return await self.workers.run(make_puzzle, size, secrets.randbits(128), wait=wait, quick=True)
+
+    async def prepare(self, size: int) -> None:
+        """Make the next puzzle while its player is still thinking. On a busy host the search gets little CPU."""
+        if size in self._spares:
+            return
+        self._spares[size] = None
+        # Without a spare, the next puzzle is made when it is asked for.
+        with suppress(Refusal):
+            self._spares[size] = await self._make(size)
 
     async def clicked(self, actor: Actor, puzzle_id: int, revision: int) -> Attempt:
         record = await self._stored(actor.user_id)
