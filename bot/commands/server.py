@@ -77,8 +77,7 @@ async def page(ctx: Context, shown: Page) -> Screen:
     panel = await ctx.services.admin.panel(ctx.actor)
     access = permissions.access(guild, panel)
     if panel.server.role_fault and access.manages_roles and access.above_role and not access.role_moderates:
-        await ctx.services.admin.set_champion_role(ctx.actor, panel.server.champion_role_id)
-        panel = await ctx.services.admin.panel(ctx.actor)
+        await ctx.services.admin.retry_role(ctx.actor)
     return panel_screen(ctx.t, panel, access, shown)
 
 

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 _REQUEST_SECONDS = 15
 _AFTER_SILENCE, _AFTER_REFUSAL = timedelta(minutes=5), timedelta(hours=6)
-_UNKNOWN_MEMBER, _UNKNOWN_USER = 10007, 10013
+_UNKNOWN_MEMBER, _UNKNOWN_USER, _NO_ACCESS = 10007, 10013, 50001
 _REASON = "Foursquare’s champion of the month"
 
 
@@ -85,7 +85,9 @@ class Roster:
 async def _take_back(services: Services, roster: Roster, holder: Holder) -> bool:
     try:
         await roster.take(holder)
-    except discord.Forbidden:
+    except discord.Forbidden as error:
+        if error.code == _NO_ACCESS:
+            raise
         # Someone who deleted their data is forgotten even so.
         if not holder.erased:
             return False

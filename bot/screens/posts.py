@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from bot.locales import Words
 from bot.screens.actions import Action, CustomId
@@ -32,7 +32,8 @@ class PostAction(CustomId):
 
 def _names(t: Words, names: Sequence[str], total: int) -> str:
     """As many as fit, and a count of the rest."""
-    shown = [name for index, name in enumerate(names) if len(", ".join(names[: index + 1])) <= _LIST_CHARACTERS]
+    ends = accumulate(len(name) + len(", ") for name in names)
+    shown = [name for name, end in zip(names, ends, strict=True) if end <= _LIST_CHARACTERS]
     rest = total - len(shown)
     return f"{', '.join(shown)} {_more(t, rest)}" if rest else t.join(shown)
 

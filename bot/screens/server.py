@@ -86,7 +86,10 @@ class Access:
 _PAGES = {Page.POSTS: translatable("Posts"), Page.PLAYERS: translatable("Players"), Page.ROLES: translatable("Roles")}
 _FAULTS = {
     PostFault.CHANNEL_GONE: translatable("The daily post has stopped, because its channel was deleted. Pick another."),
-    PostFault.FORBIDDEN: translatable("Discord refused the last table in {channel}. I try again with the next one."),
+    PostFault.FORBIDDEN: translatable(
+        "Discord refused the last table in {channel}. I need View Channel and Send Messages there, and try again "
+        "with the next one."
+    ),
     PostFault.UNCONFIRMED: translatable(
         "Discord did not confirm the last post, so it may be missing. The next goes as usual."
     ),
@@ -124,7 +127,7 @@ def _champion_warning(t: Words, server: Server, access: Access) -> str | None:
     if not access.above_role:
         return t("My own role must be above it. Move mine up in Server Settings.")
     if server.role_fault is RoleFault.FORBIDDEN:
-        return t("Discord refused to let me pass the role on. I try again every few hours.")
+        return t("Discord refused to let me pass the role on. I try again now, and every few hours.")
     return None
 
 

@@ -138,6 +138,9 @@ class Admin:
             await servers.put(session, replace(server, champion_role_id=role_id, role_fault=None))
             await post_timers.wake(session, server.id, Job.ROLE)
 
+    async def retry_role(self, actor: Actor) -> None:
+        await post_timers.wake(self.database.writes, _managed(actor), Job.ROLE)
+
     async def season_end(self, actor: Actor) -> SeasonEnd:
         session = self.database.reads
         return await _season_end(session, await servers.get(session, _managed(actor)), actor, self.clock())

@@ -16,7 +16,8 @@ from data.servers import Server
 from engine import Game
 
 TABLE_ROWS = 10
-_RECAP_ROWS = 1000
+# More than the names that fit in a recap. The size of a tie comes from the spread.
+_RECAP_ROWS = 120
 
 
 class PostReason(BaseReason):

@@ -297,9 +297,10 @@ async def test_the_bots_own_timers_send_the_post_and_expire_games(database):
         channel = guild.create_text_channel("daily")
         role = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
         admin = Player(guild.add_member(env.create_user("Admin"), roles=[role]), channel)
-        await admin.pick(await admin.slash("server"), "post", channel)
+        panel = await admin.fill_in(await admin.slash("server", zone="Pacific/Kiritimati"), "Post time", "0:45")
+        await admin.pick(panel, "post", channel)
         await admin.slash("daily")
-        await env.advance_time(34 * 3600)
+        await env.advance_time(11 * 3600)
         posts = [simcord.ResponseMessage(env, message) for message in env.backend.messages[channel.id].values()]
         await bot.drain()
     first, second = [post for post in posts if "Play today’s daily" in buttons(post)]
