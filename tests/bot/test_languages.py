@@ -76,7 +76,9 @@ async def test_a_player_who_picks_dutch_gets_it_at_once_and_everywhere(world):
 
 
 async def test_descriptions_are_translated_and_names_are_not(world):
-    [synced] = [request.json for request in world.env.http_requests if request.path.endswith("/commands")]
+    [synced] = [
+        request.json for request in world.env.http_requests if request.path.endswith("/commands") and request.json
+    ]
     assert " ".join(sorted(command["name"] for command in synced)) == (
         "daily duel help hint history leaderboard place play privacy puzzle race resign review server settings stats "
         "together tutorial"
