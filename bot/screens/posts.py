@@ -63,7 +63,8 @@ def _title_text(t: Words, title: Title) -> str:
     names = [member_name(champion.user_id, champion.name) for champion in title.champions]
     points = t.plural("{n} point", "{n} points", title.champions[0].points)
     return lines(
-        f"### {sign} {t.plural('Champion', 'Champions', count)} · {span_name(t, title.span)}",
+        f"### {sign} {t.plural('Champion', 'Champions', count)}",
+        small(span_name(t, title.span)),
         f"**{_names(t, names, count)}** · {points}",
     )
 
@@ -115,14 +116,14 @@ def _result(t: Words, standing: Standing) -> str:
 
 def _today(t: Words, table: Table) -> str:
     results, page = table.results, table.results.page
-    date = t.date(date_of(table.day), "EEEE d MMMM y")
+    date = t.date(date_of(table.day), "EEE d MMM")
     if table.closes_at:
         heading, empty = t("## Foursquare daily #{day} is open", day=table.day), t("No results yet. Be the first!")
         date += " · " + t("closes {when}", when=timestamp(table.closes_at))
     else:
         heading, empty = t("## Foursquare daily #{day} has closed", day=table.day), t("No results on this day.")
     playing = _names(t, [member_name(player.user_id, player.name) for player in results.playing], results.playing_count)
-    streak = t.plural("🔥 This server’s streak: {n} day.", "🔥 This server’s streak: {n} days.", table.streak)
+    streak = t.plural("🔥 Server streak: {n} day", "🔥 Server streak: {n} days", table.streak)
     return lines(
         heading,
         small(date),
@@ -150,8 +151,9 @@ def table_screen(t: Words, table: Table) -> Screen:
             *_titles(t, table.titles),
             *_recap(t, table.day - 1, table.recap),
             _today(t, table),
-            row(_play_today(t), remind_button(t)),
-            row(button(t("Rankings"), ranking_id(Span(Period.TODAY, table.day))), *best),
+            row(_play_today(t)),
+            row(button(t("Rankings"), ranking_id(Span(Period.TODAY, table.day))), remind_button(t)),
+            row(*best),
         ],
         private=False,
         framed=True,

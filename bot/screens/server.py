@@ -175,19 +175,15 @@ def _posts_page(t: Words, panel: Panel, access: Access) -> list[Part]:
             small(t("That is the earliest: yesterday’s games can be finished until then.")) if later else None,
             _warned(_post_warning(t, panel, access)),
         ),
-        channel_menu(Action.POST_CHANNEL.id(), chosen, t("Channel for the daily post"), _POSTABLE, 1)
-        if installed
-        else None,
+        channel_menu(Action.POST_CHANNEL.id(), chosen, t("Daily post channel"), _POSTABLE, 1) if installed else None,
         row(
             button(t("Time zone"), Action.ZONE_FORM.id()),
             button(t("Post time"), Action.TIME_FORM.id()) if installed else None,
             button(switch, ServerAction.TABLE.id(not server.shows_table)) if installed else None,
         ),
         lines(public, small(t("Pick channels to make games private everywhere else."))),
-        channel_menu(
-            Action.PUBLIC_CHANNELS.id(), server.public_channels, t("Channels for public games"), _PLAYABLE, MAX_OPTIONS
-        ),
-        t("**Language of the server’s posts**"),
+        channel_menu(Action.PUBLIC_CHANNELS.id(), server.public_channels, t("All channels"), _PLAYABLE, MAX_OPTIONS),
+        t("**Language of posts**"),
         language_menu(Action.SERVER_LANGUAGE.id(), server.language, t("Language: as in Discord")),
     ]
 
@@ -224,7 +220,7 @@ def _roles_page(t: Words, panel: Panel, access: Access) -> list[Part]:
     return [
         lines(
             t("**Champion role**"),
-            small(t("Last month’s winners hold it. I take it only from those to whom I gave it.")),
+            small(t("Last month’s winners hold it. I take back only what I gave.")),
             _warned(_champion_warning(t, server, access)),
         ),
         _role_menu(ServerAction.CHAMPION_ROLE, server.champion_role_id, access, t("No champion role")),

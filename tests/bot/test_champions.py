@@ -39,13 +39,13 @@ async def test_the_first_post_of_a_week_and_of_a_month_names_the_winners_who_are
     await store(world, DAY, [(stranger(world, 7), 24), (world.one, 20), (world.two, 20), (third, 19)])
     assert "Champion" not in (await at(world, 3, 15, 9))[0]
     [monday] = await at(world, 3, 16, 9)
-    assert "Champions · Week of 9 March 2026\n**One and Two** · 20 points" in monday
+    assert "Champions\n-# Week of 9 March 2026\n**One and Two** · 20 points" in monday
     assert "total of 20" in alt_texts(world.posts()[-1])[0]
     await store(world, DAY + 6, [(third, 5)])
     await world.restart()
     assert "Champion" not in (await at(world, 3, 17, 9))[0]
     assert len(requests(world, "GET", "/members/")) == 3
-    assert "Champion · March 2026\n**Three** · 24 points" in (await at(world, 4, 1, 9))[0]
+    assert "Champion\n-# March 2026\n**Three** · 24 points" in (await at(world, 4, 1, 9))[0]
     await world.services.accounts.delete(actor_of(world, third))
     assert "Champion" not in (await at(world, 4, 2, 9))[0]
     assert not any("Three" in text(post) for post in world.posts())
@@ -68,7 +68,7 @@ async def test_a_seasons_winners_are_named_once_its_last_daily_has_closed(world,
     await store(world, DAY, [(world.two, 15)])
     assert await at(world, 3, 11, 0, 29) == []
     [named] = await at(world, 3, 11, 0, 30)
-    assert "Champion · Season 1\n**Two** · 15 points" in named
+    assert "Champion\n-# Season 1\n**Two** · 15 points" in named
     await world.restart()
     assert await at(world, 3, 12, 9) == []
     await admin.slash("server", hide=world.two.actor)

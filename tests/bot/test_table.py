@@ -8,7 +8,7 @@ import simcord
 
 from bot.client import FoursquareBot
 from bot.services.actor import Actor
-from data import DatabaseFault, day_tables, servers
+from data import DatabaseFault, day_tables, open_database, servers
 from tests.bot.conftest import DAY, Player, daily_game, stock_dailies
 from tests.bot.posting import actor_of, at, pick_role, post_here, requests, store, stranger, wait
 from tests.bot.reading import alt_texts, buttons, text
@@ -34,7 +34,7 @@ async def test_the_first_daily_puts_up_one_table_that_follows_the_players(world)
     assert requests(world, "PATCH") == []
     await wait(world, seconds=1)
     [edit], [table] = requests(world, "PATCH"), world.posts()
-    assert f"🥇 One · **{daily_game(DAY).score}**\n🃏 Playing: Two\n🔥 This server’s streak: 2 days." in text(table)
+    assert f"🥇 One · **{daily_game(DAY).score}**\n🃏 Playing: Two\n🔥 Server streak: 2 days" in text(table)
     assert world.posts(lounge) == []
     assert all(r.json["allowed_mentions"] == {"parse": []} for r in [edit, *requests(world, "POST")])
     assert (await world.two.click(table, "Play today’s daily")).ephemeral
@@ -178,7 +178,7 @@ async def test_downtime_that_ends_before_the_post_time_gives_one_post(world, adm
     await post_here(world)
     assert await at(world, 3, 16, 8) == []
     [post] = await at(world, 3, 16, 9)
-    assert "maandag 16 maart 2026" in post
+    assert "ma 16 mrt" in post
     assert len(await at(world, 3, 18, 16)) == 1
 
 
@@ -289,7 +289,9 @@ async def test_a_database_fault_in_one_servers_post_cancels_no_other_and_leaves_
     assert len(world.posts(other)) == 2
 
 
-async def test_the_bots_own_timers_send_the_post_and_expire_games(database):
+async def test_the_bots_own_timers_send_the_post_and_expire_games(tmp_path):
+    """On SQLite only: SimCord never settles on the short sleeps of a bot that shares its database."""
+    database = await open_database(str(tmp_path / "foursquare.db"))
     await stock_dailies(database, range(6))
     bot = FoursquareBot(database, shard_count=1)
     async with simcord.run(bot, settle_timeout=20) as env:
@@ -303,6 +305,7 @@ async def test_the_bots_own_timers_send_the_post_and_expire_games(database):
         await env.advance_time(11 * 3600)
         posts = [simcord.ResponseMessage(env, message) for message in env.backend.messages[channel.id].values()]
         await bot.drain()
+    await database.close()
     first, second = [post for post in posts if "Play today’s daily" in buttons(post)]
     assert "#1 has closed" in text(first)
     assert "1 person played daily #1" in text(second)
