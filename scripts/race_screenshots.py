@@ -7,10 +7,10 @@ from scripts.demo_page import CHROMIUM, Phone, phone
 from scripts.screenshots import play_unknown_deal, save, shot
 
 
-async def public_shot(screen: Phone, words: str) -> bytes:
-    """The newest message, once the bot has brought it up to date by itself."""
-    await screen.message.filter(has_text=words).wait_for()
-    return await shot(screen)
+async def shown(screen: Phone, words: str) -> None:
+    """Wait for an edit that the bot makes by itself. The page drops a tap that comes while it takes one in."""
+    await screen.page.locator("article.channel-message").filter(has_text=words).last.wait_for()
+    await asyncio.sleep(0.5)
 
 
 async def race(screen: Phone) -> list[bytes]:
@@ -22,16 +22,22 @@ async def race(screen: Phone) -> list[bytes]:
     lobby = await shot(screen)
     await screen.tap("Start")
     await screen.tap("Play")
+    await shown(screen, "Playing: Player One")
     await play_unknown_deal(screen)
+    await shown(screen, "Player One · ")
     await screen.become("Player Two")
     await screen.tap("Play")
+    await shown(screen, "Playing: Player Two")
     await screen.become("Player Three")
-    running = await public_shot(screen, "Playing: Player Two")
+    running = await shot(screen)
     await screen.tap("Play")
+    await shown(screen, "Playing: Player Two, Player Three")
     await play_unknown_deal(screen, careless=[6, 9])
     await screen.become("Player Two")
+    await shown(screen, "Player Three · ")
     await play_unknown_deal(screen, careless=[11])
-    return [lobby, running, await public_shot(screen, "wins the race")]
+    await shown(screen, "The race is over")
+    return [lobby, running, await shot(screen)]
 
 
 async def main() -> None:

@@ -55,7 +55,7 @@ def _no_posts_note(t: Words, race: Race) -> str | None:
     )
 
 
-def best_button(t: Words, sheet: Sheet, number: int, *, numbered: bool = False) -> Component | None:
+def _best_button(t: Words, sheet: Sheet, number: int, *, numbered: bool = False) -> Component | None:
     if number > sheet.rounds_closed or not sheet.best(number):
         return None
     name = t("Best game {round}", round=number) if numbered else t("Best game")
@@ -93,8 +93,10 @@ def _lobby(t: Words, sheet: Sheet) -> list[Part]:
         ),
         row(
             button(t("Join"), RaceAction.RACE_JOIN.id(*at), Style.GOOD),
-            button(t("Start"), RaceAction.RACE_START.id(*at), Style.PRIMARY),
             button(t("Leave"), RaceAction.RACE_LEAVE.id(*at)),
+        ),
+        row(
+            button(t("Start"), RaceAction.RACE_START.id(*at), Style.PRIMARY),
             button(t("Call off"), RaceAction.RACE_CALL_OFF.id(*at)),
         ),
     ]
@@ -121,7 +123,7 @@ def _running(t: Words, sheet: Sheet) -> list[Part]:
             button(t("Join"), RaceAction.RACE_JOIN.id(*at), Style.GOOD),
             _standings_button(t, race, race.part),
         ),
-        row(best_button(t, sheet, closed), button(t("Call off"), RaceAction.RACE_CALL_OFF.id(*at))),
+        row(_best_button(t, sheet, closed), button(t("Call off"), RaceAction.RACE_CALL_OFF.id(*at))),
     ]
 
 
@@ -142,7 +144,9 @@ def _podium(t: Words, sheet: Sheet, standings: Sequence[Standing]) -> Picture | 
     played = [standing for standing in standings if standing.played]
     if sheet.race.stage is not Stage.OVER or not played:
         return None
-    scores = [run.score for standing in played for run in standing.runs if run] if sheet.race.rounds == 1 else []
+    # The spread is of one deal, and says nothing new while everyone fits on the podium.
+    spread = sheet.race.rounds == 1 and len(played) > 3
+    scores = [run.score for standing in played for run in standing.runs if run] if spread else []
     png = podium_png([(standing.place, standing.points) for standing in played], scores=scores)
     top = "; ".join(f"{s.place}. {label(s.racer.name)}, {s.points}" for s in played if s.place <= 3)
     return Picture("podium.png", png, t("The podium: {places}.", places=top))
@@ -161,7 +165,7 @@ def _ended(t: Words, sheet: Sheet) -> list[Part]:
         heading,
         _podium(t, sheet, standings),
         lines(lists.rows(t, [lists.standing_row(t, standing) for standing in standings]), _order_note(t)),
-        row(again_button(t, race), best_button(t, sheet, race.round), _standings_button(t, race, race.part)),
+        row(again_button(t, race), _best_button(t, sheet, race.round), _standings_button(t, race, race.part)),
     ]
 
 
@@ -177,7 +181,7 @@ def _left_behind(t: Words, sheet: Sheet, part: int) -> list[Part]:
     play = _play_button(t, race, part) if race.is_open else None
     return [
         lines(heading, lists.rows(t, lists.score_rows(t, sheet, number))),
-        row(play, best_button(t, sheet, number), _standings_button(t, race, part)),
+        row(play, _best_button(t, sheet, number), _standings_button(t, race, part)),
     ]
 
 
@@ -218,7 +222,7 @@ def standings_screen(viewer: Viewer, sheet: Sheet, page: int | None = None) -> S
                 button(t("Previous"), RaceAction.RACE_PAGE.id(race.id, page - 1)) if page else None,
                 button(t("Next"), RaceAction.RACE_PAGE.id(race.id, page + 1)) if page < last else None,
             ),
-            row(*(best_button(t, sheet, n, numbered=race.rounds > 1) for n in range(1, race.round + 1))),
+            row(*(_best_button(t, sheet, n, numbered=race.rounds > 1) for n in range(1, race.round + 1))),
         ],
         framed=True,
     )

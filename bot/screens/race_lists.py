@@ -55,7 +55,7 @@ def rows(t: Words, texts: Sequence[str]) -> str:
 
 
 def _place(standing: Standing) -> str:
-    medal = _MEDALS.get(standing.place) if standing.played else None
+    medal = _MEDALS.get(standing.place) if standing.wins else None
     # Escaped, because Discord would renumber a list, and a tie repeats a number.
     return medal or f"{standing.place}\\."
 

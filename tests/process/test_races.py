@@ -71,7 +71,7 @@ async def test_a_race_outlasts_a_kill_and_downtime(discord, host, database_targe
     await shown(discord, idle.place, "lapsed")
     second = await shown(discord, place, "round 2 of 3")
     assert f"🥇 Ada · **{WON['score']}**" in second.text
-    assert "🥈 Bo · out of time" in second.text
+    assert "Bo · out of time" in second.text
     assert "Expired" in (await bo.click(bos, LAST)).text
 
     [bos] = await one_move_from_winning(target, second, bo)

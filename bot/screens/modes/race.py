@@ -5,7 +5,7 @@ from bot.screens import race_lists as lists
 from bot.screens.modes.mode import ModeScreens
 from bot.screens.parts import Component, Style, button, lines, row
 from bot.screens.plain import timestamp
-from bot.screens.race import RaceAction, again_button, best_button, verdict
+from bot.screens.race import RaceAction, again_button, verdict
 from bot.screens.viewer import Viewer
 from bot.services.endings import Ending
 from bot.services.race_sheet import Sheet
@@ -18,12 +18,9 @@ def _own_place(t: Words, sheet: Sheet, user_id: int) -> str | None:
     if own is None:
         return None
     figures = {"place": own.place, "players": len(standings), "time": lists.stopwatch(own.time)}
-    return t.plural(
-        "🏁 Place **{place}** of {players}, with {n} point in {time}.",
-        "🏁 Place **{place}** of {players}, with {n} points in {time}.",
-        own.points,
-        **figures,
-    )
+    if sheet.race.is_open:
+        return t("🏁 Place **{place}** of {players} so far · {time}", **figures)
+    return t("🏁 Place **{place}** of {players} · {time}", **figures)
 
 
 def _what_next(t: Words, sheet: Sheet, number: int) -> str:
@@ -61,5 +58,4 @@ class RaceScreens(ModeScreens):
         return row(
             (play if number < race.rounds else None) if race.is_open else again_button(t, race),
             button(t("Standings"), RaceAction.RACE_STANDINGS.id(race.id, race.part)),
-            best_button(t, sheet, number),
         )
