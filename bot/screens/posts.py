@@ -61,9 +61,10 @@ def _podium_png(spread: frozenset[tuple[int | None, int]]) -> bytes:
 def _title_text(t: Words, title: Title) -> str:
     count, (sign, _) = len(title.champions), _PRIZES[title.span.period]
     names = [member_name(champion.user_id, champion.name) for champion in title.champions]
+    honour = t.plural("Champion", "Champions", count)
     points = t.plural("{n} point", "{n} points", title.champions[0].points)
     return lines(
-        f"### {sign} {t.plural('Champion', 'Champions', count)}",
+        f"### {sign} {honour}",
         small(span_name(t, title.span)),
         f"**{_names(t, names, count)}** · {points}",
     )
@@ -87,7 +88,8 @@ def _titles(t: Words, titles: list[Title]) -> list[Part]:
 
 def _spoken_spread(t: Words, spread: dict[int | None, int]) -> str:
     scores = sorted(spread, key=lambda score: 1 if score is None else -score)
-    counts = (f"{t('lost') if score is None else score}: {spread[score]}" for score in scores)
+    lost = t("lost")
+    counts = (f"{lost if score is None else score}: {spread[score]}" for score in scores)
     return t("The podium, over the number of players for each score. {counts}.", counts=", ".join(counts))
 
 
@@ -102,7 +104,7 @@ def _recap(t: Words, day: int, recap: Day | None) -> list[Part]:
     count = t.plural("{n} person played daily #{day}.", "{n} people played daily #{day}.", recap.page.players, day=day)
     heading = t("### Yesterday")
     if not podium:
-        return [lines(heading, f"{count} {t('The deal beat everyone.')}"), _DIVIDER]
+        return [lines(heading, count, t("The deal beat everyone.")), _DIVIDER]
     picture = Picture("podium.png", _podium_png(frozenset(recap.spread.items())), _spoken_spread(t, recap.spread))
     return [lines(heading, *podium, small(count)), picture, _DIVIDER]
 
