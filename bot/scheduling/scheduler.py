@@ -22,18 +22,17 @@ SourceType = Callable[[discord.Client, Services, Pace], Source]
 _SHORTEST_SLEEP = 0.02
 _LONGEST_SLEEP = 600.0
 # A process wakes itself for the work that it adds. This is for the work of one that has died.
-_LONGEST_SLEEP_WHEN_SHARED = 10.0
+_POLL_WHEN_SHARED = 10.0
 _LONGEST_SLEEP_AFTER_FAULT = 60.0
 
 
 class _Runner:
-    def __init__(self, source: Source, clock: Clock, longest_sleep: float) -> None:
+    def __init__(self, source: Source, clock: Clock) -> None:
         self.source = source
         self.timers: Context | None = None
         """Timers run in the context that started them, and not in that of a click, which SimCord would hold up."""
         self.round: asyncio.Task[None] | None = None
         self._clock = clock
-        self._longest_sleep = longest_sleep
         self._changed = False
         self._faults = 0
         self._timer: asyncio.TimerHandle | None = None
@@ -67,11 +66,11 @@ class _Runner:
     async def _run_and_sleep(self) -> None:
         # The task may have been made by a player's click, whose reports these are not.
         ASKER.set(None)
-        sleep = self._longest_sleep
+        sleep = _LONGEST_SLEEP
         try:
             while self._changed:
                 self._changed = False
-                sleep = min(await self.run_due() or self._longest_sleep, self._longest_sleep)
+                sleep = min(await self.run_due() or _LONGEST_SLEEP, _LONGEST_SLEEP)
             self._faults = 0
         except Exception:
             sleep = min(2.0 ** min(self._faults, 10), _LONGEST_SLEEP_AFTER_FAULT)
@@ -89,16 +88,14 @@ class Scheduler:
         self._services = services
         self._pace = Pace(client)
         self._runners: list[_Runner] = []
+        self._next_poll: asyncio.TimerHandle | None = None
         services.database.wake = self.wake
         for source in sources:
             self.add(source)
 
     def add(self, make: SourceType) -> None:
         """Before `start`."""
-        longest_sleep = _LONGEST_SLEEP_WHEN_SHARED if self._services.database.shared else _LONGEST_SLEEP
-        self._runners.append(
-            _Runner(make(self._client, self._services, self._pace), self._services.clock, longest_sleep)
-        )
+        self._runners.append(_Runner(make(self._client, self._services, self._pace), self._services.clock))
 
     def find(self, kind: type[S]) -> S | None:
         return next((runner.source for runner in self._runners if isinstance(runner.source, kind)), None)
@@ -106,7 +103,13 @@ class Scheduler:
     def start(self) -> None:
         for runner in self._runners:
             runner.timers = copy_context()
+        self._poll()
+
+    def _poll(self) -> None:
         self.wake()
+        if self._services.database.shared:
+            # In a context of its own, or SimCord would wait for ever for the bot to come to rest.
+            self._next_poll = Context().run(asyncio.get_running_loop().call_later, _POLL_WHEN_SHARED, self._poll)
 
     def wake(self, name: str | None = None) -> None:
         """Have the sources of this name, or all of them, look at the database again."""
@@ -127,6 +130,8 @@ class Scheduler:
 
     async def stop(self) -> None:
         """Let a post that is on its way arrive, and start nothing more."""
+        if self._next_poll:
+            self._next_poll.cancel()
         for runner in self._runners:
             runner.source.stopping = True
             runner.cancel_timer()
