@@ -1,8 +1,8 @@
 """PostgreSQL through asyncpg, for several processes on one database."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
 from typing import Any
 
 import asyncpg
@@ -31,14 +31,24 @@ def _fault(error: Exception) -> DatabaseFault:
     return DatabaseFault(f"{type(error).__name__}: {message or 'no answer in time'}")
 
 
+class _PoolerConnection(asyncpg.Connection):  # type: ignore[misc]  # asyncpg has no types
+    def _cancel_current_command(self, waiter: asyncio.Future[None], *_: object) -> None:
+        """Hang up, and send no request to cancel: one that is broken off crashes PgBouncer 1.18."""
+        waiter.set_result(None)
+        asyncio.get_running_loop().call_soon(self.terminate)
+
+
+_FOR_A_POOLER = {"statement_cache_size": 0, "connection_class": _PoolerConnection}
+
+
 def _arguments(target: str) -> dict[str, Any]:
     url = read_url(target)
     return {"dsn": url.dsn, "timeout": url.connect_seconds, "ssl": url.system_roots or None}
 
 
 async def connect(target: str) -> asyncpg.Connection:
-    """One connection that names no statement, and so works through a pooler too."""
-    return await asyncpg.connect(**_arguments(target), statement_cache_size=0)
+    """One connection that works through a pooler too."""
+    return await asyncpg.connect(**_arguments(target), **_FOR_A_POOLER)
 
 
 async def _is_pooled(target: str) -> bool:
@@ -62,17 +72,25 @@ class _Connection(Session):
         sql, arguments = statement.bind(DIALECT, values)
         return statement.named(await self.fetch(sql, *arguments))
 
+    async def run_many(self, statement: Statement, rows: Iterable[Mapping[str, Any]]) -> None:
+        if bound := [statement.bind(DIALECT, values) for values in rows]:
+            with self._as_faults():
+                await self._raw.executemany(bound[0][0], [arguments for _, arguments in bound])
+
     async def fetch(self, sql: str, *arguments: object) -> Sequence[Row]:
-        rows: Sequence[Row] = await self._answer(self._raw.fetch(sql, *arguments))
+        with self._as_faults():
+            rows: Sequence[Row] = await self._raw.fetch(sql, *arguments)
         return rows
 
     async def script(self, sql: str) -> None:
         """Statements without values or rows, in one round trip."""
-        await self._answer(self._raw.execute(sql))
+        with self._as_faults():
+            await self._raw.execute(sql)
 
-    async def _answer(self, request: Awaitable[Any]) -> Any:
+    @contextmanager
+    def _as_faults(self) -> Iterator[None]:
         try:
-            return await request
+            yield
         except _DRIVER_ERRORS as error:
             # A silent server may never answer, and after a failover only a new connection finds the primary.
             if isinstance(error, TimeoutError | asyncpg.ReadOnlySQLTransactionError):
@@ -117,7 +135,7 @@ class _Pool(Session):
     async def create(cls, target: str, size: int, seconds: float, pooled: bool) -> "_Pool":
         raw = await asyncpg.create_pool(
             **_arguments(target),
-            **({"statement_cache_size": 0} if pooled else {"server_settings": _limits(seconds)}),
+            **(_FOR_A_POOLER if pooled else {"server_settings": _limits(seconds)}),
             min_size=0,
             max_size=size,
             reset=_leave_as_it_is,

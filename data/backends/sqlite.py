@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -42,6 +42,13 @@ class _Connection(Session):
 
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
         return statement.named(await self.fetch(*statement.bind(DIALECT, values)))
+
+    async def run_many(self, statement: Statement, rows: Iterable[Mapping[str, Any]]) -> None:
+        if bound := [statement.bind(DIALECT, values) for values in rows]:
+            try:
+                await self.raw.executemany(bound[0][0], [arguments for _, arguments in bound])
+            except sqlite3.Error as error:
+                raise DatabaseFault(error) from None
 
 
 class _Pool(Session):

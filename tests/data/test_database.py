@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 import pytest
@@ -126,6 +126,18 @@ async def test_a_transaction_that_fails_or_is_cancelled_leaves_nothing(database)
         assert await facts.get(session, "half") is None
 
 
+async def test_many_rows_are_written_at_once_or_not_at_all(database):
+    async def write(names: str) -> None:
+        async with database.transaction() as session:
+            await session.run_many(ADD_FACT, ({"name": name, "value": name.upper()} for name in names))
+
+    await write("")
+    await write("ab")
+    with pytest.raises(DatabaseFault):
+        await write("cb")
+    assert [await facts.get(database.reads, name) for name in "abc"] == ["A", "B", None]
+
+
 async def test_many_writers_in_two_processes_all_get_their_turn(database, database_target):
     other_process = await open_database(database_target)
 
@@ -193,6 +205,17 @@ async def test_a_write_that_waits_too_long_for_a_lock_fails_and_never_lands(data
         assert await facts.get(database.reads, "late") is None
     finally:
         await database.close()
+
+
+@postgres_only
+async def test_a_connection_that_is_lost_inside_a_transaction_is_a_fault_like_any_other(database):
+    with pytest.raises(DatabaseFault):
+        async with database.transaction() as session:
+            with suppress(DatabaseFault):
+                await session.run(Statement(text("SELECT pg_terminate_backend(pg_backend_pid())")))
+            await asyncio.sleep(0.05)
+            await facts.put(session, "half", "done")
+    assert await facts.get(database.reads, "half") is None
 
 
 async def test_closing_waits_for_the_writes_in_hand(database_target):

@@ -8,8 +8,9 @@ import pytest
 from sqlalchemy import text
 
 from data import DatabaseFault, UnusableDatabase, facts, open_database
-from data.backends.statement import Statement
+from data.backends.statement import Statement, insertion
 from data.backends.urls import read_url
+from data.tables.facts import facts as facts_table
 from data.upkeep.checkup import check
 from data.upkeep.maintenance import maintenance
 from data.upkeep.transfer import transfer
@@ -85,6 +86,7 @@ async def test_everything_works_through_pgbouncer(database_target, mode, tmp_pat
         await facts.put(database.writes, f"single {n}", str(n))
         async with database.transaction(7) as session:
             await facts.put(session, "count", str(int(await facts.get(session, "count") or 0) + 1))
+            await session.run_many(insertion(facts_table, update=["value"]), [{"name": "single 0", "value": "0"}] * 2)
         assert await facts.get(database.reads, f"single {n}") == str(n)
 
     try:
@@ -102,3 +104,16 @@ async def test_everything_works_through_pgbouncer(database_target, mode, tmp_pat
     assert (await transfer(target, str(tmp_path / "copy.db"), lambda *_: None))["facts"] == 41
     async with maintenance(target, write=False) as other_client:
         assert (await other_client.exec_driver_sql("SHOW statement_timeout")).scalar() == "0"
+
+
+@postgres_only
+async def test_pgbouncer_gets_no_request_to_cancel_which_could_crash_it(database_target, monkeypatch):
+    async def send_request(**_):
+        requests.append("cancel")
+
+    requests = []
+    monkeypatch.setattr("asyncpg.connect_utils._cancel", send_request)
+    with pytest.raises(UnusableDatabase, match="no answer in time"):
+        async with maintenance(through_pgbouncer(database_target, "transaction"), write=False) as connection:
+            await asyncio.wait_for(connection.exec_driver_sql("SELECT pg_sleep(1)"), 0.1)
+    assert requests == []
