@@ -5,6 +5,7 @@ The coach's workers import this module afresh, so each command imports what it n
 
 import argparse
 import io
+import re
 import sys
 from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
@@ -25,6 +26,14 @@ def _port(text: str) -> int:
     if not (text.isdecimal() and int(text) < 2**16):
         raise argparse.ArgumentTypeError(f"{text!r} is not a port, which is a number up to 65535")
     return int(text)
+
+
+def _channel(text: str) -> int:
+    """An ID, a mention, or the link that Copy Link gives."""
+    found = re.fullmatch(r"(?:<#|https://[\w.]+/channels/[\w@]+/)?([0-9]{1,19})(?:>|/[0-9]*)?", text.strip())
+    if not found or not int(found[1]):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a channel. Give its ID, or the address from Copy Link")
+    return int(found[1])
 
 
 def _version() -> str:
@@ -52,6 +61,9 @@ def _parser() -> _Parser:
     demo = command("demo", "play in a browser, with no token")
     demo.add_argument("--port", type=_port, help="the port on 127.0.0.1")
     doctor = command("doctor", "try all that the bot needs, and say what to do about each fault")
+    doctor.add_argument(
+        "--channel", type=_channel, metavar="ID", help="also post, edit and delete each kind of screen there"
+    )
     doctor.add_argument("--recount", action="store_true", help="rebuild rankings that differ from the games")
     backup = command("backup", "write a checked copy of the SQLite database while games go on")
     backup.add_argument("destination", nargs="?", help="a new file, or a folder (default: the database's own folder)")
@@ -89,7 +101,7 @@ def _carry_out(arguments: argparse.Namespace) -> int:
             case "doctor":
                 from bot.hosting.doctor import examine
 
-                return asyncio.run(examine(recount=arguments.recount))
+                return asyncio.run(examine(arguments.channel, recount=arguments.recount))
             case "run":
                 from bot.hosting.run import serve
 

@@ -6,8 +6,10 @@ from typing import TypeVar
 import coach
 import render
 from bot.hosting import HostError
+from bot.hosting.application import Application
 from bot.hosting.cautions import cautions
-from bot.hosting.checks import Caution, discord_side, machine, storage
+from bot.hosting.checks import Caution, channel, discord_side, machine, storage
+from bot.hosting.logs import hush_voice_warnings
 from bot.hosting.settings import Settings, load_settings
 from data import DatabaseFault, UnusableDatabase
 
@@ -33,12 +35,14 @@ class _Report:
             self.say(subject, fault)
             return None
 
-    async def check(self, subject: str, check: Awaitable[str]) -> None:
+    async def check(self, subject: str, check: Awaitable[str]) -> bool:
+        """Whether it passed. A check that does not apply finds nothing, and gets no line."""
         if finding := await self.attempt(subject, check):
             self.say(subject, finding)
+        return finding is not None
 
 
-async def _examine_set_up(report: _Report, settings: Settings, recount: bool) -> None:
+async def _examine_set_up(report: _Report, settings: Settings, recount: bool) -> Application | None:
     report.say("settings", "They can be read.")
     for caution in cautions(settings):
         report.say("settings", Caution(caution))
@@ -55,17 +59,27 @@ async def _examine_set_up(report: _Report, settings: Settings, recount: bool) ->
         await report.check("backups", stored.backups())
     if settings.metrics_address:
         await report.check("metrics", machine.metrics(settings.metrics_address))
+    return application
 
 
-async def examine(*, recount: bool = False) -> int:
+async def _try_channel(report: _Report, settings: Settings, application: Application, channel_id: int) -> None:
+    async for finding in channel.screens(settings, application, channel_id):
+        report.say("screens", finding)
+
+
+async def examine(channel_id: int | None = None, *, recount: bool = False) -> int:
     """Print every check's finding. Returns the exit code."""
-    report = _Report()
+    hush_voice_warnings()
+    report, application = _Report(), None
     try:
         settings = load_settings()
     except HostError as fault:
         report.say("settings", HostError(f"{fault} The token and the database are checked after that."))
     else:
-        await _examine_set_up(report, settings, recount)
-    await report.check("font", machine.font())
-    await report.check("coach", machine.worker())
+        application = await _examine_set_up(report, settings, recount)
+    can_play = [await report.check("font", machine.font()), await report.check("coach", machine.worker())]
+    if channel_id and application and all(can_play):
+        await report.attempt("screens", _try_channel(report, settings, application, channel_id))
+    elif channel_id:
+        report.say("screens", Caution("Not tried until the faults above are mended."))
     return 0 if report.sound else 1

@@ -82,6 +82,11 @@ def _shorten_gateway_failure(record: logging.LogRecord) -> bool:
     return True
 
 
+def hush_voice_warnings() -> None:
+    """A game of cards has no use for the voice libraries that discord.py misses."""
+    logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in record.getMessage())
+
+
 def start_logging(secrets: Iterable[str]) -> FaultCounter:
     """Flush the counter before the process ends."""
     handler, counter = logging.StreamHandler(), FaultCounter()
@@ -91,7 +96,6 @@ def start_logging(secrets: Iterable[str]) -> FaultCounter:
     logging.captureWarnings(True)
     for ours in ("bot", "data"):
         logging.getLogger(ours).setLevel(logging.INFO)
-    # A game of cards has no use for the voice libraries that discord.py misses.
-    logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in record.getMessage())
+    hush_voice_warnings()
     logging.getLogger("discord.shard").addFilter(_shorten_gateway_failure)
     return counter

@@ -58,7 +58,7 @@ async def gateway(settings: Settings, application: Application) -> str:
 
 
 async def commands(settings: Settings, application: Application, facts: Session | None) -> str:
-    tree = Tree(discord.Client(intents=discord.Intents.none()))
+    tree = Tree(discord.Client(intents=discord.Intents(guilds=True)))
     tree.allowed_installs = application.installs
     ours = await our_commands(tree)
     theirs = await ask(settings, "GET", f"/applications/{application.id}/commands?with_localizations=true")

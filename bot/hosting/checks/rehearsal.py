@@ -1,0 +1,127 @@
+"""Plays through the real handlers, on a database of its own, and gives the screens that they make.
+
+Its bot never logs in, so nothing that it does can reach Discord.
+"""
+
+import inspect
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.hosting.client import PERMISSIONS, FoursquareBot
+from bot.interaction.answering import served
+from bot.interaction.context import Context, Handler, Reply
+from bot.interaction.delivery import Delivery
+from bot.interaction.routing import read_click
+from bot.scheduling.topics import public_screen
+from bot.screens.actions import CustomId
+from bot.screens.parts import Form, Screen
+from bot.screens.refusals import refusal_screen
+from bot.services.refusals import Refusal
+from data import Database, open_database
+from data.messages import Key
+
+
+class _NoDelivery(Delivery):
+    async def defer(self, *, thinking: bool = False, private: bool = True) -> None:
+        pass
+
+
+class Rehearsal:
+    def __init__(self, database: Database, channel_id: int, user_id: int) -> None:
+        """The channel and the user are real ones, since Discord looks up those that a menu names."""
+        # At noon, so that no day closes in the middle of it.
+        self.now = datetime.now(UTC).replace(hour=12, minute=0)
+        self.bot = FoursquareBot(database, clock=lambda: self.now, shard_count=1, timers=False)
+        database.wake = lambda _: None
+        self.channel_id = self.server_id = channel_id
+        self._user: Any = {"id": user_id, "username": "Foursquare", "discriminator": "0", "avatar": None}
+        server: Any = {"id": self.server_id, "name": "Rehearsal", "preferred_locale": "en-US"}
+        # What the gateway would have told it.
+        state = self.bot._connection
+        state.user = discord.ClientUser(state=state, data=self._user)
+        state._add_guild_from_data(server)
+        self.used: set[str] = set()
+        self.commands = {
+            command.qualified_name: command
+            for command in self.bot.tree.walk_commands()
+            if isinstance(command, app_commands.Command)
+        }
+
+    def context(self) -> Context:
+        """Of a server's admin."""
+        member = {"user": self._user, "roles": [], "flags": 0, "permissions": discord.Permissions.all().value}
+        interaction: Any = {
+            "id": 1,
+            "type": discord.InteractionType.application_command.value,
+            "application_id": 1,
+            "token": "",
+            "version": 1,
+            "locale": "en-US",
+            "context": 0,
+            "guild_id": self.server_id,
+            "channel": {"id": self.channel_id, "type": 0, "name": "games", "position": 0, "permission_overwrites": []},
+            "member": member,
+            "app_permissions": PERMISSIONS.value,
+            "attachment_size_limit": 10 * 2**20,
+            "authorizing_integration_owners": {"0": self.server_id},
+        }
+        ctx = Context(discord.Interaction(data=interaction, state=self.bot._connection))
+        ctx.delivery = _NoDelivery(ctx.interaction)
+        return ctx
+
+    async def _answer(self, handler: Handler) -> Screen:
+        self.now += timedelta(seconds=1)
+        ctx = self.context()
+        try:
+            answer = await served(ctx, handler)
+        except Refusal as refusal:
+            return refusal_screen(ctx.t, refusal)
+        assert not isinstance(answer, Form)
+        return answer.screens[0] if isinstance(answer, Reply) else answer
+
+    async def command(self, name: str, **options: object) -> Screen:
+        self.used.add(name)
+        handler = inspect.unwrap(self.commands[name].callback)
+        return await self._answer(lambda ctx: handler(ctx, **options))
+
+    async def click(self, custom_id: str) -> Screen:
+        _, handler, arguments = read_click(custom_id)
+        return await self._answer(lambda ctx: handler(ctx, *arguments))
+
+    async def press(self, screen: Screen, action: CustomId, ending: str = "") -> Screen:
+        """The screen's first button of this action whose custom ID ends so."""
+        rows = [part.get("components", ()) for part in screen.parts if isinstance(part, dict)]
+        ids = [item.get("custom_id", "") for row in rows for item in row if "label" in item]
+        [wanted, *_] = [each for each in ids if f"{each}:".startswith(f"{action.id()}:") and each.endswith(ending)]
+        return await self.click(wanted)
+
+    async def public(self, key: Key) -> Screen:
+        """A message that the bot writes by itself."""
+        return await self._answer(lambda ctx: public_screen(ctx, key))
+
+    @contextmanager
+    def as_a_rival(self) -> Iterator[None]:
+        own, self._user = self._user, self._user | {"id": 1, "username": "Rival"}
+        try:
+            yield
+        finally:
+            self._user = own
+
+
+@asynccontextmanager
+async def rehearsal(channel_id: int, user_id: int) -> AsyncIterator[Rehearsal]:
+    with tempfile.TemporaryDirectory() as folder:
+        database = await open_database(str(Path(folder, "rehearsal.db")))
+        made = Rehearsal(database, channel_id, user_id)
+        try:
+            yield made
+        finally:
+            await made.bot.drain()
+            await database.close()
