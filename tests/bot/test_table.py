@@ -8,7 +8,7 @@ import simcord
 
 from bot.client import FoursquareBot
 from bot.services.actor import Actor
-from data import DatabaseFault, day_tables, open_database, servers
+from data import DatabaseFault, day_tables, servers
 from tests.bot.conftest import DAY, Player, daily_game, stock_dailies
 from tests.bot.posting import actor_of, at, pick_role, post_here, requests, store, stranger, wait
 from tests.bot.reading import alt_texts, buttons, text
@@ -289,9 +289,7 @@ async def test_a_database_fault_in_one_servers_post_cancels_no_other_and_leaves_
     assert len(world.posts(other)) == 2
 
 
-async def test_the_bots_own_timers_send_the_post_and_expire_games(tmp_path):
-    """On SQLite only: SimCord never settles on the short sleeps of a bot that shares its database."""
-    database = await open_database(str(tmp_path / "foursquare.db"))
+async def test_the_bots_own_timers_send_the_post_and_expire_games(database):
     await stock_dailies(database, range(6))
     bot = FoursquareBot(database, shard_count=1)
     async with simcord.run(bot, settle_timeout=20) as env:
@@ -305,7 +303,6 @@ async def test_the_bots_own_timers_send_the_post_and_expire_games(tmp_path):
         await env.advance_time(11 * 3600)
         posts = [simcord.ResponseMessage(env, message) for message in env.backend.messages[channel.id].values()]
         await bot.drain()
-    await database.close()
     first, second = [post for post in posts if "Play today’s daily" in buttons(post)]
     assert "#1 has closed" in text(first)
     assert "1 person played daily #1" in text(second)

@@ -13,7 +13,9 @@ from bot.services.actor import Actor
 from bot.services.all import Services
 from bot.services.standings import Leaderboard, Period
 from data import messages, open_database
+from data.day_tables import TABLE_MESSAGE
 from data.duels import DUEL_MESSAGE
+from data.messages import State
 from data.tables import metadata
 from data.upkeep.maintenance import maintenance
 from data.upkeep.migrate import formats
@@ -89,6 +91,28 @@ async def test_a_stored_review_and_settings_still_read(restore):
     assert services.workers.slow.pid is None
     assert (await services.accounts.preferences(1)).theme == "town"
     assert (await services.admin.server(actor)).public_channels == (11, 5100)
+
+
+async def test_a_race_a_vote_and_a_table_in_progress_go_on(restore):
+    services, path = await restore("0012")
+    with closing(sqlite3.connect(path)) as raw:
+        [(race_id, server_id, channel_id)] = raw.execute("SELECT id, server_id, channel_id FROM races")
+        [(vote_id,)] = raw.execute("SELECT id FROM vote_games")
+        players = raw.execute("SELECT user_id, name FROM racers ORDER BY name").fetchall()
+    one, two = (Actor(user_id, name, channel_id, server_id) for user_id, name in players)
+
+    for racer in (one, two):
+        await services.playing.resign(racer, await services.races.play(racer, race_id), sure=True)
+    sheet = await services.races.sheet(race_id)
+    assert (sheet.race.stage, sheet.race.round) == ("over", 2)
+
+    poll = await services.voting.poll(vote_id)
+    await services.voting.vote(two, vote_id, 1, poll.votes[0].cell)
+    assert (await services.voting.poll(vote_id)).record.moves == played(BY_CODE[poll.record.code]).moves[:2]
+
+    table = await services.posts.table(server_id, 69)
+    assert [standing.name for standing in table.results.page.standings] == ["One"]
+    assert (await messages.get(services.database.reads, TABLE_MESSAGE.of(server_id, 69))).state is State.POSTED
 
 
 async def test_a_duels_message_is_still_kept_true(restore):
