@@ -88,7 +88,7 @@ def _sentence(t: Words, before: Game, reason: Explanation) -> str:
                 left=before.cards_left,
             )
         case Fact.STACKS:
-            return t("{cell} stacks a card, which costs a point. {best} starts a pile safely.", cell=cell, best=best)
+            return t("{best} starts a pile safely. {cell} stacks a card, which costs a point.", cell=cell, best=best)
         case Fact.CUTS_OFF:
             return _cut_off(t, before, reason)
         case Fact.READY:

@@ -53,10 +53,11 @@ class Reviewed:
         return sorted(costly[1:]) + costly[:1]
 
 
-def _move(t: Words, reviewed: Reviewed, index: int) -> str:
+def _move(t: Words, reviewed: Reviewed, index: int, *, of_all: bool = False) -> str:
     turn = reviewed.review.turns[index]
     card = describe.card_name(reviewed.positions[index].preview(turn.played).card)
-    move = {"number": index + 1, "card": card, "cell": turn.played}
+    number = t("{number} of {moves}", number=index + 1, moves=len(reviewed.review.turns)) if of_all else index + 1
+    move = {"number": number, "card": card, "cell": turn.played}
     if turn.cost:
         return t("**Move {number}:** {card} on {cell} cost **{cost}**.", cost=t.tenths(turn.cost), **move)
     return t("**Move {number}:** {card} on {cell}.", **move)
@@ -209,12 +210,7 @@ def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
 
 def step_screen(viewer: Viewer, reviewed: Reviewed, index: int) -> Screen:
     t, links, turns = viewer.t, reviewed.links, reviewed.review.turns
-    expected = t(
-        "Move {number} of {moves} · expected score {score}",
-        number=index + 1,
-        moves=len(turns),
-        score=t.tenths(turns[index].expected_played),
-    )
+    expected = t("Expected score after this move: {score}", score=t.tenths(turns[index].expected_played))
 
     def stepper(label: str, to: int) -> Component:
         inside = 0 <= to < len(turns)
@@ -223,7 +219,7 @@ def step_screen(viewer: Viewer, reviewed: Reviewed, index: int) -> Screen:
     may_play = reviewed.own and not reviewed.sealed
     return Screen(
         [
-            lines(small(expected), _move(t, reviewed, index), verdict(t, reviewed, index)),
+            lines(_move(t, reviewed, index, of_all=True), verdict(t, reviewed, index), small(expected)),
             viewer.board(reviewed.positions[index], stopped=True) if viewer.text_only else None,
             comparison(viewer, reviewed.positions[index], turns[index], own=reviewed.own),
             row(stepper(t("Previous"), index - 1), stepper(t("Next"), index + 1)),

@@ -20,7 +20,7 @@ from data.players import DEFAULTS
 from engine import Cell, Game, deal
 from engine.diagrams import position
 from render import board_png, choice_png
-from tests.bot.reading import buttons, text
+from tests.bot.reading import buttons, menus, text
 from tests.bot.services.playing import play
 from tests.samples import played, shortest
 
@@ -212,4 +212,6 @@ async def test_an_admin_sees_figures_and_no_deal(world, deals, coach_here):
     assert "Free game · **resigned** · 1 min 15 s · accuracy 100" in text(games)
     assert "prove nothing" in text(games)
     assert "foursquare" not in text(games)
-    assert "None has been finished" in text(await admin.pick(games, "doubt", world.two.actor))
+    nobody = await admin.pick(games, "doubt", world.two.actor)
+    assert "None has been finished" in text(nobody)
+    assert "doubt" in menus(await admin.click(nobody, "Back"))
