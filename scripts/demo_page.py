@@ -59,13 +59,18 @@ class Phone:
         await self._press(self.page.locator(f'.component-button:has(.button-label:text-is("{label}"))').last)
 
     @property
+    def board(self) -> Locator:
+        """The newest message with a picture. A notice may have been posted below it."""
+        return self.page.locator("article.channel-message:has(img.gallery-image)").last
+
+    @property
     def grid(self) -> Locator:
-        """The rows of card buttons in the newest message."""
-        return self.message.locator(".component-row:has(.is-icon-only .custom-emoji)")
+        """The rows of card buttons under the board."""
+        return self.board.locator(".component-row:has(.is-icon-only .custom-emoji)")
 
     async def place(self, name: object) -> None:
         """The page holds no cell's name, so its button is found as a player would: by where the picture has it."""
-        alt = await self.message.locator("img.gallery-image").last.get_attribute("alt") or ""
+        alt = await self.board.locator("img.gallery-image").last.get_attribute("alt") or ""
         window = Board({Cell.parse(pile): Pile(CARDS[0], 1, True) for pile in re.findall(r"([A-G][1-7]):", alt)}).window
         cell = Cell.parse(str(name))
         row = self.grid.nth(window.rows.index(cell.row))

@@ -8,6 +8,7 @@ from collections.abc import Container, Sequence
 from pathlib import Path
 
 from PIL import Image
+from playwright.async_api import Locator
 
 from coach import best_placement, play_blind
 from engine import CARDS, CENTRE, Card, Cell, Game, deal
@@ -32,12 +33,13 @@ def save(name: str, pictures: Sequence[bytes]) -> None:
     print(f"Wrote {name}.webp")
 
 
-async def shot(screen: Phone) -> bytes:
+async def shot(screen: Phone, message: Locator | None = None) -> bytes:
+    """By default of the newest message."""
     # The pointer would light up a button and bring out the message's toolbar.
     await screen.page.mouse.move(0, 0)
     await screen.page.evaluate("document.activeElement.blur()")
-    await asyncio.sleep(0.5)
-    return await screen.message.screenshot()
+    await asyncio.sleep(1)
+    return await (message or screen.message).screenshot()
 
 
 async def play_unknown_deal(screen: Phone, careless: Container[int] = ()) -> None:
@@ -46,7 +48,7 @@ async def play_unknown_deal(screen: Phone, careless: Container[int] = ()) -> Non
     moves: list[Cell] = []
 
     async def see(pattern: str) -> bool:
-        found = re.search(pattern, await screen.message.locator("img.gallery-image").get_attribute("alt") or "")
+        found = re.search(pattern, await screen.board.locator("img.gallery-image").last.get_attribute("alt") or "")
         if found:
             seen.append(next(card for card in CARDS if card.rank_name == found[1] and card not in seen))
         return bool(found)
@@ -89,6 +91,8 @@ async def main() -> None:
         await screen.slash("leaderboard")
         await screen.pick(1, "This week")
         rankings = await shot(screen)
+        save("game", [board, win, rankings])
+        save("learning", [lesson, hint, step])
 
         await screen.slash("duel")
         await screen.become("Player Two")
@@ -98,9 +102,8 @@ async def main() -> None:
         await screen.tap("Play")
         await play_unknown_deal(screen)
         await screen.become("Player Three")
-        duel = await shot(screen)
-    save("game", [board, win, rankings])
-    save("learning", [lesson, hint, step])
+        await screen.board.filter(has_text="Rematch").wait_for()
+        duel = await shot(screen, screen.board)
     save("together", [daily, share, duel])
 
 

@@ -92,11 +92,12 @@ def status(t: Words, game: Game, *, spoken: bool = False) -> str:
     counts = f"{left} · " + t("{down}/{limit} down", down=down, limit=MAX_DOWN)
     if hand is None:
         return counts
-    turn = t("In hand: {card}", card=f"**{card_name(hand)}**")
+    card, score = f"**{card_name(hand)}**", f"**{best}**"
+    turn = t("In hand: {card}", card=card)
     if best >= 0:
         # A move costs a point unless it brings the grid nearer to full and leaves a cell for the winning card.
         spent = game.last and (game.board[game.last.cell].height > 1 or len(game.board) == GRID * GRID)
-        turn += " · " + t("best possible {score}", score=f"**{best}**") + (" (−1)" if spent else "")
+        turn += " · " + t("best possible {score}", score=score) + (" (−1)" if spent else "")
     return f"{turn}\n-# {counts}"
 
 

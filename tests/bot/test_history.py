@@ -76,9 +76,10 @@ async def test_share_and_replay_each_post_once_and_replay_says_that_it_will(worl
     end = await world.one.pick(await world.one.slash("history"), "open", str(won.record.id))
     assert f"score {daily_game(DAY).score}" in text(end)
     assert "personal best" in text(end)
+    before = len(world.posts())
     replay = await world.one.click(end, "Replay")
-    assert (replay.response.ephemeral, world.posts()) == (True, [])
-    for posts, (shown, label) in enumerate([(end, "Share"), (replay, "Post in the channel")], 1):
+    assert (replay.response.ephemeral, len(world.posts())) == (True, before)
+    for posts, (shown, label) in enumerate([(end, "Share"), (replay, "Post in the channel")], before + 1):
         await world.one.click(shown, label)
         again = await world.one.click(shown, label)
         assert (again.followups or [again.response])[-1].ephemeral
