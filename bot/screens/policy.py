@@ -15,6 +15,10 @@ def _backups(t: Words, days: int) -> str:
     return " ".join([own, t("It lasts longer while backups have stopped, and in copies that the host makes.")])
 
 
+def _link(url: str) -> str:
+    return f"<{url}>"
+
+
 def policy_screen(t: Words, backup_days: int, policy_url: str | None, terms_url: str | None) -> Screen:
     stored = lines(
         t("### What I store about you"),
@@ -22,6 +26,9 @@ def policy_screen(t: Words, backup_days: int, policy_url: str | None, terms_url:
         t("- Your games, duels, races, votes and puzzles: the moves, the results, when, and in which server or DM"),
         t("- The coach's reviews, and your totals and streaks for the rankings"),
         t("- Your settings and reminders, and whether I gave you a champion's role"),
+    )
+    # A part of its own, or the list's last item would swallow it.
+    seen_by = lines(
         t("I read no messages. All of it stays with this bot's host, and goes to nobody but Discord."),
         t("A server's admins can see the score, time and accuracy of your ranked games there."),
     )
@@ -35,7 +42,7 @@ def policy_screen(t: Words, backup_days: int, policy_url: str | None, terms_url:
         _backups(t, backup_days),
     )
     links = lines(
-        policy_url and t("The host's privacy policy: {link}", link=f"<{policy_url}>"),
-        terms_url and t("The host's terms of service: {link}", link=f"<{terms_url}>"),
+        policy_url and t("The host's privacy policy: {link}", link=_link(policy_url)),
+        terms_url and t("The host's terms of service: {link}", link=_link(terms_url)),
     )
-    return Screen([stored, kept, links], framed=True)
+    return Screen([stored, seen_by, kept, links])
