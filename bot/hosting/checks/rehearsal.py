@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import discord
 from discord import app_commands
@@ -41,11 +41,11 @@ class Rehearsal:
         self.bot = FoursquareBot(database, clock=lambda: self.now, shard_count=1, timers=False)
         database.wake = lambda _: None
         self.channel_id = self.server_id = channel_id
-        self._user: Any = {"id": user_id, "username": "Foursquare", "discriminator": "0", "avatar": None}
+        self._user = {"id": user_id, "username": "Foursquare", "discriminator": "0", "avatar": None}
         server: Any = {"id": self.server_id, "name": "Rehearsal", "preferred_locale": "en-US"}
         # What the gateway would have told it.
         state = self.bot._connection
-        state.user = discord.ClientUser(state=state, data=self._user)
+        state.user = discord.ClientUser(state=state, data=cast(Any, self._user))
         state._add_guild_from_data(server)
         self.used: set[str] = set()
         self.commands = {
