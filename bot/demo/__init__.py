@@ -74,9 +74,12 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
                 ]
                 samples = [guild.add_member(env.create_user(name)) for name in _SAMPLE_PLAYERS]
                 actors = [Actor(sample.id, sample.name, channel.id, guild.id) for sample in samples]
+                # The samples make posts due, which must not wake the bot before it has logged in.
+                wake, database.wake = database.wake, lambda _: None
                 await add_samples(database, actors, datetime.now(UTC))
                 await samples[0].send(channel, _WELCOME)
                 await env.restart_bot(bot)
+                database.wake = wake
                 if bot.user:
                     await bot.user.edit(username="Foursquare")
                 assets = await _emoji_pictures(bot)
