@@ -9,7 +9,7 @@ from bot.interaction.context import Answer, Context
 from bot.interaction.routing import MAX_CHOICES, on_click, slash, suggests
 from bot.locales import Words, translatable
 from bot.screens.actions import Action
-from bot.screens.daily import DailyAction, day_id, share_screen, still_sealed_screen, which_date_screen
+from bot.screens.daily import day_id, share_screen, still_sealed_screen, which_date_screen
 from bot.screens.parts import Screen
 from bot.screens.replay import best_line_screen
 from bot.services import calendar
@@ -93,7 +93,7 @@ async def of_day(ctx: Context, day: int, replacing: int) -> Screen:
     return screen if replacing else apart(screen)
 
 
-@on_click(DailyAction.BEST_LINE)
+@on_click(Action.DAILY_BEST_LINE)
 async def line_of_day(ctx: Context, day: int) -> Screen:
     try:
         past = await ctx.services.dailies.unsealed(ctx.actor, day, ctx.think)

@@ -10,7 +10,7 @@ from bot.interaction.routing import on_click, slash
 from bot.locales import translatable, words
 from bot.scheduling.topics import public_screen
 from bot.screens.actions import Action
-from bot.screens.duel import DuelAction, duel_screen, unpinged_line
+from bot.screens.duel import duel_screen, unpinged_line
 from bot.screens.parts import Screen, note
 from bot.services.duelling import Announce
 from bot.services.modes.duel import Match
@@ -78,12 +78,12 @@ async def play(ctx: Context, duel_id: int) -> Screen:
     return apart(await turn_screen(ctx, await ctx.services.duelling.board(ctx.actor, match)))
 
 
-@on_click(DuelAction.DUEL_SHOW)
+@on_click(Action.DUEL_SHOW)
 async def show(ctx: Context, duel_id: int) -> Screen:
     return apart(duel_screen(ctx.t, await ctx.services.duelling.match(duel_id), ctx.actor))
 
 
-@on_click(DuelAction.DUEL_OPEN)
+@on_click(Action.DUEL_OPEN)
 async def open_game(ctx: Context, duel_id: int) -> Screen:
     match = await ctx.services.duelling.match(duel_id)
     if match.over:

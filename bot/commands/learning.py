@@ -5,7 +5,6 @@ from bot.interaction.context import Context
 from bot.interaction.routing import on_click, slash
 from bot.locales import translatable
 from bot.screens.actions import Action
-from bot.screens.learning import LearningAction
 from bot.screens.lessons import LESSONS
 from bot.screens.parts import Screen
 from bot.screens.tutorial import FIRST_IN_STRATEGY, answer_screen, lesson_screen
@@ -26,7 +25,7 @@ async def tutorial(ctx: Context) -> Screen:
     return apart(lesson_screen(ctx.viewer, 0))
 
 
-@on_click(LearningAction.STRATEGY)
+@on_click(Action.STRATEGY)
 async def strategy(ctx: Context) -> Screen:
     return apart(lesson_screen(ctx.viewer, FIRST_IN_STRATEGY))
 
@@ -45,6 +44,6 @@ async def answer(ctx: Context, number: int, cell: Cell) -> Screen:
     return answer_screen(ctx.viewer, number, game)
 
 
-@on_click(LearningAction.FREE_GAME)
+@on_click(Action.FREE_GAME)
 async def free_game(ctx: Context) -> Screen:
     return apart(await turn_screen(ctx, await ctx.services.dealing.play(ctx.actor, free_only=True)))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.interaction.context import Context, Reply
 from bot.interaction.routing import on_click, slash
 from bot.locales import translatable
-from bot.screens.learning import LearningAction
+from bot.screens.actions import Action
 from bot.screens.puzzle import puzzle_screen
 from bot.services.puzzles import Attempt
 from engine import Cell
@@ -18,38 +18,38 @@ async def _shown(ctx: Context, attempt: Attempt, *, apart: bool = False) -> Repl
 
 
 @slash("puzzle", translatable("Find the one way to win with the next few cards"))
-@on_click(LearningAction.PUZZLE)
+@on_click(Action.PUZZLE)
 async def puzzle(ctx: Context) -> Reply:
     return await _shown(ctx, await ctx.services.puzzles.open(ctx.actor, ctx.think), apart=True)
 
 
-@on_click(LearningAction.PUZZLE_NEXT)
+@on_click(Action.PUZZLE_NEXT)
 async def next_puzzle(ctx: Context, puzzle_id: int, revision: int) -> Reply:
     puzzles = ctx.services.puzzles
     attempt = await puzzles.clicked(ctx.actor, puzzle_id, revision)
     return await _shown(ctx, await puzzles.next(ctx.actor, attempt, ctx.acknowledge))
 
 
-@on_click(LearningAction.PUZZLE_PLACE)
+@on_click(Action.PUZZLE_PLACE)
 async def place(ctx: Context, puzzle_id: int, revision: int, cell: Cell) -> Reply:
     puzzles = ctx.services.puzzles
     attempt = await puzzles.clicked(ctx.actor, puzzle_id, revision)
     return await _shown(ctx, await puzzles.place(attempt, cell, preview=ctx.actor.preferences.preview))
 
 
-@on_click(LearningAction.PUZZLE_PLACE_PREVIEWED)
+@on_click(Action.PUZZLE_PLACE_PREVIEWED)
 async def place_previewed(ctx: Context, puzzle_id: int, revision: int, cell: Cell) -> Reply:
     puzzles = ctx.services.puzzles
     return await _shown(ctx, await puzzles.place(await puzzles.clicked(ctx.actor, puzzle_id, revision), cell))
 
 
-@on_click(LearningAction.PUZZLE_RETRY)
+@on_click(Action.PUZZLE_RETRY)
 async def retry(ctx: Context, puzzle_id: int, revision: int) -> Reply:
     puzzles = ctx.services.puzzles
     return await _shown(ctx, await puzzles.retry(await puzzles.clicked(ctx.actor, puzzle_id, revision)))
 
 
-@on_click(LearningAction.PUZZLE_ANSWER)
+@on_click(Action.PUZZLE_ANSWER)
 async def show_answer(ctx: Context, puzzle_id: int, revision: int) -> Reply:
     puzzles = ctx.services.puzzles
     return await _shown(ctx, await puzzles.show_answer(await puzzles.clicked(ctx.actor, puzzle_id, revision)))

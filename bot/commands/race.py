@@ -8,8 +8,9 @@ from bot.interaction.context import Answer, Context, Reply
 from bot.interaction.routing import on_click, slash
 from bot.locales import translatable
 from bot.scheduling.topics import public_screen
+from bot.screens.actions import Action
 from bot.screens.parts import Screen, note
-from bot.screens.race import RaceAction, brought_back_note, call_off_question, standings_screen
+from bot.screens.race import brought_back_note, call_off_question, standings_screen
 from bot.screens.race_best import REVIEWS, best_game_screen, best_game_title
 from bot.services.race_sheet import RaceReason
 from bot.services.races import MAX_MINUTES, MAX_ROUNDS, MIN_MINUTES, USUAL_MINUTES, Venue
@@ -81,7 +82,7 @@ async def race(
     return Reply([await _brought_back(ctx, meant.id), brought_back_note(ctx.t, meant, here, *terms)])
 
 
-@on_click(RaceAction.RACE_NEW)
+@on_click(Action.RACE_NEW)
 async def new(ctx: Context, rounds: int, minutes: int) -> Screen:
     if why := await _why_not_here(ctx):
         return note(why)
@@ -91,13 +92,13 @@ async def new(ctx: Context, rounds: int, minutes: int) -> Screen:
     return note(ctx.t("A lobby for that race is open here, and you are in it. `/race` brings it to you."))
 
 
-@on_click(RaceAction.RACE_BACK)
+@on_click(Action.RACE_BACK)
 async def bring_back(ctx: Context, race_id: int) -> Screen:
     why = await _why_not_here(ctx)
     return note(why) if why else await _brought_back(ctx, race_id)
 
 
-@on_click(RaceAction.RACE_JOIN)
+@on_click(Action.RACE_JOIN)
 async def join(ctx: Context, race_id: int, part: int) -> Answer:
     if not (await ctx.services.races.current(race_id)).is_open:
         return await _too_late(ctx, race_id, part)
@@ -106,31 +107,31 @@ async def join(ctx: Context, race_id: int, part: int) -> Answer:
     return screen if joined else Reply([screen, note(ctx.t(RaceReason.ALREADY_RACING.value))])
 
 
-@on_click(RaceAction.RACE_LEAVE)
+@on_click(Action.RACE_LEAVE)
 async def leave(ctx: Context, race_id: int, part: int) -> Screen:
     await ctx.services.races.leave(ctx.actor, race_id)
     return await _clicked(ctx, race_id, part)
 
 
-@on_click(RaceAction.RACE_START)
+@on_click(Action.RACE_START)
 async def start(ctx: Context, race_id: int, part: int) -> Screen:
     await ctx.services.races.start(ctx.actor, race_id)
     return await _clicked(ctx, race_id, part)
 
 
-@on_click(RaceAction.RACE_CALL_OFF)
+@on_click(Action.RACE_CALL_OFF)
 async def call_off(ctx: Context, race_id: int, part: int) -> Screen:
     race = await ctx.services.races.call_off(ctx.actor, race_id)
     return call_off_question(ctx.t, race) if race.is_open else await _clicked(ctx, race_id, part)
 
 
-@on_click(RaceAction.RACE_CALL_OFF_SURE)
+@on_click(Action.RACE_CALL_OFF_SURE)
 async def call_off_sure(ctx: Context, race_id: int) -> Screen:
     await ctx.services.races.call_off(ctx.actor, race_id, sure=True)
     return await _own_copy(ctx, race_id)
 
 
-@on_click(RaceAction.RACE_PLAY)
+@on_click(Action.RACE_PLAY)
 async def play(ctx: Context, race_id: int, part: int) -> Answer:
     race = await ctx.services.races.current(race_id)
     if not race.is_open:
@@ -141,14 +142,14 @@ async def play(ctx: Context, race_id: int, part: int) -> Answer:
     return Reply([await _clicked(ctx, race_id, part), board])
 
 
-@on_click(RaceAction.RACE_NEXT)
+@on_click(Action.RACE_NEXT)
 async def next_round(ctx: Context, race_id: int, after: int) -> Screen:
     if not (await ctx.services.races.current(race_id)).is_open:
         return await show(ctx, race_id)
     return apart(await turn_screen(ctx, await ctx.services.races.play(ctx.actor, race_id, after)))
 
 
-@on_click(RaceAction.RACE_STANDINGS)
+@on_click(Action.RACE_STANDINGS)
 async def standings(ctx: Context, race_id: int, part: int) -> Answer:
     """It also repairs the public message, which an ended race has no command for."""
     race = await ctx.services.races.current(race_id)
@@ -161,17 +162,17 @@ async def standings(ctx: Context, race_id: int, part: int) -> Answer:
     return Reply([await _clicked(ctx, race_id, part), apart(await _own_copy(ctx, race_id))])
 
 
-@on_click(RaceAction.RACE_PAGE)
+@on_click(Action.RACE_PAGE)
 async def page(ctx: Context, race_id: int, number: int) -> Screen:
     return await _own_copy(ctx, race_id, number)
 
 
-@on_click(RaceAction.RACE_SHOW)
+@on_click(Action.RACE_SHOW)
 async def show(ctx: Context, race_id: int) -> Screen:
     return apart(await _own_copy(ctx, race_id))
 
 
-@on_click(RaceAction.RACE_BEST)
+@on_click(Action.RACE_BEST)
 async def best_game(ctx: Context, race_id: int, number: int) -> Screen:
     best = await ctx.services.races.best_game(race_id, number)
     return best_game_screen(ctx.t, best, await ctx.services.reviewing.film(ctx.actor, best.record.replay(), ctx.think))
@@ -183,7 +184,7 @@ async def to_review(ctx: Context, game_id: int) -> tuple[Game, str]:
     return best.record.replay(), best_game_title(ctx.t, best)
 
 
-@on_click(RaceAction.RACE_PRACTISE)
+@on_click(Action.RACE_PRACTISE)
 async def practise(ctx: Context, game_id: int) -> Screen:
     code = (await ctx.services.races.best_game_by_id(game_id)).record.code
     return apart(await turn_screen(ctx, await ctx.services.dealing.practise(ctx.actor, code, from_private=True)))

@@ -12,7 +12,7 @@ from bot.interaction.routing import on_click, slash, suggests
 from bot.locales import translatable
 from bot.screens.actions import Action
 from bot.screens.parts import Screen
-from bot.screens.ranking import BOARDS, PERIODS, RankingAction, ranking_screen
+from bot.screens.ranking import BOARDS, PERIODS, ranking_screen
 from bot.screens.spreadsheet import export_screen
 from bot.screens.stats import stats_screen
 from bot.services.standings import Leaderboard, Period
@@ -43,7 +43,7 @@ async def leaderboard(
     async def show(day: int) -> Screen:
         return ranking_screen(ctx.viewer, await ctx.services.standings.on_date(ctx.actor, *chosen, day), private=False)
 
-    return await for_typed_date(ctx, date, show, partial(RankingAction.DATE.id, *chosen))
+    return await for_typed_date(ctx, date, show, partial(Action.RANKING_DATE.id, *chosen))
 
 
 @suggests(leaderboard, "date")
@@ -52,7 +52,7 @@ async def dates(ctx: Context, typed: str) -> list[tuple[str, str]]:
     return date_choices(ctx.t, typed, today, today - 1)
 
 
-@on_click(RankingAction.DATE)
+@on_click(Action.RANKING_DATE)
 async def of_date(ctx: Context, board: Leaderboard, period: Period, day: int) -> Screen:
     return ranking_screen(ctx.viewer, await ctx.services.standings.on_date(ctx.actor, board, period, day), private=True)
 
@@ -67,12 +67,12 @@ async def _shown(
     return apart(ranking_screen(ctx.viewer, ranking, private=True))
 
 
-@on_click(RankingAction.SPAN)
+@on_click(Action.RANKING_SPAN)
 async def span_page(ctx: Context, owner: int, board: Leaderboard, period: Period, which: int, number: int) -> Screen:
     return await _shown(ctx, owner, board, period, which, number)
 
 
-@on_click(RankingAction.BOARD)
+@on_click(Action.RANKING_SPAN_BOARD)
 async def pick_past_board(ctx: Context, owner: int, period: Period, which: int, board: Leaderboard) -> Screen:
     return await _shown(ctx, owner, board, period, which)
 
@@ -92,7 +92,7 @@ async def pick_period(ctx: Context, owner: int, board: Leaderboard, period: Peri
     return await _shown(ctx, owner, board, period, None)
 
 
-@on_click(RankingAction.EXPORT)
+@on_click(Action.RANKING_EXPORT)
 async def export(ctx: Context, board: Leaderboard, period: Period, which: int) -> Screen:
     ranking = await ctx.services.standings.whole(ctx.actor, board, period, which)
     return await ctx.draw(lambda: export_screen(ctx.viewer, ranking))

@@ -7,8 +7,9 @@ import discord
 from bot.commands.showing import apart, clicked_turn, turn_screen
 from bot.interaction.context import Context
 from bot.interaction.routing import on_click
+from bot.screens.actions import Action
 from bot.screens.parts import Form, Screen
-from bot.screens.reminders import ReminderAction, reminder_panel, stopped_message, which_zone_screen, zone_form
+from bot.screens.reminders import reminder_panel, stopped_message, which_zone_screen, zone_form
 from bot.services.actor import Actor
 from bot.services.refusals import Reason, Refusal
 from bot.services.zones import read_zone
@@ -19,32 +20,32 @@ def _panel(ctx: Context, reminder: Reminder) -> Screen:
     return reminder_panel(ctx.t, reminder, ctx.services.clock())
 
 
-@on_click(ReminderAction.REMIND_BACK)
+@on_click(Action.REMIND_BACK)
 async def back(ctx: Context) -> Screen:
     return _panel(ctx, await ctx.services.reminders.of(ctx.actor, ctx.t.language))
 
 
-@on_click(ReminderAction.REMIND)
+@on_click(Action.REMIND)
 async def remind(ctx: Context) -> Screen:
     return apart(await back(ctx))
 
 
-@on_click(ReminderAction.REMIND_HOUR)
+@on_click(Action.REMIND_HOUR)
 async def pick_hour(ctx: Context, hour: int) -> Screen:
     return _panel(ctx, await ctx.services.reminders.set_hour(ctx.actor, ctx.t.language, hour, guest=ctx.guest))
 
 
-@on_click(ReminderAction.REMIND_ZONE_FORM)
+@on_click(Action.REMIND_ZONE_FORM)
 async def ask_zone(ctx: Context) -> Form:
     return zone_form(ctx.t)
 
 
-@on_click(ReminderAction.REMIND_ZONE_SEARCH)
+@on_click(Action.REMIND_ZONE_SEARCH)
 async def search_zone(ctx: Context) -> Screen:
     return await pick_zone(ctx, ctx.typed)
 
 
-@on_click(ReminderAction.REMIND_ZONE)
+@on_click(Action.REMIND_ZONE)
 async def pick_zone(ctx: Context, typed: str) -> Screen:
     reading = read_zone(typed, now := ctx.services.clock())
     if reading.exact:
@@ -54,7 +55,7 @@ async def pick_zone(ctx: Context, typed: str) -> Screen:
     return which_zone_screen(ctx.t, reading.meanings, now)
 
 
-@on_click(ReminderAction.REMIND_STOP)
+@on_click(Action.REMIND_STOP)
 async def stop(ctx: Context) -> Screen:
     reminder = await ctx.services.reminders.stop(ctx.actor, ctx.t.language)
     return _panel(ctx, reminder) if ctx.private else stopped_message(ctx.t)
@@ -73,7 +74,7 @@ async def _in_server(ctx: Context, reminder: Reminder) -> Actor:
     return replace(ctx.actor, name=name, server_id=reminder.server_id, channel_id=reminder.channel_id)
 
 
-@on_click(ReminderAction.REMIND_PLAY)
+@on_click(Action.REMIND_PLAY)
 async def play(ctx: Context) -> Screen:
     """A DM's own daily goes by UTC and counts in no server, so this opens the server's."""
     actor = await _in_server(ctx, await ctx.services.reminders.of(ctx.actor, ctx.t.language))

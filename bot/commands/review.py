@@ -18,7 +18,7 @@ from bot.screens.parts import Screen
 from bot.screens.plain import plain
 from bot.screens.replay import best_line_screen, replay_screen
 from bot.screens.review import Reviewed, review_screen, step_screen
-from bot.screens.review_links import OWN, Links, ReviewAction
+from bot.screens.review_links import OWN, Links
 from bot.services.refusals import Reason, Refusal
 from bot.services.workers import Wait
 from data.games import GameRecord
@@ -116,7 +116,7 @@ async def own_overview(ctx: Context, game_id: int, in_place: bool) -> Screen:
     return await overview(ctx, OWN, game_id, in_place)
 
 
-@on_click(ReviewAction.OVERVIEW)
+@on_click(Action.REVIEW_OF)
 async def overview(ctx: Context, source: str, game_id: int, in_place: bool) -> Screen:
     reviewed = await _reviewed(ctx, Links(source, game_id), ctx.acknowledge if in_place else ctx.think)
     return replace(await ctx.draw(lambda: review_screen(ctx.viewer, reviewed)), apart=not in_place)
@@ -127,7 +127,7 @@ async def own_step(ctx: Context, game_id: int, control: int, index: int) -> Scre
     return await step(ctx, OWN, game_id, control, index)
 
 
-@on_click(ReviewAction.STEP)
+@on_click(Action.STEP_OF)
 async def step(ctx: Context, source: str, game_id: int, _control: int, index: int) -> Screen:
     reviewed = await _reviewed(ctx, Links(source, game_id), ctx.acknowledge)
     if index >= len(reviewed.review.turns):
@@ -142,12 +142,12 @@ async def _with_exercise(ctx: Context, source: str, game_id: int, number: int) -
     return reviewed
 
 
-@on_click(ReviewAction.FIND)
+@on_click(Action.REVIEW_FIND)
 async def find(ctx: Context, source: str, game_id: int, number: int) -> Screen:
     return question_screen(ctx.viewer, await _with_exercise(ctx, source, game_id, number), number)
 
 
-@on_click(ReviewAction.GUESS)
+@on_click(Action.REVIEW_GUESS)
 async def guess(ctx: Context, source: str, game_id: int, number: int, cell: Cell) -> Screen:
     reviewed = await _with_exercise(ctx, source, game_id, number)
     index = reviewed.exercises[number]
@@ -158,7 +158,7 @@ async def guess(ctx: Context, source: str, game_id: int, number: int, cell: Cell
     return question_screen(ctx.viewer, reviewed, number, judged)
 
 
-@on_click(ReviewAction.REVEAL)
+@on_click(Action.REVIEW_REVEAL)
 async def reveal(ctx: Context, source: str, game_id: int, number: int) -> Screen:
     reviewed = await _with_exercise(ctx, source, game_id, number)
     return await ctx.draw(lambda: answer_screen(ctx.viewer, reviewed, number))
@@ -172,7 +172,7 @@ async def own_replay(ctx: Context, game_id: int, public: bool) -> Answer:
     return await posted_once(ctx, game_id, Shared.REPLAY, replay_screen(ctx.t, title, film, own, public=public))
 
 
-@on_click(ReviewAction.REPLAY)
+@on_click(Action.REPLAY_OF)
 async def replay(ctx: Context, source: str, game_id: int) -> Screen:
     game, title = await _found(ctx, source, game_id)
     return replay_screen(ctx.t, title, await ctx.services.reviewing.film(ctx.actor, game, ctx.think))
@@ -183,7 +183,7 @@ async def best_line(ctx: Context, game_id: int) -> Screen:
     return best_line_screen(ctx.viewer, await ctx.services.reviewing.best_line(ctx.actor, game_id, ctx.think))
 
 
-@on_click(ReviewAction.PICK_PLAYER)
+@on_click(Action.PICK_PLAYER)
 async def pick_player(ctx: Context) -> Screen:
     data: dict[str, Any] = dict(ctx.interaction.data or {})
     for user_id in data.get("values", ()):
@@ -191,6 +191,6 @@ async def pick_player(ctx: Context) -> Screen:
     raise Refusal(Reason.UNKNOWN_BUTTON)
 
 
-@on_click(ReviewAction.PLAYER_GAMES)
+@on_click(Action.PLAYER_GAMES)
 async def player_games(ctx: Context, user_id: int) -> Screen:
     return player_games_screen(ctx.t, user_id, await ctx.services.reviewing.accuracies.for_admin(ctx.actor, user_id))

@@ -14,8 +14,7 @@ from bot.interaction.routing import on_click, slash, suggests
 from bot.locales import LANGUAGES, translatable
 from bot.screens.actions import Action
 from bot.screens.parts import Form, Screen
-from bot.screens.posts import PostAction
-from bot.screens.server import Page, RoleReason, ServerAction, panel_screen, post_time, season_question, zone_question
+from bot.screens.server import Page, RoleReason, panel_screen, post_time, season_question, zone_question
 from bot.services.refusals import Reason, Refusal
 from bot.services.zones import find_zones, zone_label
 
@@ -70,7 +69,7 @@ async def zones(ctx: Context, typed: str) -> list[tuple[str, str]]:
     return [(zone_label(zone, now), zone) for zone in find_zones(typed, now)]
 
 
-@on_click(ServerAction.PAGE)
+@on_click(Action.SERVER_PAGE)
 async def page(ctx: Context, shown: Page) -> Screen:
     if guild := _guild(ctx):
         await observe(ctx.services, guild)
@@ -132,12 +131,12 @@ async def post_channel(ctx: Context) -> Reply:
     return await _post_in(ctx, next(iter(_picked(ctx)), None))
 
 
-@on_click(PostAction.POST_HERE)
+@on_click(Action.POST_HERE)
 async def post_here(ctx: Context) -> Reply:
     return await _post_in(ctx, ctx.actor.channel_id)
 
 
-@on_click(ServerAction.TABLE)
+@on_click(Action.SERVER_TABLE)
 async def switch_table(ctx: Context, shown: bool) -> Screen:
     await ctx.services.admin.show_table(ctx.actor, shown)
     return await first_page(ctx)
@@ -182,7 +181,7 @@ async def season_sure(ctx: Context, ending: int) -> Screen:
     return await page(ctx, Page.PLAYERS)
 
 
-@on_click(ServerAction.CHAMPION_ROLE)
+@on_click(Action.SERVER_CHAMPION_ROLE)
 async def champion_role(ctx: Context) -> Screen:
     admin, role = await _picked_role(ctx)
     permissions.check_champion_role(admin, role)
@@ -190,7 +189,7 @@ async def champion_role(ctx: Context) -> Screen:
     return await page(ctx, Page.ROLES)
 
 
-@on_click(ServerAction.PING_ROLE)
+@on_click(Action.SERVER_PING_ROLE)
 async def ping_role(ctx: Context) -> Screen:
     _, role = await _picked_role(ctx)
     permissions.check_ping_role(role)

@@ -11,10 +11,10 @@ from bot.interaction.delivery import UNDELIVERED
 from bot.interaction.routing import on_click, slash
 from bot.locales import translatable
 from bot.scheduling.topics import public_screen
+from bot.screens.actions import Action
 from bot.screens.parts import Screen, note
 from bot.screens.voting import (
     REVIEW_SOURCE,
-    VoteAction,
     copy_screen,
     end_question,
     outcome,
@@ -57,7 +57,7 @@ async def together(ctx: Context, seconds: app_commands.Range[int, SHORTEST_TURN,
     return await _open(ctx, seconds)
 
 
-@on_click(VoteAction.VOTE_AGAIN)
+@on_click(Action.VOTE_AGAIN)
 async def again(ctx: Context, game_id: int) -> Answer:
     return await _open(ctx, None, (await ctx.services.voting.poll(game_id)).record.seconds)
 
@@ -84,28 +84,28 @@ async def _vote(ctx: Context, game_id: int, turn: int, cell: Cell, sure: bool) -
     )
 
 
-@on_click(VoteAction.VOTE)
+@on_click(Action.VOTE)
 async def vote(ctx: Context, game_id: int, turn: int, cell: Cell) -> Answer:
     return await _vote(ctx, game_id, turn, cell, False)
 
 
-@on_click(VoteAction.VOTE_AND_LOSE)
+@on_click(Action.VOTE_AND_LOSE)
 async def vote_and_lose(ctx: Context, game_id: int, turn: int, cell: Cell) -> Answer:
     return await _vote(ctx, game_id, turn, cell, True)
 
 
-@on_click(VoteAction.VOTE_COPY)
+@on_click(Action.VOTE_COPY)
 async def own_copy(ctx: Context, game_id: int) -> Screen:
     return await _copy(ctx, game_id)
 
 
-@on_click(VoteAction.VOTE_END)
+@on_click(Action.VOTE_END)
 async def end(ctx: Context, game_id: int) -> Reply:
     await ctx.services.voting.check_may_end(ctx.actor, game_id)
     return Reply([end_question(ctx.t, game_id)], leaves_to_writer=VOTE_MESSAGE.of(game_id))
 
 
-@on_click(VoteAction.VOTE_END_SURE)
+@on_click(Action.VOTE_END_SURE)
 async def end_sure(ctx: Context, game_id: int) -> Screen:
     await ctx.services.voting.end(ctx.actor, game_id)
     return Screen([ctx.t("The game has ended. `/together` starts another.")])

@@ -18,7 +18,7 @@ from discord import app_commands
 from bot.interaction.answering import answer, served
 from bot.interaction.context import Answer, Context
 from bot.interaction.delivery import UNDELIVERED
-from bot.screens.actions import FORMAT, CustomId
+from bot.screens.actions import FORMAT, Action
 from bot.screens.parts import Screen
 from bot.services.refusals import Reason, Refusal
 from engine import Cell
@@ -37,7 +37,7 @@ COMMANDS: list[Command | app_commands.Group] = []
 
 
 class _Route(NamedTuple):
-    action: CustomId
+    action: Action
     handler: AnyHandler
     readers: list[Callable[[str], object]]
 
@@ -45,7 +45,7 @@ class _Route(NamedTuple):
 class Click(NamedTuple):
     """What a custom ID says."""
 
-    action: CustomId
+    action: Action
     handler: AnyHandler
     arguments: list[object]
 
@@ -67,7 +67,7 @@ _READERS: dict[object, Callable[[str], object]] = {
 }
 
 
-def on_click(action: CustomId) -> Callable[[H], H]:
+def on_click(action: Action) -> Callable[[H], H]:
     """Handle a button, a menu or a form. The handler's annotations say how to read the custom ID's arguments;
     what was picked in a menu of ours counts as one more."""
 

@@ -77,6 +77,3 @@ class OldPings(Source):
 
     async def run_due(self) -> None:
         await duel_pings.expire(self.services.database.writes, self.services.clock())
-
-
-SOURCES: list[type[Source]] = [Lapses, Notices, OldPings]

@@ -54,6 +54,3 @@ class ComingDailies(_Periodic):
             await self.services.dailies.prepare()
         except Refusal:
             log.info("The coach is busy, so the next dailies are prepared later.")
-
-
-SOURCES: list[type[Source]] = [Expiries, SpentAttempts, ComingDailies]

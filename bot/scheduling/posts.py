@@ -95,6 +95,3 @@ class PostTimers(Source):
                 return await schedule.season(timer.server_id, timer.number, timer.channel_id or 0, roster.has)
             case Job.ROLE:
                 return await pass_role(self.services, roster)
-
-
-SOURCES: list[type[Source]] = [PostTimers]

@@ -37,6 +37,3 @@ class Deadlines(Source):
             if race.due_at is None or race.due_at > services.clock():
                 return
             await services.races.current(race.id)
-
-
-SOURCES: list[type[Source]] = [Deadlines]

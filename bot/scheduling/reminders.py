@@ -44,6 +44,3 @@ class DailyReminders(Source):
             await service.refused(claim)
         elif fate is Fate.UNSENT:
             await service.try_again(claim)
-
-
-SOURCES: list[type[Source]] = [DailyReminders]

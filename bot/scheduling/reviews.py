@@ -15,6 +15,3 @@ class Backlog(Source):
 
     async def run_due(self) -> None:
         await self.services.reviewing.accuracies.review_next()
-
-
-SOURCES: list[type[Source]] = [Backlog]

@@ -8,12 +8,16 @@ from bot.scheduling.writer import Writer
 from data.messages import Urgency
 
 SOURCES: list[SourceType] = [
-    *games.SOURCES,
-    *duels.SOURCES,
-    *voting.SOURCES,
-    *races.SOURCES,
-    *posts.SOURCES,
-    *reminders.SOURCES,
-    *reviews.SOURCES,
+    games.Expiries,
+    games.SpentAttempts,
+    games.ComingDailies,
+    duels.Lapses,
+    duels.Notices,
+    duels.OldPings,
+    voting.Turns,
+    races.Deadlines,
+    posts.PostTimers,
+    reminders.DailyReminders,
+    reviews.Backlog,
     *(partial(Writer, urgency) for urgency in Urgency),
 ]

@@ -33,6 +33,3 @@ class Turns(Source):
             if record.closes_at is None or record.closes_at > self.services.clock():
                 return
             await self.services.voting.close_if_due(record.id)
-
-
-SOURCES: list[type[Source]] = [Turns]

@@ -6,10 +6,10 @@ from statistics import fmean
 
 from bot.locales import Words
 from bot.screens import describe
+from bot.screens.actions import Action
 from bot.screens.modes import game_name
 from bot.screens.parts import Component, Screen, button, lines, row, small, user_menu
 from bot.screens.plain import timestamp
-from bot.screens.review_links import ReviewAction
 from bot.screens.viewer import Viewer
 from bot.services.accuracy import FEWEST_MOVES, TREND_GAMES, RankedGame
 from data.games import Result
@@ -44,7 +44,7 @@ def trend_lines(viewer: Viewer, accuracies: Sequence[int]) -> str | None:
 
 def doubt_menu(t: Words) -> Component:
     """Leads an admin to `player_games_screen`."""
-    return user_menu(ReviewAction.PICK_PLAYER.id(), t("Doubt a result?"))
+    return user_menu(Action.PICK_PLAYER.id(), t("Doubt a result?"))
 
 
 def _duration(t: Words, taken: timedelta) -> str:
@@ -82,7 +82,7 @@ def player_games_screen(t: Words, user_id: int, games: Sequence[RankedGame]) -> 
             lines(heading, *listed) if games else lines(heading, t("None has been finished in this server.")),
             caution if games else None,
             doubt_menu(t),
-            row(button(t("Back"), _PLAYERS_PAGE), button(t("Refresh"), ReviewAction.PLAYER_GAMES.id(user_id))),
+            row(button(t("Back"), _PLAYERS_PAGE), button(t("Refresh"), Action.PLAYER_GAMES.id(user_id))),
         ],
         framed=True,
     )

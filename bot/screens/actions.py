@@ -3,20 +3,13 @@
 Messages outlive releases, so an action keeps its name and its arguments for ever. Add a new one instead.
 """
 
-from enum import StrEnum
+from enum import StrEnum, unique
 
 FORMAT = "1"
 
 
-class CustomId(StrEnum):
-    """The base of every list of actions."""
-
-    def id(self, *arguments: object) -> str:
-        """The custom ID for this action's handler with these arguments. Only the last may hold a colon."""
-        return ":".join((FORMAT, self, *(str(int(a) if isinstance(a, bool) else a) for a in arguments)))
-
-
-class Action(CustomId):
+@unique
+class Action(StrEnum):
     PLAY = "play"
     HELP = "help"
     SHOW = "show"
@@ -38,14 +31,31 @@ class Action(CustomId):
     STEP = "step"
     REPLAY = "replay"
     BEST_LINE = "line"
+    REVIEW_OF = "reviewof"
+    STEP_OF = "stepof"
+    REPLAY_OF = "replayof"
+    REVIEW_FIND = "find"
+    REVIEW_GUESS = "guess"
+    REVIEW_REVEAL = "reveal"
+    PICK_PLAYER = "doubt"
+    PLAYER_GAMES = "doubted"
 
     DAILY = "daily"
     PAST_DAILY = "past"
     SHARE = "share"
+    TABLE_BEST_GAME = "bestgame"
+    POST_HERE = "posthere"
+    DAILY_BEST_LINE = "dailyline"
 
     RANKING = "rank"
     RANKING_BOARD = "rankboard"
     RANKING_PERIOD = "rankperiod"
+    """Each names one day, week, month or season where `Action.RANKING` means the present one."""
+
+    RANKING_SPAN = "span"
+    RANKING_SPAN_BOARD = "spanboard"
+    RANKING_DATE = "rankdate"
+    RANKING_EXPORT = "csv"
     HISTORY = "history"
     REOPEN = "open"
 
@@ -54,10 +64,56 @@ class Action(CustomId):
     DUEL_CALL_OFF = "calloff"
     DUEL_PLAY = "duelplay"
     REMATCH = "rematch"
+    """For messages other than the duel's own, which stay as they are."""
+
+    DUEL_OPEN = "duelopen"
+    DUEL_SHOW = "duelshow"
+
+    """Those that stand on a public message name the race and the message's part."""
+
+    RACE_JOIN = "racejoin"
+    RACE_LEAVE = "raceleave"
+    RACE_START = "racestart"
+    RACE_CALL_OFF = "raceoff"
+    RACE_CALL_OFF_SURE = "raceoff!"
+    RACE_PLAY = "raceplay"
+    RACE_NEXT = "racenext"
+    RACE_STANDINGS = "racestandings"
+    RACE_SHOW = "race"
+    RACE_PAGE = "racepage"
+    RACE_BEST = "racebest"
+    RACE_PRACTISE = "racepractise"
+    RACE_NEW = "racenew"
+    RACE_BACK = "raceback"
+
+    REMIND = "remind"
+    REMIND_BACK = "remindback"
+    REMIND_HOUR = "remindhour"
+    REMIND_ZONE_FORM = "remindzone?"
+    REMIND_ZONE_SEARCH = "remindsearch"
+    REMIND_ZONE = "remindzone"
+    REMIND_STOP = "remindstop"
+    REMIND_PLAY = "remindplay"
+
+    VOTE = "vote"
+    VOTE_AND_LOSE = "vote!"
+    VOTE_COPY = "votecopy"
+    VOTE_END = "voteend"
+    VOTE_END_SURE = "voteend!"
+    VOTE_AGAIN = "voteagain"
 
     TUTORIAL = "tutorial"
     LESSON = "lesson"
     LESSON_ANSWER = "answer"
+    STRATEGY = "strategy"
+    FREE_GAME = "freegame"
+
+    PUZZLE = "puzzle"
+    PUZZLE_NEXT = "puzzlenext"
+    PUZZLE_PLACE = "puzzleplace"
+    PUZZLE_PLACE_PREVIEWED = "puzzleplace!"
+    PUZZLE_RETRY = "puzzleretry"
+    PUZZLE_ANSWER = "puzzleanswer"
 
     DECK = "deck"
     LANGUAGE = "language"
@@ -78,3 +134,11 @@ class Action(CustomId):
     UNHIDE = "unhide"
     SEASON = "season"
     SEASON_SURE = "season!"
+    SERVER_PAGE = "serverpage"
+    SERVER_TABLE = "table"
+    SERVER_PING_ROLE = "pingrole"
+    SERVER_CHAMPION_ROLE = "championrole"
+
+    def id(self, *arguments: object) -> str:
+        """The custom ID for this action's handler with these arguments. Only the last may hold a colon."""
+        return ":".join((FORMAT, self, *(str(int(a) if isinstance(a, bool) else a) for a in arguments)))

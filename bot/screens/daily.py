@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from bot.locales import Words
 from bot.screens import describe
-from bot.screens.actions import Action, CustomId
+from bot.screens.actions import Action
 from bot.screens.parts import Component, Screen, Style, button, lines, note, row
 from bot.screens.plain import plain
 from bot.screens.refusals import refusal_screen
@@ -19,10 +19,6 @@ from engine import CENTRE, GRID, Game
 
 # A cell by the number of cards on it. Digits say "stacked" with no legend, and with no need to tell colours apart.
 _PILES = ("⬛", "🟩", *(f"{height}\ufe0f\u20e3" for height in (2, 3, 4)))
-
-
-class DailyAction(CustomId):
-    BEST_LINE = "dailyline"
 
 
 def _play_today(t: Words) -> Component | None:
@@ -64,7 +60,7 @@ def share_screen(viewer: Viewer, ending: Ending) -> Screen:
 
 
 def day_id(day: int, best_line: bool) -> str:
-    return DailyAction.BEST_LINE.id(day) if best_line else Action.PAST_DAILY.id(day, 0)
+    return Action.DAILY_BEST_LINE.id(day) if best_line else Action.PAST_DAILY.id(day, 0)
 
 
 def which_date_screen(t: Words, days: Iterable[int], custom_id: Callable[[int], str]) -> Screen:

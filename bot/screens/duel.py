@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.locales import Words
 from bot.screens import describe
-from bot.screens.actions import Action, CustomId
+from bot.screens.actions import Action
 from bot.screens.parts import Component, Picture, Screen, Style, button, lines, menu, row, small
 from bot.screens.plain import label, plain, timestamp, verbatim
 from bot.services.actor import Actor
@@ -12,13 +12,6 @@ from bot.services.modes.duel import Match
 from data.duels import Duel, Stage
 from data.games import GameRecord
 from render import pair_png
-
-
-class DuelAction(CustomId):
-    """For messages other than the duel's own, which stay as they are."""
-
-    DUEL_OPEN = "duelopen"
-    DUEL_SHOW = "duelshow"
 
 
 def _sides(t: Words, match: Match) -> list[tuple[str, GameRecord | None]]:
@@ -125,11 +118,11 @@ def notice_message(t: Words, match: Match, user_id: int) -> Screen:
     name = f"**{plain(duel.rival_of(user_id)[1] or t('a former player'))}**"
     if match.over:
         text = lines(t("⚔️ {you}, your duel with {name} is over.", you=you, name=name), duel_status(t, match))
-        onward = button(t("Show the duel"), DuelAction.DUEL_SHOW.id(duel.id))
+        onward = button(t("Show the duel"), Action.DUEL_SHOW.id(duel.id))
     else:
         when = timestamp(duel.expires_at)
         text = t("⚔️ {you}, {name} accepted your duel. Time is up {when}.", you=you, name=name, when=when)
-        onward = button(t("Play"), DuelAction.DUEL_OPEN.id(duel.id), Style.PRIMARY)
+        onward = button(t("Play"), Action.DUEL_OPEN.id(duel.id), Style.PRIMARY)
     return Screen([text, row(onward)], private=False, pings=(user_id,), copyable=True)
 
 
@@ -149,4 +142,4 @@ def challenges_menu(t: Words, challenges: Sequence[Duel], user_id: int) -> Compo
     # Menus cannot hold Discord's timestamps, and challenges to anyone differ in nothing else.
     options = [(duel.id, f"{number}. {called(duel)}") for number, duel in enumerate(challenges, 1)]
     hint = t.plural("{n} open challenge", "{n} open challenges", len(challenges))
-    return menu(DuelAction.DUEL_SHOW.id(), options, hint=hint) if options else None
+    return menu(Action.DUEL_SHOW.id(), options, hint=hint) if options else None

@@ -2,10 +2,10 @@
 
 from bot.locales import Words
 from bot.screens import describe
+from bot.screens.actions import Action
 from bot.screens.habits import remedy
 from bot.screens.parts import Screen, Style, button, lines, row, small
 from bot.screens.review import WORTH_A_SECOND_TRY, Reviewed, comparison, verdict
-from bot.screens.review_links import ReviewAction
 from bot.screens.viewer import Viewer
 from coach import TurnReview
 from coach.habits import habit_of
@@ -43,9 +43,9 @@ def question_screen(viewer: Viewer, reviewed: Reviewed, number: int, missed: Tur
             lines(_heading(t, reviewed, number), describe.status(t, before, spoken=viewer.text_only)),
             viewer.board(before),
             lines(asked, _miss(t, before, missed) if missed else None),
-            *viewer.grid(before, lambda cell: ReviewAction.GUESS.id(*links, number, cell)),
+            *viewer.grid(before, lambda cell: Action.REVIEW_GUESS.id(*links, number, cell)),
             row(
-                button(t("Show the answer"), ReviewAction.REVEAL.id(*links, number)),
+                button(t("Show the answer"), Action.REVIEW_REVEAL.id(*links, number)),
                 button(t("Overview"), links.overview(in_place=True)),
             ),
         ]
@@ -67,7 +67,7 @@ def answer_screen(viewer: Viewer, reviewed: Reviewed, number: int, found: TurnRe
             comparison(viewer, reviewed.positions[index], turn, own=reviewed.own),
             t("That was the last costly move of this game.") if last else None,
             row(
-                None if last else button(t("Next"), ReviewAction.FIND.id(*links, number + 1), Style.PRIMARY),
+                None if last else button(t("Next"), Action.REVIEW_FIND.id(*links, number + 1), Style.PRIMARY),
                 button(t("Overview"), links.overview(in_place=True), Style.PRIMARY if last else Style.PLAIN),
             ),
         ]

@@ -2,7 +2,6 @@
 
 from bot.screens import describe
 from bot.screens.actions import Action
-from bot.screens.learning import LearningAction
 from bot.screens.parts import Screen, Style, button, lines, row, small
 from bot.screens.viewer import Viewer
 from engine import Cell
@@ -48,7 +47,7 @@ def help_screen(viewer: Viewer) -> Screen:
             small(describe.effect(t, EXAMPLE.preview(_MOVE), made=False)),
             row(
                 button(t("Tutorial"), Action.TUTORIAL.id(), Style.PRIMARY),
-                button(t("Strategy"), LearningAction.STRATEGY.id()),
+                button(t("Strategy"), Action.STRATEGY.id()),
                 button(t("Play"), Action.PLAY.id()),
             ),
             more,

@@ -7,7 +7,7 @@ from bot.screens.duel import challenges_menu
 from bot.screens.modes import game_name
 from bot.screens.parts import Part, Screen, Style, button, lines, menu, row, small
 from bot.screens.plain import plain, timestamp
-from bot.screens.race import RaceAction, terms
+from bot.screens.race import terms
 from bot.screens.viewer import Viewer
 from bot.services.history import History
 from data.duels import Duel
@@ -43,7 +43,7 @@ def _races(t: Words, races: list[Race]) -> list[Part]:
         stage = t("round {round}", round=race.round) if race.round else t("not started")
         listed.append(f"- <#{race.channel_id}> · {terms(t, race)} · {stage}")
         options.append((race.id, f"{terms(t, race)} · {stage}"))
-    return [lines(t("### Races"), *listed), menu(RaceAction.RACE_SHOW.id(), options, hint=t("Open a race"))]
+    return [lines(t("### Races"), *listed), menu(Action.RACE_SHOW.id(), options, hint=t("Open a race"))]
 
 
 def history_screen(viewer: Viewer, history: History, challenges: list[Duel]) -> Screen:

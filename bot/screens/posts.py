@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import accumulate, groupby
 
 from bot.locales import Words
-from bot.screens.actions import Action, CustomId
+from bot.screens.actions import Action
 from bot.screens.help import EXAMPLE
 from bot.screens.parts import Component, Part, Picture, Screen, Style, button, lines, row, small
 from bot.screens.plain import timestamp
@@ -23,11 +23,6 @@ _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _PRIZES = {Period.WEEK: ("🏅", Prize.MEDAL), Period.MONTH: ("🏆", Prize.TROPHY), Period.SEASON: ("👑", Prize.CROWN)}
 # A table has up to six lists of names and ten lines, and a message holds 4,000 characters.
 _LIST_CHARACTERS = 330
-
-
-class PostAction(CustomId):
-    BEST_GAME = "bestgame"
-    POST_HERE = "posthere"
 
 
 def _names(t: Words, names: Sequence[str], total: int) -> str:
@@ -146,7 +141,9 @@ def table_screen(t: Words, table: Table) -> Screen:
         if results and any(score is not None for score in results.spread)
     }
     best = (
-        button(t("Best game of #{day}", day=day), PostAction.BEST_GAME.id(day)) for day in table.unsealed if day in won
+        button(t("Best game of #{day}", day=day), Action.TABLE_BEST_GAME.id(day))
+        for day in table.unsealed
+        if day in won
     )
     return Screen(
         [
@@ -200,7 +197,7 @@ def welcome_screen(t: Words) -> Screen:
             Picture("board.png", board_png(EXAMPLE), t("A game in progress: seven piles, and a card to place.")),
             row(button(t("Play"), Action.DAILY.id(), Style.PRIMARY), button(t("Tutorial"), Action.TUTORIAL.id())),
             small(t("Admins: one tap posts the daily here every morning. `/server` has the rest.")),
-            row(button(t("Post the daily here"), PostAction.POST_HERE.id())),
+            row(button(t("Post the daily here"), Action.POST_HERE.id())),
         ],
         private=False,
         framed=True,

@@ -3,7 +3,6 @@
 from bot.locales import Words
 from bot.screens import describe
 from bot.screens.actions import Action
-from bot.screens.learning import LearningAction
 from bot.screens.parts import Part, Screen, Style, button, lines, row, small
 from bot.screens.viewer import Viewer
 from bot.services.puzzles import RUN_FOR_A_LEVEL, Attempt
@@ -53,7 +52,7 @@ def _going(viewer: Viewer, attempt: Attempt) -> list[Part]:
     def custom_id(cell: Cell) -> str:
         # The answer's cell is previewed already.
         sure = cell == (preview or answer)
-        action = LearningAction.PUZZLE_PLACE_PREVIEWED if sure else LearningAction.PUZZLE_PLACE
+        action = Action.PUZZLE_PLACE_PREVIEWED if sure else Action.PUZZLE_PLACE
         return action.id(record.id, record.revision, cell)
 
     def draw() -> bytes:
@@ -65,8 +64,8 @@ def _going(viewer: Viewer, attempt: Attempt) -> list[Part]:
         lines(_task(viewer, attempt), remark),
         *viewer.grid(game, custom_id, preview or answer),
         row(
-            None if record.guided else button(t("Show the answer"), LearningAction.PUZZLE_ANSWER.id(*now)),
-            button(t("Next puzzle"), LearningAction.PUZZLE_NEXT.id(*now)) if record.missed else None,
+            None if record.guided else button(t("Show the answer"), Action.PUZZLE_ANSWER.id(*now)),
+            button(t("Next puzzle"), Action.PUZZLE_NEXT.id(*now)) if record.missed else None,
             None if record.missed else button(t("Rules"), Action.HELP.id()),
         ),
     ]
@@ -123,14 +122,14 @@ def _over(viewer: Viewer, attempt: Attempt) -> list[Part]:
     did = game.last and describe.effect(t, game.last)
     if game.board.complete:
         remark = lines(t("🎉 **Solved!**"), did)
-        buttons = row(button(t("Next puzzle"), LearningAction.PUZZLE_NEXT.id(*now), Style.PRIMARY))
+        buttons = row(button(t("Next puzzle"), Action.PUZZLE_NEXT.id(*now), Style.PRIMARY))
     else:
         why, game = why_it_fails(t, attempt)
         remark = lines(t("**{cell} doesn’t win.**", cell=record.moves[-1]), did, why)
         buttons = row(
-            button(t("Try again"), LearningAction.PUZZLE_RETRY.id(*now), Style.PRIMARY),
-            button(t("Show the answer"), LearningAction.PUZZLE_ANSWER.id(*now)),
-            button(t("Next puzzle"), LearningAction.PUZZLE_NEXT.id(*now)),
+            button(t("Try again"), Action.PUZZLE_RETRY.id(*now), Style.PRIMARY),
+            button(t("Show the answer"), Action.PUZZLE_ANSWER.id(*now)),
+            button(t("Next puzzle"), Action.PUZZLE_NEXT.id(*now)),
         )
     described = lines(*describe.rows(t, game.board, True))
     picture = viewer.picture("puzzle.png", lambda: puzzle_end_png(game, theme=viewer.theme), described)

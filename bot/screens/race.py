@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.locales import Words
 from bot.screens import race_lists as lists
-from bot.screens.actions import CustomId
+from bot.screens.actions import Action
 from bot.screens.parts import Component, Part, Picture, Screen, Style, button, lines, note, row, small
 from bot.screens.plain import label, timestamp
 from bot.screens.viewer import Viewer
@@ -12,25 +12,6 @@ from bot.services.race_sheet import Sheet, Standing
 from bot.services.races import MAX_IN_A_CHANNEL
 from data.races import Race, Stage
 from render import podium_png
-
-
-class RaceAction(CustomId):
-    """Those that stand on a public message name the race and the message's part."""
-
-    RACE_JOIN = "racejoin"
-    RACE_LEAVE = "raceleave"
-    RACE_START = "racestart"
-    RACE_CALL_OFF = "raceoff"
-    RACE_CALL_OFF_SURE = "raceoff!"
-    RACE_PLAY = "raceplay"
-    RACE_NEXT = "racenext"
-    RACE_STANDINGS = "racestandings"
-    RACE_SHOW = "race"
-    RACE_PAGE = "racepage"
-    RACE_BEST = "racebest"
-    RACE_PRACTISE = "racepractise"
-    RACE_NEW = "racenew"
-    RACE_BACK = "raceback"
 
 
 def terms(t: Words, race: Race) -> str:
@@ -59,19 +40,19 @@ def _best_button(t: Words, sheet: Sheet, number: int, *, numbered: bool = False)
     if number > sheet.rounds_closed or not sheet.best(number):
         return None
     name = t("Best game {round}", round=number) if numbered else t("Best game")
-    return button(name, RaceAction.RACE_BEST.id(sheet.race.id, number))
+    return button(name, Action.RACE_BEST.id(sheet.race.id, number))
 
 
 def again_button(t: Words, race: Race) -> Component:
-    return button(t("Race again"), RaceAction.RACE_NEW.id(race.rounds, race.minutes), Style.PRIMARY)
+    return button(t("Race again"), Action.RACE_NEW.id(race.rounds, race.minutes), Style.PRIMARY)
 
 
 def _play_button(t: Words, race: Race, part: int) -> Component:
-    return button(t("Play"), RaceAction.RACE_PLAY.id(race.id, part), Style.PRIMARY)
+    return button(t("Play"), Action.RACE_PLAY.id(race.id, part), Style.PRIMARY)
 
 
 def _standings_button(t: Words, race: Race, part: int) -> Component:
-    return button(t("Standings"), RaceAction.RACE_STANDINGS.id(race.id, part))
+    return button(t("Standings"), Action.RACE_STANDINGS.id(race.id, part))
 
 
 def _lobby(t: Words, sheet: Sheet) -> list[Part]:
@@ -92,12 +73,12 @@ def _lobby(t: Words, sheet: Sheet) -> list[Part]:
             _no_posts_note(t, race),
         ),
         row(
-            button(t("Join"), RaceAction.RACE_JOIN.id(*at), Style.GOOD),
-            button(t("Leave"), RaceAction.RACE_LEAVE.id(*at)),
+            button(t("Join"), Action.RACE_JOIN.id(*at), Style.GOOD),
+            button(t("Leave"), Action.RACE_LEAVE.id(*at)),
         ),
         row(
-            button(t("Start"), RaceAction.RACE_START.id(*at), Style.PRIMARY),
-            button(t("Call off"), RaceAction.RACE_CALL_OFF.id(*at)),
+            button(t("Start"), Action.RACE_START.id(*at), Style.PRIMARY),
+            button(t("Call off"), Action.RACE_CALL_OFF.id(*at)),
         ),
     ]
 
@@ -120,10 +101,10 @@ def _running(t: Words, sheet: Sheet) -> list[Part]:
         ),
         row(
             _play_button(t, race, race.part),
-            button(t("Join"), RaceAction.RACE_JOIN.id(*at), Style.GOOD),
+            button(t("Join"), Action.RACE_JOIN.id(*at), Style.GOOD),
             _standings_button(t, race, race.part),
         ),
-        row(_best_button(t, sheet, closed), button(t("Call off"), RaceAction.RACE_CALL_OFF.id(*at))),
+        row(_best_button(t, sheet, closed), button(t("Call off"), Action.RACE_CALL_OFF.id(*at))),
     ]
 
 
@@ -219,8 +200,8 @@ def standings_screen(viewer: Viewer, sheet: Sheet, page: int | None = None) -> S
             ),
             row(
                 _play_button(t, race, race.part) if race.is_open else again_button(t, race),
-                button(t("Previous"), RaceAction.RACE_PAGE.id(race.id, page - 1)) if page else None,
-                button(t("Next"), RaceAction.RACE_PAGE.id(race.id, page + 1)) if page < last else None,
+                button(t("Previous"), Action.RACE_PAGE.id(race.id, page - 1)) if page else None,
+                button(t("Next"), Action.RACE_PAGE.id(race.id, page + 1)) if page < last else None,
             ),
             row(*(_best_button(t, sheet, n, numbered=race.rounds > 1) for n in range(1, race.round + 1))),
         ],
@@ -231,13 +212,13 @@ def standings_screen(viewer: Viewer, sheet: Sheet, page: int | None = None) -> S
 def call_off_question(t: Words, race: Race) -> Screen:
     return note(
         t("**Call this race off?** It gets no winner. Games that are under way can still be finished."),
-        button(t("Call off"), RaceAction.RACE_CALL_OFF_SURE.id(race.id), Style.DANGER),
+        button(t("Call off"), Action.RACE_CALL_OFF_SURE.id(race.id), Style.DANGER),
     )
 
 
 def brought_back_note(t: Words, race: Race, here: Sequence[Race], rounds: int, minutes: int) -> Screen:
     """For someone who may have meant another of the channel's races, or a new one with these terms."""
-    others = [button(terms(t, other), RaceAction.RACE_BACK.id(other.id)) for other in here if other.id != race.id]
+    others = [button(terms(t, other), Action.RACE_BACK.id(other.id)) for other in here if other.id != race.id]
     room = len(here) < MAX_IN_A_CHANNEL
     same = (race.stage, race.rounds, race.minutes) == (Stage.LOBBY, rounds, minutes)
     return note(
@@ -247,5 +228,5 @@ def brought_back_note(t: Words, race: Race, here: Sequence[Race], rounds: int, m
             t("The buttons bring down its other races.") if others else None,
         ),
         *others,
-        button(t("New race"), RaceAction.RACE_NEW.id(rounds, minutes), Style.PRIMARY) if room and not same else None,
+        button(t("New race"), Action.RACE_NEW.id(rounds, minutes), Style.PRIMARY) if room and not same else None,
     )

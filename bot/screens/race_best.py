@@ -5,9 +5,9 @@ from dataclasses import replace
 from bot.locales import Words
 from bot.screens import describe
 from bot.screens import race_lists as lists
+from bot.screens.actions import Action
 from bot.screens.parts import Screen, button, lines, row, small
 from bot.screens.plain import verbatim
-from bot.screens.race import RaceAction
 from bot.screens.replay import replay_screen
 from bot.screens.review_links import Links
 from bot.services.races import BestGame
@@ -27,6 +27,6 @@ def best_game_screen(t: Words, best: BestGame, film: Film) -> Screen:
     replay = replay_screen(t, title, film)
     onward = row(
         button(t("Review"), Links(REVIEWS, record.id).overview()),
-        button(t("Practise this deal"), RaceAction.RACE_PRACTISE.id(record.id)),
+        button(t("Practise this deal"), Action.RACE_PRACTISE.id(record.id)),
     )
     return replace(replay, parts=[*replay.parts, onward])

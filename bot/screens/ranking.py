@@ -1,7 +1,7 @@
 """A server's rankings."""
 
 from bot.locales import Words, translatable
-from bot.screens.actions import Action, CustomId
+from bot.screens.actions import Action
 from bot.screens.parts import Component, Screen, Style, button, lines, menu, row, small
 from bot.screens.plain import plain
 from bot.screens.viewer import Viewer
@@ -9,16 +9,6 @@ from bot.services import calendar
 from bot.services.standings import Leaderboard, Ranking
 from data.periods import Period, Span
 from data.rankings import Page, Standing
-
-
-class RankingAction(CustomId):
-    """Each names one day, week, month or season where `Action.RANKING` means the present one."""
-
-    SPAN = "span"
-    BOARD = "spanboard"
-    DATE = "rankdate"
-    EXPORT = "csv"
-
 
 BOARDS = {
     Leaderboard.DAILY: translatable("Daily"),
@@ -78,7 +68,7 @@ def standing_lines(t: Words, board: Leaderboard, page: Page, *, single: bool = F
 
 def ranking_id(span: Span, board: Leaderboard = Leaderboard.DAILY, *, owner: int = 0, page: int = 0) -> str:
     """The custom ID that opens a ranking: in place for its owner, and in private for anyone else."""
-    return RankingAction.SPAN.id(owner, board, span.period, span.number, page)
+    return Action.RANKING_SPAN.id(owner, board, span.period, span.number, page)
 
 
 def span_name(t: Words, span: Span, *, short: bool = False) -> str:
@@ -166,8 +156,8 @@ def ranking_screen(viewer: Viewer, ranking: Ranking, private: bool) -> Screen:
     boards, periods = (((choice, t(label)) for choice, label in names.items()) for names in (BOARDS, PERIODS))
     pick_board = Action.RANKING_BOARD.id(owner, span.period)
     if ranking.past:
-        pick_board = RankingAction.BOARD.id(owner, span.period, span.number)
-    export = button(t("Export"), RankingAction.EXPORT.id(board, span.period, span.number))
+        pick_board = Action.RANKING_SPAN_BOARD.id(owner, span.period, span.number)
+    export = button(t("Export"), Action.RANKING_EXPORT.id(board, span.period, span.number))
     return Screen(
         [
             lines(

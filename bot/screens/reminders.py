@@ -5,24 +5,12 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from bot.locales import Words, translatable
-from bot.screens.actions import CustomId
+from bot.screens.actions import Action
 from bot.screens.parts import MAX_OPTIONS, Component, Form, Screen, Style, button, lines, menu, row, small
 from bot.screens.plain import timestamp
 from bot.services.reminders import HOURS, MOST_IGNORED, Claim
 from bot.services.zones import zone_label
 from data.reminders import Reminder, Stopped
-
-
-class ReminderAction(CustomId):
-    REMIND = "remind"
-    REMIND_BACK = "remindback"
-    REMIND_HOUR = "remindhour"
-    REMIND_ZONE_FORM = "remindzone?"
-    REMIND_ZONE_SEARCH = "remindsearch"
-    REMIND_ZONE = "remindzone"
-    REMIND_STOP = "remindstop"
-    REMIND_PLAY = "remindplay"
-
 
 _STOPPED = {
     Stopped.CLOSED: translatable(
@@ -34,11 +22,11 @@ _STOPPED = {
 
 def remind_button(t: Words) -> Component:
     """For any message, public or private. It opens the player's own panel."""
-    return button(t("Remind me"), ReminderAction.REMIND.id(), emoji="🔔")
+    return button(t("Remind me"), Action.REMIND.id(), emoji="🔔")
 
 
 def _stop_button(t: Words) -> Component:
-    return button(t("Stop reminders"), ReminderAction.REMIND_STOP.id())
+    return button(t("Stop reminders"), Action.REMIND_STOP.id())
 
 
 def _clock(hour: int) -> str:
@@ -67,13 +55,13 @@ def reminder_panel(t: Words, reminder: Reminder, now: datetime) -> Screen:
         zone=reminder.zone.replace("_", " "),
         time=time_there,
     )
-    hours = menu(ReminderAction.REMIND_HOUR.id(), ((h, _clock(h)) for h in HOURS), reminder.hour, t("Pick an hour"))
-    buttons = row(button(t("Time zone"), ReminderAction.REMIND_ZONE_FORM.id()), _stop_button(t) if on else None)
+    hours = menu(Action.REMIND_HOUR.id(), ((h, _clock(h)) for h in HOURS), reminder.hour, t("Pick an hour"))
+    buttons = row(button(t("Time zone"), Action.REMIND_ZONE_FORM.id()), _stop_button(t) if on else None)
     return Screen([status, hours, small(whose), buttons], framed=True)
 
 
 def zone_form(t: Words) -> Form:
-    return Form(ReminderAction.REMIND_ZONE_SEARCH.id(), t("Time zone"), t("A city or a country"), "Amsterdam")
+    return Form(Action.REMIND_ZONE_SEARCH.id(), t("Time zone"), t("A city or a country"), "Amsterdam")
 
 
 def which_zone_screen(t: Words, zones: Sequence[str], now: datetime) -> Screen:
@@ -81,8 +69,8 @@ def which_zone_screen(t: Words, zones: Sequence[str], now: datetime) -> Screen:
     return Screen(
         [
             lines(t("Which time zone?"), small(too_many) if len(zones) > MAX_OPTIONS else None),
-            menu(ReminderAction.REMIND_ZONE.id(), ((zone, zone_label(zone, now)) for zone in zones)),
-            row(button(t("Back"), ReminderAction.REMIND_BACK.id())),
+            menu(Action.REMIND_ZONE.id(), ((zone, zone_label(zone, now)) for zone in zones)),
+            row(button(t("Back"), Action.REMIND_BACK.id())),
         ],
         framed=True,
     )
@@ -99,8 +87,8 @@ def reminder_message(t: Words, claim: Claim) -> Screen:
         small(t("This is the last reminder, unless you play.")) if claim.last else None,
     )
     buttons = row(
-        button(t("Play"), ReminderAction.REMIND_PLAY.id(), Style.PRIMARY),
-        button(t("Change the hour"), ReminderAction.REMIND.id()),
+        button(t("Play"), Action.REMIND_PLAY.id(), Style.PRIMARY),
+        button(t("Change the hour"), Action.REMIND.id()),
         _stop_button(t),
     )
     return Screen([text, buttons], private=False, copyable=True)

@@ -7,10 +7,9 @@ from bot.locales import Words
 from bot.screens import describe
 from bot.screens.actions import Action
 from bot.screens.habits import habit_lines
-from bot.screens.learning import LearningAction
 from bot.screens.parts import MAX_OPTIONS, Component, Part, Screen, Style, button, lines, menu, row, small
 from bot.screens.reasons import evidence, why
-from bot.screens.review_links import OWN, Links, ReviewAction
+from bot.screens.review_links import OWN, Links
 from bot.screens.viewer import Viewer
 from bot.services.accuracy import FEWEST_MOVES
 from coach import Fact, Review, TurnReview
@@ -188,7 +187,7 @@ def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
     method = t(
         "Each move is judged on the cards seen by then. Accuracy counts the first {moves}.", moves=ACCURACY_MOVES
     )
-    find = ReviewAction.FIND.id(*links, 0)
+    find = Action.REVIEW_FIND.id(*links, 0)
     return Screen(
         [
             lines(t("### Review · {game}", game=reviewed.title), _lesson(t, reviewed)),
@@ -198,7 +197,7 @@ def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
             *_move_menus(t, reviewed),
             row(
                 button(t("Find the better move"), find, Style.PRIMARY) if reviewed.exercises else None,
-                button(t("Strategy"), LearningAction.STRATEGY.id()),
+                button(t("Strategy"), Action.STRATEGY.id()),
             ),
             row(
                 button(t("Step through"), links.step(0, 0)) if reviewed.review.turns else None,

@@ -2,20 +2,9 @@
 
 from typing import NamedTuple
 
-from bot.screens.actions import Action, CustomId
+from bot.screens.actions import Action
 
 OWN = "own"
-
-
-class ReviewAction(CustomId):
-    OVERVIEW = "reviewof"
-    STEP = "stepof"
-    REPLAY = "replayof"
-    FIND = "find"
-    GUESS = "guess"
-    REVEAL = "reveal"
-    PICK_PLAYER = "doubt"
-    PLAYER_GAMES = "doubted"
 
 
 class Links(NamedTuple):
@@ -27,13 +16,13 @@ class Links(NamedTuple):
     def overview(self, *, in_place: bool = False) -> str:
         if self.source == OWN:
             return Action.REVIEW.id(self.id, in_place)
-        return ReviewAction.OVERVIEW.id(*self, in_place)
+        return Action.REVIEW_OF.id(*self, in_place)
 
     def step(self, control: int, *index: int) -> str:
         """`control` keeps the IDs in one message distinct. A menu leaves out the index, which its options give."""
         if self.source == OWN:
             return Action.STEP.id(self.id, control, *index)
-        return ReviewAction.STEP.id(*self, control, *index)
+        return Action.STEP_OF.id(*self, control, *index)
 
     def replay(self) -> str:
-        return ReviewAction.REPLAY.id(*self)
+        return Action.REPLAY_OF.id(*self)

@@ -7,7 +7,7 @@ from enum import Enum, StrEnum
 
 from bot.locales import Words, translatable
 from bot.screens.accuracy import doubt_menu
-from bot.screens.actions import Action, CustomId
+from bot.screens.actions import Action
 from bot.screens.parts import (
     MAX_OPTIONS,
     Component,
@@ -33,13 +33,6 @@ from data.servers import PostFault, RoleFault, Server
 # Discord's channel types: text, announcement, voice and stage chats; then forums.
 _POSTABLE = (0, 5, 2, 13)
 _PLAYABLE = (*_POSTABLE, 15)
-
-
-class ServerAction(CustomId):
-    PAGE = "serverpage"
-    TABLE = "table"
-    PING_ROLE = "pingrole"
-    CHAMPION_ROLE = "championrole"
 
 
 class Page(StrEnum):
@@ -179,7 +172,7 @@ def _posts_page(t: Words, panel: Panel, access: Access) -> list[Part]:
         row(
             button(t("Time zone"), Action.ZONE_FORM.id()),
             button(t("Post time"), Action.TIME_FORM.id()) if installed else None,
-            button(switch, ServerAction.TABLE.id(not server.shows_table)) if installed else None,
+            button(switch, Action.SERVER_TABLE.id(not server.shows_table)) if installed else None,
         ),
         lines(public, small(t("Pick channels to make games private everywhere else."))),
         channel_menu(Action.PUBLIC_CHANNELS.id(), server.public_channels, t("All channels"), _PLAYABLE, MAX_OPTIONS),
@@ -207,7 +200,7 @@ def _players_page(t: Words, panel: Panel, access: Access) -> list[Part]:
     ]
 
 
-def _role_menu(action: ServerAction, role_id: int | None, access: Access, hint: str) -> Component:
+def _role_menu(action: Action, role_id: int | None, access: Access, hint: str) -> Component:
     defaults = [{"id": str(role_id), "type": "role"}] if role_id in access.roles else []
     select = {"type": 6, "custom_id": action.id(), "placeholder": hint, "default_values": defaults}
     return {"type": 1, "components": [select | {"min_values": 0, "required": False}]}
@@ -223,13 +216,13 @@ def _roles_page(t: Words, panel: Panel, access: Access) -> list[Part]:
             small(t("Last month’s winners hold it. I take back only what I gave.")),
             _warned(_champion_warning(t, server, access)),
         ),
-        _role_menu(ServerAction.CHAMPION_ROLE, server.champion_role_id, access, t("No champion role")),
+        _role_menu(Action.SERVER_CHAMPION_ROLE, server.champion_role_id, access, t("No champion role")),
         lines(
             t("**Ping role**"),
             small(t("The daily post pings it, once a day.")),
             _warned(_ping_warning(t, server, access)),
         ),
-        _role_menu(ServerAction.PING_ROLE, server.ping_role_id, access, t("Ping nobody")),
+        _role_menu(Action.SERVER_PING_ROLE, server.ping_role_id, access, t("Ping nobody")),
     ]
 
 
@@ -239,7 +232,7 @@ def panel_screen(t: Words, panel: Panel, access: Access, page: Page) -> Screen:
     tabs = (
         button(
             t(name),
-            ServerAction.PAGE.id(tab),
+            Action.SERVER_PAGE.id(tab),
             Style.PRIMARY if tab is page else Style.PLAIN,
             emoji="⚠️" if warnings.get(tab) else None,
         )
@@ -275,4 +268,4 @@ def season_question(t: Words, end: SeasonEnd, installed: bool) -> Screen:
         naming = t("I name this season’s winners in {channel} at once.", channel=channel)
     text = lines(asking, t("Its first daily is #{day}.", day=end.first_day), naming if installed else None)
     start = button(t("Start it"), Action.SEASON_SURE.id(end.season), Style.PRIMARY)
-    return Screen([text, row(button(t("Back"), ServerAction.PAGE.id(Page.PLAYERS)), start)], framed=True)
+    return Screen([text, row(button(t("Back"), Action.SERVER_PAGE.id(Page.PLAYERS)), start)], framed=True)

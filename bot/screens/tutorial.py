@@ -3,7 +3,6 @@
 from bot.locales import Words
 from bot.screens import describe
 from bot.screens.actions import Action
-from bot.screens.learning import LearningAction
 from bot.screens.lessons import LESSONS, RULES, STRATEGY
 from bot.screens.parts import Component, Screen, Style, button, lines, row, small
 from bot.screens.viewer import Viewer
@@ -35,7 +34,7 @@ def lesson_screen(viewer: Viewer, number: int) -> Screen:
 def _way_on(viewer: Viewer, number: int) -> tuple[str, str | None, list[Component | None]]:
     """The verdict on a right answer, what comes next, and the buttons for it."""
     t = viewer.t
-    games = row(button(t("Play the daily"), Action.DAILY.id()), button(t("Free game"), LearningAction.FREE_GAME.id()))
+    games = row(button(t("Play the daily"), Action.DAILY.id()), button(t("Free game"), Action.FREE_GAME.id()))
     if number + 1 == FIRST_IN_STRATEGY:
         # A first board says this to those who skip the tutorial.
         preview = t("To see what a move flips before you make it, turn on Tap to preview in `/settings`.")
@@ -51,7 +50,7 @@ def _way_on(viewer: Viewer, number: int) -> tuple[str, str | None, list[Componen
         return (
             t("🎉 **That’s it, and that was the last lesson.**"),
             small(t("Puzzles train the last cards, and `/review` shows where a game lost its points.")),
-            [row(button(t("Try a puzzle"), LearningAction.PUZZLE.id(), Style.PRIMARY)), games],
+            [row(button(t("Try a puzzle"), Action.PUZZLE.id(), Style.PRIMARY)), games],
         )
     return t("✅ **That’s it.**"), None, [row(button(t("Next"), Action.LESSON.id(number + 1), Style.PRIMARY))]
 

@@ -6,7 +6,7 @@ from babel.dates import format_timedelta
 
 from bot.locales import Words, words
 from bot.screens import describe
-from bot.screens.actions import CustomId
+from bot.screens.actions import Action
 from bot.screens.parts import Component, Screen, Style, button, lines, note, row, small
 from bot.screens.plain import plain, timestamp, verbatim
 from bot.screens.review_links import Links
@@ -20,15 +20,6 @@ from engine import Cell, Game
 REVIEW_SOURCE = "vote"
 _CELLS_SHOWN = 5
 _NAMES_SHOWN = 20
-
-
-class VoteAction(CustomId):
-    VOTE = "vote"
-    VOTE_AND_LOSE = "vote!"
-    VOTE_COPY = "votecopy"
-    VOTE_END = "voteend"
-    VOTE_END_SURE = "voteend!"
-    VOTE_AGAIN = "voteagain"
 
 
 def channel_viewer(record: VoteGame) -> Viewer:
@@ -73,7 +64,7 @@ def _head(viewer: Viewer, poll: Poll) -> str:
 
 
 def _grid(viewer: Viewer, poll: Poll, marked: Cell | None) -> list[Component]:
-    return viewer.grid(poll.game, lambda cell: VoteAction.VOTE.id(poll.record.id, poll.record.turn, cell), marked)
+    return viewer.grid(poll.game, lambda cell: Action.VOTE.id(poll.record.id, poll.record.turn, cell), marked)
 
 
 def poll_screen(poll: Poll) -> Screen:
@@ -87,8 +78,8 @@ def poll_screen(poll: Poll) -> Screen:
             _votes(t, poll),
             *_grid(viewer, poll, leader),
             row(
-                button(t("My copy"), VoteAction.VOTE_COPY.id(record.id)),
-                button(t("End"), VoteAction.VOTE_END.id(record.id)),
+                button(t("My copy"), Action.VOTE_COPY.id(record.id)),
+                button(t("End"), Action.VOTE_END.id(record.id)),
             ),
         ],
         private=False,
@@ -103,11 +94,11 @@ def copy_screen(viewer: Viewer, poll: Poll, *, late: bool = False, losing: Cell 
     """The board for one voter, with their own vote marked. `losing` is a cell that they must confirm."""
     t, record, game = viewer.t, poll.record, poll.game
     own = next((vote.cell for vote in poll.votes if vote.user_id == viewer.actor.user_id), None)
-    refresh = VoteAction.VOTE_COPY.id(record.id)
+    refresh = Action.VOTE_COPY.id(record.id)
     if losing:
         down = len(game.board.after(game.preview(losing)).down)
         remark = t("⚠️ **{cell} loses the game:** {down} piles would be face down.", cell=losing, down=down)
-        confirm = button(t("Vote for it"), VoteAction.VOTE_AND_LOSE.id(record.id, record.turn, losing), Style.DANGER)
+        confirm = button(t("Vote for it"), Action.VOTE_AND_LOSE.id(record.id, record.turn, losing), Style.DANGER)
         tools = row(button(t("Back"), refresh, Style.GOOD), confirm)
     else:
         mine = t("Your vote: **{cell}**", cell=own) if own else None
@@ -118,11 +109,11 @@ def copy_screen(viewer: Viewer, poll: Poll, *, late: bool = False, losing: Cell 
 
 
 def end_question(t: Words, game_id: int) -> Screen:
-    keep = button(t("Keep playing"), VoteAction.VOTE_COPY.id(game_id), Style.GOOD)
+    keep = button(t("Keep playing"), Action.VOTE_COPY.id(game_id), Style.GOOD)
     return note(
         t("**End this game for everyone?**"),
         keep,
-        button(t("End it"), VoteAction.VOTE_END_SURE.id(game_id), Style.DANGER),
+        button(t("End it"), Action.VOTE_END_SURE.id(game_id), Style.DANGER),
     )
 
 
@@ -160,7 +151,7 @@ def vote_ending_screen(viewer: Viewer, ending: VoteEnding) -> Screen:
             viewer.board(game, stopped=game.outcome is None),
             lines(_players(t, ending.names), small(t("Deal {code}", code=verbatim(record.code)))),
             row(
-                button(t("Play again"), VoteAction.VOTE_AGAIN.id(record.id), Style.PRIMARY),
+                button(t("Play again"), Action.VOTE_AGAIN.id(record.id), Style.PRIMARY),
                 button(t("Review"), links.overview()) if record.moves else None,
                 button(t("Replay"), links.replay()) if record.moves else None,
             ),

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.interaction.routing import on_click, read_click
-from bot.screens.actions import Action, CustomId
+from bot.screens.actions import Action
 
 GAME = 9223372036854775807
 RELEASED = [
@@ -24,8 +24,7 @@ def test_a_released_custom_id_is_read_as_it_always_was(custom_id, arguments):
 
 
 def test_every_action_has_a_handler_and_is_on_a_list():
-    actions = [action for subject in CustomId.__subclasses__() for action in subject]
-    assert sorted({read_click(custom_id).action for custom_id, _ in RELEASED}) == sorted(actions)
+    assert sorted({read_click(custom_id).action for custom_id, _ in RELEASED}) == sorted(Action)
 
 
 def test_an_action_cannot_get_a_second_handler():

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.screens.race import RaceAction
+from bot.screens.actions import Action
 from bot.services import lifecycle
 from bot.services.actor import Actor
 from data import games
@@ -55,8 +55,8 @@ async def test_a_race_that_one_has_joined_can_be_opened_until_its_lobby_lapses(w
     shown = await world.one.slash("history")
     assert "not started" in text(shown)
     assert "### Races" not in text(await world.two.slash("history"))
-    menu = menus(shown)[RaceAction.RACE_SHOW]
-    assert "Start" in buttons(await world.one.pick(shown, RaceAction.RACE_SHOW, menu["options"][0]["value"]))
+    menu = menus(shown)[Action.RACE_SHOW]
+    assert "Start" in buttons(await world.one.pick(shown, Action.RACE_SHOW, menu["options"][0]["value"]))
     world.clock.advance(days=1)
     assert "### Races" not in text(await world.one.slash("history"))
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.screens.reminders import ReminderAction
+from bot.screens.actions import Action
 from bot.services.actor import Actor
 from data import games, reminders
 from tests.bot.conftest import DAY, stock_dailies
@@ -44,8 +44,8 @@ async def test_a_reminder_comes_once_and_its_buttons_change_and_stop_it(world, a
     assert "Hours are in **UTC**, where it is now 18:01" in text(panel)
     form = await user.click(panel, label="Time zone")
     choice = (await user.submit_modal(form, {"text": "EST"})).response
-    await user.select(choice, ["America/New_York"], custom_id=ReminderAction.REMIND_ZONE.id())
-    await user.select(panel, ["15"], custom_id=ReminderAction.REMIND_HOUR.id())
+    await user.select(choice, ["America/New_York"], custom_id=Action.REMIND_ZONE.id())
+    await user.select(panel, ["15"], custom_id=Action.REMIND_HOUR.id())
     assert f"<t:{int(datetime(2026, 3, 10, 19, tzinfo=UTC).timestamp())}:t>" in text(panel)
     await later(world, hours=1)
     assert len(dms(world)) == 1
@@ -64,7 +64,7 @@ async def test_play_opens_the_servers_daily_and_counts_there(world):
     await later(world, hours=7)
     [dm] = dms(world)
     assert f"#{DAY + 1}" in text(dm)
-    assert f"#{DAY + 1}" in text(await world.one.actor.user.click(dm, custom_id=ReminderAction.REMIND_PLAY.id()))
+    assert f"#{DAY + 1}" in text(await world.one.actor.user.click(dm, custom_id=Action.REMIND_PLAY.id()))
     [entry] = (await exported(world.services, in_server(world)))["entries"]
     assert entry["server_id"] == str(world.guild.id)
 

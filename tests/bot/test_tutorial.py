@@ -3,7 +3,7 @@ import re
 import pytest
 
 from bot.locales import words
-from bot.screens.learning import LearningAction
+from bot.screens.actions import Action
 from bot.screens.lessons import LESSONS, RULES, STRATEGY
 from bot.screens.tutorial import answer_screen
 from bot.screens.viewer import Viewer
@@ -142,5 +142,5 @@ async def test_only_a_players_first_board_offers_it_and_stays_playable(world):
 
 async def test_help_opens_the_strategy_lessons(world):
     shown = await world.one.slash("help")
-    assert buttons(shown)["Strategy"]["custom_id"] == LearningAction.STRATEGY.id()
+    assert buttons(shown)["Strategy"]["custom_id"] == Action.STRATEGY.id()
     assert "Strategy 1/4" in text(await world.one.click(shown, "Strategy"))

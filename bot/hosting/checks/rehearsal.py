@@ -20,7 +20,7 @@ from bot.interaction.context import Context, Handler, Reply
 from bot.interaction.delivery import Delivery
 from bot.interaction.routing import read_click
 from bot.scheduling.topics import public_screen
-from bot.screens.actions import CustomId
+from bot.screens.actions import Action
 from bot.screens.parts import Form, Screen
 from bot.screens.refusals import refusal_screen
 from bot.services.refusals import Refusal
@@ -95,7 +95,7 @@ class Rehearsal:
         _, handler, arguments = read_click(custom_id)
         return await self._answer(lambda ctx: handler(ctx, *arguments))
 
-    async def press(self, screen: Screen, action: CustomId, ending: str = "") -> Screen:
+    async def press(self, screen: Screen, action: Action, ending: str = "") -> Screen:
         """The screen's first button of this action whose custom ID ends so."""
         rows = [part.get("components", ()) for part in screen.parts if isinstance(part, dict)]
         ids = [item.get("custom_id", "") for row in rows for item in row if "label" in item]

@@ -6,8 +6,7 @@ from datetime import timedelta
 from bot.hosting.checks.rehearsal import Rehearsal, rehearsal
 from bot.screens.actions import Action
 from bot.screens.parts import Screen
-from bot.screens.race import RaceAction
-from bot.screens.server import Page, ServerAction
+from bot.screens.server import Page
 from bot.services import jobs
 from data import dailies, day_tables
 from data.day_tables import TABLE_MESSAGE, WELCOME_MESSAGE, DayTable
@@ -65,9 +64,9 @@ async def _race(stage: Rehearsal) -> Stops:
     lobby = await stage.command("race")
     yield "A race's lobby", lobby
     with stage.as_a_rival():
-        await stage.press(lobby, RaceAction.RACE_JOIN)
-    yield "A race's round", (round_ := await stage.press(lobby, RaceAction.RACE_START))
-    await stage.press(await stage.press(round_, RaceAction.RACE_PLAY), Action.PLACE)
+        await stage.press(lobby, Action.RACE_JOIN)
+    yield "A race's round", (round_ := await stage.press(lobby, Action.RACE_START))
+    await stage.press(await stage.press(round_, Action.RACE_PLAY), Action.PLACE)
     stage.now += timedelta(hours=1)
     assert round_.tracked
     race = await stage.bot.services.races.current(round_.tracked.message.key.subject_id)
@@ -77,7 +76,7 @@ async def _race(stage: Rehearsal) -> Stops:
 async def _server(stage: Rehearsal) -> Stops:
     stage.used.add("server")
     for page in Page:
-        yield f"/server, {page.name.lower()}", await stage.click(ServerAction.PAGE.id(page))
+        yield f"/server, {page.name.lower()}", await stage.click(Action.SERVER_PAGE.id(page))
 
 
 async def _other_commands(stage: Rehearsal) -> Stops:

@@ -1,7 +1,8 @@
 """A duel game's words and buttons."""
 
 from bot.locales import Words
-from bot.screens.duel import DuelAction, duel_status, rematch_button
+from bot.screens.actions import Action
+from bot.screens.duel import duel_status, rematch_button
 from bot.screens.modes.mode import ModeScreens, play_again
 from bot.screens.parts import Component, Style, button, row
 from bot.screens.plain import label, plain
@@ -23,5 +24,5 @@ class DuelScreens(ModeScreens):
         t = viewer.t
         match: Match = ending.aftermath
         rematch = rematch_button(t, match.duel, viewer.actor, Style.PRIMARY if match.over else Style.PLAIN)
-        show = button(t("Show the duel"), DuelAction.DUEL_SHOW.id(match.duel.id))
+        show = button(t("Show the duel"), Action.DUEL_SHOW.id(match.duel.id))
         return row(rematch or play_again(t, ending.turn.record), show)

@@ -2,10 +2,11 @@
 
 from bot.locales import Words
 from bot.screens import race_lists as lists
+from bot.screens.actions import Action
 from bot.screens.modes.mode import ModeScreens
 from bot.screens.parts import Component, Style, button, lines, row
 from bot.screens.plain import timestamp
-from bot.screens.race import RaceAction, again_button, verdict
+from bot.screens.race import again_button, verdict
 from bot.screens.viewer import Viewer
 from bot.services.endings import Ending
 from bot.services.race_sheet import Sheet
@@ -54,8 +55,8 @@ class RaceScreens(ModeScreens):
         t, (sheet, number) = viewer.t, ending.aftermath
         race = sheet.race
         # It is there before the next round opens, as a private message cannot be given a button later.
-        play = button(t("Play"), RaceAction.RACE_NEXT.id(race.id, number), Style.PRIMARY)
+        play = button(t("Play"), Action.RACE_NEXT.id(race.id, number), Style.PRIMARY)
         return row(
             (play if number < race.rounds else None) if race.is_open else again_button(t, race),
-            button(t("Standings"), RaceAction.RACE_STANDINGS.id(race.id, race.part)),
+            button(t("Standings"), Action.RACE_STANDINGS.id(race.id, race.part)),
         )

@@ -36,7 +36,7 @@ def seen(services, at, turn):
 
 async def run_timers(services):
     """Do what has fallen due, but for what needs Discord."""
-    await Scheduler(None, services, [*games.SOURCES, duels.Lapses, voting.Turns]).run_due()
+    await Scheduler(None, services, [games.Expiries, games.SpentAttempts, duels.Lapses, voting.Turns]).run_due()
 
 
 async def exported(services, at):
