@@ -1,17 +1,41 @@
 """Databases for every test: SQLite, and PostgreSQL too where FOURSQUARE_TEST_POSTGRES names a server."""
 
+import asyncio
 import os
+import shutil
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
 
 from data import open_database
+from data.backends.targets import is_postgres
+from data.upkeep.migrate import migrate
 
 # The coach's matrices are too small to gain from threads, which would only spin on the other tests' cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 POSTGRES = os.environ.get("FOURSQUARE_TEST_POSTGRES")
+
+
+def _url(name):
+    return urlsplit(POSTGRES)._replace(path=f"/{name}").geturl()
+
+
+async def _on_server(*statements):
+    import asyncpg
+
+    server = await asyncpg.connect(POSTGRES)
+    for statement in statements:
+        await server.execute(statement)
+    await server.close()
+
+
+def _wait_for(work):
+    """On a thread of its own, which leaves the tests' event loop alone."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, work).result()
 
 
 @pytest.fixture(params=["sqlite", "postgres"] if POSTGRES else ["sqlite"])
@@ -20,18 +44,40 @@ async def database_target(request, tmp_path):
     if request.param == "sqlite":
         yield str(tmp_path / "foursquare.db")
         return
-    import asyncpg
-
     name = f"test_{uuid.uuid4().hex}"
-    server = await asyncpg.connect(POSTGRES)
-    await server.execute(f"CREATE DATABASE {name}")
-    yield urlsplit(POSTGRES)._replace(path=f"/{name}").geturl()
-    await server.execute(f"DROP DATABASE {name} WITH (FORCE)")
-    await server.close()
+    await _on_server(f"CREATE DATABASE {name}")
+    yield _url(name)
+    await _on_server(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """An empty database of the present format. To copy it takes a hundredth of the time that migrating does."""
+    path = tmp_path_factory.mktemp("migrated") / "foursquare.db"
+    _wait_for(migrate(str(path)))
+    return path
+
+
+@pytest.fixture(scope="session")
+def migrated_postgres():
+    """The name of such a database on the server, if there is one."""
+    if not POSTGRES:
+        yield None
+        return
+    name = f"template_{uuid.uuid4().hex}"
+    _wait_for(_on_server(f"CREATE DATABASE {name}"))
+    _wait_for(migrate(_url(name)))
+    yield name
+    _wait_for(_on_server(f"DROP DATABASE {name} WITH (FORCE)"))
 
 
 @pytest.fixture
-async def database(database_target):
+async def database(database_target, migrated_file, migrated_postgres):
+    if is_postgres(database_target):
+        name = urlsplit(database_target).path[1:]
+        await _on_server(f"DROP DATABASE {name}", f"CREATE DATABASE {name} TEMPLATE {migrated_postgres}")
+    else:
+        shutil.copy(migrated_file, database_target)
     opened = await open_database(database_target)
     yield opened
     await opened.close()

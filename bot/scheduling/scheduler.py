@@ -103,13 +103,15 @@ class Scheduler:
     def start(self) -> None:
         for runner in self._runners:
             runner.timers = copy_context()
-        self._poll()
+        self._poll(copy_context())
 
-    def _poll(self) -> None:
-        self.wake()
+    def _poll(self, context: Context) -> None:
+        context.run(self.wake)
         if self._services.database.shared:
-            # In a context of its own, or SimCord would wait for ever for the bot to come to rest.
-            self._next_poll = Context().run(asyncio.get_running_loop().call_later, _POLL_WHEN_SHARED, self._poll)
+            # Set in a context of its own, or SimCord would wait for ever for the bot to come to rest.
+            self._next_poll = Context().run(
+                asyncio.get_running_loop().call_later, _POLL_WHEN_SHARED, self._poll, context
+            )
 
     def wake(self, name: str | None = None) -> None:
         """Have the sources of this name, or all of them, look at the database again."""

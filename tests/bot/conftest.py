@@ -1,6 +1,7 @@
 """The real bot in SimCord, on a clock that tests move."""
 
 import logging
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import discord
@@ -140,8 +141,8 @@ class World:
 
 
 @pytest.fixture
-async def world(tmp_path, clock):
-    world = World(str(tmp_path / "foursquare.db"), clock)
+async def world(tmp_path, clock, migrated_file):
+    world = World(str(shutil.copy(migrated_file, tmp_path)), clock)
     world.env = simcord.Env(await world.new_bot(), settle_timeout=120)
     await world.env.start()
     await stock_dailies(world.database)

@@ -26,9 +26,11 @@ def test_every_message_is_translated_with_its_placeholders(language):
     assert set(catalogue) == {message.id for message in template() if message.id}, "run python -m scripts.messages"
     for english, message in catalogue.items():
         assert not message.fuzzy, english
-        for translation in forms(message.string):
+        for number, translation in enumerate(forms(message.string)):
             assert translation, english
-            assert placeholders(translation) == placeholders(forms(english)[-1]), english
+            # A singular may leave its number out, if the English does.
+            allowed = [forms(english)[-1], forms(english)[min(number, len(forms(english)) - 1)]]
+            assert placeholders(translation) in map(placeholders, allowed), english
             assert translation.count("**") == forms(english)[-1].count("**"), english
 
 
