@@ -21,7 +21,7 @@ T = TypeVar("T")
 NO_PINGS = discord.AllowedMentions.none()
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, TimeoutError)
 _WAIT = Screen(["⏳"])
-_TIDY_SECONDS = 5
+_DELETE_SECONDS = 5
 _ALREADY_ANSWERED = 40060
 # Unknown webhook, unknown interaction and invalid token.
 _TOKEN_IS_DEAD = (10015, 10062, 50027)
@@ -190,7 +190,7 @@ class Delivery:
         try:
             return await self._follow_up(screen)
         finally:
-            await _tidy(self._interaction.delete_original_response())
+            await _try_to_delete(self._interaction.delete_original_response())
 
     async def _post(self, screen: Screen, private: bool) -> int:
         arguments = message_of(screen, "files")
@@ -206,15 +206,19 @@ class Delivery:
         try:
             await followup.edit_message(placeholder, **message_of(screen, "attachments"))
         except BaseException as error:
-            await _tidy(followup.delete_message(placeholder))
+            await _try_to_delete(followup.delete_message(placeholder))
             if isinstance(error, discord.HTTPException) and _route_refused(screen, error):
                 return Sent(await self._post(screen, screen.private), False)
             raise
         return Sent(placeholder, False)
 
 
-async def _tidy(removal: Awaitable[None]) -> None:
-    """Remove a placeholder, if Discord lets us."""
+async def delete_message(client: discord.Client, channel_id: int, message_id: int) -> None:
+    """Delete one of the bot's own messages, if Discord lets us."""
+    await _try_to_delete(client.get_partial_messageable(channel_id).get_partial_message(message_id).delete())
+
+
+async def _try_to_delete(removal: Awaitable[None]) -> None:
     with suppress(*UNDELIVERED):
-        async with asyncio.timeout(_TIDY_SECONDS):
+        async with asyncio.timeout(_DELETE_SECONDS):
             await removal

@@ -1,5 +1,7 @@
 """What Discord lets the bot do in a server, and which roles it will hand out."""
 
+from collections.abc import Sequence
+
 import discord
 
 from bot.screens.server import Access, Need, RoleReason
@@ -42,9 +44,10 @@ def welcoming_channels(guild: discord.Guild) -> list[int]:
     return [channel.id for channel in sorted(guild.text_channels, key=rank) if not missing_to_post(channel)]
 
 
-def moderates(role: discord.Role) -> bool:
-    """In the whole server, or by the settings of any one channel."""
-    granted = [role.permissions, *(channel.overwrites_for(role).pair()[0] for channel in role.guild.channels)]
+def moderates(role: discord.Role, channels: Sequence[discord.abc.GuildChannel] = ()) -> bool:
+    """In the whole server, or by the settings of any one channel. A fetched server has none, and needs `channels`."""
+    overwrites = (channel.overwrites_for(role) for channel in channels or role.guild.channels)
+    granted = [role.permissions, *(overwrite.pair()[0] for overwrite in overwrites)]
     return any(permissions.value & _MODERATING.value for permissions in granted)
 
 
