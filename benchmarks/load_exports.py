@@ -13,7 +13,7 @@ from data.games import Kind, Result
 from tests.loopback import BotProcess, Crowd, Discord, Player
 from tests.samples import WINS, played
 
-RATE, SECONDS, EXPORTS = 50, 10, 8
+RATE, SECONDS = 50, 20
 
 
 async def give_history(target: str, player: Player, count: int) -> None:
@@ -28,7 +28,7 @@ async def give_history(target: str, player: Player, count: int) -> None:
     await database.close()
 
 
-async def main(postgres: str | None, count: int) -> None:
+async def main(postgres: str | None, count: int, exports: int) -> None:
     async with scratch(postgres) as (folder, target), Discord(deadline=DISCORD_DEADLINE) as discord:
         player = Player(discord)
         await give_history(target, player, count)
@@ -39,14 +39,14 @@ async def main(postgres: str | None, count: int) -> None:
             memory, began = megabytes(bot.pid), time.perf_counter()
 
             async def export_again_and_again() -> int:
-                for _ in range(EXPORTS):
+                for _ in range(exports):
                     [file] = (await player.command("privacy export")).files.values()
                 return len(file)
 
             exporting = asyncio.create_task(export_again_and_again())
             while not exporting.done():
                 busy += await crowd.at_rate(RATE, 2)
-            each, added = (time.perf_counter() - began) / EXPORTS, megabytes(bot.pid, "VmHWM") - memory
+            each, added = (time.perf_counter() - began) / exports, megabytes(bot.pid, "VmHWM") - memory
             quiet += await crowd.at_rate(RATE, SECONDS)
     print(f"{count:,} games: {each:.1f} s and {exporting.result() / 1e6:.1f} MB an export; peak memory +{added:.0f} MB")
     without, beside = percentile(quiet, 95), percentile(busy, 95)
@@ -56,5 +56,6 @@ async def main(postgres: str | None, count: int) -> None:
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--games", type=int, default=20_000)
+    parser.add_argument("--exports", type=int, default=8)
     options = parser.parse_args()
-    asyncio.run(main(options.postgres, options.games))
+    asyncio.run(main(options.postgres, options.games, options.exports))

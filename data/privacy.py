@@ -16,7 +16,7 @@ from data.tables import metadata
 from data.tables.games import games
 from data.times import moment
 
-_PAGE = 100
+_PAGE = 200
 _USER = bindparam("user_id", type_=BigInteger)
 _TABLES = metadata.sorted_tables
 
@@ -72,23 +72,25 @@ def _readable(table: Table, name: str, value: Any) -> Any:
     return bool(value) if isinstance(table.c[name].type, Boolean) else value
 
 
-def _page(table: Table, rows: Sequence[Row]) -> tuple[str, list[dict[str, Any]]]:
-    return table.name, [{name: _readable(table, name, value) for name, value in row._asdict().items()} for row in rows]
+def readable(table_name: str, row: Row) -> dict[str, Any]:
+    """A row with values that JSON can hold."""
+    table = metadata.tables[table_name]
+    return {name: _readable(table, name, value) for name, value in row._asdict().items()}
 
 
-async def pages(session: Session, user_id: int) -> AsyncIterator[tuple[str, list[dict[str, Any]]]]:
-    """Every row about a player, a table's name and a few of its rows at a time, with values that JSON can hold.
+async def pages(session: Session, user_id: int) -> AsyncIterator[tuple[str, Sequence[Row]]]:
+    """Every row about a player, a table's name and some of its rows at a time.
 
     Every table has a page, be it empty. Sealed deals are still in it.
     """
     game_ids = [row.id for row in await session.run(_OWN_GAMES, user_id=user_id)]
     for table, statement in _BY_GAME.items():
         for start in range(0, len(game_ids) or 1, _PAGE):
-            yield _page(table, await session.run(statement, game_ids=game_ids[start : start + _PAGE]))
+            yield table.name, await session.run(statement, game_ids=game_ids[start : start + _PAGE])
     for table, statement in _BY_PLAYER.items():
         rows = await session.run(statement, user_id=user_id)
         for start in range(0, len(rows) or 1, _PAGE):
-            yield _page(table, rows[start : start + _PAGE])
+            yield table.name, rows[start : start + _PAGE]
 
 
 async def has_any(session: Session, user_id: int) -> bool:

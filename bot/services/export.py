@@ -5,16 +5,18 @@ import json
 import time
 import zlib
 from collections.abc import AsyncIterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bot.services.actor import Actor, Clock
 from bot.services.refusals import Reason, Refusal
 from bot.services.sealing import sealed_among
 from bot.services.workers import Wait
 from data import Database, privacy
+from data.backends.session import Row
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
 _GZIP = 16 + zlib.MAX_WBITS
+_ROWS_AT_A_TIME = 10
 _SMALL = 100_000
 _RESTS_FOR_EACH_SECOND = 3
 _LONGEST_REST = 0.05
@@ -72,17 +74,19 @@ class Exports:
             if table != current:
                 yield f'{"]" if current else ""},\n"{table}": ['
                 current, comma = table, ""
-            if rows:
-                await self._withhold_sealed(rows)
-                yield comma + ",".join(f"\n {json.dumps(row, ensure_ascii=False)}" for row in rows)
+            codes = {row.code for row in rows} if rows and "code" in rows[0]._fields else set()
+            sealed = await sealed_among(self._database.reports, codes, self._clock()) if codes else set()
+            for start in range(0, len(rows), _ROWS_AT_A_TIME):
+                yield comma + ",".join(_line(table, row, sealed) for row in rows[start : start + _ROWS_AT_A_TIME])
                 comma = ","
         yield "]}\n"
 
-    async def _withhold_sealed(self, rows: list[dict[str, Any]]) -> None:
-        if "code" in rows[0]:
-            sealed = await sealed_among(self._database.reports, {row["code"] for row in rows}, self._clock())
-            for row in rows:
-                row["sealed"] = row["code"] in sealed
-                if row["sealed"]:
-                    del row["code"]
-                    row.pop("deck", None)
+
+def _line(table: str, row: Row, sealed: set[str]) -> str:
+    values = privacy.readable(table, row)
+    if "code" in values:
+        values["sealed"] = values["code"] in sealed
+        if values["sealed"]:
+            del values["code"]
+            values.pop("deck", None)
+    return f"\n {json.dumps(values, ensure_ascii=False)}"
