@@ -3,29 +3,48 @@
 import asyncio
 import random
 import time
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import func, select
 
 from benchmarks.rig import DISCORD_DEADLINE, arguments, scratch
-from data import open_database, servers
+from bot.services import calendar, lifecycle
+from bot.services.actor import Actor
+from bot.services.modes.daily import count_in
+from bot.services.tables import rescheduled
+from data import games, open_database, post_timers, servers
+from data.games import Kind, Result
+from data.post_timers import Job
 from data.servers import Server
 from data.tables.votes import vote_games, votes
-from data.times import moment
 from data.upkeep.maintenance import maintenance
 from tests.loopback import BotProcess, Discord, Place, Player, eventually
+from tests.samples import WINS, played
 
 VOTERS, POSTS, TURNS, SECONDS = 100, 1000, 4, 10
 
 
 async def make_posts_due(target: str, places: list[Place]) -> None:
-    database = await open_database(target)
+    """Each with a recap and its picture, in a zone where nine o'clock has passed."""
+    database, now, game = await open_database(target), datetime.now(UTC), played(WINS[0])
+    zone = next(
+        z for z in ("UTC", "Asia/Tokyo", "America/Los_Angeles") if now.astimezone(ZoneInfo(z)).hour in range(9, 23)
+    )
     async with database.transaction() as session:
         for place in places:
-            server = Server(
-                place.server_id or 0, post_channel_id=place.channel_id, post_minute=30, post_due_at=moment(1)
+            await servers.put(
+                session, rescheduled(Server(place.server_id, zone, post_channel_id=place.channel_id), now)
             )
-            await servers.put(session, server)
+            await post_timers.wake(session, place.server_id, Job.POST)
+            # A post pauses where nobody plays.
+            player = Actor(place.server_id, "Ada", place.channel_id, place.server_id)
+            record = lifecycle.new_game(player, Kind.DAILY, "yesterday", now - timedelta(days=1), moves=game.moves)
+            record = replace(record, day=calendar.today(now, zone) - 1)
+            await games.add(session, lifecycle.ended(record, Result.WON, record.started_at, game.score))
+            await count_in(session, player, await servers.get(session, place.server_id), record)
     await database.close()
 
 

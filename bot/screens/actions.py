@@ -50,8 +50,7 @@ class Action(StrEnum):
     RANKING = "rank"
     RANKING_BOARD = "rankboard"
     RANKING_PERIOD = "rankperiod"
-    """Each names one day, week, month or season where `Action.RANKING` means the present one."""
-
+    # Each names one day, week, month or season where `Action.RANKING` means the present one.
     RANKING_SPAN = "span"
     RANKING_SPAN_BOARD = "spanboard"
     RANKING_DATE = "rankdate"
@@ -64,13 +63,11 @@ class Action(StrEnum):
     DUEL_CALL_OFF = "calloff"
     DUEL_PLAY = "duelplay"
     REMATCH = "rematch"
-    """For messages other than the duel's own, which stay as they are."""
-
+    # For messages other than the duel's own, which stay as they are.
     DUEL_OPEN = "duelopen"
     DUEL_SHOW = "duelshow"
 
-    """Those that stand on a public message name the race and the message's part."""
-
+    # Those that stand on a public message name the race and the message's part.
     RACE_JOIN = "racejoin"
     RACE_LEAVE = "raceleave"
     RACE_START = "racestart"

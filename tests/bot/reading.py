@@ -19,7 +19,7 @@ def text(shown):
 
 def name_of(button):
     """A button's label. A cell's button may have none, and then goes by the cell that ends its custom ID."""
-    return button.get("label") or button["custom_id"].rpartition(":")[2]
+    return button.get("label", "").replace("\u0336", "") or button["custom_id"].rpartition(":")[2]
 
 
 def buttons(shown):
