@@ -141,8 +141,14 @@ class World:
 
 
 @pytest.fixture
-async def world(tmp_path, clock, migrated_file):
-    world = World(str(shutil.copy(migrated_file, tmp_path)), clock)
+def world_database(tmp_path, migrated_file):
+    """A test module overrides this to run on each kind of database."""
+    return str(shutil.copy(migrated_file, tmp_path))
+
+
+@pytest.fixture
+async def world(world_database, clock):
+    world = World(world_database, clock)
     world.env = simcord.Env(await world.new_bot(), settle_timeout=120)
     await world.env.start()
     await stock_dailies(world.database)
