@@ -75,6 +75,7 @@ def ending_screen(viewer: Viewer, ending: Ending) -> Screen:
                 button(t("Replay"), Action.REPLAY.id(record.id, False)) if record.moves else None,
                 None if ending.sealed else button(t("Retry as practice"), Action.RETRY.id(record.id, 0, 0)),
                 button(t("Best line"), Action.BEST_LINE.id(record.id)) if ending.daily and not ending.sealed else None,
+                screens_of(record).aside(viewer, ending),
             ),
         ],
         private=record.private,

@@ -35,6 +35,10 @@ class ModeScreens:
         """On the last screen: the row that leads on."""
         return row(play_again(viewer.t, ending.turn.record))
 
+    def aside(self, viewer: Viewer, ending: Ending) -> Component | None:
+        """On the last screen: a button for the end of the last row."""
+        return None
+
 
 def play_again(t: Words, record: GameRecord, style: Style = Style.PRIMARY) -> Component:
     return button(t("Play again"), Action.AGAIN.id(record.id), style)
