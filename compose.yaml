@@ -10,7 +10,10 @@ services:
     environment:
       FOURSQUARE_METRICS_ADDRESS: 0.0.0.0:9100
     volumes:
+      # The database, its lock and its backups.
       - games:/data
+    read_only: true
+    tmpfs: [/tmp]
     restart: unless-stopped
     init: true
     stop_grace_period: 30s

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
 
@@ -9,6 +10,7 @@ from bot.hosting.env_file import read_env_file
 from bot.hosting.settings import ENV_FILE, NAMES, Settings, has_comment
 from data.backends.targets import is_postgres
 from data.backends.urls import read_url
+from data.upkeep.rotation import Rotation
 
 MOUNTS = Path("/proc/self/mounts")
 # Each sets this variable, and gives every start or deployment a fresh disk.
@@ -53,6 +55,13 @@ def _what_wipes(database: Path) -> str | None:
     return None
 
 
+def _is_blank(database: Path) -> bool:
+    try:
+        return not database.stat().st_size
+    except OSError:
+        return True
+
+
 def cautions(settings: Settings) -> Iterator[str]:
     database = settings.database
     for name in sorted(settings.hiding):
@@ -73,6 +82,11 @@ def cautions(settings: Settings) -> Iterator[str]:
         yield (
             f"The database is the file {database!r}, because a # starts no comment in an environment variable. "
             "Stop the bot, rename the file, and take the comment out of FOURSQUARE_DATABASE."
+        )
+    if _is_blank(Path(database)) and (backup := Rotation(Path(database), settings.backups).latest(datetime.now(UTC))):
+        yield (
+            f"The database {database} is gone, and a new one's backups will push out the old one's. "
+            f"To get its games back, stop the bot and run: foursquare restore {backup.path}"
         )
     if where := _what_wipes(Path(database)):
         yield (

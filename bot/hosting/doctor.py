@@ -50,7 +50,7 @@ async def _examine_set_up(report: _Report, settings: Settings, recount: bool) ->
         await report.check("token", discord_side.token(application))
         await report.check("gateway", discord_side.gateway(settings, application))
 
-    async with storage.Examined(settings) as stored:
+    async with storage.StorageChecks(settings) as stored:
         await report.check("database", stored.database())
         if application:
             await report.check("commands", discord_side.commands(settings, application, stored.facts))

@@ -35,7 +35,7 @@ _FINAL_CLOSE_CODES = {
 }
 
 
-class Pace:
+class Backoff:
     """How long to wait before connecting. discord.py resumes at once, however often the gateway hangs up."""
 
     WINDOW = 600.0
@@ -61,10 +61,31 @@ class Pace:
 
 
 class _NoBackoff:
-    """Stands in for discord.py's own pause after a failure, which grows to 1,024 s. `Pace` does that job."""
+    """Stands in for discord.py's own pause after a failure, which grows to 1,024 s. `Backoff` does that job."""
 
     def delay(self) -> float:
         return 0.0
+
+
+class GlobalLimitOver(asyncio.Event):
+    """Stands in for the event that all of discord.py's requests wait for after a global 429.
+
+    Only the request that got the 429 sets it again. If that one meets a time limit of ours first, no other would ever
+    be made.
+    """
+
+    LONGEST = 60.0
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._timer: asyncio.TimerHandle | None = None
+        self.set()
+
+    def clear(self) -> None:
+        super().clear()
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(self.LONGEST, self.set)
 
 
 def gateway_address(settings: Settings, url: str) -> str:
@@ -79,10 +100,10 @@ class HostedBot(FoursquareBot):
             shard_count=settings.shard_count,
             shard_ids=list(settings.shard_ids) if settings.shard_ids else None,
         )
-        self.connected_shards: set[int] = set()
+        self._ready_shards: set[int] = set()
         self.connection_attempts = 0
         self._settings = settings
-        self._pace = Pace()
+        self._backoff = Backoff()
         Route.BASE = settings.api_url
         if settings.gateway_url:
             DiscordWebSocket.DEFAULT_GATEWAY = URL(settings.gateway_url)
@@ -94,6 +115,15 @@ class HostedBot(FoursquareBot):
     def own_shards(self) -> list[int]:
         """The shards that this process serves. Empty until Discord has said how many it wants."""
         return self.shard_ids or list(range(self.shard_count or 0))
+
+    @property
+    def connected_shards(self) -> set[int]:
+        """discord.py tells of a lost connection only when that shard's turn to reconnect comes, so ask the sockets."""
+        return {shard.id for shard in self.shards.values() if not shard.is_closed()} & self._ready_shards
+
+    async def setup_hook(self) -> None:
+        self.http._global_over = GlobalLimitOver()
+        await super().setup_hook()
 
     async def stay_connected(self) -> None:
         try:
@@ -111,7 +141,7 @@ class HostedBot(FoursquareBot):
         self.shards[shard_id]._parent._backoff = _NoBackoff()  # type: ignore[assignment]
 
     async def _paced_socket(self, url: str, *, compress: int = 0) -> aiohttp.ClientWebSocketResponse:
-        delay = self._pace.delay(time.monotonic(), len(self.own_shards))
+        delay = self._backoff.delay(time.monotonic(), len(self.own_shards))
         if delay >= 0.5:
             log.warning("The gateway keeps failing. Connecting again in %.1f s.", delay)
         await asyncio.sleep(delay)
@@ -134,13 +164,13 @@ class HostedBot(FoursquareBot):
             await asyncio.sleep(limits.reset_after / 1000)
 
     async def on_shard_connect(self, shard_id: int) -> None:
-        self.connected_shards.add(shard_id)
+        self._ready_shards.add(shard_id)
         log.info("Shard %d of %d is connected.", shard_id, self.shard_count)
 
     async def on_shard_resumed(self, shard_id: int) -> None:
         await self.on_shard_connect(shard_id)
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        if shard_id in self.connected_shards:
-            self.connected_shards.remove(shard_id)
+        if shard_id in self._ready_shards:
+            self._ready_shards.remove(shard_id)
             log.info("Shard %d lost its connection.", shard_id)

@@ -17,7 +17,7 @@ def return_large_blocks() -> None:
         mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE)
 
 
-def calm_the_collector() -> None:
+def tune_garbage_collection() -> None:
     """What is loaded by now lives for good, and a click's objects mostly die before a collection need see them."""
     gc.collect()
     gc.freeze()

@@ -13,9 +13,9 @@ import discord
 from bot.hosting import HostError
 from bot.hosting.application import Application, RejectedToken, Unreachable, fetch_application, reason_of
 from bot.hosting.cautions import cautions
-from bot.hosting.gateway import HostedBot, Pace
+from bot.hosting.gateway import Backoff, HostedBot
 from bot.hosting.logs import start_logging
-from bot.hosting.memory import calm_the_collector, return_large_blocks
+from bot.hosting.memory import return_large_blocks, tune_garbage_collection
 from bot.hosting.metrics import serving_metrics
 from bot.hosting.settings import Settings
 from bot.scheduling.backups import Backups
@@ -110,7 +110,7 @@ async def _session(bot: HostedBot, settings: Settings) -> None:
         raise RejectedToken(settings) from error
     except (discord.HTTPException, aiohttp.ClientError, TimeoutError) as error:
         raise HostError(f"Discord failed while the bot was logging in ({reason_of(error)}). Start it again.") from error
-    calm_the_collector()
+    tune_garbage_collection()
     await bot.stay_connected()
 
 
@@ -124,4 +124,4 @@ async def _application_once_reachable(settings: Settings) -> Application:
             wait = max(delay, error.retry_after)
             log.warning("%s Trying again in %.0f s.", error, wait)
         await asyncio.sleep(wait)
-        delay = min(2 * delay, Pace.LONGEST)
+        delay = min(2 * delay, Backoff.LONGEST)

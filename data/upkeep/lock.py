@@ -1,5 +1,6 @@
 """Keeps a SQLite database to one serving process."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -18,6 +19,17 @@ def is_busy(error: sqlite3.Error) -> bool:
     return error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
 
 
+def check_lock_file(database: Path) -> None:
+    """Refuse a file that would give no lock. SQLite opens one that it may not write to, and then locks nobody out."""
+    lock = lock_file(database)
+    if not lock.exists():
+        return
+    if not lock.is_file() or lock.stat().st_size:
+        raise UnusableDatabase(f"{lock} is in the way of the bot's lock, which is an empty file. Move it elsewhere.")
+    if not os.access(lock, os.R_OK | os.W_OK):
+        raise UnusableDatabase(f"This user cannot write to {lock}. Stop the bot, and delete that file.")
+
+
 @contextmanager
 def sole_use(database: Path, advice: str) -> Iterator[None]:
     """Hold the lock, or refuse with this advice.
@@ -27,6 +39,7 @@ def sole_use(database: Path, advice: str) -> Iterator[None]:
     """
     with ExitStack() as held:
         with explaining_errors(str(lock_file(database))):
+            check_lock_file(database)
             lock = held.enter_context(closing(sqlite3.connect(lock_file(database), timeout=0, isolation_level=None)))
             try:
                 lock.execute("PRAGMA journal_mode=OFF")

@@ -28,6 +28,13 @@ def _make_one_file(database: Path) -> None:
             raise UnusableDatabase(f"Another program has {database} open. Close it, and restore again.") from None
 
 
+def _give_to_owner(file: Path, database: Path) -> None:
+    """Under sudo it would be root's, and closed to the bot. A database that is gone leaves its folder to go by."""
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        owner = (database if database.exists() else database.parent).stat()
+        os.chown(file, owner.st_uid, owner.st_gid, follow_symlinks=False)
+
+
 def _set_aside(database: Path, now: datetime) -> Path | None:
     kept = database.with_name(f"{database.stem}-{now:{STAMP}}-replaced{database.suffix}")
     while kept.exists():
@@ -47,13 +54,11 @@ async def restore(backup: Path, database: Path, now: datetime) -> tuple[Checkup,
         raise UnusableDatabase(f"No database can be put at {database}. Correct FOURSQUARE_DATABASE.")
     try:
         with sole_use(database, "Stop it, and restore again."):
+            _give_to_owner(lock_file(real), real)
             async with checked_copy(backup, real.parent, ".unfinished-restore-") as (draft, checkup):
                 if real.exists():
                     _make_one_file(real)
-                    # Under sudo, the files would otherwise be root's, and closed to the bot.
-                    if hasattr(os, "geteuid") and os.geteuid() == 0:
-                        for file in (draft, lock_file(real)):
-                            os.chown(file, real.stat().st_uid, real.stat().st_gid)
+                _give_to_owner(draft, real)
                 kept = _set_aside(real, now)
                 draft.rename(real)
     except UnusableDatabase as error:

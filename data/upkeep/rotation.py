@@ -78,8 +78,8 @@ class Rotation:
         with self._explaining_errors():
             self.folder.mkdir(mode=0o700, exist_ok=True)
             for leftover in self.folder.iterdir():
-                if leftover.name.startswith(self._scratch_prefix):
-                    shutil.rmtree(leftover)
+                if re.fullmatch(rf"{re.escape(self._scratch_prefix)}\w+", leftover.name):
+                    shutil.rmtree(leftover, ignore_errors=True)
             # Beforehand too, so that lowering the number makes room on a full disk.
             self._thin_out(now)
             await back_up(self.database, path, self._scratch_prefix)

@@ -1,6 +1,7 @@
 """The backups that the bot makes by itself, and `foursquare restore`."""
 
 import asyncio
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -12,7 +13,7 @@ import pytest
 
 from bot.scheduling.backups import Backups, last_failure
 from data import UnusableDatabase, facts, open_database
-from data.upkeep.lock import sole_use
+from data.upkeep.lock import lock_file, sole_use
 from data.upkeep.rotation import Rotation
 
 NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
@@ -166,3 +167,39 @@ async def test_a_restore_that_cannot_be_right_changes_nothing(foursquare, databa
         assert "FOURSQUARE_DATABASE" not in line
         assert "Restore a backup" not in line
     assert (names("."), marker(FILE)) == (before, "now")
+
+
+async def test_databases_in_one_folder_share_no_lock_and_no_backup(database):
+    backup = await Rotation(FILE, keep=1).make(NOON)
+    others = [Path(shutil.copy(backup, name)) for name in ("foursquare", f"{FILE} 2")]
+    under_way = Path(f"backups/.unfinished {FILE} 2 x1")
+    under_way.mkdir()
+    Path(f"backups/.unfinished {FILE} stray").touch()
+    with sole_use(FILE, ""), sole_use(others[0], ""), sole_use(others[1], ""):
+        made = [await Rotation(FILE, keep=1).make(NOON + DAY)]
+        assert under_way.exists()
+        made += [await Rotation(other, keep=1).make(NOON + 2 * DAY) for other in others]
+    assert names() == sorted([f".unfinished {FILE} stray", *(path.name for path in made)])
+
+
+def test_a_lock_file_that_would_lock_nobody_out_is_refused(monkeypatch):
+    lock_file(FILE).write_text("my notes")
+    with pytest.raises(UnusableDatabase, match="is in the way"), sole_use(FILE, ""):
+        pass
+    assert lock_file(FILE).read_text() == "my notes"
+    lock_file(FILE).write_text("")
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    with pytest.raises(UnusableDatabase, match="delete that file"), sole_use(FILE, ""):
+        pass
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+async def test_a_restore_under_sudo_leaves_nothing_that_is_roots(foursquare, database):
+    backup = await Rotation(FILE, keep=1).make(NOON)
+    await database.close()
+    FILE.unlink()
+    os.chown(".", 10001, 10001)
+    assert (await foursquare("restore", "typo.db"))[0] == 1
+    assert lock_file(FILE).stat().st_uid == 10001
+    assert (await foursquare("restore", backup))[0] == 0
+    assert FILE.stat().st_uid == 10001

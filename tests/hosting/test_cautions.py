@@ -68,3 +68,12 @@ def test_a_comment_that_docker_passes_on_is_named_and_a_database_of_that_name_is
     monkeypatch.setenv("DISCORD_TOKEN", "abc # live")
     with pytest.raises(HostError, match="DISCORD_TOKEN has a comment in its value"):
         load_settings()
+
+
+def test_backups_whose_database_is_gone_get_a_warning():
+    backup = Path("backups/foursquare-20200101-000000-daily.db")
+    backup.parent.mkdir()
+    backup.touch()
+    assert f"foursquare restore {backup}" in warned()
+    Path("foursquare.db").write_text("games")
+    assert warned() == ""

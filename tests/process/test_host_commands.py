@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -123,15 +124,16 @@ async def test_an_upgrade_with_backups_that_fail_a_second_run_and_commands_that_
     assert "already running" in line
 
     await bot.kill()
-    # The folder takes files, so only the bot's own record can tell the doctor of the failure.
-    backup.unlink()
-    (folder / f".unfinished {sqlite_file.name} stuck").touch()
+    shutil.rmtree(folder)
+    folder.touch()
     synced = copy.deepcopy(discord.portal.commands)
     next(command for command in discord.portal.commands if command["name"] == "place")["options"] = []
     await bot.start()
     assert [command.get("options") for command in discord.portal.commands] == [c.get("options") for c in synced]
     await monitor.reaches(1, "foursquare_backup_failures_total")
     assert "The backup failed" in bot.log
+    # Now only the bot's own record can tell the doctor of the failure.
+    folder.unlink()
 
     discord.portal.commands = [command for command in discord.portal.commands if command["name"] != "play"]
     report = await doctor()

@@ -11,7 +11,7 @@ from discord.http import Route
 from bot.hosting import HostError
 from bot.hosting.application import Application, ask, reason_of
 from bot.hosting.checks import Caution
-from bot.hosting.checks.tour import tour
+from bot.hosting.checks.sample_screens import sample_screens
 from bot.hosting.emoji_sync import emoji_name
 from bot.hosting.settings import Settings
 from bot.interaction.delivery import UNDELIVERED, message_of
@@ -74,8 +74,8 @@ async def screens(settings: Settings, application: Application, channel_id: int)
         if isinstance(first, HostError):
             return
         emoji = await _card_emoji(settings, application)
-        async with aclosing(tour(channel_id, client.user.id)) as stops:
-            async for name, screen in stops:
+        async with aclosing(sample_screens(channel_id, client.user.id)) as samples:
+            async for name, screen in samples:
                 yield await _try(channel, name, (emoji and with_cards(screen, emoji)) or screen)
     if emoji is None:
         yield Caution("Not tested: cards on the buttons. The bot uploads their emoji when it first runs.")

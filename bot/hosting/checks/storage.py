@@ -20,7 +20,7 @@ from data.backends.targets import explaining_errors, is_postgres, name_of
 from data.opening import open_as_it_is
 from data.upkeep.backup import SPARE_BYTES, megabytes
 from data.upkeep.checkup import check
-from data.upkeep.lock import lock_file
+from data.upkeep.lock import check_lock_file
 from data.upkeep.migrate import formats
 from data.upkeep.recount import miscounted, recount
 from data.upkeep.rotation import Rotation
@@ -33,7 +33,7 @@ class _Undo(Exception):
     pass
 
 
-class Examined:
+class StorageChecks:
     """`database` comes first. The other checks leave out what its fault keeps them from seeing."""
 
     def __init__(self, settings: Settings) -> None:
@@ -56,12 +56,13 @@ class Examined:
 
     async def database(self) -> str:
         name = name_of(self._target)
+        if self._path:
+            with explaining_errors(self._target):
+                check_lock_file(self._path)
         if self._path and not os.path.exists(self._path):  # noqa: PTH110  # Path.exists raises where it may not look
             await _try_a_new_file(self._path)
             return f"{self._path} will be created at the first start."
         checkup = await check(self._target)
-        if self._path and (lock := lock_file(self._path)).exists() and not os.access(lock, os.R_OK | os.W_OK):
-            raise HostError(f"This user cannot write to {lock}. Stop the bot, and delete that file.")
         self._opened = await open_as_it_is(self._target)
         try:
             with suppress(_Undo):

@@ -33,7 +33,7 @@ class _NoDelivery(Delivery):
         pass
 
 
-class Rehearsal:
+class DryRun:
     def __init__(self, database: Database, channel_id: int, user_id: int) -> None:
         """The channel and the user are real ones, since Discord looks up those that a menu names."""
         # At noon, so that no day closes in the middle of it.
@@ -42,7 +42,7 @@ class Rehearsal:
         database.wake = lambda _: None
         self.channel_id = self.server_id = channel_id
         self._user = {"id": user_id, "username": "Foursquare", "discriminator": "0", "avatar": None}
-        server: Any = {"id": self.server_id, "name": "Rehearsal", "preferred_locale": "en-US"}
+        server: Any = {"id": self.server_id, "name": "Dry run", "preferred_locale": "en-US"}
         # What the gateway would have told it.
         state = self.bot._connection
         state.user = discord.ClientUser(state=state, data=cast(Any, self._user))
@@ -116,10 +116,10 @@ class Rehearsal:
 
 
 @asynccontextmanager
-async def rehearsal(channel_id: int, user_id: int) -> AsyncIterator[Rehearsal]:
+async def dry_run(channel_id: int, user_id: int) -> AsyncIterator[DryRun]:
     with tempfile.TemporaryDirectory() as folder:
-        database = await open_database(str(Path(folder, "rehearsal.db")))
-        made = Rehearsal(database, channel_id, user_id)
+        database = await open_database(str(Path(folder, "dry_run.db")))
+        made = DryRun(database, channel_id, user_id)
         try:
             yield made
         finally:

@@ -1,0 +1,86 @@
+import asyncio
+
+import pytest
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from bot.hosting.gateway import Backoff, GlobalLimitOver, HostedBot
+from bot.hosting.settings import load_settings
+from data import open_database
+from tests.loopback import TOKEN, eventually
+from tests.loopback.wire import answer
+
+HOUR = 3600
+
+
+def test_a_start_and_the_odd_reconnection_wait_for_nothing():
+    backoff = Backoff()
+    assert not any(backoff.delay(hour * HOUR, shards=16) for hour in range(48) for _ in range(2 * 16))
+
+
+def test_a_gateway_that_always_fails_is_called_twice_a_minute_and_later_forgiven():
+    backoff, now, delays = Backoff(), 0.0, []
+    while now < HOUR:
+        delays.append(backoff.delay(now, shards=1))
+        now += delays[-1]
+    assert len(delays) < 2 * 60 + 10
+    assert max(delays) <= Backoff.LONGEST
+    assert backoff.delay(now + HOUR, shards=1) == 0
+
+
+@pytest.mark.parametrize("shards", [1, 16])
+def test_however_long_the_gateway_is_down_each_shard_tries_within_a_minute(shards):
+    backoff, now, attempts = Backoff(), 0.0, []
+    while now < HOUR:
+        now += backoff.delay(now, shards)
+        attempts.append(now)
+    gaps = [later - earlier for earlier, later in zip(attempts, attempts[shards:], strict=False)]
+    assert max(gaps) <= Backoff.LONGEST + 0.001 < 60 - 5
+    assert len(attempts) < shards * (2 * 60 + 10)
+
+
+@pytest.fixture
+async def bot(discord, monkeypatch):
+    """Of two shards, logged in, and with none of the work that a start sets off."""
+
+    async def at_once(*_, **__):
+        pass
+
+    # The bot points discord.py at the loopback, which must not outlast the test.
+    monkeypatch.setattr(Route, "BASE", Route.BASE)
+    monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
+    monkeypatch.setattr("bot.hosting.client.FoursquareBot.setup_hook", at_once)
+    monkeypatch.setattr("discord.Client.before_identify_hook", at_once)
+    monkeypatch.setenv("FOURSQUARE_SHARD_COUNT", "2")
+    database = await open_database("foursquare.db")
+    async with HostedBot(database, load_settings()) as bot:
+        await bot.login(TOKEN)
+        yield bot
+    await database.close()
+
+
+async def test_a_shard_that_waits_its_turn_to_reconnect_is_down(discord, bot):
+    session = asyncio.create_task(bot.stay_connected())
+    await eventually(lambda: bot.connected_shards == {0, 1})
+    stuck = discord.fail("GET /gateway/bot")
+    await discord.gateway.invalidate(0)
+    await eventually(lambda: stuck.hits)
+    assert bot.connected_shards == {1}
+    discord.gateway.drop(1)
+    await eventually(lambda: not bot.connected_shards)
+    stuck.release.set()
+    await eventually(lambda: bot.connected_shards == {0, 1})
+    await bot.close()
+    await session
+
+
+async def test_a_request_that_is_given_up_during_a_global_limit_stops_no_later_one(discord, bot, monkeypatch):
+    limited = answer({"retry_after": HOUR, "global": True}, 429)
+    monkeypatch.setattr("tests.loopback.server.error", lambda *_: limited)
+    monkeypatch.setattr(GlobalLimitOver, "LONGEST", 0.2)
+    discord.fail("GET /gateway/bot", 429)
+    given_up = asyncio.create_task(bot.fetch_session_start_limits())
+    await eventually(lambda: not bot.http._global_over.is_set())
+    given_up.cancel()
+    async with asyncio.timeout(10):
+        assert (await bot.application_info()).id == bot.application_id
