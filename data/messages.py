@@ -5,7 +5,8 @@ Whoever writes to the message reads the version first, and calls `settle` with i
 meanwhile, the message stays due, so it ends on the truth in whichever order the writes landed.
 """
 
-from dataclasses import dataclass, field
+import secrets
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
@@ -63,6 +64,10 @@ class Topic:
         return Key(self.name, subject_id, part)
 
 
+DISCARDED = Topic("discarded", Urgency.TURN)
+"""Messages for the writer to delete, by their IDs."""
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     key: Key
@@ -92,7 +97,8 @@ _AS_WRITTEN = _m.version == bindparam("written")
 
 _ADD = insertion(messages, update=[], wakes=SOURCE)
 _GET = Statement(select(messages).where(_IS_KEY))
-_REMOVE = Statement(delete(messages).where(_IS_KEY))
+_LOCK = Statement(update(messages).where(_IS_KEY).values(version=_m.version).returning(messages))
+_REMOVE = Statement(delete(messages).where(_IS_KEY).returning(messages))
 _NEXT_DUE = Statement(
     select(messages).where(_m.urgency == bindparam("urgency"), _m.due_at.is_not(None)).order_by(_m.due_at).limit(1)
 )
@@ -124,7 +130,8 @@ _RETRY = Statement(
 )
 _CHANGE_STATE = Statement(
     update(messages)
-    .where(_IS_KEY, _m.state == bindparam("was"), _m.message_id.is_not_distinct_from(bindparam("was_message")))
+    .where(_IS_KEY, _m.state == bindparam("was"), _m.channel_id == bindparam("was_channel"))
+    .where(_m.message_id.is_not_distinct_from(bindparam("was_message")))
     .values(state=bindparam("state"), message_id=bindparam("message_id"))
     .returning(_m.state)
 )
@@ -145,7 +152,8 @@ _LEND = Statement(
     .values(
         version=case((_WAS_OUT_OF_REACH, _m.version + 1), else_=_m.version),
         due_at=case((_WAS_OUT_OF_REACH, _m.not_before), else_=_m.due_at),
-    ),
+    )
+    .returning(_m.state),
     wakes=SOURCE,
 )
 
@@ -173,13 +181,14 @@ def _message(row: Row | None) -> Message | None:
 
 
 async def _add(session: Session, key: Key, **values: object) -> None:
-    blank = dict.fromkeys(messages.columns.keys()) | {"version": 0, "not_before": 0, "failures": 0, "guest": False}
-    await session.run(_ADD, **blank | key._asdict() | values)
+    blank = dict.fromkeys(messages.columns.keys()) | {"not_before": 0, "failures": 0, "guest": False}
+    # At random, so that a write to a removed message that is still under way cannot settle the key's next one.
+    await session.run(_ADD, **blank | {"version": secrets.randbelow(2**30)} | key._asdict() | values)
 
 
-async def expect(session: Session, key: Key, channel_id: int) -> None:
+async def expect(session: Session, key: Key, channel_id: int, *, guest: bool = False) -> None:
     """Keep a message true that the answer to an interaction will post."""
-    await _add(session, key, channel_id=channel_id, state=State.AWAITED.value, urgency=Urgency.TURN.value)
+    await _add(session, key, channel_id=channel_id, state=State.AWAITED.value, urgency=Urgency.TURN.value, guest=guest)
 
 
 async def post(session: Session, key: Key, channel_id: int, urgency: Urgency) -> None:
@@ -222,18 +231,46 @@ async def retry(session: Session, key: Key, at: datetime) -> None:
 
 async def change_state(session: Session, was: Message, state: State, message_id: int | None) -> bool:
     """False, with nothing changed, if someone else has changed the state or the message since `was` was read."""
-    before = {"was": was.state.value, "was_message": was.message_id}
+    before = {"was": was.state.value, "was_channel": was.channel_id, "was_message": was.message_id}
     return bool(await session.run(_CHANGE_STATE, **_at(was.key), **before, state=state.value, message_id=message_id))
+
+
+def _whereabouts(message: Message) -> dict[str, object]:
+    where = {"channel_id": message.channel_id, "message_id": message.message_id, "guest": message.guest}
+    return {**where, "token": message.token, "token_expires_at": stored(message.token_expires_at)}
+
+
+async def _have_deleted(session: Session, message: Message | None) -> None:
+    if message and message.message_id:
+        due = {"state": State.POSTED.value, "urgency": DISCARDED.urgency.value, "due_at": 0}
+        await _add(session, DISCARDED.of(message.message_id), **_whereabouts(message), **due)
+
+
+async def discard(session: Session, key: Key) -> None:
+    """Like `remove`, and the message leaves its channel too."""
+    await _have_deleted(session, _message(await session.first(_REMOVE, **_at(key))))
 
 
 async def adopt(
     session: Session, key: Key, channel_id: int, message_id: int, *, guest: bool, token: str | None, until: datetime
 ) -> None:
-    """Make an interaction's answer the key's message. Its token lasts `until`."""
-    where = {"channel_id": channel_id, "message_id": message_id, "guest": guest}
-    await session.run(_ADOPT, **_at(key), **where, token=token, token_expires_at=stored(until))
+    """Make an interaction's answer the key's message. Its token lasts `until`. Of two messages, the newer stays."""
+    if (had := _message(await session.first(_LOCK, **_at(key)))) is None:
+        return
+    kept = replace(had, channel_id=channel_id, message_id=message_id, guest=guest, token=token, token_expires_at=until)
+    if had.message_id and had.message_id != message_id:
+        older, kept = (had, kept) if had.message_id < message_id else (kept, had)
+        await _have_deleted(session, older)
+    await session.run(_ADOPT, **_at(key), **_whereabouts(kept))
 
 
 async def lend_token(session: Session, key: Key, message_id: int, token: str, now: datetime, until: datetime) -> None:
-    """Give the writer the token of a click on the key's message."""
-    await session.run(_LEND, **_at(key), clicked=message_id, token=token, now=stored(now), until=stored(until))
+    """Give the writer the token of a click on the key's message.
+
+    A click on a newer message shows that an answer arrived whose confirmation was lost, so that one takes over.
+    """
+    if await session.run(_LEND, **_at(key), clicked=message_id, token=token, now=stored(now), until=stored(until)):
+        return
+    if (had := await get(session, key)) and (had.message_id or 0) < message_id:
+        await adopt(session, key, had.channel_id, message_id, guest=had.guest, token=token, until=until)
+        await outdate(session, key)

@@ -36,7 +36,7 @@ def renders(topic: Topic) -> Callable[[Renderer], Renderer]:
 
 
 async def public_screen(ctx: Context, key: Key) -> Screen:
-    """A public message as the answer to an interaction. A new message takes over from the one that the key had."""
+    """A public message as the answer to an interaction. A new message replaces the one that the key had."""
     topic, render = TOPICS[key.topic]
     # The version is read first, so that it is never newer than the screen.
     message = await messages.get(ctx.services.database.reads, key)

@@ -1,36 +1,34 @@
 """Posts public messages, and edits those that are outdated. `data.messages` has the rule that keeps them true."""
 
 import asyncio
-import hashlib
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from http import HTTPStatus
 from typing import TypeVar, cast
 
-import aiohttp
 import discord
-from discord.http import Route, handle_message_parameters
 
 from bot.interaction.context import Bot
 from bot.interaction.delivery import UNDELIVERED, message_of, why_undelivered
 from bot.scheduling.pace import Pace
+from bot.scheduling.sending import REQUEST_SECONDS, Fate, delete_by_token, edit_by_token, fate_of, post
 from bot.scheduling.source import Source
 from bot.scheduling.topics import TOPICS
 from bot.screens.parts import Picture, Screen
 from bot.services.all import Services
 from bot.services.refusals import Refusal
 from data import DatabaseFault, messages
-from data.messages import Message, State, Urgency
+from data.messages import DISCARDED, Message, State, Urgency
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
 _CLAIM = timedelta(seconds=15)
-_REQUEST_SECONDS = 30
 _RETRIES = [timedelta(seconds=seconds) for seconds in (2, 5, 15, 60, 300, 900)]
 _RECORDING_WAITS = (0.1, 1, 5, 20)
 _UNKNOWN_MESSAGE, _MISSING_PERMISSIONS = 10008, 50013
@@ -38,31 +36,11 @@ _UNKNOWN_MESSAGE, _MISSING_PERMISSIONS = 10008, 50013
 
 def _refusal(error: Exception) -> State | None:
     """The state that Discord's no leaves a message in. None if there was no answer to go by."""
-    if (
-        not isinstance(error, discord.HTTPException)
-        or error.status >= 500
-        or error.status == HTTPStatus.TOO_MANY_REQUESTS
-    ):
+    if not isinstance(error, discord.HTTPException) or error.status >= 500 or fate_of(error) is Fate.UNSENT:
         return None
     if error.status == HTTPStatus.NOT_FOUND:
         return State.DELETED if error.code == _UNKNOWN_MESSAGE else State.CHANNEL_GONE
     return State.FORBIDDEN
-
-
-def _never_arrived(error: Exception) -> bool:
-    limited = isinstance(error, discord.HTTPException) and error.status == HTTPStatus.TOO_MANY_REQUESTS
-    return limited or isinstance(error, aiohttp.ClientConnectorError)
-
-
-async def _edit_by_token(client: discord.Client, token: str, screen: Screen) -> None:
-    """discord.py offers this route only on an `Interaction`, which a restart or another process does not have."""
-    path = "/webhooks/{webhook_id}/{webhook_token}/messages/@original"
-    route = Route("PATCH", path, webhook_id=client.application_id, webhook_token=token)
-    with handle_message_parameters(**message_of(screen, "attachments")) as body:
-        if body.files:
-            await client.http.request(route, files=body.files, form=body.multipart)
-        else:
-            await client.http.request(route, json=body.payload)
 
 
 class Writer(Source):
@@ -96,12 +74,15 @@ class Writer(Source):
                 self.spawn(self._write(claimed))
 
     async def _write(self, message: Message) -> None:
+        if message.key.topic == DISCARDED.name:
+            return await self._delete(message)
         if message.state is not State.UNSENT and message.message_id is None:
             return await self._settle(message)
         try:
             screen = await TOPICS[message.key.topic].render(self.client, self.services, message.key)
         except Refusal:
-            screen = None
+            # The database or the coach is busy, or the bot is restarting.
+            return await self._retry(message)
         except Exception:
             await self._retry(message)
             raise
@@ -144,6 +125,7 @@ class Writer(Source):
         except discord.HTTPException as error:
             if not (screen.files and error.code == _MISSING_PERMISSIONS):
                 raise
+        await self.pace.turn(self._urgency)
         return await send(replace(screen, parts=[p.alt if isinstance(p, Picture) else p for p in screen.parts]), write)
 
     def _log(self, message: Message, error: Exception) -> None:
@@ -155,26 +137,27 @@ class Writer(Source):
         if not await messages.change_state(self._writes, message, State.UNCONFIRMED, None):
             return None
         sending = replace(message, state=State.UNCONFIRMED)
-        # discord.py repeats a request after a 5xx. With a nonce, Discord drops the repeat of one that it took.
-        nonce = hashlib.sha256(repr((*message.key, message.channel_id, message.due_at)).encode()).hexdigest()[:24]
-        channel = self.client.get_partial_messageable(message.channel_id)
+        name = f"{message.key} {message.due_at}"
         try:
-            async with asyncio.timeout(_REQUEST_SECONDS):
-                posted = await self._send(screen, lambda shown: channel.send(nonce=nonce, **message_of(shown, "files")))
+            async with asyncio.timeout(REQUEST_SECONDS):
+                message_id = await self._send(screen, partial(post, self.client, message.channel_id, name))
         except UNDELIVERED as error:
             self._log(message, error)
-            if _never_arrived(error):
+            if fate_of(error) is Fate.UNSENT:
                 await self._record(sending, State.UNSENT, None)
                 return await self._retry(message)
             await self._record(sending, _refusal(error) or State.UNCONFIRMED, None)
         else:
-            await self._record(sending, State.POSTED, posted.id)
+            await self._record(sending, State.POSTED, message_id)
         return await self._settle(message)
 
     async def _edit(self, message: Message, screen: Screen) -> None:
         try:
-            async with asyncio.timeout(_REQUEST_SECONDS):
-                state = await self._edit_by_any_route(message, screen)
+            state = await self._by_any_route(
+                message,
+                lambda posted: self._send(screen, lambda shown: posted.edit(**message_of(shown, "attachments"))),
+                lambda token: self._send(screen, partial(edit_by_token, self.client, token)),
+            )
         except UNDELIVERED as error:
             self._log(message, error)
             return await self._retry(message)
@@ -183,26 +166,37 @@ class Writer(Source):
             await self._record(message, state, None if gone else message.message_id)
         return await self._settle(message)
 
-    async def _edit_by_any_route(self, message: Message, screen: Screen) -> State:
+    async def _delete(self, message: Message) -> None:
+        """One try is enough: if the message stays, its buttons still lead to the truth."""
+        with suppress(*UNDELIVERED):
+            await self._by_any_route(message, lambda posted: posted.delete(), partial(delete_by_token, self.client))
+        await messages.remove(self._writes, message.key)
+
+    async def _by_any_route(
+        self,
+        message: Message,
+        in_channel: Callable[[discord.PartialMessage], Awaitable[object]],
+        by_token: Callable[[str], Awaitable[object]],
+    ) -> State:
         """In the channel if the bot may, else by the last interaction's token. Raises if Discord gives no answer."""
-        state, client = State.FORBIDDEN, self.client
-        if not message.guest:
-            in_channel = client.get_partial_messageable(message.channel_id).get_partial_message(message.message_id or 0)
-            try:
-                await self._send(screen, lambda shown: in_channel.edit(**message_of(shown, "attachments")))
-                return State.POSTED
-            except discord.HTTPException as error:
-                if (refused := _refusal(error)) is None:
-                    raise
-                self._log(message, error)
-                state = refused
-        fresh = message.token_expires_at and message.token_expires_at > self.services.clock()
-        if state is State.FORBIDDEN and message.token and fresh:
-            try:
-                await self._send(screen, partial(_edit_by_token, client, message.token))
-                return State.POSTED
-            except discord.HTTPException as error:
-                if _refusal(error) is None:
-                    raise
-                return State.DELETED if error.code == _UNKNOWN_MESSAGE else state
+        state, channel = State.FORBIDDEN, self.client.get_partial_messageable(message.channel_id)
+        async with asyncio.timeout(REQUEST_SECONDS):
+            if not message.guest:
+                try:
+                    await in_channel(channel.get_partial_message(message.message_id or 0))
+                    return State.POSTED
+                except discord.HTTPException as error:
+                    if (refused := _refusal(error)) is None:
+                        raise
+                    self._log(message, error)
+                    state = refused
+            fresh = message.token_expires_at and message.token_expires_at > self.services.clock()
+            if state is State.FORBIDDEN and message.token and fresh:
+                try:
+                    await by_token(message.token)
+                    return State.POSTED
+                except discord.HTTPException as error:
+                    if _refusal(error) is None:
+                        raise
+                    return State.DELETED if error.code == _UNKNOWN_MESSAGE else state
         return state
