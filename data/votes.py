@@ -42,6 +42,10 @@ class VoteGame:
     def turn(self) -> int:
         return len(self.moves)
 
+    @property
+    def turn_length(self) -> timedelta:
+        return timedelta(seconds=self.seconds)
+
     def replay(self) -> Game:
         return Game.replay(deal(self.code), self.moves)
 
@@ -61,7 +65,7 @@ _ADD = insertion(vote_games)
 _GET = Statement(select(vote_games).where(_g.id == bindparam("game")))
 _IN_CHANNEL = Statement(select(vote_games).where(_g.channel_id == bindparam("channel_id"), _GOING))
 _GOING_ON = Statement(select(_g.code).where(_g.code.in_(bindparam("codes", expanding=True)), _GOING))
-_NEXT_TO_CLOSE = Statement(select(vote_games).where(_g.closes_at.is_not(None)).order_by(_g.closes_at).limit(1))
+_NEXT_TO_CLOSE = Statement(select(vote_games).where(_g.closes_at > bindparam("after")).order_by(_g.closes_at).limit(1))
 _SAVE = Statement(
     update(vote_games)
     .where(_g.id == bindparam("game"))
@@ -79,7 +83,12 @@ _VOTERS = Statement(
     .group_by(_v.user_id)
     .order_by(func.count().desc(), _v.user_id)
 )
-_VOTED_IN = Statement(select(_v.vote_game_id).where(_v.user_id == bindparam("user_id")).distinct())
+_VOTED_IN = Statement(
+    select(_g.id, _g.ended_at)
+    .join(votes, _v.vote_game_id == _g.id)
+    .where(_v.user_id == bindparam("user_id"))
+    .distinct()
+)
 
 
 def _cells(text: str | None) -> tuple[Cell, ...]:
@@ -121,8 +130,8 @@ async def going_in(session: Session, channel_id: int) -> VoteGame | None:
     return _game(await session.first(_IN_CHANNEL, channel_id=channel_id))
 
 
-async def next_to_close(session: Session) -> VoteGame | None:
-    return _game(await session.first(_NEXT_TO_CLOSE))
+async def next_to_close(session: Session, after: datetime | None = None) -> VoteGame | None:
+    return _game(await session.first(_NEXT_TO_CLOSE, after=stored(after) or 0))
 
 
 async def codes_in_play(session: Session, codes: Collection[str]) -> set[str]:
@@ -145,5 +154,6 @@ async def voters(session: Session, game_id: int) -> dict[int, str]:
     return {row.user_id: row.name for row in await session.run(_VOTERS, vote_game_id=game_id)}
 
 
-async def voted_in(session: Session, user_id: int) -> list[int]:
-    return [row.vote_game_id for row in await session.run(_VOTED_IN, user_id=user_id)]
+async def voted_in(session: Session, user_id: int) -> dict[int, bool]:
+    """The games' IDs, each with whether it is still going."""
+    return {row.id: row.ended_at is None for row in await session.run(_VOTED_IN, user_id=user_id)}

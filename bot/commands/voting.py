@@ -1,13 +1,11 @@
 """One board for a whole channel."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from discord import app_commands
 
 from bot.commands.review import reviewable
 from bot.interaction.context import Answer, Context, Reply
-from bot.interaction.delivery import UNDELIVERED
 from bot.interaction.routing import on_click, slash
 from bot.locales import translatable
 from bot.scheduling.topics import public_screen
@@ -20,6 +18,7 @@ from bot.screens.voting import (
     outcome,
     pace_kept,
     too_late,
+    too_late_note,
     vote_ending_screen,
 )
 from bot.services.refusals import Refusal
@@ -35,17 +34,7 @@ async def _open(ctx: Context, seconds: int | None, default: int | None = None) -
         return note(why)
     record = await ctx.services.voting.open(ctx.actor, await ctx.channel_language(), seconds, default)
     screen = replace(await public_screen(ctx, VOTE_MESSAGE.of(record.id)), apart=True)
-
-    async def remove_old_board() -> None:
-        """If it has to stay, a tap on it still counts or says why not."""
-        if screen.tracked and (old := screen.tracked.message).message_id and not old.guest:
-            with suppress(*UNDELIVERED):
-                channel = ctx.interaction.client.get_partial_messageable(old.channel_id)
-                await channel.get_partial_message(old.message_id).delete()
-
-    return Reply(
-        [screen, pace_kept(ctx.t, record)] if seconds not in (None, record.seconds) else [screen], remove_old_board
-    )
+    return screen if seconds in (None, record.seconds) else Reply([screen, pace_kept(ctx.t, record)])
 
 
 @slash(
@@ -62,23 +51,26 @@ async def again(ctx: Context, game_id: int) -> Answer:
     return await _open(ctx, None, (await ctx.services.voting.poll(game_id)).record.seconds)
 
 
-async def _copy(ctx: Context, game_id: int, *, late: bool = False, losing: Cell | None = None) -> Screen:
+async def _copy(ctx: Context, game_id: int, *, late: bool = False, losing: Cell | None = None) -> Reply:
     """In private. The turn may close at any moment, after which a losing cell is no longer the question."""
     poll = await ctx.services.voting.poll(game_id)
     if poll.record.ended_at:
         await ctx.acknowledge()
         ending = vote_ending_screen(ctx.viewer, await ctx.services.voting.ending(poll.record))
-        return replace(ending, parts=[too_late(ctx.t) if late else None, *ending.parts])
-    return copy_screen(ctx.viewer, poll, late=late, losing=losing if losing in poll.game.losing_placements else None)
+        copy = replace(ending, parts=[too_late(ctx.t) if late else None, *ending.parts])
+    else:
+        copy = copy_screen(
+            ctx.viewer, poll, late=late, losing=losing if losing in poll.game.losing_placements else None
+        )
+    return Reply([copy], leaves_to_writer=None if ctx.private else VOTE_MESSAGE.of(game_id))
 
 
 async def _vote(ctx: Context, game_id: int, turn: int, cell: Cell, sure: bool) -> Answer:
     cast = await ctx.services.voting.vote(ctx.actor, game_id, turn, cell, sure=sure)
     if ctx.private or cast is Cast.LOSES or ctx.viewer.text_only:
-        copy = await _copy(ctx, game_id, late=cast is Cast.TOO_LATE, losing=cell if cast is Cast.LOSES else None)
-        return copy if ctx.private else Reply([copy], leaves_to_writer=VOTE_MESSAGE.of(game_id))
+        return await _copy(ctx, game_id, late=cast is Cast.TOO_LATE, losing=cell if cast is Cast.LOSES else None)
     return Reply(
-        [note(too_late(ctx.t))] if cast is Cast.TOO_LATE else [],
+        [too_late_note(ctx.t, game_id)] if cast is Cast.TOO_LATE else [],
         afterwards=lambda: ctx.services.sightings.look_away(ctx.actor),
         leaves_to_writer=VOTE_MESSAGE.of(game_id),
     )
@@ -95,7 +87,7 @@ async def vote_and_lose(ctx: Context, game_id: int, turn: int, cell: Cell) -> An
 
 
 @on_click(Action.VOTE_COPY)
-async def own_copy(ctx: Context, game_id: int) -> Screen:
+async def own_copy(ctx: Context, game_id: int) -> Reply:
     return await _copy(ctx, game_id)
 
 

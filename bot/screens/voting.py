@@ -1,7 +1,5 @@
 """The board that a channel plays together, and its last screen."""
 
-from datetime import timedelta
-
 from babel.dates import format_timedelta
 
 from bot.locales import Words, words
@@ -22,16 +20,16 @@ _CELLS_SHOWN = 5
 _NAMES_SHOWN = 20
 
 
-def channel_viewer(record: VoteGame) -> Viewer:
+def channel_viewer(record: VoteGame, servers_language: str | None) -> Viewer:
     """The public board is the same for all. Anyone can ask for a private copy, in their own settings."""
     everyone = Actor(0, "", record.channel_id, record.server_id, preferences=Preferences(text_only=record.text_only))
-    return Viewer(words(record.language), everyone)
+    return Viewer(words(servers_language, record.language), everyone)
 
 
 def _turn_length(t: Words, record: VoteGame) -> str:
     """In the largest unit that says it exactly."""
     unit = next(unit for unit, size in (("hour", 3600), ("minute", 60), ("second", 1)) if record.seconds % size == 0)
-    length = timedelta(seconds=record.seconds)
+    length = record.turn_length
     return format_timedelta(length, granularity=unit, threshold=1e9, locale=t.locale)  # type: ignore[arg-type]
 
 
@@ -67,9 +65,12 @@ def _grid(viewer: Viewer, poll: Poll, marked: Cell | None) -> list[Component]:
     return viewer.grid(poll.game, lambda cell: Action.VOTE.id(poll.record.id, poll.record.turn, cell), marked)
 
 
-def poll_screen(poll: Poll) -> Screen:
-    viewer, record = channel_viewer(poll.record), poll.record
-    t, leader = viewer.t, tally(poll.votes)[0][0] if poll.votes else None
+def _copy_button(t: Words, game_id: int) -> Component:
+    return button(t("My copy"), Action.VOTE_COPY.id(game_id))
+
+
+def poll_screen(viewer: Viewer, poll: Poll) -> Screen:
+    t, record, leader = viewer.t, poll.record, tally(poll.votes)[0][0] if poll.votes else None
     guest = t("I’m only on someone’s account here, so after a quiet quarter of an hour it takes a tap to update this.")
     return Screen(
         [
@@ -77,10 +78,7 @@ def poll_screen(poll: Poll) -> Screen:
             viewer.board(poll.game, preview=leader),
             _votes(t, poll),
             *_grid(viewer, poll, leader),
-            row(
-                button(t("My copy"), Action.VOTE_COPY.id(record.id)),
-                button(t("End"), Action.VOTE_END.id(record.id)),
-            ),
+            row(_copy_button(t, record.id), button(t("End"), Action.VOTE_END.id(record.id))),
         ],
         private=False,
     )
@@ -88,6 +86,11 @@ def poll_screen(poll: Poll) -> Screen:
 
 def too_late(t: Words) -> str:
     return t("That turn had closed, so your vote counts for nothing.")
+
+
+def too_late_note(t: Words, game_id: int) -> Screen:
+    """Its button leads on from an old board that the bot could neither edit nor delete."""
+    return note(too_late(t), _copy_button(t, game_id))
 
 
 def copy_screen(viewer: Viewer, poll: Poll, *, late: bool = False, losing: Cell | None = None) -> Screen:

@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from bot.services import calendar
+from bot.services import calendar, voting
 from bot.services.actor import Actor, Clock
 from bot.services.modes import MODES
 from bot.services.sightings import Sightings
-from data import Database, Session, dailies, entries, messages, players, privacy, votes
+from data import Database, Session, dailies, entries, players, privacy
 from data.players import Preferences
 
 _REMEMBERED = 5000
+_CONCERNED = (*MODES.values(), voting)
+"""What has work to do around a deletion."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,19 +64,19 @@ class Accounts:
         return await privacy.has_any(self.database.reads, actor.user_id)
 
     async def _locks(self, session: Session, user_id: int) -> set[int]:
-        return {lock for mode in MODES.values() for lock in await mode.locks_to_forget(session, user_id)}
+        return {lock for part in _CONCERNED for lock in await part.locks_to_forget(session, user_id)}
 
     async def delete(self, actor: Actor) -> Remains:
         user_id, now, held = actor.user_id, self.clock(), set[int]()
+        # A save that is under way would otherwise land after the deletion.
+        await self.sightings.save()
         while True:
             async with self.database.transaction(user_id, *held) as session:
                 # What else is at stake is certain only under the player's lock, and locks are taken all at once.
                 if (needed := await self._locks(session, user_id)) <= held:
-                    async with AsyncExitStack() as modes:
-                        for mode in MODES.values():
-                            await modes.enter_async_context(mode.forgetting(session, user_id, now))
-                        for game_id in await votes.voted_in(session, user_id):
-                            await messages.outdate(session, votes.VOTE_MESSAGE.of(game_id))
+                    async with AsyncExitStack() as around:
+                        for part in _CONCERNED:
+                            await around.enter_async_context(part.forgetting(session, user_id, now))
                         await privacy.erase(session, user_id)
                     break
             held |= needed

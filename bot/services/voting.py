@@ -1,7 +1,8 @@
 """One board that a whole channel plays, a vote for each card. It counts in no ranking."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import Enum, auto
@@ -64,11 +65,6 @@ def tally(cast: Sequence[Vote]) -> list[tuple[Cell, int]]:
     return Counter(vote.cell for vote in cast).most_common()
 
 
-def coachs_moves(code: str) -> tuple[Cell, ...]:
-    """A job for the workers."""
-    return coach.play_blind(deal(code)).moves
-
-
 def may_manage(actor: Actor, record: VoteGame) -> bool:
     """Outside a server there are no admins, so a game whose starter has gone is everyone's."""
     ownerless = record.starter_id is None and record.server_id is None
@@ -101,11 +97,36 @@ async def _on_time(session: Session, game_id: int, now: datetime) -> VoteGame:
     record = await _existing(session, game_id)
     if record.closes_at and record.closes_at <= now:
         return await _close_turn(session, record, await votes.of_turn(session, game_id, record.turn), now)
+    if record.closes_at and record.closes_at > now + record.turn_length:
+        # Its turns have been shortened, or the clock was ahead.
+        return await _store(session, replace(record, closes_at=now + record.turn_length))
     return record
 
 
 async def _last_voters(session: Session, record: VoteGame) -> set[int]:
     return {vote.user_id for vote in await votes.of_turn(session, record.id, record.turn - 1)}
+
+
+async def _all_have_voted(session: Session, record: VoteGame, cast: Sequence[Vote]) -> bool:
+    awaited = await _last_voters(session, record)
+    return bool(awaited) and awaited <= {vote.user_id for vote in cast}
+
+
+async def locks_to_forget(session: Session, user_id: int) -> list[int]:
+    return [game_id for game_id, going in (await votes.voted_in(session, user_id)).items() if going]
+
+
+@asynccontextmanager
+async def forgetting(session: Session, user_id: int, now: datetime) -> AsyncIterator[None]:
+    """Around the removal of a player's rows. Their name leaves the messages, and no turn waits for them."""
+    voted_in = await votes.voted_in(session, user_id)
+    yield
+    for game_id, going in voted_in.items():
+        await messages.outdate(session, VOTE_MESSAGE.of(game_id))
+        if going:
+            record = await _existing(session, game_id)
+            if await _all_have_voted(session, record, cast := await votes.of_turn(session, game_id, record.turn)):
+                await _close_turn(session, record, cast, now)
 
 
 async def _show_vote(session: Session, record: VoteGame, now: datetime) -> None:
@@ -146,12 +167,13 @@ class Voting:
                     started_at=self.clock(),
                 )
                 await votes.add(session, record)
-                await messages.expect(session, VOTE_MESSAGE.of(record.id), actor.channel_id)
+                await messages.expect(session, VOTE_MESSAGE.of(record.id), actor.channel_id, guest=actor.guest)
         pace = seconds if seconds and may_manage(actor, record) else record.seconds
         if (pace, actor.guest) == (record.seconds, record.guest):
             return record
         async with self.database.transaction(record.id) as session:
-            return await _store(session, replace(await _existing(session, record.id), seconds=pace, guest=actor.guest))
+            await _store(session, replace(await _existing(session, record.id), seconds=pace, guest=actor.guest))
+            return await _on_time(session, record.id, self.clock())
 
     async def poll(self, game_id: int) -> Poll:
         session = self.database.reads
@@ -173,14 +195,23 @@ class Voting:
             vote = Vote(actor.user_id, cell, earlier[-1].number + 1 if earlier else 0)
             await votes.cast(session, record, actor.name, vote)
             cast = [*(other for other in earlier if other.user_id != actor.user_id), vote]
-            awaited = await _last_voters(session, record)
-            if awaited and awaited <= {vote.user_id for vote in cast}:
+            if await _all_have_voted(session, record, cast):
                 await _close_turn(session, record, cast, now)
             elif not earlier:
-                await _store(session, replace(record, closes_at=now + timedelta(seconds=record.seconds)))
+                await _store(session, replace(record, closes_at=now + record.turn_length))
             else:
                 await _show_vote(session, record, now)
         return Cast.COUNTED
+
+    async def next_due(self) -> tuple[int, datetime] | None:
+        """The game to `close_if_due` next, and when. A time that no turn can reach was set by a wrong clock."""
+        session, now = self.database.reads, self.clock()
+        if misplaced := await votes.next_to_close(session, after=now + timedelta(seconds=LONGEST_TURN)):
+            return misplaced.id, now
+        record = await votes.next_to_close(session)
+        if record is None or record.closes_at is None:
+            return None
+        return record.id, now if record.closes_at > now + record.turn_length else record.closes_at
 
     async def close_if_due(self, game_id: int) -> None:
         async with self.database.transaction(game_id) as session:
@@ -207,7 +238,7 @@ class Voting:
         moves = record.coach_moves
         if not moves:
             try:
-                moves = await self.workers.run(coachs_moves, record.code, quick=True)
+                moves = (await self.workers.run(coach.play_blind, deal(record.code), quick=True)).moves
             except Refusal:
                 await messages.outdate(self.database.writes, VOTE_MESSAGE.of(record.id))
                 return None

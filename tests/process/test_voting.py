@@ -9,6 +9,12 @@ from data.tables.votes import vote_games, votes
 from data.upkeep.maintenance import maintenance
 from tests.loopback import Place, Player, eventually
 from tests.process.marks import postgres_only
+from tests.samples import played, shortest
+
+# Too few taps for the bot to ask a player to slow down.
+LOST = shortest("too_many_down")
+FIRST, *REST = map(str, played(LOST).moves)
+OTHER = "C4" if FIRST != "C4" else "E4"
 
 
 async def vote(player, board, cell):
@@ -32,13 +38,19 @@ async def make_turns_due(target):
         await connection.execute(update(vote_games).where(vote_games.c.closes_at.is_not(None)).values(closes_at=1))
 
 
+async def deal_a_short_game(target):
+    async with maintenance(target, write=True) as connection:
+        await connection.execute(update(vote_games).values(code=LOST["code"]))
+
+
 async def play_out(players, board):
     """From private copies, which show the next turn without waiting for the gap between public edits."""
     copy = await players[0].click(board, "My copy")
-    while cells := copy.safe_cells:
+    for cell in REST:
         for player in players:
-            while "slow down" in (reply := await player.click(copy, cells[0])).text:
-                await asyncio.sleep(0.5)
+            reply = await player.click(copy, cell)
+            if cell == REST[-1]:
+                await player.click(reply, "Vote for it")
         copy = reply
 
 
@@ -48,23 +60,27 @@ async def test_a_game_outlasts_a_kill_in_mid_turn_and_downtime(discord, host, da
     guest = Player(discord, Place.group_dm())
     board, elsewhere = await crowd[0].command("together", seconds=600), await guest.command("together", seconds=600)
     assert "only on someone’s account" in elsewhere.text
-    await vote(crowd[0], board, "E4")
-    await asyncio.gather(*(vote(player, board, "C4" if n % 2 else "E4") for n, player in enumerate(crowd) if n))
-    await vote(guest, elsewhere, "D3")
-    await shows(discord, elsewhere, "D3 ×1")
+    await deal_a_short_game(database_target)
+    await vote(crowd[0], board, OTHER)
+    await asyncio.gather(*(vote(player, board, FIRST if n % 2 else OTHER) for n, player in enumerate(crowd) if n))
+    await vote(guest, elsewhere, FIRST)
+    moved = await guest.command("together")
+    assert f"{FIRST} ×1" in moved.text
+    await eventually(lambda: elsewhere.id in discord.deleted)
     await bot.kill()
 
     await make_turns_due(database_target)
     await bot.start()
-    assert "on E4" in (await shows(discord, board, "turn 2")).text, "the earlier vote breaks the tie"
-    assert "on D3" in (await shows(discord, elsewhere, "turn 2")).text
+    assert f"on {OTHER}" in (await shows(discord, board, "turn 2")).text, "the earlier vote breaks the tie"
+    assert f"on {FIRST}" in (await shows(discord, moved, "turn 2")).text
     assert len(await rows(database_target, votes)) == 21
     assert "counts for nothing" in (await crowd[1].click(board, "C4")).text
     assert all(edited.id == board.id for _, edited in discord.edits), "a guest edits by token alone"
 
-    await play_out([guest], discord.messages[elsewhere.id])
-    assert "Played by Ada." in (await shows(discord, elsewhere, "On the same deal")).text
+    await play_out([guest], discord.messages[moved.id])
+    assert "Played by Ada." in (await shows(discord, moved, "On the same deal")).text
     assert "ERROR" not in bot.log
+    assert LOST["code"] not in bot.log
 
 
 @postgres_only
@@ -74,12 +90,13 @@ async def test_two_processes_close_a_turn_once(discord, host, database_target):
     ada, bo = Player(discord, Place.server(0)), Player(discord, Place.server(0), name="Bo")
     bo_elsewhere = replace(bo, place=Place.server(1))
     board, other = await ada.command("together", seconds=600), await bo_elsewhere.command("together", seconds=600)
-    await asyncio.gather(vote(ada, board, "E4"), vote(bo_elsewhere, board, "E4"))
+    await deal_a_short_game(database_target)
+    await asyncio.gather(vote(ada, board, FIRST), vote(bo_elsewhere, board, FIRST))
     await make_turns_due(database_target)
     # A first vote in another game has a process look at the turns, and a late one closes the turn itself.
     await asyncio.gather(vote(bo_elsewhere, other, "E4"), vote(ada, board, "C4"))
     board = await shows(discord, board, "turn 2")
-    assert sorted(row.moves for row in await rows(database_target, vote_games)) == ["", "E4"]
+    assert sorted(row.moves for row in await rows(database_target, vote_games)) == ["", FIRST]
     await play_out([ada, bo_elsewhere], board)
     await shows(discord, board, "On the same deal")
     assert not any("ERROR" in bot.log for bot in bots)

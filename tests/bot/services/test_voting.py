@@ -1,4 +1,5 @@
 import asyncio
+from datetime import timedelta
 
 import pytest
 
@@ -83,3 +84,29 @@ async def test_a_deletion_takes_the_vote_along_and_the_rest_play_on(services, cl
             await services.voting.end(actor(user), game_id)
     await services.voting.end(admin(), game_id)
     assert (await services.voting.finished(game_id)).moves == (C4,)
+
+
+async def test_a_turn_does_not_wait_for_someone_who_has_deleted_their_data(services, clock, game_id):
+    for user in (1, 2):
+        await services.voting.vote(actor(user), game_id, 0, E4)
+    clock.advance(seconds=20)
+    await services.voting.vote(actor(2), game_id, 1, C4)
+    await services.accounts.delete(actor(1))
+    assert await moves(services, game_id) == (E4, C4)
+
+
+@pytest.mark.parametrize("ahead", [timedelta(hours=1), timedelta(days=365)])
+async def test_a_turn_that_was_timed_by_a_clock_far_ahead_still_closes(services, clock, game_id, ahead):
+    clock.now += ahead
+    await services.voting.vote(actor(1), game_id, 0, E4)
+    clock.now -= ahead
+    await run_timers(services)
+    clock.advance(seconds=20)
+    await run_timers(services)
+    assert await moves(services, game_id) == (E4,)
+
+
+async def test_a_shorter_pace_also_holds_for_the_open_turn(services, clock, game_id):
+    await services.voting.open(actor(1), "en", 86400)
+    await services.voting.vote(actor(1), game_id, 0, E4)
+    assert (await services.voting.open(actor(1), "en", 10)).closes_at == clock() + timedelta(seconds=10)
