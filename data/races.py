@@ -109,7 +109,7 @@ _RACE, _USER = bindparam("race_id", type_=BigInteger), bindparam("user_id", type
 _OPEN = select(races).where(races.c.due_at.is_not(None))
 _GET = Statement(select(races).where(races.c.id == _RACE))
 _PUT = insertion(races, update=races.columns.keys()[1:], wakes=DEADLINES)
-_NEXT_DUE = Statement(_OPEN.order_by(races.c.due_at).limit(1))
+_NEXT_DUE = Statement(_OPEN.where(races.c.due_at > bindparam("after")).order_by(races.c.due_at).limit(1))
 _OPEN_IN = Statement(_OPEN.where(races.c.channel_id == bindparam("channel_id")))
 _OPEN_BY = Statement(_OPEN.where(races.c.maker_id == _USER))
 _OPEN_WITH = Statement(_OPEN.join(racers, racers.c.race_id == races.c.id).where(racers.c.user_id == _USER))
@@ -164,8 +164,8 @@ async def put(session: Session, race: Race) -> None:
     await session.run(_PUT, **asdict(race) | times | {"stage": race.stage.value})
 
 
-async def next_due(session: Session) -> Race | None:
-    row = await session.first(_NEXT_DUE)
+async def next_due(session: Session, after: datetime | None = None) -> Race | None:
+    row = await session.first(_NEXT_DUE, after=stored(after) or 0)
     return None if row is None else _race(row)
 
 

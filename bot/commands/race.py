@@ -1,6 +1,6 @@
 """Races."""
 
-from discord import app_commands
+from discord import ChannelType, app_commands
 
 from bot.commands.review import reviewable
 from bot.commands.showing import apart, turn_screen
@@ -20,9 +20,10 @@ from engine import Game
 
 
 async def _venue(ctx: Context) -> Venue:
-    allowed = ctx.interaction.app_permissions
+    allowed, channel = ctx.interaction.app_permissions, ctx.interaction.channel
+    in_voice = channel is not None and channel.type in (ChannelType.voice, ChannelType.stage_voice)
     sends = allowed.send_messages_in_threads if ctx.actor.parent_id else allowed.send_messages
-    can_post = not ctx.guest and allowed.view_channel and sends
+    can_post = not ctx.guest and allowed.view_channel and sends and (allowed.connect or not in_voice)
     return Venue(await ctx.channel_language(), can_post)
 
 

@@ -28,12 +28,10 @@ class Deadlines(Source):
     name = races.DEADLINES
 
     async def next_due(self) -> datetime | None:
-        race = await races.next_due(self.services.database.reads)
-        return race.due_at if race else None
+        due = await self.services.races.next_due()
+        return due[1] if due else None
 
     async def run_due(self) -> None:
-        services = self.services
-        while not self.stopping and (race := await races.next_due(services.database.reads)):
-            if race.due_at is None or race.due_at > services.clock():
-                return
-            await services.races.current(race.id)
+        service = self.services.races
+        while not self.stopping and (due := await service.next_due()) and due[1] <= self.services.clock():
+            await service.current(due[0])

@@ -30,7 +30,8 @@ def _no_posts_note(t: Words, race: Race) -> str | None:
         return None
     return small(
         t(
-            "I can’t post here by myself: for that I must be in the server, with View Channel and Send Messages. "
+            "I can’t post here by myself: for that I must be in the server, with View Channel and Send Messages, "
+            "and in a voice chat Connect. "
             "So this message may fall behind, 14 minutes after the last tap. Standings brings it up to date."
         )
     )
@@ -114,7 +115,7 @@ def verdict(t: Words, sheet: Sheet) -> str:
         return t("Nobody started this race, so it has lapsed.")
     if sheet.race.stage is Stage.CALLED_OFF:
         return t("This race was called off.")
-    winners = [s.racer for s in sheet.standings(1, sheet.race.round) if s.place == 1 and s.played]
+    winners = [s.racer for s in sheet.standings(1, sheet.race.round) if s.place == 1 and s.wins]
     if not winners:
         return t("The race is over, and has no winner.")
     count, names = len(winners), lists.names(t, winners)
@@ -123,7 +124,7 @@ def verdict(t: Words, sheet: Sheet) -> str:
 
 def _podium(t: Words, sheet: Sheet, standings: Sequence[Standing]) -> Picture | None:
     played = [standing for standing in standings if standing.played]
-    if sheet.race.stage is not Stage.OVER or not played:
+    if sheet.race.stage is not Stage.OVER or not any(standing.wins for standing in played):
         return None
     # The spread is of one deal, and says nothing new while everyone fits on the podium.
     spread = sheet.race.rounds == 1 and len(played) > 3

@@ -6,8 +6,26 @@ from datetime import datetime, timedelta
 
 from bot.services import codes
 from bot.services.race_sheet import sheet_of
-from data import Session, messages, races, servers
+from data import Session, games, messages, races, servers
 from data.races import RACE_MESSAGE, Race, Round, Stage
+
+_SHORTEST_LOBBY = timedelta(hours=1)
+CLOCK_SLACK = timedelta(minutes=10)
+"""A deadline that is this much further off than its stage lasts was set by a clock that was ahead."""
+
+
+def time_allowed(stage: Stage, minutes: int) -> timedelta:
+    """A lobby lasts as long as one of its rounds, and at least an hour."""
+    return max(timedelta(minutes=minutes), _SHORTEST_LOBBY if stage is Stage.LOBBY else timedelta())
+
+
+def _misplaced(race: Race, now: datetime) -> bool:
+    return race.due_at is not None and race.due_at > now + time_allowed(race.stage, race.minutes) + CLOCK_SLACK
+
+
+def is_due(race: Race, now: datetime) -> bool:
+    """Whether the time alone calls for `settle`."""
+    return race.due_at is not None and (race.due_at <= now or _misplaced(race, now))
 
 
 async def save(session: Session, race: Race) -> Race:
@@ -50,6 +68,11 @@ async def settle(session: Session, race: Race, now: datetime) -> Race:
     if race.due_at is None:
         return race
     overdue = race.due_at <= now
+    if _misplaced(race, now):
+        due_at = now + time_allowed(race.stage, race.minutes)
+        for record in await races.going(session, race):
+            await games.set_deadline(session, record.id, due_at)
+        race = await save(session, replace(race, due_at=due_at))
     if race.stage is Stage.LOBBY:
         return await end(session, race, Stage.LAPSED, now) if overdue else race
     sheet = await sheet_of(session, race)

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from bot.services import lifecycle, race_rounds
 from bot.services.actor import Actor, Clock
@@ -21,8 +21,6 @@ MIN_MINUTES, USUAL_MINUTES, MAX_MINUTES = 2, 10, 7 * 24 * 60
 MIN_RACERS, MAX_RACERS = 2, 100
 MAX_IN_A_CHANNEL = 3
 MAX_MADE = 5
-SHORTEST_LOBBY = timedelta(hours=1)
-"""A lobby lasts as long as one of its rounds, and at least this."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +46,21 @@ class Races:
     async def current(self, race_id: int) -> Race:
         """A race as it stands now. Every path comes through here, so nothing waits for a timer."""
         race = await stored_race(self.database.reads, race_id)
-        while race.due_at and race.due_at <= (now := self.clock()):
+        while race_rounds.is_due(race, now := self.clock()):
             for record in await races.going(self.database.reads, race):
                 await lifecycle.on_time(self.database, record, now)
             async with self.database.transaction(race_id) as session:
                 race = await race_rounds.settle(session, await stored_race(session, race_id), now)
         return race
+
+    async def next_due(self) -> tuple[int, datetime] | None:
+        """The race that next needs a call of `current`, and when."""
+        session, now = self.database.reads, self.clock()
+        out_of_reach = now + timedelta(minutes=MAX_MINUTES) + race_rounds.CLOCK_SLACK
+        race = await races.next_due(session, after=out_of_reach) or await races.next_due(session)
+        if race is None or race.due_at is None:
+            return None
+        return race.id, now if race_rounds.is_due(race, now) else race.due_at
 
     async def sheet(self, race_id: int) -> Sheet:
         return await sheet_of(self.database.reads, await self.current(race_id))
@@ -64,7 +71,7 @@ class Races:
         while True:
             async with self.database.transaction(race_id, actor.user_id) as session:
                 race = await stored_race(session, race_id)
-                if race.due_at is None or race.due_at > self.clock():
+                if not race_rounds.is_due(race, self.clock()):
                     yield session, race
                     return
             await self.current(race_id)
@@ -115,7 +122,7 @@ class Races:
                     minutes=minutes,
                     can_post=venue.can_post,
                     made_at=now,
-                    due_at=now + max(SHORTEST_LOBBY, timedelta(minutes=minutes)),
+                    due_at=now + race_rounds.time_allowed(Stage.LOBBY, minutes),
                 )
                 await races.put(session, race)
                 await self._admit(session, actor, race)

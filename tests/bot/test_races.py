@@ -1,8 +1,14 @@
 from dataclasses import replace
 
+import discord
+import pytest
+from simcord.backend.models import Overwrite
+from simcord.enums import OverwriteType
+
 from bot.services.actor import Actor
 from data import entries, races
 from tests.bot.reading import alt_texts, buttons, menus, text
+from tests.bot.services.playing import play
 from tests.samples import WINS, played, shortest
 
 WON = shortest("won")
@@ -43,65 +49,70 @@ async def resigned(player, board):
     return await player.click(await player.click(board, "Resign"), "Resign")
 
 
-async def test_a_race_from_lobby_to_podium(world, deals):
-    deals += [WON["code"], OTHER["code"]]
-    one, two, late = world.one, world.two, world.join("Late")
-    first = (await one.slash("race", rounds=2, minutes=90)).response
-    assert "2 rounds of 90 minutes" in text(first)
-    assert "at least two" in text(await one.click(first, "Start"))
-    await two.click(first, "Join")
-    assert "**2 racers:** One, Two" in text(first)
-    assert "Only the race’s maker" in text(await two.click(first, "Start"))
-    await one.click(first, "Start")
+class TestOnEachDatabase:
+    @pytest.fixture
+    def world_database(self, database, database_target):
+        return database_target
 
-    board = await two.click(first, "Play")
-    assert board.ephemeral
-    assert "Race round 1" in text(board)
-    assert not {"Hint", "Undo", "Tutorial"} & set(buttons(board))
-    await later(world, seconds=75)
-    assert "Playing: Two\n⏳ Yet to play: One" in text(first)
-    end = await won(world, two, board)
-    assert "Round 1 is still open" in text(await two.click(end, "Play"))
-    assert "Retry as practice" not in buttons(end)
-    assert "sealed" in text(await late.slash("play", deal=WON["code"]))
-    await later(world)
-    assert f"✅ Two · **{WON['score']}** · 1:15" in text(first)
-    assert WON["code"] not in text(end) + text(first)
-    assert "Best game" not in buttons(first)
+    async def test_a_race_from_lobby_to_podium(self, world, deals):
+        deals += [WON["code"], OTHER["code"]]
+        one, two, late = world.one, world.two, world.join("Late")
+        first = (await one.slash("race", rounds=2, minutes=90)).response
+        assert "2 rounds of 90 minutes" in text(first)
+        assert "at least two" in text(await one.click(first, "Start"))
+        await two.click(first, "Join")
+        assert "**2 racers:** One, Two" in text(first)
+        assert "Only the race’s maker" in text(await two.click(first, "Start"))
+        await one.click(first, "Start")
 
-    await resigned(one, await one.click(first, "Play"))
-    await later(world)
-    _, second = world.posts()
-    assert "Round 1 of 2 is over" in text(first)
-    assert f"**Standings after round 1**\n🥇 Two · **{WON['score']}** · 1:15\n2\\. One · resigned" in text(second)
-    best = await late.click(second, "Best game")
-    assert best.ephemeral
-    assert f"Two, won with {WON['score']}" in text(best)
-    assert best.response.attachments[0].filename == "replay.gif"
-    assert "Practice" in text(await late.click(best, "Practise this deal"))
+        board = await two.click(first, "Play")
+        assert board.ephemeral
+        assert "Race round 1" in text(board)
+        assert not {"Hint", "Undo", "Tutorial"} & set(buttons(board))
+        await later(world, seconds=75)
+        assert "Playing: Two\n⏳ Yet to play: One" in text(first)
+        end = await won(world, two, board)
+        assert "Round 1 is still open" in text(await two.click(end, "Play"))
+        assert "Retry as practice" not in buttons(end)
+        assert "sealed" in text(await late.slash("play", deal=WON["code"]))
+        await later(world)
+        assert f"✅ Two · **{WON['score']}** · 1:15" in text(first)
+        assert WON["code"] not in text(end) + text(first)
+        assert "Best game" not in buttons(first)
 
-    await late.click(second, "Join")
-    await won(world, two, await two.click(end, "Play"), OTHER)
-    await resigned(late, await late.click(second, "Play"))
-    await later(world, minutes=90)
-    *_, last = world.posts()
-    total = WON["score"] + OTHER["score"]
-    assert "🏆 **Two** wins the race!" in text(last)
-    assert f"🥇 Two · **{total}** · 2 wins · 1:15" in text(last)
-    assert alt_texts(last) == [f"The podium: 1. Two, {total}; 2. One, 0; 2. Late, 0."]
-    assert "__Late__ · **0** (– + 0)" in text(await late.click(last, "Standings"))
+        await resigned(one, await one.click(first, "Play"))
+        await later(world)
+        _, second = world.posts()
+        assert "Round 1 of 2 is over" in text(first)
+        assert f"**Standings after round 1**\n🥇 Two · **{WON['score']}** · 1:15\n2\\. One · resigned" in text(second)
+        best = await late.click(second, "Best game")
+        assert best.ephemeral
+        assert f"Two, won with {WON['score']}" in text(best)
+        assert best.response.attachments[0].filename == "replay.gif"
+        assert "Practice" in text(await late.click(best, "Practise this deal"))
 
-    history = await two.slash("history")
-    reopened = await two.pick(history, "open", menus(history)["open"]["options"][0]["value"])
-    assert "Place **1** of 3" in text(reopened)
-    assert f"({WON['score']} + {OTHER['score']})" in text(await two.click(reopened, "Standings"))
+        await late.click(second, "Join")
+        await won(world, two, await two.click(end, "Play"), OTHER)
+        await resigned(late, await late.click(second, "Play"))
+        await later(world, minutes=90)
+        *_, last = world.posts()
+        total = WON["score"] + OTHER["score"]
+        assert "🏆 **Two** wins the race!" in text(last)
+        assert f"🥇 Two · **{total}** · 2 wins · 1:15" in text(last)
+        assert alt_texts(last) == [f"The podium: 1. Two, {total}; 2. One, 0; 2. Late, 0."]
+        assert "__Late__ · **0** (– + 0)" in text(await late.click(last, "Standings"))
 
-    again = await late.click(last, "Race again")
-    assert not again.ephemeral
-    assert "you are in it" in text(await two.click(last, "Race again"))
-    await later(world)
-    assert "2 rounds of 90 minutes" in text(again)
-    assert "Late, Two" in text(again) or "Two, Late" in text(again)
+        history = await two.slash("history")
+        reopened = await two.pick(history, "open", menus(history)["open"]["options"][0]["value"])
+        assert "Place **1** of 3" in text(reopened)
+        assert f"({WON['score']} + {OTHER['score']})" in text(await two.click(reopened, "Standings"))
+
+        again = await late.click(last, "Race again")
+        assert not again.ephemeral
+        assert "you are in it" in text(await two.click(last, "Race again"))
+        await later(world)
+        assert "2 rounds of 90 minutes" in text(again)
+        assert "Late, Two" in text(again) or "Two, Late" in text(again)
 
 
 async def test_a_lobby_is_left_called_off_or_lapses(world):
@@ -175,10 +186,12 @@ async def test_a_result_that_cannot_be_posted_is_one_tap_away(world):
     assert "The race is over" in text(message)
     result = await world.one.click(message, "Standings")
     assert not result.ephemeral
-    assert "**Two** wins the race" in text(result)
+    assert "has no winner.\n1\\. Two · resigned" in text(result), "the quickest loss is no win"
+    assert not result.response.attachments
 
 
-async def test_a_race_obeys_the_servers_channels_language_and_hidden_players(world):
+async def test_a_race_obeys_the_servers_channels_language_and_hidden_players(world, deals):
+    deals.append(WON["code"])
     admin = replace(at(world, world.one), manages_server=True)
     message = await started(world)
     await entries.set_hidden(world.database.writes, world.guild.id, world.two.id, "Two", True)
@@ -187,7 +200,8 @@ async def test_a_race_obeys_the_servers_channels_language_and_hidden_players(wor
     await world.services.admin.set(admin, public_channels=(1234,), language="nl")
     await world.services.accounts.prefer(admin, text_only=True)
     await later(world)
-    await resigned(world.one, await world.one.click(message, "Speel"))
+    [race] = await races.open_in(world.database.reads, world.channel.id)
+    await play(world.services, admin, await world.services.races.play(admin, race.id), played(WON).moves)
     await later(world)
     assert len(world.posts()) == 1
     assert "**One** wint de race" in text(message)
@@ -213,3 +227,10 @@ async def test_a_hundred_racers_with_the_longest_names_fit_in_a_message(world):
     assert "__One__" in text(page)
     assert "Next" not in buttons(page)
     assert "Next" in buttons(await world.one.click(page, "Previous"))
+
+
+async def test_in_a_voice_chat_the_bot_posts_only_with_connect(world):
+    for denied in (discord.Permissions(), discord.Permissions(connect=True)):
+        voice = world.guild.create_voice_channel("Friday")
+        world.env.backend.set_overwrite(voice.id, Overwrite(world.bot.user.id, OverwriteType.MEMBER, 0, denied.value))
+        assert ("in a voice chat Connect" in text(await world.one.actor.slash(voice, "race"))) == denied.connect

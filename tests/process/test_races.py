@@ -127,6 +127,6 @@ async def test_two_processes_close_a_round_once_and_agree_on_a_move_at_its_deadl
     await shown(discord, here, "Bo · resigned")
     await bots[0].kill()
     await ada_there.finish(await ada_there.click(end, "Play"))
-    await shown(discord, here, "the race!")
+    await shown(discord, here, "Most points wins; then")
     assert len(discord.posts) == 2
     assert not any("ERROR" in bot.log for bot in bots)

@@ -4,6 +4,8 @@ from datetime import timedelta
 
 import pytest
 
+from bot.scheduling.races import Deadlines
+from bot.scheduling.scheduler import Scheduler
 from bot.services.race_sheet import RaceReason
 from bot.services.races import Venue
 from bot.services.refusals import Reason, Refusal
@@ -185,3 +187,15 @@ async def test_the_limits_count_only_what_is_open(services, clock):
     clock.advance(hours=1)
     league, _ = await services.races.make(ADA, VENUE, 5, 10080)
     assert league.due_at == clock() + timedelta(weeks=1)
+
+
+async def test_a_round_that_was_timed_by_a_clock_far_ahead_still_closes(services, clock):
+    clock.advance(days=365)
+    race_id = await started(services, ADA, BO)
+    record = (await services.races.play(ADA, race_id)).record
+    clock.advance(days=-365)
+    for minutes in (0, 10):
+        clock.advance(minutes=minutes)
+        await Scheduler(None, services, [Deadlines]).run_due()
+    assert (await races.get(services.database.reads, race_id)).stage is Stage.OVER
+    assert (await games.get(services.database.reads, record.id)).result is Result.EXPIRED
