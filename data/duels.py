@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import BigInteger, bindparam, case, delete, exists, func, or_, select, update
+from sqlalchemy import BigInteger, bindparam, case, delete, exists, func, or_, select, true, update
 
 from data.backends.session import Row, Session
 from data.backends.statement import Statement, insertion
@@ -88,9 +88,14 @@ _REMOVE_UNSHARED = Statement(
 )
 _GOING = exists().where(games.c.duel_id == _d.id, games.c.result.is_(None))
 _UNDECIDED = Statement(select(duels).where(_INVOLVES, or_(_d.stage == Stage.OPEN.value, _GOING)))
-_SET_OPENED = [
-    Statement(update(duels).where(_IS_DUEL).values({side: True})) for side in ("opponent_opened", "challenger_opened")
-]
+_SET_OPENED = Statement(
+    update(duels)
+    .where(_d.id == select(games.c.duel_id).where(games.c.id == bindparam("game_id")).scalar_subquery())
+    .values(
+        challenger_opened=case((_d.challenger_id == _USER, true()), else_=_d.challenger_opened),
+        opponent_opened=case((_d.opponent_id == _USER, true()), else_=_d.opponent_opened),
+    )
+)
 _REMOVE_GAME = Statement(delete(games).where(games.c.id == bindparam("game_id")))
 _OPEN = select(duels).where(_d.stage == Stage.OPEN.value)
 _OPEN_WITH = Statement(_OPEN.where(_INVOLVES))
@@ -102,8 +107,10 @@ def _rivalries() -> Statement:
     lead = func.coalesce(own.c.score, -1) - func.coalesce(other.c.score, -1)
     name = case((_d.challenger_id == other.c.user_id, _d.challenger_name), else_=_d.opponent_name)
     anyone = bindparam("rival_id", type_=BigInteger).is_(None)
+    outcomes = {"wins": lead > 0, "draws": lead == 0, "losses": lead < 0}
+    counts = (func.count().filter(condition).label(outcome) for outcome, condition in outcomes.items())
     return Statement(
-        select(other.c.user_id, func.max(name), *(func.count().filter(c) for c in (lead > 0, lead == 0, lead < 0)))
+        select(other.c.user_id, func.max(name).label("name"), *counts)
         .select_from(own.join(duels, _d.id == own.c.duel_id).join(other, other.c.duel_id == own.c.duel_id))
         .where(own.c.user_id == _USER, own.c.kind == Kind.DUEL.value, own.c.ended_at.is_not(None))
         .where(other.c.user_id != own.c.user_id, other.c.result.is_not(None))
@@ -143,8 +150,9 @@ async def accept(session: Session, duel_id: int, user_id: int, name: str, deadli
     await session.run(_ACCEPT, duel_id=duel_id, opponent_id=user_id, opponent_name=name, expires_at=stored(deadline))
 
 
-async def set_opened(session: Session, duel: Duel, user_id: int) -> None:
-    await session.run(_SET_OPENED[user_id == duel.challenger_id], duel_id=duel.id)
+async def set_opened(session: Session, game_id: int, user_id: int) -> None:
+    """Note that a game's board has reached its player. Nothing happens if it belongs to no duel."""
+    await session.run(_SET_OPENED, game_id=game_id, user_id=user_id)
 
 
 async def remove_game(session: Session, game_id: int) -> None:
@@ -173,6 +181,5 @@ async def next_to_lapse(session: Session) -> Duel | None:
 
 async def rivalries(session: Session, user_id: int, rival_id: int | None = None, place_id: int = 0) -> list[Rivalry]:
     """A player's records against their most frequent opponents, or against one opponent in one place."""
-    return [
-        Rivalry(*row) for row in await session.run(RIVALRIES, user_id=user_id, rival_id=rival_id, place_id=place_id)
-    ]
+    rows = await session.run(RIVALRIES, user_id=user_id, rival_id=rival_id, place_id=place_id)
+    return [Rivalry(**row._asdict()) for row in rows]

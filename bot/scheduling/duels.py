@@ -5,14 +5,15 @@ from datetime import datetime
 import discord
 
 from bot.locales import words
-from bot.scheduling.notes import Fate, Notes
+from bot.scheduling.notes import Notes
+from bot.scheduling.sending import Fate
 from bot.scheduling.source import Source
 from bot.scheduling.topics import renders
 from bot.screens.duel import duel_screen, notice_message
 from bot.screens.parts import Screen
 from bot.services.all import Services
 from bot.services.modes.duel import Match
-from data import duel_notices, duel_pings, duels, messages, players
+from data import duel_notices, duel_pings, duels, messages, players, servers
 from data.duel_notices import Notice
 from data.messages import Key, Urgency
 
@@ -20,7 +21,8 @@ from data.messages import Key, Urgency
 @renders(duels.DUEL_MESSAGE)
 async def duel_message(client: discord.Client, services: Services, key: Key) -> Screen:
     match = await services.duelling.match(key.subject_id)
-    return duel_screen(words(match.duel.language), match)
+    server = await servers.get(services.database.reads, match.duel.server_id)
+    return duel_screen(words(server.language, match.duel.language), match)
 
 
 class Lapses(Source):

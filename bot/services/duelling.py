@@ -106,7 +106,7 @@ class Duelling:
             )
             await lifecycle.sign_in(session, actor)
             await duels.add(session, duel)
-            await messages.expect(session, DUEL_MESSAGE.of(duel.id), actor.channel_id)
+            await messages.expect(session, DUEL_MESSAGE.of(duel.id), actor.channel_id, guest=actor.guest)
             if opponent_id:
                 await duel_pings.add(session, duel.id, actor.user_id, opponent_id, now + QUIET_TIME)
         return Match(duel), Announce.WITH_PING if pings else Announce.WITHOUT_PING
@@ -180,7 +180,7 @@ class Duelling:
         own = match.game_of(notice.user_id)
         if own is None or own.result is Result.EXPIRED:
             return None
-        return match if match.over or not match.duel.opened_by(notice.user_id) else None
+        return match if match.over or not (own.revision or match.duel.opened_by(notice.user_id)) else None
 
     async def retry_notice(self, notice: Notice) -> None:
         """Only for one that certainly did not reach Discord."""

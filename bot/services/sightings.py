@@ -6,7 +6,7 @@ from contextvars import Context
 from datetime import datetime
 
 from bot.services.actor import Actor, Clock
-from data import Database, DatabaseFault, sightings
+from data import Database, DatabaseFault, duels, sightings
 from data.sightings import Sighting
 
 log = logging.getLogger(__name__)
@@ -24,6 +24,8 @@ class Sightings:
         self._database = database
         self._clock = clock
         self._unsaved: dict[tuple[int, int], Sighting] = {}
+        self._opened: set[tuple[int, int]] = set()
+        """The games, each with its player, whose first board has arrived since the last save."""
         self._saving = asyncio.Lock()
         self._timer: asyncio.TimerHandle | None = None
         self._saves: set[asyncio.Task[None]] = set()
@@ -35,7 +37,11 @@ class Sightings:
     def confirm(self, actor: Actor, game_id: int, revision: int, sent_at: datetime) -> None:
         """Discord has taken a message that shows this revision."""
         self._unsaved[actor.user_id, actor.place_id] = Sighting(game_id, revision, sent_at)
-        if self._timer is None:
+        if revision == 0:
+            # At once, as it decides whether a duel's game counts if it is never played.
+            self._opened.add((game_id, actor.user_id))
+            self._save_soon()
+        elif self._timer is None:
             # In a context of its own, since it is no part of this click. SimCord would wait for it otherwise.
             self._timer = Context().run(asyncio.get_running_loop().call_later, _SAVE_AFTER_SECONDS, self._save_soon)
 
@@ -59,13 +65,15 @@ class Sightings:
         async with self._saving:
             if self._timer:
                 self._timer.cancel()
-            self._timer, batch = None, dict(self._unsaved)
+            self._timer, batch, opened = None, dict(self._unsaved), set(self._opened)
             if not batch:
                 return
             try:
+                await asyncio.gather(*(duels.set_opened(self._database.writes, *game) for game in opened))
                 async with self._database.transaction() as session:
                     await sightings.put(session, batch)
             except DatabaseFault as fault:
                 log.warning("Could not store which boards have arrived (%s).", fault)
                 return
+            self._opened -= opened
             self._unsaved = {key: seen for key, seen in self._unsaved.items() if batch.get(key) is not seen}

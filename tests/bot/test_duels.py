@@ -149,3 +149,9 @@ async def test_history_leads_to_open_challenges(world):
         assert (option["label"], list(buttons(copy))) == (called, offered)
     await world.two.click(copy, "Call off")
     assert "declined" in text(message)
+
+
+async def test_a_deletion_takes_an_open_challenge_out_of_the_channel(world):
+    await world.one.slash("duel", opponent=world.two.actor)
+    await world.one.click(await world.one.slash("privacy delete"), "Delete")
+    assert world.posts() == []

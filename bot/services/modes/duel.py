@@ -67,11 +67,6 @@ class DuelMode(Mode):
     async def locks(self, session: Session, record: GameRecord) -> tuple[int, ...]:
         return (record.duel_id or 0,)
 
-    async def on_open(self, session: Session, actor: Actor, record: GameRecord) -> None:
-        duel = await duels.get(session, record.duel_id or 0)
-        if duel and not duel.opened_by(record.user_id):
-            await duels.set_opened(session, duel, record.user_id)
-
     async def on_end(self, session: Session, record: GameRecord) -> None:
         duel = await duels.get(session, record.duel_id or 0)
         if duel and record.result is Result.EXPIRED and not (record.moves or duel.opened_by(record.user_id)):
@@ -93,7 +88,8 @@ class DuelMode(Mode):
     async def forgetting(self, session: Session, user_id: int, now: datetime) -> AsyncIterator[None]:
         going = await self.locks_to_forget(session, user_id)
         for duel_id in await duels.remove_unshared(session, user_id):
-            await messages.remove(session, DUEL_MESSAGE.of(duel_id))
+            # An open challenge would go on offering Accept.
+            await (messages.discard if duel_id in going else messages.remove)(session, DUEL_MESSAGE.of(duel_id))
         yield
         for duel_id in going:
             await _settle(session, duel_id, user_id, now)

@@ -10,7 +10,7 @@ from bot.services.standings import Leaderboard, Period
 from data import duel_pings, duels
 from data.duels import Stage
 from data.games import Result
-from tests.bot.services.playing import actor, exported, play, run_timers
+from tests.bot.services.playing import actor, exported, play, run_timers, seen
 from tests.samples import WINS, played
 
 WIN_WITH_0 = next(record for record in WINS if record["score"] == 0)
@@ -70,7 +70,8 @@ async def test_a_challenge_and_a_duel_each_last_a_day(services, clock):
     clock.advance(hours=23)
     match = await services.duelling.accept(actor(2), accepted)
     for user in (1, 2):
-        await services.duelling.board(actor(user), match)
+        seen(services, actor(user), await services.duelling.board(actor(user), match))
+    await services.sightings.save()
     clock.advance(hours=1)
     assert (await services.duelling.accept(actor(2), ignored)).duel.stage is Stage.LAPSED
     assert not (await services.duelling.match(accepted)).over
@@ -114,12 +115,14 @@ async def test_a_game_never_opened_counts_nowhere_and_the_other_still_does(servi
         assert (stats.figures.games, stats.rivalries) == (count, [])
 
 
-async def test_a_game_that_was_only_looked_at_is_a_loss(services, clock):
-    duel_id = await challenged(services, 2)
-    await services.duelling.board(actor(1), await services.duelling.accept(actor(2), duel_id))
+async def test_a_game_that_was_only_looked_at_is_a_loss_unless_its_board_never_arrived(services, clock):
+    match = await services.duelling.accept(actor(2), await challenged(services, 2))
+    seen(services, actor(1), await services.duelling.board(actor(1), match))
+    await services.duelling.board(actor(2), match)
+    await services.sightings.save()
     clock.advance(hours=24)
     await run_timers(services)
-    assert (await services.standings.stats(actor(1), 1)).figures.games == 1
+    assert [(await services.standings.stats(actor(user), user)).figures.games for user in (1, 2)] == [1, 0]
 
 
 async def test_a_decline_bars_that_challenger_everywhere_for_a_day(services, clock):
