@@ -24,20 +24,22 @@ def policy_screen(t: Words, backup_days: int, policy_url: str | None, terms_url:
         t("### What I store about you"),
         t("- Your Discord ID, and the name that you last played under in each server"),
         t("- Your games, duels, races, votes and puzzles: the moves, the results, when, and in which server or DM"),
-        t("- The coach's reviews, and your totals and streaks for the rankings"),
+        t("- The coach's reviews, where you shared a game, and your totals, streaks and titles for the rankings"),
         t("- Your settings and reminders, and whether I gave you a champion's role"),
     )
     # A part of its own, or the list's last item would swallow it.
     seen_by = lines(
         t("I read no messages. All of it stays with this bot's host, and goes to nobody but Discord."),
         t("A server's admins can see the score, time and accuracy of your ranked games there."),
+        t("Its members can replay the best game of a daily or a race, with its player's name."),
     )
     kept = lines(
         t("### For how long"),
         t("Until you use `/privacy delete`. `/privacy export` gives you a copy."),
         t(
             "After a deletion I keep only that you have had your attempt at a deal that is still open, "
-            "until it closes, and that an admin has hidden you from a ranking. Messages in channels stay there."
+            "until it closes; that an admin has hidden you from a ranking; and that you have a champion's role, "
+            "until I have taken it back. Messages in channels stay there."
         ),
         _backups(t, backup_days),
     )

@@ -4,23 +4,28 @@ import gzip
 import pytest
 from sqlalchemy import select
 
-from bot.services import lifecycle
+from bot.services import lifecycle, sharing
 from bot.services.accounts import Remains
+from bot.services.races import Venue
 from bot.services.refusals import Refusal
 from bot.services.standings import Leaderboard, Period
-from data import entries, privacy, reviews
+from data import champions, entries, privacy, puzzles, replacements, reviews
 from data.backends.statement import Statement
+from data.periods import Span
+from data.shares import Share, Shared
 from data.tables import metadata
+from engine import Cell, deal
 from tests.bot.conftest import stock_dailies
 from tests.bot.services.playing import actor, admin, exported, run_timers, seen, win_daily
 
 USER = 987654321987
 ME = actor(USER)
+E4 = Cell.parse("E4")
 
 
 @pytest.fixture
 async def duel_id(services):
-    """With a row about the player in every table that can hold one."""
+    """With games of the player's, and duels at each stage."""
     await stock_dailies(services.database)
     daily = await win_daily(services, ME)
     await reviews.add(services.database.writes, daily.record.id, "{}")
@@ -36,8 +41,37 @@ async def duel_id(services):
     return match.duel.id
 
 
+@pytest.fixture
+async def everywhere(services, clock, duel_id):
+    """With a row about the player in every table that can hold one."""
+    writes, other = services.database.writes, actor(2)
+    game = seen(services, ME, await services.playing.place(ME, await services.dealing.play(ME), E4))
+    await services.sightings.save()
+    await reviews.add(writes, game.record.id, "{}", reviews.Accuracy(90, 20, "weights"))
+    await reviews.enqueue(writes, game.record, clock())
+    await replacements.add(writes, replacements.Replacement(game.record.id, "other", (), False))
+    await sharing.claim(services.database, USER, Share(game.record.id, Shared.RESULT, 1), clock())
+    await services.duelling.accept(other, (await services.duelling.challenge(ME, (2, other.name), "en"))[0].duel.id)
+    await services.duelling.challenge(ME, (4, "Player 4"), "en")
+    race, _ = await services.races.make(ME, Venue("en", can_post=True), 1, 10)
+    await services.races.join(other, race.id)
+    await services.races.start(ME, race.id)
+    await services.playing.resign(ME, await services.races.play(ME, race.id), sure=True)
+    await services.voting.vote(ME, (await services.voting.open(ME, "en", None)).id, 0, E4)
+    puzzle = {"board": game.game.board, "cards": game.record.deck[1:2], "solutions": ((E4,),)}
+    await puzzles.put(writes, puzzles.PuzzleRecord(user_id=USER, progress=puzzles.Progress(), id=1, **puzzle))
+    await services.puzzles.finish_tutorial(ME)
+    await services.reminders.set_hour(ME, "en", 9)
+    await champions.add(writes, 100, Span(Period.MONTH, 2), [champions.Champion(USER, ME.name, 20)])
+    await champions.hold(writes, champions.Holder(100, USER, 7))
+
+
+async def rows_of(database, name):
+    return await database.reads.run(Statement(select(metadata.tables[name])))
+
+
 async def tables_that_mention_me(database):
-    dumps = {name: await database.reads.run(Statement(select(table))) for name, table in metadata.tables.items()}
+    dumps = {name: await rows_of(database, name) for name in metadata.tables}
     return {name for name, rows in dumps.items() if str(USER) in str([tuple(row) for row in rows])}
 
 
@@ -72,14 +106,27 @@ async def test_an_export_has_everything_but_sealed_deals(services, clock, duel_i
     assert [(g["kind"], g["result"]) for g in export["games"] if "deck" not in g] == [("free", None)]
 
 
-async def test_deletion_keeps_only_the_attempt_and_only_while_the_daily_is_open(services, clock, duel_id):
+async def test_an_export_has_every_table_and_no_deal_of_an_open_race_or_vote(services, everywhere):
+    export = await exported(services, ME)
+    assert [table.name for table in privacy.ABOUT_A_PLAYER if not export[table.name]] == ["spent_attempts"]
+    [round_], [vote] = [await rows_of(services.database, name) for name in ("race_rounds", "vote_games")]
+    for code in (round_.code, vote.code):
+        assert code not in str(export)
+        assert " ".join(map(str, deal(code)[:8])) not in str(export)
+
+
+async def test_deletion_keeps_only_the_attempt_and_only_while_the_daily_is_open(services, clock, everywhere):
     remains = await services.accounts.delete(ME)
     kept_until = remains.attempt_until
     assert remains.hidden
     assert await entries.hidden(services.database.reads, 100) == {USER: ""}
     await services.admin.set_hidden(admin(), USER, "", False)
+    [holder] = await champions.held_by(services.database.reads, USER)
+    assert holder.erased, "only so that the role can be taken back"
+    await champions.release(services.database.writes, holder)
     assert await tables_that_mention_me(services.database) == {"spent_attempts"}
-    assert await services.database.reads.run(Statement(select(metadata.tables["reviews"]))) == []
+    for name in ("reviews", "accuracies", "review_backlog", "replacements", "shares"):
+        assert await rows_of(services.database, name) == []
     with pytest.raises(Refusal, match="ATTEMPT_SPENT"):
         await services.dailies.open(actor(USER, 200))
     assert await services.accounts.delete(ME) == Remains(kept_until)
