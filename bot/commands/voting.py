@@ -51,24 +51,21 @@ async def again(ctx: Context, game_id: int) -> Answer:
     return await _open(ctx, None, (await ctx.services.voting.poll(game_id)).record.seconds)
 
 
-async def _copy(ctx: Context, game_id: int, *, late: bool = False, losing: Cell | None = None) -> Reply:
+async def _copy(ctx: Context, game_id: int, *, late: bool = False, losing: Cell | None = None) -> Screen:
     """In private. The turn may close at any moment, after which a losing cell is no longer the question."""
     poll = await ctx.services.voting.poll(game_id)
     if poll.record.ended_at:
         await ctx.acknowledge()
         ending = vote_ending_screen(ctx.viewer, await ctx.services.voting.ending(poll.record))
-        copy = replace(ending, parts=[too_late(ctx.t) if late else None, *ending.parts])
-    else:
-        copy = copy_screen(
-            ctx.viewer, poll, late=late, losing=losing if losing in poll.game.losing_placements else None
-        )
-    return Reply([copy], leaves_to_writer=None if ctx.private else VOTE_MESSAGE.of(game_id))
+        return replace(ending, parts=[too_late(ctx.t) if late else None, *ending.parts])
+    return copy_screen(ctx.viewer, poll, late=late, losing=losing if losing in poll.game.losing_placements else None)
 
 
 async def _vote(ctx: Context, game_id: int, turn: int, cell: Cell, sure: bool) -> Answer:
     cast = await ctx.services.voting.vote(ctx.actor, game_id, turn, cell, sure=sure)
     if ctx.private or cast is Cast.LOSES or ctx.viewer.text_only:
-        return await _copy(ctx, game_id, late=cast is Cast.TOO_LATE, losing=cell if cast is Cast.LOSES else None)
+        copy = await _copy(ctx, game_id, late=cast is Cast.TOO_LATE, losing=cell if cast is Cast.LOSES else None)
+        return copy if ctx.private else Reply([copy], leaves_to_writer=VOTE_MESSAGE.of(game_id))
     return Reply(
         [too_late_note(ctx.t, game_id)] if cast is Cast.TOO_LATE else [],
         afterwards=lambda: ctx.services.sightings.look_away(ctx.actor),
@@ -87,7 +84,7 @@ async def vote_and_lose(ctx: Context, game_id: int, turn: int, cell: Cell) -> An
 
 
 @on_click(Action.VOTE_COPY)
-async def own_copy(ctx: Context, game_id: int) -> Reply:
+async def own_copy(ctx: Context, game_id: int) -> Screen:
     return await _copy(ctx, game_id)
 
 
