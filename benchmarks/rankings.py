@@ -109,7 +109,7 @@ def leaderboards(services: Services) -> dict[str, Command]:
 
 
 def others(services: Services) -> dict[str, Command]:
-    """The last three go through one player's history, or through one row a day."""
+    """The last two go through one player's history."""
 
     async def stats(user_id: int) -> object:
         return stats_screen(VIEWER, "Player", await services.standings.stats(ACTOR, user_id), user_id == ACTOR.user_id)

@@ -62,6 +62,11 @@ _POSTPONE = Statement(
     .where(_e.closes_at > bindparam("now"), _e.closes_at < bindparam("until"))
     .values(closes_at=bindparam("until"))
 )
+_LAST_CLOSE = Statement(
+    select(func.max(_e.closes_at)).where(
+        _e.server_id == _SERVER, _e.counts_on.between(bindparam("first"), bindparam("last")), _e.ended_at.is_(None)
+    )
+)
 _LATEST_DAY = Statement(select(func.max(_e.counts_on)).where(_e.server_id == _SERVER))
 
 _NAME = insertion(members, update=["name"])
@@ -120,6 +125,11 @@ async def closes(session: Session, game_id: int) -> dict[int, datetime | None]:
 async def postpone(session: Session, server_id: int, day: int, now: datetime, until: datetime) -> None:
     """Give those who can still finish a daily here until a later time."""
     await session.run(_POSTPONE, server=server_id, of_day=day, now=stored(now), until=stored(until))
+
+
+async def last_close(session: Session, server_id: int, days: range) -> datetime | None:
+    """The latest time by which any unfinished daily of these days must end to count here."""
+    return moment(await session.value(_LAST_CLOSE, server_id=server_id, first=days[0], last=days[-1]))
 
 
 async def latest_day(session: Session, server_id: int) -> int | None:

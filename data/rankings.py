@@ -170,15 +170,21 @@ def _streaks() -> Merits:
 
 
 def _server_streak() -> Statement:
-    def played(day: ColumnElement[int]) -> ColumnElement[bool]:
-        # With a limit, PostgreSQL looks each day up. It would answer an EXISTS by reading all of the history.
-        one = select(_e.user_id).where(_HERE, _e.counts_on == day, _e.streak > 0, _SHOWN).limit(1)
-        return one.scalar_subquery().is_not(None)
+    """Goes back in leaps: all the days of any one player's own streak were played."""
 
-    days = select(_LAST.label("day"), played(_LAST).label("played")).cte("days", recursive=True)
-    before = days.c.day - 1
-    days = days.union_all(select(before, played(before)).where(or_(days.c.played, days.c.day.in_(_SHORT))))
-    return Statement(select(func.count()).select_from(days).where(days.c.played))
+    def leap(day: ColumnElement[int]) -> ColumnElement[int]:
+        # A player's streak passes over a short day that another may have played, so a leap stops short of one.
+        short = select(func.max(short_days.c.day)).where(short_days.c.server_id == _SERVER, short_days.c.day < day)
+        room = day - func.coalesce(short.correlate_except(short_days).scalar_subquery(), 0)
+        length = case((_e.streak < room, _e.streak), else_=room)
+        one = select(length).where(_HERE, _e.counts_on == day, _e.streak > 0, _SHOWN).limit(1)
+        return func.coalesce(one.correlate_except(entries).scalar_subquery(), 0)
+
+    leaps = select(_LAST.label("day"), leap(_LAST).label("length")).cte("leaps", recursive=True)
+    played = leaps.c.length > 0
+    before = leaps.c.day - case((played, leaps.c.length), else_=1)
+    leaps = leaps.union_all(select(before, leap(before)).where(or_(played, leaps.c.day.in_(_SHORT))))
+    return Statement(select(func.sum(leaps.c.length)))
 
 
 _best = func.max(_e.score)

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, select, update
 
 from data.backends.session import Row, Session
 from data.backends.statement import Statement, insertion
@@ -38,7 +38,7 @@ class Server:
     post_minute: int = 9 * 60
     """Minutes after the server's midnight, by its wall clock."""
     post_due_at: datetime | None = None
-    """None while the daily post is off or paused."""
+    """None while the daily post is off or paused, and `RESUMED` until its timer has seen that play went on."""
     posted_day: int | None = None
     """The day of the latest table."""
     post_fault: PostFault | None = None
@@ -52,9 +52,19 @@ class Server:
     role_fault: RoleFault | None = None
 
 
+RESUMED = moment(0)
+
 _TIMES = ("post_due_at", "season_started_at")
-_GET = Statement(select(servers).where(servers.c.id == bindparam("id")))
+_s = servers.c
+_GET = Statement(select(servers).where(_s.id == bindparam("id")))
 _PUT = insertion(servers, update=servers.columns.keys()[1:])
+_RESUME_POST = Statement(
+    update(servers)
+    .where(_s.id == bindparam("server"), _s.post_due_at.is_(None), _s.post_channel_id.is_not(None), _s.shows_table)
+    .where(_s.post_fault.is_distinct_from(PostFault.CHANNEL_GONE.value))
+    .values(post_due_at=stored(RESUMED))
+    .returning(_s.id)
+)
 
 
 def _server(row: Row) -> Server:
@@ -82,3 +92,8 @@ async def put(session: Session, server: Server) -> None:
         **{name: stored(getattr(server, name)) for name in _TIMES},
     }
     await session.run(_PUT, **asdict(server) | converted)
+
+
+async def resume_post(session: Session, server_id: int) -> bool:
+    """Whether the daily post was paused. It is one statement, and so needs no lock."""
+    return bool(await session.run(_RESUME_POST, server=server_id))

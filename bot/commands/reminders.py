@@ -1,5 +1,6 @@
 """The reminder of the daily."""
 
+import asyncio
 from dataclasses import replace
 
 import discord
@@ -9,11 +10,13 @@ from bot.interaction.context import Context
 from bot.interaction.routing import on_click
 from bot.screens.actions import Action
 from bot.screens.parts import Form, Screen
-from bot.screens.reminders import reminder_panel, stopped_message, which_zone_screen, zone_form
+from bot.screens.reminders import reminder_panel, stopped_message
+from bot.screens.zones import zone_form, zone_question
 from bot.services.actor import Actor
-from bot.services.refusals import Reason, Refusal
 from bot.services.zones import read_zone
 from data.reminders import Reminder
+
+_LOOK_UP_SECONDS = 10
 
 
 def _panel(ctx: Context, reminder: Reminder) -> Screen:
@@ -37,7 +40,7 @@ async def pick_hour(ctx: Context, hour: int) -> Screen:
 
 @on_click(Action.REMIND_ZONE_FORM)
 async def ask_zone(ctx: Context) -> Form:
-    return zone_form(ctx.t)
+    return zone_form(ctx.t, Action.REMIND_ZONE_SEARCH)
 
 
 @on_click(Action.REMIND_ZONE_SEARCH)
@@ -50,9 +53,8 @@ async def pick_zone(ctx: Context, typed: str) -> Screen:
     reading = read_zone(typed, now := ctx.services.clock())
     if reading.exact:
         return _panel(ctx, await ctx.services.reminders.set_zone(ctx.actor, ctx.t.language, reading.exact))
-    if not reading.meanings:
-        raise Refusal(Reason.UNKNOWN_ZONE, typed=typed)
-    return which_zone_screen(ctx.t, reading.meanings, now)
+    pick, form, back = Action.REMIND_ZONE, Action.REMIND_ZONE_FORM, Action.REMIND_BACK
+    return zone_question(ctx.t, typed, reading.meanings, now, pick=pick, form=form, back=back)
 
 
 @on_click(Action.REMIND_STOP)
@@ -67,7 +69,8 @@ async def _in_server(ctx: Context, reminder: Reminder) -> Actor:
         return ctx.actor
     await ctx.think()
     try:
-        member = await ctx.interaction.client.http.get_member(reminder.server_id, ctx.actor.user_id)
+        async with asyncio.timeout(_LOOK_UP_SECONDS):
+            member = await ctx.interaction.client.http.get_member(reminder.server_id, ctx.actor.user_id)
     except (discord.Forbidden, discord.NotFound):
         return ctx.actor
     name = member.get("nick") or ctx.actor.name

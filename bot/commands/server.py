@@ -1,6 +1,5 @@
 """What a server's admins set."""
 
-from contextlib import suppress
 from typing import Any
 
 import discord
@@ -9,12 +8,13 @@ from discord import app_commands
 from bot.commands.guilds import observe
 from bot.interaction import permissions
 from bot.interaction.context import Context, Reply
-from bot.interaction.delivery import UNDELIVERED
+from bot.interaction.delivery import delete_message
 from bot.interaction.routing import on_click, slash, suggests
 from bot.locales import LANGUAGES, translatable
 from bot.screens.actions import Action
 from bot.screens.parts import Form, Screen
-from bot.screens.server import Page, RoleReason, panel_screen, post_time, season_question, zone_question
+from bot.screens.server import Page, RoleReason, panel_screen, post_time, season_question
+from bot.screens.zones import zone_form, zone_question
 from bot.services.refusals import Reason, Refusal
 from bot.services.zones import find_zones, zone_label
 
@@ -86,9 +86,9 @@ async def first_page(ctx: Context) -> Screen:
 
 
 @on_click(Action.ZONE_FORM)
-async def zone_form(ctx: Context) -> Form:
+async def ask_zone(ctx: Context) -> Form:
     await ctx.services.admin.panel(ctx.actor)
-    return Form(Action.ZONE_SEARCH.id(), ctx.t("Time zone"), ctx.t("A city or a country"), "Amsterdam")
+    return zone_form(ctx.t, Action.ZONE_SEARCH)
 
 
 @on_click(Action.ZONE_SEARCH)
@@ -98,8 +98,13 @@ async def search_zone(ctx: Context) -> Screen:
 
 @on_click(Action.ZONE)
 async def pick_zone(ctx: Context, zone: str) -> Screen:
-    likely = await ctx.services.admin.set_zone(ctx.actor, zone)
-    return zone_question(ctx.t, likely, ctx.services.clock()) if likely else await first_page(ctx)
+    reading = await ctx.services.admin.set_zone(ctx.actor, zone)
+    if reading.exact:
+        return await first_page(ctx)
+    now = ctx.services.clock()
+    return zone_question(
+        ctx.t, zone, reading.meanings, now, pick=Action.ZONE, form=Action.ZONE_FORM, back=Action.SERVER
+    )
 
 
 @on_click(Action.TIME_FORM)
@@ -119,9 +124,7 @@ async def _post_in(ctx: Context, channel_id: int | None) -> Reply:
 
     async def delete_old_table() -> None:
         if moved and moved.message_id:
-            channel = ctx.interaction.client.get_partial_messageable(moved.channel_id)
-            with suppress(*UNDELIVERED):
-                await channel.get_partial_message(moved.message_id).delete()
+            await delete_message(ctx.interaction.client, moved.channel_id, moved.message_id)
 
     return Reply([await first_page(ctx)], afterwards=delete_old_table, if_undelivered=delete_old_table)
 

@@ -70,10 +70,11 @@ class PostTimers(Source):
     async def run_due(self) -> None:
         clock = self.services.clock
         while not self.stopping and (found := await self._next()) and found[1] <= clock():
+            timer, _ = found
             if len(self.tasks) >= _AT_ONCE:
                 await asyncio.wait(self.tasks, return_when=asyncio.FIRST_COMPLETED)
-            elif await post_timers.claim(self.services.database.writes, found[0], clock(), clock() + _CLAIM):
-                self.spawn(self._run(found[0]))
+            elif await post_timers.claim(self.services.database.writes, timer, clock(), clock() + _CLAIM):
+                self.spawn(self._run(timer))
 
     async def _run(self, timer: Timer) -> None:
         clock = self.services.clock

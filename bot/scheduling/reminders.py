@@ -25,12 +25,13 @@ class DailyReminders(Source):
     async def run_due(self) -> None:
         service = self.services.reminders
         while not self.stopping and (found := await service.next()) and found[1] <= self.services.clock():
-            if await service.will_send(found[0]):
+            reminder, _ = found
+            if await service.will_send(reminder):
                 if len(self.tasks) >= _AT_ONCE:
                     await asyncio.wait(self.tasks, return_when=asyncio.FIRST_COMPLETED)
                 # The claim comes after the wait, in which the player may have played or tapped Stop.
                 await self.pace.turn(Urgency.REMINDER)
-            if not self.stopping and (claim := await service.claim(found[0])):
+            if not self.stopping and (claim := await service.claim(reminder)):
                 self.spawn(self._send(claim))
 
     async def _send(self, claim: Claim) -> None:

@@ -17,6 +17,7 @@ from bot.services.champions import reigning_month
 from data import champions, servers
 from data.champions import Holder
 from data.messages import Urgency
+from data.periods import Span
 from data.servers import RoleFault, Server
 
 log = logging.getLogger(__name__)
@@ -65,11 +66,18 @@ class Roster:
             self._silent = True
             return True
 
-    async def guild(self) -> discord.Guild:
-        if (guild := self.client.get_guild(self.server_id)) and not guild.unavailable:
-            return guild
-        async with self._request():
-            return await self.client.fetch_guild(self.server_id, with_counts=False)
+    async def unfit(self, role_id: int) -> RoleFault | None:
+        """Why a role must not be handed out. A server of another shard, or one not heard of yet, is asked for."""
+        guild = self.client.get_guild(self.server_id)
+        channels = guild.channels if guild else []
+        if guild is None or guild.unavailable:
+            async with self._request():
+                guild = await self.client.fetch_guild(self.server_id, with_counts=False)
+            async with self._request():
+                channels = await guild.fetch_channels()
+        if (role := guild.get_role(role_id)) is None:
+            return RoleFault.GONE
+        return RoleFault.POWERFUL if moderates(role, channels) else None
 
     async def give(self, holder: Holder) -> None:
         async with self._request():
@@ -110,16 +118,11 @@ async def _give(services: Services, roster: Roster, holder: Holder, recorded: bo
     return True
 
 
-async def _pass(services: Services, roster: Roster, server: Server) -> RoleFault | None:
+async def _pass(services: Services, roster: Roster, server: Server, month: Span) -> RoleFault | None:
     fault, wanted = None, set[Holder]()
-    if server.champion_role_id:
-        role = (await roster.guild()).get_role(server.champion_role_id)
-        if role is None or moderates(role):
-            fault = RoleFault.POWERFUL if role else RoleFault.GONE
-        else:
-            month, _ = reigning_month(server, services.clock())
-            title = await services.schedule.champions.crown(server.id, month, roster.has)
-            wanted = {Holder(server.id, champion.user_id, role.id) for champion in (title.champions if title else ())}
+    if (role_id := server.champion_role_id) and not (fault := await roster.unfit(role_id)):
+        title = await services.schedule.champions.crown(server.id, month, roster.has)
+        wanted = {Holder(server.id, champion.user_id, role_id) for champion in (title.champions if title else ())}
     held = set(await champions.holders(services.database.reads, server.id))
     done = [await _take_back(services, roster, holder) for holder in held - wanted]
     done += [await _give(services, roster, holder, holder in held) for holder in wanted]
@@ -129,9 +132,9 @@ async def _pass(services: Services, roster: Roster, server: Server) -> RoleFault
 async def pass_role(services: Services, roster: Roster) -> datetime | None:
     """Leave the champion role with last month's winners, and take it from everyone else to whom the bot gave it."""
     server = await servers.get(services.database.reads, roster.server_id)
-    _, next_month = reigning_month(server, services.clock())
+    month, next_month = await reigning_month(services.database.reads, server, services.clock())
     try:
-        fault = await _pass(services, roster, server)
+        fault = await _pass(services, roster, server, month)
     except UNDELIVERED as error:
         log.warning("Could not pass on the champion role of server %d (%s).", server.id, why_undelivered(error))
         if not isinstance(error, discord.Forbidden | discord.NotFound):

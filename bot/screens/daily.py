@@ -1,4 +1,4 @@
-"""What the daily puts in a channel: a shared result, and the server's post."""
+"""A daily's shared result, and the answers to a typed date."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -21,8 +21,8 @@ from engine import CENTRE, GRID, Game
 _PILES = ("⬛", "🟩", *(f"{height}\ufe0f\u20e3" for height in (2, 3, 4)))
 
 
-def _play_today(t: Words) -> Component | None:
-    return row(button(t("Play today’s daily"), Action.DAILY.id(), Style.PRIMARY))
+def play_today(t: Words) -> Component:
+    return button(t("Play today’s daily"), Action.DAILY.id(), Style.PRIMARY)
 
 
 def _trace(game: Game) -> list[str]:
@@ -56,7 +56,7 @@ def share_screen(viewer: Viewer, ending: Ending) -> Screen:
         " · ".join(filter(None, below)),
         t.plural("🔥 Streak: {n} day", "🔥 Streak: {n} days", result.streak) if result.streak else None,
     )
-    return Screen([text, _play_today(t)], private=False, apart=True, for_channel=True, copyable=True)
+    return Screen([text, row(play_today(t))], private=False, apart=True, for_channel=True, copyable=True)
 
 
 def day_id(day: int, best_line: bool) -> str:

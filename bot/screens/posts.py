@@ -6,10 +6,11 @@ from itertools import accumulate, groupby
 
 from bot.locales import Words
 from bot.screens.actions import Action
+from bot.screens.daily import play_today
 from bot.screens.help import EXAMPLE
 from bot.screens.parts import Component, Part, Picture, Screen, Style, button, lines, row, small
 from bot.screens.plain import timestamp
-from bot.screens.ranking import member_name, ranking_id, span_name
+from bot.screens.ranking import MEDALS, member_name, place_mark, ranking_id, span_name
 from bot.screens.reminders import remind_button
 from bot.services.calendar import date_of
 from bot.services.posts import BestGame, Table
@@ -19,7 +20,6 @@ from data.rankings import Day, Standing
 from render import Prize, board_png, champion_png, podium_png
 
 _DIVIDER: Component = {"type": 14}
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _PRIZES = {Period.WEEK: ("🏅", Prize.MEDAL), Period.MONTH: ("🏆", Prize.TROPHY), Period.SEASON: ("👑", Prize.CROWN)}
 # A table has up to six lists of names and ten lines, and a message holds 4,000 characters.
 _LIST_CHARACTERS = 330
@@ -35,10 +35,6 @@ def _names(t: Words, names: Sequence[str], total: int) -> str:
 
 def _more(t: Words, count: int) -> str:
     return t("and {count} more", count=t.number(count))
-
-
-def _play_today(t: Words) -> Component:
-    return button(t("Play today’s daily"), Action.DAILY.id(), Style.PRIMARY)
 
 
 # A table is edited all day, and its pictures stay the same.
@@ -92,10 +88,10 @@ def _recap(t: Words, day: int, recap: Day | None) -> list[Part]:
     if recap is None or not recap.page.players:
         return []
     podium = []
-    for place, tied in groupby((s for s in recap.page.standings if s.wins and s.place in _MEDALS), lambda s: s.place):
+    for place, tied in groupby((s for s in recap.page.standings if s.wins and s.place in MEDALS), lambda s: s.place):
         standings = list(tied)
         names, score = [member_name(s.user_id, s.name) for s in standings], standings[0].points
-        podium.append(f"{_MEDALS[place]} {_names(t, names, max(len(names), recap.spread.get(score, 0)))} · **{score}**")
+        podium.append(f"{MEDALS[place]} {_names(t, names, max(len(names), recap.spread.get(score, 0)))} · **{score}**")
     count = t.plural("{n} person played daily #{day}.", "{n} people played daily #{day}.", recap.page.players, day=day)
     heading = t("### Yesterday")
     if not podium:
@@ -105,8 +101,7 @@ def _recap(t: Words, day: int, recap: Day | None) -> list[Part]:
 
 
 def _result(t: Words, standing: Standing) -> str:
-    # Not "4." at the start of a line: Discord would make a list of it, and renumber the ties.
-    place = _MEDALS.get(standing.place, f"`#{standing.place}`") if standing.wins else "✖️"
+    place = place_mark(standing) if standing.wins else "✖️"
     score = f"**{standing.points}**" if standing.wins else t("lost")
     return f"{place} {member_name(standing.user_id, standing.name)} · {score}"
 
@@ -133,31 +128,20 @@ def _today(t: Words, table: Table) -> str:
     )
 
 
+def _buttons(t: Words, table: Table) -> list[Part]:
+    """Two to a row, which is what a frame holds on a phone."""
+    rankings = button(t("Rankings"), ranking_id(Span(Period.TODAY, table.day)))
+    day = table.best_of
+    best = button(t("Best of #{day}", day=day), Action.TABLE_BEST_GAME.id(day)) if day else None
+    if table.closes_at is None:
+        return [row(play_today(t)), row(rankings, best)]
+    return [row(button(t("Play"), Action.DAILY.id(), Style.PRIMARY), rankings), row(remind_button(t), best)]
+
+
 def table_screen(t: Words, table: Table) -> Screen:
     """Today comes last, next to the buttons and at the bottom of the chat."""
-    won = {
-        day
-        for day, results in ((table.day - 1, table.recap), (table.day, table.results))
-        if results and any(score is not None for score in results.spread)
-    }
-    best = (
-        button(t("Best game of #{day}", day=day), Action.TABLE_BEST_GAME.id(day))
-        for day in table.unsealed
-        if day in won
-    )
-    return Screen(
-        [
-            *_titles(t, table.titles),
-            *_recap(t, table.day - 1, table.recap),
-            _today(t, table),
-            row(_play_today(t)),
-            row(button(t("Rankings"), ranking_id(Span(Period.TODAY, table.day))), remind_button(t)),
-            row(*best),
-        ],
-        private=False,
-        framed=True,
-        role_ping=table.ping_role_id,
-    )
+    parts = [*_titles(t, table.titles), *_recap(t, table.day - 1, table.recap), _today(t, table), *_buttons(t, table)]
+    return Screen(parts, private=False, framed=True, role_ping=table.ping_role_id)
 
 
 def season_screen(t: Words, title: Title) -> Screen:
@@ -166,7 +150,7 @@ def season_screen(t: Words, title: Title) -> Screen:
         [
             *((_title_text(t, title), _title_picture(t, title)) if title.champions else ()),
             over,
-            row(_play_today(t), button(t("Rankings"), ranking_id(title.span))),
+            row(play_today(t), button(t("Rankings"), ranking_id(title.span))),
         ],
         private=False,
         framed=True,

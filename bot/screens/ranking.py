@@ -31,12 +31,19 @@ _RECKONING = {
     Leaderboard.BEST: translatable("The highest score in any ranked game. A win with 0 ranks above a loss."),
     Leaderboard.STREAK: translatable("Days in a row with the daily played to its end here, won or lost."),
 }
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_BOARD_MENU, _PERIOD_MENU = 101, 102
 
 
 def member_name(user_id: int, name: str | None) -> str:
     """With no stored name, a mention: the client fills it in, and nothing that we send pings."""
     return plain(name, 24) if name else f"<@{user_id}>"
+
+
+def place_mark(standing: Standing) -> str:
+    medal = MEDALS.get(standing.place) if standing.points or standing.wins else None
+    # Not "4." at the start of a line: Discord would make a list of it, and renumber the ties.
+    return medal or f"`#{standing.place}`"
 
 
 def _figure(t: Words, board: Leaderboard, standing: Standing, single: bool) -> str:
@@ -53,10 +60,7 @@ def standing_lines(t: Words, board: Leaderboard, page: Page, *, single: bool = F
     """A page's places, and the viewer's own if it is elsewhere. `single` is for a board of one game each."""
 
     def line(standing: Standing) -> str:
-        medal = _MEDALS.get(standing.place) if standing.points or standing.wins else None
-        # Not "4." at the start of a line: Discord would make a list of it, and renumber the ties.
-        place = medal or f"`#{standing.place}`"
-        own = " ◀\ufe0e" if standing == page.own else ""
+        place, own = place_mark(standing), " ◀\ufe0e" if standing == page.own else ""
         return f"{place} {member_name(standing.user_id, standing.name)} · {_figure(t, board, standing, single)}{own}"
 
     shown = [line(standing) for standing in page.standings]
@@ -146,6 +150,11 @@ def _invitation(t: Words, ranking: Ranking) -> Component:
     return button(t("Play the daily"), Action.DAILY.id(), Style.PRIMARY)
 
 
+def _numbered(menu_row: Component, number: int) -> Component:
+    """A client may keep a menu's choice by its `id`, which otherwise shifts as the page buttons come and go."""
+    return menu_row | {"components": [select | {"id": number} for select in menu_row["components"]]}
+
+
 def ranking_screen(viewer: Viewer, ranking: Ranking, private: bool) -> Screen:
     t, owner, board, span = viewer.t, viewer.actor.user_id, ranking.board, ranking.span
     pages = t("Page {number} of {pages}.", number=ranking.number + 1, pages=ranking.pages) if ranking.pages > 1 else ""
@@ -157,6 +166,8 @@ def ranking_screen(viewer: Viewer, ranking: Ranking, private: bool) -> Screen:
     pick_board = Action.RANKING_BOARD.id(owner, span.period)
     if ranking.past:
         pick_board = Action.RANKING_SPAN_BOARD.id(owner, span.period, span.number)
+    # A past period leaves its menu empty, so that each choice in it leads back to the present.
+    pick_period, period = Action.RANKING_PERIOD.id(owner, board), None if ranking.past else span.period
     export = button(t("Export"), Action.RANKING_EXPORT.id(board, span.period, span.number))
     return Screen(
         [
@@ -168,11 +179,8 @@ def ranking_screen(viewer: Viewer, ranking: Ranking, private: bool) -> Screen:
                 small(f"{t(_RECKONING[board])} {pages}".strip()),
             ),
             row(turner(t("Previous"), ranking.number - 1), turner(t("Next"), ranking.number + 1)),
-            menu(pick_board, boards, board),
-            # A past period leaves the menu empty, so that each choice in it leads back to the present.
-            menu(Action.RANKING_PERIOD.id(owner, board), periods, None if ranking.past else span.period, t("Period"))
-            if board.has_periods
-            else None,
+            _numbered(menu(pick_board, boards, board), _BOARD_MENU),
+            _numbered(menu(pick_period, periods, period, t("Period")), _PERIOD_MENU) if board.has_periods else None,
             _steps(t, ranking, owner),
             row(_invitation(t, ranking), export if viewer.actor.manages_server and ranking.page.players else None),
         ],

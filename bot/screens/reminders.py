@@ -1,15 +1,13 @@
 """Asking for a reminder of the daily, and the reminder itself."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from bot.locales import Words, translatable
 from bot.screens.actions import Action
-from bot.screens.parts import MAX_OPTIONS, Component, Form, Screen, Style, button, lines, menu, row, small
+from bot.screens.parts import Component, Screen, Style, button, lines, menu, row, small
 from bot.screens.plain import timestamp
 from bot.services.reminders import HOURS, MOST_IGNORED, Claim
-from bot.services.zones import zone_label
 from data.reminders import Reminder, Stopped
 
 _STOPPED = {
@@ -58,22 +56,6 @@ def reminder_panel(t: Words, reminder: Reminder, now: datetime) -> Screen:
     hours = menu(Action.REMIND_HOUR.id(), ((h, _clock(h)) for h in HOURS), reminder.hour, t("Pick an hour"))
     buttons = row(button(t("Time zone"), Action.REMIND_ZONE_FORM.id()), _stop_button(t) if on else None)
     return Screen([status, hours, small(whose), buttons], framed=True)
-
-
-def zone_form(t: Words) -> Form:
-    return Form(Action.REMIND_ZONE_SEARCH.id(), t("Time zone"), t("A city or a country"), "Amsterdam")
-
-
-def which_zone_screen(t: Words, zones: Sequence[str], now: datetime) -> Screen:
-    too_many = t("{count} zones fit, and these are the likeliest. Type more to find another.", count=len(zones))
-    return Screen(
-        [
-            lines(t("Which time zone?"), small(too_many) if len(zones) > MAX_OPTIONS else None),
-            menu(Action.REMIND_ZONE.id(), ((zone, zone_label(zone, now)) for zone in zones)),
-            row(button(t("Back"), Action.REMIND_BACK.id())),
-        ],
-        framed=True,
-    )
 
 
 def reminder_message(t: Words, claim: Claim) -> Screen:

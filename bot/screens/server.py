@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from enum import Enum, StrEnum
 
 from bot.locales import Words, translatable
@@ -148,7 +147,7 @@ def _table_status(t: Words, panel: Panel) -> str | None:
     if panel.fault and panel.fault[0] is PostFault.CHANNEL_GONE:
         return t("**Daily post:** at {time}", time=time)
     if server.post_due_at is None:
-        return t("**Daily post:** at {time}, paused until someone plays the daily", time=time)
+        return t("**Daily post:** at {time}, paused until someone plays", time=time)
     return t("**Daily post:** at {time}, next {when}", time=time, when=timestamp(max(server.post_due_at, panel.now)))
 
 
@@ -240,18 +239,6 @@ def panel_screen(t: Words, panel: Panel, access: Access, page: Page) -> Screen:
     )
     parts = {Page.POSTS: _posts_page, Page.PLAYERS: _players_page, Page.ROLES: _roles_page}[page](t, panel, access)
     return Screen([t("## Server settings"), row(*tabs), {"type": 14}, *parts], framed=True)
-
-
-def zone_question(t: Words, zones: Sequence[str], now: datetime) -> Screen:
-    more = small(t("{count} zones fit, and these are the likeliest. Type more to narrow it down.", count=len(zones)))
-    return Screen(
-        [
-            lines(t("Which time zone?"), more if zones[MAX_OPTIONS:] else None),
-            menu(Action.ZONE.id(), ((zone, zone_label(zone, now)) for zone in zones)),
-            row(button(t("Back"), Action.SERVER.id()), button(t("Search again"), Action.ZONE_FORM.id())),
-        ],
-        framed=True,
-    )
 
 
 def season_question(t: Words, end: SeasonEnd, installed: bool) -> Screen:

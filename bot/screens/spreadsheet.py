@@ -18,6 +18,8 @@ from data.rankings import Standing
 _ONLY_WORDS = re.compile(r"[^\W\d_]+( [^\W\d_]+)*")
 _TRUTH_VALUES = {"true", "false", "waar", "onwaar"}
 _AFTER_A_SEPARATOR = re.compile(r"(?<=[,;])(?=.)")
+_BEFORE_A_FORMULA = re.compile(r"""(?:^|(?<=[,;]))(?=[\s"]*[-=+@'])""")
+_ZERO_WIDTH_SPACE = "\u200b"
 
 
 def as_text(text: str) -> str:
@@ -29,7 +31,10 @@ def as_text(text: str) -> str:
     if not text or (_ONLY_WORDS.fullmatch(text) and text.casefold() not in _TRUTH_VALUES):
         return text
     # A spreadsheet that expects the other separator splits the cell, and no piece may then start a formula.
-    return '="' + _AFTER_A_SEPARATOR.sub('"&"', text.replace('"', '""')) + '"'
+    if '"' in text or "\\" in text:
+        # Spreadsheets disagree on how a formula quotes these two. Text that holds one is no number and no date.
+        return _BEFORE_A_FORMULA.sub(_ZERO_WIDTH_SPACE, text)
+    return '="' + _AFTER_A_SEPARATOR.sub('"&"', text) + '"'
 
 
 def _figures(t: Words, board: Leaderboard, standing: Standing) -> dict[str, int | None]:

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from bot.services import calendar, tables, turning
+from bot.services import calendar, calendar_changes, tables
 from bot.services.actor import Actor, Clock
+from bot.services.champions import final_at
 from bot.services.refusals import Reason, Refusal
+from bot.services.typed import Reading
 from bot.services.typed_dates import read_minute
 from bot.services.zones import read_zone
 from data import Database, Session, entries, messages, post_timers, servers
@@ -53,8 +55,8 @@ async def _put_and_reschedule(session: Session, server: Server, now: datetime) -
 
 
 async def _season_end(session: Session, server: Server, actor: Actor, now: datetime) -> SeasonEnd:
-    first_day = await turning.next_season_day(session, server, now)
-    final = calendar.closes(first_day - 1, server.zone)
+    first_day = await calendar_changes.next_season_day(session, server, now)
+    final = await final_at(session, server, first_day - 1)
     here = actor.channel_id if tables.allows_public(server, actor) else server.public_channels[0]
     channel_id = server.post_channel_id if tables.wants_post(server) else None
     return SeasonEnd(server.season, first_day, final if final > now else None, channel_id or here)
@@ -111,20 +113,18 @@ class Admin:
             await _put_and_reschedule(session, server, now)
         return moved
 
-    async def set_zone(self, actor: Actor, text: str) -> list[str]:
-        """Only an exact name is saved. Otherwise this returns the zones that may be meant, likeliest first."""
+    async def set_zone(self, actor: Actor, text: str) -> Reading[str]:
+        """Only an exact name is saved."""
         server_id, now = _managed(actor), self.clock()
         reading = read_zone(text, now)
         if reading.exact is None:
-            if not reading.meanings:
-                raise Refusal(Reason.UNKNOWN_ZONE, typed=text)
-            return list(reading.meanings)
+            return reading
         async with self._locked(server_id) as (session, server):
-            server = await turning.change_zone(session, server, reading.exact, now, posted_day=server.posted_day or 0)
+            server = await calendar_changes.change_zone(session, server, reading.exact, now)
             await _put_and_reschedule(session, server, now)
             await tables.refresh(session, server_id)
             await post_timers.wake(session, server_id, Job.ROLE)
-        return []
+        return reading
 
     async def set_post_time(self, actor: Actor, text: str) -> None:
         server_id, minute = _managed(actor), read_minute(text)
@@ -151,7 +151,7 @@ class Admin:
             if server.season == season:
                 now = self.clock()
                 end = await _season_end(session, server, actor, now)
-                await servers.put(session, await turning.end_season(session, server, now))
+                await servers.put(session, await calendar_changes.end_season(session, server, now))
                 if not actor.guest:
                     await post_timers.wake(session, server.id, Job.SEASON, season, end.channel_id)
 

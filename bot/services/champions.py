@@ -7,7 +7,7 @@ from itertools import count
 
 from bot.services import calendar
 from bot.services.actor import Clock
-from data import Database, champions, games, rankings, servers
+from data import Database, Session, champions, entries, games, rankings, servers
 from data.champions import Champion, Title
 from data.periods import Period, Span
 from data.rankings import Standing, Viewpoint
@@ -17,12 +17,21 @@ IsMember = Callable[[int], Awaitable[bool]]
 """Whether a user is still in the server."""
 
 _PAGE = 100
+_MOST_DAYS_SKIPPED = 2
 
 
-def reigning_month(server: Server, now: datetime) -> tuple[Span, datetime]:
-    """The latest month whose last daily has closed, and when the next one's does."""
-    running = Span.around(Period.MONTH, calendar.open_days(server, now)[0])
-    return running.before, calendar.closes(running.days[-1], server.zone)
+async def final_at(session: Session, server: Server, day: int) -> datetime:
+    """When the results up to a day stop changing: at its close, or at that of a game from before a move east."""
+    closes = calendar.closes(day, server.zone)
+    return max(closes, await entries.last_close(session, server.id, range(day - _MOST_DAYS_SKIPPED, day + 1)) or closes)
+
+
+async def reigning_month(session: Session, server: Server, now: datetime) -> tuple[Span, datetime]:
+    """The latest month whose results are final, and when the next one's are."""
+    month = Span.around(Period.MONTH, calendar.today_in(server, now))
+    if await final_at(session, server, month.before.days[-1]) > now:
+        month = month.before
+    return month.before, await final_at(session, server, month.days[-1])
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import secrets
 from dataclasses import replace
 from datetime import datetime
 
+from bot.services import tables
 from bot.services.actor import Actor
 from bot.services.modes import MODES, mode_of
 from bot.services.refusals import Reason, Refusal
@@ -60,7 +61,7 @@ async def resume(session: Session, actor: Actor, record: GameRecord, choice: boo
 
 async def reopen(database: Database, actor: Actor, record: GameRecord) -> Turn:
     """`resume`, in a transaction of its own. The game is read again, because its player may be deleting it."""
-    async with database.transaction(*await locks(database, record)) as session:
+    async with database.transaction(*await locks(database, record), actor.server_id or actor.user_id) as session:
         stored = await games.get(session, record.id)
         if stored is None:
             raise Refusal(Reason.GAME_GONE)
@@ -68,9 +69,10 @@ async def reopen(database: Database, actor: Actor, record: GameRecord) -> Turn:
 
 
 async def sign_in(session: Session, actor: Actor) -> None:
-    """Keep the name that the server's rankings show for a player up to date."""
+    """Keep the name that the server's rankings show for a player up to date, and its daily post going."""
     if actor.server_id:
         await entries.name_member(session, actor.server_id, actor.user_id, actor.name)
+        await tables.resume_post(session, actor)
 
 
 def ended(record: GameRecord, result: Result, now: datetime, score: int | None = None) -> GameRecord:

@@ -32,8 +32,8 @@ class Table:
     streak: int
     closes_at: datetime | None
     """None once it has."""
-    unsealed: tuple[int, ...]
-    """Which of this day and the one before can have their best game shown."""
+    best_of: int | None
+    """The daily whose best game it offers: its own once it has closed, and until then the one before."""
     recap: Day | None
     """The day before, once it has closed and if anyone finished it."""
     titles: list[Title]
@@ -64,14 +64,18 @@ class Posts:
         streak = await rankings.server_streak(reports, server_id, day)
         if not streak and now < closes:
             streak = await rankings.server_streak(reports, server_id, day - 1)
+        results = await rankings.of_day(reports, server_id, day, now, TABLE_ROWS)
+        recap = await rankings.of_day(reports, server_id, day - 1, now, _RECAP_ROWS) if stored.looks_back else None
+        best_of, field = (day - 1, recap) if now < closes else (day, results)
+        won = field and any(score is not None for score in field.spread)
         return Table(
             server=server,
             day=day,
-            results=await rankings.of_day(reports, server_id, day, now, TABLE_ROWS),
+            results=results,
             streak=streak,
             closes_at=closes if now < closes else None,
-            unsealed=tuple(shown for shown in (day - 1, day) if now >= calendar.unsealed_at(shown)),
-            recap=await rankings.of_day(reports, server_id, day - 1, now, _RECAP_ROWS) if stored.looks_back else None,
+            best_of=best_of if won and now >= calendar.unsealed_at(best_of) else None,
+            recap=recap,
             titles=[title for title in await champions.named_on(reads, server_id, day) if title.champions],
             ping_role_id=stored.ping_role_id,
         )

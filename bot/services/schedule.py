@@ -5,20 +5,22 @@ from datetime import datetime
 
 from bot.services import calendar, tables
 from bot.services.actor import Clock
-from bot.services.champions import Champions, IsMember
-from data import Database, Session, champions, day_tables, messages, rankings, seasons, servers
+from bot.services.champions import Champions, IsMember, final_at
+from data import Database, Session, champions, day_tables, entries, messages, seasons, servers
 from data.champions import SEASON_MESSAGE
 from data.day_tables import TABLE_MESSAGE, DayTable
 from data.messages import Urgency
 from data.periods import Period, Span
-from data.servers import PostFault, Server
+from data.servers import RESUMED, PostFault, Server
 
 IDLE_DAYS = 3
 
 
 async def _idle(session: Session, server: Server, today: int) -> bool:
     """Whether the last days' posts were for nothing. A day without one, as when the bot was down, does not count."""
-    played = await rankings.last_played(session, server.id, today) or 0
+    if server.post_due_at == RESUMED:
+        return False
+    played = await entries.latest_day(session, server.id) or 0
     posts = [await messages.get(session, TABLE_MESSAGE.of(server.id, day)) for day in range(today - IDLE_DAYS, today)]
     unplayed = played < today - IDLE_DAYS
     return all(posts) and played != today and (unplayed or all(map(tables.never_arrived, posts)))
@@ -69,7 +71,7 @@ class Schedule:
         """Post a table or bring it up to date, as yesterday closes, its own day closes, and each deal is unsealed."""
         server, now = await servers.get(self.database.reads, server_id), self.clock()
         table = (await day_tables.of_server(self.database.reads, server_id)).get(day)
-        looks_back = now >= calendar.closes(day - 1, server.zone)
+        looks_back = now >= (final := await final_at(self.database.reads, server, day - 1))
         unnamed = await self._unnamed(server_id, day, is_member) if table and looks_back > table.looks_back else []
         async with self.database.transaction(server_id) as session:
             if (table := (await day_tables.of_server(session, server_id)).get(day)) is None:
@@ -84,16 +86,14 @@ class Schedule:
                 await champions.name_on(session, server_id, span, day)
             await messages.outdate(session, table.key)
             await messages.post(session, table.key, table.channel_id, Urgency.POST)
-        changes = (
-            at for shown in (day - 1, day) for at in (calendar.closes(shown, server.zone), calendar.unsealed_at(shown))
-        )
+        changes = final, calendar.closes(day, server.zone), calendar.unsealed_at(day - 1), calendar.unsealed_at(day)
         return min((at for at in changes if at > now), default=None)
 
     async def season(self, server_id: int, number: int, channel_id: int, is_member: IsMember) -> datetime | None:
         """Name a season's winners, once its last daily has closed."""
-        server = await servers.get(self.database.reads, server_id)
-        following = await seasons.get(self.database.reads, server_id, number + 1)
-        if following and (final := calendar.closes(following.first_day - 1, server.zone)) > self.clock():
+        reads = self.database.reads
+        server, following = await servers.get(reads, server_id), await seasons.get(reads, server_id, number + 1)
+        if following and (final := await final_at(reads, server, following.first_day - 1)) > self.clock():
             return final
         if await self.champions.crown(server_id, Span(Period.SEASON, number), is_member):
             await messages.post(self.database.writes, SEASON_MESSAGE.of(server_id, number), channel_id, Urgency.POST)

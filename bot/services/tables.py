@@ -88,6 +88,12 @@ async def outdate(session: Session, server_ids: Iterable[int], user_id: int, day
                 await messages.outdate(session, TABLE_MESSAGE.of(server_id, shown_on))
 
 
+async def resume_post(session: Session, actor: Actor) -> None:
+    """Someone plays here, so a paused daily post goes on."""
+    if actor.server_id and not actor.guest and await servers.resume_post(session, actor.server_id):
+        await post_timers.wake(session, actor.server_id, Job.POST)
+
+
 async def offer(session: Session, actor: Actor, day: int, now: datetime) -> None:
     """Opening the daily puts up its table, or resumes a paused post. The transaction locks the actor's server."""
     if actor.server_id is None or actor.guest:
@@ -96,9 +102,7 @@ async def offer(session: Session, actor: Actor, day: int, now: datetime) -> None
     if not server.shows_table or day != calendar.today_in(server, now):
         return
     if server.post_channel_id:
-        if server.post_due_at is None and wants_post(server):
-            await servers.put(session, rescheduled(server, now))
-            await post_timers.wake(session, server.id, Job.POST)
+        await resume_post(session, actor)
     # A hidden player's table would be empty, and tell that they play.
     elif allows_public(server, actor) and actor.user_id not in await entries.hidden(session, server.id):
         table = DayTable(server.id, day, actor.channel_id)

@@ -1,12 +1,14 @@
 """What time zones are called, gathered from tzdata and from CLDR in the bot's languages."""
 
+import pickle
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from babel import Locale
+from babel import Locale, localedata
 from babel.core import get_global
 
 from bot.locales import LANGUAGES, words
@@ -18,7 +20,7 @@ UTC = "UTC"
 PLACES = {
     "America/New_York": "Boston, Washington, Miami, Atlanta, Philadelphia",
     "America/Chicago": "Houston, Dallas, Austin, Minneapolis",
-    "America/Los_Angeles": "San Francisco, Seattle, San Diego, Las Vegas, Portland",
+    "America/Los_Angeles": "San Francisco, Seattle, San Diego, Las Vegas, Portland, Washington",
     "America/Denver": "Salt Lake City",
     "America/Toronto": "Ottawa",
     "America/Edmonton": "Calgary",
@@ -49,7 +51,20 @@ def _file(name: str) -> bytes:
 
 
 def _rows(name: str) -> list[list[str]]:
-    return [[*line.split("\t"), ""] for line in _file(name).decode().splitlines() if not line.startswith("#")]
+    return [line.split("\t") for line in _file(name).decode().splitlines() if not line.startswith("#")]
+
+
+class _Entry(NamedTuple):
+    """A row of one of tzdata's tables of zones."""
+
+    country: str
+    coordinates: str
+    zone: str
+    remark: str = ""
+
+
+def _entries(name: str) -> list[_Entry]:
+    return [_Entry(*row) for row in _rows(name)]
 
 
 @cache
@@ -93,15 +108,15 @@ class ZoneNames:
         self.hints: Table = {}
         """Regions and other initials, which are only offered too."""
 
-        rows = _rows("zone.tab")
-        self._zones = {UTC, *(row[2] for row in rows)}
+        rows = _entries("zone.tab")
+        self._zones = {UTC, *(row.zone for row in rows)}
         self._links = {link: to for to, link in re.findall(r"\nL (\S+) (\S+)", _file("tzdata.zi").decode())}
         # This table has the most populous zone of each group whose clocks agree from now on.
-        leading = {row[2]: row[3] for row in _rows("zonenow.tab")}
-        windows = {name: self._zone(zone) for name, zone in get_global("windows_zone_mapping").items()}
+        leading = {row.zone: row.remark for row in _entries("zonenow.tab")}
+        windows = {name: self.zone(zone) for name, zone in get_global("windows_zone_mapping").items()}
         listed, places = set(windows.values()), {zone: n for n, zone in enumerate((UTC, *PLACES))}
 
-        large = {row[2] for row in rows if re.search("most|mainland", row[3])}
+        large = {row.zone for row in rows if re.search("most|mainland", row.remark)}
 
         def obscurity(zone: str) -> tuple[int, int, bool, str]:
             left_out = sum(zone not in known for known in (listed, leading, large))
@@ -125,7 +140,7 @@ class ZoneNames:
     def likeliest_first(self, zones: Iterable[str]) -> list[str]:
         return sorted(zones, key=self.order.__getitem__)
 
-    def _zone(self, name: str) -> str | None:
+    def zone(self, name: str) -> str | None:
         """The zone behind any ID. CLDR goes first: it keeps an old name in its own country, and tzdata may not."""
         for zone in (name, get_global("zone_aliases").get(name), self._links.get(name)):
             if zone in self._zones:
@@ -134,32 +149,37 @@ class ZoneNames:
                 return UTC
         return None
 
-    def _add_cities(self, rows: list[list[str]], locales: list[Locale]) -> None:
+    def _add_cities(self, rows: list[_Entry], locales: list[Locale]) -> None:
         for zone in self.order:
             _add(self.ids, zone, zone)
             for city in (zone.rpartition("/")[2].replace("_", " "), *PLACES.get(zone, "").split(", ")):
                 _add(self.names, city, zone)
-                _add(self.hints, _initials(city), zone)
+                if initials := _initials(city):
+                    _add(self.hints, initials, zone)
+                    # With "City": NYC, HCMC.
+                    _add(self.hints, f"{initials}C", zone)
         for locale in locales:
             for name, called in locale.time_zones.items():
-                if known := self._zone(name):
+                if known := self.zone(name):
                     for text in (called.get("city", ""), *called.get("long", {}).values()):
                         _add(self.names, text, known)
-        for _, _, zone, comment, *_ in rows:
-            for region in re.split(r"[,;()]| - ", comment):
+        for _, _, zone, remark in rows:
+            for region in re.split(r"[,;()]| - ", remark):
                 if re.match(r" ?[A-Z][a-z]{2}", region):
                     _add(self.hints, region, zone)
 
-    def _add_countries(self, rows: list[list[str]], locales: list[Locale]) -> None:
+    def _add_countries(self, rows: list[_Entry], locales: list[Locale]) -> None:
         everywhere: dict[str, list[str]] = {}
-        for country, _, zone, *_ in rows:
+        for country, _, zone, _ in rows:
             everywhere.setdefault(country, []).append(zone)
         main = {country: one_per_clock(self.likeliest_first(zones)) for country, zones in everywhere.items()}
         codes = {country: [country] for country in main}
         for code, (country, *others) in get_global("territory_aliases").items():
             if code.isalpha() and country in main and not others and (len(code) == 3 or code == "UK"):
                 codes[country].append(code)
-        in_tzdata = {row[0]: row[1] for row in _rows("iso3166.tab")}
+        in_tzdata = dict(_rows("iso3166.tab"))
+        self.countries = {country: (main[country], zones) for country, zones in everywhere.items()}
+        """Each country's zones: one for each clock, and all of them."""
         for country, zones in main.items():
             called = {in_tzdata.get(country, ""), *(locale.territories.get(country, "") for locale in locales)}
             for name in called:
@@ -175,14 +195,15 @@ class ZoneNames:
     def _add_times(self, leading: dict[str, str], locales: list[Locale]) -> None:
         members: dict[str, list[str]] = {}
         for name, time in get_global("meta_zones").items():
-            if zone := self._zone(name):
+            if zone := self.zone(name):
                 members.setdefault(time, []).append(zone)
+        spelt: Table = {}
         for time, zones in members.items():
             area = time.partition("_")[0] + "/" if "_" in time else ""
             main = min(zones, key=lambda zone: (not zone.startswith(area), zone not in leading, self.order[zone]))
             for name in set(_time_names(time, locales)):
                 _add(self.names, name, UTC if name in ("GMT", "Greenwich Mean Time") else main)
-                _add(self.hints, _initials(name), main)
+                _add(spelt, _initials(name), main)
         for zone in self.likeliest_first(leading.keys() & self._zones):
             rule = _rule(zone).decode().partition(",")[0]
             # The table's remarks hold the abbreviations in use, such as PHT where the rule says PST.
@@ -191,10 +212,15 @@ class ZoneNames:
                     _add(self.names, abbreviation, zone)
             if re.fullmatch(r"[A-Z]+[0-9][A-Z]+", rule):
                 _add(self.names, rule, zone)
+        settled = re.findall(r" ([a-z]{3})[0-9][a-z]{3}\s", _file("tzdata.zi").decode().lower())
+        for initials, meant in spelt.items():
+            # `BST` also spells Bangladesh Standard Time. `PST` is settled, because tzdata names a zone `PST8PDT`.
+            doubtful = initials in self.names and initials not in settled
+            _add(self.names if doubtful else self.hints, initials, *self.likeliest_first(meant))
 
     def _add_links(self) -> None:
         for link in [*self._links, *get_global("zone_aliases"), "Etc/UTC", "Etc/GMT"]:
-            zone, key = self._zone(link), folded(link)
+            zone, key = self.zone(link), folded(link)
             if zone is None or link in self._zones:
                 continue
             area, _, last = link.partition("/")
@@ -218,3 +244,23 @@ def _time_names(time: str, locales: list[Locale]) -> Iterator[str]:
 @cache
 def zone_names() -> ZoneNames:
     return ZoneNames()
+
+
+@cache
+def native_names() -> Table:
+    """Countries and their cities in each country's main language: Deutschland, Wien, 日本."""
+    speaking: dict[str, list[str]] = {}
+    for country in zone_names().countries:
+        likely = get_global("likely_subtags").get(f"und_{country}", "en")
+        speaking.setdefault(likely.partition("_")[0], []).append(country)
+    table: Table = {}
+    for language in filter(localedata.exists, speaking):
+        # A `Locale` would keep all of its language's data in memory for good.
+        data = pickle.loads(Path(localedata.resolve_locale_filename(language)).read_bytes())
+        cities = {zone_names().zone(name): called.get("city", "") for name, called in data["time_zones"].items()}
+        for country in speaking[language]:
+            main, zones = zone_names().countries[country]
+            _add(table, data["territories"].get(country, ""), *main)
+            for zone in zones:
+                _add(table, cities.get(zone, ""), zone)
+    return table

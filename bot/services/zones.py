@@ -7,7 +7,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from bot.services.typed import Reading, folded, misspelt, offered, unaccented
-from bot.services.zone_names import PLACES, UTC, one_per_clock, zone_names
+from bot.services.zone_names import PLACES, UTC, native_names, one_per_clock, zone_names
 
 _OFFSET = re.compile(r"(etc/)?(?:utc|gmt)?([+\-−–])([0-9]{1,2})(?::?([0-5][0-9])|[.,](5|75)|\.(00|30|45))?h?")
 _FLAG_LETTERS = {0x1F1E6 + n: ord("a") + n for n in range(26)}
@@ -22,6 +22,11 @@ def zone_label(zone: str, now: datetime) -> str:
 
 def is_zone(name: str) -> bool:
     return name in zone_names().order
+
+
+def common_zones() -> tuple[str, ...]:
+    """The best known zone for each of the best known clocks."""
+    return one_per_clock((UTC, *PLACES))
 
 
 def find_zones(text: str, now: datetime) -> list[str]:
@@ -40,7 +45,8 @@ def read_zone(text: str, now: datetime) -> Reading[str]:
     for name in _wordings(typed):
         if (reading := _named(name)).meanings:
             return reading
-    return offered(_likely(typed) or _mentioned(typed) or _misspelt(typed))
+    # Names in other languages take a while to load, so they wait until they are needed.
+    return offered(_likely(typed) or _mentioned(typed) or _native(typed) or _misspelt(typed))
 
 
 @lru_cache(maxsize=1)
@@ -101,9 +107,17 @@ def _mentioned(typed: str) -> list[str]:
     for start in range(len(parts)):
         for end in range(start + 1, len(parts) + 1):
             name = " ".join(parts[start:end])
-            if len(name) > 2 and (zones := known.names.get(name) or (len(name) > 4 and known.hints.get(name))):
+            if len(name) > 2 and (zones := known.names.get(name) or (len(name) > 5 and known.hints.get(name))):
                 mentions.update(dict.fromkeys(zones, end - start))
-    return sorted(known.likeliest_first(mentions), key=lambda zone: -mentions[zone])
+    found = sorted(known.likeliest_first(mentions), key=lambda zone: -mentions[zone])
+    # A mention may mislead, as in `New Jersey`, so the common zones follow.
+    return [*found, *common_zones()] if found else []
+
+
+def _native(typed: str) -> list[str]:
+    names = native_names()
+    begun = {zone for name, zones in names.items() if name.startswith(typed) for zone in zones}
+    return [*names.get(typed, ()), *zone_names().likeliest_first(begun)]
 
 
 def _misspelt(typed: str) -> list[str]:

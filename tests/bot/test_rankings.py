@@ -136,7 +136,9 @@ async def test_an_admin_exports_every_page_but_hidden_players(world):
         ("007", '="007"'),
         ("May 4", '="May 4"'),
         ("True", '="True"'),
-        ('"&A1&"', '="""&A1&"""'),
+        ('Jo "Ace" \\o/', 'Jo "Ace" \\o/'),
+        ('="a";"+1"', '\u200b="a";\u200b"+1"'),
+        ("-\\_", "\u200b-\\_"),
         ("a;=1+1", '="a;"&"=1+1"'),
     ],
 )

@@ -42,7 +42,9 @@ async def test_the_zone_is_searched_by_city(world, admin):
     assert f"#{DAY + 1}" in text(await world.one.slash("daily"))
     panel = await admin.pick(await admin.fill_in(panel, "Time zone", "Portugal"), "zone", "Atlantic/Azores")
     assert "Atlantic/Azores · 14:00" in text(panel)
-    assert "no time zone for `Atlantis`" in text(await admin.fill_in(panel, "Time zone", "Atlantis"))
+    unknown = await admin.fill_in(panel, "Time zone", "Texas")
+    assert "no time zone for `Texas`" in text(unknown)
+    assert "America/Chicago · 10:00" in text(await admin.pick(unknown, "zone", "America/Chicago"))
     [choice] = await admin.suggestions("server", "zone", "rotterdam")
     assert "Europe/Amsterdam" in text(await admin.slash("server", zone=choice["value"]))
 

@@ -1,10 +1,13 @@
 """The day's table, with and without a daily post."""
 
+import io
 from dataclasses import replace
+from datetime import timedelta
 
 import discord
 import pytest
 import simcord
+from PIL import Image
 
 from bot.client import FoursquareBot
 from bot.services.actor import Actor
@@ -37,7 +40,7 @@ async def test_the_first_daily_puts_up_one_table_that_follows_the_players(world)
     assert f"🥇 One · **{daily_game(DAY).score}**\n🃏 Playing: Two\n🔥 Server streak: 2 days" in text(table)
     assert world.posts(lounge) == []
     assert all(r.json["allowed_mentions"] == {"parse": []} for r in [edit, *requests(world, "POST")])
-    assert (await world.two.click(table, "Play today’s daily")).ephemeral
+    assert (await world.two.click(table, "Play")).ephemeral
     assert "One" in text(await world.two.click(table, "Rankings"))
 
 
@@ -76,12 +79,12 @@ async def test_where_the_bot_cannot_post_play_goes_on_and_the_next_channel_gets_
 
 async def test_a_crowd_is_cut_short_with_a_count_and_a_tie_loses_nobody(world):
     await store(world, DAY - 1, [(stranger(world, n), 20) for n in range(1, 13)])
-    await store(world, DAY, [(stranger(world, n), n % 20) for n in range(1, 301)])
+    await store(world, DAY, [(stranger(world, n), 19 + n % 2) for n in range(1, 26)])
     [post] = await post_here(world)
     recap, today = post.split("is open")
     assert all(f"Player {n}" in recap for n in range(1, 13))
     assert today.count("🥇") == 10
-    assert "and 290 more" in today
+    assert "and 15 more" in today
     assert "20: 12" in alt_texts(world.posts()[0])[0]
 
 
@@ -123,16 +126,18 @@ async def test_the_recap_waits_for_yesterdays_close_and_the_best_game_for_the_un
     old, new = world.posts()
     assert "has closed" in text(old)
     assert f"Yesterday\n🥇 One · **{daily_game(DAY).score}**" in text(new)
-    assert f"Best game of #{DAY}" not in buttons(old) | buttons(new)
+    assert f"Best of #{DAY}" not in buttons(old) | buttons(new)
     with pytest.raises(Exception, match="SEALED"):
         await world.services.posts.best_game(actor_of(world, world.two), DAY)
     await at(world, 3, 11, 12, 30)
     await world.services.accounts.prefer(actor_of(world, world.two), text_only=True)
     for post in world.posts():
-        best = await world.two.click(post, f"Best game of #{DAY}")
+        best = await world.two.click(post, f"Best of #{DAY}")
         assert best.ephemeral
         assert f"One scored {daily_game(DAY).score}" in text(best)
         assert text(best).endswith(f"→ {daily_game(DAY).moves[-1]}.")
+    [gif] = (await world.one.click(post, f"Best of #{DAY}")).response.attachments
+    assert Image.open(io.BytesIO(await gif.read())).n_frames > len(daily_game(DAY).moves)
     await world.services.accounts.delete(actor_of(world, world.one))
     with pytest.raises(Exception, match="NO_BEST_GAME"):
         await world.services.posts.best_game(actor_of(world, world.two), DAY)
@@ -291,18 +296,19 @@ async def test_a_database_fault_in_one_servers_post_cancels_no_other_and_leaves_
 
 async def test_the_bots_own_timers_send_the_post_and_expire_games(database):
     await stock_dailies(database, range(6))
-    bot = FoursquareBot(database, shard_count=1)
+    # SimCord starts at midnight, and a shared database is polled for all the time that passes.
+    bot = FoursquareBot(database, clock=lambda: discord.utils.utcnow() + timedelta(hours=23, minutes=59), shard_count=1)
     async with simcord.run(bot, settle_timeout=20) as env:
         guild = env.create_guild()
         channel = guild.create_text_channel("daily")
         role = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
         admin = Player(guild.add_member(env.create_user("Admin"), roles=[role]), channel)
-        panel = await admin.fill_in(await admin.slash("server", zone="Pacific/Kiritimati"), "Post time", "0:45")
+        panel = await admin.fill_in(await admin.slash("server"), "Post time", "0:30")
         await admin.pick(panel, "post", channel)
         await admin.slash("daily")
-        await env.advance_time(11 * 3600)
+        await env.advance_time(32 * 60)
         posts = [simcord.ResponseMessage(env, message) for message in env.backend.messages[channel.id].values()]
         await bot.drain()
-    first, second = [post for post in posts if "Play today’s daily" in buttons(post)]
+    first, second = [post for post in posts if "## Foursquare daily" in text(post)]
     assert "#1 has closed" in text(first)
     assert "1 person played daily #1" in text(second)

@@ -72,5 +72,7 @@ class DailyScreens(ModeScreens):
             if result.field and day <= result.today
             else None,
             play_again(t, record, Style.PLAIN),
-            remind_button(t) if result.next_opens else None,
         )
+
+    def aside(self, viewer: Viewer, ending: Ending) -> Component | None:
+        return remind_button(viewer.t) if ending.aftermath.next_opens else None

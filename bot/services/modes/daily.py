@@ -56,6 +56,10 @@ class DailyMode(Mode):
         """Until the last time zone has closed it, whoever has finished."""
         return await dailies.codes_from(session, calendar.sealed_days(now).start, codes)
 
+    async def locks(self, session: Session, record: GameRecord) -> tuple[int, ...]:
+        """Its servers. A table that is being put up then either reads the result, or is there to be outdated by it."""
+        return tuple(await entries.closes(session, record.id))
+
     async def on_open(self, session: Session, actor: Actor, record: GameRecord) -> Turn | None:
         """Looking back on a finished game enters it nowhere. Only `/daily` does that."""
         if record.result or actor.server_id is None or actor.asked_at is None:

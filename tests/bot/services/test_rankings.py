@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from sqlalchemy import delete, update
 
-from bot.services import calendar, lifecycle, turning
+from bot.services import calendar, calendar_changes, lifecycle
 from bot.services.refusals import Refusal
 from bot.services.standings import Leaderboard
 from data import entries, games, rankings, servers
@@ -100,13 +100,13 @@ class History:
         zone = self.chance.choice(ZONES)
         async with self.database.transaction(server) as session:
             before = await servers.get(session, server)
-            await servers.put(session, await turning.change_zone(session, before, zone, self.clock.now))
+            await servers.put(session, await calendar_changes.change_zone(session, before, zone, self.clock.now))
         self.ledgers[server].change_zone(zone, self.clock.now)
 
     async def end_season(self, _, server):
         async with self.database.transaction(server) as session:
             before = await servers.get(session, server)
-            await servers.put(session, await turning.end_season(session, before, self.clock.now))
+            await servers.put(session, await calendar_changes.end_season(session, before, self.clock.now))
         self.ledgers[server].end_season(self.clock.now)
 
     async def hide_or_show(self, user, server):

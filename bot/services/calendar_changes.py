@@ -12,14 +12,14 @@ from data.seasons import Season
 from data.servers import Server
 
 
-async def change_zone(session: Session, server: Server, zone: str, now: datetime, *, posted_day: int = 0) -> Server:
+async def change_zone(session: Session, server: Server, zone: str, now: datetime) -> Server:
     """Westward, the date never goes back from a day that is in use. Eastward, the days cut short break no streak."""
     if zone == server.zone:
         return server
     today = calendar.today_in(server, now)
     played = await entries.latest_day(session, server.id)
     season = await seasons.get(session, server.id, server.season)
-    in_use = max(played or 0, posted_day, season.first_day if season else 0)
+    in_use = max(played or 0, server.posted_day or 0, season.first_day if season else 0)
     changed = replace(server, zone=zone, least_day=min(today, in_use))
     eastward = calendar.closes(today, zone) < calendar.closes(today, server.zone)
     shortened = range(today, calendar.today_in(changed, now) + 1) if eastward and played is not None else ()
