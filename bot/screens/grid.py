@@ -15,6 +15,8 @@ Emoji = Mapping[tuple[str, bool], Component]
 """Discord's emoji for each `render.emoji.Face`."""
 
 _NEW_PILE, _COVERS, _LOSES, _MARKED = map(int, (Style.PRIMARY, Style.PLAIN, Style.DANGER, Style.GOOD))
+_STRIKE = "\u0336"
+"""Draws a line through the character before it, and takes no width."""
 
 
 class _Cells(dict[str, Any]):
@@ -34,11 +36,17 @@ class _Cells(dict[str, Any]):
 
 
 def grid(
-    game: Game, custom_id: Callable[[Cell], str], marked: Cell | None = None, *, named: bool = False
+    game: Game,
+    custom_id: Callable[[Cell], str],
+    marked: Cell | None = None,
+    *,
+    named: bool = False,
+    strike: bool = False,
 ) -> list[Component]:
     """Blue starts a pile, grey covers one, red loses, and `marked` is green. With `named`, no cards are put on.
 
-    A button holds a name or a card and never both, so that the columns line up and five fit on a narrow phone.
+    A button holds a name or a card and never both, so that the columns line up and five fit on a narrow phone. For the
+    same reason `strike` draws a line through a losing cell's name, and puts no sign beside it.
     """
     legal, losing, board = frozenset(game.placements()), game.losing_placements, game.board
     cells, width = board.window.cells(), len(board.window.columns)
@@ -54,7 +62,8 @@ def grid(
             else:
                 sign, style = (name, _NEW_PILE) if cell in legal else (GAP, _COVERS)
             style = _LOSES if loses else _MARKED if cell == marked else style
-            buttons.append({"type": 2, "style": style, "label": name, "custom_id": custom_id(cell)})
+            label = _STRIKE.join(name) + _STRIKE if strike and loses else name
+            buttons.append({"type": 2, "style": style, "label": label, "custom_id": custom_id(cell)})
             if cell not in legal:
                 buttons[-1]["disabled"] = True
             faces.append((sign, loses))

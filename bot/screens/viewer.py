@@ -50,5 +50,6 @@ class Viewer:
         return Picture("board.png", png, " ".join([opening or describe.status(t, game, spoken=True) + ".", *described]))
 
     def grid(self, game: Game, custom_id: Callable[[Cell], str], marked: Cell | None = None) -> list[Component]:
-        """The cells' buttons. A screen reader needs their names."""
-        return grid(game, custom_id, marked, named=self.text_only or self.actor.preferences.named_buttons)
+        """The cells' buttons. A screen reader needs their plain names, and the text tells it which cells lose."""
+        chosen = self.actor.preferences.named_buttons
+        return grid(game, custom_id, marked, named=chosen or self.text_only, strike=chosen and not self.text_only)
