@@ -84,33 +84,28 @@ def _remark(viewer: Viewer, turn: Turn) -> str | None:
         return lines(f"💡 {would}", why(t, turn.game, turn.reasons), small(expect))
     if waiting and waiting.expires_at:
         return t("Daily #{day} is unfinished, and closes {when}.", day=waiting.day, when=timestamp(waiting.expires_at))
-    if waiting:
-        return small(t("Your free game is unfinished, and will wait."))
     if describe.best_possible(turn.game) < 0:
         lost = t("Too few cards are left to fill the grid.")
         return small(" ".join(filter(None, [lost, screens_of(turn.record).reason_to_play_on(t)])))
     return _welcome(viewer) if turn.first_ever else None
 
 
-def _elsewhere(t: Words, turn: Turn) -> Component:
-    """The one button that leads away from the board."""
-    if waiting := turn.other_game:
-        label = t("Finish #{day}", day=waiting.day) if waiting.day else game_name(t, waiting, markup=False)
-        return button(label, Action.SHOW.id(waiting.id), Style.GOOD)
-    if turn.first_ever:
-        return button(t("Tutorial"), Action.TUTORIAL.id(), Style.GOOD)
-    return button(t("Rules"), Action.HELP.id())
-
-
-def _tools(t: Words, turn: Turn) -> Component | None:
-    record, helped = turn.record, mode_of(turn.record).allows_help
+def _tools(t: Words, turn: Turn) -> list[Component | None]:
+    """A row holds three buttons, because a fourth wraps on a narrow phone. Undo takes the place of the rules."""
+    record, helped, waiting = turn.record, mode_of(turn.record).allows_help, turn.other_game
     now = record.id, record.revision
-    return row(
-        button(t("Hint"), Action.HINT.id(*now)) if helped else None,
-        button(t("Undo"), Action.UNDO.id(*now)) if helped and record.moves else None,
-        _elsewhere(t, turn),
-        button(screens_of(record).resign_label(t), Action.RESIGN.id(*now)),
-    )
+    if helped and record.moves:
+        middle = button(t("Undo"), Action.UNDO.id(*now))
+    elif turn.first_ever:
+        middle = button(t("Tutorial"), Action.TUTORIAL.id(), Style.GOOD)
+    else:
+        middle = button(t("Rules"), Action.HELP.id())
+    hint = button(t("Hint"), Action.HINT.id(*now)) if helped else None
+    tools = row(hint, middle, button(screens_of(record).resign_label(t), Action.RESIGN.id(*now)))
+    if waiting is None:
+        return [tools]
+    label = t("Finish #{day}", day=waiting.day) if waiting.day else t("Back to your free game")
+    return [tools, row(button(label, Action.SHOW.id(waiting.id), Style.GOOD if waiting.day else Style.PLAIN))]
 
 
 def board_screen(viewer: Viewer, turn: Turn) -> Screen:
@@ -119,7 +114,7 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
     remark: str | None
     if turn.question:
         remark, confirm = _question(t, turn)
-        tools = row(button(t("Keep playing"), Action.SHOW.id(record.id), Style.GOOD), confirm)
+        tools = [row(button(t("Keep playing"), Action.SHOW.id(record.id), Style.GOOD), confirm)]
     else:
         uncounted = turn.uncounted and t("⚠️ This daily is not open in this server, so it does not count here.")
         remark, tools = lines(uncounted or None, notice(t, turn), _remark(viewer, turn)), _tools(t, turn)
@@ -137,7 +132,7 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
             viewer.board(game, hint=hint, preview=turn.cell),
             remark,
             *(viewer.grid(game, custom_id, turn.cell) if turn.question in (None, Question.LOSE) else []),
-            tools,
+            *tools,
         ],
         private=record.private or turn.in_private,
         game=Revision(record.id, record.revision),

@@ -38,7 +38,7 @@ class Turn:
     reasons: tuple[Explanation, ...] = ()
     """Why the coach chose it."""
     other_game: GameRecord | None = None
-    """The practice game that a forfeit would replace, or an earlier daily that can still be finished."""
+    """The game that the question is about, or else one that waits: an earlier daily, or a free game behind practice."""
     first_ever: bool = False
     uncounted: bool = False
     """Whether it is a daily that does not count in the server where it has just been opened."""

@@ -208,7 +208,11 @@ async def test_practice_leads_back_to_the_free_game_and_a_forfeit_on_to_its_copy
     old = await world.one.click(await world.one.slash("play"), "E4")
     await world.one.slash("play", deal="first")
     assert "The new one: Practice on `second`." in text(await world.one.slash("play", deal="second"))
-    free = await world.one.click(await world.one.slash("play"), "Free game")
+    practice = await world.one.slash("play")
+    for label in ("E4", "Undo", "C4"):
+        practice = await world.one.click(practice, label)
+        assert "Back to your free game" in buttons(practice)
+    free = await world.one.click(practice, "Back to your free game")
     assert "Free game\n" in text(free)
     assert "37 cards left" in text(free)
     asked = await world.one.click(free, "Undo")
@@ -218,4 +222,4 @@ async def test_practice_leads_back_to_the_free_game_and_a_forfeit_on_to_its_copy
     assert "Forfeited" in text(forfeited)
     copy = await world.one.click(forfeited, "Go on as practice")
     assert "Practice on `foursquare`" in text(copy)
-    assert "Free game" not in buttons(copy)
+    assert "Back to your free game" not in buttons(copy)
