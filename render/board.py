@@ -4,16 +4,17 @@ from io import BytesIO
 
 from PIL import Image
 
-from engine import CARDS, GRID, MAX_DOWN, Cell, Game
+from engine import CARDS, GRID, MAX_DOWN, Cell, Game, Window
 from render import celebration, panel, tiles
 from render.deflate import WIDTH
-from render.grid import labelled_grid
+from render.grid import GUTTER, labelled_grid
 from render.spots import Frame, Spot, game_spots
-from render.sprites import beside, png
+from render.sprites import beside, blank, png, stack
 from render.themes import LOOKS, Theme
 
 BOARD_SIZE = (WIDTH, 550)
 _TABLE_SIZE = (WIDTH - panel.PANEL_WIDTH, BOARD_SIZE[1])
+_EXAMPLE_ZOOM = 0.64
 _FRAME_MS, _LAST_FRAME_MS = 900, 5000
 
 
@@ -44,6 +45,20 @@ def board_png(
     zoom = tiles.LARGE if len(window.rows) == len(window.columns) == GRID else tiles.SMALL
     grid = labelled_grid(look, zoom, window, spots, _TABLE_SIZE)
     return png(beside(grid, panel.side_panel(look, game, pending, memory_aid=memory_aid)), look)
+
+
+def example_png(game: Game, cell: Cell, *, theme: Theme = Theme.CLASSIC) -> bytes:
+    """A previewed move in a low picture: only the rows that hold piles, beside the card in hand."""
+    look, window = LOOKS[theme], game.board.window
+    rows = [pile.row for pile in (*game.board, cell)]
+    window = Window(range(min(rows), max(rows) + 1), window.columns)
+    spots = game_spots(game, None, game.preview(cell), memory_aid=False, stopped=True)
+    hand = panel.hand(look, game.hand, False)
+    height = max(hand.height, tiles.pitch(_EXAMPLE_ZOOM)[1] * len(window.rows) + GUTTER) + 12
+    above = (height - hand.height) // 2
+    margins = [blank(look, look.shade, hand.width, each) for each in (above, height - hand.height - above)]
+    grid = labelled_grid(look, _EXAMPLE_ZOOM, window, spots, (_TABLE_SIZE[0], height))
+    return png(beside(grid, stack(margins[0], hand, margins[1])), look)
 
 
 def replay_gif(game: Game, *, theme: Theme = Theme.CLASSIC) -> bytes:

@@ -6,6 +6,7 @@ from bot.screens.parts import Screen, Style, button, lines, row, small
 from bot.screens.viewer import Viewer
 from engine import Cell
 from engine.diagrams import position
+from render.board import example_png
 
 EXAMPLE = position(
     """
@@ -24,16 +25,16 @@ _COMMANDS = "/daily /duel /race /together /puzzle /leaderboard /hint /review /st
 def help_screen(viewer: Viewer) -> Screen:
     t = viewer.t
     rules = lines(
-        t("## How to play Foursquare"),
         t("**Fill a 4×4 grid with face-up piles.** Each card left over is a point."),
-        t("**Place** a card beside a pile, or on one, up to four high. Tap, or type `/place E4`."),
+        t("**Place** a card beside a pile or on one, up to four high. Tap, or `/place E4`."),
         t(
-            "**Flip:** a card that is higher than all other face-up cards in its row, or lower than all, or the only "
-            "one, turns the row’s other piles over. So too for its column."
+            "**Flip:** if it is the highest, lowest or only face-up card in its row, with no tie, the other piles "
+            "there turn over. So too for its column."
         ),
-        t("**Lose** with five piles down, when stuck with no safe move, or out of cards."),
+        t("**Lose** with five piles down, stuck with no safe move, or out of cards."),
         small(t("Aces are low. Suits never matter.")),
     )
+    described = lines(t("An example board, not a game of yours:"), *describe.rows(t, EXAMPLE.board))
     admin = viewer.actor.server_id and viewer.actor.manages_server
     more = lines(
         small(_COMMANDS),
@@ -43,7 +44,7 @@ def help_screen(viewer: Viewer) -> Screen:
     return Screen(
         [
             rules,
-            viewer.board(EXAMPLE, preview=_MOVE, example=True),
+            viewer.picture("example.png", lambda: example_png(EXAMPLE, _MOVE, theme=viewer.theme), described),
             small(describe.effect(t, EXAMPLE.preview(_MOVE), made=False)),
             row(
                 button(t("Tutorial"), Action.TUTORIAL.id(), Style.PRIMARY),
