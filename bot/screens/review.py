@@ -165,7 +165,10 @@ def _ending(t: Words, reviewed: Reviewed) -> str | None:
 
 
 def _costliest(viewer: Viewer, reviewed: Reviewed) -> list[Part]:
-    """The costliest move in full. The answers to the next two are covered, so that they can be tried again first."""
+    """The costliest move in full. The answers to the next two are covered, so that they can be tried again first.
+
+    Their pictures are a tap away, which keeps the overview short.
+    """
     t, costliest = viewer.t, reviewed.review.costliest()
     if not costliest:
         return []
@@ -179,7 +182,8 @@ def _costliest(viewer: Viewer, reviewed: Reviewed) -> list[Part]:
     first, *others = costliest
     picture = comparison(viewer, reviewed.positions[first], reviewed.review.turns[first], own=reviewed.own)
     uncover = small(t("Tap a covered answer to read it, or find the better move first.")) if covered else None
-    return [told(first), picture, lines(*map(told, others), uncover)]
+    drawn = (button(t("See move {number}", number=index + 1), reviewed.links.step(1, index)) for index in others)
+    return [told(first), picture, lines(*map(told, others), uncover), row(*drawn)]
 
 
 def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:

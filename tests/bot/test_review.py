@@ -147,6 +147,12 @@ async def test_the_costly_positions_can_be_tried_again_before_the_answer_shows(w
     assert len(exercises) >= 2
     assert text(overview).count("||") == 2 * (len(exercises) - 1)
 
+    overview_text = text(overview)
+    for index in result.costliest()[1:]:
+        step = await world.one.click(overview, f"See move {index + 1}")
+        assert [file.filename for file in step.response.attachments] == [f"move-{index + 1}.png"]
+        overview = await world.one.click(step, "Overview")
+
     index = exercises[0]
     before, best = list(STACKER.positions())[index], result.turns[index].best
     asked = await world.one.click(overview, "Find the better move")
@@ -162,7 +168,7 @@ async def test_the_costly_positions_can_be_tried_again_before_the_answer_shows(w
         answer = await world.one.click(await world.one.click(answer, "Next"), "Show the answer")
     assert "The coach plays" in text(answer)
     assert "Next" not in buttons(answer)
-    assert text(await world.one.click(answer, "Overview")) == text(overview)
+    assert text(await world.one.click(answer, "Overview")) == overview_text
 
 
 async def test_a_game_is_named_by_its_number_its_label_or_its_id(world, deals, coach_here):
