@@ -18,6 +18,8 @@ MIN_CHOICES = 4
 
 _GRID = Window(range(3, 3 + GRID), range(2, 2 + GRID))
 _STACKED_SHARE = 0.15
+_TO_STACK = {1: (1,), 2: (1, 2), 3: (1, 2), 4: (0, 1), 5: (0, 1)}
+"""By size: how many of a puzzle's cards may be stacked. Fewer leave too little choice, and more too long a search."""
 
 Cells = tuple[Cell, ...]
 Position = tuple[Board, tuple[Card, ...]]
@@ -139,12 +141,12 @@ def _rewound(board: Board, covered: Sequence[Pile | None], chance: random.Random
     return None
 
 
-def _winnable(size: int, chance: random.Random) -> Position | None:
-    """A position and the cards that win it, one of them by stacking. None if taking moves back met a dead end."""
-    spare, *tops = chance.sample(CARDS, 1 + GRID * GRID)
-    piles = (Pile(top, 1 + (chance.random() < _STACKED_SHARE), True) for top in tops)
-    covered: list[Pile | None] = [None] * size
-    covered[chance.randrange(size)] = Pile(spare, 1, chance.random() < 0.5)
+def _winnable(size: int, stacked: int, chance: random.Random) -> Position | None:
+    """A position and the cards that win it, some of them by stacking. None if taking moves back met a dead end."""
+    cards = chance.sample(CARDS, stacked + GRID * GRID)
+    piles = (Pile(top, 1 + (chance.random() < _STACKED_SHARE), True) for top in cards[stacked:])
+    covered = [*(Pile(card, 1, chance.random() < 0.5) for card in cards[:stacked]), *[None] * (size - stacked)]
+    chance.shuffle(covered)
     return _rewound(Board(dict(zip(_GRID.cells(), piles, strict=True))), covered, chance)
 
 
@@ -155,15 +157,14 @@ def _has_choices(board: Board, cards: Sequence[Card]) -> bool:
 
 
 def make_puzzle(size: int, seed: int) -> Puzzle:
-    """A puzzle of `size` cards, the same for the same seed. It comes from no deal, so it can give none away.
-
-    It has one card more than it has gaps. So there is always a card to stack, and the search stays small.
-    """
+    """A puzzle of `size` cards, the same for the same seed. It comes from no deal, so it can give none away."""
     if size not in SIZES:
         raise ValueError(f"A puzzle has {SIZES[0]} to {SIZES[-1]} cards, not {size}.")
     chance = random.Random(seed)
+    # Chosen once, or the kind that is easiest to find would crowd out the others.
+    stacked = chance.choice(_TO_STACK[size])
     while True:
-        if candidate := _winnable(size, chance):
+        if candidate := _winnable(size, stacked, chance):
             board, cards = candidate
             if _has_choices(board, cards) and (solutions := _solutions(board, cards)):
                 return Puzzle(board, cards, solutions)

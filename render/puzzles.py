@@ -33,9 +33,9 @@ def _trophy(look: Look, height: int) -> Sprite:
 
 def _picture(look: Look, game: Game, spots: Spots, held: Sprite, coming: Sequence[Sprite], meter: Sprite) -> bytes:
     width, height = BOARD_SIZE
-    top = [blank(look, look.shade, _WIDTH, 11), held, *coming]
-    spare = height - meter.height - sum(sprite.height for sprite in top)
-    side = stack(*top, blank(look, look.shade, _WIDTH, spare), meter)
+    margin = blank(look, look.shade, _WIDTH, 10)
+    top, foot = [margin, held, *coming], [meter, margin]
+    side = stack(*top, blank(look, look.shade, _WIDTH, height - sum(part.height for part in top + foot)), *foot)
     return png(beside(labelled_grid(look, tiles.LARGE, game.board.window, spots, (width - _WIDTH, height)), side), look)
 
 

@@ -43,7 +43,8 @@ def _going(viewer: Viewer, attempt: Attempt) -> list[Part]:
     if preview:
         remark = describe.effect(t, game.preview(preview), made=False) + " " + t("**Tap it again to place it.**")
     elif answer:
-        remark = t("💡 **Tap the green button.**") + " " + describe.effect(t, game.preview(answer), made=False)
+        tap = t("💡 **Tap {cell}, the green button.**", cell=answer)
+        remark = tap + " " + describe.effect(t, game.preview(answer), made=False)
     elif game.last:
         remark = t("✅ **Right so far.**") + " " + describe.effect(t, game.last)
     else:

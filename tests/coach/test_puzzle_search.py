@@ -48,6 +48,11 @@ def test_the_nearest_miss_leaves_as_few_piles_down_as_any_line(size, seed):
             assert line is None
 
 
+@pytest.mark.parametrize(("size", "stacked"), [(2, {1, 2}), (4, {0, 1})])
+def test_puzzles_differ_in_how_many_cards_are_stacked(size, stacked):
+    assert {len(make_puzzle(size, seed).board) + size - 16 for seed in range(6)} == stacked
+
+
 def test_a_seed_always_gives_the_same_puzzle():
     assert make_puzzle(3, 7) == make_puzzle(3, 7)
 
