@@ -38,20 +38,27 @@ async def _catch_up(env: simcord.Env) -> None:
     await env.advance_time(max(0.0, (datetime.now(UTC) - env.now()).total_seconds()))
 
 
-async def _show_unasked_changes(env: simcord.Env, refresh: Callable[[], Awaitable[None]]) -> None:
-    """The page changes only when its viewer acts, and would miss what a timer posts or edits."""
-    seen = len(env.http_requests)
+async def _show_unasked_changes(env: simcord.Env, bot: FoursquareBot, refresh: Callable[[], Awaitable[None]]) -> None:
+    """The page changes only when its viewer acts, and would miss what a timer posts or edits.
+
+    SimCord refuses a tap that crosses a refresh, so none is made for what the answer to a tap has shown.
+    """
+    shown = len(env.http_requests)
+
+    def answered(*_: object) -> None:
+        nonlocal shown
+        shown = len(env.http_requests)
+
+    bot.admission.observers.append(answered)
     while True:
         await asyncio.sleep(_LOOK_EVERY)
-        made = len(env.http_requests)
-        if any(not request.path.endswith("/callback") for request in env.http_requests[seen:]):
-            try:
+        if any(request.method != "GET" for request in env.http_requests[shown:]):
+            # SimCord raises this while a tap is under way.
+            with suppress(simcord.SetupError):
                 await _catch_up(env)
+                made = len(env.http_requests)
                 await refresh()
-            except simcord.SetupError:
-                # A tap is under way.
-                continue
-        seen = made
+                shown = made
 
 
 @asynccontextmanager
@@ -86,14 +93,17 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
                 # Started from here, so that SimCord does not hold the page back until the dailies are prepared.
                 bot.scheduler.start()
                 async with env.preview(channel, viewers=players, layout="channel", assets=assets, port=port) as preview:
-                    showing = asyncio.create_task(_show_unasked_changes(env, preview.refresh))
+                    showing = asyncio.create_task(_show_unasked_changes(env, bot, preview.refresh))
                     try:
                         yield preview.url
                     finally:
                         showing.cancel()
                         with suppress(asyncio.CancelledError):
                             await showing
+                        # While SimCord still answers: a timer may be writing a message.
+                        await bot.drain()
         finally:
+            # For a start that failed. A second time does nothing.
             await bot.drain()
             await database.close()
 
