@@ -6,7 +6,8 @@ from sqlalchemy import bindparam, func, select
 
 from data.backends.session import Session
 from data.backends.statement import Statement
-from data.games import GameRecord, Kind
+from data.games import GameRecord
+from data.history import is_ranked
 from data.tables.games import games
 from data.times import stored
 
@@ -23,7 +24,7 @@ _BEFORE = _g.ended_at <= bindparam("ended_at")
 _AROUND = Statement(
     select(
         func.max(_g.score).filter(_BEFORE).label("before"), func.max(_g.score).filter(~_BEFORE).label("since")
-    ).where(_g.user_id == bindparam("user_id"), _g.kind != Kind.PRACTICE.value, _g.id != bindparam("game_id"))
+    ).where(_g.user_id == bindparam("user_id"), is_ranked(games), _g.id != bindparam("game_id"))
 )
 
 

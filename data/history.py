@@ -17,6 +17,12 @@ from data.tables.games import games
 from data.tables.rankings import entries
 
 CHARTED = 30
+UNRANKED = Kind.PRACTICE
+"""A test holds this to the modes, which this layer cannot ask."""
+
+
+def is_ranked(table: Table) -> ColumnElement[bool]:
+    return table.c.kind != UNRANKED.value
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +65,7 @@ class _Scope:
     def __init__(self, table: Table, played_out: ColumnElement[Any], *conditions: ColumnElement[bool]) -> None:
         c = table.c
         own = c.user_id == bindparam("user_id"), c.ended_at.is_not(None), *conditions
-        ranked = *own, c.kind != Kind.PRACTICE.value
+        ranked = *own, is_ranked(table)
         self.totals = Statement(
             select(func.count(), func.count(c.score), func.sum(c.score), func.max(c.score)).where(*ranked)
         )

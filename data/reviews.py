@@ -7,7 +7,8 @@ from sqlalchemy import BigInteger, bindparam, delete, func, select, update
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion
-from data.games import GameRecord, Kind, record_of
+from data.games import GameRecord, record_of
+from data.history import is_ranked
 from data.tables.games import games
 from data.tables.rankings import entries
 from data.tables.reviews import accuracies, review_backlog, reviews
@@ -47,7 +48,7 @@ _RELEASE = Statement(_SET_FREE_AT)
 
 _LATEST_RANKED = (
     select(games.c.id, games.c.ended_at)
-    .where(games.c.user_id == bindparam("user_id"), games.c.ended_at.is_not(None), games.c.kind != Kind.PRACTICE.value)
+    .where(games.c.user_id == bindparam("user_id"), games.c.ended_at.is_not(None), is_ranked(games))
     .order_by(games.c.ended_at.desc())
     .limit(bindparam("count"))
     .subquery()

@@ -16,8 +16,8 @@ from data.games import Result
 
 _BARS = "▁▂▃▄▅▆▇█"
 _FEWEST_TO_COMPARE = 3
-# Spelt out, because the screens of `/server` import this module.
-_PLAYERS_PAGE = "1:serverpage:players"
+# The page's name is spelt out, because the screens of `/server` import this module.
+_PLAYERS_PAGE = Action.SERVER_PAGE.id("players")
 
 
 def trend_lines(viewer: Viewer, accuracies: Sequence[int]) -> str | None:

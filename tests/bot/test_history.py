@@ -5,7 +5,8 @@ import re
 from bot.screens.actions import Action
 from bot.services import lifecycle
 from bot.services.actor import Actor
-from data import games
+from bot.services.modes import MODES
+from data import games, history
 from data.games import Kind, Result
 from tests.bot.conftest import DAY, daily_game
 from tests.bot.reading import buttons, menus, text
@@ -24,6 +25,10 @@ async def left_practice(world, codes):
 
 def numbered(shown):
     return {int(n): code for n, code in re.findall(r"^(\d+)\. Practice on `(.*)`", text(shown), re.MULTILINE)}
+
+
+def test_the_queries_and_the_modes_agree_on_what_is_ranked():
+    assert [kind for kind, mode in MODES.items() if not mode.ranked] == [history.UNRANKED]
 
 
 async def test_numbers_run_on_over_pages_and_review_takes_them(world):

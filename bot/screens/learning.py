@@ -1,1 +1,0 @@
-"""The buttons that lead to lessons and puzzles, for any screen to show."""
