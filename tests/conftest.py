@@ -19,6 +19,12 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 POSTGRES = os.environ.get("FOURSQUARE_TEST_POSTGRES")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Twice the cores, because the tests of the real process mostly wait."""
+    return 2 * (os.cpu_count() or 1)
+
+
 def _url(name):
     return urlsplit(POSTGRES)._replace(path=f"/{name}").geturl()
 
