@@ -91,23 +91,23 @@ class Phone:
 
 
 @asynccontextmanager
-async def _demo() -> AsyncIterator[str]:
+async def _demo() -> AsyncIterator[asyncio.StreamReader]:
     process = await asyncio.create_subprocess_exec(sys.executable, "-m", "bot", "demo", stdout=asyncio.subprocess.PIPE)
     try:
-        [address] = re.findall(r"http://127\.0\.0\.1\S+", (await process.stdout.readline()).decode())
-        yield address
+        yield process.stdout
     finally:
         process.terminate()
         assert await process.wait() == 0, "The demo did not stop cleanly."
 
 
 @asynccontextmanager
-async def phone(scale: float = 1) -> AsyncIterator[Phone]:
-    """Start `foursquare demo`, and open the address that it prints."""
-    async with _demo() as address, async_playwright() as playwright:
+async def phone(scale: float = 1, height: int = 1700) -> AsyncIterator[Phone]:
+    """Start `foursquare demo` and Chromium side by side, and open the address that the demo prints."""
+    async with _demo() as printed, async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
-        page = await browser.new_page(viewport={"width": 360, "height": 1700}, device_scale_factor=scale)
+        page = await browser.new_page(viewport={"width": 360, "height": height}, device_scale_factor=scale)
         page.set_default_timeout(60_000)
+        [address] = re.findall(r"http://127\.0\.0\.1\S+", (await printed.readline()).decode())
         await page.goto(address)
         opened = Phone(page)
         await opened._settle()
