@@ -67,10 +67,9 @@ async def place(ctx: Context, cell: str) -> Screen:
 
 @suggests(place, "cell")
 async def legal_cells(ctx: Context, typed: str) -> list[tuple[str, str]]:
-    record = await ctx.services.playing.last_shown(ctx.actor)
-    if record is None or record.result:
+    game = await ctx.services.playing.open_to_typing(ctx.actor)
+    if game is None:
         return []
-    game = record.replay()
     return [
         (ctx.t("{cell} ⚠️ loses the game", cell=cell) if cell in game.losing_placements else str(cell), str(cell))
         for cell in game.placements()

@@ -68,6 +68,13 @@ class Playing:
         record = await games.get(self.database.reads, shown.game_id) if shown.game_id else None
         return await self._checked(actor, record) if record else None
 
+    async def open_to_typing(self, actor: Actor) -> Game | None:
+        """The game that a typed cell would go to. There is none while a lesson or a puzzle is before the player."""
+        sighting, record = await self.sightings.latest(actor), await self.last_shown(actor)
+        if record is None or record.result or (sighting and sighting.game_id is None):
+            return None
+        return record.replay()
+
     async def current(self, actor: Actor) -> Turn:
         """The game for a typed command, with a notice unless the player is known to have its board before them."""
         sighting, record = await self.sightings.latest(actor), await self.last_shown(actor)

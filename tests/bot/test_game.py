@@ -88,6 +88,14 @@ async def test_each_bad_cell_gets_its_own_private_message_and_changes_nothing(wo
     assert text(await world.one.slash("play")) == text(shown)
 
 
+async def test_no_cell_is_suggested_while_a_lesson_is_before_the_player(world):
+    board = await world.one.slash("play")
+    await world.one.slash("tutorial")
+    assert await world.one.suggestions("place", "cell", "") == []
+    await world.one.click(board, "E4")
+    assert await world.one.suggestions("place", "cell", "")
+
+
 async def test_typing_without_a_game_says_how_to_start(world):
     for shown in [await world.one.slash("place", cell="E4"), await world.one.slash("resign")]:
         assert shown.ephemeral

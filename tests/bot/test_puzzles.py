@@ -128,7 +128,7 @@ async def test_a_puzzle_is_exported_and_erased_and_its_old_buttons_bring_nothing
         return [row async for table, page in privacy.pages(services.database.reads, ONE.user_id) for row in page]
 
     missed = await services.puzzles.place(stored, wrong_cell(stored.record))
-    assert [(row["level"], row["missed"]) for row in await rows()] == [(3, True)]
+    assert [(row.level, row.missed) for row in await rows()] == [(3, True)]
     await services.accounts.delete(ONE)
     for tap in (services.puzzles.retry(missed), services.puzzles.next(ONE, missed)):
         with pytest.raises(Refusal) as refused:
