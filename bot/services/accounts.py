@@ -14,8 +14,6 @@ from data import Database, Session, dailies, entries, players, privacy
 from data.players import Preferences
 
 _REMEMBERED = 5000
-_CONCERNED = (*MODES.values(), voting)
-"""What has work to do around a deletion."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +62,8 @@ class Accounts:
         return await privacy.has_any(self.database.reads, actor.user_id)
 
     async def _locks(self, session: Session, user_id: int) -> set[int]:
-        return {lock for part in _CONCERNED for lock in await part.locks_to_forget(session, user_id)}
+        of_modes = {lock for mode in MODES.values() for lock in await mode.locks_to_forget(session, user_id)}
+        return of_modes | await voting.locks_to_forget(session, user_id)
 
     async def delete(self, actor: Actor) -> Remains:
         user_id, now, held = actor.user_id, self.clock(), set[int]()
@@ -74,9 +73,9 @@ class Accounts:
             async with self.database.transaction(user_id, *held) as session:
                 # What else is at stake is certain only under the player's lock, and locks are taken all at once.
                 if (needed := await self._locks(session, user_id)) <= held:
-                    async with AsyncExitStack() as around:
-                        for part in _CONCERNED:
-                            await around.enter_async_context(part.forgetting(session, user_id, now))
+                    async with AsyncExitStack() as modes, voting.forgetting(session, user_id, now):
+                        for mode in MODES.values():
+                            await modes.enter_async_context(mode.forgetting(session, user_id, now))
                         await privacy.erase(session, user_id)
                     break
             held |= needed

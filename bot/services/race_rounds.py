@@ -4,7 +4,8 @@ import hashlib
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.services import codes
+from bot.services import codes, tables
+from bot.services.actor import Actor
 from bot.services.race_sheet import sheet_of
 from data import Session, games, messages, races, servers
 from data.races import RACE_MESSAGE, Race, Round, Stage
@@ -59,8 +60,8 @@ async def outdate_earlier(session: Session, race: Race) -> None:
 
 
 async def _may_post(session: Session, race: Race) -> bool:
-    allowed = (await servers.get(session, race.server_id)).public_channels
-    return race.can_post and (not allowed or race.channel_id in allowed or race.parent_id in allowed)
+    there = Actor(0, "", race.channel_id, race.server_id, race.parent_id)
+    return race.can_post and tables.allows_public(await servers.get(session, race.server_id), there)
 
 
 async def settle(session: Session, race: Race, now: datetime) -> Race:

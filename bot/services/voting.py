@@ -112,8 +112,8 @@ async def _all_have_voted(session: Session, record: VoteGame, cast: Sequence[Vot
     return bool(awaited) and awaited <= {vote.user_id for vote in cast}
 
 
-async def locks_to_forget(session: Session, user_id: int) -> list[int]:
-    return [game_id for game_id, going in (await votes.voted_in(session, user_id)).items() if going]
+async def locks_to_forget(session: Session, user_id: int) -> set[int]:
+    return {game_id for game_id, going in (await votes.voted_in(session, user_id)).items() if going}
 
 
 @asynccontextmanager
