@@ -65,7 +65,8 @@ class Player:
         """Place cards at random, never on a losing cell, and give the last screen."""
         while cells := board.safe_cells:
             reply = await self.click(board, random.choice(cells))
-            if "slow down" in reply.text:
+            # A request to slow down, in any language.
+            if not reply.buttons:
                 await asyncio.sleep(1)
             else:
                 board = reply
