@@ -54,23 +54,23 @@ def _duration(t: Words, taken: timedelta) -> str:
     return t("{minutes} min {seconds} s", minutes=minutes, seconds=seconds)
 
 
-def _figures(t: Words, game: RankedGame) -> list[str]:
-    record = game.record
+def _game_lines(t: Words, game: RankedGame) -> str:
+    """The result, over its figures in small print. In one line they would wrap raggedly on a phone."""
+    record, name = game.record, game_name(t, game.record)
+    when = timestamp(record.ended_at or record.started_at)
     if game.withheld:
-        return [t("still sealed")]
-    figures = [f"**{describe.result(t, record)}**"]
-    if record.ended_at and record.result is not Result.EXPIRED:
-        figures.append(_duration(t, record.ended_at - record.started_at))
+        return lines(f"{name} · " + t("still sealed"), small(when))
+    timed = record.result is not Result.EXPIRED
+    taken = _duration(t, record.ended_at - record.started_at) if record.ended_at and timed else None
     if len(record.moves) < FEWEST_MOVES:
-        return [*figures, t("too short to judge")]
-    return [*figures, t("no accuracy yet") if game.accuracy is None else t("accuracy {value}", value=game.accuracy)]
+        accuracy = t("too short to judge")
+    else:
+        accuracy = t("no accuracy yet") if game.accuracy is None else t("accuracy {value}", value=game.accuracy)
+    return lines(f"{name} · **{describe.result(t, record)}**", small(" · ".join(filter(None, [taken, accuracy, when]))))
 
 
 def player_games_screen(t: Words, user_id: int, games: Sequence[RankedGame]) -> Screen:
-    listed = []
-    for game in games:
-        when = timestamp(game.record.ended_at or game.record.started_at)
-        listed.append("- " + " · ".join([game_name(t, game.record), *_figures(t, game), when]))
+    listed = [_game_lines(t, game) for game in games]
     caution = t(
         "**These figures prove nothing.** Good players are quick and accurate, anyone can be lucky, and the time "
         "includes breaks. Accuracy is how close the first moves came to the coach’s, from 0 to 100."
@@ -84,5 +84,4 @@ def player_games_screen(t: Words, user_id: int, games: Sequence[RankedGame]) -> 
             doubt_menu(t),
             row(button(t("Back"), _PLAYERS_PAGE), button(t("Refresh"), Action.PLAYER_GAMES.id(user_id))),
         ],
-        framed=True,
     )

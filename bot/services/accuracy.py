@@ -19,7 +19,7 @@ TREND_GAMES = 10
 FEWEST_MOVES = 10
 """A game that ended sooner has met few hard choices, and is left out of the trend."""
 _GAMES_SEARCHED = 200
-_GAMES_FOR_ADMINS = 15
+_GAMES_FOR_ADMINS = 10
 _KEPT_IN_BACKLOG = timedelta(days=7)
 _CLAIM = timedelta(minutes=5)
 _WHILE_BUSY = timedelta(seconds=1)
