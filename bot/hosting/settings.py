@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple, Self
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -24,6 +25,12 @@ class Address(NamedTuple):
     port: int
 
 
+def _as_on_disk(path: str) -> str:
+    """An accent can be one character or two. They look the same, but on Linux would name two databases."""
+    spellings = (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
+    return next(filter(os.path.exists, spellings), path)
+
+
 def checked_database(target: str) -> str:
     """A SQLite file's path or a postgresql:// URL, or a `ValueError` that does not repeat it."""
     if not target.isprintable():
@@ -36,7 +43,7 @@ def checked_database(target: str) -> str:
             raise ValueError("looks like a PostgreSQL address. Write it as postgresql://user:password@host/name")
         try:
             os.fsencode(target)
-            return str(Path(target).expanduser())
+            return _as_on_disk(str(Path(target).expanduser()))
         except UnicodeError:
             raise ValueError("has letters that this system's locale cannot write. Set LANG=C.UTF-8") from None
         except RuntimeError:

@@ -37,6 +37,7 @@ _POSTGRES_ADVICE_BY_TEXT = {
     "unsupported startup parameter": "Remove that option from the URL.",
     "authentication failed": _POSTGRES_ADVICE["28"],
     "rejected SSL upgrade": "The URL asks for TLS. Turn it on at the server, or ask for none on a network you trust.",
+    "CERTIFICATE_VERIFY_FAILED": "Check the host's name, and set sslrootcert= to the provider's own certificate file.",
     "certificate": "Add sslrootcert=system to the URL, or sslrootcert= with the path of the provider's certificate.",
 }
 

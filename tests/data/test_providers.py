@@ -70,7 +70,7 @@ async def test_a_providers_url_connects(database_target):
             with pytest.raises(UnusableDatabase, match="The URL asks for TLS"):
                 await encrypted(query)
     # No authority has signed a test server's certificate.
-    with pytest.raises(UnusableDatabase, match="certificate" if server_has_tls else "TLS"):
+    with pytest.raises(UnusableDatabase, match="provider.s own certificate" if server_has_tls else "TLS"):
         await encrypted("sslmode=verify-full&sslrootcert=system")
     with pytest.raises(UnusableDatabase, match=r'"colour".*Remove that option'):
         await encrypted("colour=blue")

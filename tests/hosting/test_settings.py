@@ -1,3 +1,4 @@
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -125,3 +126,12 @@ def test_a_bad_setting_gets_one_line_without_the_secret(env_file, text, advice):
 def test_notepads_file_ending_is_pointed_out(env_file):
     Path(".env.txt").write_text(ENV, encoding="utf-8")
     assert "Rename .env.txt to .env" in refusal()
+
+
+@pytest.mark.parametrize(("typed", "on_disk"), list(permutations(["spelletj\xe9s.db", "spelletje\u0301s.db"])))
+def test_an_accent_in_either_form_finds_the_database_that_is_there(monkeypatch, typed, on_disk):
+    monkeypatch.setenv("FOURSQUARE_DATABASE", typed)
+    Path(on_disk).touch()
+    assert Path(load_settings().database).samefile(on_disk)
+    Path(typed).touch()
+    assert load_settings().database == typed
