@@ -17,6 +17,7 @@ from bot.screens.server import Page, RoleReason, panel_screen, post_time, season
 from bot.screens.zones import zone_form, zone_question
 from bot.services.refusals import Reason, Refusal
 from bot.services.zones import find_zones, zone_label
+from data.servers import PostFault
 
 
 def _guild(ctx: Context) -> discord.Guild | None:
@@ -75,6 +76,10 @@ async def page(ctx: Context, shown: Page) -> Screen:
         await observe(ctx.services, guild)
     panel = await ctx.services.admin.panel(ctx.actor)
     access = permissions.access(guild, panel)
+    # An admin who has just given a missing permission comes back here to see whether it helped.
+    refused = panel.fault == (PostFault.FORBIDDEN, access.channel_id)
+    if refused and panel.server.shows_table and not access.missing:
+        await ctx.services.admin.retry_table(ctx.actor)
     if panel.server.role_fault and access.manages_roles and access.above_role and not access.role_moderates:
         await ctx.services.admin.retry_role(ctx.actor)
     return panel_screen(ctx.t, panel, access, shown)

@@ -37,7 +37,8 @@ def _played(code: str) -> Game:
 
 
 async def _store(session: Session, actor: Actor, code: str, game: Game, day: int | None, when: datetime) -> None:
-    record = lifecycle.new_game(actor, Kind.FREE if day is None else Kind.DAILY, code, when, moves=game.moves)
+    begun = when - timedelta(seconds=9 * len(game.moves))
+    record = lifecycle.new_game(actor, Kind.FREE if day is None else Kind.DAILY, code, begun, moves=game.moves)
     record = replace(lifecycle.ended(record, Result(str(game.outcome)), when, game.score), day=day)
     await games.add(session, record)
     await entries.enter(session, record.id, actor.server())

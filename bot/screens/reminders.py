@@ -20,7 +20,7 @@ _STOPPED = {
 
 def remind_button(t: Words) -> Component:
     """For any message, public or private. It opens the player's own panel."""
-    return button(t("Remind me"), Action.REMIND.id(), emoji="🔔")
+    return button(t("Remind me"), Action.REMIND.id())
 
 
 def _stop_button(t: Words) -> Component:

@@ -78,10 +78,7 @@ class Access:
 _PAGES = {Page.POSTS: translatable("Posts"), Page.PLAYERS: translatable("Players"), Page.ROLES: translatable("Roles")}
 _FAULTS = {
     PostFault.CHANNEL_GONE: translatable("The daily post has stopped, because its channel was deleted. Pick another."),
-    PostFault.FORBIDDEN: translatable(
-        "Discord refused the last table in {channel}. I need View Channel and Send Messages there, and try again "
-        "with the next one."
-    ),
+    PostFault.FORBIDDEN: translatable("Discord refused the last table in {channel}. I try again with today’s."),
     PostFault.UNCONFIRMED: translatable(
         "Discord did not confirm the last post, so it may be missing. The next goes as usual."
     ),

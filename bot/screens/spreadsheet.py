@@ -19,7 +19,7 @@ _ONLY_WORDS = re.compile(r"[^\W\d_]+( [^\W\d_]+)*")
 _TRUTH_VALUES = {"true", "false", "waar", "onwaar"}
 _AFTER_A_SEPARATOR = re.compile(r"(?<=[,;])(?=.)")
 _BEFORE_A_FORMULA = re.compile(r"""(?:^|(?<=[,;]))(?=[\s"]*[-=+@'])""")
-_ZERO_WIDTH_SPACE = "\u200b"
+_HAIR_SPACE = "\u200a"
 
 
 def as_text(text: str) -> str:
@@ -33,7 +33,7 @@ def as_text(text: str) -> str:
     # A spreadsheet that expects the other separator splits the cell, and no piece may then start a formula.
     if '"' in text or "\\" in text:
         # Spreadsheets disagree on how a formula quotes these two. Text that holds one is no number and no date.
-        return _BEFORE_A_FORMULA.sub(_ZERO_WIDTH_SPACE, text)
+        return _BEFORE_A_FORMULA.sub(_HAIR_SPACE, text)
     return '="' + _AFTER_A_SEPARATOR.sub('"&"', text) + '"'
 
 

@@ -13,7 +13,7 @@ from bot.services.refusals import Reason, Refusal
 from bot.services.typed import Reading
 from bot.services.typed_dates import read_minute
 from bot.services.zones import read_zone
-from data import Database, Session, entries, messages, post_timers, servers
+from data import Database, Session, day_tables, entries, messages, post_timers, servers
 from data.day_tables import WELCOME_MESSAGE, DayTable
 from data.messages import Message, Urgency
 from data.post_timers import Job
@@ -112,6 +112,13 @@ class Admin:
                     server, moved = await tables.add(session, server, table), message
             await _put_and_reschedule(session, server, now)
         return moved
+
+    async def retry_table(self, actor: Actor) -> None:
+        """Post today's table again if it never arrived."""
+        async with self._locked(_managed(actor)) as (session, server):
+            table = (await day_tables.of_server(session, server.id)).get(calendar.today_in(server, self.clock()))
+            if table and tables.never_arrived(await messages.get(session, table.key)):
+                await servers.put(session, await tables.add(session, server, table))
 
     async def set_zone(self, actor: Actor, text: str) -> Reading[str]:
         """Only an exact name is saved."""

@@ -137,8 +137,8 @@ async def test_an_admin_exports_every_page_but_hidden_players(world):
         ("May 4", '="May 4"'),
         ("True", '="True"'),
         ('Jo "Ace" \\o/', 'Jo "Ace" \\o/'),
-        ('="a";"+1"', '\u200b="a";\u200b"+1"'),
-        ("-\\_", "\u200b-\\_"),
+        ('="a";"+1"', '\u200a="a";\u200a"+1"'),
+        ("-\\_", "\u200a-\\_"),
         ("a;=1+1", '="a;"&"=1+1"'),
     ],
 )

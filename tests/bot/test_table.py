@@ -77,6 +77,19 @@ async def test_where_the_bot_cannot_post_play_goes_on_and_the_next_channel_gets_
     assert "⚠️" not in text(await admin.slash("server"))
 
 
+async def test_a_refused_post_goes_once_the_admin_has_given_the_permission_and_looks_again(world, admin):
+    closed = world.guild.create_text_channel(
+        "closed", overwrites={world.bot.user: discord.PermissionOverwrite(send_messages=False)}
+    )
+    panel = await admin.click(await admin.pick(await admin.slash("server"), "post", closed), "Posts")
+    assert len(requests(world, "POST")) == 1
+    guild = world.bot.get_guild(world.guild.id)
+    await guild.get_channel(closed.id).set_permissions(guild.me, overwrite=None)
+    await world.env.settle()
+    assert "⚠️" not in text(await admin.click(await admin.click(panel, "Posts"), "Posts"))
+    assert len(world.posts(closed)) == 1
+
+
 async def test_a_crowd_is_cut_short_with_a_count_and_a_tie_loses_nobody(world):
     await store(world, DAY - 1, [(stranger(world, n), 20) for n in range(1, 13)])
     await store(world, DAY, [(stranger(world, n), 19 + n % 2) for n in range(1, 26)])
@@ -268,7 +281,8 @@ async def test_a_broken_channel_stops_that_servers_post_alone(world, admin, stat
     world.env.inject_error("POST", f"/channels/{world.channel.id}/messages", status=status, code=code)
     assert await at(world, 3, 11, 9) == []
     assert len(world.posts(other)) == 2
-    assert why in text(await admin.fill_in(await admin.slash("server"), "Post time", "8:00"))
+    assert why in text(panel := await admin.slash("server"))
+    await admin.fill_in(panel, "Post time", "8:00")
     assert len(await at(world, 3, 12, 9)) == next_day
 
 
