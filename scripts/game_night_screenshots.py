@@ -1,10 +1,14 @@
-"""Make the picture of a race in the docs by playing one in the demo: `python -m scripts.race_screenshots`."""
+"""Make the pictures of game night by playing in the demo: `python -m scripts.game_night_screenshots`."""
 
 import asyncio
 import sys
 
+from bot.demo import PLAYERS
 from scripts.demo_page import CHROMIUM, Phone, phone
 from scripts.screenshots import play_unknown_deal, save, shot
+
+# No deal can be lost in so few moves.
+_VOTES = [("E4", "C4", "E4"), ("D3", "D3", "D5"), ("E3", "E3", "E3"), ("F4", "F4")]
 
 
 async def shown(screen: Phone, words: str) -> None:
@@ -40,9 +44,28 @@ async def race(screen: Phone) -> list[bytes]:
     return [lobby, running, await shot(screen)]
 
 
+async def together(screen: Phone) -> list[bytes]:
+    """The first turn closes by its timer, and the next two when all three players have voted."""
+    await screen.slash("together", seconds="60")
+    for turn, cells in enumerate(_VOTES, 1):
+        for player, cell in zip(PLAYERS, cells, strict=False):
+            await screen.become(player)
+            await screen.place(cell)
+        await shown(screen, f"turn {turn + 1}" if len(cells) == len(PLAYERS) else f"{cells[0]} ×2")
+    board = await shot(screen)
+    await screen.become("Player One")
+    await screen.tap("My copy")
+    copy = await shot(screen)
+    await screen.tap("End")
+    await screen.tap("End it")
+    await shown(screen, "On the same deal")
+    return [board, copy, await shot(screen, screen.page.locator("article.channel-message", has_text="Played by"))]
+
+
 async def main() -> None:
-    async with phone(scale=1.5) as screen:
-        save("race", await race(screen))
+    for name, play in (("race", race), ("vote", together)):
+        async with phone(scale=1.5) as screen:
+            save(name, await play(screen))
 
 
 if __name__ == "__main__":
