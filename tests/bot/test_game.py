@@ -1,4 +1,7 @@
+import io
+
 import pytest
+from PIL import Image
 
 from bot.screens import viewer
 from data import games
@@ -43,6 +46,13 @@ async def test_the_board_says_whose_it_is_and_enables_only_legal_cells(world, de
     assert cells == [letter + number for number in "23456" for letter in "BCDEF"]
     assert [label for label in enabled(shown) if label in cells] == ["D3", "C4", "D4", "E4", "D5"]
     assert "D4: 4" in alt_texts(shown)[0]
+
+
+async def test_undo_takes_the_place_of_the_rules_so_that_the_tools_fit_one_row(world):
+    await world.one.slash("daily")
+    shown = await world.one.slash("play")
+    assert list(buttons(shown))[-3:] == ["Hint", "Rules", "Resign"]
+    assert list(buttons(await world.one.click(shown, "E4")))[-3:] == ["Hint", "Undo", "Resign"]
 
 
 async def test_a_click_is_one_request_and_says_what_it_flipped(world, deals):
@@ -198,7 +208,8 @@ async def test_help_has_an_example_and_credits_the_designer(world):
     assert shown.ephemeral
     assert "Wil Su" in text(shown)
     assert "on C5 would flip D5, E5 (highest in row 5) and C3, C4 (lowest in column C)" in text(shown)
-    assert len(shown.response.attachments) == 1
+    [example] = shown.response.attachments
+    assert Image.open(io.BytesIO(await example.read())).height < 300, "the help must fit a phone's screen"
     assert all(words in text(shown) for words in ("stuck", "`/place E4`"))
     assert "/server" not in text(shown)
     assert "/server" in text(await world.join("Admin", admin=True).slash("help"))
