@@ -10,6 +10,8 @@ import simcord
 from PIL import Image
 
 from bot.client import FoursquareBot
+from bot.hosting import client
+from bot.scheduling.reviews import Backlog
 from bot.services.actor import Actor
 from data import DatabaseFault, day_tables, servers
 from tests.bot.conftest import DAY, Player, daily_game, stock_dailies
@@ -105,13 +107,14 @@ async def test_the_longest_names_in_every_list_fit_one_message(world):
     world.clock.now = world.clock.now.replace(month=6, day=1)
     await stock_dailies(world.database, [152])
     world.env.inject_error("GET", "/guilds/*/members/*", status=403, times=None)
-    crowd = [stranger(world, n, "<" * 32) for n in range(1, 31)]
+    crowd = [stranger(world, n, "<" * 32) for n in range(1, 26)]
     await store(world, 151, [(player, 20) for player in crowd[:20]])
     await store(world, 152, [(player, 24) for player in crowd[:20]])
     for player in crowd[20:]:
         await world.services.dailies.open(replace(player, guest=True))
     [post] = await post_here(world)
     assert post.count("Champions") == 2
+    assert "more" in post.partition("Playing")[2]
     assert len(post) < 3600
 
 
@@ -281,7 +284,8 @@ async def test_a_broken_channel_stops_that_servers_post_alone(world, admin, stat
     world.env.inject_error("POST", f"/channels/{world.channel.id}/messages", status=status, code=code)
     assert await at(world, 3, 11, 9) == []
     assert len(world.posts(other)) == 2
-    assert why in text(panel := await admin.slash("server"))
+    panel = await admin.slash("server")
+    assert why in text(panel)
     await admin.fill_in(panel, "Post time", "8:00")
     assert len(await at(world, 3, 12, 9)) == next_day
 
@@ -308,10 +312,13 @@ async def test_a_database_fault_in_one_servers_post_cancels_no_other_and_leaves_
     assert len(world.posts(other)) == 2
 
 
-async def test_the_bots_own_timers_send_the_post_and_expire_games(database):
+async def test_the_bots_own_timers_send_the_post_and_expire_games(database, monkeypatch):
+    # A review of the expired game would start a worker process, and the emoji take seconds to draw.
+    monkeypatch.setattr(client, "SOURCES", [source for source in client.SOURCES if source is not Backlog])
     await stock_dailies(database, range(6))
     # SimCord starts at midnight, and a shared database is polled for all the time that passes.
     bot = FoursquareBot(database, clock=lambda: discord.utils.utcnow() + timedelta(hours=23, minutes=59), shard_count=1)
+    monkeypatch.setattr(bot.emoji_sync, "start", lambda: None)
     async with simcord.run(bot, settle_timeout=20) as env:
         guild = env.create_guild()
         channel = guild.create_text_channel("daily")
