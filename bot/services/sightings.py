@@ -73,7 +73,7 @@ class Sightings:
                 async with self._database.transaction() as session:
                     await sightings.put(session, batch)
             except DatabaseFault as fault:
-                log.warning("Could not store which boards have arrived (%s).", fault)
+                log.warning("Could not store which boards have arrived.", exc_info=fault)
                 return
             self._opened -= opened
             self._unsaved = {key: seen for key, seen in self._unsaved.items() if batch.get(key) is not seen}

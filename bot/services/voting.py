@@ -121,7 +121,8 @@ async def forgetting(session: Session, user_id: int, now: datetime) -> AsyncIter
     """Around the removal of a player's rows. Their name leaves the messages, and no turn waits for them."""
     voted_in = await votes.voted_in(session, user_id)
     yield
-    for game_id, going in voted_in.items():
+    # In order, so that two deletions never wait for each other's rows.
+    for game_id, going in sorted(voted_in.items()):
         await messages.outdate(session, VOTE_MESSAGE.of(game_id))
         if going:
             record = await _existing(session, game_id)

@@ -137,7 +137,8 @@ async def test_in_a_voice_chat_the_board_follows_the_servers_language_and_names_
     await one.click(board, "E4")
     await wait(world, 20)
     assert "beurt 2" in text(board)
-    assert LOST["code"] not in str(world.env.http_requests)
+    sent = str([request.json for request in world.env.http_requests])
+    assert ("beurt 2" in sent, LOST["code"] in sent) == (True, False)
 
 
 async def test_a_busy_moment_only_delays_the_board(world, monkeypatch):
