@@ -7,7 +7,7 @@ from bot.screens import describe
 from bot.screens.actions import Action
 from bot.screens.board import notice, title
 from bot.screens.modes import screens_of
-from bot.screens.parts import Revision, Screen, Style, button, lines, note, row, small
+from bot.screens.parts import Component, Revision, Screen, Style, button, lines, note, row, small
 from bot.screens.plain import timestamp, verbatim
 from bot.screens.viewer import Viewer
 from bot.services.endings import Ending
@@ -49,6 +49,21 @@ def _honour(t: Words, ending: Ending) -> str | None:
     return t("🏅 **A new personal best!**") if ending.personal_best else None
 
 
+def _ways_on(viewer: Viewer, ending: Ending) -> list[Component | None]:
+    t, record = viewer.t, ending.turn.record
+    mode = screens_of(record)
+    onward = mode.onward(viewer, ending)
+    first = list(onward["components"]) if onward else []
+    # A replay is shown to its player first, with a button that says that it posts.
+    replay = button(t("Replay"), Action.REPLAY.id(record.id, False)) if record.moves else None
+    second = [button(t("Review"), Action.REVIEW.id(record.id, False)), replay]
+    if not ending.sealed:
+        # On a phone, this long label has room beside one other button.
+        (first if len(first) < 2 else second).append(button(t("Retry as practice"), Action.RETRY.id(record.id, 0, 0)))
+        second.append(button(t("Best line"), Action.BEST_LINE.id(record.id)) if ending.daily else None)
+    return [row(*first), row(*second, mode.aside(viewer, ending))]
+
+
 def ending_screen(viewer: Viewer, ending: Ending) -> Screen:
     t, turn = viewer.t, ending.turn
     record, game = turn.record, turn.game
@@ -68,15 +83,7 @@ def ending_screen(viewer: Viewer, ending: Ending) -> Screen:
                 notice(t, turn),
             ),
             row(button(t("Go on as practice"), Action.SHOW.id(copy.id), Style.GOOD)) if copy else None,
-            screens_of(record).onward(viewer, ending),
-            row(
-                button(t("Review"), Action.REVIEW.id(record.id, False)),
-                # A replay is shown to its player first, with a button that says that it posts.
-                button(t("Replay"), Action.REPLAY.id(record.id, False)) if record.moves else None,
-                None if ending.sealed else button(t("Retry as practice"), Action.RETRY.id(record.id, 0, 0)),
-                button(t("Best line"), Action.BEST_LINE.id(record.id)) if ending.daily and not ending.sealed else None,
-                screens_of(record).aside(viewer, ending),
-            ),
+            *_ways_on(viewer, ending),
         ],
         private=record.private,
         game=Revision(record.id, record.revision),

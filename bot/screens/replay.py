@@ -8,7 +8,8 @@ from bot.services.reviewing import Film, Finished
 from engine import BEST_SCORE
 
 
-def _moves(t: Words, film: Film, name: str) -> Part:
+def moving_picture(t: Words, film: Film, name: str) -> Part:
+    """With its moves as alt text, or only the moves."""
     placed = (position.last for position in film.game.positions())
     described = t("Moves: {moves}.", moves=", ".join(f"{move.card.rank_name} → {move.cell}" for move in placed if move))
     return Picture(name, film.gif, described) if film.gif else described
@@ -21,7 +22,9 @@ def replay_screen(t: Words, title: str, film: Film, own: Finished | None = None,
     may_post = not public and not sealed
     post = button(t("Post in the channel"), Action.REPLAY.id(own.record.id, True)) if own and may_post else None
     remark = small(t("Only you can see this while others can still play the deal.")) if sealed else None
-    return Screen([lines(title, remark), _moves(t, film, "replay.gif"), row(post)], private=not public, apart=True)
+    return Screen(
+        [lines(title, remark), moving_picture(t, film, "replay.gif"), row(post)], private=not public, apart=True
+    )
 
 
 def best_line_screen(viewer: Viewer, film: Film) -> Screen:
@@ -32,4 +35,4 @@ def best_line_screen(viewer: Viewer, film: Film) -> Screen:
         heading = t("**A perfect line:** score {score}, with the whole deck known.", score=score)
     else:
         heading = t("**Best found line:** score {score}, with the whole deck known.", score=score)
-    return Screen([heading, _moves(t, film, "line.gif")], apart=True)
+    return Screen([heading, moving_picture(t, film, "line.gif")], apart=True)
