@@ -129,7 +129,8 @@ async def postpone(session: Session, server_id: int, day: int, now: datetime, un
 
 async def last_close(session: Session, server_id: int, days: range) -> datetime | None:
     """The latest time by which any unfinished daily of these days must end to count here."""
-    return moment(await session.value(_LAST_CLOSE, server_id=server_id, first=days[0], last=days[-1]))
+    close: int | None = await session.value(_LAST_CLOSE, server_id=server_id, first=days[0], last=days[-1])
+    return moment(close)
 
 
 async def latest_day(session: Session, server_id: int) -> int | None:

@@ -13,6 +13,7 @@ from bot.screens.daily import day_id, share_screen, still_sealed_screen, which_d
 from bot.screens.parts import Screen
 from bot.screens.replay import best_line_screen
 from bot.services import calendar
+from bot.services.modes.daily import DailyResult
 from bot.services.refusals import Reason, Refusal
 from bot.services.typed_dates import read_date
 from data.shares import Shared
@@ -105,7 +106,7 @@ async def line_of_day(ctx: Context, day: int) -> Screen:
 @on_click(Action.SHARE)
 async def share(ctx: Context, game_id: int) -> Answer:
     turn = await clicked_turn(ctx, game_id)
-    if turn.record.day is None or turn.record.result is None:
+    ending = await ctx.services.endings.of(ctx.actor, turn) if turn.record.result else None
+    if ending is None or not isinstance(ending.aftermath, DailyResult):
         raise Refusal(Reason.UNKNOWN_BUTTON)
-    screen = share_screen(ctx.viewer, await ctx.services.endings.of(ctx.actor, turn))
-    return await posted_once(ctx, game_id, Shared.RESULT, screen)
+    return await posted_once(ctx, game_id, Shared.RESULT, share_screen(ctx.viewer, ending))

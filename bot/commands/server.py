@@ -7,8 +7,7 @@ from discord import app_commands
 
 from bot.commands.guilds import observe
 from bot.interaction import permissions
-from bot.interaction.context import Context, Reply
-from bot.interaction.delivery import delete_message
+from bot.interaction.context import Context
 from bot.interaction.routing import on_click, slash, suggests
 from bot.locales import LANGUAGES, translatable
 from bot.screens.actions import Action
@@ -124,24 +123,16 @@ async def set_time(ctx: Context) -> Screen:
     return await first_page(ctx)
 
 
-async def _post_in(ctx: Context, channel_id: int | None) -> Reply:
-    moved = await ctx.services.admin.set_post_channel(ctx.actor, channel_id)
-
-    async def delete_old_table() -> None:
-        if moved and moved.message_id:
-            await delete_message(ctx.interaction.client, moved.channel_id, moved.message_id)
-
-    return Reply([await first_page(ctx)], afterwards=delete_old_table, if_undelivered=delete_old_table)
-
-
 @on_click(Action.POST_CHANNEL)
-async def post_channel(ctx: Context) -> Reply:
-    return await _post_in(ctx, next(iter(_picked(ctx)), None))
+async def post_channel(ctx: Context) -> Screen:
+    await ctx.services.admin.set_post_channel(ctx.actor, next(iter(_picked(ctx)), None))
+    return await first_page(ctx)
 
 
 @on_click(Action.POST_HERE)
-async def post_here(ctx: Context) -> Reply:
-    return await _post_in(ctx, ctx.actor.channel_id)
+async def post_here(ctx: Context) -> Screen:
+    await ctx.services.admin.set_post_channel(ctx.actor, ctx.actor.channel_id)
+    return await first_page(ctx)
 
 
 @on_click(Action.SERVER_TABLE)

@@ -213,11 +213,6 @@ class Delivery:
         return Sent(placeholder, False)
 
 
-async def delete_message(client: discord.Client, channel_id: int, message_id: int) -> None:
-    """Delete one of the bot's own messages, if Discord lets us."""
-    await _try_to_delete(client.get_partial_messageable(channel_id).get_partial_message(message_id).delete())
-
-
 async def _try_to_delete(removal: Awaitable[None]) -> None:
     with suppress(*UNDELIVERED):
         async with asyncio.timeout(_DELETE_SECONDS):

@@ -69,8 +69,10 @@ class PostTimers(Source):
 
     async def run_due(self) -> None:
         clock = self.services.clock
-        while not self.stopping and (found := await self._next()) and found[1] <= clock():
-            timer, _ = found
+        while not self.stopping and (found := await self._next()):
+            timer, due_at = found
+            if due_at > clock():
+                return
             if len(self.tasks) >= _AT_ONCE:
                 await asyncio.wait(self.tasks, return_when=asyncio.FIRST_COMPLETED)
             elif await post_timers.claim(self.services.database.writes, timer, clock(), clock() + _CLAIM):

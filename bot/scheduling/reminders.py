@@ -24,8 +24,10 @@ class DailyReminders(Source):
 
     async def run_due(self) -> None:
         service = self.services.reminders
-        while not self.stopping and (found := await service.next()) and found[1] <= self.services.clock():
-            reminder, _ = found
+        while not self.stopping and (found := await service.next()):
+            reminder, due_at = found
+            if due_at > self.services.clock():
+                return
             if await service.will_send(reminder):
                 if len(self.tasks) >= _AT_ONCE:
                     await asyncio.wait(self.tasks, return_when=asyncio.FIRST_COMPLETED)

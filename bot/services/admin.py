@@ -15,7 +15,7 @@ from bot.services.typed_dates import read_minute
 from bot.services.zones import read_zone
 from data import Database, Session, day_tables, entries, messages, post_timers, servers
 from data.day_tables import WELCOME_MESSAGE, DayTable
-from data.messages import Message, Urgency
+from data.messages import Urgency
 from data.post_timers import Job
 from data.servers import PostFault, Server
 
@@ -99,19 +99,18 @@ class Admin:
         async with self._locked(_managed(actor)) as (session, server):
             await _put_and_reschedule(session, replace(server, shows_table=shown), self.clock())
 
-    async def set_post_channel(self, actor: Actor, channel_id: int | None) -> Message | None:
-        """Today's table goes there at once. Returns the message that it replaces, if it was in another channel."""
+    async def set_post_channel(self, actor: Actor, channel_id: int | None) -> None:
+        """Today's table goes there at once, and leaves any other channel."""
         async with self._locked(_managed(actor)) as (session, server):
-            now, moved = self.clock(), None
+            now = self.clock()
             server = replace(server, post_channel_id=channel_id, post_fault=None)
             if channel_id:
                 server = replace(server, shows_table=True)
                 table = DayTable(server.id, calendar.today_in(server, now), channel_id)
                 message = await messages.get(session, table.key)
                 if message is None or message.channel_id != channel_id or tables.never_arrived(message):
-                    server, moved = await tables.add(session, server, table), message
+                    server = await tables.add(session, server, table)
             await _put_and_reschedule(session, server, now)
-        return moved
 
     async def retry_table(self, actor: Actor) -> None:
         """Post today's table again if it never arrived."""

@@ -65,7 +65,7 @@ async def latest_fault(session: Session, server: Server) -> tuple[PostFault, int
 
 async def add(session: Session, server: Server, table: DayTable) -> Server:
     """Have a table posted, in place of any that its day had. The caller stores the server that this returns."""
-    await messages.remove(session, table.key)
+    await messages.discard(session, table.key)
     await day_tables.put(session, table)
     await post_timers.wake(session, server.id, Job.TABLE, table.day)
     for old in list((await day_tables.of_server(session, server.id)).values())[:-_KEPT]:
