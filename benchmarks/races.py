@@ -41,8 +41,8 @@ async def main() -> None:
         questions = await asyncio.gather(*(p.click(board, "Resign") for p, board in zip(players, boards, strict=True)))
         await at_once(bot, "Finish", list(zip(players, questions, strict=True)), "Resign")
         finished = time.perf_counter()
-        await eventually(lambda: discord.posts and discord.posts[0].files)
-        print(f"\nThe podium was posted within {time.perf_counter() - finished:.2f} s of the last answer.")
+        await eventually(lambda: discord.posts)
+        print(f"\nThe result was posted within {time.perf_counter() - finished:.2f} s of the last answer.")
         await eventually(lambda: "is over" in discord.messages[running.id].text)
         gaps = [later - earlier for (earlier, _), (later, _) in pairwise(discord.edits)]
         closest = f", at least {min(gaps):.2f} s apart" if gaps else ""
