@@ -12,8 +12,10 @@ from bot.screens.parts import Component, Part, Picture, Screen, Style, button, l
 from bot.screens.plain import timestamp
 from bot.screens.ranking import MEDALS, member_name, place_mark, ranking_id, span_name
 from bot.screens.reminders import remind_button
+from bot.screens.replay import moving_picture
 from bot.services.calendar import date_of
 from bot.services.posts import BestGame, Table
+from bot.services.reviewing import Film
 from data.champions import Title
 from data.periods import Period, Span
 from data.rankings import Day, Standing
@@ -162,10 +164,8 @@ def best_game_screen(t: Words, best: BestGame) -> Screen:
     heading = t(
         "**The best game of daily #{day}:** {name} scored {score}.", day=best.day, name=name, score=best.game.score
     )
-    placed = (position.last for position in best.game.positions())
-    moves = t("Moves: {moves}.", moves=", ".join(f"{move.card.rank_name} → {move.cell}" for move in placed if move))
     practise = button(t("Practise this deal"), Action.PAST_DAILY.id(best.day, 0))
-    return Screen([heading, Picture("best.gif", best.gif, moves) if best.gif else moves, row(practise)], apart=True)
+    return Screen([heading, moving_picture(t, Film(best.game, best.gif), "best.gif"), row(practise)], apart=True)
 
 
 def welcome_screen(t: Words) -> Screen:

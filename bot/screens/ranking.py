@@ -60,8 +60,10 @@ def standing_lines(t: Words, board: Leaderboard, page: Page, *, single: bool = F
     """A page's places, and the viewer's own if it is elsewhere. `single` is for a board of one game each."""
 
     def line(standing: Standing) -> str:
-        place, own = place_mark(standing), " ◀\ufe0e" if standing == page.own else ""
-        return f"{place} {member_name(standing.user_id, standing.name)} · {_figure(t, board, standing, single)}{own}"
+        name = member_name(standing.user_id, standing.name)
+        # A sign after the line would wrap on a phone.
+        marked = f"__**{name}**__" if standing == page.own else name
+        return f"{place_mark(standing)} {marked} · {_figure(t, board, standing, single)}"
 
     shown = [line(standing) for standing in page.standings]
     if page.own is None or page.own in page.standings:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.services import calendar
-from data import Session, entries, rankings, seasons, zone_changes
+from data import Session, champions, entries, rankings, seasons, zone_changes
+from data.periods import Period, Span
 from data.seasons import Season
 from data.servers import Server
 
@@ -20,6 +21,10 @@ async def change_zone(session: Session, server: Server, zone: str, now: datetime
     played = await entries.latest_day(session, server.id)
     season = await seasons.get(session, server.id, server.season)
     in_use = max(played or 0, server.posted_day or 0, season.first_day if season else 0)
+    month = Span.around(Period.MONTH, today)
+    if await champions.title(session, server.id, month.before):
+        # A month that has its champions does not open again.
+        in_use = max(in_use, month.days[0])
     changed = replace(server, zone=zone, least_day=min(today, in_use))
     eastward = calendar.closes(today, zone) < calendar.closes(today, server.zone)
     shortened = range(today, calendar.today_in(changed, now) + 1) if eastward and played is not None else ()

@@ -39,7 +39,7 @@ async def test_a_finished_daily_shows_par_standings_and_the_next_one(world):
     for expected in [
         "is **20**",
         "Streak: 1 day",
-        f"🥇 One · **{GAME.score}** ◀",
+        f"🥇 __**One**__ · **{GAME.score}**",
         "`#2` Two · lost",
         "<t:1773187200:R>",
     ]:
@@ -47,7 +47,7 @@ async def test_a_finished_daily_shows_par_standings_and_the_next_one(world):
     assert "Retry as practice" not in buttons(shown)
     assert "· place 1 of 2\n" in text(await world.one.click(shown, "Share"))
     world.clock.advance(days=2)
-    assert f"Daily #{DAY} · 10 Mar 2026\n🥇 One" in text(await world.one.click(shown, "Rankings"))
+    assert f"Daily #{DAY} · 10 Mar 2026\n🥇 __**One**__" in text(await world.one.click(shown, "Rankings"))
 
 
 async def test_share_is_copyable_text_whose_button_starts_the_readers_daily(world):
@@ -108,7 +108,7 @@ async def test_a_daily_from_history_counts_here_or_says_that_it_does_not(world):
     shown = await from_history(world.one, 200)
     assert "does not count" not in text(shown)
     assert "first here to finish" in text(await world.one.resign())
-    assert "One · lost" in text(await world.one.slash("leaderboard"))
+    assert "One**__ · lost" in text(await world.one.slash("leaderboard"))
 
     await servers.put(world.database.writes, servers.Server(300, "Pacific/Auckland"))
     assert "does not count here" in text(await from_history(world.two, 300))

@@ -35,7 +35,7 @@ async def test_pages_turn_ties_share_a_place_and_the_callers_place_always_shows(
     await world.one.resign()
     shown = await world.one.slash("leaderboard")
     assert text(shown).count("🥇") == 10
-    assert "⋯\n`#13` One · lost ◀" in text(shown)
+    assert "⋯\n`#13` __**One**__ · lost" in text(shown)
     assert [bad for bad in ("@everyone", "<@1>", "https://", "\u202e", "**x**") if bad in text(shown)] == []
     shown = await world.one.click(shown, "Next")
     assert text(shown).count("🥇") == 2
@@ -87,7 +87,7 @@ async def test_the_past_is_a_step_or_a_date_away(world):
     assert [label for label in buttons(shown) if "‹" in label or "›" in label] == ["Mar ›"]
     shown = await world.one.pick(shown, "spanboard", "best")
     assert "Best · February 2026\n🥇 Two" in text(shown)
-    assert "Best · This month\n🥇 One" in text(await world.one.click(shown, "Mar ›"))
+    assert "Best · This month\n🥇 __**One**__" in text(await world.one.click(shown, "Mar ›"))
 
     assert "Week of 23 February 2026\n🥇 Two" in text(await world.one.slash("leaderboard", period="week", date="#55"))
     shown = await world.one.click(await world.one.slash("leaderboard", date="yesturday"), "Mon 9 Mar 2026 · #68")
@@ -102,7 +102,7 @@ async def test_form_is_the_points_of_up_to_ten_games(world, deals):
     deals += [WINS[0]["code"], "lost"]
     await play(world.services, at, await world.services.dealing.play(at), game.moves)
     await world.services.playing.resign(at, await world.services.dealing.play(at), sure=True)
-    assert f"One · **{game.score}** in 2 games" in text(await world.one.slash("leaderboard", board="form"))
+    assert f"One**__ · **{game.score}** in 2 games" in text(await world.one.slash("leaderboard", board="form"))
 
 
 async def test_an_admin_exports_every_page_but_hidden_players(world):

@@ -132,3 +132,11 @@ async def test_any_game_resumes_a_paused_post_and_keeps_it_going(services, clock
     assert await posted()
     await services.playing.resign(actor(), turn, sure=True)
     assert [day async for day in days(4)] == [True, True, True, False]
+
+
+async def test_a_move_west_does_not_reopen_a_month_that_has_its_champions(services, clock):
+    await store(services, DAY, [(actor(), 20)])
+    clock.now = datetime(2026, 4, 1, 1, tzinfo=UTC)
+    await services.schedule.champions.crown(100, Span.around(Period.MONTH, DAY), everyone)
+    await services.admin.set_zone(admin(), "America/Los_Angeles")
+    assert await services.dailies.today(actor()) == calendar.today(clock(), "UTC")
