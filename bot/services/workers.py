@@ -24,7 +24,8 @@ T = TypeVar("T")
 Wait = Callable[[], Awaitable[None]]
 """Called once a job is accepted, so that the player can be told at once."""
 
-MAX_QUEUED = 20
+# About a minute of reviews, so that a whole channel can ask at once after the daily.
+MAX_QUEUED = 50
 _JOB_SECONDS = 300
 _STARVED_SECONDS = 10.0
 _RAISED_PRIORITY_SECONDS = 3600.0
