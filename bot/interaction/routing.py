@@ -147,6 +147,9 @@ def read_click(custom_id: str) -> Click:
 
 
 async def clicked(interaction: discord.Interaction) -> None:
+    if interaction.message:
+        # Nothing reads the old buttons, and in a crowd they are most of what each waiting click holds in memory.
+        interaction.message.components = []
     data: dict[str, Any] = dict(interaction.data or {})
     picked = data.get("values", []) if data.get("component_type") == discord.ComponentType.select.value else []
     try:
