@@ -7,11 +7,12 @@ import discord
 from bot.locales import words
 from bot.scheduling.notes import Notes
 from bot.scheduling.sending import Fate
-from bot.scheduling.source import Source
+from bot.scheduling.source import Queue, Source
 from bot.scheduling.topics import renders
 from bot.screens.duel import duel_screen, notice_message
 from bot.screens.parts import Screen
 from bot.services.all import Services
+from bot.services.due import Due
 from bot.services.modes.duel import Match
 from data import duel_notices, duel_pings, duels, messages, players, servers
 from data.duel_notices import Notice
@@ -25,36 +26,31 @@ async def duel_message(client: discord.Client, services: Services, key: Key) -> 
     return duel_screen(words(server.language, match.duel.language), match)
 
 
-class Lapses(Source):
+class Lapses(Queue[int]):
     name = duels.LAPSES
 
-    async def next_due(self) -> datetime | None:
+    async def first(self) -> Due[int] | None:
         duel = await duels.next_to_lapse(self.services.database.reads)
-        return duel.expires_at if duel else None
+        return Due(duel.id, duel.expires_at) if duel else None
 
-    async def run_due(self) -> None:
-        if duel := await duels.next_to_lapse(self.services.database.reads):
-            await self.services.duelling.match(duel.id)
+    async def handle(self, duel_id: int) -> None:
+        await self.services.duelling.match(duel_id)
 
 
-class Notices(Source):
+class Notices(Queue[Notice]):
     """Pings a player in the duel's channel. Where the bot cannot post, it tries a DM."""
 
     name = duel_notices.SOURCE
     answers_players = True
 
-    async def next_due(self) -> datetime | None:
+    async def first(self) -> Due[Notice] | None:
         notice = await duel_notices.next_due(self.services.database.reads)
-        return notice.due_at if notice else None
+        return Due(notice, notice.due_at) if notice else None
 
-    async def run_due(self) -> None:
-        services = self.services
-        while not self.stopping and (notice := await duel_notices.next_due(services.database.reads)):
-            if notice.due_at > services.clock():
-                return
-            await self.pace.turn(Urgency.POST)
-            if match := await services.duelling.claim_notice(notice):
-                self.spawn(self._send(notice, match))
+    async def handle(self, notice: Notice) -> None:
+        await self.pace.turn(Urgency.POST)
+        if match := await self.services.duelling.claim_notice(notice):
+            self.spawn(self._send(notice, match))
 
     async def _send(self, notice: Notice, match: Match) -> None:
         session, duel, notes = self.services.database.reads, match.duel, Notes(self.client, self.pace, Urgency.POST)

@@ -3,28 +3,27 @@
 import logging
 from datetime import datetime, timedelta
 
-from bot.scheduling.source import Source
+from bot.scheduling.source import Queue, Source
 from bot.services import calendar, lifecycle
+from bot.services.due import Due
 from bot.services.refusals import Refusal
 from data import dailies, games
+from data.games import GameRecord
 
 log = logging.getLogger(__name__)
 
 _LOOK_AHEAD_EVERY = timedelta(minutes=10)
 
 
-class Expiries(Source):
+class Expiries(Queue[GameRecord]):
     name = games.EXPIRIES
 
-    async def next_due(self) -> datetime | None:
+    async def first(self) -> Due[GameRecord] | None:
         record = await games.next_to_expire(self.services.database.reads)
-        return record.expires_at if record else None
+        return Due(record, record.expires_at) if record and record.expires_at else None
 
-    async def run_due(self) -> None:
-        database, now = self.services.database, self.services.clock()
-        while not self.stopping and (record := await games.next_to_expire(database.reads)):
-            if (await lifecycle.on_time(database, record, now)) is record:
-                return
+    async def handle(self, record: GameRecord) -> None:
+        await lifecycle.on_time(self.services.database, record, self.services.clock())
 
 
 class _Periodic(Source):

@@ -8,8 +8,7 @@ import discord
 
 from bot.interaction.delivery import UNDELIVERED, why_undelivered
 from bot.scheduling.pace import Pace
-from bot.scheduling.sending import REQUEST_SECONDS, fate_of, post
-from bot.scheduling.sending import Fate as Fate
+from bot.scheduling.sending import REQUEST_SECONDS, Fate, fate_of, post
 from bot.screens.parts import Screen
 from data.messages import Urgency
 

@@ -9,11 +9,12 @@ import discord
 from bot.interaction.context import drawn
 from bot.locales import Words, words
 from bot.scheduling.roles import Roster, pass_role
-from bot.scheduling.source import Source
+from bot.scheduling.source import Queue
 from bot.scheduling.topics import renders
 from bot.screens.parts import Screen
 from bot.screens.posts import season_screen, table_screen, welcome_screen
 from bot.services.all import Services
+from bot.services.due import Due
 from data import post_timers, servers
 from data.champions import SEASON_MESSAGE
 from data.day_tables import TABLE_MESSAGE, WELCOME_MESSAGE
@@ -52,31 +53,23 @@ async def welcome_message(client: discord.Client, services: Services, key: Key) 
     return welcome_screen(await _language(client, services, key.subject_id))
 
 
-class PostTimers(Source):
+class PostTimers(Queue[Timer]):
     name = post_timers.SOURCE
     answers_players = True
 
-    async def _next(self) -> tuple[Timer, datetime] | None:
+    async def first(self) -> Due[Timer] | None:
         session, now = self.services.database.reads, self.services.clock()
         if misplaced := await post_timers.set_by_a_wrong_clock(session, now):
-            return misplaced, now
+            return Due(misplaced, now)
         timer = await post_timers.next_due(session)
-        return (timer, timer.due_at) if timer else None
+        return Due(timer, timer.due_at) if timer else None
 
-    async def next_due(self) -> datetime | None:
-        found = await self._next()
-        return found[1] if found else None
-
-    async def run_due(self) -> None:
-        clock = self.services.clock
-        while not self.stopping and (found := await self._next()):
-            timer, due_at = found
-            if due_at > clock():
-                return
-            if len(self.tasks) >= _AT_ONCE:
-                await asyncio.wait(self.tasks, return_when=asyncio.FIRST_COMPLETED)
-            elif await post_timers.claim(self.services.database.writes, timer, clock(), clock() + _CLAIM):
-                self.spawn(self._run(timer))
+    async def handle(self, timer: Timer) -> None:
+        now = self.services.clock()
+        if len(self.tasks) >= _AT_ONCE:
+            await asyncio.wait(self.tasks, return_when=asyncio.FIRST_COMPLETED)
+        elif await post_timers.claim(self.services.database.writes, timer, now, now + _CLAIM):
+            self.spawn(self._run(timer))
 
     async def _run(self, timer: Timer) -> None:
         clock = self.services.clock

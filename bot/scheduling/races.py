@@ -1,16 +1,15 @@
 """A race's public messages and its deadlines."""
 
-from datetime import datetime
-
 import discord
 
 from bot.interaction.context import drawn
 from bot.locales import words
-from bot.scheduling.source import Source
+from bot.scheduling.source import Queue
 from bot.scheduling.topics import renders
 from bot.screens.parts import Screen
 from bot.screens.race import race_screen
 from bot.services.all import Services
+from bot.services.due import Due
 from data import races, servers
 from data.messages import Key
 
@@ -24,14 +23,11 @@ async def race_message(client: discord.Client, services: Services, key: Key) -> 
     return race_screen(t, sheet, key.part)
 
 
-class Deadlines(Source):
+class Deadlines(Queue[int]):
     name = races.DEADLINES
 
-    async def next_due(self) -> datetime | None:
-        due = await self.services.races.next_due()
-        return due[1] if due else None
+    async def first(self) -> Due[int] | None:
+        return await self.services.races.next_due()
 
-    async def run_due(self) -> None:
-        service = self.services.races
-        while not self.stopping and (due := await service.next_due()) and due[1] <= self.services.clock():
-            await service.current(due[0])
+    async def handle(self, race_id: int) -> None:
+        await self.services.races.current(race_id)

@@ -5,14 +5,17 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Coroutine
 from datetime import datetime
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import discord
 
 from bot.scheduling.pace import Pace
 from bot.services.all import Services
+from bot.services.due import Due
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 
 class Source(ABC):
@@ -51,3 +54,22 @@ class Source(ABC):
         task = asyncio.create_task(work)
         self.tasks.add(task)
         task.add_done_callback(done)
+
+
+class Queue(Source, Generic[T]):
+    """A source whose items each have their own time, and are handled earliest first."""
+
+    @abstractmethod
+    async def first(self) -> Due[T] | None: ...
+
+    @abstractmethod
+    async def handle(self, item: T) -> None:
+        """Claim, finish or put off an item that is due. For as long as it stays first and due, this is called again."""
+
+    async def next_due(self) -> datetime | None:
+        first = await self.first()
+        return first.at if first else None
+
+    async def run_due(self) -> None:
+        while not self.stopping and (first := await self.first()) and first.at <= self.services.clock():
+            await self.handle(first.item)

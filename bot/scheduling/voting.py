@@ -1,14 +1,13 @@
 """The board that a channel plays together, and its turns."""
 
-from datetime import datetime
-
 import discord
 
-from bot.scheduling.source import Source
+from bot.scheduling.source import Queue
 from bot.scheduling.topics import renders
 from bot.screens.parts import Screen
 from bot.screens.voting import channel_viewer, poll_screen, vote_ending_screen
 from bot.services.all import Services
+from bot.services.due import Due
 from data import servers, votes
 from data.messages import Key
 
@@ -22,14 +21,11 @@ async def vote_message(client: discord.Client, services: Services, key: Key) -> 
     return poll_screen(viewer, poll)
 
 
-class Turns(Source):
+class Turns(Queue[int]):
     name = votes.TURNS
 
-    async def next_due(self) -> datetime | None:
-        due = await self.services.voting.next_due()
-        return due[1] if due else None
+    async def first(self) -> Due[int] | None:
+        return await self.services.voting.next_due()
 
-    async def run_due(self) -> None:
-        voting = self.services.voting
-        while not self.stopping and (due := await voting.next_due()) and due[1] <= self.services.clock():
-            await voting.close_if_due(due[0])
+    async def handle(self, game_id: int) -> None:
+        await self.services.voting.close_if_due(game_id)

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 from http import HTTPStatus
 from typing import TypeVar, cast
@@ -16,10 +16,11 @@ from bot.interaction.context import Bot
 from bot.interaction.delivery import UNDELIVERED, message_of, why_undelivered
 from bot.scheduling.pace import Pace
 from bot.scheduling.sending import REQUEST_SECONDS, Fate, delete_by_token, edit_by_token, fate_of, post
-from bot.scheduling.source import Source
+from bot.scheduling.source import Queue
 from bot.scheduling.topics import TOPICS
 from bot.screens.parts import Picture, Screen
 from bot.services.all import Services
+from bot.services.due import Due
 from bot.services.refusals import Refusal
 from data import DatabaseFault, messages
 from data.messages import DISCARDED, Message, State, Urgency
@@ -43,7 +44,7 @@ def _refusal(error: Exception) -> State | None:
     return State.FORBIDDEN
 
 
-class Writer(Source):
+class Writer(Queue[Message]):
     """There is one for each urgency, so that a vote's turn never queues behind a thousand daily posts."""
 
     name = messages.SOURCE
@@ -54,24 +55,17 @@ class Writer(Source):
         self._urgency = urgency
         self._writes = services.database.writes
 
-    def _due_at(self, message: Message | None) -> datetime | None:
-        now = self.services.clock()
+    async def first(self) -> Due[Message] | None:
+        message, now = await messages.next_due(self.services.database.reads, self._urgency), self.services.clock()
         if message is None or message.due_at is None:
             return None
         # Nothing is put off for this long, so the clock was wrong when the time was set.
-        return now if message.due_at > now + 2 * _RETRIES[-1] else message.due_at
+        return Due(message, now if message.due_at > now + 2 * _RETRIES[-1] else message.due_at)
 
-    async def next_due(self) -> datetime | None:
-        return self._due_at(await messages.next_due(self.services.database.reads, self._urgency))
-
-    async def run_due(self) -> None:
-        services = self.services
-        while not self.stopping and (message := await messages.next_due(services.database.reads, self._urgency)):
-            if (due := self._due_at(message)) is None or due > services.clock():
-                return
-            await self.pace.turn(self._urgency)
-            if claimed := await messages.claim(self._writes, message, services.clock() + _CLAIM):
-                self.spawn(self._write(claimed))
+    async def handle(self, message: Message) -> None:
+        await self.pace.turn(self._urgency)
+        if claimed := await messages.claim(self._writes, message, self.services.clock() + _CLAIM):
+            self.spawn(self._write(claimed))
 
     async def _write(self, message: Message) -> None:
         if message.key.topic == DISCARDED.name:

@@ -3,10 +3,11 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from bot.services import lifecycle, race_rounds
 from bot.services.actor import Actor, Clock
+from bot.services.due import Due
 from bot.services.race_sheet import RaceReason, Sheet, sheet_of, stored_race
 from bot.services.refusals import Reason, Refusal
 from bot.services.sealing import is_sealed
@@ -53,14 +54,14 @@ class Races:
                 race = await race_rounds.settle(session, await stored_race(session, race_id), now)
         return race
 
-    async def next_due(self) -> tuple[int, datetime] | None:
+    async def next_due(self) -> Due[int] | None:
         """The race that next needs a call of `current`, and when."""
         session, now = self.database.reads, self.clock()
         out_of_reach = now + timedelta(minutes=MAX_MINUTES) + race_rounds.CLOCK_SLACK
         race = await races.next_due(session, after=out_of_reach) or await races.next_due(session)
         if race is None or race.due_at is None:
             return None
-        return race.id, now if race_rounds.is_due(race, now) else race.due_at
+        return Due(race.id, now if race_rounds.is_due(race, now) else race.due_at)
 
     async def sheet(self, race_id: int) -> Sheet:
         return await sheet_of(self.database.reads, await self.current(race_id))

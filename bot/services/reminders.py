@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from bot.services import calendar
 from bot.services.actor import Actor, Clock
+from bot.services.due import Due
 from bot.services.refusals import Reason, Refusal
 from bot.services.zones import is_zone
 from data import Database, Session, dailies, games, players, reminders, servers
@@ -94,7 +95,7 @@ class Reminders:
                 await reminders.put(session, _off(known, None))
         return await self.of(actor, language)
 
-    async def next(self) -> tuple[Reminder, datetime] | None:
+    async def next_due(self) -> Due[Reminder] | None:
         """The reminder to look at next, and when."""
         session, now = self.database.reads, self.clock()
         reminder = await reminders.soonest(session)
@@ -103,8 +104,8 @@ class Reminders:
         furthest = await reminders.furthest(session) if reminder.due_at > now else None
         if furthest and furthest.due_at and furthest.due_at > now + _NEVER_THIS_FAR:
             # The clock was wrong when its time was set.
-            return furthest, now
-        return reminder, reminder.due_at
+            return Due(furthest, now)
+        return Due(reminder, reminder.due_at)
 
     async def _decide(self, session: Session, reminder: Reminder) -> Reminder | Claim:
         """What becomes of a reminder that is due: it is sent, or only moves on."""

@@ -11,6 +11,7 @@ import coach
 from bot.locales import translatable
 from bot.services import codes, lifecycle
 from bot.services.actor import Actor, Clock
+from bot.services.due import Due
 from bot.services.playing import placed
 from bot.services.refusals import BaseReason, Reason, Refusal
 from bot.services.workers import Workers
@@ -204,15 +205,15 @@ class Voting:
                 await _show_vote(session, record, now)
         return Cast.COUNTED
 
-    async def next_due(self) -> tuple[int, datetime] | None:
+    async def next_due(self) -> Due[int] | None:
         """The game to `close_if_due` next, and when. A time that no turn can reach was set by a wrong clock."""
         session, now = self.database.reads, self.clock()
         if misplaced := await votes.next_to_close(session, after=now + timedelta(seconds=LONGEST_TURN)):
-            return misplaced.id, now
+            return Due(misplaced.id, now)
         record = await votes.next_to_close(session)
         if record is None or record.closes_at is None:
             return None
-        return record.id, now if record.closes_at > now + record.turn_length else record.closes_at
+        return Due(record.id, now if record.closes_at > now + record.turn_length else record.closes_at)
 
     async def close_if_due(self, game_id: int) -> None:
         async with self.database.transaction(game_id) as session:

@@ -92,8 +92,8 @@ async def test_closed_dms_end_it(world, asked):
 async def claims(services):
     """The dailies that are reminded of now."""
     found = []
-    while (due := await services.reminders.next()) and due[1] <= services.clock():
-        found.append(await services.reminders.claim(due[0]))
+    while (due := await services.reminders.next_due()) and due.at <= services.clock():
+        found.append(await services.reminders.claim(due.item))
     return [claim.day for claim in found if claim]
 
 
@@ -113,7 +113,7 @@ async def test_none_comes_on_a_day_played_or_long_after_its_hour(services, clock
 async def test_of_several_claimants_one_sends(services, clock):
     await services.reminders.set_hour(actor(), "en", 18)
     clock.advance(hours=3)
-    due, _ = await services.reminders.next()
+    due, _ = await services.reminders.next_due()
     assert sum(map(bool, await asyncio.gather(*(services.reminders.claim(due) for _ in range(4))))) == 1
 
 
@@ -121,7 +121,7 @@ async def test_one_that_never_left_is_tried_again_unless_the_player_has_gone(ser
     for user in (1, 2):
         await services.reminders.set_hour(actor(user), "en", 18)
     clock.advance(hours=3)
-    failed = [await services.reminders.claim((await services.reminders.next())[0]) for _ in range(2)]
+    failed = [await services.reminders.claim((await services.reminders.next_due()).item) for _ in range(2)]
     await services.accounts.delete(actor(2))
     for claim in failed:
         await services.reminders.try_again(claim)
@@ -140,7 +140,7 @@ async def test_the_hour_follows_summer_time_and_outlasts_a_wrong_clock(services,
     await claims(services)
     clock.advance(days=-365, hours=2)
     assert await claims(services) == []
-    assert (await services.reminders.next())[1] == right
+    assert (await services.reminders.next_due()).at == right
 
 
 async def test_one_that_misses_its_day_does_not_use_up_the_next_days(services, clock):
