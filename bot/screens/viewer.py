@@ -51,5 +51,5 @@ class Viewer:
 
     def grid(self, game: Game, custom_id: Callable[[Cell], str], marked: Cell | None = None) -> list[Component]:
         """The cells' buttons. A screen reader needs their plain names, and the text tells it which cells lose."""
-        chosen = self.actor.preferences.named_buttons
-        return grid(game, custom_id, marked, named=chosen or self.text_only, strike=chosen and not self.text_only)
+        named = self.actor.preferences.named_buttons or self.text_only
+        return grid(game, custom_id, marked, named=named, strike=not self.text_only)

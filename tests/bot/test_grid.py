@@ -31,9 +31,10 @@ def test_in_every_recorded_position_a_button_shows_what_lies_on_its_cell():
             assert by_card["style"] == (Style.DANGER if losing else Style.PRIMARY if sign == str(cell) else Style.PLAIN)
 
 
+@pytest.mark.parametrize("chosen", [True, False])
 @pytest.mark.parametrize(("text_only", "label"), [(False, "E\u03363\u0336"), (True, "E3")])
-def test_a_losing_cells_name_is_struck_through_unless_it_is_read_aloud(text_only, label):
-    viewer = Viewer(words("en"), Actor(1, "One", 2, preferences=Preferences(named_buttons=True, text_only=text_only)))
+def test_a_losing_cells_name_is_struck_through_unless_it_is_read_aloud(text_only, label, chosen):
+    viewer = Viewer(words("en"), Actor(1, "One", 2, preferences=Preferences(named_buttons=chosen, text_only=text_only)))
     buttons = cell_buttons(Screen(viewer.grid(EXAMPLE, str)))
     assert [button["label"] for button in buttons if button["style"] == Style.DANGER] == [label]
     assert all(button["label"] == button["custom_id"] for button in buttons if button["style"] != Style.DANGER)
