@@ -113,6 +113,13 @@ _NEXT_DUE = Statement(_OPEN.where(races.c.due_at > bindparam("after")).order_by(
 _OPEN_IN = Statement(_OPEN.where(races.c.channel_id == bindparam("channel_id")))
 _OPEN_BY = Statement(_OPEN.where(races.c.maker_id == _USER))
 _OPEN_WITH = Statement(_OPEN.join(racers, racers.c.race_id == races.c.id).where(racers.c.user_id == _USER))
+_LATEST_WITH = Statement(
+    select(races.c.id)
+    .join(racers, racers.c.race_id == races.c.id)
+    .where(racers.c.user_id == _USER, races.c.server_id == bindparam("server_id"))
+    .order_by(races.c.due_at.is_(None), races.c.made_at.desc())
+    .limit(bindparam("count"))
+)
 
 _PUT_ROUND = insertion(race_rounds, update=["closed_at", "part", "spent"])
 _ROUNDS = Statement(select(race_rounds).where(race_rounds.c.race_id == _RACE).order_by(race_rounds.c.number))
@@ -181,6 +188,11 @@ async def open_by(session: Session, maker_id: int) -> list[Race]:
 
 async def open_with(session: Session, user_id: int) -> list[Race]:
     return [_race(row) for row in await session.run(_OPEN_WITH, user_id=user_id)]
+
+
+async def latest_with(session: Session, server_id: int, user_id: int, count: int) -> list[int]:
+    """The IDs of a player's races in a server: those that are open, and then the newest."""
+    return [row.id for row in await session.run(_LATEST_WITH, server_id=server_id, user_id=user_id, count=count)]
 
 
 async def put_round(session: Session, round_: Round) -> None:

@@ -89,6 +89,14 @@ _VOTED_IN = Statement(
     .where(_v.user_id == bindparam("user_id"))
     .distinct()
 )
+_LATEST_ENDED = Statement(
+    select(_g.id, _g.ended_at)
+    .join(votes, _v.vote_game_id == _g.id)
+    .where(_v.user_id == bindparam("user_id"), _g.server_id == bindparam("server_id"), ~_GOING)
+    .distinct()
+    .order_by(_g.ended_at.desc())
+    .limit(bindparam("count"))
+)
 
 
 def _cells(text: str | None) -> tuple[Cell, ...]:
@@ -157,3 +165,8 @@ async def voters(session: Session, game_id: int) -> dict[int, str]:
 async def voted_in(session: Session, user_id: int) -> dict[int, bool]:
     """The games' IDs, each with whether it is still going."""
     return {row.id: row.ended_at is None for row in await session.run(_VOTED_IN, user_id=user_id)}
+
+
+async def latest_ended(session: Session, server_id: int, user_id: int, count: int) -> list[int]:
+    """The IDs of a server's finished games that a player voted in, newest first."""
+    return [row.id for row in await session.run(_LATEST_ENDED, server_id=server_id, user_id=user_id, count=count)]

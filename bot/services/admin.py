@@ -6,18 +6,22 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from bot.services import calendar, calendar_changes, tables
+from bot.services import calendar, calendar_changes, race_rounds, tables
 from bot.services.actor import Actor, Clock
 from bot.services.champions import final_at
 from bot.services.refusals import Reason, Refusal
 from bot.services.typed import Reading
 from bot.services.typed_dates import read_minute
 from bot.services.zones import read_zone
-from data import Database, Session, day_tables, entries, messages, post_timers, servers
+from data import Database, Session, day_tables, entries, messages, post_timers, races, servers, votes
 from data.day_tables import WELCOME_MESSAGE, DayTable
 from data.messages import Urgency
 from data.post_timers import Job
 from data.servers import PostFault, Server
+from data.votes import VOTE_MESSAGE
+
+_GAME_NIGHTS_REWRITTEN = 5
+"""A hide takes a name out of this many races, and as many vote games."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,11 +166,18 @@ class Admin:
                     await post_timers.wake(session, server.id, Job.SEASON, season, end.channel_id)
 
     async def set_hidden(self, actor: Actor, user_id: int, name: str, hidden: bool) -> None:
-        async with self.database.transaction(server_id := _managed(actor), user_id) as session:
+        server_id, reads = _managed(actor), self.database.reads
+        raced = await races.latest_with(reads, server_id, user_id, _GAME_NIGHTS_REWRITTEN)
+        voted = await votes.latest_ended(reads, server_id, user_id, _GAME_NIGHTS_REWRITTEN)
+        async with self.database.transaction(server_id, user_id, *raced, *voted) as session:
             if hidden or user_id in await entries.hidden(session, server_id):
                 await entries.set_hidden(session, server_id, user_id, name, hidden)
                 await tables.refresh(session, server_id)
                 await tables.outdate_seasons(session, user_id)
+                for race_id in raced:
+                    await race_rounds.outdate_all(session, race_id)
+                for game_id in sorted(voted):
+                    await messages.outdate(session, VOTE_MESSAGE.of(game_id))
                 await post_timers.wake(session, server_id, Job.ROLE)
 
     async def observe(self, server_id: int, channel_ids: Collection[int], locale: str) -> None:

@@ -54,6 +54,18 @@ class TestOnEachDatabase:
     def world_database(self, database, database_target):
         return database_target
 
+    async def test_a_hide_takes_a_name_out_of_every_message_of_a_finished_race(self, world):
+        admin, first = world.join("Admin", admin=True), await started(world, rounds=2)
+        for _ in range(2):
+            for player in (world.one, world.two):
+                await resigned(player, await player.click(world.posts()[-1], "Play"))
+            await later(world)
+        assert "no winner" in text(world.posts()[-1])
+        for option, listed in (("hide", False), ("show", True)):
+            await admin.slash("server", **{option: world.two.actor})
+            await later(world)
+            assert ["Two" in text(message) for message in (first, world.posts()[-1])] == [listed, listed]
+
     async def test_a_race_from_lobby_to_podium(self, world, deals):
         deals += [WON["code"], OTHER["code"]]
         one, two, late = world.one, world.two, world.join("Late")

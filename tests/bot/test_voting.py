@@ -58,6 +58,9 @@ class TestOnEachDatabase:
         coachs = play_blind(deal(LOST["code"])).score
         assert f"Together · lost\nOn the same deal, the coach **won with {coachs}**." in text(board)
         assert "Played by Two." in text(board)
+        await admin.slash("server", show=one.actor)
+        await wait(world, 2)
+        assert "One" in text(board).partition("Played by")[2]
         for label in ("Review", "Replay"):
             shown = await admin.click(board, label)
             assert (shown.ephemeral, "Together · lost" in text(shown)) == (True, True)
