@@ -8,11 +8,16 @@ from babel.lists import format_list
 from bot.locales import Words
 from coach import Explanation, Fact
 from coach.facts import cards_needed, cut_off
-from engine import MAX_DOWN, Board, Game
+from engine import MAX_DOWN, Board, Cell, Game
 from render.pairs import Evidence
 
 _SHORTEST_RUN = 3
 _BAD_NEXT_CARDS = (Fact.NEXT_IS_STUCK, Fact.NEXT_MUST_STACK)
+
+
+def coachs_cell(cell: Cell, covered: bool) -> str:
+    """A covered cell is a spoiler, which shows only after a tap."""
+    return f"||{cell}||" if covered else str(cell)
 
 
 def _boards(before: Game, reason: Explanation) -> tuple[Board, Board]:
@@ -39,9 +44,9 @@ def _share(t: Words, before: Game, ranks: Sequence[int]) -> str:
     return t.plural("{count} of {n} card", "{count} of {n} cards", before.cards_left, count=_count(before, ranks))
 
 
-def _next_cards(t: Words, before: Game, reason: Explanation) -> str:
+def _next_cards(t: Words, before: Game, reason: Explanation, best: str) -> str:
     """The cell that more next cards do something after, and then the other."""
-    sides = [(reason.cell, reason.ranks), (reason.best, reason.best_ranks)]
+    sides = [(str(reason.cell), reason.ranks), (best, reason.best_ranks)]
     (cell, ranks), (other, other_ranks) = sides if reason.fact in _BAD_NEXT_CARDS else reversed(sides)
     said = {"cell": cell, "cards": _any_of(t, before, ranks), "share": _share(t, before, ranks)}
     first = {
@@ -56,7 +61,7 @@ def _next_cards(t: Words, before: Game, reason: Explanation) -> str:
     return first + " " + (some if count else t("After {cell}, none does.", cell=other))
 
 
-def _cut_off(t: Words, before: Game, reason: Explanation) -> str:
+def _cut_off(t: Words, before: Game, reason: Explanation, best: str) -> str:
     piles, fewer = map(cut_off, _boards(before, reason))
     first = t.plural(
         "{cell} leaves {piles} face down with no gap in its row or column, so only stacking can turn it up.",
@@ -65,12 +70,12 @@ def _cut_off(t: Words, before: Game, reason: Explanation) -> str:
         cell=reason.cell,
         piles=t.join(piles),
     )
-    some = t.plural("{best} leaves {n} such pile.", "{best} leaves {n} such piles.", len(fewer), best=reason.best)
-    return first + " " + (some if fewer else t("{best} leaves none.", best=reason.best))
+    some = t.plural("{best} leaves {n} such pile.", "{best} leaves {n} such piles.", len(fewer), best=best)
+    return first + " " + (some if fewer else t("{best} leaves none.", best=best))
 
 
-def _sentence(t: Words, before: Game, reason: Explanation) -> str:
-    cell, best = reason.cell, reason.best
+def _sentence(t: Words, before: Game, reason: Explanation, covered: bool) -> str:
+    cell, best = reason.cell, coachs_cell(reason.best, covered)
     match reason.fact:
         case Fact.LOSES:
             down = len(_boards(before, reason)[0].down)
@@ -90,7 +95,7 @@ def _sentence(t: Words, before: Game, reason: Explanation) -> str:
         case Fact.STACKS:
             return t("{best} starts a pile safely. {cell} stacks a card, which costs a point.", cell=cell, best=best)
         case Fact.CUTS_OFF:
-            return _cut_off(t, before, reason)
+            return _cut_off(t, before, reason, best)
         case Fact.READY:
             cards, share = _any_of(t, before, reason.best_ranks), _share(t, before, reason.best_ranks)
             return t(
@@ -106,12 +111,12 @@ def _sentence(t: Words, before: Game, reason: Explanation) -> str:
             return t("{best} is the only cell that does not lose.", best=best)
         case Fact.HOPELESS:
             return t("Too few cards are left to win, wherever this one goes.")
-    return _next_cards(t, before, reason)
+    return _next_cards(t, before, reason, best)
 
 
-def why(t: Words, before: Game, reasons: Sequence[Explanation]) -> str:
+def why(t: Words, before: Game, reasons: Sequence[Explanation], *, covered: bool = False) -> str:
     """The reasons of a hint or a reviewed move, for the position that they were given in."""
-    return " ".join(_sentence(t, before, reason) for reason in reasons)
+    return " ".join(_sentence(t, before, reason, covered) for reason in reasons)
 
 
 def _counted(t: Words, before: Game, fact: Fact, ranks: tuple[int, ...]) -> Evidence:

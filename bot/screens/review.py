@@ -8,7 +8,7 @@ from bot.screens import describe
 from bot.screens.actions import Action
 from bot.screens.habits import habit_lines
 from bot.screens.parts import MAX_OPTIONS, Component, Part, Screen, Style, button, lines, menu, row, small
-from bot.screens.reasons import evidence, why
+from bot.screens.reasons import coachs_cell, evidence, why
 from bot.screens.review_links import OWN, Links
 from bot.screens.viewer import Viewer
 from bot.services.accuracy import FEWEST_MOVES
@@ -46,10 +46,9 @@ class Reviewed:
 
     @cached_property
     def exercises(self) -> list[int]:
-        """The indexes of the moves to try again. The overview shows the answer to the costliest, so it comes last."""
+        """The indexes of the moves to try again, the costliest first."""
         turns = self.review.turns
-        costly = [index for index in self.review.costliest(len(turns)) if turns[index].cost >= WORTH_A_SECOND_TRY]
-        return sorted(costly[1:]) + costly[:1]
+        return [index for index in self.review.costliest(len(turns)) if turns[index].cost >= WORTH_A_SECOND_TRY]
 
 
 def _move(t: Words, reviewed: Reviewed, index: int, *, of_all: bool = False) -> str:
@@ -66,9 +65,9 @@ def _hopeless(t: Words, move: int) -> str:
     return t("After move {number}, too few cards were left to win.", number=move)
 
 
-def verdict(t: Words, reviewed: Reviewed, index: int) -> str:
+def verdict(t: Words, reviewed: Reviewed, index: int, *, covered: bool = False) -> str:
     turn, hopeless = reviewed.review.turns[index], reviewed.hopeless_after
-    reasons = why(t, reviewed.positions[index], turn.reasons)
+    reasons = why(t, reviewed.positions[index], turn.reasons, covered=covered)
     if hopeless is not None and index + 1 >= hopeless and not any(r.fact is Fact.TOO_FEW_CARDS for r in turn.reasons):
         return f"{reasons} {_hopeless(t, hopeless)}".strip()
     if reasons:
@@ -76,7 +75,7 @@ def verdict(t: Words, reviewed: Reviewed, index: int) -> str:
     if turn.played == turn.best:
         return t("The coach agrees.")
     if turn.cost or reviewed.positions[index + 1].board.overturned:
-        return t("The coach chose {best}, and is too busy just now to say why.", best=turn.best)
+        return t("The coach chose {best}, and is too busy just now to say why.", best=coachs_cell(turn.best, covered))
     return t("As good as the coach’s {best}.", best=turn.best)
 
 
@@ -164,26 +163,14 @@ def _ending(t: Words, reviewed: Reviewed) -> str | None:
     return None
 
 
-def _costliest(viewer: Viewer, reviewed: Reviewed) -> list[Part]:
-    """The costliest move in full. The answers to the next two are covered, so that they can be tried again first.
-
-    Their pictures are a tap away, which keeps the overview short.
-    """
-    t, costliest = viewer.t, reviewed.review.costliest()
-    if not costliest:
-        return []
-
-    covered = [index for index in costliest[1:] if index in reviewed.exercises]
-
-    def told(index: int) -> str:
-        answer = verdict(t, reviewed, index)
-        return lines(_move(t, reviewed, index), f"||{answer}||" if index in covered else answer)
-
-    first, *others = costliest
-    picture = comparison(viewer, reviewed.positions[first], reviewed.review.turns[first], own=reviewed.own)
-    uncover = small(t("Tap a covered answer to read it, or find the better move first.")) if covered else None
-    drawn = (button(t("See move {number}", number=index + 1), reviewed.links.step(1, index)) for index in others)
-    return [told(first), picture, lines(*map(told, others), uncover), row(*drawn)]
+def _costliest(t: Words, reviewed: Reviewed) -> list[Part]:
+    """Why each of the costliest moves was wrong. The better cell is covered, so that it can be looked for first."""
+    costliest, told = reviewed.review.costliest(), []
+    for index in costliest:
+        told += [_move(t, reviewed, index), verdict(t, reviewed, index, covered=index in reviewed.exercises)]
+    uncover = small(t("Tap a covered cell to see it, or find the better move first.")) if reviewed.exercises else None
+    drawn = (button(t("Move {number}", number=index + 1), reviewed.links.step(1, index)) for index in costliest)
+    return [lines(*told, uncover), row(*drawn)] if costliest else []
 
 
 def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
@@ -197,7 +184,7 @@ def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
             lines(t("### Review · {game}", game=reviewed.title), _lesson(t, reviewed)),
             _chart(viewer, reviewed),
             lines(_account(t, reviewed), _ending(t, reviewed), small(method)),
-            *_costliest(viewer, reviewed),
+            *_costliest(t, reviewed),
             *_move_menus(t, reviewed),
             row(
                 button(t("Find the better move"), find, Style.PRIMARY) if reviewed.exercises else None,

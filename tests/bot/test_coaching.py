@@ -63,8 +63,8 @@ async def test_a_review_accounts_for_the_game_is_computed_once_and_can_be_played
     shown = await world.one.click(end, "Review")
     assert shown.ephemeral
     assert f"Your choices: **−{expected.lost_by_choices:.1f}**" in text(shown)
-    costliest = expected.costliest()[0]
-    assert [file.filename for file in shown.response.attachments] == ["review.png", f"move-{costliest + 1}.png"]
+    assert f"Move {expected.costliest()[0] + 1}" in buttons(shown)
+    assert [file.filename for file in shown.response.attachments] == ["review.png"]
 
     world.services.workers.close()
     [choice] = await world.one.suggestions("review", "game", "free")

@@ -87,6 +87,8 @@ def test_every_fact_has_a_dutch_sentence_and_a_picture(fact):
     english, dutch = (re.split(r"(?<=\.) ", why(words(language), before, [reason])) for language in ("en", "nl"))
     assert len(english) == len(dutch)
     assert not set(english) & set(dutch)
+    for t in map(words, ("en", "nl")):
+        assert why(t, before, [reason], covered=True) == why(t, before, [reason]).replace("F6", "||F6||")
     marked = choice_png(before, reason.cell, reason.best, evidence=evidence(words("nl"), before, reason))
     assert (marked == choice_png(before, reason.cell, reason.best)) == (evidence(READER.t, before, reason) is None)
 
@@ -145,11 +147,14 @@ async def test_the_costly_positions_can_be_tried_again_before_the_answer_shows(w
     assert text(overview).splitlines()[1].startswith("**Stacking when a new pile was safe** cost most")
     exercises = shown(STACKER, result).exercises
     assert len(exercises) >= 2
-    assert text(overview).count("||") == 2 * (len(exercises) - 1)
+    assert exercises[0] == result.costliest()[0]
+    for index in exercises:
+        assert f"||{result.turns[index].best}|| starts a pile safely. D4 stacks a card" in text(overview)
+    assert [file.filename for file in overview.response.attachments] == ["review.png"]
 
     overview_text = text(overview)
-    for index in result.costliest()[1:]:
-        step = await world.one.click(overview, f"See move {index + 1}")
+    for index in result.costliest():
+        step = await world.one.click(overview, f"Move {index + 1}")
         assert [file.filename for file in step.response.attachments] == [f"move-{index + 1}.png"]
         overview = await world.one.click(step, "Overview")
 
