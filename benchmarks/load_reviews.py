@@ -3,16 +3,27 @@
 import asyncio
 import gc
 import os
+import random
 import signal
+import statistics
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from enum import StrEnum
+from itertools import chain
 
 from benchmarks.rig import arguments, children, cpu_seconds, megabytes, percentile, running_bot
 from tests.loopback import Crowd, Discord, Exchange, Message, Player
 
 REVIEWERS = 3
 Finished = tuple[Player, Message]
+Rounds = list[list[Exchange]]
+
+
+class Coach(StrEnum):
+    PAUSED = "Paused"
+    BACKLOG = "On its backlog"
+    REQUESTS = "On requested reviews"
 
 
 async def finished_game(discord: Discord, **options: str) -> Finished:
@@ -62,12 +73,37 @@ async def until_coach_rests(bot_pid: int) -> None:
         await asyncio.sleep(1.5)
 
 
+def ratio_interval(rounds: Rounds, baseline: Rounds) -> tuple[float, float]:
+    """A 95% interval for the ratio of the 95th percentiles.
+
+    Whole rounds are resampled, because one stall of the disk or the machine slows many clicks in a row.
+    """
+    ratios = []
+    for _ in range(1000):
+        picked = random.choices(range(len(rounds)), k=len(rounds))
+        slow, usual = (percentile(chain(*(case[n] for n in picked)), 95) for case in (rounds, baseline))
+        ratios.append(slow / usual)
+    lowest, *_, highest = statistics.quantiles(ratios, n=40)
+    return lowest, highest
+
+
+def print_table(clicks: dict[Coach, Rounds], busy: dict[Coach, float]) -> None:
+    print("| Coach | Its CPU | Median | 95th percentile | Ratio | 95% interval |\n|---|---|---|---|---|---|")
+    baseline = clicks[Coach.PAUSED]
+    for case, rounds in clicks.items():
+        median, slow = percentile(chain(*rounds), 50), percentile(chain(*rounds), 95)
+        ratio, (lowest, highest) = slow / percentile(chain(*baseline), 95), ratio_interval(rounds, baseline)
+        times = f"{busy[case]:.0f} s | {median:.1f} ms | {slow:.1f} ms"
+        interval = "" if rounds is baseline else f"{lowest:.2f} to {highest:.2f}"
+        print(f"| {case} | {times} | {ratio:.2f} | {interval} |")
+
+
 async def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--rate", type=float, default=50, help="the other players' clicks a second")
     parser.add_argument("--seconds", type=float, default=2, help="the length of a round")
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--together", type=int, default=5, help="players who end a game, and then all ask at once")
+    parser.add_argument("--rounds", type=int, default=60)
+    parser.add_argument("--together", type=int, default=25, help="players who end a game, and then all ask at once")
     options = parser.parse_args()
     gc.set_threshold(100_000)
     async with running_bot(options.postgres) as (discord, bot):
@@ -82,24 +118,20 @@ async def main() -> None:
         print(f"One of a practice game took {await review(games.pop()):.1f} s.\n")
 
         crowd = Crowd(discord, 200)
-        await crowd.flat_out(3000)
-        await asyncio.gather(*(finished_game(discord) for _ in range(supply)))
-        idle, background, asked, background_seconds = [], [], [], 0.0
+        await crowd.flat_out(5000)
+        clicks: dict[Coach, Rounds] = {case: [] for case in Coach}
+        busy = dict.fromkeys(Coach, 0.0)
         for _ in range(options.rounds):
-            with coach_paused(bot.pid):
-                idle += await crowd.at_rate(options.rate, options.seconds)
-            before = coach_seconds(bot.pid)
-            background += await crowd.at_rate(options.rate, options.seconds)
-            background_seconds += coach_seconds(bot.pid) - before
-            asked += await beside_reviews(crowd, games, options.rate, options.seconds)
-        print("| Coach | Median | 95th percentile | Ratio |\n|---|---|---|---|")
-        for name, clicks in (
-            ("Paused", idle),
-            (f"On its backlog, for {background_seconds:.1f} s of CPU", background),
-            (f"On {supply - 1 - len(games)} requested reviews", asked),
-        ):
-            median, slow = percentile(clicks, 50), percentile(clicks, 95)
-            print(f"| {name} | {median:.1f} ms | {slow:.1f} ms | {slow / percentile(idle, 95):.2f} |")
+            # In any fixed order, what one case leaves behind would always count against the same other.
+            for case in random.sample(list(Coach), len(Coach)):
+                before = coach_seconds(bot.pid)
+                if case is Coach.REQUESTS:
+                    clicks[case].append(await beside_reviews(crowd, games, options.rate, options.seconds))
+                else:
+                    with coach_paused(bot.pid) if case is Coach.PAUSED else nullcontext():
+                        clicks[case].append(await crowd.at_rate(options.rate, options.seconds))
+                busy[case] += coach_seconds(bot.pid) - before
+        print_table(clicks, busy)
 
         learner = Player(discord)
         await learner.click(await learner.command("play", deal="foursquare"), "Hint")
