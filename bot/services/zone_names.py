@@ -18,7 +18,7 @@ UTC = "UTC"
 
 # Large places that neither source names. Neither has populations, so this is also the order of likelihood.
 PLACES = {
-    "America/New_York": "Boston, Washington, Miami, Atlanta, Philadelphia",
+    "America/New_York": "Boston, Washington, Miami, Atlanta, Philadelphia, Georgia",
     "America/Chicago": "Houston, Dallas, Austin, Minneapolis",
     "America/Los_Angeles": "San Francisco, Seattle, San Diego, Las Vegas, Portland, Washington",
     "America/Denver": "Salt Lake City",

@@ -181,6 +181,7 @@ def test_an_exact_zone_is_acted_on(zone, typed):
         ("New Jersey", "Jersey", "New_York"),
         ("NYC", "New_York", ""),
         ("Washington", "New_York", "Los_Angeles"),
+        ("Georgia", "New_York", "Tbilisi"),
         ("Deutschland", "Berlin", ""),
         ("Österr", "Vienna", ""),
         ("Warszawa", "Warsaw", ""),
