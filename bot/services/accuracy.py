@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from bot.services import jobs
 from bot.services.actor import Actor, Clock
-from bot.services.modes import named
+from bot.services.modes import mode_of, named
 from bot.services.refusals import Reason, Refusal
 from bot.services.sealing import sealed_among
 from bot.services.workers import Workers
@@ -30,7 +30,7 @@ class RankedGame:
     record: GameRecord
     accuracy: int | None
     withheld: bool
-    """Whether its result is still a secret."""
+    """Whether its result is still a secret, since it would tell an admin who is playing what to beat."""
 
 
 @dataclass(frozen=True)
@@ -91,8 +91,11 @@ class Accuracies:
                 for record in unreviewed:
                     if await games.get(session, record.id):
                         await reviews.enqueue(session, record, now)
-        # A daily's score is in the rankings at once. Any other tells an admin who is still playing what to beat.
         return [
-            RankedGame(await named(reads, record), accuracy, withheld=record.code in sealed and record.day is None)
+            RankedGame(
+                await named(reads, record),
+                accuracy,
+                withheld=record.code in sealed and not mode_of(record).result_shown_to_admins,
+            )
             for record, accuracy in found
         ]

@@ -51,6 +51,8 @@ async def count_in(session: Session, actor: Actor, server: Server, record: GameR
 
 class DailyMode(Mode):
     kind = Kind.DAILY
+    # Its score is in the rankings at once, and today's is the one that gets doubted.
+    result_shown_to_admins = True
 
     async def sealed(self, session: Session, codes: Collection[str], now: datetime) -> set[str]:
         """Until the last time zone has closed it, whoever has finished."""

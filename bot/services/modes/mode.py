@@ -16,6 +16,8 @@ class Mode:
     ranked = True
     allows_help = False
     """In a ranked game, a hint or an undo costs the ranking."""
+    result_shown_to_admins = False
+    """Whether an admin sees its score, time and accuracy while its deal is still sealed."""
     casual = False
     """Whether `/play` serves it: a player has one going in each place, and it may be public."""
 
