@@ -3,7 +3,7 @@
 import gettext
 import io
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
 
@@ -13,10 +13,12 @@ from babel.lists import format_list
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
+from babel.units import format_unit
 
 FOLDER = Path(__file__).parent
 ENGLISH = "en"
 LANGUAGES = (ENGLISH, *sorted(path.stem for path in FOLDER.glob("*.po")))
+_UNITS = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 
 
 class Words:
@@ -49,6 +51,12 @@ class Words:
 
     def date(self, day: date, pattern: str = "d MMM y") -> str:
         return format_date(day, pattern, locale=self.locale)
+
+    def duration(self, length: timedelta) -> str:
+        """In the largest unit that gives a whole number."""
+        seconds = round(length.total_seconds())
+        unit = next(unit for unit, size in _UNITS.items() if seconds % size == 0)
+        return format_unit(seconds // _UNITS[unit], f"duration-{unit}", locale=self.locale)
 
     def number(self, value: float, pattern: str = "#,##0") -> str:
         return format_decimal(value, pattern, locale=self.locale)

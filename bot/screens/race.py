@@ -1,6 +1,7 @@
 """A race's public messages, and the private copy that lists everyone. None of them shows a card."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from bot.locales import Words
 from bot.screens import race_lists as lists
@@ -15,7 +16,7 @@ from render import podium_png
 
 
 def terms(t: Words, race: Race) -> str:
-    length = lists.round_length(t, race.minutes)
+    length = t.duration(timedelta(minutes=race.minutes))
     return t.plural("{n} round of {length}", "{n} rounds of {length}", race.rounds, length=length)
 
 

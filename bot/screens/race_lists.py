@@ -3,30 +3,22 @@
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
-from babel.units import format_unit
-
 from bot.locales import Words
 from bot.screens.parts import lines
 from bot.screens.plain import plain
+from bot.screens.ranking import MEDALS
 from bot.services.race_sheet import Sheet, Standing
 from data.games import Result
 from data.races import Racer, Run
 
 PAGE = 20
 _NAME_LENGTH = 20
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 # Two lists of each kind, with the rest of a message, stay within Discord's 4,000 characters whatever the names are.
 _ROOM_FOR_ROWS, _ROOM_FOR_NAMES = 1000, 400
 
 
 def name(racer: Racer) -> str:
     return plain(racer.name, _NAME_LENGTH)
-
-
-def round_length(t: Words, minutes: int) -> str:
-    """In the largest unit that gives a whole number."""
-    unit, size = next(pair for pair in (("day", 1440), ("hour", 60), ("minute", 1)) if minutes % pair[1] == 0)
-    return format_unit(minutes // size, f"duration-{unit}", locale=t.locale)
 
 
 def stopwatch(time: timedelta) -> str:
@@ -55,7 +47,7 @@ def rows(t: Words, texts: Sequence[str]) -> str:
 
 
 def _place(standing: Standing) -> str:
-    medal = _MEDALS.get(standing.place) if standing.wins else None
+    medal = MEDALS.get(standing.place) if standing.wins else None
     # Escaped, because Discord would renumber a list, and a tie repeats a number.
     return medal or f"{standing.place}\\."
 

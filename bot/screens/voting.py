@@ -1,7 +1,5 @@
 """The board that a channel plays together, and its last screen."""
 
-from babel.dates import format_timedelta
-
 from bot.locales import Words, words
 from bot.screens import describe
 from bot.screens.actions import Action
@@ -26,18 +24,11 @@ def channel_viewer(record: VoteGame, servers_language: str | None) -> Viewer:
     return Viewer(words(servers_language, record.language), everyone)
 
 
-def _turn_length(t: Words, record: VoteGame) -> str:
-    """In the largest unit that says it exactly."""
-    unit = next(unit for unit, size in (("hour", 3600), ("minute", 60), ("second", 1)) if record.seconds % size == 0)
-    length = record.turn_length
-    return format_timedelta(length, granularity=unit, threshold=1e9, locale=t.locale)  # type: ignore[arg-type]
-
-
 def _votes(t: Words, poll: Poll) -> str:
     """Always two lines, so that the message keeps its height under the voters' thumbs."""
     record = poll.record
     if not poll.votes or record.closes_at is None:
-        closes = t("The turn closes {length} after the first vote.", length=_turn_length(t, record))
+        closes = t("The turn closes {length} after the first vote.", length=t.duration(record.turn_length))
         return lines(t("🗳️ **Tap a cell to vote.**"), small(closes))
     (leader, most), *rest = tally(poll.votes)
     counts = [f"**{leader} ×{most}**", *(f"{cell} ×{count}" for cell, count in rest[: _CELLS_SHOWN - 1])]
@@ -123,7 +114,7 @@ def end_question(t: Words, game_id: int) -> Screen:
 def pace_kept(t: Words, record: VoteGame) -> Screen:
     said = t(
         "This game’s turns stay at {length}: only its starter or an admin can change that.",
-        length=_turn_length(t, record),
+        length=t.duration(record.turn_length),
     )
     return note(said)
 

@@ -1,5 +1,5 @@
 import ast
-from datetime import date
+from datetime import date, timedelta
 from string import Formatter
 
 import pytest
@@ -97,3 +97,16 @@ async def test_descriptions_are_translated_and_names_are_not(world):
                 "ApplicationCommandUpdateRequest",
                 command | {"default_member_permissions": permissions and int(permissions)},
             )
+
+
+@pytest.mark.parametrize(
+    ("seconds", "english", "dutch"),
+    [
+        (10, "10 seconds", "10 seconden"),
+        (5400, "90 minutes", "90 minuten"),
+        (3600, "1 hour", "1 uur"),
+        (604_800, "7 days", "7 dagen"),
+    ],
+)
+def test_a_duration_takes_the_largest_unit_that_says_it_exactly(seconds, english, dutch):
+    assert [words(language).duration(timedelta(seconds=seconds)) for language in ("en", "nl")] == [english, dutch]
