@@ -22,9 +22,13 @@ def _heading(t: Words, reviewed: Reviewed, number: int) -> str:
     return small(t("Find the better move · {number} of {total}", number=number + 1, total=len(reviewed.exercises)))
 
 
-def _miss(t: Words, before: Game, guess: TurnReview) -> str:
+def _miss(t: Words, before: Game, turn: TurnReview, guess: TurnReview) -> str:
     """A clue that does not name the coach's cell."""
-    missed = t("Not {cell}: that costs **{cost}**.", cell=guess.played, cost=t.tenths(guess.cost))
+    said = {"cell": guess.played, "cost": t.tenths(guess.cost)}
+    if guess.cost < turn.cost - _ABOUT_AS_GOOD:
+        missed = t("{cell} is better, but still costs **{cost}**.", **said)
+    else:
+        missed = t("Not {cell}: that costs **{cost}**.", **said)
     habit = habit_of(before, guess)
     return missed + " " + (remedy(t, habit) if habit else t("Try another cell."))
 
@@ -42,7 +46,7 @@ def question_screen(viewer: Viewer, reviewed: Reviewed, number: int, missed: Tur
         [
             lines(_heading(t, reviewed, number), describe.status(t, before, spoken=viewer.text_only)),
             viewer.board(before),
-            lines(asked, _miss(t, before, missed) if missed else None),
+            lines(asked, _miss(t, before, turn, missed) if missed else None),
             *viewer.grid(before, lambda cell: Action.REVIEW_GUESS.id(*links, number, cell)),
             row(
                 button(t("Show the answer"), Action.REVIEW_REVEAL.id(*links, number)),

@@ -10,6 +10,7 @@ import pytest
 from bot.commands import review as handlers
 from bot.locales import words
 from bot.screens.accuracy import trend_lines
+from bot.screens.exercises import question_screen
 from bot.screens.reasons import evidence, why
 from bot.screens.review import Reviewed, review_screen, step_screen
 from bot.screens.review_links import Links
@@ -130,6 +131,14 @@ def test_a_hopeless_game_says_from_when_and_a_losing_move_is_never_as_good():
     assert "As good" not in said
     for screen in (said, review_screen(READER, reviewed).text):
         assert f"After move {hopeless}, too few cards were left to win." in screen
+
+
+@pytest.mark.parametrize(("cost", "said"), [(0.5, "is better, but still costs **0.5**"), (1.4, "that costs **1.4**")])
+def test_a_miss_that_beats_the_played_cell_is_told_so(cost, said):
+    played_turn = TurnReview(STACKER.moves[0], E4, 20, 18.5)
+    reviewed = shown(STACKER, replace(flawless(STACKER), turns=(played_turn, *flawless(STACKER).turns[1:])))
+    guess = TurnReview(Cell.parse("C4"), E4, 20, 20 - cost)
+    assert said in question_screen(READER, reviewed, 0, guess).text
 
 
 def test_the_trend_compares_the_later_games_with_the_earlier():
