@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import aiosqlite
 from sqlalchemy.dialects import sqlite
 
-from data.backends.database import Database, DatabaseFault
+from data.backends.backend import Backend
+from data.backends.database import DatabaseFault
 from data.backends.reports import REPORT_CONNECTIONS
 from data.backends.session import Row, Session
 from data.backends.statement import Statement
@@ -170,7 +171,9 @@ class _Writer(Session):
         await asyncio.gather(*self._flushes)
 
 
-class SqliteDatabase(Database):
+class SqliteDatabase(Backend):
+    shared = False
+
     def __init__(self, writer: _Writer, reads: Session, reports: Session, closing: AsyncExitStack) -> None:
         super().__init__(reads=reads, reports=reports, writes=writer)
         self._writer = writer

@@ -8,6 +8,7 @@ import discord
 import pytest
 
 from bot.interaction.card_buttons import CardButtons
+from bot.scheduling import scheduler as scheduling
 from bot.scheduling.pace import Pace
 from bot.scheduling.scheduler import Scheduler
 from bot.scheduling.source import Source
@@ -16,8 +17,9 @@ from bot.scheduling.topics import TOPICS, Rendering
 from bot.scheduling.writer import Writer
 from bot.screens.modes import SCREENS
 from bot.screens.parts import Screen
+from bot.services.all import Services
 from bot.services.modes import MODES
-from data import DatabaseFault, facts, messages
+from data import Database, DatabaseFault, facts, messages
 from data.games import Kind
 from data.messages import State, Topic, Urgency
 from tests.data.test_plans import statements
@@ -205,6 +207,40 @@ async def test_a_source_that_fails_or_hangs_stops_no_other_and_no_wake_is_slept_
     await scheduler.stop()
     assert {entry.exc_info[0] for entry in errors} == {ZeroDivisionError}
     errors.clear()
+
+
+async def test_a_programs_own_database_needs_only_the_released_methods_and_is_polled(database, clock, monkeypatch):
+    class Own(Database):
+        def __init__(self):
+            super().__init__()
+            self.reads, self.reports, self.writes = database.reads, database.reports, database.writes
+
+        def transaction(self, *locks):
+            return database.transaction(*locks)
+
+        async def close(self):
+            await database.close()
+
+    seen = []
+
+    class Watcher(Source):
+        name = "watcher"
+
+        async def next_due(self):
+            seen.append(await facts.get(self.services.database.reads, "news"))
+
+        async def run_due(self):
+            raise AssertionError
+
+    monkeypatch.setattr(scheduling, "_POLL_WHEN_SHARED", 0.01)
+    scheduler = Scheduler(Channel(), Services(own := Own(), clock), [Watcher])
+    scheduler.start()
+    await eventually(lambda: seen)
+    async with own.transaction() as session:
+        await facts.put(session, "news", "stored")
+    await eventually(lambda: "stored" in seen)
+    await scheduler.stop()
+    assert (seen[0], seen[-1]) == (None, "stored")
 
 
 async def test_under_the_rate_limit_the_most_urgent_goes_first():
