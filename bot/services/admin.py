@@ -175,7 +175,10 @@ class Admin:
                 await tables.refresh(session, server_id)
                 await tables.outdate_seasons(session, user_id)
                 for race_id in raced:
-                    await race_rounds.outdate_all(session, race_id)
+                    # Read under its lock, because each round moves a race to a new message.
+                    if race := await races.get(session, race_id):
+                        await race_rounds.outdate_earlier(session, race)
+                        await messages.outdate(session, race.key)
                 for game_id in sorted(voted):
                     await messages.outdate(session, VOTE_MESSAGE.of(game_id))
                 await post_timers.wake(session, server_id, Job.ROLE)

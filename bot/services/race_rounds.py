@@ -48,17 +48,15 @@ async def end(session: Session, race: Race, stage: Stage, now: datetime) -> Race
     for round_ in await races.rounds(session, race.id):
         if round_.closed_at is None:
             await races.put_round(session, replace(round_, closed_at=now, spent=""))
-    await outdate_all(session, race.id)
+    await outdate_earlier(session, race)
     return await save(session, replace(race, stage=stage, due_at=None))
 
 
-async def outdate_all(session: Session, race_id: int) -> None:
-    """The race's present message, and those that stayed behind with a round's result."""
-    for round_ in await races.rounds(session, race_id):
+async def outdate_earlier(session: Session, race: Race) -> None:
+    """The messages that stayed behind with a round's result."""
+    for round_ in await races.rounds(session, race.id):
         if round_.part is not None:
-            await messages.outdate(session, RACE_MESSAGE.of(race_id, round_.part))
-    if race := await races.get(session, race_id):
-        await messages.outdate(session, race.key)
+            await messages.outdate(session, RACE_MESSAGE.of(race.id, round_.part))
 
 
 async def _may_post(session: Session, race: Race) -> bool:

@@ -69,5 +69,5 @@ class RaceMode(Mode):
                 await race_rounds.end(session, replace(race, maker_id=None), Stage.CALLED_OFF, now)
                 continue
             maker_id = others[0].user_id if race.maker_id == user_id else race.maker_id
-            await race_rounds.outdate_all(session, race.id)
+            await race_rounds.outdate_earlier(session, race)
             await race_rounds.settle(session, await race_rounds.save(session, replace(race, maker_id=maker_id)), now)
