@@ -73,18 +73,21 @@ async def until_coach_rests(bot_pid: int) -> None:
         await asyncio.sleep(1.5)
 
 
-def ratio_interval(rounds: Rounds, baseline: Rounds) -> tuple[float, float]:
-    """A 95% interval for the ratio of the 95th percentiles.
+def tail_ratio(rounds: Rounds, baseline: Rounds) -> float:
+    return percentile(chain(*rounds), 95) / percentile(chain(*baseline), 95)
+
+
+def ratio_interval(rounds: Rounds, baseline: Rounds) -> str:
+    """A 95% interval for `tail_ratio`.
 
     Whole rounds are resampled, because one stall of the disk or the machine slows many clicks in a row.
     """
     ratios = []
     for _ in range(1000):
         picked = random.choices(range(len(rounds)), k=len(rounds))
-        slow, usual = (percentile(chain(*(case[n] for n in picked)), 95) for case in (rounds, baseline))
-        ratios.append(slow / usual)
+        ratios.append(tail_ratio([rounds[n] for n in picked], [baseline[n] for n in picked]))
     lowest, *_, highest = statistics.quantiles(ratios, n=40)
-    return lowest, highest
+    return f"{lowest:.2f} to {highest:.2f}"
 
 
 def print_table(clicks: dict[Coach, Rounds], busy: dict[Coach, float]) -> None:
@@ -92,10 +95,9 @@ def print_table(clicks: dict[Coach, Rounds], busy: dict[Coach, float]) -> None:
     baseline = clicks[Coach.PAUSED]
     for case, rounds in clicks.items():
         median, slow = percentile(chain(*rounds), 50), percentile(chain(*rounds), 95)
-        ratio, (lowest, highest) = slow / percentile(chain(*baseline), 95), ratio_interval(rounds, baseline)
         times = f"{busy[case]:.0f} s | {median:.1f} ms | {slow:.1f} ms"
-        interval = "" if rounds is baseline else f"{lowest:.2f} to {highest:.2f}"
-        print(f"| {case} | {times} | {ratio:.2f} | {interval} |")
+        interval = "" if rounds is baseline else ratio_interval(rounds, baseline)
+        print(f"| {case} | {times} | {tail_ratio(rounds, baseline):.2f} | {interval} |")
 
 
 async def main() -> None:
