@@ -121,6 +121,8 @@ async def main() -> None:
 
         crowd = Crowd(discord, 200)
         await crowd.flat_out(5000)
+        # The crowd has finished few games by now, and the backlog must not run dry.
+        await asyncio.gather(*(finished_game(discord) for _ in range(supply)))
         clicks: dict[Coach, Rounds] = {case: [] for case in Coach}
         busy = dict.fromkeys(Coach, 0.0)
         for _ in range(options.rounds):
