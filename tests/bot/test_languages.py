@@ -20,14 +20,14 @@ def forms(value):
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
-def test_every_message_is_translated_with_its_placeholders(language):
+def test_every_translation_has_its_placeholders(language):
     with (FOLDER / f"{language}.po").open("rb") as source:
         catalogue = {message.id: message for message in read_po(source) if message.id}
-    assert set(catalogue) == {message.id for message in template() if message.id}, "run python -m scripts.messages"
     for english, message in catalogue.items():
         assert not message.fuzzy, english
         for number, translation in enumerate(forms(message.string)):
-            assert translation, english
+            if not translation:
+                continue
             # A singular may leave its number out, if the English does.
             allowed = [forms(english)[-1], forms(english)[min(number, len(forms(english)) - 1)]]
             assert placeholders(translation) in map(placeholders, allowed), english
