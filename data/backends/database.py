@@ -1,10 +1,14 @@
 """What the services need of a database, whichever kind it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextvars import ContextVar
+from typing import Any
 
-from data.backends.session import Session
+from data.backends.reports import Reports
+from data.backends.session import Row, Session
+from data.backends.statement import Statement
 
 
 class UnusableDatabase(Exception):
@@ -15,24 +19,98 @@ class DatabaseFault(Exception):
     """A statement or a commit failed, on either kind of database. The message holds no stored value."""
 
 
-class Database(ABC):
-    reads: Session
-    """Short reads, which never wait for a write or a report."""
-    reports: Session
-    """Reads that may go through much history, kept apart so that they hold up no click."""
-    writes: Session
-    """Writes that are whole in one statement. Each is durable when it returns, and may share its commit."""
-    shared = True
-    """Whether it may change without a call of `wake`, as when other processes write to it."""
-    wake: Callable[[str], None]
-    """To be called with each committed statement's `wakes`. The scheduler sets it."""
+class _Transaction(Session):
+    def __init__(self, database: "Database", connection: Session) -> None:
+        self.database: Database | None = database
+        """None once the transaction has ended. A task that was started inside it may live on."""
+        self.wakes: set[str] = set()
+        self._connection = connection
+        self._noted: list[tuple[Statement, dict[str, Any]]] = []
 
-    @abstractmethod
-    def transaction(self, *locks: int) -> AbstractAsyncContextManager[Session]:
+    async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
+        if statement.wakes:
+            self.wakes.add(statement.wakes)
+        return await self._connection.run(statement, **values)
+
+    async def run_many(self, statement: Statement, rows: Iterable[Mapping[str, Any]]) -> None:
+        if statement.wakes:
+            self.wakes.add(statement.wakes)
+        await self._connection.run_many(statement, rows)
+
+    def at_commit(self, statement: Statement, /, **values: str | int | None) -> None:
+        if self.database is None:
+            raise RuntimeError("This transaction has ended.")
+        self._noted.append((statement, values))
+
+    async def run_noted(self) -> list[dict[str, Any]]:
+        """Run the writes that `at_commit` noted, and return the values of each."""
+        distinct = {(statement, *values.items()): (statement, values) for statement, values in self._noted}
+        # By repr, because None, numbers and text cannot be compared with each other.
+        writes = sorted(distinct.values(), key=lambda write: [repr(value) for value in write[1].values()])
+        for statement, values in writes:
+            await self.run(statement, **values)
+        return [values for _, values in writes]
+
+
+_TRANSACTION: ContextVar[_Transaction | None] = ContextVar("transaction", default=None)
+
+
+def _refuse_inside_a_transaction(database: "Database") -> None:
+    if (transaction := _TRANSACTION.get()) and transaction.database is database:
+        raise RuntimeError("Inside a transaction, write through its own session. This would wait for it for ever.")
+
+
+class _Writes(Session):
+    def __init__(self, database: "Database", writer: Session) -> None:
+        self._database = database
+        self._writer = writer
+
+    async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
+        _refuse_inside_a_transaction(self._database)
+        rows = await self._writer.run(statement, **values)
+        if statement.wakes:
+            self._database.wake(statement.wakes)
+        return rows
+
+
+class Database(ABC):
+    shared = True
+    """Whether other processes may write to the database too."""
+
+    def __init__(self, *, reads: Session, reports: Session, writes: Session) -> None:
+        self.reads: Session = reads
+        """Short reads, which never wait for a write or a report."""
+        self.reports: Session = Reports(reports)
+        """Reads that may go through much history, kept apart so that they hold up no click."""
+        self.writes: Session = _Writes(self, writes)
+        """Writes that are whole in one statement. Each is durable when it returns, and may share its commit."""
+        self.wake: Callable[[str], None] = lambda _: None
+        """To be called with each committed statement's `wakes`. The scheduler sets it."""
+        self.on_commit: Callable[[Mapping[str, Any]], None] = lambda _: None
+        """Called after a commit, with the values of each write that `Session.at_commit` noted."""
+
+    @asynccontextmanager
+    async def transaction(self, *locks: int) -> AsyncIterator[Session]:
         """All or nothing, and one at a time among transactions that share a lock, in any process.
 
         A lock is the ID of what is at stake, such as a player. `writes` or another transaction inside one raises.
         """
+        _refuse_inside_a_transaction(self)
+        async with self._transaction(locks) as connection:
+            transaction = _Transaction(self, connection)
+            _TRANSACTION.set(transaction)
+            try:
+                yield transaction
+            finally:
+                transaction.database = None
+            noted = await transaction.run_noted()
+        for source in transaction.wakes:
+            self.wake(source)
+        for values in noted:
+            self.on_commit(values)
+
+    @abstractmethod
+    def _transaction(self, locks: Sequence[int]) -> AbstractAsyncContextManager[Session]: ...
 
     @abstractmethod
     async def close(self) -> None: ...

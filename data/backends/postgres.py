@@ -8,8 +8,7 @@ from typing import Any
 import asyncpg
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 
-from data.backends.backend import Backend
-from data.backends.database import DatabaseFault
+from data.backends.database import Database, DatabaseFault
 from data.backends.reports import REPORT_CONNECTIONS
 from data.backends.session import Row, Session
 from data.backends.statement import Statement
@@ -185,7 +184,7 @@ class _Pool(Session):
             await asyncio.wait_for(self._raw.close(), CLICK_SECONDS)
 
 
-class PostgresDatabase(Backend):
+class PostgresDatabase(Database):
     def __init__(self, clicks: _Pool, reports: _Pool) -> None:
         super().__init__(reads=clicks, reports=reports, writes=clicks)
         self._clicks = clicks

@@ -27,3 +27,11 @@ class Session(ABC):
         """The first column of the first row, or None."""
         row = await self.first(statement, **values)
         return None if row is None else row[0]
+
+    def at_commit(self, statement: Statement, /, **values: str | int | None) -> None:
+        """In a transaction, note a write to be run last, just before the commit. A repeated write runs once.
+
+        The writes run sorted by their values, in the order given. Give the row's key first: every transaction
+        then takes those rows in the same order, and no two can deadlock on them.
+        """
+        raise RuntimeError("Only a transaction can note a write for its commit.")

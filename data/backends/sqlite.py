@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 import aiosqlite
 from sqlalchemy.dialects import sqlite
 
-from data.backends.backend import Backend
-from data.backends.database import DatabaseFault
+from data.backends.database import Database, DatabaseFault
 from data.backends.reports import REPORT_CONNECTIONS
 from data.backends.session import Row, Session
 from data.backends.statement import Statement
@@ -171,7 +170,7 @@ class _Writer(Session):
         await asyncio.gather(*self._flushes)
 
 
-class SqliteDatabase(Backend):
+class SqliteDatabase(Database):
     shared = False
 
     def __init__(self, writer: _Writer, reads: Session, reports: Session, closing: AsyncExitStack) -> None:

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from sqlalchemy import bindparam, select
 
-from data import facts
+from data import DatabaseFault, facts
 from data.backends.reports import ASKER, REPORT_CONNECTIONS, Asker, Reports
 from data.backends.statement import Statement, insertion
 from data.tables.facts import facts as table
@@ -62,3 +62,27 @@ async def test_one_places_slow_reports_leave_connections_for_the_others():
     assert freed == [1] * 20 + [2]
     for task in crowd:
         task.cancel()
+
+
+async def test_noted_writes_run_last_once_each_and_in_one_order(database):
+    told, add = [], insertion(table)
+    database.on_commit = told.append
+    async with database.transaction() as session:
+        for name, value in ["b1", "a2", "b1"]:
+            session.at_commit(add, name=name, value=value)
+        assert (await facts.get(session, "a"), told) == (None, [])
+    assert told == [{"name": "a", "value": "2"}, {"name": "b", "value": "1"}]
+    assert await facts.get(database.reads, "a") == "2"
+    for outside in (session, database.writes, database.reads):
+        with pytest.raises(RuntimeError):
+            outside.at_commit(add, name="c", value="")
+
+
+async def test_a_noted_write_that_fails_undoes_the_transaction(database):
+    told = []
+    database.on_commit = told.append
+    with pytest.raises(DatabaseFault):
+        async with database.transaction() as session:
+            session.at_commit(insertion(table), name="a", value="again")
+            await facts.put(session, "a", "")
+    assert (await facts.get(database.reads, "a"), told) == (None, [])
