@@ -19,8 +19,8 @@ from data import games, open_database, post_timers, servers
 from data.games import Kind, Result
 from data.post_timers import Job
 from data.servers import Server
-from data.tables.votes import vote_games, votes
 from data.upkeep.maintenance import maintenance
+from data.votes import vote_games, votes
 from tests.loopback import BotProcess, Discord, Place, Player, eventually
 from tests.samples import WINS, played
 

@@ -30,9 +30,9 @@ from bot.services.all import Services
 from bot.services.standings import Leaderboard
 from data import open_database, rankings
 from data.backends.statement import Statement
+from data.columns import Moment
 from data.periods import Period, Span
-from data.tables.rankings import totals
-from data.times import stored
+from data.ranking_tables import totals
 from data.totals import sums
 
 # A Sunday that ends a month, so that the present week and month are full.
@@ -71,7 +71,7 @@ _NAMES = "INSERT INTO members SELECT user_id, 1, 'Player', 0 FROM totals WHERE p
 
 async def filled(path: Path, days: int, players: int) -> Services:
     await (await open_database(str(path))).close()
-    values = {"days": days, "players": players, "today": TODAY, "now": stored(NOW)}
+    values = {"days": days, "players": players, "today": TODAY, "now": Moment.write(NOW)}
     months = [(day, Span.around(Period.MONTH, day).number) for day in range(TODAY - days, TODAY + 1)]
     with closing(sqlite3.connect(path)) as raw, raw:
         raw.executescript("PRAGMA cache_size = -500000; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")

@@ -1,17 +1,31 @@
 """The winners of weeks, months and seasons, and the players to whom the bot gave the champion role."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, Table, and_, bindparam, delete, false, func, select, update
+from sqlalchemy import (
+    Boolean,
+    Column,
+    ColumnElement,
+    Index,
+    Integer,
+    Table,
+    and_,
+    bindparam,
+    delete,
+    false,
+    func,
+    select,
+    update,
+)
 
 from data.backends.session import Row, Session
-from data.backends.statement import Statement, insertion
+from data.backends.statement import Statement, insertion, values_of
+from data.columns import ID, Choice, metadata
 from data.messages import Topic, Urgency
 from data.periods import Period, Span
-from data.tables.posts import champions, role_holders, titles
-from data.tables.rankings import members
+from data.ranking_tables import members
 
 SEASON_MESSAGE = Topic("season", Urgency.TABLE, timedelta(seconds=5))
 
@@ -27,9 +41,9 @@ class Champion:
 class Title:
     span: Span
     day: int | None
-    """Of the table that names it."""
+    """The day of the table that announces the title."""
     champions: list[Champion]
-    """Without those who were hidden or deleted their data since."""
+    """The winners, except those who have since been hidden or deleted their data."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +53,39 @@ class Holder:
     role_id: int
     erased: bool = False
     """Whether the player deleted their data, and this is kept only to take the role back."""
+
+
+# A week, month or season whose winners are settled. It stays if they delete their data, so nobody replaces them.
+titles = Table(
+    "titles",
+    metadata,
+    Column("server_id", ID, primary_key=True),
+    Column("period", Choice(Period), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("day", Integer),
+    Index("titles_by_day", "server_id", "day"),
+)
+
+champions = Table(
+    "champions",
+    metadata,
+    Column("server_id", ID, primary_key=True),
+    Column("period", Choice(Period), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("user_id", ID, primary_key=True),
+    Column("points", Integer, nullable=False),
+    Index("champions_by_player", "user_id"),
+)
+
+role_holders = Table(
+    "role_holders",
+    metadata,
+    Column("server_id", ID, primary_key=True),
+    Column("user_id", ID, primary_key=True),
+    Column("role_id", ID, primary_key=True),
+    Column("erased", Boolean, nullable=False),
+    Index("role_holders_by_player", "user_id"),
+)
 
 
 def _is_title(table: Table) -> ColumnElement[bool]:
@@ -56,27 +103,28 @@ _CHAMPIONS = Statement(
     select(_c.user_id, members.c.name, _c.points)
     .outerjoin(members, and_(members.c.user_id == _c.user_id, members.c.server_id == _c.server_id))
     .where(_is_title(champions), ~func.coalesce(members.c.hidden, false()))
-    .order_by(_c.user_id)
+    .order_by(_c.user_id),
+    into=Champion,
 )
 _SEASONS_WON = Statement(
-    select(_c.server_id, _c.number).where(_c.user_id == bindparam("user_id"), _c.period == Period.SEASON.value)
+    select(_c.server_id, _c.number).where(_c.user_id == bindparam("user_id"), _c.period == Period.SEASON)
 )
 _HOLD = insertion(role_holders, update=["erased"])
-_HOLDERS = Statement(select(role_holders).where(_h.server_id == bindparam("server_id")))
-_HELD = Statement(select(role_holders).where(_h.user_id == bindparam("user_id")))
+_HOLDERS = Statement(select(role_holders).where(_h.server_id == bindparam("server_id")), into=Holder)
+_HELD = Statement(select(role_holders).where(_h.user_id == bindparam("user_id")), into=Holder)
 _RELEASE = Statement(
     delete(role_holders).where(*(column == bindparam(column.name) for column in role_holders.primary_key))
 )
 
 
 def _at(server_id: int, span: Span) -> dict[str, object]:
-    return {"server": server_id, "of_period": span.period.value, "span": span.number}
+    return {"server": server_id, "of_period": span.period, "span": span.number}
 
 
 async def _title(session: Session, row: Row) -> Title:
-    span = Span(Period(row.period), row.number)
+    span = Span(row.period, row.number)
     found = await session.run(_CHAMPIONS, **_at(row.server_id, span))
-    return Title(span, row.day, [Champion(won.user_id, won.name, won.points) for won in found])
+    return Title(span, row.day, list(found))
 
 
 async def title(session: Session, server_id: int, span: Span) -> Title | None:
@@ -89,7 +137,7 @@ async def named_on(session: Session, server_id: int, day: int) -> list[Title]:
 
 
 async def add(session: Session, server_id: int, span: Span, winners: Iterable[Champion]) -> None:
-    key = {"server_id": server_id, "period": span.period.value, "number": span.number}
+    key = {"server_id": server_id, "period": span.period, "number": span.number}
     await session.run(_ADD_TITLE, **key, day=None)
     for winner in winners:
         await session.run(_ADD_CHAMPION, **key, user_id=winner.user_id, points=winner.points)
@@ -100,25 +148,21 @@ async def name_on(session: Session, server_id: int, span: Span, day: int) -> Non
 
 
 async def seasons_won(session: Session, user_id: int) -> list[tuple[int, int]]:
-    """Each as its server's ID and its number."""
+    """The seasons that a player won, each as the server's ID and the season's number."""
     return [(row.server_id, row.number) for row in await session.run(_SEASONS_WON, user_id=user_id)]
 
 
-def _holders(rows: Iterable[Row]) -> list[Holder]:
-    return [Holder(row.server_id, row.user_id, row.role_id, bool(row.erased)) for row in rows]
-
-
 async def holders(session: Session, server_id: int) -> list[Holder]:
-    return _holders(await session.run(_HOLDERS, server_id=server_id))
+    return list(await session.run(_HOLDERS, server_id=server_id))
 
 
 async def held_by(session: Session, user_id: int) -> list[Holder]:
-    return _holders(await session.run(_HELD, user_id=user_id))
+    return list(await session.run(_HELD, user_id=user_id))
 
 
 async def hold(session: Session, holder: Holder) -> None:
-    await session.run(_HOLD, **asdict(holder))
+    await session.run(_HOLD, **values_of(holder))
 
 
 async def release(session: Session, holder: Holder) -> None:
-    await session.run(_RELEASE, **asdict(holder))
+    await session.run(_RELEASE, **values_of(holder))

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from sqlalchemy import bindparam, delete, select, update
+from sqlalchemy import Column, Index, Integer, Table, Text, bindparam, delete, select, update
 
-from data.backends.session import Row, Session
-from data.backends.statement import Statement, insertion
-from data.tables.dailies import dailies, spent_attempts
+from data.backends.session import Session
+from data.backends.statement import Statement, insertion, values_of
+from data.columns import ID, Cells, metadata
 from engine import Cell
 
 
@@ -20,8 +20,26 @@ class Daily:
     """The best line found, once someone has asked for it."""
 
 
-_GET = Statement(select(dailies).where(dailies.c.day == bindparam("day")))
-_BY_CODE = Statement(select(dailies).where(dailies.c.code == bindparam("code")))
+dailies = Table(
+    "dailies",
+    metadata,
+    Column("day", Integer, primary_key=True, autoincrement=False),
+    Column("code", Text, nullable=False),
+    Column("par", Integer, nullable=False),
+    Column("line", Cells),
+    Index("dailies_by_code", "code", unique=True),
+)
+
+# The dailies that a player opened before deleting their data. Kept until the daily is unsealed, to bar a second try.
+spent_attempts = Table(
+    "spent_attempts",
+    metadata,
+    Column("user_id", ID, primary_key=True),
+    Column("day", Integer, primary_key=True),
+)
+
+_GET = Statement(select(dailies).where(dailies.c.day == bindparam("day")), into=Daily)
+_BY_CODE = Statement(select(dailies).where(dailies.c.code == bindparam("code")), into=Daily)
 _CODES_FROM = Statement(
     select(dailies.c.code).where(
         dailies.c.code.in_(bindparam("codes", expanding=True)), dailies.c.day >= bindparam("day")
@@ -38,30 +56,26 @@ _SPENT = Statement(
 _FORGET_SPENT = Statement(delete(spent_attempts).where(spent_attempts.c.day < bindparam("day")))
 
 
-def _daily(row: Row | None) -> Daily | None:
-    return None if row is None else Daily(row.day, row.code, row.par, tuple(map(Cell.parse, (row.line or "").split())))
-
-
 async def get(session: Session, day: int) -> Daily | None:
-    return _daily(await session.first(_GET, day=day))
+    return await session.first(_GET, day=day)
 
 
 async def by_code(session: Session, code: str) -> Daily | None:
-    return _daily(await session.first(_BY_CODE, code=code))
+    return await session.first(_BY_CODE, code=code)
 
 
 async def codes_from(session: Session, day: int, codes: Collection[str]) -> set[str]:
-    """Those of the codes that belong to this daily or a later one."""
+    """The given deal codes that belong to this daily or a later one."""
     return {row.code for row in await session.run(_CODES_FROM, day=day, codes=list(codes))}
 
 
 async def add(session: Session, daily: Daily) -> None:
     """Store a daily, unless its day has one."""
-    await session.run(_ADD, day=daily.day, code=daily.code, par=daily.par)
+    await session.run(_ADD, **values_of(daily))
 
 
 async def set_line(session: Session, day: int, line: tuple[Cell, ...]) -> None:
-    await session.run(_SET_LINE, of_day=day, line=" ".join(map(str, line)))
+    await session.run(_SET_LINE, of_day=day, line=line)
 
 
 async def spend_attempt(session: Session, user_id: int, day: int) -> None:

@@ -1,15 +1,15 @@
-"""Each server's latest tables. A row says that its day has had one, whatever became of the message."""
+"""Each server's latest posts of the day's results. A row stays even if its message is deleted."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import Boolean, Column, Integer, Table, bindparam, delete, select
 
 from data import messages
 from data.backends.session import Session
-from data.backends.statement import Statement, insertion
+from data.backends.statement import Statement, insertion, values_of
+from data.columns import ID, metadata
 from data.messages import Key, Topic, Urgency
-from data.tables.posts import day_tables
 
 TABLE_MESSAGE = Topic("table", Urgency.TABLE, timedelta(seconds=5))
 WELCOME_MESSAGE = Topic("welcome", Urgency.TABLE)
@@ -29,25 +29,32 @@ class DayTable:
         return TABLE_MESSAGE.of(self.server_id, self.day)
 
 
+day_tables = Table(
+    "day_tables",
+    metadata,
+    Column("server_id", ID, primary_key=True),
+    Column("day", Integer, primary_key=True),
+    Column("channel_id", ID, nullable=False),
+    Column("ping_role_id", ID),
+    Column("looks_back", Boolean, nullable=False),
+)
+
 _HERE = day_tables.c.server_id == bindparam("server_id")
 _PUT = insertion(day_tables, update=["channel_id", "ping_role_id", "looks_back"])
-_ALL = Statement(select(day_tables).where(_HERE).order_by(day_tables.c.day))
+_ALL = Statement(select(day_tables).where(_HERE).order_by(day_tables.c.day), into=DayTable)
 _REMOVE = Statement(delete(day_tables).where(_HERE, day_tables.c.day == bindparam("day")))
 
 
 async def put(session: Session, table: DayTable) -> None:
-    await session.run(_PUT, **asdict(table))
+    await session.run(_PUT, **values_of(table))
 
 
 async def of_server(session: Session, server_id: int) -> dict[int, DayTable]:
-    """By day, oldest first."""
-    rows = await session.run(_ALL, server_id=server_id)
-    return {
-        row.day: DayTable(server_id, row.day, row.channel_id, row.ping_role_id, bool(row.looks_back)) for row in rows
-    }
+    """A server's tables by day, oldest first."""
+    return {table.day: table for table in await session.run(_ALL, server_id=server_id)}
 
 
 async def remove(session: Session, table: DayTable) -> None:
-    """Its message stays in the channel as it is."""
+    """Forget a table. Its message stays in the channel, and is no longer updated."""
     await session.run(_REMOVE, server_id=table.server_id, day=table.day)
     await messages.remove(session, table.key)

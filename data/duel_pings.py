@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy import Boolean, Column, Index, Table, bindparam, delete, func, select, update
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion
-from data.tables.duels import duel_pings
-from data.times import moment, stored
+from data.columns import ID, Moment, metadata
 
 SOURCE = "old pings"
 
@@ -16,15 +15,30 @@ SOURCE = "old pings"
 @dataclass(frozen=True, slots=True)
 class Ping:
     challenger_id: int | None
-    """None once they have deleted their data."""
+    """None once the challenger has deleted their data."""
     declined: bool
     expires_at: datetime
 
 
+# A row belongs to the challenged player, so a challenger cannot reset the limit by deleting their own data.
+duel_pings = Table(
+    "duel_pings",
+    metadata,
+    Column("duel_id", ID, primary_key=True, autoincrement=False),
+    Column("user_id", ID, nullable=False),
+    Column("challenger_id", ID),
+    Column("declined", Boolean, nullable=False),
+    Column("expires_at", Moment, nullable=False),
+    Index("duel_pings_by_player", "user_id"),
+    Index("duel_pings_by_challenger", "challenger_id"),
+    Index("duel_pings_expiring", "expires_at"),
+    info={"players": {"challenger_id": None}},
+)
+
 _p = duel_pings.c
 _IS_DUEL, _TO_PLAYER = _p.duel_id == bindparam("of_duel"), _p.user_id == bindparam("user_id")
 _ADD = insertion(duel_pings, wakes=SOURCE)
-_IN_FORCE = Statement(select(duel_pings).where(_TO_PLAYER, _p.expires_at > bindparam("now")))
+_IN_FORCE = Statement(select(duel_pings).where(_TO_PLAYER, _p.expires_at > bindparam("now")), into=Ping)
 _DECLINE = Statement(update(duel_pings).where(_IS_DUEL).values(declined=True, expires_at=bindparam("until")))
 _REMOVE = Statement(delete(duel_pings).where(_IS_DUEL))
 _CLEAR = Statement(delete(duel_pings).where(_TO_PLAYER, _p.challenger_id == bindparam("challenger_id")))
@@ -34,16 +48,15 @@ _EXPIRE = Statement(delete(duel_pings).where(_p.expires_at <= bindparam("now")))
 
 async def add(session: Session, duel_id: int, challenger_id: int, user_id: int, until: datetime) -> None:
     who = {"user_id": user_id, "challenger_id": challenger_id}
-    await session.run(_ADD, duel_id=duel_id, **who, declined=False, expires_at=stored(until))
+    await session.run(_ADD, duel_id=duel_id, **who, declined=False, expires_at=until)
 
 
 async def in_force(session: Session, user_id: int, now: datetime) -> list[Ping]:
-    rows = await session.run(_IN_FORCE, user_id=user_id, now=stored(now))
-    return [Ping(row.challenger_id, bool(row.declined), moment(row.expires_at)) for row in rows]
+    return list(await session.run(_IN_FORCE, user_id=user_id, now=now))
 
 
 async def decline(session: Session, duel_id: int, until: datetime) -> None:
-    await session.run(_DECLINE, of_duel=duel_id, until=stored(until))
+    await session.run(_DECLINE, of_duel=duel_id, until=until)
 
 
 async def remove(session: Session, duel_id: int) -> None:
@@ -55,9 +68,9 @@ async def clear(session: Session, challenger_id: int, user_id: int) -> None:
 
 
 async def next_expiry(session: Session) -> datetime | None:
-    when: int | None = await session.value(_NEXT_EXPIRY)
-    return moment(when)
+    when: datetime | None = await session.value(_NEXT_EXPIRY)
+    return when
 
 
 async def expire(session: Session, now: datetime) -> None:
-    await session.run(_EXPIRE, now=stored(now))
+    await session.run(_EXPIRE, now=now)

@@ -1,18 +1,33 @@
 """Challenges and duels. A duel's deal and its result are in its two games."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import BigInteger, bindparam, case, delete, exists, func, or_, select, true, update
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    Table,
+    Text,
+    bindparam,
+    case,
+    delete,
+    exists,
+    false,
+    func,
+    or_,
+    select,
+    true,
+    update,
+)
 
-from data.backends.session import Row, Session
-from data.backends.statement import Statement, insertion
-from data.games import Kind
+from data.backends.session import Session
+from data.backends.statement import Statement, insertion, values_of
+from data.columns import ID, Choice, Moment, metadata
+from data.games import Kind, games
 from data.messages import Topic, Urgency
-from data.tables.duels import duels
-from data.tables.games import games
-from data.times import moment, stored
 
 DUEL_MESSAGE = Topic("duel", Urgency.TURN)
 LAPSES = "lapses"
@@ -29,7 +44,7 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Duel:
-    """A player who deletes their data leaves None for their ID and name. So does the opponent of an open challenge."""
+    """A side's ID and name are None if the player deleted their data, or if the challenge is open to anyone."""
 
     id: int
     server_id: int | None
@@ -52,7 +67,7 @@ class Duel:
         return self.challenger_opened if user_id == self.challenger_id else self.opponent_opened
 
     def rival_of(self, user_id: int) -> tuple[int | None, str | None]:
-        """The ID and name of a player's other side."""
+        """The ID and name of this player's opponent."""
         if user_id == self.challenger_id:
             return self.opponent_id, self.opponent_name
         return self.challenger_id, self.challenger_name
@@ -67,10 +82,31 @@ class Rivalry:
     losses: int
 
 
+duels = Table(
+    "duels",
+    metadata,
+    Column("id", ID, primary_key=True, autoincrement=False),
+    Column("server_id", ID),
+    Column("channel_id", ID, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("challenger_id", ID),
+    Column("challenger_name", Text),
+    Column("opponent_id", ID),
+    Column("opponent_name", Text),
+    Column("stage", Choice(Stage), nullable=False),
+    Column("expires_at", Moment, nullable=False),
+    Column("challenger_opened", Boolean, nullable=False, server_default=false()),
+    Column("opponent_opened", Boolean, nullable=False, server_default=false()),
+    Index("duels_by_challenger", "challenger_id"),
+    Index("duels_by_opponent", "opponent_id"),
+    Index("duels_by_stage", "stage", "expires_at"),
+    info={"players": {"challenger_id": "challenger_name", "opponent_id": "opponent_name"}},
+)
+
 _d = duels.c
 _IS_DUEL = _d.id == bindparam("duel_id")
 _USER = bindparam("user_id", type_=BigInteger)
-_GET = Statement(select(duels).where(_IS_DUEL))
+_GET = Statement(select(duels).where(_IS_DUEL), into=Duel)
 _ADD = insertion(duels, wakes=LAPSES)
 # Updates, so that a duel which a player's deletion has just removed stays removed.
 _CLOSE = Statement(update(duels).where(_IS_DUEL).values(stage=bindparam("stage")))
@@ -78,16 +114,16 @@ _ACCEPT = Statement(
     update(duels)
     .where(_IS_DUEL)
     .values({name: bindparam(name) for name in ("opponent_id", "opponent_name", "expires_at")})
-    .values(stage=Stage.ACCEPTED.value)
+    .values(stage=Stage.ACCEPTED)
 )
 _INVOLVES = or_(_d.challenger_id == _USER, _d.opponent_id == _USER)
 _REMOVE_UNSHARED = Statement(
     delete(duels)
-    .where(_INVOLVES, or_(_d.stage != Stage.ACCEPTED.value, _d.challenger_id.is_(None), _d.opponent_id.is_(None)))
+    .where(_INVOLVES, or_(_d.stage != Stage.ACCEPTED, _d.challenger_id.is_(None), _d.opponent_id.is_(None)))
     .returning(_d.id)
 )
 _GOING = exists().where(games.c.duel_id == _d.id, games.c.result.is_(None))
-_UNDECIDED = Statement(select(duels).where(_INVOLVES, or_(_d.stage == Stage.OPEN.value, _GOING)))
+_UNDECIDED = Statement(select(duels).where(_INVOLVES, or_(_d.stage == Stage.OPEN, _GOING)), into=Duel)
 _SET_OPENED = Statement(
     update(duels)
     .where(_d.id == select(games.c.duel_id).where(games.c.id == bindparam("game_id")).scalar_subquery())
@@ -97,12 +133,12 @@ _SET_OPENED = Statement(
     )
 )
 _REMOVE_GAME = Statement(delete(games).where(games.c.id == bindparam("game_id")))
-_OPEN = select(duels).where(_d.stage == Stage.OPEN.value)
-_OPEN_WITH = Statement(_OPEN.where(_INVOLVES))
-_NEXT_TO_LAPSE = Statement(_OPEN.order_by(_d.expires_at).limit(1))
+_OPEN = select(duels).where(_d.stage == Stage.OPEN)
+_OPEN_WITH = Statement(_OPEN.where(_INVOLVES), into=Duel)
+_NEXT_TO_LAPSE = Statement(_OPEN.order_by(_d.expires_at).limit(1), into=Duel)
 
 
-def _rivalries() -> Statement:
+def _rivalries() -> Statement[Rivalry]:
     own, other = games.alias("own"), games.alias("other")
     lead = func.coalesce(own.c.score, -1) - func.coalesce(other.c.score, -1)
     name = case((_d.challenger_id == other.c.user_id, _d.challenger_name), else_=_d.opponent_name)
@@ -112,42 +148,33 @@ def _rivalries() -> Statement:
     return Statement(
         select(other.c.user_id, func.max(name).label("name"), *counts)
         .select_from(own.join(duels, _d.id == own.c.duel_id).join(other, other.c.duel_id == own.c.duel_id))
-        .where(own.c.user_id == _USER, own.c.kind == Kind.DUEL.value, own.c.ended_at.is_not(None))
+        .where(own.c.user_id == _USER, own.c.kind == Kind.DUEL, own.c.ended_at.is_not(None))
         .where(other.c.user_id != own.c.user_id, other.c.result.is_not(None))
         .where(or_(anyone, (other.c.user_id == bindparam("rival_id")) & (own.c.place_id == bindparam("place_id"))))
         .group_by(other.c.user_id)
         .order_by(func.count().desc(), other.c.user_id)
-        .limit(5)
+        .limit(5),
+        into=Rivalry,
     )
 
 
 RIVALRIES = _rivalries()
 
 
-def duel_of(row: Row) -> Duel:
-    values = row._asdict()
-    values["stage"] = Stage(values["stage"])
-    values["expires_at"] = moment(values["expires_at"])
-    for name in ("challenger_opened", "opponent_opened"):
-        values[name] = bool(values[name])
-    return Duel(**values)
-
-
 async def get(session: Session, duel_id: int) -> Duel | None:
-    row = await session.first(_GET, duel_id=duel_id)
-    return None if row is None else duel_of(row)
+    return await session.first(_GET, duel_id=duel_id)
 
 
 async def add(session: Session, duel: Duel) -> None:
-    await session.run(_ADD, **asdict(duel) | {"stage": duel.stage.value, "expires_at": stored(duel.expires_at)})
+    await session.run(_ADD, **values_of(duel))
 
 
 async def close(session: Session, duel_id: int, stage: Stage) -> None:
-    await session.run(_CLOSE, duel_id=duel_id, stage=stage.value)
+    await session.run(_CLOSE, duel_id=duel_id, stage=stage)
 
 
 async def accept(session: Session, duel_id: int, user_id: int, name: str, deadline: datetime) -> None:
-    await session.run(_ACCEPT, duel_id=duel_id, opponent_id=user_id, opponent_name=name, expires_at=stored(deadline))
+    await session.run(_ACCEPT, duel_id=duel_id, opponent_id=user_id, opponent_name=name, expires_at=deadline)
 
 
 async def set_opened(session: Session, game_id: int, user_id: int) -> None:
@@ -160,26 +187,24 @@ async def remove_game(session: Session, game_id: int) -> None:
 
 
 async def remove_unshared(session: Session, user_id: int) -> list[int]:
-    """Remove a player's duels, but for accepted ones that the other player still has. Returns their IDs."""
+    """Remove a player's duels, except accepted ones that the other player still has. Returns their IDs."""
     return [row.id for row in await session.run(_REMOVE_UNSHARED, user_id=user_id)]
 
 
 async def undecided(session: Session, user_id: int) -> list[Duel]:
     """A player's unanswered challenges, and their duels in which either side has yet to finish."""
-    return [duel_of(row) for row in await session.run(_UNDECIDED, user_id=user_id)]
+    return list(await session.run(_UNDECIDED, user_id=user_id))
 
 
 async def open_with(session: Session, user_id: int) -> list[Duel]:
     """The unanswered challenges from and to a player."""
-    return [duel_of(row) for row in await session.run(_OPEN_WITH, user_id=user_id)]
+    return list(await session.run(_OPEN_WITH, user_id=user_id))
 
 
 async def next_to_lapse(session: Session) -> Duel | None:
-    row = await session.first(_NEXT_TO_LAPSE)
-    return None if row is None else duel_of(row)
+    return await session.first(_NEXT_TO_LAPSE)
 
 
 async def rivalries(session: Session, user_id: int, rival_id: int | None = None, place_id: int = 0) -> list[Rivalry]:
     """A player's records against their most frequent opponents, or against one opponent in one place."""
-    rows = await session.run(RIVALRIES, user_id=user_id, rival_id=rival_id, place_id=place_id)
-    return [Rivalry(**row._asdict()) for row in rows]
+    return list(await session.run(RIVALRIES, user_id=user_id, rival_id=rival_id, place_id=place_id))

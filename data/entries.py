@@ -4,16 +4,14 @@ from datetime import datetime
 
 from sqlalchemy import BigInteger, bindparam, case, delete, false, func, or_, select, update
 
+from data import ranking_tables as tables
 from data import seasons, servers, totals
 from data.backends.session import Row, Session
 from data.backends.statement import Statement, for_dialect, insertion
-from data.games import Result
+from data.games import Result, games
 from data.periods import Period, Span, today
+from data.ranking_tables import entries, members, past_zones
 from data.servers import Server
-from data.tables import rankings as tables
-from data.tables.games import games
-from data.tables.rankings import entries, members, past_zones
-from data.times import moment, stored
 
 PLAYED_OUT = func.coalesce(or_(*(games.c.result == result.value for result in Result if result.played_out)), false())
 
@@ -83,11 +81,11 @@ _HIDING = Statement(select(members.c.server_id).where(_OWN, members.c.hidden))
 
 
 async def _day_begun(session: Session, server_id: int, game: Row) -> int:
-    """The server's date when a game began, but none that a later change of zone has put in the future."""
+    """The server's day when a game began, capped at the day on which it ended in the server's present zone."""
     server = await servers.get(session, server_id)
     then: Server = await session.first(_ZONE_THEN, server_id=server_id, at=game.started_at) or server
-    begun = max(then.least_day, today(moment(game.started_at), then.zone))
-    return min(begun, max(server.least_day, today(moment(game.ended_at or game.started_at), server.zone)))
+    begun = max(then.least_day, today(game.started_at, then.zone))
+    return min(begun, max(server.least_day, today(game.ended_at or game.started_at, server.zone)))
 
 
 async def _count(session: Session, game_id: int, server_id: int, entry: Row) -> None:
@@ -97,13 +95,13 @@ async def _count(session: Session, game_id: int, server_id: int, entry: Row) -> 
 
 
 async def enter(session: Session, game_id: int, server_id: int, closes_at: datetime | None = None) -> bool:
-    """In a transaction, make a stored game count in a server, finished or not. False if it did already."""
+    """In a transaction, make a stored game count in a server, finished or not. False if it already counted."""
     game = await session.first(_GAME, game=game_id, server_id=server_id)
     if game is None:
         return False
     day = await _day_begun(session, server_id, game) if game.day is None else game.day
     entry = game._asdict() | {"counts_on": day, "month": Span.around(Period.MONTH, day).number, "streak": 0}
-    if not await session.run(_ENTER, game_id=game_id, server_id=server_id, closes_at=stored(closes_at), **entry):
+    if not await session.run(_ENTER, game_id=game_id, server_id=server_id, closes_at=closes_at, **entry):
         return False
     if game.ended_at is not None:
         await _count(session, game_id, server_id, game)
@@ -119,18 +117,18 @@ async def copy_result(session: Session, game_id: int) -> None:
 
 async def closes(session: Session, game_id: int) -> dict[int, datetime | None]:
     """The servers in which a game is entered, each with the time by which it must end."""
-    return {row.server_id: moment(row.closes_at) for row in await session.run(_CLOSES, game=game_id)}
+    return {row.server_id: row.closes_at for row in await session.run(_CLOSES, game=game_id)}
 
 
 async def postpone(session: Session, server_id: int, day: int, now: datetime, until: datetime) -> None:
     """Give those who can still finish a daily here until a later time."""
-    await session.run(_POSTPONE, server=server_id, of_day=day, now=stored(now), until=stored(until))
+    await session.run(_POSTPONE, server=server_id, of_day=day, now=now, until=until)
 
 
 async def last_close(session: Session, server_id: int, days: range) -> datetime | None:
     """The latest time by which any unfinished daily of these days must end to count here."""
-    close: int | None = await session.value(_LAST_CLOSE, server_id=server_id, first=days[0], last=days[-1])
-    return moment(close)
+    close: datetime | None = await session.value(_LAST_CLOSE, server_id=server_id, first=days[0], last=days[-1])
+    return close
 
 
 async def latest_day(session: Session, server_id: int) -> int | None:

@@ -1,10 +1,17 @@
 """Single values that belong to the whole bot."""
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Column, Table, Text, bindparam, select
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion
-from data.tables.facts import facts
+from data.columns import metadata
+
+facts = Table(
+    "facts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
 
 _GET = Statement(select(facts.c.value).where(facts.c.name == bindparam("name")))
 _PUT = insertion(facts, update=["value"])

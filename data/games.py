@@ -5,12 +5,11 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import and_, bindparam, select, text, update
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text, and_, bindparam, select, text, update
 
-from data.backends.session import Row, Session
-from data.backends.statement import Statement, insertion
-from data.tables.games import games, seats
-from data.times import moment, stored
+from data.backends.session import Session
+from data.backends.statement import Statement, insertion, values_of
+from data.columns import ID, Cards, Cells, Choice, Moment, metadata, partial_index
 from engine import Card, Cell, Game, Outcome
 
 EXPIRIES = "expiries"
@@ -42,7 +41,7 @@ class Result(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """What tells a game from others of its kind."""
+    """The details that name a game on screen: a duel's rival, a daily's day or a race's round."""
 
     rival: str | None = None
     day: int | None = None
@@ -85,70 +84,70 @@ class Shown:
     casual_id: int | None = None
 
 
-def record_of(row: Row) -> GameRecord:
-    """Read a row that starts with the columns of `games`."""
-    return GameRecord(
-        id=row.id,
-        user_id=row.user_id,
-        place_id=row.place_id,
-        server_id=row.server_id,
-        kind=Kind(row.kind),
-        code=row.code,
-        deck=tuple(map(Card.parse, row.deck.split())),
-        moves=tuple(map(Cell.parse, row.moves.split())),
-        revision=row.revision,
-        private=bool(row.private),
-        started_at=moment(row.started_at),
-        ended_at=moment(row.ended_at),
-        result=Result(row.result) if row.result else None,
-        score=row.score,
-        day=row.day,
-        expires_at=moment(row.expires_at),
-        duel_id=row.duel_id,
-    )
+games = Table(
+    "games",
+    metadata,
+    Column("id", ID, primary_key=True, autoincrement=False),
+    Column("user_id", ID, nullable=False),
+    Column("place_id", ID, nullable=False),
+    Column("server_id", ID),
+    Column("kind", Choice(Kind), nullable=False),
+    Column("code", Text, nullable=False),
+    Column("deck", Cards, nullable=False),
+    Column("moves", Cells, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("private", Boolean, nullable=False),
+    Column("started_at", Moment, nullable=False),
+    Column("ended_at", Moment),
+    Column("result", Choice(Result)),
+    Column("score", Integer),
+    Column("day", Integer),
+    Column("expires_at", Moment),
+    Column("duel_id", ID),
+    partial_index(
+        "games_casual",
+        "user_id",
+        "place_id",
+        "kind",
+        where="result IS NULL AND kind IN ('free', 'practice')",
+        unique=True,
+    ),
+    partial_index("games_going_by_code", "code", where="result IS NULL"),
+    partial_index("games_one_attempt", "user_id", "day", where="day IS NOT NULL", unique=True),
+    partial_index("games_expiring", "expires_at", where="result IS NULL AND expires_at IS NOT NULL"),
+    partial_index("games_by_duel", "duel_id", "user_id", where="duel_id IS NOT NULL", unique=True),
+    Index("games_by_player", "user_id", "ended_at", "kind", "score"),
+)
 
-
-def _progress(record: GameRecord) -> dict[str, object]:
-    return {
-        "moves": " ".join(map(str, record.moves)),
-        "revision": record.revision,
-        "ended_at": stored(record.ended_at),
-        "result": record.result and record.result.value,
-        "score": record.score,
-    }
-
-
-def row_of(record: GameRecord) -> dict[str, object]:
-    return _progress(record) | {
-        "id": record.id,
-        "user_id": record.user_id,
-        "place_id": record.place_id,
-        "server_id": record.server_id,
-        "kind": record.kind.value,
-        "code": record.code,
-        "deck": " ".join(map(str, record.deck)),
-        "private": record.private,
-        "started_at": stored(record.started_at),
-        "day": record.day,
-        "expires_at": stored(record.expires_at),
-        "duel_id": record.duel_id,
-    }
-
+# The game that a player was last shown in a place, and the last of them that was free or practice.
+seats = Table(
+    "seats",
+    metadata,
+    Column("user_id", ID, primary_key=True),
+    Column("place_id", ID, primary_key=True),
+    Column("game_id", ID, ForeignKey("games.id", ondelete="CASCADE"), nullable=False),
+    Column("casual_id", ID),
+    Index("seats_by_game", "game_id"),
+)
 
 _IS_GAME = games.c.id == bindparam("game_id")
 _AT_SEAT = and_(seats.c.user_id == bindparam("user_id"), seats.c.place_id == bindparam("place_id"))
 _AS_SEEN = and_(_IS_GAME, games.c.revision == bindparam("seen"))
 
 _ADD, _ADD_EXPIRING = insertion(games), insertion(games, wakes=EXPIRIES)
-_GET = Statement(select(games).where(_IS_GAME))
-_GET_SEATED = Statement(select(games, seats.c.game_id).outerjoin(seats, _AT_SEAT).where(_IS_GAME))
+_GET = Statement(select(games).where(_IS_GAME), into=GameRecord)
+_GET_SEATED = Statement(
+    select(games, seats.c.game_id).outerjoin(seats, _AT_SEAT).where(_IS_GAME),
+    into=lambda game_id, **game: (GameRecord(**game), game_id == game["id"]),
+)
 _CASUAL = Statement(
     select(games).where(
         games.c.user_id == bindparam("user_id"),
         games.c.place_id == bindparam("place_id"),
         # Spelt out as in the index, which SQLite would not pick for bound values.
         text("result IS NULL AND kind IN ('free', 'practice')"),
-    )
+    ),
+    into=GameRecord,
 )
 _GOING_ON = Statement(
     select(games.c.code).where(
@@ -158,10 +157,16 @@ _GOING_ON = Statement(
     )
 )
 _ANY = Statement(select(games.c.id).where(games.c.user_id == bindparam("user_id")).limit(1))
-_ATTEMPT = Statement(select(games).where(games.c.user_id == bindparam("user_id"), games.c.day == bindparam("day")))
-_OF_DUEL = Statement(select(games).where(games.c.duel_id == bindparam("duel_id")))
+_ATTEMPT = Statement(
+    select(games).where(games.c.user_id == bindparam("user_id"), games.c.day == bindparam("day")), into=GameRecord
+)
+_OF_DUEL = Statement(select(games).where(games.c.duel_id == bindparam("duel_id")), into=GameRecord)
 _EXPIRING = Statement(
-    select(games).where(games.c.result.is_(None), games.c.expires_at.is_not(None)).order_by(games.c.expires_at).limit(1)
+    select(games)
+    .where(games.c.result.is_(None), games.c.expires_at.is_not(None))
+    .order_by(games.c.expires_at)
+    .limit(1),
+    into=GameRecord,
 )
 _MOVED = ("moves", "revision")
 _MOVE, _END = (
@@ -173,30 +178,27 @@ _MOVE, _END = (
 )
 _SET_PRIVATE = Statement(update(games).where(_IS_GAME).values(private=bindparam("private")))
 _SET_DEADLINE = Statement(update(games).where(_IS_GAME).values(expires_at=bindparam("expires_at")), wakes=EXPIRIES)
-_SHOWN = Statement(select(seats.c.game_id, seats.c.casual_id).where(_AT_SEAT))
+_SHOWN = Statement(select(seats.c.game_id, seats.c.casual_id).where(_AT_SEAT), into=Shown)
 _SEAT = insertion(seats, update=["game_id"])
 _SEAT_CASUAL = insertion(seats, update=["game_id", "casual_id"])
 
 
 async def add(session: Session, record: GameRecord) -> None:
-    await session.run(_ADD_EXPIRING if record.expires_at else _ADD, **row_of(record))
+    await session.run(_ADD_EXPIRING if record.expires_at else _ADD, **values_of(record))
 
 
 async def get(session: Session, game_id: int) -> GameRecord | None:
-    row = await session.first(_GET, game_id=game_id)
-    return None if row is None else record_of(row)
+    return await session.first(_GET, game_id=game_id)
 
 
 async def get_seated(session: Session, game_id: int, user_id: int, place_id: int) -> tuple[GameRecord, bool] | None:
     """A game, and whether it is the one that the player was last shown in the place."""
-    row = await session.first(_GET_SEATED, game_id=game_id, user_id=user_id, place_id=place_id)
-    return None if row is None else (record_of(row), row.game_id == game_id)
+    return await session.first(_GET_SEATED, game_id=game_id, user_id=user_id, place_id=place_id)
 
 
 async def casual(session: Session, user_id: int, place_id: int) -> dict[Kind, GameRecord]:
     """The free game and the practice game that a player has going in a place."""
-    records = map(record_of, await session.run(_CASUAL, user_id=user_id, place_id=place_id))
-    return {record.kind: record for record in records}
+    return {record.kind: record for record in await session.run(_CASUAL, user_id=user_id, place_id=place_id)}
 
 
 async def has_any(session: Session, user_id: int) -> bool:
@@ -204,33 +206,31 @@ async def has_any(session: Session, user_id: int) -> bool:
 
 
 async def attempt(session: Session, user_id: int, day: int) -> GameRecord | None:
-    """A player's one game of a daily."""
-    row = await session.first(_ATTEMPT, user_id=user_id, day=day)
-    return None if row is None else record_of(row)
+    """The player's game of this daily, if they have opened it."""
+    return await session.first(_ATTEMPT, user_id=user_id, day=day)
 
 
 async def of_duel(session: Session, duel_id: int) -> list[GameRecord]:
-    return [record_of(row) for row in await session.run(_OF_DUEL, duel_id=duel_id)]
+    return list(await session.run(_OF_DUEL, duel_id=duel_id))
 
 
 async def next_to_expire(session: Session) -> GameRecord | None:
-    row = await session.first(_EXPIRING)
-    return None if row is None else record_of(row)
+    return await session.first(_EXPIRING)
 
 
 async def codes_in_play(session: Session, kind: Kind, codes: Collection[str]) -> set[str]:
-    """Those of the codes on which a game of this kind is going."""
-    return {row.code for row in await session.run(_GOING_ON, kind=kind.value, codes=list(codes))}
+    """The given deal codes that an unfinished game of this kind uses."""
+    return {row.code for row in await session.run(_GOING_ON, kind=kind, codes=list(codes))}
 
 
 async def save(session: Session, record: GameRecord) -> GameRecord | None:
-    """Store a game's next revision. None, with nothing changed, if another write got there first."""
+    """Store a game's next revision and return it. Returns None, and changes nothing, if another write came first."""
     statement = _END if record.result else _MOVE
-    row = await session.first(statement, game_id=record.id, seen=record.revision - 1, **_progress(record))
+    row = await session.first(statement, game_id=record.id, seen=record.revision - 1, **values_of(record))
     if row is None:
         return None
     # The player may have made it private since it was read.
-    return record if record.private == row.private else replace(record, private=bool(row.private))
+    return record if record.private == row.private else replace(record, private=row.private)
 
 
 async def set_private(session: Session, game_id: int, private: bool) -> None:
@@ -238,11 +238,11 @@ async def set_private(session: Session, game_id: int, private: bool) -> None:
 
 
 async def set_deadline(session: Session, game_id: int, expires_at: datetime) -> None:
-    await session.run(_SET_DEADLINE, game_id=game_id, expires_at=stored(expires_at))
+    await session.run(_SET_DEADLINE, game_id=game_id, expires_at=expires_at)
 
 
 async def shown(session: Session, user_id: int, place_id: int) -> Shown:
-    return Shown(*(await session.first(_SHOWN, user_id=user_id, place_id=place_id) or ()))
+    return await session.first(_SHOWN, user_id=user_id, place_id=place_id) or Shown()
 
 
 async def seat(session: Session, record: GameRecord, place_id: int, *, casual: bool) -> None:

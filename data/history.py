@@ -12,34 +12,33 @@ from data import zone_changes
 from data.backends.session import Session
 from data.backends.statement import Statement
 from data.entries import PLAYED_OUT
-from data.games import GameRecord, Kind, record_of
-from data.tables.games import games
-from data.tables.rankings import entries
+from data.games import GameRecord, Kind, games
+from data.ranking_tables import entries
 
 CHARTED = 30
 UNRANKED = Kind.PRACTICE
-"""A test holds this to the modes, which this layer cannot ask."""
+"""The one kind of game that is not ranked. A test checks that the bot's modes agree."""
 
 
 def is_ranked(table: Table) -> ColumnElement[bool]:
-    return table.c.kind != UNRANKED.value
+    return table.c.kind != UNRANKED
 
 
 @dataclass(frozen=True, slots=True)
 class Figures:
-    """Over finished ranked games. A score of None is a loss."""
+    """A player's statistics over their finished ranked games."""
 
     games: int = 0
     wins: int = 0
     points: int = 0
     best: int | None = None
     latest: tuple[int | None, ...] = ()
-    """Oldest first."""
+    """The latest scores, oldest first. None is a loss."""
 
 
 @dataclass(frozen=True, slots=True)
 class Days:
-    """The dailies that a player finished, by how."""
+    """The days of the dailies that a player finished, split by whether they were played to the end."""
 
     played_out: frozenset[int] = frozenset()
     given_up: frozenset[int] = frozenset()
@@ -60,7 +59,7 @@ def _compile_listed(element: _Listed, compiler: SQLCompiler, **options: Any) -> 
 
 
 class _Scope:
-    """The same questions of a player's games, or of their entries in one server."""
+    """The queries for a player's statistics, over all their games or over their entries in one server."""
 
     def __init__(self, table: Table, played_out: ColumnElement[Any], *conditions: ColumnElement[bool]) -> None:
         c = table.c
@@ -93,9 +92,10 @@ _NEWEST = (
     .offset(bindparam("skip"))
     .subquery()
 )
-FINISHED = Statement(select(games).join(_NEWEST, _NEWEST.c.id == games.c.id).order_by(*_NEWEST_FIRST))
+FINISHED = Statement(select(games).join(_NEWEST, _NEWEST.c.id == games.c.id).order_by(*_NEWEST_FIRST), into=GameRecord)
 UNFINISHED = Statement(
-    select(games).where(_OWN, games.c.ended_at.is_(None), games.c.expires_at.is_not(None)).order_by(games.c.expires_at)
+    select(games).where(_OWN, games.c.ended_at.is_(None), games.c.expires_at.is_not(None)).order_by(games.c.expires_at),
+    into=GameRecord,
 )
 
 
@@ -116,10 +116,10 @@ async def days(session: Session, user_id: int, server_id: int | None = None) -> 
 
 
 async def finished(session: Session, user_id: int, skip: int, count: int) -> list[GameRecord]:
-    """Newest first."""
-    return [record_of(row) for row in await session.run(FINISHED, user_id=user_id, skip=skip, count=count)]
+    """A page of a player's finished games, newest first."""
+    return list(await session.run(FINISHED, user_id=user_id, skip=skip, count=count))
 
 
 async def unfinished(session: Session, user_id: int) -> list[GameRecord]:
     """The dailies and duels that a player has going, the most urgent first."""
-    return [record_of(row) for row in await session.run(UNFINISHED, user_id=user_id)]
+    return list(await session.run(UNFINISHED, user_id=user_id))

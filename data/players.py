@@ -1,12 +1,12 @@
 """Each player's settings, which hold everywhere."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Boolean, Column, Table, Text, bindparam, false, select
 
 from data.backends.session import Session
-from data.backends.statement import Statement, insertion
-from data.tables.players import players
+from data.backends.statement import Statement, insertion, values_of
+from data.columns import ID, metadata
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,24 +22,26 @@ class Preferences:
 
 DEFAULTS = Preferences()
 
-_GET = Statement(select(players).where(players.c.user_id == bindparam("user_id")))
+players = Table(
+    "players",
+    metadata,
+    Column("user_id", ID, primary_key=True, autoincrement=False),
+    Column("theme", Text, nullable=False),
+    Column("text_only", Boolean, nullable=False),
+    Column("preview", Boolean, nullable=False),
+    Column("memory_aid", Boolean, nullable=False),
+    Column("private", Boolean, nullable=False),
+    Column("language", Text),
+    Column("named_buttons", Boolean, nullable=False, server_default=false()),
+)
+
+_GET = Statement(select(players).where(players.c.user_id == bindparam("user_id")), into=Preferences)
 _PUT = insertion(players, update=players.columns.keys()[1:])
 
 
 async def get(session: Session, user_id: int) -> Preferences:
-    row = await session.first(_GET, user_id=user_id)
-    if row is None:
-        return DEFAULTS
-    return Preferences(
-        theme=row.theme,
-        text_only=bool(row.text_only),
-        preview=bool(row.preview),
-        memory_aid=bool(row.memory_aid),
-        private=bool(row.private),
-        language=row.language,
-        named_buttons=bool(row.named_buttons),
-    )
+    return await session.first(_GET, user_id=user_id) or DEFAULTS
 
 
 async def put(session: Session, user_id: int, preferences: Preferences) -> None:
-    await session.run(_PUT, user_id=user_id, **asdict(preferences))
+    await session.run(_PUT, user_id=user_id, **values_of(preferences))

@@ -8,13 +8,25 @@ each column with an ID to the column with that player's name, or None. Erasing b
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Column, Table, bindparam, delete, or_, select, update
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Select,
+    Table,
+    Text,
+    bindparam,
+    delete,
+    or_,
+    select,
+    type_coerce,
+    update,
+)
 
 from data.backends.session import Row, Session
 from data.backends.statement import Statement
-from data.tables import metadata
-from data.tables.games import games
-from data.times import moment
+from data.columns import Moment, Parsed
+from data.games import games
+from data.schema import metadata
 
 _PAGE = 200
 _USER = bindparam("user_id", type_=BigInteger)
@@ -22,7 +34,7 @@ _TABLES = metadata.sorted_tables
 
 
 def _game_column(table: Table) -> Column[int] | None:
-    """The column that names the game which each row belongs to, and goes with."""
+    """The column with the ID of the game that owns each row, if the table's rows belong to games."""
     if table is games:
         return games.c.id
     return next((key.parent for key in table.foreign_keys if key.references(games) and not key.parent.nullable), None)
@@ -32,20 +44,25 @@ def _player_columns(table: Table) -> list[Column[int]]:
     return [table.c[name] for name in ("user_id", *table.info.get("players", ())) if name in table.c]
 
 
+def _select(table: Table) -> Select[*tuple[Any, ...]]:
+    """Select whole rows, with decks and moves left as the text that is stored."""
+    return select(*(type_coerce(c, Text).label(c.name) if isinstance(c.type, Parsed) else c for c in table.c))
+
+
 _OWN_GAMES = Statement(select(games.c.id).where(games.c.user_id == _USER).order_by(games.c.ended_at))
 _BY_GAME = {
-    table: Statement(select(table).where(column.in_(bindparam("game_ids", expanding=True))))
+    table: Statement(_select(table).where(column.in_(bindparam("game_ids", expanding=True))))
     for table in _TABLES
     if (column := _game_column(table)) is not None
 }
 _BY_PLAYER = {
-    table: Statement(select(table).where(or_(*(column == _USER for column in _player_columns(table)))))
+    table: Statement(_select(table).where(or_(*(column == _USER for column in _player_columns(table)))))
     for table in _TABLES
     if _player_columns(table) and table not in _BY_GAME
 }
 ABOUT_A_PLAYER = [*_BY_GAME, *_BY_PLAYER]
 
-# What a deletion keeps on purpose is no sign of data.
+# A deletion keeps some rows of these two tables on purpose, so they do not count as the player's data.
 _ANY = [
     Statement(select(table.c.user_id).where(table.c.user_id == _USER).limit(1))
     for table in (games, *_BY_PLAYER)
@@ -61,27 +78,24 @@ _ERASURES = [
 ]
 
 
-def _readable(table: Table, name: str, value: Any) -> Any:
+def _readable(column: Column[Any], value: Any) -> Any:
     if value is None:
         return None
-    if name.endswith("_at"):
-        return moment(value).isoformat()
-    if name == "id" or name.endswith("_id"):
-        # Text, because JSON readers round numbers this large.
-        return str(value)
-    return bool(value) if isinstance(table.c[name].type, Boolean) else value
+    if isinstance(column.type, Moment):
+        return value.isoformat()
+    # IDs become text, because JSON readers round numbers this large.
+    return str(value) if column.name == "id" or column.name.endswith("_id") else value
 
 
 def readable(table_name: str, row: Row) -> dict[str, Any]:
     """A row with values that JSON can hold."""
-    table = metadata.tables[table_name]
-    return {name: _readable(table, name, value) for name, value in row._asdict().items()}
+    return {c.name: _readable(c, value) for c, value in zip(metadata.tables[table_name].c, row, strict=True)}
 
 
 async def pages(session: Session, user_id: int) -> AsyncIterator[tuple[str, Sequence[Row]]]:
     """Every row about a player, a table's name and some of its rows at a time.
 
-    Every table has a page, be it empty. Sealed deals are still in it.
+    Every table gives at least one page, which may be empty. The caller must remove sealed deals.
     """
     game_ids = [row.id for row in await session.run(_OWN_GAMES, user_id=user_id)]
     for table, statement in _BY_GAME.items():

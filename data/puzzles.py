@@ -1,16 +1,16 @@
 """Stored puzzles. A player has one row: their level, their latest puzzle and their moves in it."""
 
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import Boolean, Column, Integer, Table, bindparam, select, update
 
 from data.backends.session import Session
-from data.backends.statement import Statement, insertion
-from data.tables.puzzles import puzzles
+from data.backends.statement import Statement, insertion, values_of
+from data.columns import ID, Cards, Cells, Parsed, metadata
 from engine import Board, Card, Cell, Pile
 
-Cells = tuple[Cell, ...]
+Line = tuple[Cell, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,15 +32,15 @@ class PuzzleRecord:
     board: Board
     """The piles before the first move."""
     cards: tuple[Card, ...]
-    solutions: tuple[Cells, ...]
-    moves: Cells = ()
+    solutions: tuple[Line, ...]
+    moves: Line = ()
     missed: bool = False
-    """Whether it has counted as a miss. After that, nothing in it counts."""
+    """Whether the puzzle has been counted as a miss. Later moves in it do not change the player's progress."""
     guided: bool = False
     """Whether the player asked for the answer."""
 
     @property
-    def solution(self) -> Cells | None:
+    def solution(self) -> Line | None:
         """The rest of a winning line from after the moves, or None if the last of them was a miss."""
         made = len(self.moves)
         return next((line[made:] for line in self.solutions if line[:made] == self.moves), None)
@@ -50,10 +50,44 @@ class PuzzleRecord:
         return bool(self.solution)
 
 
+def _read_board(text: str) -> Board:
+    """Read piles such as `B3:9S:1:up`: the cell, the top card, the height and the side."""
+    piles = (word.split(":") for word in text.split())
+    return Board({Cell.parse(at): Pile(Card.parse(top), int(height), side == "up") for at, top, height, side in piles})
+
+
+def _write_board(board: Board) -> str:
+    return " ".join(f"{cell}:{top}:{height}:{'up' if up else 'down'}" for cell, (top, height, up) in board.items())
+
+
+def _record(level: int, best_level: int, run: int, solved: int, puzzle_id: int, **rest: Any) -> PuzzleRecord:
+    return PuzzleRecord(progress=Progress(level, best_level, run, solved), id=puzzle_id, **rest)
+
+
+_Lines = Parsed(lambda text: tuple(map(Cells.read, text.split(","))), lambda lines: ",".join(map(Cells.write, lines)))
+
+puzzles = Table(
+    "puzzles",
+    metadata,
+    Column("user_id", ID, primary_key=True, autoincrement=False),
+    Column("level", Integer, nullable=False),
+    Column("best_level", Integer, nullable=False),
+    Column("run", Integer, nullable=False),
+    Column("solved", Integer, nullable=False),
+    Column("puzzle_id", ID, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("board", Parsed(_read_board, _write_board), nullable=False),
+    Column("cards", Cards, nullable=False),
+    Column("solutions", _Lines, nullable=False),
+    Column("moves", Cells, nullable=False),
+    Column("missed", Boolean, nullable=False),
+    Column("guided", Boolean, nullable=False),
+)
+
 _PLAYERS = puzzles.c.user_id == bindparam("player")
 _CHANGING = ("level", "best_level", "run", "solved", "revision", "moves", "missed", "guided")
 
-_GET = Statement(select(puzzles).where(_PLAYERS))
+_GET = Statement(select(puzzles).where(_PLAYERS), into=_record)
 _PUT = insertion(puzzles, update=puzzles.columns.keys()[1:])
 _SAVE = Statement(
     update(puzzles)
@@ -63,64 +97,22 @@ _SAVE = Statement(
 )
 
 
-def _words(items: Iterable[object]) -> str:
-    return " ".join(map(str, items))
-
-
-def _cells(text: str) -> Cells:
-    return tuple(map(Cell.parse, text.split()))
-
-
-def _board(text: str) -> Board:
-    """Read piles such as `B3:9S:1:up`: the cell, the top card, the height and the side."""
-    piles = (word.split(":") for word in text.split())
-    return Board({Cell.parse(at): Pile(Card.parse(top), int(height), side == "up") for at, top, height, side in piles})
-
-
-def _changing(record: PuzzleRecord) -> dict[str, object]:
-    state = {"revision": record.revision, "missed": record.missed, "guided": record.guided}
-    return asdict(record.progress) | state | {"moves": _words(record.moves)}
-
-
 async def get(session: Session, user_id: int) -> PuzzleRecord | None:
-    row = await session.first(_GET, player=user_id)
-    if row is None:
-        return None
-    return PuzzleRecord(
-        user_id=user_id,
-        progress=Progress(row.level, row.best_level, row.run, row.solved),
-        id=row.puzzle_id,
-        revision=row.revision,
-        board=_board(row.board),
-        cards=tuple(map(Card.parse, row.cards.split())),
-        solutions=tuple(map(_cells, row.solutions.split(","))),
-        moves=_cells(row.moves),
-        missed=bool(row.missed),
-        guided=bool(row.guided),
-    )
+    return await session.first(_GET, player=user_id)
 
 
 async def progress(session: Session, user_id: int) -> Progress | None:
-    """None for someone who has never opened a puzzle."""
+    """A player's progress, or None if they have never opened a puzzle."""
     record = await get(session, user_id)
     return record.progress if record else None
 
 
 async def put(session: Session, record: PuzzleRecord) -> None:
     """Store a new puzzle in place of the player's last."""
-    piles = (f"{cell}:{top}:{height}:{'up' if up else 'down'}" for cell, (top, height, up) in record.board.items())
-    await session.run(
-        _PUT,
-        user_id=record.user_id,
-        puzzle_id=record.id,
-        board=_words(piles),
-        cards=_words(record.cards),
-        solutions=",".join(map(_words, record.solutions)),
-        **_changing(record),
-    )
+    await session.run(_PUT, puzzle_id=record.id, **values_of(record), **values_of(record.progress))
 
 
 async def save(session: Session, record: PuzzleRecord) -> bool:
     """Store a puzzle's next revision, unless the puzzle changed since it was read."""
     seen = {"player": record.user_id, "puzzle": record.id, "seen": record.revision - 1}
-    return bool(await session.run(_SAVE, **seen, **_changing(record)))
+    return bool(await session.run(_SAVE, **seen, **values_of(record), **values_of(record.progress)))

@@ -1,19 +1,31 @@
 """Races. A racer's result of a round is their game, which is stored when they tap Play."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from sqlalchemy import BigInteger, and_, bindparam, delete, func, select
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    Table,
+    Text,
+    and_,
+    bindparam,
+    delete,
+    func,
+    select,
+)
 
-from data.backends.session import Row, Session
-from data.backends.statement import Statement, insertion
-from data.games import GameRecord, Result, record_of
+from data.backends.session import Session
+from data.backends.statement import Statement, insertion, values_of
+from data.columns import EPOCH, ID, Choice, Moment, game_key, metadata, partial_index
+from data.games import GameRecord, Result, games
 from data.messages import Key, Topic, Urgency
-from data.tables.games import games
-from data.tables.races import race_games, race_rounds, racers, races
-from data.times import moment, stored
 
 RACE_MESSAGE = Topic("race", Urgency.TURN, timedelta(seconds=2))
 DEADLINES = "race deadlines"
@@ -34,19 +46,19 @@ class Race:
     server_id: int | None
     channel_id: int
     parent_id: int | None
-    """The channel of the thread that it is in."""
+    """The parent channel, if the race is in a thread."""
     language: str
     maker_id: int | None
-    """When the maker of an open race deletes their data, the racer who joined next."""
+    """Who made the race. If they delete their data while it is open, the racer who joined next takes over."""
     rounds: int
     minutes: int
     stage: Stage = Stage.LOBBY
     round: int = 0
-    """The latest to have opened."""
+    """The number of the latest round that has opened, or 0 in the lobby."""
     part: int = 0
-    """Which of its public messages is the newest."""
+    """The number of the race's newest public message."""
     can_post: bool
-    """Whether the bot could post in the channel by itself, when it last had an interaction to tell by."""
+    """Whether the bot had permission to post in the channel at the latest interaction."""
     made_at: datetime
     due_at: datetime | None
     """When the lobby lapses or the round's time is up. None once the race has ended."""
@@ -67,9 +79,9 @@ class Round:
     code: str = field(repr=False)
     closed_at: datetime | None = None
     part: int | None = None
-    """The public message that stayed behind with its result."""
+    """The number of the public message that shows this round's result."""
     spent: str = ""
-    """While it is open: a mark for each racer who saw the deal and then deleted their data."""
+    """While the round is open, a mark for each racer who saw the deal and then deleted their data."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +90,7 @@ class Racer:
     user_id: int
     name: str
     joined_in: int
-    """A round's number, or 0 for the lobby."""
+    """The round during which the racer joined, or 0 for the lobby."""
     joined_at: datetime
 
 
@@ -93,26 +105,82 @@ class Run:
     score: int | None
     moves: int
     time: timedelta
-    """From Play to the game's end. Nothing while it is going."""
+    """The time from Play to the game's end, or zero while the game is unfinished."""
 
 
 @dataclass(frozen=True, slots=True)
 class Lane:
-    """Where a game belongs."""
+    """The race and the round that a game belongs to."""
 
     race_id: int
     round: int
     rounds: int
 
 
+races = Table(
+    "races",
+    metadata,
+    Column("id", ID, primary_key=True, autoincrement=False),
+    Column("server_id", ID),
+    Column("channel_id", ID, nullable=False),
+    Column("parent_id", ID),
+    Column("language", Text, nullable=False),
+    Column("maker_id", ID),
+    Column("rounds", Integer, nullable=False),
+    Column("minutes", Integer, nullable=False),
+    Column("stage", Choice(Stage), nullable=False),
+    Column("round", Integer, nullable=False),
+    Column("part", Integer, nullable=False),
+    Column("can_post", Boolean, nullable=False),
+    Column("made_at", Moment, nullable=False),
+    Column("due_at", Moment),
+    Index("races_by_maker", "maker_id"),
+    partial_index("races_open_by_channel", "channel_id", where="due_at IS NOT NULL"),
+    partial_index("races_due", "due_at", where="due_at IS NOT NULL"),
+    info={"players": {"maker_id": None}},
+)
+
+race_rounds = Table(
+    "race_rounds",
+    metadata,
+    Column("race_id", ID, ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("code", Text, nullable=False),
+    Column("closed_at", Moment),
+    Column("part", Integer),
+    Column("spent", Text, nullable=False),
+    partial_index("race_rounds_open", "code", where="closed_at IS NULL"),
+)
+
+racers = Table(
+    "racers",
+    metadata,
+    Column("race_id", ID, ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
+    Column("user_id", ID, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("joined_in", Integer, nullable=False),
+    Column("joined_at", Moment, nullable=False),
+    Index("racers_by_player", "user_id"),
+)
+
+race_games = Table(
+    "race_games",
+    metadata,
+    game_key(),
+    Column("race_id", ID, ForeignKey("races.id", ondelete="CASCADE"), nullable=False),
+    Column("round", Integer, nullable=False),
+    Column("user_id", ID, nullable=False),
+    Index("race_games_one_each", "race_id", "round", "user_id", unique=True),
+)
+
 _RACE, _USER = bindparam("race_id", type_=BigInteger), bindparam("user_id", type_=BigInteger)
 _OPEN = select(races).where(races.c.due_at.is_not(None))
-_GET = Statement(select(races).where(races.c.id == _RACE))
+_GET = Statement(select(races).where(races.c.id == _RACE), into=Race)
 _PUT = insertion(races, update=races.columns.keys()[1:], wakes=DEADLINES)
-_NEXT_DUE = Statement(_OPEN.where(races.c.due_at > bindparam("after")).order_by(races.c.due_at).limit(1))
-_OPEN_IN = Statement(_OPEN.where(races.c.channel_id == bindparam("channel_id")))
-_OPEN_BY = Statement(_OPEN.where(races.c.maker_id == _USER))
-_OPEN_WITH = Statement(_OPEN.join(racers, racers.c.race_id == races.c.id).where(racers.c.user_id == _USER))
+_NEXT_DUE = Statement(_OPEN.where(races.c.due_at > bindparam("after")).order_by(races.c.due_at).limit(1), into=Race)
+_OPEN_IN = Statement(_OPEN.where(races.c.channel_id == bindparam("channel_id")), into=Race)
+_OPEN_BY = Statement(_OPEN.where(races.c.maker_id == _USER), into=Race)
+_OPEN_WITH = Statement(_OPEN.join(racers, racers.c.race_id == races.c.id).where(racers.c.user_id == _USER), into=Race)
 _LATEST_WITH = Statement(
     select(races.c.id)
     .join(racers, racers.c.race_id == races.c.id)
@@ -122,7 +190,9 @@ _LATEST_WITH = Statement(
 )
 
 _PUT_ROUND = insertion(race_rounds, update=["closed_at", "part", "spent"])
-_ROUNDS = Statement(select(race_rounds).where(race_rounds.c.race_id == _RACE).order_by(race_rounds.c.number))
+_ROUNDS = Statement(
+    select(race_rounds).where(race_rounds.c.race_id == _RACE).order_by(race_rounds.c.number), into=Round
+)
 _OPEN_CODES = Statement(
     select(race_rounds.c.code).where(
         race_rounds.c.code.in_(bindparam("codes", expanding=True)), race_rounds.c.closed_at.is_(None)
@@ -134,15 +204,17 @@ _ADD_RACER = insertion(racers)
 _HAS_RACER = Statement(select(racers.c.user_id).where(_IS_RACER))
 _COUNT_RACERS = Statement(select(func.count()).where(racers.c.race_id == _RACE))
 _REMOVE_RACER = Statement(delete(racers).where(_IS_RACER))
-_RACERS = Statement(select(racers).where(racers.c.race_id == _RACE).order_by(racers.c.joined_at, racers.c.user_id))
+_RACERS = Statement(
+    select(racers).where(racers.c.race_id == _RACE).order_by(racers.c.joined_at, racers.c.user_id), into=Racer
+)
 
 _PLAYED = race_games.join(games, games.c.id == race_games.c.game_id)
 _OF_ROUND = (
     select(games).select_from(_PLAYED).where(race_games.c.race_id == _RACE, race_games.c.round == bindparam("n"))
 )
 _ADD_GAME = insertion(race_games)
-_GAME_OF = Statement(_OF_ROUND.where(race_games.c.user_id == _USER))
-_GOING = Statement(_OF_ROUND.where(games.c.result.is_(None)))
+_GAME_OF = Statement(_OF_ROUND.where(race_games.c.user_id == _USER), into=GameRecord)
+_GOING = Statement(_OF_ROUND.where(games.c.result.is_(None)), into=GameRecord)
 _RUNS = Statement(
     select(race_games, games.c.result, games.c.score, games.c.moves, games.c.started_at, games.c.ended_at)
     .select_from(_PLAYED)
@@ -151,43 +223,36 @@ _RUNS = Statement(
 _LANE = Statement(
     select(race_games.c.race_id, race_games.c.round, races.c.rounds)
     .join(races, races.c.id == race_games.c.race_id)
-    .where(race_games.c.game_id == bindparam("game_id"))
+    .where(race_games.c.game_id == bindparam("game_id")),
+    into=Lane,
 )
 
 
-def _race(row: Row) -> Race:
-    read = {"stage": Stage(row.stage), "can_post": bool(row.can_post)}
-    return Race(**row._asdict() | read | {"made_at": moment(row.made_at), "due_at": moment(row.due_at)})
-
-
 async def get(session: Session, race_id: int) -> Race | None:
-    row = await session.first(_GET, race_id=race_id)
-    return None if row is None else _race(row)
+    return await session.first(_GET, race_id=race_id)
 
 
 async def put(session: Session, race: Race) -> None:
-    """Only under the race's lock, as every column is written."""
-    times = {"made_at": stored(race.made_at), "due_at": stored(race.due_at)}
-    await session.run(_PUT, **asdict(race) | times | {"stage": race.stage.value})
+    """Store a race. Hold the race's lock, because every column is overwritten."""
+    await session.run(_PUT, **values_of(race))
 
 
 async def next_due(session: Session, after: datetime | None = None) -> Race | None:
-    row = await session.first(_NEXT_DUE, after=stored(after) or 0)
-    return None if row is None else _race(row)
+    return await session.first(_NEXT_DUE, after=after or EPOCH)
 
 
 async def open_in(session: Session, channel_id: int) -> list[Race]:
-    """Newest first."""
-    found = map(_race, await session.run(_OPEN_IN, channel_id=channel_id))
+    """The open races of a channel, newest first."""
+    found = await session.run(_OPEN_IN, channel_id=channel_id)
     return sorted(found, key=lambda race: race.made_at, reverse=True)
 
 
 async def open_by(session: Session, maker_id: int) -> list[Race]:
-    return [_race(row) for row in await session.run(_OPEN_BY, user_id=maker_id)]
+    return list(await session.run(_OPEN_BY, user_id=maker_id))
 
 
 async def open_with(session: Session, user_id: int) -> list[Race]:
-    return [_race(row) for row in await session.run(_OPEN_WITH, user_id=user_id)]
+    return list(await session.run(_OPEN_WITH, user_id=user_id))
 
 
 async def latest_with(session: Session, server_id: int, user_id: int, count: int) -> list[int]:
@@ -196,21 +261,20 @@ async def latest_with(session: Session, server_id: int, user_id: int, count: int
 
 
 async def put_round(session: Session, round_: Round) -> None:
-    await session.run(_PUT_ROUND, **asdict(round_) | {"closed_at": stored(round_.closed_at)})
+    await session.run(_PUT_ROUND, **values_of(round_))
 
 
 async def rounds(session: Session, race_id: int) -> list[Round]:
-    rows = await session.run(_ROUNDS, race_id=race_id)
-    return [Round(**row._asdict() | {"closed_at": moment(row.closed_at)}) for row in rows]
+    return list(await session.run(_ROUNDS, race_id=race_id))
 
 
 async def open_codes(session: Session, codes: Collection[str]) -> set[str]:
-    """Those of the codes that are the deal of an open round."""
+    """The given deal codes that an open round uses."""
     return {row.code for row in await session.run(_OPEN_CODES, codes=list(codes))}
 
 
 async def add_racer(session: Session, racer: Racer) -> None:
-    await session.run(_ADD_RACER, **asdict(racer) | {"joined_at": stored(racer.joined_at)})
+    await session.run(_ADD_RACER, **values_of(racer))
 
 
 async def has_racer(session: Session, race_id: int, user_id: int) -> bool:
@@ -226,9 +290,8 @@ async def remove_racer(session: Session, race_id: int, user_id: int) -> None:
 
 
 async def racers_of(session: Session, race_id: int) -> list[Racer]:
-    """In the order in which they joined."""
-    rows = await session.run(_RACERS, race_id=race_id)
-    return [Racer(row.race_id, row.user_id, row.name, row.joined_in, moment(row.joined_at)) for row in rows]
+    """A race's racers, in the order in which they joined."""
+    return list(await session.run(_RACERS, race_id=race_id))
 
 
 async def add_game(session: Session, race: Race, record: GameRecord) -> None:
@@ -238,13 +301,12 @@ async def add_game(session: Session, race: Race, record: GameRecord) -> None:
 
 async def game_of(session: Session, race: Race, user_id: int) -> GameRecord | None:
     """A racer's game of the latest round."""
-    row = await session.first(_GAME_OF, race_id=race.id, n=race.round, user_id=user_id)
-    return None if row is None else record_of(row)
+    return await session.first(_GAME_OF, race_id=race.id, n=race.round, user_id=user_id)
 
 
 async def going(session: Session, race: Race) -> list[GameRecord]:
     """The unfinished games of the latest round."""
-    return [record_of(row) for row in await session.run(_GOING, race_id=race.id, n=race.round)]
+    return list(await session.run(_GOING, race_id=race.id, n=race.round))
 
 
 async def runs(session: Session, race_id: int) -> list[Run]:
@@ -253,15 +315,14 @@ async def runs(session: Session, race_id: int) -> list[Run]:
             game_id=row.game_id,
             user_id=row.user_id,
             round=row.round,
-            result=Result(row.result) if row.result else None,
+            result=row.result,
             score=row.score,
-            moves=len(row.moves.split()),
-            time=timedelta(milliseconds=max(0, (row.ended_at or 0) - row.started_at)),
+            moves=len(row.moves),
+            time=max(timedelta(), (row.ended_at or row.started_at) - row.started_at),
         )
         for row in await session.run(_RUNS, race_id=race_id)
     ]
 
 
 async def lane_of(session: Session, game_id: int) -> Lane | None:
-    row = await session.first(_LANE, game_id=game_id)
-    return None if row is None else Lane(row.race_id, row.round, row.rounds)
+    return await session.first(_LANE, game_id=game_id)

@@ -23,10 +23,10 @@ from sqlalchemy import (
 from data import zone_changes
 from data.backends.session import Session
 from data.backends.statement import Statement
+from data.columns import Moment
 from data.games import Kind
 from data.periods import Period, Span, date_of
-from data.tables.rankings import entries, members, short_days, totals
-from data.times import stored
+from data.ranking_tables import entries, members, short_days, totals
 from data.totals import full_day_before
 
 FORM_GAMES = 10
@@ -44,7 +44,7 @@ class Standing:
     position: int
     """Counts from 1 down the list."""
     place: int
-    """Shared by ties."""
+    """The rank, which tied players share."""
     user_id: int
     name: str | None
     points: int
@@ -61,7 +61,7 @@ class Page:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Viewpoint:
-    """Whose view, and which part of the list."""
+    """Who is looking at a ranking, and which page of it they want."""
 
     user_id: int = 0
     skip: int = 0
@@ -133,13 +133,13 @@ def _paged(merits_query: Merits) -> Statement:
 
 def _form() -> Merits:
     months = _t.number.between(bindparam("first_month", type_=Integer), bindparam("last_month", type_=Integer))
-    active = select(_t.user_id).where(_t.server_id == _SERVER, _t.period == Period.MONTH.value, months)
+    active = select(_t.user_id).where(_t.server_id == _SERVER, _t.period == Period.MONTH, months)
     players = active.distinct().subquery("active")
     # A player has one free game at a time in a server, so they end in the order in which they began.
     latest = (
         select(_e.score)
-        .where(_HERE, _e.user_id == players.c.user_id, _e.day.is_(None), _e.kind == Kind.FREE.value)
-        .where(_e.ended_at >= bindparam("since", type_=BigInteger), _e.counts_on + 0 >= _FIRST)
+        .where(_HERE, _e.user_id == players.c.user_id, _e.day.is_(None), _e.kind == Kind.FREE)
+        .where(_e.ended_at >= bindparam("since", type_=Moment), _e.counts_on + 0 >= _FIRST)
         .order_by(_e.ended_at.desc())
         .limit(FORM_GAMES)
         .correlate(players)
@@ -155,7 +155,7 @@ def _form() -> Merits:
 
 
 def _streaks() -> Merits:
-    """The streak that a player had on the first day, and each day since, unless they gave a later one up."""
+    """Each player's streak on the first day plus the days played since. Giving up a later daily ends it."""
     later = entries.alias("later").c
     given_up = exists(later.day).where(
         and_(later.server_id == _SERVER, later.user_id == _e.user_id, later.day > _e.day, later.day <= _LAST),
@@ -170,7 +170,7 @@ def _streaks() -> Merits:
 
 
 def _server_streak() -> Statement:
-    """Goes back in leaps: all the days of any one player's own streak were played."""
+    """Counts the server's streak backwards. It skips a player's whole streak at once, as all those days were played."""
 
     def leap(day: ColumnElement[int]) -> ColumnElement[int]:
         # A player's streak passes over a short day that another may have played, so a leap stops short of one.
@@ -228,28 +228,28 @@ async def _page(session: Session, ranking: Statement, server_id: int, view: View
 
 
 async def daily(session: Session, server_id: int, span: Span, view: Viewpoint) -> Page:
-    """By the sum of daily scores, and then by wins."""
+    """Rank players by the sum of daily scores, and then by wins."""
     ranking = DAILY_ON_DAY if span.period is Period.TODAY else DAILY_IN_SPAN
-    return await _page(session, ranking, server_id, view, period=span.period.value, number=span.number)
+    return await _page(session, ranking, server_id, view, period=span.period, number=span.number)
 
 
 async def best(session: Session, server_id: int, span: Span, view: Viewpoint) -> Page:
-    """By the highest score in a game of any kind."""
+    """Rank players by their highest score in a game of any kind."""
     ranking = BEST_ON_DAY if span.period is Period.TODAY else BEST_IN_SPAN
-    return await _page(session, ranking, server_id, view, period=span.period.value, number=span.number)
+    return await _page(session, ranking, server_id, view, period=span.period, number=span.number)
 
 
 async def form(session: Session, server_id: int, days: range, view: Viewpoint) -> Page:
-    """By the sum of the latest free games that began on these days."""
+    """Rank players by the sum of their latest free games that began on these days."""
     # It only bounds the search: a day begins in no zone before the UTC midnight that starts the day before.
     since = datetime.combine(date_of(days[0] - 1), time(), UTC)
     first, last = (Span.around(Period.MONTH, day).number for day in (days[0], days[-1]))
-    values = {"first_day": days[0], "since": stored(since), "first_month": first, "last_month": last}
+    values = {"first_day": days[0], "since": since, "first_month": first, "last_month": last}
     return await _page(session, FORM, server_id, view, **values)
 
 
 async def streaks(session: Session, server_id: int, open_days: range, view: Viewpoint) -> Page:
-    """By dailies played out in a row. A day that has not closed yet, or was cut short, may be missing from the row."""
+    """Rank players by dailies played out in a row. Missing a day that is still open or was cut short breaks nothing."""
     first = full_day_before(open_days[0], await zone_changes.short_in_server(session, server_id))
     return await _page(session, STREAKS, server_id, view, first_day=first, last_day=open_days[-1])
 
@@ -259,9 +259,9 @@ async def spread(session: Session, server_id: int, day: int) -> dict[int | None,
 
 
 async def of_day(session: Session, server_id: int, day: int, now: datetime, top: int) -> Day:
-    """The first `top` of those who have finished, and of those who are still playing."""
+    """A daily's results in a server, with at most `top` finished players and `top` who are still playing."""
     page = await daily(session, server_id, Span(Period.TODAY, day), Viewpoint(count=top))
-    rows = await session.run(_PLAYING, server_id=server_id, number=day, now=stored(now), count=max(top, 1))
+    rows = await session.run(_PLAYING, server_id=server_id, number=day, now=now, count=max(top, 1))
     playing = [Player(row.user_id, row.name) for row in rows[:top]]
     return Day(page, playing, rows[0].players if rows else 0, await spread(session, server_id, day))
 

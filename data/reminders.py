@@ -1,16 +1,15 @@
 """Each player's reminder of the daily, and when it is next looked at."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import Column, Integer, Table, Text, bindparam, func, select
 
-from data.backends.session import Row, Session
-from data.backends.statement import Statement, insertion
-from data.tables.games import games
-from data.tables.reminders import reminders
-from data.times import moment, stored
+from data.backends.session import Session
+from data.backends.statement import Statement, insertion, values_of
+from data.columns import ID, Choice, Moment, metadata, partial_index
+from data.games import games
 
 SOURCE = "reminders"
 
@@ -27,54 +26,65 @@ class Reminder:
     user_id: int
     zone: str
     hour: int | None = None
-    """By the clock in `zone`. None while it is off."""
+    """The hour to send at, by the clock in `zone`. None while the reminder is off."""
     language: str
-    """As last seen, because Discord tells a player's language only in an interaction."""
+    """The player's language when last seen, because Discord tells a player's language only in an interaction."""
     server_id: int | None = None
-    """The server whose date it goes by. With none, that is UTC's."""
+    """The server whose date decides which daily is meant. If None, the date in UTC does."""
     channel_id: int | None = None
-    """Where in that server it was asked for."""
+    """The channel in which the player asked for the reminder."""
     direct_id: int | None = None
     """The channel of the DM, so that it is opened only once."""
     due_at: datetime | None = None
     sent_day: int | None = None
-    """The daily of the last one sent."""
+    """The daily that the latest reminder was about."""
     ignored: int = 0
-    """How many have been sent since the player was last known to have played."""
+    """How many reminders have been sent since the player was last known to have played."""
     stopped: Stopped | None = None
 
 
+reminders = Table(
+    "reminders",
+    metadata,
+    Column("user_id", ID, primary_key=True, autoincrement=False),
+    Column("zone", Text, nullable=False),
+    Column("hour", Integer),
+    Column("language", Text, nullable=False),
+    Column("server_id", ID),
+    Column("channel_id", ID),
+    Column("direct_id", ID),
+    Column("due_at", Moment),
+    Column("sent_day", Integer),
+    Column("ignored", Integer, nullable=False),
+    Column("stopped", Choice(Stopped)),
+    partial_index("reminders_due", "due_at", where="due_at IS NOT NULL"),
+)
+
 _r = reminders.c
-_GET = Statement(select(reminders).where(_r.user_id == bindparam("user_id")))
+_GET = Statement(select(reminders).where(_r.user_id == bindparam("user_id")), into=Reminder)
 _PUT = insertion(reminders, update=reminders.columns.keys()[1:], wakes=SOURCE)
 _ON = select(reminders).where(_r.due_at.is_not(None)).limit(1)
-_SOONEST, _FURTHEST = Statement(_ON.order_by(_r.due_at)), Statement(_ON.order_by(_r.due_at.desc()))
+_SOONEST = Statement(_ON.order_by(_r.due_at), into=Reminder)
+_FURTHEST = Statement(_ON.order_by(_r.due_at.desc()), into=Reminder)
 _LATEST_DAILY = Statement(
     select(func.max(games.c.day)).where(games.c.user_id == bindparam("user_id"), games.c.day.is_not(None))
 )
 
 
-def _reminder(row: Row | None) -> Reminder | None:
-    if row is None:
-        return None
-    return Reminder(**row._asdict() | {"due_at": moment(row.due_at), "stopped": row.stopped and Stopped(row.stopped)})
-
-
 async def get(session: Session, user_id: int) -> Reminder | None:
-    return _reminder(await session.first(_GET, user_id=user_id))
+    return await session.first(_GET, user_id=user_id)
 
 
 async def put(session: Session, reminder: Reminder) -> None:
-    converted = {"due_at": stored(reminder.due_at), "stopped": reminder.stopped and reminder.stopped.value}
-    await session.run(_PUT, **asdict(reminder) | converted)
+    await session.run(_PUT, **values_of(reminder))
 
 
 async def soonest(session: Session) -> Reminder | None:
-    return _reminder(await session.first(_SOONEST))
+    return await session.first(_SOONEST)
 
 
 async def furthest(session: Session) -> Reminder | None:
-    return _reminder(await session.first(_FURTHEST))
+    return await session.first(_FURTHEST)
 
 
 async def latest_daily(session: Session, user_id: int) -> int:

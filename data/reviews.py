@@ -3,16 +3,14 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, bindparam, delete, func, select, update
+from sqlalchemy import BigInteger, Column, Index, Integer, Table, Text, bindparam, delete, func, select, update
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion
-from data.games import GameRecord, record_of
+from data.columns import Moment, game_key, metadata
+from data.games import GameRecord, games
 from data.history import is_ranked
-from data.tables.games import games
-from data.tables.rankings import entries
-from data.tables.reviews import accuracies, review_backlog, reviews
-from data.times import moment, stored
+from data.ranking_tables import entries
 
 BACKLOG = "background reviews"
 """The name of the source of timers."""
@@ -21,9 +19,32 @@ BACKLOG = "background reviews"
 class Accuracy(NamedTuple):
     accuracy: int
     moves: int
-    """In the whole game."""
+    """The number of moves in the whole game."""
     weights: str
 
+
+reviews = Table("reviews", metadata, game_key(), Column("review", Text, nullable=False))
+
+# Figures worked out from each review, so that a list of games need not read whole reviews.
+accuracies = Table(
+    "accuracies",
+    metadata,
+    game_key(),
+    Column("accuracy", Integer, nullable=False),
+    Column("moves", Integer, nullable=False),
+    Column("weights", Text, nullable=False),
+)
+
+review_backlog = Table(
+    "review_backlog",
+    metadata,
+    game_key(),
+    Column("queued_at", Moment, nullable=False),
+    # Later than `queued_at` while a process works on it, so that no other does.
+    Column("free_at", Moment, nullable=False),
+    Index("review_backlog_by_age", "queued_at"),
+    Index("review_backlog_by_claim", "free_at"),
+)
 
 _GAME = bindparam("game_id", type_=BigInteger)
 _GET = Statement(select(reviews.c.review).where(reviews.c.game_id == _GAME))
@@ -56,7 +77,8 @@ _LATEST_RANKED = (
 _ACCURACIES = Statement(
     select(accuracies)
     .join(_LATEST_RANKED, _LATEST_RANKED.c.id == accuracies.c.game_id)
-    .order_by(_LATEST_RANKED.c.ended_at)
+    .order_by(_LATEST_RANKED.c.ended_at),
+    into=Accuracy,
 )
 _LATEST_ENTRIES = (
     select(entries.c.game_id)
@@ -73,7 +95,8 @@ _IN_SERVER = Statement(
     select(games, accuracies.c.accuracy)
     .join(_LATEST_ENTRIES, _LATEST_ENTRIES.c.game_id == games.c.id)
     .outerjoin(accuracies, accuracies.c.game_id == games.c.id)
-    .order_by(games.c.ended_at.desc())
+    .order_by(games.c.ended_at.desc()),
+    into=lambda accuracy, **game: (GameRecord(**game), accuracy),
 )
 
 
@@ -93,7 +116,7 @@ async def add(session: Session, game_id: int, review: str, accuracy: Accuracy | 
 async def enqueue(session: Session, record: GameRecord, now: datetime | None = None) -> None:
     """Put a finished game in the backlog, as of its end or of `now`. One without moves has nothing to review."""
     if record.moves:
-        at = stored(now or record.ended_at)
+        at = now or record.ended_at
         await session.run(_ENQUEUE, game_id=record.id, queued_at=at, free_at=at)
 
 
@@ -102,31 +125,29 @@ async def dequeue(session: Session, game_id: int) -> None:
 
 
 async def next_free(session: Session) -> datetime | None:
-    at: int | None = await session.value(_NEXT_FREE)
-    return moment(at)
+    at: datetime | None = await session.value(_NEXT_FREE)
+    return at
 
 
 async def claim_newest(session: Session, oldest: datetime, now: datetime, until: datetime) -> int | None:
     """Drop the games from before `oldest`, and keep other processes off the newest free one. Returns its ID."""
-    await session.run(_DROP_OLD, oldest=stored(oldest))
-    game_id = await session.value(_NEWEST_FREE, oldest=stored(oldest), now=stored(now))
-    claimed: int | None = game_id and await session.value(_CLAIM, game=game_id, now=stored(now), until=stored(until))
+    await session.run(_DROP_OLD, oldest=oldest)
+    game_id = await session.value(_NEWEST_FREE, oldest=oldest, now=now)
+    claimed: int | None = game_id and await session.value(_CLAIM, game=game_id, now=now, until=until)
     return claimed
 
 
 async def release(session: Session, game_id: int, now: datetime) -> None:
-    await session.run(_RELEASE, game=game_id, until=stored(now))
+    await session.run(_RELEASE, game=game_id, until=now)
 
 
 async def latest_accuracies(session: Session, user_id: int, games_back: int) -> list[Accuracy]:
-    """Of those among a player's latest ranked games that have one, oldest first."""
-    rows = await session.run(_ACCURACIES, user_id=user_id, count=games_back)
-    return [Accuracy(row.accuracy, row.moves, row.weights) for row in rows]
+    """The accuracies of a player's latest ranked games, oldest first. Games without one are left out."""
+    return list(await session.run(_ACCURACIES, user_id=user_id, count=games_back))
 
 
 async def latest_in_server(
     session: Session, server_id: int, user_id: int, count: int
 ) -> list[tuple[GameRecord, int | None]]:
     """A player's finished games that count in a server, newest first, each with its accuracy if it has one."""
-    rows = await session.run(_IN_SERVER, server_id=server_id, user_id=user_id, count=count)
-    return [(record_of(row), row.accuracy) for row in rows]
+    return list(await session.run(_IN_SERVER, server_id=server_id, user_id=user_id, count=count))

@@ -6,23 +6,22 @@ from datetime import datetime
 from sqlalchemy import BigInteger, ColumnElement, bindparam, func, select
 
 from data.backends.session import Session
-from data.backends.statement import Statement, insertion
-from data.tables.rankings import seasons
-from data.times import moment, stored
+from data.backends.statement import Statement, insertion, values_of
+from data.ranking_tables import seasons
 
 
 @dataclass(frozen=True, slots=True)
 class Season:
     number: int
     started_at: datetime
-    """Games that begin from here on are in it."""
+    """Games other than dailies belong to the season if they begin at or after this time."""
     first_day: int
-    """So are the dailies from this one on."""
+    """The season's first daily."""
 
 
 _HERE = seasons.c.server_id == bindparam("server_id", type_=BigInteger)
 _ADD = insertion(seasons)
-_ALL = Statement(select(seasons).where(_HERE).order_by(seasons.c.number))
+_ALL = Statement(select(seasons).where(_HERE).order_by(seasons.c.number), into=Season)
 
 
 def latest_where(begun: ColumnElement[bool]) -> ColumnElement[int]:
@@ -32,19 +31,12 @@ def latest_where(begun: ColumnElement[bool]) -> ColumnElement[int]:
 
 
 async def add(session: Session, server_id: int, season: Season) -> None:
-    await session.run(
-        _ADD,
-        server_id=server_id,
-        number=season.number,
-        started_at=stored(season.started_at),
-        first_day=season.first_day,
-    )
+    await session.run(_ADD, server_id=server_id, **values_of(season))
 
 
 async def of_server(session: Session, server_id: int) -> dict[int, Season]:
-    """By number, oldest first. The earliest season has no start, and so is not among them."""
-    rows = await session.run(_ALL, server_id=server_id)
-    return {row.number: Season(row.number, moment(row.started_at), row.first_day) for row in rows}
+    """A server's seasons by number, oldest first. The first season has no stored start, and is left out."""
+    return {season.number: season for season in await session.run(_ALL, server_id=server_id)}
 
 
 async def get(session: Session, server_id: int, number: int) -> Season | None:

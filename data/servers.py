@@ -1,15 +1,14 @@
 """Each server's settings."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import Boolean, Column, Integer, Table, Text, bindparam, select, true, update
 
-from data.backends.session import Row, Session
-from data.backends.statement import Statement, insertion
-from data.tables.servers import servers
-from data.times import moment, stored
+from data.backends.session import Session
+from data.backends.statement import Statement, insertion, values_of
+from data.columns import EPOCH, ID, Choice, Moment, Words, metadata
 
 
 class PostFault(StrEnum):
@@ -29,11 +28,11 @@ class Server:
     id: int
     zone: str = "UTC"
     language: str | None = None
-    """An admin's choice."""
+    """The language that an admin chose, if any."""
     locale: str | None = None
     """The server's language on Discord, as last seen."""
     public_channels: tuple[int, ...] = ()
-    """Empty allows them all."""
+    """The channels in which boards may be public. If empty, every channel is allowed."""
     post_channel_id: int | None = None
     post_minute: int = 9 * 60
     """Minutes after the server's midnight, by its wall clock."""
@@ -52,48 +51,53 @@ class Server:
     role_fault: RoleFault | None = None
 
 
-RESUMED = moment(0)
+RESUMED = EPOCH
 
-_TIMES = ("post_due_at", "season_started_at")
+
+servers = Table(
+    "servers",
+    metadata,
+    Column("id", ID, primary_key=True, autoincrement=False),
+    Column("zone", Text, nullable=False),
+    Column("language", Text),
+    Column("locale", Text),
+    Column("public_channels", Words(int), nullable=False),
+    Column("post_channel_id", ID),
+    Column("post_minute", Integer, nullable=False),
+    Column("post_due_at", Moment),
+    Column("posted_day", Integer),
+    Column("post_fault", Choice(PostFault)),
+    Column("season", Integer, nullable=False),
+    Column("season_started_at", Moment),
+    Column("least_day", Integer, nullable=False, server_default="0"),
+    Column("shows_table", Boolean, nullable=False, server_default=true()),
+    Column("ping_role_id", ID),
+    Column("champion_role_id", ID),
+    Column("role_fault", Choice(RoleFault)),
+)
+
 _s = servers.c
-_GET = Statement(select(servers).where(_s.id == bindparam("id")))
+_GET = Statement(select(servers).where(_s.id == bindparam("id")), into=Server)
 _PUT = insertion(servers, update=servers.columns.keys()[1:])
 _RESUME_POST = Statement(
     update(servers)
     .where(_s.id == bindparam("server"), _s.post_due_at.is_(None), _s.post_channel_id.is_not(None), _s.shows_table)
-    .where(_s.post_fault.is_distinct_from(PostFault.CHANNEL_GONE.value))
-    .values(post_due_at=stored(RESUMED))
+    .where(_s.post_fault.is_distinct_from(PostFault.CHANNEL_GONE))
+    .values(post_due_at=RESUMED)
     .returning(_s.id)
 )
 
 
-def _server(row: Row) -> Server:
-    values = row._asdict()
-    values["public_channels"] = tuple(map(int, values["public_channels"].split()))
-    values["post_fault"] = values["post_fault"] and PostFault(values["post_fault"])
-    values["role_fault"] = values["role_fault"] and RoleFault(values["role_fault"])
-    values["shows_table"] = bool(values["shows_table"])
-    for name in _TIMES:
-        values[name] = moment(values[name])
-    return Server(**values)
-
-
 async def get(session: Session, server_id: int | None) -> Server:
-    """The defaults, for a DM or a server that has set nothing."""
-    row = await session.first(_GET, id=server_id) if server_id else None
-    return Server(server_id or 0) if row is None else _server(row)
+    """A server's settings. A DM, or a server that has set nothing, gets the defaults."""
+    found = await session.first(_GET, id=server_id) if server_id else None
+    return found or Server(server_id or 0)
 
 
 async def put(session: Session, server: Server) -> None:
-    converted = {
-        "public_channels": " ".join(map(str, server.public_channels)),
-        "post_fault": server.post_fault and server.post_fault.value,
-        "role_fault": server.role_fault and server.role_fault.value,
-        **{name: stored(getattr(server, name)) for name in _TIMES},
-    }
-    await session.run(_PUT, **asdict(server) | converted)
+    await session.run(_PUT, **values_of(server))
 
 
 async def resume_post(session: Session, server_id: int) -> bool:
-    """Whether the daily post was paused. It is one statement, and so needs no lock."""
+    """Resume a paused daily post, and return whether it was paused. This is one statement, so it needs no lock."""
     return bool(await session.run(_RESUME_POST, server=server_id))

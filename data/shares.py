@@ -4,12 +4,11 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import and_, bindparam, delete, select, update
+from sqlalchemy import Boolean, Column, ForeignKey, Table, and_, bindparam, delete, select, update
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion
-from data.tables.shares import shares
-from data.times import moment, stored
+from data.columns import ID, Choice, Moment, metadata
 
 
 class Shared(StrEnum):
@@ -29,29 +28,38 @@ class Posting(NamedTuple):
     """Whether Discord has taken the message."""
 
 
+shares = Table(
+    "shares",
+    metadata,
+    Column("game_id", ID, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
+    Column("what", Choice(Shared), primary_key=True),
+    Column("channel_id", ID, primary_key=True),
+    Column("posted_at", Moment, nullable=False),
+    Column("confirmed", Boolean, nullable=False),
+)
+
 _IS_SHARE = and_(*(shares.c[name] == bindparam(f"of_{name}") for name in Share._fields))
-_GET = Statement(select(shares).where(_IS_SHARE))
+_GET = Statement(select(shares).where(_IS_SHARE), into=Posting)
 _BEGIN = insertion(shares, update=["posted_at"])
 _CONFIRM = Statement(update(shares).where(_IS_SHARE).values(confirmed=True))
 _REMOVE = Statement(delete(shares).where(_IS_SHARE))
 
 
-def _row(share: Share, prefix: str = "of_") -> dict[str, object]:
-    return {prefix + name: value for name, value in (share._asdict() | {"what": share.what.value}).items()}
+def _key(share: Share) -> dict[str, object]:
+    return {f"of_{name}": value for name, value in share._asdict().items()}
 
 
 async def get(session: Session, share: Share) -> Posting | None:
-    row = await session.first(_GET, **_row(share))
-    return None if row is None else Posting(moment(row.posted_at), bool(row.confirmed))
+    return await session.first(_GET, **_key(share))
 
 
 async def begin(session: Session, share: Share, now: datetime) -> None:
-    await session.run(_BEGIN, **_row(share, ""), posted_at=stored(now), confirmed=False)
+    await session.run(_BEGIN, **share._asdict(), posted_at=now, confirmed=False)
 
 
 async def confirm(session: Session, share: Share) -> None:
-    await session.run(_CONFIRM, **_row(share))
+    await session.run(_CONFIRM, **_key(share))
 
 
 async def remove(session: Session, share: Share) -> None:
-    await session.run(_REMOVE, **_row(share))
+    await session.run(_REMOVE, **_key(share))

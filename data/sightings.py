@@ -4,13 +4,24 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import BigInteger, ClauseElement, Integer, bindparam, exists, or_, select
+from sqlalchemy import (
+    ClauseElement,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    Table,
+    bindparam,
+    exists,
+    or_,
+    select,
+)
 from sqlalchemy.engine import Dialect
 
 from data.backends.session import Session
-from data.backends.statement import Statement, for_dialect
-from data.tables.games import games, sightings
-from data.times import moment, stored
+from data.backends.statement import Statement, for_dialect, values_of
+from data.columns import ID, Moment, metadata
+from data.games import games
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,8 +32,21 @@ class Sighting:
     sent_at: datetime
 
 
+# The last board that Discord confirmed to a player in a place. It has no game if it was a lesson's or a puzzle's.
+sightings = Table(
+    "sightings",
+    metadata,
+    Column("user_id", ID, primary_key=True),
+    Column("place_id", ID, primary_key=True),
+    Column("game_id", ID, ForeignKey("games.id", ondelete="CASCADE")),
+    Column("revision", Integer, nullable=False),
+    Column("sent_at", Moment, nullable=False),
+    Index("sightings_by_game", "game_id"),
+)
+
+
 def _put(dialect: Dialect) -> ClauseElement:
-    values = {c.name: bindparam(c.name, type_=Integer if c.name == "revision" else BigInteger) for c in sightings.c}
+    values = {c.name: bindparam(c.name, type_=c.type) for c in sightings.c}
     # The player may have deleted the game since they saw it.
     still_stored = or_(values["game_id"].is_(None), exists().where(games.c.id == values["game_id"]))
     insert = for_dialect(dialect, sightings).from_select(list(values), select(*values.values()).where(still_stored))
@@ -32,19 +56,16 @@ def _put(dialect: Dialect) -> ClauseElement:
 
 _PUT = Statement(_put)
 _GET = Statement(
-    select(sightings).where(sightings.c.user_id == bindparam("user_id"), sightings.c.place_id == bindparam("place_id"))
+    select(sightings).where(sightings.c.user_id == bindparam("user_id"), sightings.c.place_id == bindparam("place_id")),
+    into=Sighting,
 )
 
 
 async def get(session: Session, user_id: int, place_id: int) -> Sighting | None:
-    row = await session.first(_GET, user_id=user_id, place_id=place_id)
-    return None if row is None else Sighting(row.game_id, row.revision, moment(row.sent_at))
+    return await session.first(_GET, user_id=user_id, place_id=place_id)
 
 
 async def put(session: Session, seen: Mapping[tuple[int, int], Sighting]) -> None:
-    """By user and place, in one order, so that two transactions never wait for each other."""
-    rows = (
-        {"user_id": user, "place_id": place, "game_id": s.game_id, "revision": s.revision, "sent_at": stored(s.sent_at)}
-        for (user, place), s in sorted(seen.items())
-    )
+    """Store sightings, keyed by user and place. They are written in order, so that transactions cannot deadlock."""
+    rows = ({"user_id": user, "place_id": place, **values_of(s)} for (user, place), s in sorted(seen.items()))
     await session.run_many(_PUT, rows)

@@ -24,7 +24,7 @@ from data import zone_changes
 from data.backends.session import Session
 from data.backends.statement import Statement, for_dialect
 from data.periods import WEEK_SHIFT, Period
-from data.tables.rankings import entries, totals
+from data.ranking_tables import entries, totals
 
 _e = entries.c
 _HERE = _e.server_id == bindparam("server", type_=BigInteger)
@@ -62,7 +62,7 @@ _SET_STREAK = Statement(update(entries).where(*_OWN, _e.day == bindparam("of_day
 
 
 def full_day_before(day: int, short: frozenset[int]) -> int:
-    """The latest day that a streak cannot do without, if it is to reach this one."""
+    """The latest day before `day` that was not cut short. A streak must include it to reach `day`."""
     day -= 1
     while day in short:
         day -= 1
@@ -70,12 +70,12 @@ def full_day_before(day: int, short: frozenset[int]) -> int:
 
 
 async def add(session: Session, game_id: int, server_id: int) -> None:
-    """Call it once for each entry, when that gets its result."""
+    """Add a finished game to its player's totals in a server. Call this exactly once for each entry."""
     await session.run(_ADD, game=game_id, server=server_id)
 
 
 async def extend_streak(session: Session, server_id: int, user_id: int, day: int) -> None:
-    """Count a daily that was played out. During the half hour of grace, the next one may have been already."""
+    """Add a played-out daily to a streak, and renumber the next day's if the player finished that one first."""
     short = await zone_changes.short_in_server(session, server_id)
     streak, last = 0, day
     for row in await session.run(_PLAYED_FROM, server=server_id, user=user_id, first=full_day_before(day, short)):

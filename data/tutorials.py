@@ -1,10 +1,12 @@
 """Who has finished the tutorial's lessons in the rules."""
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Column, Table, bindparam, select
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion
-from data.tables.puzzles import tutorials
+from data.columns import ID, metadata
+
+tutorials = Table("tutorials", metadata, Column("user_id", ID, primary_key=True, autoincrement=False))
 
 _ADD = insertion(tutorials, update=[])
 _GET = Statement(select(tutorials).where(tutorials.c.user_id == bindparam("user_id")))

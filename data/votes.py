@@ -4,13 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, func, select, update
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text, bindparam, func, select, update
 
-from data.backends.session import Row, Session
-from data.backends.statement import Statement, insertion
+from data.backends.session import Session
+from data.backends.statement import Statement, insertion, values_of
+from data.columns import EPOCH, ID, Cells, Moment, Parsed, metadata, partial_index
 from data.messages import Topic, Urgency
-from data.tables.votes import vote_games, votes
-from data.times import moment, stored
 from engine import Cell, Game, deal
 
 VOTE_MESSAGE = Topic("vote", Urgency.TURN, timedelta(seconds=2))
@@ -24,7 +23,7 @@ class VoteGame:
     server_id: int | None
     channel_id: int
     starter_id: int | None
-    """None once they have deleted their data."""
+    """None once the starter has deleted their data."""
     language: str
     text_only: bool
     guest: bool
@@ -57,15 +56,54 @@ class Vote:
     number: int
 
 
+vote_games = Table(
+    "vote_games",
+    metadata,
+    Column("id", ID, primary_key=True, autoincrement=False),
+    Column("server_id", ID),
+    Column("channel_id", ID, nullable=False),
+    Column("starter_id", ID),
+    Column("language", Text, nullable=False),
+    Column("text_only", Boolean, nullable=False),
+    Column("guest", Boolean, nullable=False),
+    Column("seconds", Integer, nullable=False),
+    Column("code", Text, nullable=False),
+    Column("moves", Cells, nullable=False),
+    Column("closes_at", Moment),
+    Column("started_at", Moment, nullable=False),
+    Column("ended_at", Moment),
+    Column("coach_moves", Cells),
+    partial_index("vote_games_going", "channel_id", where="ended_at IS NULL", unique=True),
+    partial_index("vote_games_going_by_code", "code", where="ended_at IS NULL"),
+    partial_index("vote_games_closing", "closes_at", where="closes_at IS NOT NULL"),
+    Index("vote_games_by_starter", "starter_id"),
+    info={"players": {"starter_id": None}},
+)
+
+# A turn counts from 0, and `number` gives the order in which its votes were cast.
+votes = Table(
+    "votes",
+    metadata,
+    Column("vote_game_id", ID, ForeignKey("vote_games.id", ondelete="CASCADE"), primary_key=True),
+    Column("turn", Integer, primary_key=True),
+    Column("user_id", ID, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("cell", Parsed(Cell.parse), nullable=False),
+    Column("number", Integer, nullable=False),
+    Index("votes_by_player", "user_id"),
+)
+
 _g, _v = vote_games.c, votes.c
 _GOING = _g.ended_at.is_(None)
 _OF_GAME = _v.vote_game_id == bindparam("vote_game_id")
 
 _ADD = insertion(vote_games)
-_GET = Statement(select(vote_games).where(_g.id == bindparam("game")))
-_IN_CHANNEL = Statement(select(vote_games).where(_g.channel_id == bindparam("channel_id"), _GOING))
+_GET = Statement(select(vote_games).where(_g.id == bindparam("game")), into=VoteGame)
+_IN_CHANNEL = Statement(select(vote_games).where(_g.channel_id == bindparam("channel_id"), _GOING), into=VoteGame)
 _GOING_ON = Statement(select(_g.code).where(_g.code.in_(bindparam("codes", expanding=True)), _GOING))
-_NEXT_TO_CLOSE = Statement(select(vote_games).where(_g.closes_at > bindparam("after")).order_by(_g.closes_at).limit(1))
+_NEXT_TO_CLOSE = Statement(
+    select(vote_games).where(_g.closes_at > bindparam("after")).order_by(_g.closes_at).limit(1), into=VoteGame
+)
 _SAVE = Statement(
     update(vote_games)
     .where(_g.id == bindparam("game"))
@@ -76,7 +114,7 @@ _SET_COACH = Statement(
     update(vote_games).where(_g.id == bindparam("game")).values(coach_moves=bindparam("coach_moves"))
 )
 _CAST = insertion(votes, update=["name", "cell", "number"])
-_OF_TURN = Statement(select(votes).where(_OF_GAME, _v.turn == bindparam("turn")).order_by(_v.number))
+_OF_TURN = Statement(select(votes).where(_OF_GAME, _v.turn == bindparam("turn")).order_by(_v.number), into=Vote)
 _VOTERS = Statement(
     select(_v.user_id, func.max(_v.name).label("name"))
     .where(_OF_GAME)
@@ -99,47 +137,29 @@ _LATEST_ENDED = Statement(
 )
 
 
-def _cells(text: str | None) -> tuple[Cell, ...]:
-    return tuple(map(Cell.parse, (text or "").split()))
-
-
-def _game(row: Row | None) -> VoteGame | None:
-    if row is None:
-        return None
-    values = row._asdict() | {"moves": _cells(row.moves), "coach_moves": _cells(row.coach_moves)}
-    values |= {name: moment(values[name]) for name in ("closes_at", "started_at", "ended_at")}
-    return VoteGame(**values | {"text_only": bool(row.text_only), "guest": bool(row.guest)})
-
-
-def _row(game: VoteGame) -> dict[str, object]:
-    values = {name: getattr(game, name) for name in vote_games.columns.keys()}  # noqa: SIM118
-    values |= {name: stored(values[name]) for name in ("closes_at", "started_at", "ended_at")}
-    return values | {"moves": " ".join(map(str, game.moves)), "coach_moves": None}
-
-
 async def add(session: Session, game: VoteGame) -> None:
-    await session.run(_ADD, **_row(game))
+    await session.run(_ADD, **values_of(game) | {"coach_moves": None})
 
 
 async def save(session: Session, game: VoteGame) -> None:
-    """In a transaction that holds the game's ID."""
-    await session.run(_SAVE, game=game.id, **_row(game))
+    """Store a game's changes. Call this in a transaction that locks the game's ID."""
+    await session.run(_SAVE, game=game.id, **values_of(game))
 
 
 async def set_coach_moves(session: Session, game_id: int, moves: tuple[Cell, ...]) -> None:
-    await session.run(_SET_COACH, game=game_id, coach_moves=" ".join(map(str, moves)))
+    await session.run(_SET_COACH, game=game_id, coach_moves=moves)
 
 
 async def get(session: Session, game_id: int) -> VoteGame | None:
-    return _game(await session.first(_GET, game=game_id))
+    return await session.first(_GET, game=game_id)
 
 
 async def going_in(session: Session, channel_id: int) -> VoteGame | None:
-    return _game(await session.first(_IN_CHANNEL, channel_id=channel_id))
+    return await session.first(_IN_CHANNEL, channel_id=channel_id)
 
 
 async def next_to_close(session: Session, after: datetime | None = None) -> VoteGame | None:
-    return _game(await session.first(_NEXT_TO_CLOSE, after=stored(after) or 0))
+    return await session.first(_NEXT_TO_CLOSE, after=after or EPOCH)
 
 
 async def codes_in_play(session: Session, codes: Collection[str]) -> set[str]:
@@ -147,14 +167,12 @@ async def codes_in_play(session: Session, codes: Collection[str]) -> set[str]:
 
 
 async def cast(session: Session, game: VoteGame, name: str, vote: Vote) -> None:
-    cast = {"user_id": vote.user_id, "name": name, "cell": str(vote.cell), "number": vote.number}
-    await session.run(_CAST, vote_game_id=game.id, turn=game.turn, **cast)
+    await session.run(_CAST, vote_game_id=game.id, turn=game.turn, name=name, **values_of(vote))
 
 
 async def of_turn(session: Session, game_id: int, turn: int) -> list[Vote]:
-    """The earliest first."""
-    rows = await session.run(_OF_TURN, vote_game_id=game_id, turn=turn)
-    return [Vote(row.user_id, Cell.parse(row.cell), row.number) for row in rows]
+    """The votes of one turn, earliest first."""
+    return list(await session.run(_OF_TURN, vote_game_id=game_id, turn=turn))
 
 
 async def voters(session: Session, game_id: int) -> dict[int, str]:
@@ -163,7 +181,7 @@ async def voters(session: Session, game_id: int) -> dict[int, str]:
 
 
 async def voted_in(session: Session, user_id: int) -> dict[int, bool]:
-    """The games' IDs, each with whether it is still going."""
+    """The IDs of the games that a player voted in, each with whether the game is still going."""
     return {row.id: row.ended_at is None for row in await session.run(_VOTED_IN, user_id=user_id)}
 
 

@@ -7,9 +7,8 @@ from sqlalchemy import bindparam, select
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion
+from data.ranking_tables import members, past_zones, short_days
 from data.servers import Server
-from data.tables.rankings import members, past_zones, short_days
-from data.times import stored
 
 # Of two changes in one millisecond, the first says what held until then.
 _RETIRE = insertion(past_zones, update=[])
@@ -23,7 +22,7 @@ _SHORT_FOR_PLAYER = Statement(
 
 
 async def add(session: Session, before: Server, now: datetime, shortened: Iterable[int]) -> None:
-    await session.run(_RETIRE, server_id=before.id, ended_at=stored(now), zone=before.zone, least_day=before.least_day)
+    await session.run(_RETIRE, server_id=before.id, ended_at=now, zone=before.zone, least_day=before.least_day)
     for day in shortened:
         await session.run(_SHORTEN, server_id=before.id, day=day)
 

@@ -1,10 +1,10 @@
-"""Somewhere to run statements."""
+"""The interface for running statements, on a connection, a pool or in a transaction."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from data.backends.statement import Statement
+from data.backends.statement import Record, Statement
 
 Row = Any
 """A named tuple, with a field for each of its statement's columns."""
@@ -12,14 +12,14 @@ Row = Any
 
 class Session(ABC):
     @abstractmethod
-    async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]: ...
+    async def run(self, statement: Statement[Record], /, **values: Any) -> Sequence[Record]: ...
 
     async def run_many(self, statement: Statement, rows: Iterable[Mapping[str, Any]]) -> None:
         """Run a write that returns nothing and takes no list, once for each set of values."""
         for values in rows:
             await self.run(statement, **values)
 
-    async def first(self, statement: Statement, /, **values: Any) -> Row | None:
+    async def first(self, statement: Statement[Record], /, **values: Any) -> Record | None:
         rows = await self.run(statement, **values)
         return rows[0] if rows else None
 

@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 
 from data.backends.database import UnusableDatabase
 from data.backends.targets import RESTORE, is_postgres
-from data.tables.games import games
+from data.games import games
 from data.upkeep.maintenance import maintenance
 from data.upkeep.migrate import prove_writable, stored_format
 

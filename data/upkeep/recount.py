@@ -1,4 +1,7 @@
-"""Holds the rankings' stored results, streaks and totals to the games, and rebuilds them. The bot may be running."""
+"""Checks the rankings' stored results, streaks and totals against the games, and rebuilds them.
+
+The bot may be running meanwhile.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -7,8 +10,8 @@ from sqlalchemy import ColumnElement, Select, Subquery, and_, case, delete, exce
 
 from data.backends.targets import is_postgres
 from data.entries import PLAYED_OUT
-from data.tables.games import games
-from data.tables.rankings import entries, short_days, totals
+from data.games import games
+from data.ranking_tables import entries, short_days, totals
 from data.totals import sums
 from data.upkeep.maintenance import maintenance
 

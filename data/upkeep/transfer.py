@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.backends.database import UnusableDatabase
 from data.backends.targets import explaining_errors, name_of
-from data.tables import metadata
+from data.schema import metadata
 from data.upkeep.maintenance import maintenance
 from data.upkeep.migrate import formats, stored_format, upgrade
 

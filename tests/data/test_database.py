@@ -12,7 +12,7 @@ from sqlalchemy import text
 from data import UnusableDatabase, facts, open_database
 from data.backends.database import DatabaseFault
 from data.backends.statement import Statement, insertion
-from data.tables.facts import facts as facts_table
+from data.facts import facts as facts_table
 from data.upkeep.maintenance import maintenance
 from tests.process.marks import postgres_only
 

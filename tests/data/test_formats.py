@@ -16,7 +16,7 @@ from data import messages, open_database
 from data.day_tables import TABLE_MESSAGE
 from data.duels import DUEL_MESSAGE
 from data.messages import State
-from data.tables import metadata
+from data.schema import metadata
 from data.upkeep.maintenance import maintenance
 from data.upkeep.migrate import formats
 from tests.samples import RECORDS, played

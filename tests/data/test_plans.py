@@ -13,7 +13,7 @@ from sqlalchemy.dialects import sqlite
 import data
 from data import open_database
 from data.backends.statement import Statement
-from data.tables import metadata
+from data.schema import metadata
 
 
 def statements():
@@ -28,8 +28,10 @@ def statements():
         elif type(value).__module__.startswith("data.") and hasattr(value, "__dict__"):
             yield from within(name, vars(value))
 
-    for module in pkgutil.iter_modules(data.__path__):
-        for name, value in vars(importlib.import_module(f"data.{module.name}")).items():
+    for module in pkgutil.walk_packages(data.__path__, "data."):
+        if module.name.startswith(("data.backends", "data.migrations", "data.upkeep")):
+            continue
+        for name, value in vars(importlib.import_module(module.name)).items():
             if not name.startswith("__"):
                 yield from within(f"{module.name}.{name}", value)
 
@@ -41,7 +43,7 @@ async def plan(tmp_path):
     with closing(sqlite3.connect(path)) as raw:
 
         def explain(statement):
-            sql, arguments = statement.bind(sqlite.dialect(), defaultdict(lambda: (1, 2)))
+            sql, arguments = statement.bind(sqlite.dialect(), defaultdict(lambda: None, codes=(1, 2), game_ids=(1, 2)))
             return [step for *_, step in raw.execute(f"EXPLAIN QUERY PLAN {sql}", [1] * len(arguments))]
 
         yield explain
@@ -55,4 +57,4 @@ async def test_no_query_scans_a_table(plan):
         name for name, query in found.items() if any(re.match(rf"SCAN ({tables})\b", step) for step in plan(query))
     }
     # That table holds only the attempts of players who deleted their data in the last two days.
-    assert scanning == {"dailies._FORGET_SPENT"}
+    assert scanning == {"data.dailies._FORGET_SPENT"}

@@ -10,7 +10,7 @@ from sqlalchemy import text
 from data import DatabaseFault, UnusableDatabase, facts, open_database
 from data.backends.statement import Statement, insertion
 from data.backends.urls import read_url
-from data.tables.facts import facts as facts_table
+from data.facts import facts as facts_table
 from data.upkeep.checkup import check
 from data.upkeep.maintenance import maintenance
 from data.upkeep.transfer import transfer

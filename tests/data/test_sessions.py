@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, select
 from data import DatabaseFault, facts
 from data.backends.reports import ASKER, REPORT_CONNECTIONS, Asker, Reports
 from data.backends.statement import Statement, insertion
-from data.tables.facts import facts as table
+from data.facts import facts as table
 
 
 async def test_a_write_beside_a_transaction_raises_instead_of_hanging(database):

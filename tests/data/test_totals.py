@@ -16,8 +16,8 @@ from sqlalchemy.dialects import sqlite
 from bot.services.actor import Actor
 from bot.services.standings import Leaderboard, Standings
 from data import open_database, rankings
+from data.columns import Moment
 from data.periods import Period, day_of
-from data.times import stored
 from data.upkeep.maintenance import maintenance
 from data.upkeep.recount import miscounted
 from tests.bot.services.reckoning import DAY, Counted, Ledger
@@ -38,13 +38,20 @@ def invent(ledger):
         season = None if kind == "daily" else 3 - (began < SEASON_START)
         ledger.games[game_id] = Counted(user, kind, date, season, None, ended, score, result != "resigned")
         day = day_of(date) if kind == "daily" else None
-        both = {"user_id": user, "server_id": 100, "kind": kind, "day": day, "ended_at": stored(ended), "score": score}
+        both = {
+            "user_id": user,
+            "server_id": 100,
+            "kind": kind,
+            "day": day,
+            "ended_at": Moment.write(ended),
+            "score": score,
+        }
         blank = {"code": "", "deck": "", "moves": "", "revision": 1, "private": False, "unseen": False}
         rows["games"].append(
-            both | blank | {"id": game_id, "place_id": 100, "started_at": stored(began), "result": result}
+            both | blank | {"id": game_id, "place_id": 100, "started_at": Moment.write(began), "result": result}
         )
         rows["entries"].append(both | {"game_id": game_id, "played_out": result != "resigned"})
-    season = {"season": 3, "season_started_at": stored(SEASON_START)}
+    season = {"season": 3, "season_started_at": Moment.write(SEASON_START)}
     rows["servers"].append({"id": 100, "zone": ledger.zone, "public_channels": "", "post_minute": 540} | season)
     return rows
 
@@ -99,7 +106,7 @@ async def test_a_ranking_reads_only_its_own_period(tmp_path):
             "STREAKS",
             "SERVER_STREAK",
         ):
-            sql, arguments = getattr(rankings, name).bind(sqlite.dialect(), defaultdict(int))
+            sql, arguments = getattr(rankings, name).bind(sqlite.dialect(), defaultdict(int, since=SEASON_START))
             steps = [step for *_, step in raw.execute(f"EXPLAIN QUERY PLAN {sql}", arguments)]
             reads = [step for step in steps if re.match(r"\w+ (entries|later|totals)\b", step)]
             assert reads

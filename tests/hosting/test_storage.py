@@ -5,10 +5,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from sqlalchemy import Boolean, Table, Text, select
+from sqlalchemy import Boolean, Table, select
 
 from data import UnusableDatabase, open_database
-from data.tables import metadata
+from data.schema import metadata
 from data.upkeep.maintenance import maintenance
 from data.upkeep.migrate import migrate
 from data.upkeep.transfer import transfer
@@ -24,7 +24,7 @@ def sample(table: Table, n: int) -> dict[str, object]:
             return None
         if isinstance(column.type, Boolean):
             return bool(n % 2)
-        if isinstance(column.type, Text):
+        if column.type.compile() == "TEXT":
             return ["", "Zoë's 🂡 \\ %s", "007"][n]
         is_wide = column.type.compile() == "BIGINT"
         return 2**63 - 1 - n if is_wide else n

@@ -5,8 +5,8 @@ import time
 
 from sqlalchemy import update
 
-from data.tables.games import games
-from data.tables.races import race_rounds, races
+from data.games import games
+from data.races import race_rounds, races
 from data.upkeep.maintenance import maintenance
 from tests.loopback import Place, Player, eventually
 from tests.process.marks import postgres_only

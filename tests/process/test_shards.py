@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from sqlalchemy import select, update
 
-from data.tables.games import games
-from data.tables.messages import messages
-from data.tables.posts import post_timers
+from data.games import games
+from data.messages import messages
+from data.post_timers import post_timers
 from data.upkeep.maintenance import maintenance
 from tests.loopback import POST, Place, Player, eventually
 from tests.loopback.crowd import game_of

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from sqlalchemy import select, update
 
-from data.tables.votes import vote_games, votes
 from data.upkeep.maintenance import maintenance
+from data.votes import vote_games, votes
 from tests.loopback import Place, Player, eventually
 from tests.process.marks import postgres_only
 from tests.samples import played, shortest

@@ -12,8 +12,8 @@ from bot.services.standings import Leaderboard, Period
 from data import champions, entries, privacy, puzzles, replacements, reviews
 from data.backends.statement import Statement
 from data.periods import Span
+from data.schema import metadata
 from data.shares import Share, Shared
-from data.tables import metadata
 from engine import Cell, deal
 from tests.bot.conftest import stock_dailies
 from tests.bot.services.playing import actor, admin, exported, run_timers, seen, win_daily

@@ -11,10 +11,10 @@ from bot.services import calendar, calendar_changes, lifecycle
 from bot.services.refusals import Refusal
 from bot.services.standings import Leaderboard
 from data import entries, games, rankings, servers
+from data import ranking_tables as tables
 from data.backends.statement import Statement
 from data.games import Kind, Result
 from data.periods import Period
-from data.tables import rankings as tables
 from data.upkeep.recount import miscounted, recount
 from tests.bot.conftest import stock_dailies
 from tests.bot.services.playing import actor, admin

@@ -1,8 +1,10 @@
-"""What a server's rankings are read from."""
+"""The tables that a server's rankings are read from."""
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text
 
-from data.tables.columns import ID, metadata
+from data.columns import ID, Choice, Moment, metadata
+from data.games import Kind
+from data.periods import Period
 
 # A ranked game counts in a server, on one day and so in one week, month and season. Its result repeats the game's,
 # so that a ranking reads one index; `data.entries` copies it in the transaction that ends the game.
@@ -12,9 +14,9 @@ entries = Table(
     Column("game_id", ID, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
     Column("server_id", ID, primary_key=True),
     Column("user_id", ID, nullable=False),
-    Column("kind", Text, nullable=False),
+    Column("kind", Choice(Kind), nullable=False),
     Column("day", Integer),
-    Column("ended_at", BigInteger),
+    Column("ended_at", Moment),
     Column("score", Integer),
     Column("played_out", Boolean, nullable=False),
     # A daily's own day; for any other game, the server's day on which it began.
@@ -22,7 +24,7 @@ entries = Table(
     Column("month", Integer, nullable=False, server_default="0"),
     Column("season", Integer, nullable=False, server_default="1"),
     # When a daily must have ended to count here.
-    Column("closes_at", BigInteger),
+    Column("closes_at", Moment),
     # For a daily that was played out: how many in a row that made here.
     Column("streak", Integer, nullable=False, server_default="0"),
     Index("entries_by_player", "server_id", "user_id", "day", "ended_at", "kind", "score", "played_out", "counts_on"),
@@ -34,7 +36,7 @@ totals = Table(
     "totals",
     metadata,
     Column("server_id", ID, primary_key=True),
-    Column("period", Text, primary_key=True),
+    Column("period", Choice(Period), primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("user_id", ID, primary_key=True),
     # Dailies finished, dailies won, and the sum of their scores.
@@ -54,7 +56,7 @@ seasons = Table(
     metadata,
     Column("server_id", ID, primary_key=True),
     Column("number", Integer, primary_key=True),
-    Column("started_at", BigInteger, nullable=False),
+    Column("started_at", Moment, nullable=False),
     Column("first_day", Integer, nullable=False),
 )
 
@@ -63,7 +65,7 @@ past_zones = Table(
     "past_zones",
     metadata,
     Column("server_id", ID, primary_key=True),
-    Column("ended_at", BigInteger, primary_key=True),
+    Column("ended_at", Moment, primary_key=True),
     Column("zone", Text, nullable=False),
     Column("least_day", Integer, nullable=False),
 )
