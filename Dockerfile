@@ -11,9 +11,9 @@ COPY --from=build /opt/foursquare /opt/foursquare
 # A named volume takes its owner from the folder that it covers.
 RUN useradd --uid 10001 --no-create-home foursquare && install -d -o foursquare -g foursquare /data
 ENV PATH=/opt/foursquare/bin:$PATH \
-    FOURSQUARE_DATABASE=/data/foursquare.db
+    IN_FOURSQUARE_IMAGE=1
 USER 10001
+# The database is made here. The bot refuses to start unless this is a volume, or PostgreSQL is named.
 WORKDIR /data
-VOLUME /data
 ENTRYPOINT ["foursquare"]
 CMD ["run"]

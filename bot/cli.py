@@ -5,7 +5,9 @@ The coach's workers import this module afresh, so each command imports what it n
 
 import argparse
 import io
+import os
 import re
+import socket
 import sys
 from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
@@ -69,8 +71,9 @@ def _parser() -> _Parser:
     backup.add_argument("destination", nargs="?", help="a new file, or a folder (default: the database's own folder)")
     restore = command("restore", "put a backup in the SQLite database's place, and keep what it replaces")
     restore.add_argument("backup", metavar="BACKUP", help="the backup's file")
+    command("start-afresh", "make an empty SQLite database where only the backups of the old one are left")
     copy = command("copy-database", "copy everything between SQLite and PostgreSQL, and verify the copy")
-    copy.add_argument("source", nargs="?", help="a SQLite path or postgresql:// URL (default: FOURSQUARE_DATABASE)")
+    copy.add_argument("source", nargs="?", help="a SQLite path or postgresql:// URL (default: the bot's database)")
     copy.add_argument("target", help="a SQLite path or postgresql:// URL that holds no data")
     return parser
 
@@ -78,6 +81,11 @@ def _parser() -> _Parser:
 def _demo(port: int | None) -> int:
     if find_spec("simcord") is None:
         raise HostError("The demo needs the `demo` extra. In the checkout, run: pip install '.[demo]'")
+    try:
+        socket.create_server(("127.0.0.1", port or 0)).close()
+    except OSError as error:
+        reason = os.strerror(error.errno or 0)
+        raise HostError(f"The demo cannot use port {port} ({reason}). Name another, or leave --port out.") from None
     from bot import demo
 
     return demo.main(port)
@@ -92,6 +100,8 @@ def _carry_out(arguments: argparse.Namespace) -> int:
     from bot.hosting.settings import load_settings
     from data import UnusableDatabase
 
+    # The PostgreSQL driver cannot use Windows' default loop. Elsewhere this is the default.
+    runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
     try:
         match arguments.command:
             case "setup":
@@ -101,25 +111,31 @@ def _carry_out(arguments: argparse.Namespace) -> int:
             case "doctor":
                 from bot.hosting.doctor import examine
 
-                return asyncio.run(examine(arguments.channel, recount=arguments.recount))
+                return runner.run(examine(arguments.channel, recount=arguments.recount))
             case "run":
                 from bot.hosting.run import serve
 
-                asyncio.run(serve(load_settings()))
+                runner.run(serve(load_settings()))
             case "backup":
                 from bot.hosting.storage import backup
 
-                asyncio.run(backup(load_settings().database, arguments.destination))
+                runner.run(backup(load_settings().database, arguments.destination))
             case "restore":
                 from bot.hosting.storage import restore
 
-                asyncio.run(restore(load_settings().database, arguments.backup))
+                runner.run(restore(load_settings().database, arguments.backup))
+            case "start-afresh":
+                from bot.hosting.storage import start_afresh
+
+                runner.run(start_afresh(load_settings().database))
             case "copy-database":
                 from bot.hosting.storage import copy
 
-                asyncio.run(copy(arguments.source or load_settings().database, arguments.target))
+                runner.run(copy(arguments.source or load_settings().database, arguments.target))
     except UnusableDatabase as error:
         raise HostError(error) from error
+    finally:
+        runner.close()
     return 0
 
 

@@ -1,5 +1,10 @@
 """What the host runs: the process around the bot, and the commands that look after it."""
 
+import zoneinfo
+
+# Read zones from the tzdata package alone. The system's data may be years old, and differ between processes.
+zoneinfo.reset_tzpath([])
+
 
 class HostError(Exception):
-    """Something that only the host can mend. The message is one line that says how, and holds no secret."""
+    """A fault that only the host can fix. The message is one line that says how, and holds no secret."""

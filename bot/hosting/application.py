@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from http import HTTPStatus
 from importlib.metadata import version
+from json import JSONDecodeError
 from typing import Any
 
 import aiohttp
@@ -11,23 +12,33 @@ from discord import app_commands
 
 from bot.hosting import HostError
 from bot.hosting.client import PERMISSIONS
-from bot.hosting.settings import PORTAL, Settings
+from bot.hosting.network import CLOUDFLARE, advice_for, proxy_for, reason_of
+from bot.hosting.settings import ENV_FILE, PORTAL, TOKEN, WHERE_THE_TOKEN_IS, Settings, hidden_in_file, variables
 
 SERVER_INSTALL, USER_INSTALL = "0", "1"
+_BLOCKED_BY_CLOUDFLARE = 40333
+_BLOCK_SECONDS = 60
 _TIMEOUT = aiohttp.ClientTimeout(total=15)
 
 
 class Unreachable(HostError):
-    """Discord gave no answer to go by. Asking again later may help."""
+    """Discord gave no usable answer. Asking again later may help."""
 
-    def __init__(self, api_url: str, reason: str, retry_after: float = 0) -> None:
-        super().__init__(f"Cannot reach Discord at {api_url} ({reason}). Check the network and FOURSQUARE_API_URL.")
+    def __init__(self, api_url: str, reason: str, advice: str | None = None, retry_after: float = 0) -> None:
+        advice = advice or "Check the network and FOURSQUARE_API_URL."
+        super().__init__(f"Cannot reach Discord at {api_url} ({reason}). {advice}")
         self.retry_after = retry_after
 
 
 class RejectedToken(HostError):
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(f"Discord rejected DISCORD_TOKEN, {settings.token_advice()}")
+    def __init__(self) -> None:
+        if TOKEN in hidden_in_file():
+            advice = f"the environment and hides another in {ENV_FILE}. Unset the variable."
+        elif TOKEN in variables():
+            advice = f"the environment. {WHERE_THE_TOKEN_IS}"
+        else:
+            advice = f"{ENV_FILE}. {WHERE_THE_TOKEN_IS} and run `foursquare setup`."
+        super().__init__(f"Discord rejected {TOKEN}, which comes from {advice}")
 
 
 @dataclass(frozen=True)
@@ -64,7 +75,7 @@ class Application:
             )
 
     def check_invite(self) -> None:
-        """Servers that have the bot already play on without this."""
+        """Refuse portal settings that break the invite link. Servers that have the bot are not affected."""
         if self.fields.get("bot_require_code_grant"):
             raise HostError(f"The invite link cannot work. Untick Requires OAuth2 Code Grant under Bot at {PORTAL}")
         if not self.installs.guild:
@@ -81,9 +92,14 @@ async def fetch_application(settings: Settings) -> Application:
         raise Unreachable(settings.api_url, "the answer is not Discord's") from error
 
 
-def reason_of(error: Exception) -> str:
-    """Discord's own words, or the network's, on one line."""
-    return " ".join(str(error).split())[:400] or "no answer in time"
+async def _is_from_cloudflare(response: aiohttp.ClientResponse) -> bool:
+    """Discord's own refusals are JSON, and its own rate limits have a Via header."""
+    if response.status not in (HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS):
+        return False
+    if response.content_type != "application/json":
+        return True
+    limited = response.status == HTTPStatus.TOO_MANY_REQUESTS
+    return "Via" not in response.headers if limited else (await response.json()).get("code") == _BLOCKED_BY_CLOUDFLARE
 
 
 async def ask(settings: Settings, method: str, path: str, body: object = None) -> Any:
@@ -93,19 +109,27 @@ async def ask(settings: Settings, method: str, path: str, body: object = None) -
         "Authorization": f"Bot {settings.required_token()}",
         "User-Agent": f"DiscordBot (https://github.com/Rapptz/discord.py, {version('discord.py')})",
     }
+    proxy = proxy_for(settings, api_url)
     try:
-        async with aiohttp.request(method, api_url + path, json=body, headers=headers, timeout=_TIMEOUT) as response:
+        async with aiohttp.request(
+            method, api_url + path, json=body, headers=headers, proxy=proxy, timeout=_TIMEOUT
+        ) as response:
+            wait = response.headers.get("Retry-After", "")
+            retry_after = int(wait) if wait.isdecimal() else 0
+            if await _is_from_cloudflare(response):
+                # Requests during a block prolong it.
+                raise Unreachable(api_url, f"HTTP {response.status}", CLOUDFLARE, max(retry_after, _BLOCK_SECONDS))
             if response.status == HTTPStatus.UNAUTHORIZED:
-                raise RejectedToken(settings)
+                raise RejectedToken
             if response.status == HTTPStatus.NOT_FOUND:
                 raise HostError(f"There is no Discord API at {api_url}. Correct FOURSQUARE_API_URL, or leave it out.")
             if body is not None and response.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN):
                 refusal = discord.HTTPException(response, await response.json())
                 raise HostError(f"Discord refused it: {reason_of(refusal)}")
             if not response.ok:
-                raise Unreachable(api_url, f"HTTP {response.status}", float(response.headers.get("Retry-After", 0)))
+                raise Unreachable(api_url, f"HTTP {response.status}", retry_after=retry_after)
             return await response.json()
-    except (aiohttp.ContentTypeError, ValueError) as error:
+    except (aiohttp.ContentTypeError, JSONDecodeError, UnicodeDecodeError) as error:
         raise Unreachable(api_url, "the answer is not Discord's") from error
-    except (aiohttp.ClientError, TimeoutError) as error:
-        raise Unreachable(api_url, reason_of(error)) from error
+    except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+        raise Unreachable(api_url, reason_of(error), advice_for(error)) from error

@@ -43,9 +43,6 @@ class _Report:
 
 
 async def _examine_set_up(report: _Report, settings: Settings, recount: bool) -> Application | None:
-    report.say("settings", "They can be read.")
-    for caution in cautions(settings):
-        report.say("settings", Caution(caution))
     if application := await report.attempt("token", discord_side.application_of(settings)):
         await report.check("token", discord_side.token(application))
         await report.check("gateway", discord_side.gateway(settings, application))
@@ -73,9 +70,13 @@ async def examine(channel_id: int | None = None, *, recount: bool = False) -> in
     report, application = _Report(), None
     try:
         settings = load_settings()
+        warnings = cautions(settings)
     except HostError as fault:
         report.say("settings", HostError(f"{fault} The token and the database are checked after that."))
     else:
+        report.say("settings", "They can be read.")
+        for warning in warnings:
+            report.say("settings", Caution(warning))
         application = await _examine_set_up(report, settings, recount)
     can_play = [await report.check("font", machine.font()), await report.check("coach", machine.worker())]
     if channel_id and application and all(can_play):

@@ -1,85 +1,90 @@
-"""Reads a `.env` file, however an editor saved it, and changes one setting in it."""
+"""Reads a `.env` file, and changes one setting in it."""
 
-import codecs
+import logging
 import os
 import re
 import tempfile
-import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
 from difflib import get_close_matches
 from io import StringIO
 from pathlib import Path
 
-from dotenv.parser import parse_stream
+import webencodings
+from dotenv import dotenv_values
 
 from bot.hosting import HostError
 
-_TYPOGRAPHIC_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
-# Notepad and PowerShell users copy these from instructions for their shell.
-_SHELL_PREFIX = re.compile(r"^[ \t]*(?:set[ \t]+|\$env:)", re.IGNORECASE | re.MULTILINE)
+# TextEdit curls quotes, and text that is pasted from a web page brings invisible characters.
+_AS_TYPED = str.maketrans("“”„‘’\xa0", '"""\'\' ', "\u200b\u200e\u200f\u2060\ufeff")
+# Windows users copy these from instructions for their shell.
+_SHELL_PREFIX = re.compile(r"^\s*(?:set\s+|\$env:)", re.IGNORECASE)
+
+# python-dotenv is given one line at a time, so its own warning would always blame line 1.
+logging.getLogger("dotenv").setLevel(logging.ERROR)
 
 
-def _read(path: Path) -> str:
+def decode(raw: bytes) -> str:
+    """UTF-8, or what a byte order mark says. Other bytes survive as surrogates, which are harmless in a comment."""
+    return str(webencodings.decode(raw, "utf-8", errors="surrogateescape")[0])
+
+
+def _lines(path: Path) -> list[str]:
     try:
-        return decode(path.read_bytes())
-    except FileNotFoundError:
-        return ""
+        # It may be a folder: `python -m venv .env` is common enough.
+        return decode(path.read_bytes()).splitlines(keepends=True) if path.exists() and not path.is_dir() else []
     except OSError as error:
-        # `python -m venv .env` is common enough.
-        if path.is_dir():
-            return ""
-        raise HostError(f"Cannot read {path}: {error.strerror}. Let this user read it, or remove it.") from error
-    except UnicodeError as error:
-        raise HostError(f"{path} is not a text file. Save it again as UTF-8.") from error
+        raise HostError(f"Cannot read {path}: {error.strerror}. Let this user read it, or remove it.") from None
+    except UnicodeError:
+        raise HostError(f"{path} mixes encodings, or is not a text file. Save it again as UTF-8.") from None
+
+
+def _parse(line: str) -> tuple[str, str | None]:
+    """A line's name in upper case and its value. A comment gives empty ones, and an unreadable line the value None."""
+    typed = line.translate(_AS_TYPED).strip()
+    if not typed or typed.startswith("#"):
+        return "", ""
+    found = dotenv_values(stream=StringIO(_SHELL_PREFIX.sub("", typed)), interpolate=False)
+    return next(((name.upper(), value) for name, value in found.items()), ("", None))
+
+
+def meant_setting(name: str, names: Collection[str]) -> str | None:
+    """The setting of which this name is a misspelling. Names as common as PORT have look-alikes in other programs."""
+    ours = [known for known in names if known.startswith(("FOURSQUARE_", "DISCORD_"))]
+    close = get_close_matches(name, ours, n=1, cutoff=0 if name.startswith("FOURSQUARE_") else 0.85)
+    return close[0] if close and name not in names else None
 
 
 def read_env_file(path: Path, names: Collection[str]) -> dict[str, str]:
-    """The file's values for these upper-case names. Other programs' settings are passed over; a misspelling is not."""
+    """The file's values for these names. No message quotes a line, since the line may hold the token."""
     values: dict[str, str] = {}
-    for binding in parse_stream(StringIO(_plain(_read(path)))):
-        # The parser counts from the blank lines before a setting. No message quotes the line: it may be the token.
-        source = binding.original.string
-        line = binding.original.line + source[: len(source) - len(source.lstrip())].count("\n")
-        if binding.error or (binding.key and binding.value is None):
-            raise HostError(f"Line {line} of {path} cannot be read. Write it as NAME=value, and close any quotes.")
-        name = (binding.key or "").upper()
-        if name in names and binding.value:
-            if values.setdefault(name, binding.value) != binding.value:
-                raise HostError(f"Line {line} of {path} sets {name} a second time. Keep one of the two.")
-        elif name not in names and (meant := _meant(name, names)):
-            raise HostError(f"Line {line} of {path} names no setting of this bot. Did you mean {meant}?")
+    for number, line in enumerate(_lines(path), start=1):
+        name, value = _parse(line)
+        if "\0" in line or (name in names and re.search("[\udc80-\udcff]", value or "")):
+            fault = "is not UTF-8, as after Windows PowerShell's >>. Type it again, and save the file as UTF-8."
+        elif value is None or not name.isascii():
+            fault = "cannot be read. Write it as NAME=value on one line, and close any quotes."
+        elif meant := meant_setting(name, names):
+            fault = f"names no setting of this bot. Did you mean {meant}?"
+        elif name in names and value and values.setdefault(name, value) != value:
+            fault = f"sets {name} a second time. Keep one of the two."
+        else:
+            continue
+        raise HostError(f"Line {number} of {path} {fault}")
     return values
 
 
-def _with_setting(text: str, name: str, value: str) -> str:
-    """The setting takes the place of the lines that set it, or else comes last. Every other line stays as typed."""
-    sets_it = re.compile(rf"\s*(?:export\s+)?'?{name}'?\s*=.*?(?P<comment>\s+#.*)?", re.IGNORECASE)
-    kept: list[str] = []
-    written = False
-    for line in text.replace("\ufeff", "").replace("\x1a", "").splitlines():
-        if not (found := sets_it.fullmatch(_plain(line))):
-            kept.append(line)
-            continue
-        # On a line of its own, since `docker run --env-file` would take it for part of the value.
-        kept += [found["comment"].strip()] if found["comment"] else []
-        kept += [] if written else [f"{name}={value}"]
-        written = True
-    newline = "\r\n" if "\r\n" in text else "\n"
-    return "".join(line + newline for line in (kept if written else [*kept, f"{name}={value}"]))
-
-
 def write_setting(path: Path, name: str, value: str) -> None:
-    """Save the file whole or not at all, as UTF-8, and for its owner alone."""
-    if path.is_dir():
-        raise HostError(f"{path} is a folder, so no setting can be saved in it. Rename it.")
-    real = path.resolve()
+    """Put the setting last, and keep every other line. The file is saved whole, as UTF-8, for its owner alone."""
+    lines, real = _lines(path), path.resolve()
+    kept = [line.rstrip("\r\n") for line in lines if _parse(line)[0] != name]
+    newline = "\r\n" if lines and lines[0].endswith("\r\n") else "\n"
     try:
         with tempfile.TemporaryDirectory(prefix=f"{real.name}-", dir=real.parent) as scratch:
             draft = Path(scratch, real.name)
             draft.touch(mode=0o600)
             with draft.open("wb") as file:
-                file.write(_with_setting(_read(path), name, value).encode())
+                file.write(newline.join([*kept, f"{name}={value}", ""]).encode(errors="surrogateescape"))
                 file.flush()
                 os.fsync(file)
             # Under sudo the file would otherwise become root's, and closed to the bot.
@@ -87,35 +92,4 @@ def write_setting(path: Path, name: str, value: str) -> None:
                 os.chown(draft, real.stat().st_uid, real.stat().st_gid)
             draft.replace(real)
     except OSError as error:
-        raise HostError(f"Cannot write {real} ({error.strerror}). Let this user write to its folder.") from error
-
-
-def _meant(name: str, names: Collection[str]) -> str | None:
-    cutoff = 0 if name.startswith("FOURSQUARE_") else 0.85
-    return next(iter(get_close_matches(name, names, n=1, cutoff=cutoff)), None)
-
-
-def decode(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return raw.decode("utf-32")
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16")
-    if b"\0" in raw[:2]:
-        return raw.decode("utf-16-be" if raw[0] == 0 else "utf-16-le")
-    # Windows PowerShell's >> appends UTF-16 to a file in any encoding; without its zeros, ASCII is itself again.
-    raw = raw.replace(b"\0", b"")
-    try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")
-
-
-def _plain(text: str) -> str:
-    """Undo what word processors and web pages do to pasted text."""
-    visible = "".join(c for c in text if unicodedata.category(c) != "Cf" and c != "\x1a")
-    lines = "\n".join(visible.replace("\xa0", " ").splitlines())
-    return _SHELL_PREFIX.sub("", re.sub(r"(?m)=[ \t]*[“„‘].*[”“’]", _straighten, lines))
-
-
-def _straighten(value: re.Match[str]) -> str:
-    return value[0].translate(_TYPOGRAPHIC_QUOTES)
+        raise HostError(f"Cannot write {real} ({error.strerror}). It must be a file in a writable folder.") from None

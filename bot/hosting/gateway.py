@@ -5,16 +5,18 @@ import logging
 import random
 import time
 from collections import deque
+from copy import copy
 
 import aiohttp
 import discord
 from discord.gateway import DiscordWebSocket
-from discord.http import Route
+from discord.http import HTTPClient, Route
 from yarl import URL
 
 from bot.hosting import HostError
 from bot.hosting.application import RejectedToken
 from bot.hosting.client import FoursquareBot
+from bot.hosting.network import proxy_for
 from bot.hosting.settings import Settings
 from data import Database
 
@@ -105,10 +107,11 @@ class HostedBot(FoursquareBot):
         self._settings = settings
         self._backoff = Backoff()
         Route.BASE = settings.api_url
+        # Replies to interactions take their proxy from here too.
+        self.http.proxy = proxy_for(settings, settings.api_url)
         if settings.gateway_url:
             DiscordWebSocket.DEFAULT_GATEWAY = URL(settings.gateway_url)
         # The one call that every connection goes through, whether first, resumed or new.
-        self._open_socket = self.http.ws_connect
         self.http.ws_connect = self._paced_socket  # type: ignore[method-assign]
 
     @property
@@ -132,7 +135,7 @@ class HostedBot(FoursquareBot):
             raise HostError(_FINAL_CLOSE_CODES[4014]) from error
         except discord.ConnectionClosed as error:
             if error.code == _BAD_TOKEN:
-                raise RejectedToken(self._settings) from error
+                raise RejectedToken from error
             advice = _FINAL_CLOSE_CODES.get(error.code, f"Discord closed the gateway with code {error.code}.")
             raise HostError(advice) from error
 
@@ -146,8 +149,12 @@ class HostedBot(FoursquareBot):
             log.warning("The gateway keeps failing. Connecting again in %.1f s.", delay)
         await asyncio.sleep(delay)
         self.connection_attempts += 1
+        address = gateway_address(self._settings, url)
+        # A copy, since the gateway may need the proxy where the API does not.
+        http = copy(self.http)
+        http.proxy = proxy_for(self._settings, address)
         async with asyncio.timeout(CONNECT_SECONDS):
-            return await self._open_socket(gateway_address(self._settings, url), compress=compress)
+            return await HTTPClient.ws_connect(http, address, compress=compress)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """Go by Discord's own count of sessions, which outlasts restarts and covers every process."""

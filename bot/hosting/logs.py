@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterable
 
+from bot.hosting.network import advice_for, reason_of
 from data import DatabaseFault
 
 log = logging.getLogger(__name__)
@@ -67,6 +68,11 @@ class FaultCounter(logging.Filter):
         if repeats:
             log.error("The database failed %d more time%s: %s", repeats, "s" * (repeats > 1), reason)
 
+    @property
+    def failing(self) -> bool:
+        """Whether the database has failed in the last minute or two."""
+        return bool(self._repeats)
+
     def flush(self) -> None:
         for reason in list(self._repeats):
             self._report(reason)
@@ -76,8 +82,8 @@ def _shorten_gateway_failure(record: logging.LogRecord) -> bool:
     """discord.py logs a traceback for each attempt to reach a gateway that is down, with a pause that is not ours."""
     error = record.exc_info[1] if record.exc_info else None
     if error and isinstance(record.args, tuple) and record.args and "connect" in str(record.msg):
-        record.msg = "Shard %s cannot connect (%s: %s)."
-        record.args = (record.args[0], type(error).__name__, str(error) or "no answer in time")
+        record.msg = "Shard %s cannot connect (%s: %s). %s"
+        record.args = (record.args[0], type(error).__name__, reason_of(error), advice_for(error) or "")
         record.exc_info = None
     return True
 

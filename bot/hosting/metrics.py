@@ -1,23 +1,15 @@
-"""`/metrics` and `/healthz`. Labels come from the code's own names, so nothing here is about any player."""
+"""`/metrics`. Labels come from the code's own names, so nothing here is about any player."""
 
-import asyncio
-import time
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from collections.abc import Iterator
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Counter, Histogram, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.exposition import generate_latest
 
-from bot.hosting import HostError
 from bot.hosting.gateway import HostedBot
-from bot.hosting.settings import Address
 from bot.scheduling.backups import Backups
-from data import Database, facts
-from data.backends.database import DatabaseFault
 
-_PROBE_SECONDS = 5
 _BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3, 5, 10, 30)
 
 
@@ -58,7 +50,7 @@ class Metrics:
         for shard in bot.own_shards:
             up.add_metric([str(shard)], shard in bot.connected_shards)
         yield up
-        latency = GaugeMetricFamily("foursquare_gateway_latency_seconds", "The last heartbeat's.", labels=["shard"])
+        latency = GaugeMetricFamily("foursquare_gateway_latency_seconds", "A heartbeat's delay.", labels=["shard"])
         for shard, seconds in bot.latencies:
             latency.add_metric([str(shard)], seconds)
         yield latency
@@ -70,46 +62,5 @@ class Metrics:
             yield GaugeMetricFamily("foursquare_backup_timestamp_seconds", "When the latest backup was made.", made)
             yield CounterMetricFamily("foursquare_backup_failures", "Backups that failed.", backups.failures)
 
-    async def page(self, _: web.Request) -> web.Response:
+    def page(self) -> web.Response:
         return web.Response(body=generate_latest(self._registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
-
-
-async def _takes_writes(database: Database) -> bool:
-    """Only a write finds a full disk, a lock or a read-only server."""
-    try:
-        async with asyncio.timeout(_PROBE_SECONDS):
-            await facts.put(database.writes, "last health check", str(time.time_ns()))
-    except (DatabaseFault, TimeoutError):
-        return False
-    return True
-
-
-def cannot_serve(address: Address, error: Exception) -> HostError:
-    return HostError(
-        f"Cannot serve metrics on {address.host}:{address.port} ({error}). "
-        "Set FOURSQUARE_METRICS_ADDRESS to a free port of this machine."
-    )
-
-
-@asynccontextmanager
-async def serving_metrics(address: Address, bot: HostedBot, database: Database) -> AsyncIterator[None]:
-    async def health(_: web.Request) -> web.Response:
-        parts = {
-            "gateway": bool(bot.own_shards) and bot.connected_shards.issuperset(bot.own_shards),
-            "database": await _takes_writes(database),
-        }
-        text = "".join(f"{part}: {'up' if up else 'down'}\n" for part, up in parts.items())
-        return web.Response(text=text, status=200 if all(parts.values()) else 503)
-
-    app = web.Application()
-    app.add_routes([web.get("/metrics", Metrics(bot).page), web.get("/healthz", health)])
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
-    await runner.setup()
-    try:
-        try:
-            await web.TCPSite(runner, *address).start()
-        except (OSError, UnicodeError) as error:
-            raise cannot_serve(address, error) from error
-        yield
-    finally:
-        await runner.cleanup()

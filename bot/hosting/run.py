@@ -11,15 +11,16 @@ import aiohttp
 import discord
 
 from bot.hosting import HostError
-from bot.hosting.application import Application, RejectedToken, Unreachable, fetch_application, reason_of
+from bot.hosting.application import Application, RejectedToken, Unreachable, fetch_application
 from bot.hosting.cautions import cautions
 from bot.hosting.gateway import Backoff, HostedBot
 from bot.hosting.logs import start_logging
 from bot.hosting.memory import return_large_blocks, tune_garbage_collection
-from bot.hosting.metrics import serving_metrics
+from bot.hosting.monitor import monitoring
+from bot.hosting.network import reason_of
 from bot.hosting.settings import Settings
 from bot.scheduling.backups import Backups
-from data import open_database
+from data import Database, open_database
 from data.backends.targets import explaining_errors, is_postgres
 from data.upkeep.lock import sole_use
 from data.upkeep.maintenance import prepare_file
@@ -35,34 +36,44 @@ async def serve(settings: Settings) -> None:
     stop = _stop_on_signal()
     async with AsyncExitStack() as stack:
         stack.callback(faults.flush)
+        warnings = cautions(settings)
         rotation = None if is_postgres(settings.database) else _take_the_file(settings, stack)
-        for caution in cautions(settings):
-            log.warning("%s", caution)
+        for warning in warnings:
+            log.warning("%s", warning)
+        # Before the database, since a host may end a process that does not listen on its port soon.
+        monitor = await stack.enter_async_context(monitoring(settings, faults))
         if rotation and (backup := await rotation.before_migration(discord.utils.utcnow())):
             log.info("Backed the database up to %s before migrating it.", backup)
-        database = await open_database(settings.database)
-        stack.push_async_callback(database.close)
-        bot = await stack.enter_async_context(HostedBot(database, settings))
-        if rotation:
-            bot.scheduler.add(partial(Backups, rotation=rotation))
-        if settings.metrics_address:
-            await stack.enter_async_context(serving_metrics(settings.metrics_address, bot, database))
-
-        session = asyncio.create_task(_session(bot, settings))
-        stopped = asyncio.create_task(stop.wait())
-        await asyncio.wait((session, stopped), return_when=asyncio.FIRST_COMPLETED)
-        stopped.cancel()
-        if stop.is_set():
-            log.info("Finishing the clicks in hand. A second signal stops at once.")
-        # Cancelling leaves the shards listening and the replies flowing. It only stops logging in and reconnecting.
-        session.cancel()
-        await bot.drain()
-        # discord.py swallows a cancellation that meets a reconnection, and then waits on until it is closed.
-        await bot.close()
-        session.cancel()
-        with suppress(asyncio.CancelledError):
-            await session
+        if database := await _database_once_up(settings, stop):
+            stack.push_async_callback(database.close)
+            bot = await stack.enter_async_context(HostedBot(database, settings))
+            if rotation:
+                bot.scheduler.add(partial(Backups, rotation=rotation))
+            stack.enter_context(monitor.watching(bot))
+            await _serve_until(stop, bot, settings)
     log.info("Stopped.")
+
+
+async def _database_once_up(settings: Settings, stop: asyncio.Event) -> Database | None:
+    """The open database, or None if a signal came while the bot was waiting for it."""
+    return await open_database(settings.database)
+
+
+async def _serve_until(stop: asyncio.Event, bot: HostedBot, settings: Settings) -> None:
+    session = asyncio.create_task(_session(bot, settings))
+    stopped = asyncio.create_task(stop.wait())
+    await asyncio.wait((session, stopped), return_when=asyncio.FIRST_COMPLETED)
+    stopped.cancel()
+    if stop.is_set():
+        log.info("Finishing the clicks in hand. A second signal stops at once.")
+    # Cancelling leaves the shards listening and the replies flowing. It only stops logging in and reconnecting.
+    session.cancel()
+    await bot.drain()
+    # discord.py swallows a cancellation that meets a reconnection, and then waits on until it is closed.
+    await bot.close()
+    session.cancel()
+    with suppress(asyncio.CancelledError):
+        await session
 
 
 def _take_the_file(settings: Settings, stack: AsyncExitStack) -> Rotation | None:
@@ -107,7 +118,7 @@ async def _session(bot: HostedBot, settings: Settings) -> None:
     try:
         await bot.login(settings.required_token())
     except discord.LoginFailure as error:
-        raise RejectedToken(settings) from error
+        raise RejectedToken from error
     except (discord.HTTPException, aiohttp.ClientError, TimeoutError) as error:
         raise HostError(f"Discord failed while the bot was logging in ({reason_of(error)}). Start it again.") from error
     tune_garbage_collection()

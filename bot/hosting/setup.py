@@ -2,10 +2,13 @@
 
 import asyncio
 import getpass
+import re
 import select
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from io import BufferedReader
+from typing import cast
 
 from bot.hosting import HostError
 from bot.hosting.application import Application, RejectedToken, ask, fetch_application
@@ -30,7 +33,7 @@ def _at_a_terminal() -> bool:
 
 def _login(token: str) -> Login:
     try:
-        settings = load_settings(token=token)
+        settings = load_settings(token=re.sub(rf"^{TOKEN}\s*=", "", token))
         settings.required_token()
     except HostError:
         raise _BadToken("That is no token: it is empty, or holds a space or a sign that no token has.") from None
@@ -63,7 +66,7 @@ def _piped_token(*, needed: bool) -> str:
         if not needed and not select.select([sys.stdin], [], [], _PIPE_SECONDS)[0]:
             return ""
     try:
-        return decode(sys.stdin.buffer.readline()).strip()
+        return decode(cast(BufferedReader, sys.stdin.buffer).read1()).strip().partition("\n")[0].strip()
     except (OSError, UnicodeError):
         return ""
 

@@ -1,4 +1,4 @@
-"""`foursquare backup`, `foursquare restore` and `foursquare copy-database`."""
+"""The commands `backup`, `restore`, `start-afresh` and `copy-database`."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -7,12 +7,12 @@ from typing import NoReturn
 from tqdm import tqdm
 
 from bot.hosting import HostError
-from bot.hosting.cautions import url_cautions
-from bot.hosting.settings import checked_database
+from bot.hosting.database_choice import checked_database, is_blank
+from data import open_database
 from data.backends.targets import is_postgres, name_of
 from data.upkeep.backup import back_up, megabytes
 from data.upkeep.restore import restore as put_back
-from data.upkeep.rotation import STAMP
+from data.upkeep.rotation import STAMP, Rotation
 from data.upkeep.transfer import transfer
 
 
@@ -44,6 +44,17 @@ async def restore(database: str, backup: str) -> None:
         print(f"The database that it replaced is kept as {kept}, until you delete it.")
 
 
+async def start_afresh(database: str) -> None:
+    path = Path(database)
+    if is_postgres(database) or not is_blank(path):
+        raise HostError(f"This only replaces a SQLite file that is gone, so {name_of(database)} stays as it is.")
+    await (await open_database(database)).close()
+    print(
+        f"Made the empty database {database}. Start the bot. Its backups will push out the old ones in "
+        f"{Rotation(path, keep=0).folder}, so move those elsewhere if you may want them."
+    )
+
+
 def _argument(role: str, text: str) -> str:
     try:
         return checked_database(text)
@@ -53,8 +64,6 @@ def _argument(role: str, text: str) -> str:
 
 async def copy(source: str, target: str) -> None:
     source, target = _argument("source", source), _argument("target", target)
-    for caution in (*url_cautions(source), *url_cautions(target)):
-        print(caution)
     bar: tqdm[NoReturn] | None = None
 
     def show(done: int, total: int) -> None:

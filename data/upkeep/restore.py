@@ -10,7 +10,7 @@ from data.backends.database import UnusableDatabase
 from data.backends.targets import ELSEWHERE, RESTORE
 from data.upkeep.backup import checked_copy, reason_of
 from data.upkeep.checkup import Checkup
-from data.upkeep.lock import is_busy, lock_file, sole_use
+from data.upkeep.lock import lock_file, sole_use
 from data.upkeep.rotation import STAMP
 
 # SQLite would play one of these into whichever file has the database's name.
@@ -24,7 +24,7 @@ def _make_one_file(database: Path) -> None:
         with closing(sqlite3.connect(database, timeout=0)) as connection:
             connection.execute("PRAGMA journal_mode=DELETE")
     except sqlite3.Error as error:
-        if is_busy(error):
+        if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
             raise UnusableDatabase(f"Another program has {database} open. Close it, and restore again.") from None
 
 

@@ -13,7 +13,7 @@ def env_file(tmp_path, monkeypatch):
     """An empty working directory, and none of the developer's own settings."""
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.upper() in (*NAMES, "DATABASE_URL"):
+        if name.upper() in (*NAMES, "NO_PROXY"):
             monkeypatch.delenv(name)
     return tmp_path / ".env"
 
@@ -22,7 +22,7 @@ def env_file(tmp_path, monkeypatch):
 def mounts(tmp_path_factory, monkeypatch):
     """The system's list of file systems, so that it does not matter on which kind the tests run."""
     path = tmp_path_factory.mktemp("system") / "mounts"
-    monkeypatch.setattr("bot.hosting.cautions.MOUNTS", path)
+    monkeypatch.setattr("bot.hosting.database_choice.MOUNTS", path)
     return path
 
 

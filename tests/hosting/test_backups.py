@@ -182,15 +182,21 @@ async def test_databases_in_one_folder_share_no_lock_and_no_backup(database):
     assert names() == sorted([f".unfinished {FILE} stray", *(path.name for path in made)])
 
 
-def test_a_lock_file_that_would_lock_nobody_out_is_refused(monkeypatch):
+def test_a_file_in_the_locks_place_is_refused_and_kept():
     lock_file(FILE).write_text("my notes")
-    with pytest.raises(UnusableDatabase, match="is in the way"), sole_use(FILE, ""):
+    with pytest.raises(UnusableDatabase, match="move that file away"), sole_use(FILE, ""):
         pass
     assert lock_file(FILE).read_text() == "my notes"
-    lock_file(FILE).write_text("")
-    monkeypatch.setattr(os, "access", lambda *_: False)
-    with pytest.raises(UnusableDatabase, match="delete that file"), sole_use(FILE, ""):
-        pass
+
+
+def test_the_lock_is_the_one_that_earlier_releases_take():
+    with closing(sqlite3.connect(lock_file(FILE), timeout=0, isolation_level=None)) as earlier:
+        earlier.execute("PRAGMA journal_mode=OFF")
+        with sole_use(FILE, ""), pytest.raises(sqlite3.OperationalError, match="locked"):
+            earlier.execute("BEGIN EXCLUSIVE")
+        earlier.execute("BEGIN EXCLUSIVE")
+        with pytest.raises(UnusableDatabase, match="already running"), sole_use(FILE, ""):
+            pass
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")

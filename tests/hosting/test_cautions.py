@@ -1,79 +1,119 @@
-"""Settings that work, but not as the host most likely means them."""
+"""Which database is used, where a start is refused, and what only gets a warning."""
 
+import re
+import shlex
 from pathlib import Path
 
 import pytest
 
 from bot.hosting import HostError
 from bot.hosting.cautions import cautions
+from bot.hosting.database_choice import IN_OUR_IMAGE
 from bot.hosting.settings import load_settings
+from tests.loopback.process import CHECKOUT
+
+URL = "postgresql://ada:hush@localhost/games"
+BACKUP = Path("backups/foursquare-20200101-000000-daily.db")
 
 
 def warned() -> str:
     return "\n".join(cautions(load_settings()))
 
 
-@pytest.mark.parametrize(
-    ("name", "warning"),
-    [
-        ("DATABASE_URL", "DATABASE_URL is ignored"),
-        ("FOURSQUARE_DATABASE_URL", "Did you mean FOURSQUARE_DATABASE?"),
-        ("DYNO", "Heroku wipes"),
-    ],
-)
-def test_a_variable_that_looks_meant_gets_a_warning_and_switches_nothing(monkeypatch, name, warning):
+def test_a_misspelt_variable_gets_a_warning_and_switches_nothing(monkeypatch):
     assert warned() == ""
-    monkeypatch.setenv(name, "postgresql://ada:hush@localhost/games")
-    assert warning in warned()
+    monkeypatch.setenv("FOURSQUARE_DATABASE_URL", URL)
+    assert "Did you mean FOURSQUARE_DATABASE?" in warned()
     assert "hush" not in warned()
     assert load_settings().database == "foursquare.db"
 
 
-def test_a_providers_url_in_the_file_gets_a_warning_until_postgres_is_used(env_file, monkeypatch):
-    env_file.write_text("DATABASE_URL=postgresql://localhost/games")
-    assert "DATABASE_URL is ignored" in warned()
-    monkeypatch.setenv("FOURSQUARE_DATABASE", "postgresql://localhost/games")
+def test_database_url_is_used_unless_a_database_is_named_or_games_are_in_the_file(env_file, monkeypatch):
+    env_file.write_text(f"DATABASE_URL={URL.replace('postgresql', 'postgres')}")
+    monkeypatch.setenv("DYNO", "worker.1")
+    assert (load_settings().database, warned()) == (URL, "")
+    monkeypatch.delenv("DYNO")
+    Path("foursquare.db").write_text("games")
+    assert load_settings().database == "foursquare.db"
+    assert "DATABASE_URL is not used" in warned()
+    monkeypatch.setenv("FOURSQUARE_DATABASE", "other.db")
+    assert (load_settings().database, warned()) == ("other.db", "")
+
+
+@pytest.mark.parametrize("url", ["mysql://ada:hush@localhost/games", "${{Postgres.DATABASE_URL}}", "games.db"])
+def test_a_database_url_of_another_kind_is_refused_only_where_it_would_be_used(monkeypatch, url):
+    monkeypatch.setenv("DATABASE_URL", url)
+    with pytest.raises(HostError, match=r"^DATABASE_URL is no postgresql:// URL\. Correct it"):
+        warned()
+    monkeypatch.setenv("FOURSQUARE_DATABASE", "games.db")
     assert warned() == ""
-    monkeypatch.setenv("FOURSQUARE_DATABASE", "postgresql://localhost/games?sslmode=require&channel_binding=require")
-    assert "asks for channel_binding, which the PostgreSQL driver cannot give" in warned()
 
 
 @pytest.mark.parametrize(
-    ("database", "host", "warning"),
+    ("text", "cause"),
     [
-        ("/app/games.db", "", "inside a container"),
-        ("/app/games.db", "true", "Render wipes"),
-        ("/my data/games.db", "true", ""),
-        ("/my data2/games.db", "", "inside a container"),
-        ("/my data/scratch/games.db", "", "in memory"),
+        *((text, "a variable") for text in ("${DATABASE_URL}", "$HOME/games.db", r"%APPDATA%\a.db", "${{Db.URL}}")),
+        *((text, "PostgreSQL address") for text in ("host=db dbname=games", "localhost:5432/games", "Server=db;Id=7")),
+        *((text, "a SQLite file's path") for text in ("<path>", "sqlite:a.db", "None", "DATABASE_URL", "A=b.db")),
+        ("data/", "names a folder"),
     ],
 )
-def test_a_disk_that_is_wiped_gets_a_warning_and_a_volume_none(mounts, monkeypatch, database, host, warning):
-    mounts.write_text(
-        "overlay / overlay rw 0 0\n/dev/sdb /my\\040data ext4 rw 0 0\nx /my\\040data/scratch tmpfs rw 0 0"
-    )
-    monkeypatch.setenv("FOURSQUARE_DATABASE", database)
-    monkeypatch.setenv("RENDER", host)
-    assert warning in warned() if warning else not warned()
-
-
-def test_a_comment_that_docker_passes_on_is_named_and_a_database_of_that_name_is_kept(monkeypatch):
-    name = "foursquare.db # my games"
-    monkeypatch.setenv("FOURSQUARE_DATABASE", name)
-    with pytest.raises(HostError, match="FOURSQUARE_DATABASE has a comment in its value"):
-        load_settings()
-    Path(name).touch()
-    assert load_settings().database == name
-    assert "starts no comment" in warned()
-    monkeypatch.setenv("DISCORD_TOKEN", "abc # live")
-    with pytest.raises(HostError, match="DISCORD_TOKEN has a comment in its value"):
+def test_text_that_is_plainly_no_path_is_refused(monkeypatch, text, cause):
+    monkeypatch.setenv("FOURSQUARE_DATABASE", text)
+    with pytest.raises(HostError, match=cause):
         load_settings()
 
 
-def test_backups_whose_database_is_gone_get_a_warning():
-    backup = Path("backups/foursquare-20200101-000000-daily.db")
-    backup.parent.mkdir()
-    backup.touch()
-    assert f"foursquare restore {backup}" in warned()
-    Path("foursquare.db").write_text("games")
+@pytest.mark.parametrize("path", [r"C:\bots\a.db", r"\\pc\c$\a.db", "/mnt/env=live/a.db", "Zoë's 100% (1).db", "games"])
+def test_an_unusual_path_is_still_a_path(monkeypatch, path):
+    monkeypatch.setenv("FOURSQUARE_DATABASE", path)
+    assert load_settings().database == path
+
+
+@pytest.mark.parametrize(
+    ("variable", "kind", "danger", "refused"),
+    [
+        ("RENDER", None, "Render wipes", True),
+        ("RENDER", "ext4", "", False),
+        ("DYNO", "ext4", "Heroku wipes", True),
+        (IN_OUR_IMAGE, None, "on no volume", True),
+        (IN_OUR_IMAGE, "tmpfs", "on no volume", True),
+        (IN_OUR_IMAGE, "ext4", "", False),
+        ("A_TRIAL", None, "inside a container", False),
+        ("A_TRIAL", "tmpfs", "in memory", False),
+    ],
+)
+def test_a_deployments_wiped_disk_refuses_the_default_file(mounts, monkeypatch, variable, kind, danger, refused):
+    Path("my data").mkdir()
+    monkeypatch.chdir("my data")
+    point = str(Path.cwd()).replace(" ", "\\040")
+    mounts.write_text("overlay / overlay rw 0 0\n" + (f"/dev/sdb {point} {kind} rw 0 0" if kind else ""))
+    monkeypatch.setenv(variable, "1")
+    if refused:
+        with pytest.raises(HostError, match=f"{danger}.*set FOURSQUARE_DATABASE=foursquare.db"):
+            warned()
+        monkeypatch.setenv("FOURSQUARE_DATABASE", "foursquare.db")
+    assert danger in warned() if danger else not warned()
+
+
+def test_the_image_is_known_and_leaves_the_database_to_the_host():
+    dockerfile = (CHECKOUT / "Dockerfile").read_text()
+    assert f"{IN_OUR_IMAGE}=1" in dockerfile
+    assert not re.search("^VOLUME|FOURSQUARE_DATABASE=", dockerfile, re.MULTILINE)
+
+
+@pytest.mark.parametrize("way_out", [0, 1])
+async def test_a_database_that_is_gone_is_refused_with_two_commands_that_work(foursquare, monkeypatch, way_out):
+    await foursquare("start-afresh")
+    BACKUP.parent.mkdir()
+    Path("foursquare.db").rename(BACKUP)
+    monkeypatch.setenv("DATABASE_URL", URL)
+    with pytest.raises(HostError, match="is gone") as refusal:
+        warned()
+    commands = re.findall("`foursquare (.*?)`", str(refusal.value))
+    assert commands == [f"restore {BACKUP}", "start-afresh"]
+    assert (await foursquare(*shlex.split(commands[way_out])))[0] == 0
+    monkeypatch.delenv("DATABASE_URL")
     assert warned() == ""
+    assert BACKUP.exists()
+    assert (await foursquare("start-afresh"))[0] == 1

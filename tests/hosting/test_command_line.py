@@ -1,3 +1,4 @@
+import socket
 import subprocess
 import sys
 
@@ -37,6 +38,13 @@ def test_the_demo_says_what_to_install(capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "simcord", None)
     assert main(["demo"]) == 1
     assert "pip install '.[demo]'" in capsys.readouterr().err
+
+
+def test_a_busy_demo_port_gets_one_line(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        assert main(["demo", "--port", str(other.getsockname()[1])]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "Address already in use" in line
 
 
 def test_a_worker_that_imports_the_command_line_loads_no_library():

@@ -79,6 +79,8 @@ async def test_a_bad_setting_is_a_fault(foursquare, monkeypatch):
     ("spoil", "advice"),
     [
         (lambda discord: discord.fail("GET", 502), "Cannot reach Discord"),
+        (lambda discord: discord.fail("GET", 403, code=40333), "Cloudflare"),
+        (lambda discord: discord.fail("GET", 429), "(HTTP 429). Check the network"),
         (lambda discord: discord.fail("GET", 404), "Correct FOURSQUARE_API_URL"),
         (lambda discord: discord.portal.application.clear(), "the answer is not Discord's"),
         (lambda discord: discord.portal.application.update(interactions_endpoint_url="set"), "Clear it"),

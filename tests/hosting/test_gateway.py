@@ -84,7 +84,3 @@ async def test_a_request_that_is_given_up_during_a_global_limit_stops_no_later_o
     given_up.cancel()
     async with asyncio.timeout(10):
         assert (await bot.application_info()).id == bot.application_id
-
-
-async def test_the_bots_released_names_still_work(bot):
-    assert (bot.chores, bot.desk) == (bot.scheduler, bot.admission)

@@ -1,3 +1,5 @@
+import zoneinfo
+from datetime import datetime, timedelta
 from itertools import permutations
 from pathlib import Path
 
@@ -25,9 +27,9 @@ def test_the_defaults_need_no_file():
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
-def test_a_file_is_read_in_any_encoding(env_file, encoding, newline):
-    env_file.write_bytes(ENV.replace("\n", newline).encode(encoding))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be"])
+def test_a_file_is_read_as_notepad_powershell_or_a_mac_saves_it(env_file, encoding, newline):
+    env_file.write_bytes(("\ufeff" * ("16" in encoding) + ENV).replace("\n", newline).encode(encoding))
     settings = load_settings()
     assert (settings.required_token(), settings.database) == (TOKEN, "spelletjés.db")
 
@@ -54,10 +56,25 @@ def test_a_token_is_read_however_it_was_typed(env_file, line):
     assert load_settings().required_token() == TOKEN
 
 
-def test_powershell_may_append_utf_16_to_the_example(env_file):
-    example = (Path(__file__).parents[2] / ".env.example").read_bytes()
-    env_file.write_bytes(example + f"DISCORD_TOKEN={TOKEN}\r\n".encode("utf-16-le"))
+def test_an_ansi_file_is_read_if_its_settings_are_ascii(env_file):
+    env_file.write_bytes(f"# Zoë's bot\nOTHER=é\nDISCORD_TOKEN={TOKEN}".encode("cp1252"))
     assert load_settings().required_token() == TOKEN
+
+
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [
+        (ENV.encode("cp1252"), "Line 2 of .env is not UTF-8"),
+        (ENV.encode("utf-16-le"), "Line 1 of .env is not UTF-8"),
+        (ENV.encode("utf-32"), "Line 1 of .env is not UTF-8"),
+        (b"# mine\n" + ENV.encode("utf-16-le"), "Line 2 of .env is not UTF-8, as after Windows PowerShell's >>"),
+        ("# mine\n".encode("utf-16") + b"FOURSQUARE_BACKUPS=1\r\n", "Line 2 of .env cannot be read"),
+        (ENV.encode("utf-16") + b"x", "mixes encodings"),
+    ],
+)
+def test_another_encoding_is_named(env_file, content, advice):
+    env_file.write_bytes(content)
+    assert advice in refusal()
 
 
 def test_the_environment_overrides_the_file_unless_it_is_empty(env_file, monkeypatch):
@@ -77,6 +94,8 @@ def test_every_setting_is_read(env_file):
         "FOURSQUARE_SHARD_COUNT=8\n"
         "FOURSQUARE_SHARD_IDS=5, 0-2\n"
         "FOURSQUARE_METRICS_ADDRESS=[::1]:9100\n"
+        "PORT=8080\n"
+        "https_proxy=bo:hush@proxy:3128\n"
     )
     settings = load_settings()
     assert settings.database == "postgresql://ada:pa${s}%40word@db/games"
@@ -84,7 +103,8 @@ def test_every_setting_is_read(env_file):
     assert (settings.shard_count, settings.shard_ids) == (8, (0, 1, 2, 5))
     assert settings.metrics_address == Address("::1", 9100)
     assert settings.backups == 0
-    assert settings.secrets() == ["pa${s}%40word", "pa${s}@word"]
+    assert settings.secrets() == ["pa${s}%40word", "pa${s}@word", "hush", "hush"]
+    assert (settings.port, settings.https_proxy) == (8080, "http://bo:hush@proxy:3128")
     assert "word" not in repr(settings)
 
 
@@ -105,15 +125,16 @@ def test_every_setting_is_read(env_file):
         (f"FOURSQUARE_DATABASE=postgresql:/ada:{TOKEN}@db/games", "looks like a PostgreSQL address"),
         (f"FOURSQUARE_DATABASE=postgresql://ada:12/{TOKEN}@db/games", "percent-encoded"),
         ("FOURSQUARE_API_URL=localhost:3000", "FOURSQUARE_API_URL must be a URL"),
-        ("FOURSQUARE_API_URL=http://localhost:3000", "must end in the API's version"),
+        ("FOURSQUARE_API_URL=http://localhost:3000", "ends in the API's version"),
         ("FOURSQUARE_GATEWAY_URL=http://localhost", "FOURSQUARE_GATEWAY_URL must be a URL such as ws://"),
-        ("FOURSQUARE_DATABASE=postgresql://db/games?ssl=perhaps", "ssl must be one of"),
-        ("FOURSQUARE_BACKUPS=-1", "FOURSQUARE_BACKUPS must be how many"),
-        ("FOURSQUARE_SHARD_COUNT=0", "FOURSQUARE_SHARD_COUNT must be a whole number"),
-        ("FOURSQUARE_SHARD_IDS=0", "FOURSQUARE_SHARD_IDS needs FOURSQUARE_SHARD_COUNT"),
-        ("FOURSQUARE_SHARD_COUNT=2\nFOURSQUARE_SHARD_IDS=1,2", "must lie from 0 to 1"),
-        ("FOURSQUARE_SHARD_COUNT=2\nFOURSQUARE_SHARD_IDS=1,1", "lists a shard twice"),
-        ("FOURSQUARE_SHARD_COUNT=2\nFOURSQUARE_SHARD_IDS=1-0", "must list shards"),
+        ("PORT=70000", "PORT must be a port's number"),
+        (f"HTTPS_PROXY=socks5://ada:{TOKEN}@localhost:1080", "HTTPS_PROXY must be an HTTP proxy"),
+        ("FOURSQUARE_BACKUPS=-1", "FOURSQUARE_BACKUPS must be a count"),
+        ("FOURSQUARE_SHARD_COUNT=0", "FOURSQUARE_SHARD_COUNT must be 1 or more"),
+        ("FOURSQUARE_SHARD_IDS=0", "FOURSQUARE_SHARD_IDS must lie below FOURSQUARE_SHARD_COUNT"),
+        ("FOURSQUARE_SHARD_COUNT=2\nFOURSQUARE_SHARD_IDS=1,2", "must lie below"),
+        ("FOURSQUARE_SHARD_COUNT=2\nFOURSQUARE_SHARD_IDS=1,1", "each shard once"),
+        ("FOURSQUARE_SHARD_COUNT=2\nFOURSQUARE_SHARD_IDS=1-0", "must list each shard"),
         ("FOURSQUARE_METRICS_ADDRESS=9100", "FOURSQUARE_METRICS_ADDRESS must be host:port"),
         ("FOURSQUARE_METRICS_ADDRESS=localhost:70000", "FOURSQUARE_METRICS_ADDRESS must be host:port"),
     ],
@@ -121,6 +142,26 @@ def test_every_setting_is_read(env_file):
 def test_a_bad_setting_gets_one_line_without_the_secret(env_file, text, advice):
     env_file.write_text(text)
     assert advice in refusal()
+
+
+@pytest.mark.parametrize("name", ["FOURSQUARE_DATABASE", "DISCORD_TOKEN"])
+def test_a_comment_that_docker_passes_on_is_named(monkeypatch, name):
+    monkeypatch.setenv(name, "games.db # mine")
+    assert f"{name} has a comment in its value" in refusal()
+
+
+def test_zones_come_from_the_pinned_package_alone():
+    assert zoneinfo.TZPATH == ()
+    vancouver = zoneinfo.ZoneInfo.no_cache("America/Vancouver")
+    assert datetime(2027, 1, 15, tzinfo=vancouver).utcoffset() == timedelta(hours=-7)
+
+
+@pytest.mark.parametrize(
+    "rest", ["ada:pw@one:5432,two:5433/games", "[::1]/games?ssl=true", "/games?host=/run", "%2Frun"]
+)
+def test_a_url_that_libpq_reads_is_passed_on(monkeypatch, rest):
+    monkeypatch.setenv("FOURSQUARE_DATABASE", f"postgres://{rest}")
+    assert load_settings().database == f"postgresql://{rest}"
 
 
 def test_notepads_file_ending_is_pointed_out(env_file):

@@ -23,8 +23,8 @@ def pipe(discord, monkeypatch):
     """No token anywhere, and no terminal. The function sets what is piped in."""
     monkeypatch.delenv("DISCORD_TOKEN")
 
-    def send(text: str) -> None:
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+    def send(text: str, encoding: str = "utf-8") -> None:
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode(encoding))))
 
     send("")
     return send
@@ -71,7 +71,7 @@ async def test_a_first_setup_leads_from_a_mistyped_token_to_the_invite_link(four
 
 
 async def test_the_profile_is_left_alone_without_consent(foursquare, discord, pipe, terminal):
-    pipe(f"{TOKEN}\r\n")
+    pipe(f"{TOKEN}\r\n", "utf-16")
     code, printed = await foursquare("setup")
     assert (code, load_settings().required_token()) == (0, TOKEN)
     assert "foursquare setup --yes" in printed
@@ -128,13 +128,14 @@ async def test_a_broken_token_is_replaced_and_a_variable_that_hides_the_new_one_
     ("before", "after"),
     [
         (b"A=1", b"A=1\nDISCORD_TOKEN=new\n"),
-        (b"# mine\r\nDISCORD_TOKEN=\r\n\r\nA='x y' # z\r\n", b"# mine\r\nDISCORD_TOKEN=new\r\n\r\nA='x y' # z\r\n"),
+        (b"# mine\r\nDISCORD_TOKEN=\r\n\r\nA='x y' # z\r\n", b"# mine\r\n\r\nA='x y' # z\r\nDISCORD_TOKEN=new\r\n"),
         (
             b'#DISCORD_TOKEN=test\nexport discord_token = "old" # live\n',
-            b"#DISCORD_TOKEN=test\n# live\nDISCORD_TOKEN=new\n",
+            b"#DISCORD_TOKEN=test\nDISCORD_TOKEN=new\n",
         ),
-        (b"DISCORD_TOKEN=\nDISCORD_TOKEN_2=x\n$env:DISCORD_TOKEN=old\n", b"DISCORD_TOKEN=new\nDISCORD_TOKEN_2=x\n"),
-        ("DISCORD_TOKEN=old\nA=é\n".encode("utf-16"), "DISCORD_TOKEN=new\nA=é\n".encode()),
+        (b"DISCORD_TOKEN=\nDISCORD_TOKEN_2=x\n$env:DISCORD_TOKEN=old\n", b"DISCORD_TOKEN_2=x\nDISCORD_TOKEN=new\n"),
+        (b"# Zo\xeb\n", b"# Zo\xeb\nDISCORD_TOKEN=new\n"),
+        ("DISCORD_TOKEN=old\nA=é\n".encode("utf-16"), "A=é\nDISCORD_TOKEN=new\n".encode()),
     ],
 )
 def test_the_files_other_lines_are_kept(env_file, before, after):

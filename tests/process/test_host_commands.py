@@ -61,8 +61,8 @@ async def test_a_game_begun_on_sqlite_goes_on_in_postgres(discord, host, bot, da
 
 
 async def test_metrics_count_clicks_and_name_nobody(discord, host):
-    monitor = Monitor()
-    await host(FOURSQUARE_METRICS_ADDRESS=monitor.address).start()
+    monitor, public = Monitor(), Monitor()
+    await host(FOURSQUARE_METRICS_ADDRESS=monitor.address, PORT=public.address.partition(":")[2]).start()
     ada = Player(discord, name="Lovelace")
     board = await ada.command("play", deal="my own deal")
     await ada.click(board, board.safe_cells[0])
@@ -74,6 +74,8 @@ async def test_metrics_count_clicks_and_name_nobody(discord, host):
     assert await monitor.value("foursquare_gateway_up", shard="0") == 1
     assert await monitor.value("foursquare_servers") == len(discord.gateway.servers)
     await monitor.finds()
+    await public.finds()
+    assert [(await public.get(path))[0] for path in ("/metrics", "/")] == [404, 404]
     _, page = await monitor.get("/metrics")
     assert 'foursquare_queue_depth{queue="interactions"} 0' in page
     for secret in ("Lovelace", "my own deal", ada.id, ada.place.server_id, game_of(board), TOKEN):

@@ -3,6 +3,7 @@ import signal
 import pytest
 
 from bot.hosting.client import PERMISSIONS
+from tests.hosting.proxy import Proxy
 from tests.loopback import CALLBACK, TOKEN, Player, eventually
 from tests.loopback.crowd import game_of
 from tests.loopback.kills import stored_moves
@@ -62,3 +63,12 @@ async def test_a_signal_ends_a_start_that_hangs(discord, host):
     await eventually(lambda: hanging.hits)
     assert await bot.stop() == 0
     assert "Traceback" not in bot.log
+
+
+async def test_the_api_the_gateway_and_replies_go_through_the_proxy(discord, host, tmp_path):
+    async with Proxy(discord, tmp_path) as proxy:
+        bot = await host(**proxy.settings, SSL_CERT_FILE=str(proxy.certificate), NO_PROXY="", no_proxy="").start()
+        ada = Player(discord)
+        board = await ada.command("play")
+        assert (await ada.click(board, board.safe_cells[0])).safe_cells
+        assert await bot.stop() == 0

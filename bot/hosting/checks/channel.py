@@ -9,10 +9,11 @@ import discord
 from discord.http import Route
 
 from bot.hosting import HostError
-from bot.hosting.application import Application, ask, reason_of
+from bot.hosting.application import Application, ask
 from bot.hosting.checks import Caution
 from bot.hosting.checks.sample_screens import sample_screens
 from bot.hosting.emoji_sync import emoji_name
+from bot.hosting.network import proxy_for, reason_of
 from bot.hosting.settings import Settings
 from bot.interaction.delivery import UNDELIVERED, message_of
 from bot.screens.grid import Emoji, with_cards
@@ -63,7 +64,9 @@ async def _try(channel: discord.PartialMessageable, name: str, screen: Screen) -
 async def screens(settings: Settings, application: Application, channel_id: int) -> AsyncIterator[str | HostError]:
     """A finding for each screen."""
     Route.BASE = settings.api_url
-    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+    async with discord.Client(
+        intents=discord.Intents(guilds=True), proxy=proxy_for(settings, settings.api_url)
+    ) as client:
         try:
             await client.login(settings.required_token())
         except (*UNDELIVERED, discord.LoginFailure) as error:

@@ -7,10 +7,11 @@ import discord
 from discord.gateway import DiscordWebSocket
 
 from bot.hosting import HostError
-from bot.hosting.application import Application, ask, fetch_application, reason_of
+from bot.hosting.application import Application, ask, fetch_application
 from bot.hosting.checks import Caution
 from bot.hosting.command_sync import differing, our_commands, were_synced
 from bot.hosting.gateway import CONNECT_SECONDS, SESSION_RESERVE, gateway_address
+from bot.hosting.network import advice_for, proxy_for, reason_of
 from bot.hosting.settings import Settings
 from bot.interaction.routing import Tree
 from data import Session
@@ -33,22 +34,20 @@ async def token(application: Application) -> str:
 
 
 async def gateway(settings: Settings, application: Application) -> str:
-    """As far as its greeting. To log in would spend a session, and take clicks from a bot that is running."""
+    """Connect as far as the gateway's greeting. To log in would take clicks from a bot that is running."""
     address = gateway_address(settings, str(DiscordWebSocket.DEFAULT_GATEWAY.with_query(v=10, encoding="json")))
     name = address.partition("?")[0]
     try:
         async with (
             asyncio.timeout(CONNECT_SECONDS),
             aiohttp.ClientSession() as session,
-            session.ws_connect(address) as socket,
+            session.ws_connect(address, proxy=proxy_for(settings, address)) as socket,
         ):
             if (await socket.receive_json())["op"] != DiscordWebSocket.HELLO:
                 raise ValueError("the answer is not Discord's")
     except (aiohttp.ClientError, TimeoutError, KeyError, TypeError, ValueError) as error:
-        raise HostError(
-            f"Cannot reach the gateway at {name} ({reason_of(error)}). "
-            "Check FOURSQUARE_GATEWAY_URL, and that the network lets WebSockets through."
-        ) from error
+        advice = advice_for(error) or "Check FOURSQUARE_GATEWAY_URL, and that the network lets WebSockets through."
+        raise HostError(f"Cannot reach the gateway at {name} ({reason_of(error)}). {advice}") from error
     if settings.shard_count and settings.shard_count < application.shards_advised:
         return Caution(
             f"Discord advises {application.shards_advised} shards, and refuses one of over 2,500 servers. "

@@ -10,8 +10,8 @@ from yarl import URL
 import coach
 import render
 from bot.hosting import HostError
-from bot.hosting.application import reason_of
-from bot.hosting.metrics import cannot_serve
+from bot.hosting.monitor import cannot_serve
+from bot.hosting.network import reason_of
 from bot.hosting.settings import Address
 from bot.services import jobs
 from bot.services.workers import Workers
@@ -61,7 +61,7 @@ async def metrics(address: Address) -> str:
     except (OSError, UnicodeError) as error:
         health = await _health(address) if getattr(error, "errno", None) == errno.EADDRINUSE else None
         if health is None:
-            raise cannot_serve(address, error) from error
+            raise cannot_serve("FOURSQUARE_METRICS_ADDRESS", address, error) from error
         if "down" in health:
             raise HostError(f"The running bot reports {health}. Its log says why.") from None
         return f"The running bot reports {health}."

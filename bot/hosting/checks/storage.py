@@ -20,7 +20,7 @@ from data.backends.targets import explaining_errors, is_postgres, name_of
 from data.opening import open_as_it_is
 from data.upkeep.backup import SPARE_BYTES, megabytes
 from data.upkeep.checkup import check
-from data.upkeep.lock import check_lock_file
+from data.upkeep.lock import InUse, lock_file, sole_use
 from data.upkeep.migrate import formats
 from data.upkeep.recount import miscounted, recount
 from data.upkeep.rotation import Rotation
@@ -56,9 +56,9 @@ class StorageChecks:
 
     async def database(self) -> str:
         name = name_of(self._target)
-        if self._path:
-            with explaining_errors(self._target):
-                check_lock_file(self._path)
+        if self._path and os.path.lexists(lock_file(self._path)):
+            with suppress(InUse), sole_use(self._path, ""):
+                pass
         if self._path and not os.path.exists(self._path):  # noqa: PTH110  # Path.exists raises where it may not look
             await _try_a_new_file(self._path)
             return f"{self._path} will be created at the first start."
