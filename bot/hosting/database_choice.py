@@ -95,14 +95,14 @@ def chosen_database(database_url: str | None) -> str:
 
 
 def _mount_of(path: Path) -> tuple[str, str]:
-    """The mount point that holds the path, and its kind of file system. Only Linux says which kind."""
+    """The mount point and file system of the file's folder, where the latest moves and the backups are too."""
     try:
         lines = MOUNTS.read_text(errors="replace").splitlines()
     except OSError:
         lines = []
     kinds = {point.replace("\\040", " "): kind for _, point, kind, *_ in map(str.split, lines)}
     real = PurePosixPath(os.path.realpath(path))
-    return next(((str(point), kinds[str(point)]) for point in (real, *real.parents) if str(point) in kinds), ("/", ""))
+    return next(((str(point), kinds[str(point)]) for point in real.parents if str(point) in kinds), ("/", ""))
 
 
 def check_disk(database: str, *, named: bool) -> str | None:

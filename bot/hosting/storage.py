@@ -20,7 +20,7 @@ async def backup(database: str, destination: str | None) -> None:
     if is_postgres(database):
         raise HostError(
             "Back up PostgreSQL with its own tool, which is safe while games go on: "
-            'pg_dump --format=custom --file=foursquare.dump "$FOURSQUARE_DATABASE"'
+            "pg_dump --format=custom --file=foursquare.dump URL"
         )
     source = Path(database)
     path = Path(destination) if destination else source.parent

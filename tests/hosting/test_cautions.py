@@ -87,7 +87,10 @@ def test_a_deployments_wiped_disk_refuses_the_default_file(mounts, monkeypatch, 
     Path("my data").mkdir()
     monkeypatch.chdir("my data")
     point = str(Path.cwd()).replace(" ", "\\040")
-    mounts.write_text("overlay / overlay rw 0 0\n" + (f"/dev/sdb {point} {kind} rw 0 0" if kind else ""))
+    # Without a kind only the file is mounted, which leaves its log and its backups in the container.
+    mounts.write_text(
+        "overlay / overlay rw 0 0\n" + f"/dev/sdb {point}{'' if kind else '/foursquare.db'} {kind} rw 0 0"
+    )
     monkeypatch.setenv(variable, "1")
     if refused:
         with pytest.raises(HostError, match=f"{danger}.*set FOURSQUARE_DATABASE=foursquare.db"):
