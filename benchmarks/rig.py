@@ -29,9 +29,9 @@ async def scratch(postgres: str | None) -> AsyncIterator[tuple[Path, str]]:
         if postgres is None:
             yield Path(folder), f"{folder}/foursquare.db"
             return
-        import asyncpg
+        import psycopg
 
-        name, server = f"benchmark_{uuid.uuid4().hex}", await asyncpg.connect(postgres)
+        name, server = f"benchmark_{uuid.uuid4().hex}", await psycopg.AsyncConnection.connect(postgres, autocommit=True)
         await server.execute(f"CREATE DATABASE {name}")
         try:
             yield Path(folder), urlsplit(postgres)._replace(path=f"/{name}").geturl()

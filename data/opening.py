@@ -16,7 +16,7 @@ async def open_as_it_is(target: str) -> Database:
     """Open a database that has been migrated or checked."""
     if not is_postgres(target):
         return await SqliteDatabase.open(target)
-    # Imported here, because asyncpg is an optional extra. Migrating or checking has said so if it is missing.
+    # Imported here, because psycopg is an optional extra. Migrating or checking has said so if it is missing.
     from data.backends.postgres import PostgresDatabase
 
-    return await PostgresDatabase.open(target)
+    return PostgresDatabase(target)

@@ -29,13 +29,12 @@ def _url(name):
     return urlsplit(POSTGRES)._replace(path=f"/{name}").geturl()
 
 
-async def _on_server(*statements):
-    import asyncpg
+async def on_server(*statements):
+    import psycopg
 
-    server = await asyncpg.connect(POSTGRES)
-    for statement in statements:
-        await server.execute(statement)
-    await server.close()
+    async with await psycopg.AsyncConnection.connect(POSTGRES, autocommit=True) as server:
+        for statement in statements:
+            await server.execute(statement)
 
 
 def _wait_for(work):
@@ -51,9 +50,9 @@ async def database_target(request, tmp_path):
         yield str(tmp_path / "foursquare.db")
         return
     name = f"test_{uuid.uuid4().hex}"
-    await _on_server(f"CREATE DATABASE {name}")
+    await on_server(f"CREATE DATABASE {name}")
     yield _url(name)
-    await _on_server(f"DROP DATABASE {name} WITH (FORCE)")
+    await on_server(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(scope="session")
@@ -71,17 +70,17 @@ def migrated_postgres():
         yield None
         return
     name = f"template_{uuid.uuid4().hex}"
-    _wait_for(_on_server(f"CREATE DATABASE {name}"))
+    _wait_for(on_server(f"CREATE DATABASE {name}"))
     _wait_for(migrate(_url(name)))
     yield name
-    _wait_for(_on_server(f"DROP DATABASE {name} WITH (FORCE)"))
+    _wait_for(on_server(f"DROP DATABASE {name} WITH (FORCE)"))
 
 
 @pytest.fixture
 async def database(database_target, migrated_file, migrated_postgres):
     if is_postgres(database_target):
         name = urlsplit(database_target).path[1:]
-        await _on_server(f"DROP DATABASE {name}", f"CREATE DATABASE {name} TEMPLATE {migrated_postgres}")
+        await on_server(f"DROP DATABASE {name}", f"CREATE DATABASE {name} TEMPLATE {migrated_postgres}")
     else:
         shutil.copy(migrated_file, database_target)
     opened = await open_database(database_target)

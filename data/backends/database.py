@@ -15,6 +15,10 @@ class UnusableDatabase(Exception):
     """The database cannot be opened. The message is one line that tells the host what to do."""
 
 
+class DatabaseNotReady(UnusableDatabase):
+    """The server is not there yet, or has no connection free. The same URL may work later."""
+
+
 class DatabaseFault(Exception):
     """A statement or a commit failed, on either kind of database. The message holds no stored value."""
 

@@ -1,103 +1,71 @@
-"""A PostgreSQL URL as providers hand it out, turned into one that asyncpg takes.
+"""libpq reads a PostgreSQL URL. This first takes out the options that providers add for other drivers."""
 
-asyncpg sends each option that it does not know to the server as a setting, and the server then refuses the connection.
-"""
+import os
+import ssl
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
-from dataclasses import dataclass
-from urllib.parse import parse_qsl, quote, urlencode
-
-CONNECT_SECONDS = 10
-
-_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
-_YES, _NO = ("true", "1", "on", "yes"), ("false", "0", "off", "no")
-_MODE_SPELLINGS = (
-    dict.fromkeys((*_YES, "no-verify", "accept_invalid_certs"), "require")
-    | dict.fromkeys(_NO, "disable")
-    | {"strict": "verify-full"}
-)
-# libpq's checks that asyncpg lacks, each with the values that demand nothing.
-_SAFEGUARDS = {
-    "channel_binding": ("disable", "prefer"),
-    "gssencmode": ("disable", "prefer"),
-    "require_auth": (),
-    "requirepeer": (),
-    "sslcertmode": ("allow",),
-    "sslcrldir": (),
-}
-# These tune other drivers and their pools.
-_TUNING = {
-    "client_encoding",
+_TUNING_OF_OTHER_DRIVERS = {
     "connection_limit",
-    "fallback_application_name",
-    "keepalives",
-    "keepalives_count",
-    "keepalives_idle",
-    "keepalives_interval",
-    "load_balance_hosts",
     "pool_mode",
     "pool_timeout",
     "prepared_statement_cache_size",
     "socket_timeout",
-    "sslcompression",
-    "sslsni",
     "statement_cache_size",
     "supa",
-    "tcp_user_timeout",
     "uselibpqcompat",
 }
+_YES, _NO = ("true", "1", "on", "yes"), ("false", "0", "off", "no")
+_TLS_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
+_TLS_SPELLINGS = (
+    {mode: mode for mode in _TLS_MODES}
+    | dict.fromkeys((*_YES, "no-verify", "accept_invalid_certs"), "require")
+    | dict.fromkeys(_NO, "disable")
+    | {"strict": "verify-full"}
+)
 
 
-@dataclass(frozen=True)
-class Url:
-    dsn: str
-    connect_seconds: float
+class Url(NamedTuple):
+    for_libpq: str
+    schema: str | None
     pooled: bool
     """Whether the URL itself says that a pooler stands in front of the server."""
-    system_roots: bool
-    """Whether to verify the server against the system's certificates."""
-    unmet: tuple[str, ...]
-    """The safeguards that the URL asks for and the driver cannot give."""
 
 
-def _mode(name: str, value: str) -> str:
-    mode = _MODE_SPELLINGS.get(value.lower(), value.lower())
-    if mode not in _MODES:
-        raise ValueError(f"{name} must be one of {', '.join(_MODES)}")
-    return mode
-
-
-def _seconds(text: str) -> float:
-    if not text.isdecimal():
-        raise ValueError("connect_timeout must be a number of seconds")
-    # To libpq 0 means for ever, which no click can wait.
-    return int(text) or CONNECT_SECONDS
+def _settle_tls(options: dict[str, str]) -> None:
+    """Leave one `sslmode`, the strictest that the options ask for."""
+    if options.get("sslaccept") == "strict":
+        options.setdefault("sslrootcert", "system")
+    asked = [options.pop(name).lower() for name in ("sslmode", "ssl", "requiressl", "sslaccept") if name in options]
+    if not _TLS_SPELLINGS.keys() >= set(asked):
+        raise ValueError(f"sslmode must be one of {', '.join(_TLS_MODES)}")
+    if options.get("sslrootcert") == "system":
+        asked.append("verify-full")
+        # The OpenSSL inside psycopg's wheel does not know where this system keeps its certificates.
+        options["sslrootcert"] = ssl.get_default_verify_paths().cafile or "system"
+    for name in ("sslrootcert", "sslcrl", "sslcrldir", "sslcert"):
+        # libpq would go on without a file that is missing, and so without its check.
+        if options.get(name, "system") != "system" and not Path(options[name]).exists():
+            raise ValueError(f"{name} names {options[name]}, which does not exist")
+    if asked:
+        options["sslmode"] = max((_TLS_SPELLINGS[word] for word in asked), key=_TLS_MODES.index)
+    elif "sslrootcert" in options and "PGSSLMODE" not in os.environ:
+        # libpq's default mode answers a certificate that fails the check by connecting in the clear.
+        options["sslmode"] = "verify-ca"
 
 
 def read_url(target: str) -> Url:
-    """`ValueError` for an option whose value makes no sense."""
-    address, _, query = target.partition("?")
-    options = {name: value for name, value in parse_qsl(query) if name not in _TUNING}
-    unmet = [name for name, lax in _SAFEGUARDS.items() if name in options and options[name] not in lax]
-    for name in _SAFEGUARDS:
-        options.pop(name, None)
-
-    system_roots = options.get("sslrootcert") == "system" or (
-        options.get("sslaccept") == "strict" and "sslrootcert" not in options
-    )
-    modes = [
-        _mode(name, options.pop(name)) for name in ("sslmode", "ssl", "requiressl", "sslaccept") if name in options
-    ]
-    if {"channel_binding", "gssencmode"} & set(unmet):
-        # Both rule out a connection in the clear, and that much can be given.
-        modes.append("require")
-    if system_roots:
-        options.pop("sslrootcert", None)
-    elif modes:
-        options["sslmode"] = max(modes, key=_MODES.index)
-
-    if (schema := options.pop("schema", "public")) != "public":
-        options["search_path"] = schema
-    seconds = _seconds(options.pop("connect_timeout", "0"))
+    """Raises `ValueError` for a URL that cannot be honoured."""
+    url = urlsplit(target)
+    options = {name: value for name, value in parse_qsl(url.query) if name not in _TUNING_OF_OTHER_DRIVERS}
+    _settle_tls(options)
     pooled = options.pop("pgbouncer", "").lower() in _YES
-    options.setdefault("application_name", "foursquare")
-    return Url(f"{address}?{urlencode(options, quote_via=quote)}", seconds, pooled, system_roots, tuple(unmet))
+    schema, search_path = options.pop("schema", "public"), options.pop("search_path", None)
+    login, at, hosts = url.netloc.rpartition("@")
+    # libpq would stumble over a bare @ or % in a password, and quote the password in its complaint.
+    login = ":".join(quote(unquote(part), safe="") for part in login.split(":", 1))
+    if "%00" in login:
+        raise ValueError("the user or the password holds %00, where a % must be written as %25")
+    for_libpq = f"postgresql://{login}{at}{hosts}{url.path}?{urlencode(options, quote_via=quote)}"
+    return Url(for_libpq, search_path if schema == "public" else schema, pooled)

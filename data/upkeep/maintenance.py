@@ -4,11 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, NullPool
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy import URL, NullPool, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from data.backends.database import UnusableDatabase
 from data.backends.targets import ELSEWHERE, explaining_errors, is_postgres
+from data.backends.urls import read_url
 
 _MAINTENANCE_LOCK = -1
 _SMALLEST_PAGE = 512
@@ -29,40 +30,40 @@ def prepare_file(path: Path, *, create: bool) -> None:
         raise UnusableDatabase(f"Cannot use the database {path} (file is not a database). {ELSEWHERE}")
 
 
-def _engine(target: str, create: bool) -> AsyncEngine:
-    if not is_postgres(target):
-        prepare_file(Path(target), create=create)
-        url = URL.create("sqlite+aiosqlite", database=target)
-        return create_async_engine(url, hide_parameters=True, poolclass=NullPool)
+@asynccontextmanager
+async def _sqlite(target: str, write: bool) -> AsyncIterator[AsyncConnection]:
+    prepare_file(Path(target), create=write)
+    url = URL.create("sqlite+aiosqlite", database=target)
+    async with create_async_engine(url, hide_parameters=True, poolclass=NullPool).begin() as connection:
+        # The sqlite3 module would otherwise begin nothing before a SELECT, and commit each CREATE on its own.
+        await connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+        yield connection
 
-    # Imported here, because asyncpg is an optional extra.
-    from data.backends.postgres import connect
 
-    return create_async_engine(
-        "postgresql+asyncpg://",
-        connect_args={
-            # Through SQLAlchemy's own URL, options such as sslmode would be refused.
-            "async_creator_fn": lambda: connect(target),
-            # A named statement would stay behind on a pooler's connection, and clash with the next client's.
-            "prepared_statement_name_func": lambda: "",
-            "prepared_statement_cache_size": 0,
-        },
+@asynccontextmanager
+async def _postgres(target: str, write: bool) -> AsyncIterator[AsyncConnection]:
+    # Imported here, because psycopg is an optional extra.
+    from data.backends.postgres_connection import DriverConnection
+
+    engine = create_async_engine(
+        "postgresql+psycopg://",
+        async_creator=lambda: DriverConnection.open(target),
+        isolation_level="READ COMMITTED" if write else "REPEATABLE READ",
+        use_native_hstore=False,
         hide_parameters=True,
         poolclass=NullPool,
     )
+    async with engine.begin() as connection:
+        if schema := read_url(target).schema:
+            await connection.execute(select(func.set_config("search_path", schema, True)))
+        if write:
+            await connection.execute(select(func.pg_advisory_xact_lock(_MAINTENANCE_LOCK)))
+        yield connection
 
 
 @asynccontextmanager
 async def maintenance(target: str, *, write: bool) -> AsyncIterator[AsyncConnection]:
-    """To `write` is to be the only one at it, and creates a missing file. To read is to see one moment throughout."""
-    if not is_postgres(target):
-        # The sqlite3 module would otherwise begin nothing before a SELECT, and commit each CREATE on its own.
-        start = "BEGIN IMMEDIATE" if write else "BEGIN"
-    elif write:
-        start = f"SELECT pg_advisory_xact_lock({_MAINTENANCE_LOCK})"
-    else:
-        start = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+    """A writer waits for any other, and creates a missing file. A reader sees one moment throughout."""
     with explaining_errors(target):
-        async with _engine(target, create=write).begin() as connection:
-            await connection.exec_driver_sql(start)
+        async with (_postgres if is_postgres(target) else _sqlite)(target, write) as connection:
             yield connection

@@ -1,6 +1,7 @@
 """Opening a database, and writing to it from many clicks at once."""
 
 import asyncio
+import shutil
 import sqlite3
 import sys
 from contextlib import closing, suppress
@@ -14,7 +15,7 @@ from data.backends.database import DatabaseFault
 from data.backends.statement import Statement, insertion
 from data.facts import facts as facts_table
 from data.upkeep.maintenance import maintenance
-from tests.process.marks import postgres_only
+from tests.process.marks import linux_only, postgres_only
 
 ADD_FACT = insertion(facts_table)
 sqlite_only = pytest.mark.parametrize("database_target", ["sqlite"], indirect=True)
@@ -106,6 +107,17 @@ async def test_sqlite_is_set_up_to_lose_nothing(database, tmp_path):
         assert {file.stat().st_mode & 0o777 for file in tmp_path.iterdir()} == {0o600}
 
 
+@linux_only
+@pytest.mark.parametrize(("before", "after"), [(0o644, 0o600), (0o666, 0o600), (0o640, 0o640)])
+async def test_files_that_all_users_can_read_are_closed_to_them(migrated_file, tmp_path, before, after):
+    path = shutil.copy(migrated_file, tmp_path / "games.db")
+    path.chmod(before)
+    with closing(sqlite3.connect(path)) as other_program:
+        other_program.executescript("PRAGMA journal_mode=WAL; INSERT INTO facts VALUES ('a', 'b')")
+        await (await open_database(str(path))).close()
+        assert [file.stat().st_mode & 0o777 for file in tmp_path.iterdir()] == [after] * 3
+
+
 async def test_a_transaction_that_fails_or_is_cancelled_leaves_nothing(database):
     written = asyncio.Event()
 
@@ -174,6 +186,13 @@ async def test_a_write_that_fails_takes_no_other_with_it_and_quotes_no_value(dat
     assert await database.reads.value(Statement(text("SELECT count(*) FROM facts"))) == 3
 
 
+@postgres_only
+@pytest.mark.parametrize("value", ["sealed deal", "sealed\0deal", "sealed\ud800deal"])
+async def test_a_value_that_does_not_fit_is_not_quoted(database, value):
+    with pytest.raises(DatabaseFault, match=r"^\w+: a value does not fit$"):
+        await database.reads.run(Statement(text("SELECT CAST(:value AS INTEGER)")), value=value)
+
+
 @sqlite_only
 @pytest.mark.parametrize(
     ("fault", "mend", "reason"),
@@ -195,7 +214,7 @@ async def test_writes_fail_while_sqlite_is_read_only_or_full_and_then_go_on(data
 
 @postgres_only
 async def test_a_write_that_waits_too_long_for_a_lock_fails_and_never_lands(database_target, monkeypatch):
-    monkeypatch.setattr("data.backends.postgres.CLICK_SECONDS", 2.0)
+    monkeypatch.setattr("data.backends.postgres.CLICK_SECONDS", 1.0)
     database = await open_database(database_target)
     try:
         async with maintenance(database_target, write=True) as other_program:

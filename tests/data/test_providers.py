@@ -2,10 +2,10 @@
 
 import asyncio
 import os
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pytest
-from sqlalchemy import text
+from sqlalchemy import inspect, text
 
 from data import DatabaseFault, UnusableDatabase, facts, open_database
 from data.backends.statement import Statement, insertion
@@ -13,6 +13,7 @@ from data.backends.urls import read_url
 from data.facts import facts as facts_table
 from data.upkeep.checkup import check
 from data.upkeep.maintenance import maintenance
+from data.upkeep.migrate import formats
 from data.upkeep.transfer import transfer
 from tests.process.marks import postgres_only
 
@@ -25,30 +26,32 @@ def through_pgbouncer(target: str, mode: str) -> str:
 
 
 @pytest.mark.parametrize(
-    ("query", "passed_on", "unmet"),
+    ("query", "for_libpq"),
     [
-        ("sslmode=require&channel_binding=require", {"sslmode": "require"}, ("channel_binding",)),
-        ("channel_binding=require", {"sslmode": "require"}, ("channel_binding",)),
-        ("channel_binding=prefer&gssencmode=disable", {}, ()),
-        ("require_auth=scram-sha-256", {}, ("require_auth",)),
-        ("ssl=true", {"sslmode": "require"}, ()),
-        ("ssl=true&sslmode=verify-ca&sslrootcert=/my%20ca", {"sslmode": "verify-ca", "sslrootcert": "/my ca"}, ()),
-        ("ssl=True&sslmode=prefer", {"sslmode": "require"}, ()),
-        ("ssl=false", {"sslmode": "disable"}, ()),
-        ("connect_timeout=10&pgbouncer=true&connection_limit=1&schema=public", {}, ()),
-        ("schema=games&options=endpoint%3Dep-1", {"search_path": "games", "options": "endpoint=ep-1"}, ()),
+        ("sslmode=require&channel_binding=require", {"sslmode": "require", "channel_binding": "require"}),
+        ("channel_binding=prefer&gssencmode=disable", {"channel_binding": "prefer", "gssencmode": "disable"}),
+        ("require_auth=scram-sha-256", {"require_auth": "scram-sha-256"}),
+        ("ssl=true", {"sslmode": "require"}),
+        ("ssl=true&sslmode=verify-ca&sslrootcert=my%20ca", {"sslmode": "verify-ca", "sslrootcert": "my ca"}),
+        ("sslrootcert=my%20ca", {"sslmode": "verify-ca", "sslrootcert": "my ca"}),
+        ("sslaccept=strict&sslrootcert=my%20ca", {"sslmode": "verify-full", "sslrootcert": "my ca"}),
+        ("ssl=True&sslmode=prefer", {"sslmode": "require"}),
+        ("ssl=false", {"sslmode": "disable"}),
+        ("sslmode=no-verify&supa=base-pooler.x", {"sslmode": "require"}),
+        ("connect_timeout=10&pgbouncer=true&connection_limit=1&schema=public", {"connect_timeout": "10"}),
+        ("schema=games&options=endpoint%3Dep-1", {"options": "endpoint=ep-1"}),
     ],
 )
-def test_options_are_translated_and_no_safeguard_goes_in_silence(query, passed_on, unmet):
-    url = read_url(f"postgresql://ada:p%40ss@db/games?{query}")
-    address, _, options = url.dsn.partition("?")
-    assert address == "postgresql://ada:p%40ss@db/games"
-    assert (dict(parse_qsl(options)), url.unmet) == (passed_on | {"application_name": "foursquare"}, unmet)
+def test_libpq_gets_its_own_options_and_no_others(query, for_libpq, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my ca").touch()
+    address, _, options = read_url(f"postgresql://ada:p%40ss@db/games?{query}").for_libpq.partition("?")
+    assert (address, dict(parse_qsl(options))) == ("postgresql://ada:p%40ss@db/games", for_libpq)
 
 
-def test_options_for_the_driver_itself_are_read():
-    url = read_url("postgresql://db/games?connect_timeout=30&pgbouncer=true&sslmode=verify-full&sslrootcert=system")
-    assert (url.connect_seconds, url.pooled, url.system_roots) == (30, True, True)
+def test_options_for_the_bot_itself_are_read():
+    assert read_url("postgresql://db/games?pgbouncer=true&schema=games")[1:] == ("games", True)
+    assert read_url("postgresql://db/games?search_path=games&schema=public")[1:] == ("games", False)
 
 
 @postgres_only
@@ -107,12 +110,51 @@ async def test_everything_works_through_pgbouncer(database_target, mode, tmp_pat
 
 
 @postgres_only
-async def test_pgbouncer_gets_no_request_to_cancel_which_could_crash_it(database_target, monkeypatch):
-    async def send_request(**_):
-        requests.append("cancel")
+@pytest.mark.parametrize("mode", [None, "session", "transaction"])
+async def test_everything_stays_in_the_urls_schema(database_target, mode, tmp_path):
+    plain = through_pgbouncer(database_target, mode) if mode else database_target
+    target = f"{plain}?schema=cards"
+    with pytest.raises(UnusableDatabase, match="Create the schema"):
+        await open_database(target)
+    async with maintenance(plain, write=True) as connection:
+        await connection.exec_driver_sql("CREATE SCHEMA cards; CREATE TABLE public.facts (of_another_program TEXT)")
 
+    database = await open_database(target)
+    try:
+        await facts.put(database.writes, "a", "1")
+        async with database.transaction(1) as session:
+            await facts.put(session, "b", "2")
+        assert [await facts.get(database.reads, "a"), await facts.get(database.reports, "b")] == ["1", "2"]
+    finally:
+        await database.close()
+
+    assert (await check(target)).format == formats()[-1]
+    assert (await transfer(target, str(tmp_path / "copy.db"), lambda *_: None))["facts"] == 2
+    async with maintenance(plain, write=False) as other_client:
+        assert await other_client.run_sync(lambda sync: inspect(sync).get_table_names()) == ["facts"]
+        assert (await other_client.exec_driver_sql("SELECT count(*) FROM cards.facts")).scalar() == 2
+
+
+@postgres_only
+async def test_the_environment_fills_in_what_the_url_leaves_out_and_no_more(database_target, monkeypatch):
+    url = urlsplit(database_target)
+    variables = {"PGDATABASE": "another", "PGCLIENTENCODING": "LATIN1", "PGOPTIONS": "-c statement_timeout=0"}
+    for name, value in (variables | {"PGPASSWORD": unquote(url.password or "")}).items():
+        monkeypatch.setenv(name, value)
+    database = await open_database(database_target.replace(f":{url.password}@", "@"))
+    try:
+        await facts.put(database.writes, "suit", "♠")
+        assert await facts.get(database.reports, "suit") == "♠"
+        limit = Statement(text("SHOW statement_timeout"))
+        assert [await session.value(limit) for session in (database.reports, database.reads)] == ["48s", "8s"]
+    finally:
+        await database.close()
+
+
+@postgres_only
+async def test_pgbouncer_gets_no_request_to_cancel_which_could_crash_it(database_target, monkeypatch):
     requests = []
-    monkeypatch.setattr("asyncpg.connect_utils._cancel", send_request)
+    monkeypatch.setattr("psycopg.AsyncConnection._cancel_gen", lambda *_, **__: requests.append("cancel"))
     with pytest.raises(UnusableDatabase, match="no answer in time"):
         async with maintenance(through_pgbouncer(database_target, "transaction"), write=False) as connection:
             await asyncio.wait_for(connection.exec_driver_sql("SELECT pg_sleep(1)"), 0.1)

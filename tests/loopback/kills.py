@@ -17,11 +17,10 @@ async def stored_moves(target: str) -> dict[int, list[str]]:
     """Every game's moves, read without the bot's code. A SQLite file must pass its integrity check too."""
     query = "SELECT id, moves FROM games"
     if is_postgres(target):
-        import asyncpg
+        import psycopg
 
-        server = await asyncpg.connect(target)
-        rows = await server.fetch(query)
-        await server.close()
+        async with await psycopg.AsyncConnection.connect(target) as server:
+            rows = await (await server.execute(query)).fetchall()
     else:
         # From a copy, so that recovering the log is left to the bot's next start.
         with tempfile.TemporaryDirectory() as folder:

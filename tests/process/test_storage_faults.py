@@ -8,7 +8,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from urllib.parse import urlsplit
 
 from data.upkeep.migrate import formats
-from tests.conftest import POSTGRES
+from tests.conftest import on_server
 from tests.loopback import TOKEN, Crowd, Player
 from tests.loopback.crowd import game_of
 from tests.loopback.kills import kill_under_load, stored_moves
@@ -75,22 +75,18 @@ async def test_a_file_that_is_locked_or_gone(discord, host, sqlite_file):
 
 @postgres_only
 async def test_a_server_that_is_read_only_or_gone(discord, host, database_target):
-    import asyncpg
-
     url = urlsplit(database_target)
     name = url.path[1:]
 
     def altered(change: str, change_back: str):
         @asynccontextmanager
         async def fault(_):
-            server = await asyncpg.connect(POSTGRES)
-            await server.execute(f"ALTER DATABASE {name} {change}")
-            await server.execute(
-                "SELECT pg_terminate_backend(pid, 9000) FROM pg_stat_activity WHERE datname = $1", name
+            await on_server(
+                f"ALTER DATABASE {name} {change}",
+                f"SELECT pg_terminate_backend(pid, 9000) FROM pg_stat_activity WHERE datname = '{name}'",
             )
             yield
-            await server.execute(f"ALTER DATABASE {name} {change_back}")
-            await server.close()
+            await on_server(f"ALTER DATABASE {name} {change_back}")
 
         return fault
 
