@@ -56,6 +56,17 @@ def searching(plan: Plan) -> Player:
     return player
 
 
+def of_mixed_strength(chance: random.Random) -> dict[str, Player]:
+    """From a beginner to nearly the coach."""
+    network, new_piles = searching(()), new_pile_first(chance)
+    return {
+        "Most piles face up": most_face_up(chance),
+        "New piles first": new_piles,
+        "The network, with one move in four by the last": slipping(network, new_piles, 0.25, chance),
+        "The network alone": network,
+    }
+
+
 def play_out(game: Game, player: Player) -> Game:
     while game.outcome is None:
         game = game.place(player(game))
