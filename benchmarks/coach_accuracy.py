@@ -12,7 +12,6 @@ from itertools import pairwise
 from benchmarks import coach_players as players
 from benchmarks.coach_players import deals, mean_and_error, play_out, print_heading, print_row
 from coach import review
-from coach.account import ACCURACY_MOVES
 from engine import Game
 
 SURE = statistics.NormalDist().inv_cdf(0.95)
@@ -34,19 +33,11 @@ def main() -> None:
     if options.games < 2:
         parser.error("--games must be 2 or more")
 
-    chance = random.Random(0)
-    network, new_piles = players.searching(()), players.new_pile_first(chance)
     results: dict[str, tuple[list[int], list[int]]] = {}
     print_heading("Player", "Games", "Mean score", "Mean accuracy")
-    for name, player in {
-        "Most piles face up": players.most_face_up(chance),
-        "New piles first": new_piles,
-        "The network, with one move in four by the last": players.slipping(network, new_piles, 0.25, chance),
-        "The network alone": network,
-    }.items():
+    for name, player in players.of_mixed_strength(random.Random(0)).items():
         games = [play_out(Game.start(deck), player) for deck in deals(f"{options.prefix} {name}", options.games, name)]
-        openings = (Game.replay(game.deck, game.moves[:ACCURACY_MOVES]) for game in games)
-        results[name] = [game.score or 0 for game in games], [review(opening).accuracy or 0 for opening in openings]
+        results[name] = [game.score or 0 for game in games], [review(game).accuracy or 0 for game in games]
         print_row([name, options.games, *(mean_and_error(values, 1) for values in results[name])])
 
     print_heading("Weaker", "Stronger", "Games by score", "Games by accuracy", "Ratio")

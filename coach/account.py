@@ -11,6 +11,8 @@ from engine import RANKS, Cell
 _FORMAT = 1
 """Reasons and the name of the weights are optional keys of this format."""
 
+COSTLIEST = 3
+"""How many of its costliest moves a review points out."""
 ACCURACY_MOVES = 15
 """Every win has this many moves. Later ones depend on how the game went, and tell players apart less well."""
 _MOST_COUNTED_COST = 1.0
@@ -71,7 +73,7 @@ class Review:
         costs = [min(turn.cost / _MOST_COUNTED_COST, 1) for turn in self.turns[:ACCURACY_MOVES]]
         return round(100 * (1 - fmean(costs))) if costs else None
 
-    def costliest(self, n: int = 3) -> list[int]:
+    def costliest(self, n: int = COSTLIEST) -> list[int]:
         """The indexes in `turns` of up to `n` moves that cost something, the costliest first."""
         costly = [index for index, turn in enumerate(self.turns) if turn.cost > 0]
         return sorted(costly, key=lambda index: -self.turns[index].cost)[: max(n, 0)]

@@ -32,20 +32,17 @@ def _every_next_move(positions: Positions) -> tuple[Moves, Indexes, Indexes]:
 class Prospect:
     """The table after the card in hand goes on a cell, and what each next rank could do there."""
 
-    def __init__(self, before: Game, cell: Cell) -> None:
+    def __init__(self, before: Game, cell: Cell, value_by_rank: Floats | None = None) -> None:
+        """The values after each next rank are searched for at full depth, unless the caller has them already."""
         self.cell = cell
         self.stacks = cell in before.board
         self.game = before.place(cell)
         self.position = Positions.of(self.game)
+        if value_by_rank is None:
+            value_by_rank = after_each_rank(shipped().network, self.position, APPRAISAL)[:, 0]
+        self.value_by_rank = value_by_rank
 
-    @cached_property
-    def value_by_rank(self) -> Floats:
-        return after_each_rank(shipped().network, self.position, APPRAISAL)[:, 0]
-
-    @cached_property
     def expected_score(self) -> float:
-        if self.game.board.overturned:
-            return 0.0
         value = over_the_draw(self.position, self.value_by_rank[:, None])
         return float(shipped().calibration.expected_scores(self.position, value)[0])
 
@@ -183,7 +180,7 @@ def explain_advice(game: Game, advice: Advice) -> tuple[Explanation, ...]:
     worse = values <= values[cells.index(cell)] - _PLAINLY_WORSE
     rivals = (index for index, rival in enumerate(cells) if rival != cell)
     other = Prospect(game, cells[max(rivals, key=lambda index: (worse[index], face_up[index], values[index]))])
-    cost = advice.expected_score - other.expected_score
+    cost = advice.expected_score - other.expected_score()
     return explain(other, best, cost if cost >= TOO_CLOSE_TO_CALL else 0) or (
         Explanation(Fact.CLOSE, other.cell, cell),
     )

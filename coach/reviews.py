@@ -1,15 +1,32 @@
-"""A game gone through move by move, to tell the points lost by choices from those won or lost by the draw."""
+"""A game gone through move by move, to tell the points lost by choices from those won or lost by the draw.
 
+Every move is searched one card ahead. Only those that might be among the costliest get the coach's full search.
+"""
+
+import math
 from dataclasses import replace
+from functools import cache
 
-from coach.account import Review, TurnReview
-from coach.advice import best_placement, expected_score
-from coach.positions import Positions
+import numpy as np
+
+from coach.account import COSTLIEST, Review, TurnReview
+from coach.advice import expected_score, safe_moves
+from coach.facts import Explanation, Fact
+from coach.positions import Positions, cell_of
 from coach.reasons import TOO_CLOSE_TO_CALL, Prospect, explain
-from coach.weights import shipped_name
+from coach.search import PLAN, SAME, Stage, after_each_rank, over_the_draw, shortlisted
+from coach.weights import shipped, shipped_name
 from engine import Cell, Game
 
 UNKNOWN_WEIGHTS = "unknown"
+
+_QUICK, _FULL = PLAN
+_MEAN_UNDERESTIMATE = 0.05
+"""The full search finds a costly move this much worse than the quick search does, on average."""
+_DOUBT, _DOUBT_FOR_A_POINT = 0.26, 0.3
+"""It seldom finds a move worse by more than the first figure, plus the second for the first point that it costs."""
+_OPENING_MOVES = 8
+"""Up to this move the two searches differ less, in proportion to the move's number."""
 
 
 def _rounded(score: float) -> float:
@@ -17,27 +34,95 @@ def _rounded(score: float) -> float:
     return round(score * 1024) / 1024
 
 
+class _Move:
+    """A played cell beside the coach's shortlist. It is judged by the quick search until `search_fully` is called."""
+
+    def __init__(self, before: Game, cell: Cell) -> None:
+        self._before, self._cell = before, cell
+        self._loses = before.board.loses(before.preview(cell))
+        moves = safe_moves(before)
+        self._cells, self._after = [cell_of(square) for square in moves.square], moves.after
+        self._shortlist, self._values = np.arange(len(self._cells)), shipped().network.values(moves.after)
+        self._search(_QUICK, _MEAN_UNDERESTIMATE)
+
+    def search_fully(self) -> None:
+        self._search(_FULL, 0)
+
+    def _search(self, stage: Stage, underestimate: float) -> None:
+        """One stage of `choose`, which also values the played cell, and keeps the figures that a review needs."""
+        network, calibration = shipped()
+        self._shortlist = self._shortlist[shortlisted(self._values, np.zeros_like(self._shortlist), stage.cells)]
+        cells = [self._cells[index] for index in self._shortlist]
+        if self._cell not in cells and not self._loses:
+            cells.append(self._cell)
+        positions = self._after.take(np.array([self._cells.index(cell) for cell in cells]))
+        by_rank = after_each_rank(network, positions, stage.replies)
+        values = over_the_draw(positions, by_rank)
+        scores = calibration.expected_scores(positions, values)
+        self._values, self._by_rank = values[: len(self._shortlist)], dict(zip(cells, by_rank.T, strict=True))
+
+        best = int(self._values.argmax())
+        self._best, self._expected_best, self._expected_played = cells[best], _rounded(scores[best]), 0.0
+        self._best_rival = self._expected_best
+        if self._loses:
+            return
+        played = cells.index(self._cell)
+        self._expected_played = _rounded(scores[played])
+        self._best_rival = scores[abs(values - values[played]) > SAME].max(initial=-math.inf)
+        # A cell that the coach passed over early can look better now. The player gets the benefit of the doubt.
+        if self.cost < TOO_CLOSE_TO_CALL:
+            self._expected_played = self._expected_best
+        else:
+            self._expected_best = _rounded(min(scores[best] + underestimate, positions.ceiling[best].item()))
+
+    @property
+    def cost(self) -> float:
+        return self._expected_best - self._expected_played
+
+    @property
+    def possible_cost(self) -> float:
+        """The most that the full search is likely to find. It is negative if the played cell leads by far."""
+        behind = self._best_rival - self._expected_played
+        doubt = _DOUBT + _DOUBT_FOR_A_POINT * min(behind, 1)
+        return behind + doubt * min(self._before.placed / _OPENING_MOVES, 1)
+
+    def reviewed(self) -> TurnReview:
+        reasons: tuple[Explanation, ...] = ()
+        if self._loses:
+            reasons = (Explanation(Fact.LOSES, self._cell, self._best),)
+        elif self._cell != self._best:
+            played, best = (Prospect(self._before, cell, self._by_rank[cell]) for cell in (self._cell, self._best))
+            reasons = explain(played, best, self.cost)
+        return TurnReview(self._cell, self._best, self._expected_best, self._expected_played, reasons)
+
+
 def review_move(before: Game, cell: Cell) -> TurnReview:
-    """Judge one placement of the card in hand, or raise `IllegalPlacement`."""
-    played, best = Prospect(before, cell), Prospect(before, best_placement(before))
-    most = _rounded(best.expected_score)
-    if cell == best.cell:
-        return TurnReview(cell, cell, most, most)
-    expected = _rounded(played.expected_score)
-    # A cell that the coach passed over early can look better at full depth. The player gets the benefit of the doubt.
-    if expected > most - TOO_CLOSE_TO_CALL and not played.game.board.overturned:
-        expected = most
-    return TurnReview(cell, best.cell, most, expected, explain(played, best, most - expected))
+    """Judge one placement of the card in hand by the full search, or raise `IllegalPlacement`."""
+    move = _Move(before, cell)
+    move.search_fully()
+    return move.reviewed()
 
 
-def _start(first: Game) -> float:
-    return _rounded(expected_score(Positions.of(first)))
+def _search_the_costliest(moves: list[_Move]) -> None:
+    """Search the most doubtful moves fully, until no other is likely to cost as much as the costliest few."""
+    costliest = [TOO_CLOSE_TO_CALL] * COSTLIEST
+    for move in sorted(moves, key=lambda move: -move.possible_cost):
+        if move.possible_cost < min(costliest):
+            return
+        move.search_fully()
+        costliest = sorted([*costliest, move.cost])[1:]
+
+
+@cache
+def _start(first_rank: int) -> float:
+    return _rounded(expected_score(Positions.openings(np.array([first_rank], np.int8))))
 
 
 def review(game: Game) -> Review:
     """Judge each move on the cards that had been drawn by then. The game may be finished or not."""
-    positions = list(game.positions())
-    start, turns = _start(positions[0]), tuple(map(review_move, positions, game.moves))
+    moves = list(map(_Move, game.positions(), game.moves))
+    _search_the_costliest(moves)
+    start, turns = _start(game.deck[0].rank), tuple(move.reviewed() for move in moves)
     stopped_at = turns[-1].expected_played if turns else start
     return Review(start, turns, float(game.score or 0) if game.outcome else stopped_at, shipped_name())
 
@@ -50,7 +135,6 @@ def with_reasons(game: Game, old: Review) -> Review:
             return turn
         return replace(turn, reasons=explain(Prospect(before, turn.played), Prospect(before, turn.best), turn.cost))
 
-    positions = list(game.positions())
     # Such a review does not name its weights, but other weights would expect another score at the start.
-    weights = shipped_name() if abs(_start(positions[0]) - old.start) <= 1 / 1024 else UNKNOWN_WEIGHTS
-    return replace(old, turns=tuple(map(explained, positions, old.turns)), weights=weights)
+    weights = shipped_name() if abs(_start(game.deck[0].rank) - old.start) <= 1 / 1024 else UNKNOWN_WEIGHTS
+    return replace(old, turns=tuple(map(explained, game.positions(), old.turns)), weights=weights)

@@ -27,7 +27,7 @@ Plan = Sequence[Stage]
 APPRAISAL = (Shortlist(2, 0.4),)
 PLAN: Plan = (Stage(Shortlist(6, 1.5)), Stage(Shortlist(3, 0.35), APPRAISAL))
 
-_SAME = 1e-5
+SAME = 1e-5
 """Values this close come from mirror images of one position, apart only by rounding."""
 
 
@@ -42,7 +42,7 @@ def shortlisted(values: Floats, origin: Indexes, shortlist: Shortlist) -> Indexe
     """The moves of each position that deserve a deeper look, best first and without mirror images."""
     close = np.flatnonzero(values >= best_of_each(values, origin, origin.max(initial=0) + 1)[origin] - shortlist.margin)
     order = close[np.lexsort((-values[close], origin[close]))]
-    order = order[(np.diff(origin[order], prepend=-1) > 0) | (np.diff(values[order], prepend=np.inf) < -_SAME)]
+    order = order[(np.diff(origin[order], prepend=-1) > 0) | (np.diff(values[order], prepend=np.inf) < -SAME)]
     places = np.arange(len(order)) - np.searchsorted(origin[order], origin[order])
     return np.asarray(order[places < shortlist.width])
 

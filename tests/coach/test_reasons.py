@@ -1,6 +1,7 @@
 """Every fact that the coach states is worked out again here, on `engine` alone."""
 
 import random
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -112,6 +113,14 @@ def test_every_stated_fact_is_true_and_every_costly_move_has_one():
     assert met >= set(Fact) - {Fact.CLOSE, Fact.ONLY_SAFE, Fact.HOPELESS}
 
 
+def test_the_facts_of_a_whole_review_are_true_however_deeply_each_move_was_searched():
+    game = played(shortest("stock_empty"))
+    for before, turn in zip(game.positions(), review(game).turns, strict=False):
+        assert turn.reasons or not turn.cost
+        for reason in turn.reasons:
+            check(before, reason)
+
+
 def test_more_stuck_cards_are_said_first():
     risky = 0
     for before, turn in judged():
@@ -161,7 +170,7 @@ def test_a_game_called_hopeless_cannot_be_won_in_any_order():
 
 def test_a_review_that_was_stored_without_reasons_gets_them_and_keeps_its_figures():
     game = played(shortest("too_many_down"))
-    fresh = review(game)
+    fresh = replace(review(game), turns=tuple(map(review_move, game.positions(), game.moves)))
     bare = tuple(TurnReview(turn.played, turn.best, turn.expected_best, turn.expected_played) for turn in fresh.turns)
     old = Review.from_json(Review(fresh.start, bare, fresh.end).to_json())
     assert old.weights is None

@@ -5,7 +5,8 @@ from functools import cache
 
 import pytest
 
-from coach import Review, TurnReview, advise, play_blind, review
+from coach import Review, TurnReview, advise, play_blind, review, review_move
+from coach.network import Network
 from engine import Cell, Game, Outcome, deal
 from tests.samples import played, shortest
 
@@ -76,7 +77,33 @@ def test_a_review_does_not_depend_on_the_cards_not_drawn(outcome, turns):
 
 def test_a_stopped_game_ends_at_the_expectation_after_its_last_move():
     whole, stopped = reviewed("won"), review(played(shortest("won"), 4))
-    assert stopped == Review(whole.start, whole.turns[:4], whole.turns[3].expected_played)
+    assert (stopped.start, stopped.end) == (whole.start, stopped.turns[3].expected_played)
+    assert stopped.end == pytest.approx(whole.turns[3].expected_played, abs=0.5)
+
+
+@pytest.mark.parametrize("outcome", Outcome)
+def test_the_costliest_moves_are_judged_by_the_full_search_against_the_coachs_own_cell(outcome):
+    positions, result = list(played(shortest(outcome)).positions()), reviewed(outcome)
+    assert len(result.costliest()) == 3
+    for index in result.costliest():
+        before, turn, advice = positions[index], result.turns[index], advise(positions[index])
+        assert turn == review_move(before, turn.played)
+        assert (turn.best, turn.expected_best) == (advice.cell, pytest.approx(advice.expected_score, abs=0.001))
+
+
+def test_a_review_values_far_fewer_positions_than_the_full_search_and_finds_the_same_costliest_moves(monkeypatch):
+    game, valued, values = played(shortest("won")), [], Network.values
+
+    def counted(network, positions):
+        valued.append(len(positions))
+        return values(network, positions)
+
+    monkeypatch.setattr(Network, "values", counted)
+    quick, by_review = review(game), sum(valued)
+    full = Review(quick.start, tuple(map(review_move, game.positions(), game.moves)), quick.end)
+    assert by_review < 0.7 * (sum(valued) - by_review)
+    assert quick.costliest() == full.costliest()
+    assert quick.accuracy == pytest.approx(full.accuracy, abs=5)
 
 
 def test_a_game_without_moves_has_neither_luck_nor_cost():
