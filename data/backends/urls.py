@@ -44,6 +44,9 @@ def _settle_tls(options: dict[str, str]) -> None:
         asked.append("verify-full")
         # The OpenSSL inside psycopg's wheel does not know where this system keeps its certificates.
         options["sslrootcert"] = ssl.get_default_verify_paths().cafile or "system"
+    if options.keys() & {"sslcrl", "sslcrldir"}:
+        # libpq looks at revoked certificates only when it verifies the server.
+        asked.append("verify-ca")
     for name in ("sslrootcert", "sslcrl", "sslcrldir", "sslcert"):
         # libpq would go on without a file that is missing, and so without its check.
         if options.get(name, "system") != "system" and not Path(options[name]).exists():
@@ -57,6 +60,8 @@ def _settle_tls(options: dict[str, str]) -> None:
 
 def read_url(target: str) -> Url:
     """Raises `ValueError` for a URL that cannot be honoured."""
+    if "%00" in target:
+        raise ValueError("it holds %00, where a % must be written as %25")
     url = urlsplit(target)
     options = {name: value for name, value in parse_qsl(url.query) if name not in _TUNING_OF_OTHER_DRIVERS}
     _settle_tls(options)
@@ -65,7 +70,5 @@ def read_url(target: str) -> Url:
     login, at, hosts = url.netloc.rpartition("@")
     # libpq would stumble over a bare @ or % in a password, and quote the password in its complaint.
     login = ":".join(quote(unquote(part), safe="") for part in login.split(":", 1))
-    if "%00" in login:
-        raise ValueError("the user or the password holds %00, where a % must be written as %25")
-    for_libpq = f"postgresql://{login}{at}{hosts}{url.path}?{urlencode(options, quote_via=quote)}"
+    for_libpq = f"postgresql://{login}{at}{hosts}{quote(unquote(url.path))}?{urlencode(options, quote_via=quote)}"
     return Url(for_libpq, search_path if schema == "public" else schema, pooled)

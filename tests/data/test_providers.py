@@ -66,7 +66,7 @@ async def test_a_providers_url_connects(database_target):
             await database.close()
 
     server_has_tls = await encrypted("connect_timeout=10&pgbouncer=true")
-    for query in ("ssl=true", "sslmode=require&channel_binding=require"):
+    for query in ("ssl=true", "sslmode=require&channel_binding=require&require_auth=scram-sha-256"):
         if server_has_tls:
             assert await encrypted(query)
         else:

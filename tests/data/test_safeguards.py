@@ -104,6 +104,8 @@ async def test_without_a_safeguard_the_password_arrives_as_it_was_meant(impostor
         ("sslrootcert=client.crt", "the provider's own certificate"),
         ("sslmode=require&sslrootcert=missing.crt", "missing.crt, which does not exist"),
         ("sslrootcert=server.crt&sslcrl=missing.crl", "missing.crl, which does not exist"),
+        ("sslmode=require&sslcrldir=.", "the provider's certificate file"),
+        ("password=hush%00hush", "a % must be written as %25"),
         ("require_auht=scram-sha-256", "Remove that option"),
     ],
 )
