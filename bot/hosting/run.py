@@ -21,12 +21,15 @@ from bot.hosting.network import reason_of
 from bot.hosting.settings import Settings
 from bot.scheduling.backups import Backups
 from data import Database, open_database
+from data.backends.database import DatabaseNotReady
 from data.backends.targets import explaining_errors, is_postgres
 from data.upkeep.lock import sole_use
 from data.upkeep.maintenance import prepare_file
 from data.upkeep.rotation import Rotation
 
 log = logging.getLogger(__name__)
+
+_LONGEST_DATABASE_WAIT = 15.0
 
 
 async def serve(settings: Settings) -> None:
@@ -56,7 +59,16 @@ async def serve(settings: Settings) -> None:
 
 async def _database_once_up(settings: Settings, stop: asyncio.Event) -> Database | None:
     """The open database, or None if a signal came while the bot was waiting for it."""
-    return await open_database(settings.database)
+    delay = 1.0
+    while not stop.is_set():
+        try:
+            return await open_database(settings.database)
+        except DatabaseNotReady as error:
+            log.warning("%s Waiting for it, and trying again in %.0f s.", error, delay)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stop.wait(), delay)
+        delay = min(2 * delay, _LONGEST_DATABASE_WAIT)
+    return None
 
 
 async def _serve_until(stop: asyncio.Event, bot: HostedBot, settings: Settings) -> None:

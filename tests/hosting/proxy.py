@@ -17,7 +17,7 @@ from tests.loopback.process import free_port
 PASSWORD = "proxy-secret"
 
 
-async def _pass_on(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+async def pass_on(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
     with suppress(OSError):
         while chunk := await reader.read(2**16):
             writer.write(chunk)
@@ -57,7 +57,7 @@ class Proxy:
                 writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
                 await writer.start_tls(self._tls)
                 answers, requests = await asyncio.open_connection("127.0.0.1", self._discord_port)
-                await asyncio.gather(_pass_on(reader, requests), _pass_on(answers, writer))
+                await asyncio.gather(pass_on(reader, requests), pass_on(answers, writer))
             else:
                 writer.write(b"HTTP/1.1 407 Proxy Authentication Required\r\n\r\n")
         writer.close()

@@ -1,13 +1,18 @@
+import asyncio
 import signal
+from urllib.parse import urlsplit
 
 import pytest
 
 from bot.hosting.client import PERMISSIONS
-from tests.hosting.proxy import Proxy
+from tests.hosting.proxy import Proxy, pass_on
 from tests.loopback import CALLBACK, TOKEN, Player, eventually
 from tests.loopback.crowd import game_of
 from tests.loopback.kills import stored_moves
 from tests.loopback.payloads import APPLICATION_ID
+from tests.loopback.process import free_port
+from tests.process.marks import postgres_only
+from tests.process.watching import Monitor
 
 
 @pytest.mark.parametrize(
@@ -72,3 +77,23 @@ async def test_the_api_the_gateway_and_replies_go_through_the_proxy(discord, hos
         board = await ada.command("play")
         assert (await ada.click(board, board.safe_cells[0])).safe_cells
         assert await bot.stop() == 0
+
+
+@postgres_only
+async def test_a_database_that_comes_up_late_is_waited_for(discord, host, database_target):
+    async def relay(reader, writer) -> None:
+        answers, requests = await asyncio.open_connection(server.hostname, server.port)
+        await asyncio.gather(pass_on(reader, requests), pass_on(answers, writer))
+
+    server, port, monitor = urlsplit(database_target), free_port(), Monitor()
+    late = database_target.replace(f"{server.hostname}:{server.port}", f"127.0.0.1:{port}")
+    impatient = await host(DATABASE_URL=late).spawn()
+    bot = await host(DATABASE_URL=late, PORT=monitor.address.partition(":")[2]).spawn()
+    await eventually(lambda: "Waiting for it" in bot.log and "Waiting for it" in impatient.log)
+    await monitor.finds(gateway="down", database="down")
+    assert await impatient.stop() == 0
+    async with await asyncio.start_server(relay, "127.0.0.1", port):
+        await monitor.finds()
+        board = await Player(discord).command("play")
+        assert await bot.stop() == 0
+    assert game_of(board) in await stored_moves(database_target)
