@@ -12,14 +12,14 @@ WIDTH = 660
 """The width of every picture. It is part of the code, which says "above" as a distance."""
 STRIDE = WIDTH + 1
 """A row of a PNG starts with a byte that names its filter."""
-COLOURS = 190
-"""How many pixel values fit beside the other tokens."""
+COLOURS = 126
+"""How many pixel values fit beside the other tokens. Fewer colours leave short tokens for longer matches."""
 
 _END = 256
 # The extra bits of each length symbol. Its own code is as long as makes whole bytes with them and a distance's bit.
 _EXTRA_BITS = [0] * 8 + [1] * 4 + [2] * 4 + [3] * 4 + [4] * 4 + [5] * 4
 _CODE_LENGTHS = (
-    [8] * COLOURS + [0] * (_END - COLOURS) + [10] + [(7 if extra < 3 else 15) - extra for extra in _EXTRA_BITS]
+    [8] * COLOURS + [0] * (_END - COLOURS) + [9] + [(7 if extra < 4 else 15) - extra for extra in _EXTRA_BITS]
 )
 # Symbol 0 is a distance of 1. Symbol 18 is a distance from 513 to 768, with eight extra bits.
 _DISTANCE_LENGTHS = [1] + [0] * 17 + [1]
@@ -75,10 +75,10 @@ PIXELS = b"".join(_packed(_CODES[value]) for value in range(COLOURS)).ljust(256,
 _RUNS, _COPIES = _matches("0"), _matches("1" + _number(STRIDE - 513, 8))
 
 # In a map of likenesses a pixel is 1 if it equals the one above, 2 if the one to its left, and 3 if both.
-# A run is a byte shorter than a copy, so it is preferred unless a copy would go further.
+# A run is a byte shorter than a copy, so it is preferred unless a copy covers the whole run and goes further.
 _REPEAT = b"{%d,%d}+" % (_SHORTEST, _LONGEST)
 _RUN, _COPY = b"[\2\3]" + _REPEAT, b"[\1\3]" + _REPEAT
-_MATCH = re.compile(b"(%b(?!\1))|%b|(%b)" % (_RUN, _COPY, _RUN))
+_MATCH = re.compile(b"(?=\3*+\1)%b|(%b)" % (_COPY, _RUN))
 _AS_ABOVE, _AS_LEFT = b"\1" + bytes(255), b"\2" + bytes(255)
 # What lies beyond a sprite's edge is not known, so it gets a value that no pixel has.
 _UNKNOWN = b"\xff"

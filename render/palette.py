@@ -10,8 +10,8 @@ from PIL import Image
 from render.deflate import COLOURS
 from render.themes import Colour, Look, mix
 
-# Pillow matches colours at six bits a channel, so a blend any closer than this could stand in for a flat colour.
-_APART = 12
+# Blends any closer than this look alike on a phone, and only break up the runs that make a picture small.
+_APART = 24
 # Pillow fills in a palette's look-up table as it goes, with the GIL released.
 _LOOKING_UP = threading.Lock()
 
@@ -20,10 +20,7 @@ def _blends(look: Look) -> list[Colour]:
     """The colours of smooth edges, those that matter most first."""
     grounds = (look.paper, look.table, look.shade, look.gold, look.back)
     return [
-        mix(ground, colour, share)
-        for share in (0.5, 0.25, 0.75, 0.125, 0.875)
-        for ground in grounds
-        for colour in look.colours()
+        mix(ground, colour, share) for share in (0.5, 0.25, 0.75) for ground in grounds for colour in look.colours()
     ]
 
 

@@ -17,8 +17,8 @@ _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _ZLIB_HEADER = b"\x78\x01"
 _NO_FILTER = deflate.PIXELS[:1]
 _ADLER_MODULUS = 65521
-# With the palette and the chunks' own bytes, this keeps a picture within 60 kB.
-_LONGEST_STREAM = 59_000
+# With the palette and the chunks' own bytes, this keeps a picture within 50 kB.
+_LONGEST_STREAM = 49_500
 
 Rows = tuple[bytes, ...]
 

@@ -63,7 +63,7 @@ def test_a_run_and_a_copy_of_every_length_come_back():
 def test_a_picture_too_busy_for_the_quick_code_is_packed_tighter():
     image = Image.frombytes("P", (WIDTH, 100), bytes(place % 7 for place in range(WIDTH * 100)))
     picture = png(Sprite.of(image), LOOK)
-    assert len(picture) < 60_000
+    assert len(picture) < 50_000
     assert opened(picture).tobytes() == image.tobytes()
 
 
