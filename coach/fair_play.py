@@ -13,8 +13,10 @@ from engine import BEST_SCORE
 DAILIES = 20
 HONEST_BEATS_PAR = 0.4
 """The share of beatable pars that the strongest honest player measured beats, rounded up."""
-HONEST_LUCK_SPREAD = 4.5
-"""The widest standard deviation of a game's luck among the honest players measured. Its mean is 0."""
+_MEAN_START = 22.2
+"""The score that a review expects of a game before its first move."""
+_LEAST_SPREAD, _SPREAD_FOR_A_POINT, _MOST_SPREAD = 2.0, 0.4, 6.0
+"""The standard deviation of an honest game's luck. It grows with the points that the player loses by choices."""
 RARE = 0.001
 
 
@@ -36,7 +38,7 @@ class FairPlay(NamedTuple):
     mean_luck: float | None
     """Points a game, or None if no game has been reviewed."""
     luck_chance: float
-    """How often an honest player's draws are at least this lucky, from 0 to 1."""
+    """How often an honest player of this strength draws at least this luckily, from 0 to 1."""
 
     @property
     def unusual(self) -> bool:
@@ -49,10 +51,10 @@ def _chance_to_beat_par(at_least: int, tries: int) -> float:
     return 1 - sum(math.comb(tries, hits) * hit**hits * miss ** (tries - hits) for hits in range(at_least))
 
 
-def _chance_of_luck(lucks: Sequence[float]) -> float:
-    if not lucks:
-        return 1.0
-    return NormalDist(0, HONEST_LUCK_SPREAD * math.sqrt(len(lucks))).cdf(-sum(lucks))
+def _chance_of_luck(scores: Sequence[int], lucks: Sequence[float]) -> float:
+    lost_by_choices = max(_MEAN_START + fmean(lucks) - fmean(scores), 0)
+    spread = min(_LEAST_SPREAD + _SPREAD_FOR_A_POINT * lost_by_choices, _MOST_SPREAD)
+    return NormalDist(0, spread / math.sqrt(len(lucks))).cdf(-fmean(lucks))
 
 
 def fair_play(results: Sequence[DailyResult]) -> FairPlay:
@@ -60,6 +62,7 @@ def fair_play(results: Sequence[DailyResult]) -> FairPlay:
     recent = results[-DAILIES:]
     beatable = sum(result.par < BEST_SCORE for result in recent)
     beat_par = sum((result.score or 0) > result.par for result in recent)
+    scores = [result.score or 0 for result in recent if result.luck is not None]
     lucks = [result.luck for result in recent if result.luck is not None]
     return FairPlay(
         beatable=beatable,
@@ -67,5 +70,5 @@ def fair_play(results: Sequence[DailyResult]) -> FairPlay:
         beat_par_chance=_chance_to_beat_par(beat_par, beatable),
         reviewed=len(lucks),
         mean_luck=fmean(lucks) if lucks else None,
-        luck_chance=_chance_of_luck(lucks),
+        luck_chance=_chance_of_luck(scores, lucks) if lucks else 1.0,
     )

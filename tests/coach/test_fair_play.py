@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from coach.fair_play import HONEST_BEATS_PAR, HONEST_LUCK_SPREAD, DailyResult, FairPlay, fair_play
+from coach.fair_play import HONEST_BEATS_PAR, DailyResult, FairPlay, fair_play
 
 BEATEN, MET, LOST = DailyResult(24, 22), DailyResult(22, 22), DailyResult(None, 22)
 
@@ -21,17 +21,22 @@ def test_only_a_higher_score_beats_par_and_a_par_of_24_cannot_be_beaten():
 
 
 def test_luck_counts_only_the_reviewed_games():
-    figures = fair_play([MET._replace(luck=HONEST_LUCK_SPREAD)] * 3 + [MET._replace(luck=0.0), MET])
-    assert (figures.reviewed, figures.mean_luck) == (4, 0.75 * HONEST_LUCK_SPREAD)
-    # That is one and a half standard errors.
-    assert figures.luck_chance == pytest.approx(0.0668, abs=0.0001)
+    figures = fair_play([DailyResult(24, 24, 2.0)] * 3 + [DailyResult(22, 24, 0.0), LOST])
+    assert (figures.reviewed, figures.mean_luck) == (4, 1.5)
+    # That is about one and a half standard errors.
+    assert figures.luck_chance == pytest.approx(0.075, abs=0.001)
+
+
+def test_luck_that_is_rare_for_a_strong_player_is_common_for_a_weak_one():
+    assert fair_play([DailyResult(24, 24, 2.0)] * 20).unusual
+    assert fair_play([DailyResult(12, 24, 2.0)] * 20).luck_chance > 0.05
 
 
 def test_only_the_last_twenty_count():
     assert fair_play([BEATEN] * 30 + [LOST] * 20) == fair_play([LOST] * 20)
 
 
-@pytest.mark.parametrize("result", [BEATEN, MET._replace(luck=5.0)])
+@pytest.mark.parametrize("result", [BEATEN, MET._replace(luck=3.0)])
 def test_either_figure_is_unusual_over_twenty_dailies_but_not_over_three(result):
     assert fair_play([result] * 20).unusual
     assert not fair_play([result] * 3).unusual
