@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from benchmarks.rig import arguments, cpu_seconds, megabytes, percentile, running_bot
-from bot.interaction.admission import MAX_WAITING
+from bot.chat.admission import MAX_WAITING
 from tests.loopback import BotProcess, Crowd, Discord, Exchange, Player
 
 PLAYERS = 500

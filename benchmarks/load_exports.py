@@ -6,10 +6,11 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from benchmarks.rig import DISCORD_DEADLINE, arguments, megabytes, percentile, scratch
-from bot.services import lifecycle
-from bot.services.actor import Actor
-from data import entries, games, open_database
+from bot.core import lifecycle
+from bot.core.actor import Actor
+from data import games, open_database
 from data.games import Kind, Result
+from data.rankings import entries
 from tests.loopback import BotProcess, Crowd, Discord, Player
 from tests.samples import WINS, played
 

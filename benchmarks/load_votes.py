@@ -11,13 +11,13 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import func, select
 
 from benchmarks.rig import DISCORD_DEADLINE, arguments, scratch
-from bot.services import calendar, lifecycle
-from bot.services.actor import Actor
-from bot.services.modes.daily import count_in
-from bot.services.tables import rescheduled
-from data import games, open_database, post_timers, servers
+from bot.core import calendar, lifecycle
+from bot.core.actor import Actor
+from bot.features.daily.service import count_in
+from bot.features.day_table.service.tables import rescheduled
+from data import games, open_database, servers, timers
+from data.day_tables import POST_TIMER
 from data.games import Kind, Result
-from data.post_timers import Job
 from data.servers import Server
 from data.upkeep.maintenance import maintenance
 from data.votes import vote_games, votes
@@ -38,7 +38,7 @@ async def make_posts_due(target: str, places: list[Place]) -> None:
             await servers.put(
                 session, rescheduled(Server(place.server_id, zone, post_channel_id=place.channel_id), now)
             )
-            await post_timers.wake(session, place.server_id, Job.POST)
+            timers.wake(session, POST_TIMER.of(place.server_id))
             # A post pauses where nobody plays.
             player = Actor(place.server_id, "Ada", place.channel_id, place.server_id)
             record = lifecycle.new_game(player, Kind.DAILY, "yesterday", now - timedelta(days=1), moves=game.moves)

@@ -15,9 +15,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from benchmarks.coach_players import at_random, deals, play_out, print_heading, print_row
-from bot.services import jobs
-from bot.services.actor import Actor
-from bot.services.all import Services
+from bot.core import searches
+from bot.core.actor import Actor
+from bot.core.services import Services
+from bot.features.learning.service import Puzzles
 from coach.puzzles import SIZES, make_puzzle
 from data import open_database, puzzles
 from engine import Game
@@ -37,7 +38,7 @@ def search_time(size: int, seed: int) -> float:
 async def keep_reviewing(services: Services) -> None:
     player = at_random(random.Random(0))
     for deck in deals("busy", 10**6, "Reviews"):
-        await services.workers.run(jobs.review, play_out(Game.start(deck), player), None)
+        await services.workers.run(searches.review, play_out(Game.start(deck), player), None)
 
 
 async def open_time(services: Services, size: int) -> float:
@@ -47,7 +48,7 @@ async def open_time(services: Services, size: int) -> float:
         finished = replace(last, progress=puzzles.Progress(size, size), moves=last.solutions[0])
         await puzzles.put(services.database.writes, finished)
     start = time.perf_counter()
-    await services.puzzles.open(actor)
+    await services[Puzzles].open(actor)
     return time.perf_counter() - start
 
 

@@ -20,20 +20,23 @@ from pathlib import Path
 from sqlalchemy.dialects import sqlite
 
 from benchmarks.rig import scratch
+from bot.chat.screens.viewer import Viewer
+from bot.core import calendar
+from bot.core.actor import Actor
+from bot.core.services import Services
+from bot.features.play.service.dealing import Dealing
+from bot.features.play.service.playing import Playing
+from bot.features.rankings.screens.ranking import ranking_screen
+from bot.features.rankings.screens.stats import stats_screen
+from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.locales import words
-from bot.screens.ranking import ranking_screen
-from bot.screens.stats import stats_screen
-from bot.screens.viewer import Viewer
-from bot.services import calendar
-from bot.services.actor import Actor
-from bot.services.all import Services
-from bot.services.standings import Leaderboard
-from data import open_database, rankings
+from data import open_database
 from data.backends.statement import Statement
 from data.columns import Moment
 from data.periods import Period, Span
-from data.ranking_tables import totals
-from data.totals import sums
+from data.rankings import boards
+from data.rankings.tables import totals
+from data.rankings.totals import sums
 
 # A Sunday that ends a month, so that the present week and month are full.
 NOW = datetime(2028, 12, 31, 20, tzinfo=UTC)
@@ -92,7 +95,7 @@ async def milliseconds(work: Command, timer: Callable[[], float] = time.process_
 
 def leaderboards(services: Services) -> dict[str, Command]:
     async def show(board: Leaderboard, period: Period, which: int | None) -> object:
-        ranking = await services.standings.ranking(ACTOR, board, period, which=which)
+        ranking = await services[Rankings].ranking(ACTOR, board, period, which=which)
         assert ranking.page.own
         return ranking_screen(VIEWER, ranking, False)
 
@@ -112,12 +115,12 @@ def others(services: Services) -> dict[str, Command]:
     """The last two go through one player's history."""
 
     async def stats(user_id: int) -> object:
-        return stats_screen(VIEWER, "Player", await services.standings.stats(ACTOR, user_id), user_id == ACTOR.user_id)
+        return stats_screen(VIEWER, "Player", await services[Rankings].stats(ACTOR, user_id), user_id == ACTOR.user_id)
 
     reports = services.database.reports
     return {
-        "the day's table": partial(rankings.of_day, reports, SERVER, TODAY, NOW, 10),
-        "the server's streak": partial(rankings.server_streak, reports, SERVER, TODAY),
+        "the day's table": partial(boards.of_day, reports, SERVER, TODAY, NOW, 10),
+        "the server's streak": partial(boards.server_streak, reports, SERVER, TODAY),
         "/stats": partial(stats, 1),
         "/stats player": partial(stats, 2),
     }
@@ -137,9 +140,9 @@ async def compare(young: dict[str, Command], old: dict[str, Command]) -> list[st
 
 async def click(services: Services) -> float:
     """The wall time of one placement's durable write."""
-    turn = await services.dealing.play(ACTOR)
+    turn = await services[Dealing].play(ACTOR)
     cell = turn.game.safe_placements()[0]
-    return await milliseconds(partial(services.playing.place, ACTOR, turn, cell), time.perf_counter)
+    return await milliseconds(partial(services[Playing].place, ACTOR, turn, cell), time.perf_counter)
 
 
 async def compare_clicks(young: Services, old: Services) -> None:

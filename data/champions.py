@@ -23,11 +23,14 @@ from sqlalchemy import (
 from data.backends.session import Row, Session
 from data.backends.statement import Statement, insertion, values_of
 from data.columns import ID, Choice, metadata
-from data.messages import Topic, Urgency
+from data.outbox import Topic, Urgency
 from data.periods import Period, Span
-from data.ranking_tables import members
+from data.rankings.tables import members
+from data.timers import Timer
 
 SEASON_MESSAGE = Topic("season", Urgency.TABLE, timedelta(seconds=5))
+SEASON_TIMER = Timer("season end")
+ROLE_TIMER = Timer("champion role")
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +88,7 @@ role_holders = Table(
     Column("role_id", ID, primary_key=True),
     Column("erased", Boolean, nullable=False),
     Index("role_holders_by_player", "user_id"),
+    info={"outlives_deletion": True},
 )
 
 

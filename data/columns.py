@@ -62,7 +62,7 @@ def _join(items: Iterable[object]) -> str:
     return " ".join(map(str, items))
 
 
-class Words(Parsed):
+class Items(Parsed):
     """A tuple, stored with spaces between its items. NULL is read as an empty tuple."""
 
     cache_ok = True
@@ -72,8 +72,8 @@ class Words(Parsed):
         super().__init__(lambda stored: tuple(map(parse, stored.split())), _join)
 
 
-Cards = Words(Card.parse)
-Cells = Words(Cell.parse)
+Cards = Items(Card.parse)
+Cells = Items(Cell.parse)
 
 
 def game_key() -> Column[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from sqlalchemy import Column, Index, Integer, Table, Text, bindparam, delete, select, update
+from sqlalchemy import Column, Index, Integer, Table, Text, bindparam, delete, func, select, update
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
@@ -36,6 +36,7 @@ spent_attempts = Table(
     metadata,
     Column("user_id", ID, primary_key=True),
     Column("day", Integer, primary_key=True),
+    info={"outlives_deletion": True},
 )
 
 _GET = Statement(select(dailies).where(dailies.c.day == bindparam("day")), into=Daily)
@@ -53,6 +54,7 @@ _SPENT = Statement(
         spent_attempts.c.user_id == bindparam("user_id"), spent_attempts.c.day == bindparam("day")
     )
 )
+_FIRST_SPENT = Statement(select(func.min(spent_attempts.c.day)))
 _FORGET_SPENT = Statement(delete(spent_attempts).where(spent_attempts.c.day < bindparam("day")))
 
 
@@ -88,3 +90,8 @@ async def attempt_is_spent(session: Session, user_id: int, day: int) -> bool:
 
 async def forget_attempts_before(session: Session, day: int) -> None:
     await session.run(_FORGET_SPENT, day=day)
+
+
+async def first_spent_day(session: Session) -> int | None:
+    day: int | None = await session.value(_FIRST_SPENT)
+    return day

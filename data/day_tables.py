@@ -5,14 +5,17 @@ from datetime import timedelta
 
 from sqlalchemy import Boolean, Column, Integer, Table, bindparam, delete, select
 
-from data import messages
+from data import outbox
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
 from data.columns import ID, metadata
-from data.messages import Key, Topic, Urgency
+from data.outbox import Topic, Urgency
+from data.timers import Key, Timer
 
 TABLE_MESSAGE = Topic("table", Urgency.TABLE, timedelta(seconds=5))
-WELCOME_MESSAGE = Topic("welcome", Urgency.TABLE)
+POST_TIMER = Timer("daily post")
+TABLE_TIMER = Timer("table changes")
+"""Posts a day's table, and brings it up to date as days close."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,4 +60,4 @@ async def of_server(session: Session, server_id: int) -> dict[int, DayTable]:
 async def remove(session: Session, table: DayTable) -> None:
     """Forget a table. Its message stays in the channel, and is no longer updated."""
     await session.run(_REMOVE, server_id=table.server_id, day=table.day)
-    await messages.remove(session, table.key)
+    await outbox.remove(session, table.key)

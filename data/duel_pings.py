@@ -8,8 +8,9 @@ from sqlalchemy import Boolean, Column, Index, Table, bindparam, delete, func, s
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion
 from data.columns import ID, Moment, metadata
+from data.timers import Timer
 
-SOURCE = "old pings"
+OLD_PINGS = Timer("old pings")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +38,7 @@ duel_pings = Table(
 
 _p = duel_pings.c
 _IS_DUEL, _TO_PLAYER = _p.duel_id == bindparam("of_duel"), _p.user_id == bindparam("user_id")
-_ADD = insertion(duel_pings, wakes=SOURCE)
+_ADD = insertion(duel_pings)
 _IN_FORCE = Statement(select(duel_pings).where(_TO_PLAYER, _p.expires_at > bindparam("now")), into=Ping)
 _DECLINE = Statement(update(duel_pings).where(_IS_DUEL).values(declined=True, expires_at=bindparam("until")))
 _REMOVE = Statement(delete(duel_pings).where(_IS_DUEL))

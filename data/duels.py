@@ -27,14 +27,16 @@ from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
 from data.columns import ID, Choice, Moment, metadata
 from data.games import Kind, games
-from data.messages import Topic, Urgency
+from data.outbox import Topic, Urgency
+from data.timers import Timer
 
 DUEL_MESSAGE = Topic("duel", Urgency.TURN)
-LAPSES = "lapses"
-"""The source of timers that closes unanswered challenges."""
+DUEL_NOTICE = Topic("duel notice", Urgency.POST)
+"""Tells a player that their duel is accepted or decided. Its part is the player's ID."""
+LAPSE = Timer("duel lapse")
 
 
-class Stage(StrEnum):
+class DuelStage(StrEnum):
     OPEN = "open"
     ACCEPTED = "accepted"
     DECLINED = "declined"
@@ -54,7 +56,7 @@ class Duel:
     challenger_name: str | None
     opponent_id: int | None
     opponent_name: str | None
-    stage: Stage = Stage.OPEN
+    stage: DuelStage = DuelStage.OPEN
     expires_at: datetime
     challenger_opened: bool = False
     opponent_opened: bool = False
@@ -93,7 +95,7 @@ duels = Table(
     Column("challenger_name", Text),
     Column("opponent_id", ID),
     Column("opponent_name", Text),
-    Column("stage", Choice(Stage), nullable=False),
+    Column("stage", Choice(DuelStage), nullable=False),
     Column("expires_at", Moment, nullable=False),
     Column("challenger_opened", Boolean, nullable=False, server_default=false()),
     Column("opponent_opened", Boolean, nullable=False, server_default=false()),
@@ -107,23 +109,23 @@ _d = duels.c
 _IS_DUEL = _d.id == bindparam("duel_id")
 _USER = bindparam("user_id", type_=BigInteger)
 _GET = Statement(select(duels).where(_IS_DUEL), into=Duel)
-_ADD = insertion(duels, wakes=LAPSES)
+_ADD = insertion(duels)
 # Updates, so that a duel which a player's deletion has just removed stays removed.
 _CLOSE = Statement(update(duels).where(_IS_DUEL).values(stage=bindparam("stage")))
 _ACCEPT = Statement(
     update(duels)
     .where(_IS_DUEL)
     .values({name: bindparam(name) for name in ("opponent_id", "opponent_name", "expires_at")})
-    .values(stage=Stage.ACCEPTED)
+    .values(stage=DuelStage.ACCEPTED)
 )
 _INVOLVES = or_(_d.challenger_id == _USER, _d.opponent_id == _USER)
 _REMOVE_UNSHARED = Statement(
     delete(duels)
-    .where(_INVOLVES, or_(_d.stage != Stage.ACCEPTED, _d.challenger_id.is_(None), _d.opponent_id.is_(None)))
+    .where(_INVOLVES, or_(_d.stage != DuelStage.ACCEPTED, _d.challenger_id.is_(None), _d.opponent_id.is_(None)))
     .returning(_d.id)
 )
 _GOING = exists().where(games.c.duel_id == _d.id, games.c.result.is_(None))
-_UNDECIDED = Statement(select(duels).where(_INVOLVES, or_(_d.stage == Stage.OPEN, _GOING)), into=Duel)
+_UNDECIDED = Statement(select(duels).where(_INVOLVES, or_(_d.stage == DuelStage.OPEN, _GOING)), into=Duel)
 _SET_OPENED = Statement(
     update(duels)
     .where(_d.id == select(games.c.duel_id).where(games.c.id == bindparam("game_id")).scalar_subquery())
@@ -133,9 +135,8 @@ _SET_OPENED = Statement(
     )
 )
 _REMOVE_GAME = Statement(delete(games).where(games.c.id == bindparam("game_id")))
-_OPEN = select(duels).where(_d.stage == Stage.OPEN)
+_OPEN = select(duels).where(_d.stage == DuelStage.OPEN)
 _OPEN_WITH = Statement(_OPEN.where(_INVOLVES), into=Duel)
-_NEXT_TO_LAPSE = Statement(_OPEN.order_by(_d.expires_at).limit(1), into=Duel)
 
 
 def _rivalries() -> Statement[Rivalry]:
@@ -169,7 +170,7 @@ async def add(session: Session, duel: Duel) -> None:
     await session.run(_ADD, **values_of(duel))
 
 
-async def close(session: Session, duel_id: int, stage: Stage) -> None:
+async def close(session: Session, duel_id: int, stage: DuelStage) -> None:
     await session.run(_CLOSE, duel_id=duel_id, stage=stage)
 
 
@@ -199,10 +200,6 @@ async def undecided(session: Session, user_id: int) -> list[Duel]:
 async def open_with(session: Session, user_id: int) -> list[Duel]:
     """The unanswered challenges from and to a player."""
     return list(await session.run(_OPEN_WITH, user_id=user_id))
-
-
-async def next_to_lapse(session: Session) -> Duel | None:
-    return await session.first(_NEXT_TO_LAPSE)
 
 
 async def rivalries(session: Session, user_id: int, rival_id: int | None = None, place_id: int = 0) -> list[Rivalry]:

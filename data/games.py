@@ -7,13 +7,15 @@ from enum import StrEnum
 
 from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text, and_, bindparam, select, text, update
 
+from data import timers
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
 from data.columns import ID, Cards, Cells, Choice, Moment, metadata, partial_index
+from data.timers import Timer
 from engine import Card, Cell, Game, Outcome
 
-EXPIRIES = "expiries"
-"""The source of timers that ends overdue games."""
+EXPIRY = Timer("expiry")
+"""Ends a game whose time is up. Storing a deadline wakes it."""
 
 
 class Kind(StrEnum):
@@ -114,7 +116,6 @@ games = Table(
     ),
     partial_index("games_going_by_code", "code", where="result IS NULL"),
     partial_index("games_one_attempt", "user_id", "day", where="day IS NOT NULL", unique=True),
-    partial_index("games_expiring", "expires_at", where="result IS NULL AND expires_at IS NOT NULL"),
     partial_index("games_by_duel", "duel_id", "user_id", where="duel_id IS NOT NULL", unique=True),
     Index("games_by_player", "user_id", "ended_at", "kind", "score"),
 )
@@ -134,7 +135,7 @@ _IS_GAME = games.c.id == bindparam("game_id")
 _AT_SEAT = and_(seats.c.user_id == bindparam("user_id"), seats.c.place_id == bindparam("place_id"))
 _AS_SEEN = and_(_IS_GAME, games.c.revision == bindparam("seen"))
 
-_ADD, _ADD_EXPIRING = insertion(games), insertion(games, wakes=EXPIRIES)
+_ADD = insertion(games)
 _GET = Statement(select(games).where(_IS_GAME), into=GameRecord)
 _GET_SEATED = Statement(
     select(games, seats.c.game_id).outerjoin(seats, _AT_SEAT).where(_IS_GAME),
@@ -153,7 +154,7 @@ _GOING_ON = Statement(
     select(games.c.code).where(
         games.c.code.in_(bindparam("codes", expanding=True)),
         games.c.result.is_(None),
-        games.c.kind == bindparam("kind"),
+        games.c.kind != Kind.PRACTICE,
     )
 )
 _ANY = Statement(select(games.c.id).where(games.c.user_id == bindparam("user_id")).limit(1))
@@ -161,13 +162,6 @@ _ATTEMPT = Statement(
     select(games).where(games.c.user_id == bindparam("user_id"), games.c.day == bindparam("day")), into=GameRecord
 )
 _OF_DUEL = Statement(select(games).where(games.c.duel_id == bindparam("duel_id")), into=GameRecord)
-_EXPIRING = Statement(
-    select(games)
-    .where(games.c.result.is_(None), games.c.expires_at.is_not(None))
-    .order_by(games.c.expires_at)
-    .limit(1),
-    into=GameRecord,
-)
 _MOVED = ("moves", "revision")
 _MOVE, _END = (
     Statement(
@@ -177,14 +171,16 @@ _MOVE, _END = (
     for names in (_MOVED, (*_MOVED, "ended_at", "result", "score"))
 )
 _SET_PRIVATE = Statement(update(games).where(_IS_GAME).values(private=bindparam("private")))
-_SET_DEADLINE = Statement(update(games).where(_IS_GAME).values(expires_at=bindparam("expires_at")), wakes=EXPIRIES)
+_SET_DEADLINE = Statement(update(games).where(_IS_GAME).values(expires_at=bindparam("expires_at")))
 _SHOWN = Statement(select(seats.c.game_id, seats.c.casual_id).where(_AT_SEAT), into=Shown)
 _SEAT = insertion(seats, update=["game_id"])
 _SEAT_CASUAL = insertion(seats, update=["game_id", "casual_id"])
 
 
 async def add(session: Session, record: GameRecord) -> None:
-    await session.run(_ADD_EXPIRING if record.expires_at else _ADD, **values_of(record))
+    await session.run(_ADD, **values_of(record))
+    if record.expires_at and not record.result:
+        timers.wake(session, EXPIRY.of(record.id))
 
 
 async def get(session: Session, game_id: int) -> GameRecord | None:
@@ -214,13 +210,9 @@ async def of_duel(session: Session, duel_id: int) -> list[GameRecord]:
     return list(await session.run(_OF_DUEL, duel_id=duel_id))
 
 
-async def next_to_expire(session: Session) -> GameRecord | None:
-    return await session.first(_EXPIRING)
-
-
-async def codes_in_play(session: Session, kind: Kind, codes: Collection[str]) -> set[str]:
-    """The given deal codes that an unfinished game of this kind uses."""
-    return {row.code for row in await session.run(_GOING_ON, kind=kind, codes=list(codes))}
+async def codes_in_play(session: Session, codes: Collection[str]) -> set[str]:
+    """Those of the codes on which a ranked game is going."""
+    return {row.code for row in await session.run(_GOING_ON, codes=list(codes))}
 
 
 async def save(session: Session, record: GameRecord) -> GameRecord | None:
@@ -239,6 +231,7 @@ async def set_private(session: Session, game_id: int, private: bool) -> None:
 
 async def set_deadline(session: Session, game_id: int, expires_at: datetime) -> None:
     await session.run(_SET_DEADLINE, game_id=game_id, expires_at=expires_at)
+    timers.wake(session, EXPIRY.of(game_id))
 
 
 async def shown(session: Session, user_id: int, place_id: int) -> Shown:

@@ -1,19 +1,19 @@
 """One player's games: their list, and their figures."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Table, Text, bindparam, cast, func, select
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import GenericFunction
 
-from data import zone_changes
 from data.backends.session import Session
 from data.backends.statement import Statement
-from data.entries import PLAYED_OUT
 from data.games import GameRecord, Kind, games
-from data.ranking_tables import entries
+from data.rankings import zone_changes
+from data.rankings.entries import PLAYED_OUT
+from data.rankings.tables import entries
 
 CHARTED = 30
 UNRANKED = Kind.PRACTICE
@@ -93,6 +93,7 @@ _NEWEST = (
     .subquery()
 )
 FINISHED = Statement(select(games).join(_NEWEST, _NEWEST.c.id == games.c.id).order_by(*_NEWEST_FIRST), into=GameRecord)
+_COUNT_FINISHED = Statement(select(func.count()).where(_OWN, games.c.ended_at.is_not(None)))
 UNFINISHED = Statement(
     select(games).where(_OWN, games.c.ended_at.is_(None), games.c.expires_at.is_not(None)).order_by(games.c.expires_at),
     into=GameRecord,
@@ -123,3 +124,29 @@ async def finished(session: Session, user_id: int, skip: int, count: int) -> lis
 async def unfinished(session: Session, user_id: int) -> list[GameRecord]:
     """The dailies and duels that a player has going, the most urgent first."""
     return list(await session.run(UNFINISHED, user_id=user_id))
+
+
+class Bests(NamedTuple):
+    """A player's highest scores before a game and since it. None where they have no win."""
+
+    before: int | None
+    since: int | None
+
+
+_g = games.c
+_BEFORE = _g.ended_at <= bindparam("ended_at")
+_AROUND = Statement(
+    select(
+        func.max(_g.score).filter(_BEFORE).label("before"), func.max(_g.score).filter(~_BEFORE).label("since")
+    ).where(_g.user_id == bindparam("user_id"), is_ranked(games), _g.id != bindparam("game_id")),
+    into=Bests,
+)
+
+
+async def bests_around(session: Session, record: GameRecord) -> Bests:
+    [bests] = await session.run(_AROUND, user_id=record.user_id, game_id=record.id, ended_at=record.ended_at)
+    return bests
+
+
+async def count_finished(session: Session, user_id: int) -> int:
+    return int(await session.value(_COUNT_FINISHED, user_id=user_id))

@@ -3,6 +3,7 @@
 It follows from the tables, so that a new one cannot be forgotten. A row is a player's own if it belongs to one of their
 games, or has their `user_id`. A row that players share names them in its table's `info["players"]`, as a mapping from
 each column with an ID to the column with that player's name, or None. Erasing blanks those columns.
+A table with `info["outlives_deletion"]` keeps some rows on purpose, so whoever owns it removes the others.
 """
 
 from collections.abc import AsyncIterator, Sequence
@@ -62,14 +63,10 @@ _BY_PLAYER = {
 }
 ABOUT_A_PLAYER = [*_BY_GAME, *_BY_PLAYER]
 
-# A deletion keeps some rows of these two tables on purpose, so they do not count as the player's data.
-_ANY = [
-    Statement(select(table.c.user_id).where(table.c.user_id == _USER).limit(1))
-    for table in (games, *_BY_PLAYER)
-    if "user_id" in table.c and table.name not in ("spent_attempts", "members")
-]
+_ERASED = [t for t in (*reversed(_BY_PLAYER), games) if "user_id" in t.c and not t.info.get("outlives_deletion")]
+_ANY = [Statement(select(table.c.user_id).where(table.c.user_id == _USER).limit(1)) for table in reversed(_ERASED)]
 _ERASURES = [
-    *(Statement(delete(t).where(t.c.user_id == _USER)) for t in (*reversed(_BY_PLAYER), games) if "user_id" in t.c),
+    *(Statement(delete(table).where(table.c.user_id == _USER)) for table in _ERASED),
     *(
         Statement(update(table).where(table.c[column] == _USER).values(dict.fromkeys(filter(None, (column, name)))))
         for table in _TABLES

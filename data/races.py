@@ -23,16 +23,17 @@ from sqlalchemy import (
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
-from data.columns import EPOCH, ID, Choice, Moment, game_key, metadata, partial_index
+from data.columns import ID, Choice, Moment, game_key, metadata, partial_index
 from data.games import GameRecord, Result, games
-from data.messages import Key, Topic, Urgency
+from data.outbox import Topic, Urgency
+from data.timers import Key, Timer
 
 RACE_MESSAGE = Topic("race", Urgency.TURN, timedelta(seconds=2))
-DEADLINES = "race deadlines"
-"""The source of timers that closes rounds and lets lobbies lapse."""
+DEADLINE = Timer("race deadline")
+"""Closes a round, or lets a lobby lapse."""
 
 
-class Stage(StrEnum):
+class RaceStage(StrEnum):
     LOBBY = "lobby"
     RUNNING = "running"
     OVER = "over"
@@ -52,7 +53,7 @@ class Race:
     """Who made the race. If they delete their data while it is open, the racer who joined next takes over."""
     rounds: int
     minutes: int
-    stage: Stage = Stage.LOBBY
+    stage: RaceStage = RaceStage.LOBBY
     round: int = 0
     """The number of the latest round that has opened, or 0 in the lobby."""
     part: int = 0
@@ -128,7 +129,7 @@ races = Table(
     Column("maker_id", ID),
     Column("rounds", Integer, nullable=False),
     Column("minutes", Integer, nullable=False),
-    Column("stage", Choice(Stage), nullable=False),
+    Column("stage", Choice(RaceStage), nullable=False),
     Column("round", Integer, nullable=False),
     Column("part", Integer, nullable=False),
     Column("can_post", Boolean, nullable=False),
@@ -136,7 +137,6 @@ races = Table(
     Column("due_at", Moment),
     Index("races_by_maker", "maker_id"),
     partial_index("races_open_by_channel", "channel_id", where="due_at IS NOT NULL"),
-    partial_index("races_due", "due_at", where="due_at IS NOT NULL"),
     info={"players": {"maker_id": None}},
 )
 
@@ -176,8 +176,7 @@ race_games = Table(
 _RACE, _USER = bindparam("race_id", type_=BigInteger), bindparam("user_id", type_=BigInteger)
 _OPEN = select(races).where(races.c.due_at.is_not(None))
 _GET = Statement(select(races).where(races.c.id == _RACE), into=Race)
-_PUT = insertion(races, update=races.columns.keys()[1:], wakes=DEADLINES)
-_NEXT_DUE = Statement(_OPEN.where(races.c.due_at > bindparam("after")).order_by(races.c.due_at).limit(1), into=Race)
+_PUT = insertion(races, update=races.columns.keys()[1:])
 _OPEN_IN = Statement(_OPEN.where(races.c.channel_id == bindparam("channel_id")), into=Race)
 _OPEN_BY = Statement(_OPEN.where(races.c.maker_id == _USER), into=Race)
 _OPEN_WITH = Statement(_OPEN.join(racers, racers.c.race_id == races.c.id).where(racers.c.user_id == _USER), into=Race)
@@ -235,10 +234,6 @@ async def get(session: Session, race_id: int) -> Race | None:
 async def put(session: Session, race: Race) -> None:
     """Store a race. Hold the race's lock, because every column is overwritten."""
     await session.run(_PUT, **values_of(race))
-
-
-async def next_due(session: Session, after: datetime | None = None) -> Race | None:
-    return await session.first(_NEXT_DUE, after=after or EPOCH)
 
 
 async def open_in(session: Session, channel_id: int) -> list[Race]:

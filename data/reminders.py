@@ -8,10 +8,14 @@ from sqlalchemy import Column, Integer, Table, Text, bindparam, func, select
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
-from data.columns import ID, Choice, Moment, metadata, partial_index
+from data.columns import ID, Choice, Moment, metadata
 from data.games import games
+from data.outbox import Topic, Urgency
+from data.timers import Timer
 
-SOURCE = "reminders"
+REMINDER_TIMER = Timer("reminder")
+REMINDER_NOTE = Topic("reminder note", Urgency.REMINDER)
+"""Its subject is the player, and its part is the daily."""
 
 
 class Stopped(StrEnum):
@@ -57,15 +61,11 @@ reminders = Table(
     Column("sent_day", Integer),
     Column("ignored", Integer, nullable=False),
     Column("stopped", Choice(Stopped)),
-    partial_index("reminders_due", "due_at", where="due_at IS NOT NULL"),
 )
 
 _r = reminders.c
 _GET = Statement(select(reminders).where(_r.user_id == bindparam("user_id")), into=Reminder)
-_PUT = insertion(reminders, update=reminders.columns.keys()[1:], wakes=SOURCE)
-_ON = select(reminders).where(_r.due_at.is_not(None)).limit(1)
-_SOONEST = Statement(_ON.order_by(_r.due_at), into=Reminder)
-_FURTHEST = Statement(_ON.order_by(_r.due_at.desc()), into=Reminder)
+_PUT = insertion(reminders, update=reminders.columns.keys()[1:])
 _LATEST_DAILY = Statement(
     select(func.max(games.c.day)).where(games.c.user_id == bindparam("user_id"), games.c.day.is_not(None))
 )
@@ -77,14 +77,6 @@ async def get(session: Session, user_id: int) -> Reminder | None:
 
 async def put(session: Session, reminder: Reminder) -> None:
     await session.run(_PUT, **values_of(reminder))
-
-
-async def soonest(session: Session) -> Reminder | None:
-    return await session.first(_SOONEST)
-
-
-async def furthest(session: Session) -> Reminder | None:
-    return await session.first(_FURTHEST)
 
 
 async def latest_daily(session: Session, user_id: int) -> int:

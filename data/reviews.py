@@ -3,17 +3,19 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, Column, Index, Integer, Table, Text, bindparam, delete, func, select, update
+from sqlalchemy import BigInteger, Column, Index, Integer, Table, Text, bindparam, delete, select
 
+from data import timers
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion
 from data.columns import Moment, game_key, metadata
 from data.games import GameRecord, games
 from data.history import is_ranked
-from data.ranking_tables import entries
+from data.rankings.tables import entries
+from data.timers import Timer
 
-BACKLOG = "background reviews"
-"""The name of the source of timers."""
+BACKLOG = Timer("review backlog")
+"""One timer for the whole backlog, so one process at a time works on it."""
 
 
 class Accuracy(NamedTuple):
@@ -40,10 +42,7 @@ review_backlog = Table(
     metadata,
     game_key(),
     Column("queued_at", Moment, nullable=False),
-    # Later than `queued_at` while a process works on it, so that no other does.
-    Column("free_at", Moment, nullable=False),
     Index("review_backlog_by_age", "queued_at"),
-    Index("review_backlog_by_claim", "free_at"),
 )
 
 _GAME = bindparam("game_id", type_=BigInteger)
@@ -52,20 +51,10 @@ _PUT = insertion(reviews, update=["review"])
 _PUT_ACCURACY = insertion(accuracies, update=Accuracy._fields)
 
 _waiting = review_backlog.c
-_IS_FREE = _waiting.free_at <= bindparam("now")
-_ENQUEUE = insertion(review_backlog, update=["queued_at"], wakes=BACKLOG)
+_ENQUEUE = insertion(review_backlog, update=["queued_at"])
 _DEQUEUE = Statement(delete(review_backlog).where(_waiting.game_id == _GAME))
 _DROP_OLD = Statement(delete(review_backlog).where(_waiting.queued_at < bindparam("oldest")))
-_NEXT_FREE = Statement(select(func.min(_waiting.free_at)))
-_NEWEST_FREE = Statement(
-    select(_waiting.game_id)
-    .where(_waiting.queued_at >= bindparam("oldest"), _IS_FREE)
-    .order_by(_waiting.queued_at.desc())
-    .limit(1)
-)
-_SET_FREE_AT = update(review_backlog).where(_waiting.game_id == bindparam("game")).values(free_at=bindparam("until"))
-_CLAIM = Statement(_SET_FREE_AT.where(_IS_FREE).returning(_waiting.game_id))
-_RELEASE = Statement(_SET_FREE_AT)
+_NEWEST = Statement(select(_waiting.game_id).order_by(_waiting.queued_at.desc()).limit(1))
 
 _LATEST_RANKED = (
     select(games.c.id, games.c.ended_at)
@@ -116,29 +105,21 @@ async def add(session: Session, game_id: int, review: str, accuracy: Accuracy | 
 async def enqueue(session: Session, record: GameRecord, now: datetime | None = None) -> None:
     """Put a finished game in the backlog, as of its end or of `now`. One without moves has nothing to review."""
     if record.moves:
-        at = now or record.ended_at
-        await session.run(_ENQUEUE, game_id=record.id, queued_at=at, free_at=at)
+        await session.run(_ENQUEUE, game_id=record.id, queued_at=now or record.ended_at)
+        timers.wake(session, BACKLOG.of())
 
 
 async def dequeue(session: Session, game_id: int) -> None:
     await session.run(_DEQUEUE, game_id=game_id)
 
 
-async def next_free(session: Session) -> datetime | None:
-    at: datetime | None = await session.value(_NEXT_FREE)
-    return at
+async def newest_waiting(session: Session) -> int | None:
+    game_id: int | None = await session.value(_NEWEST)
+    return game_id
 
 
-async def claim_newest(session: Session, oldest: datetime, now: datetime, until: datetime) -> int | None:
-    """Drop the games from before `oldest`, and keep other processes off the newest free one. Returns its ID."""
+async def drop_waiting_before(session: Session, oldest: datetime) -> None:
     await session.run(_DROP_OLD, oldest=oldest)
-    game_id = await session.value(_NEWEST_FREE, oldest=oldest, now=now)
-    claimed: int | None = game_id and await session.value(_CLAIM, game=game_id, now=now, until=until)
-    return claimed
-
-
-async def release(session: Session, game_id: int, now: datetime) -> None:
-    await session.run(_RELEASE, game=game_id, until=now)
 
 
 async def latest_accuracies(session: Session, user_id: int, games_back: int) -> list[Accuracy]:

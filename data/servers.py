@@ -8,7 +8,7 @@ from sqlalchemy import Boolean, Column, Integer, Table, Text, bindparam, select,
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
-from data.columns import EPOCH, ID, Choice, Moment, Words, metadata
+from data.columns import EPOCH, ID, Choice, Items, Moment, metadata
 
 
 class PostFault(StrEnum):
@@ -61,7 +61,7 @@ servers = Table(
     Column("zone", Text, nullable=False),
     Column("language", Text),
     Column("locale", Text),
-    Column("public_channels", Words(int), nullable=False),
+    Column("public_channels", Items(int), nullable=False),
     Column("post_channel_id", ID),
     Column("post_minute", Integer, nullable=False),
     Column("post_due_at", Moment),

@@ -4,17 +4,17 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text, bindparam, func, select, update
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text, bindparam, delete, func, select, update
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
-from data.columns import EPOCH, ID, Cells, Moment, Parsed, metadata, partial_index
-from data.messages import Topic, Urgency
+from data.columns import ID, Cells, Moment, Parsed, metadata, partial_index
+from data.outbox import Topic, Urgency
+from data.timers import Timer
 from engine import Cell, Game, deal
 
 VOTE_MESSAGE = Topic("vote", Urgency.TURN, timedelta(seconds=2))
-TURNS = "turns"
-"""The source of timers that closes turns."""
+TURN_END = Timer("vote turn")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,7 +75,6 @@ vote_games = Table(
     Column("coach_moves", Cells),
     partial_index("vote_games_going", "channel_id", where="ended_at IS NULL", unique=True),
     partial_index("vote_games_going_by_code", "code", where="ended_at IS NULL"),
-    partial_index("vote_games_closing", "closes_at", where="closes_at IS NOT NULL"),
     Index("vote_games_by_starter", "starter_id"),
     info={"players": {"starter_id": None}},
 )
@@ -101,19 +100,16 @@ _ADD = insertion(vote_games)
 _GET = Statement(select(vote_games).where(_g.id == bindparam("game")), into=VoteGame)
 _IN_CHANNEL = Statement(select(vote_games).where(_g.channel_id == bindparam("channel_id"), _GOING), into=VoteGame)
 _GOING_ON = Statement(select(_g.code).where(_g.code.in_(bindparam("codes", expanding=True)), _GOING))
-_NEXT_TO_CLOSE = Statement(
-    select(vote_games).where(_g.closes_at > bindparam("after")).order_by(_g.closes_at).limit(1), into=VoteGame
-)
 _SAVE = Statement(
     update(vote_games)
     .where(_g.id == bindparam("game"))
-    .values({name: bindparam(name) for name in ("seconds", "guest", "moves", "closes_at", "ended_at")}),
-    wakes=TURNS,
+    .values({name: bindparam(name) for name in ("seconds", "guest", "moves", "closes_at", "ended_at")})
 )
 _SET_COACH = Statement(
     update(vote_games).where(_g.id == bindparam("game")).values(coach_moves=bindparam("coach_moves"))
 )
 _CAST = insertion(votes, update=["name", "cell", "number"])
+_REMOVE_OWN = Statement(delete(votes).where(_v.user_id == bindparam("user_id")))
 _OF_TURN = Statement(select(votes).where(_OF_GAME, _v.turn == bindparam("turn")).order_by(_v.number), into=Vote)
 _VOTERS = Statement(
     select(_v.user_id, func.max(_v.name).label("name"))
@@ -158,10 +154,6 @@ async def going_in(session: Session, channel_id: int) -> VoteGame | None:
     return await session.first(_IN_CHANNEL, channel_id=channel_id)
 
 
-async def next_to_close(session: Session, after: datetime | None = None) -> VoteGame | None:
-    return await session.first(_NEXT_TO_CLOSE, after=after or EPOCH)
-
-
 async def codes_in_play(session: Session, codes: Collection[str]) -> set[str]:
     return {row.code for row in await session.run(_GOING_ON, codes=list(codes))}
 
@@ -188,3 +180,7 @@ async def voted_in(session: Session, user_id: int) -> dict[int, bool]:
 async def latest_ended(session: Session, server_id: int, user_id: int, count: int) -> list[int]:
     """The IDs of a server's finished games that a player voted in, newest first."""
     return [row.id for row in await session.run(_LATEST_ENDED, server_id=server_id, user_id=user_id, count=count)]
+
+
+async def remove_votes(session: Session, user_id: int) -> None:
+    await session.run(_REMOVE_OWN, user_id=user_id)

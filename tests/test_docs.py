@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from bot.chat.routing import COMMANDS
 from bot.hosting.settings import NAMES
-from bot.interaction.routing import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

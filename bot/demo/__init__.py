@@ -11,9 +11,9 @@ from pathlib import Path
 import discord
 import simcord
 
-from bot.client import FoursquareBot
+from bot.core.actor import Actor
 from bot.demo.samples import add_samples
-from bot.services.actor import Actor
+from bot.hosting.client import FoursquareBot
 from data import open_database
 from render.emoji import FACES, emoji_png
 
@@ -82,16 +82,16 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
                 samples = [guild.add_member(env.create_user(name)) for name in _SAMPLE_PLAYERS]
                 actors = [Actor(sample.id, sample.name, channel.id, guild.id) for sample in samples]
                 # The samples make posts due, which must not wake the bot before it has logged in.
-                wake, database.wake = database.wake, lambda _: None
+                wake, database.on_commit = database.on_commit, lambda _: None
                 await add_samples(database, actors, datetime.now(UTC))
                 await samples[0].send(channel, _WELCOME)
                 await env.restart_bot(bot)
-                database.wake = wake
+                database.on_commit = wake
                 if bot.user:
                     await bot.user.edit(username="Foursquare")
                 assets = await _emoji_pictures(bot)
                 # Started from here, so that SimCord does not hold the page back until the dailies are prepared.
-                bot.scheduler.start()
+                await bot.scheduler.start()
                 async with env.preview(channel, viewers=players, layout="channel", assets=assets, port=port) as preview:
                     showing = asyncio.create_task(_show_unasked_changes(env, bot, preview.refresh))
                     try:

@@ -5,12 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.services import calendar, lifecycle, tables
-from bot.services.actor import Actor
-from bot.services.schedule import Schedule
-from data import Database, Session, entries, games, messages, servers
-from data.day_tables import WELCOME_MESSAGE, DayTable
+from bot.core import calendar, lifecycle
+from bot.core.actor import Actor
+from bot.core.services import Services
+from bot.features.admin.service.admin import WELCOME_MESSAGE
+from bot.features.day_table.service import tables
+from bot.features.day_table.service.schedule import Schedule
+from data import Database, Session, games, outbox, servers
+from data.day_tables import DayTable
 from data.games import Kind, Result
+from data.rankings import entries
 from engine import Board, Game, deal
 
 _DAYS = 24
@@ -55,10 +59,10 @@ async def _add_table(database: Database, actor: Actor, now: datetime) -> None:
         server = await servers.get(session, server_id)
         await servers.put(session, await tables.add(session, server, DayTable(server_id, today, actor.channel_id)))
         # The demo has a welcome of its own.
-        await messages.expect(session, WELCOME_MESSAGE.of(server_id), actor.channel_id)
+        await outbox.expect(session, WELCOME_MESSAGE.of(server_id), actor.channel_id)
     # Also just after midnight it has a recap, since no sample player is still at yesterday's deal.
     closed = max(now, calendar.closes(today - 1, "UTC"))
-    await Schedule(database, lambda: closed).table(server_id, today, _everyone)
+    await Services(database, lambda: closed)[Schedule].table(server_id, today, _everyone)
 
 
 async def add_samples(database: Database, actors: Sequence[Actor], now: datetime) -> None:

@@ -1,4 +1,4 @@
-"""The Discord client: it hands every interaction to `bot.commands`."""
+"""The Discord client: it hands every interaction to the features."""
 
 import asyncio
 from datetime import datetime
@@ -6,16 +6,19 @@ from datetime import datetime
 import discord
 from discord import app_commands
 
-from bot.commands import guilds  # the package registers every handler
+from bot.chat import routing
+from bot.chat.admission import Admission
+from bot.chat.card_buttons import CardButtons
+from bot.chat.outbox.requests import Requests
+from bot.core.actor import Clock
+from bot.core.scheduler import JOBS, Scheduler
+from bot.core.services import Services
+from bot.features import load_features
+from bot.features.admin.handlers import guilds
+from bot.features.daily.service import Dailies
+from bot.hosting.backups import Backups
 from bot.hosting.command_sync import sync_commands
 from bot.hosting.emoji_sync import EmojiSync
-from bot.interaction import routing
-from bot.interaction.admission import Admission
-from bot.interaction.card_buttons import CardButtons
-from bot.scheduling.scheduler import Scheduler
-from bot.scheduling.sources import SOURCES
-from bot.services.actor import Clock
-from bot.services.all import Services
 from data import Database
 from render import warm_up
 
@@ -49,32 +52,29 @@ class FoursquareBot(discord.AutoShardedClient):
             shard_count=shard_count,
             shard_ids=shard_ids,  # type: ignore[arg-type]  # discord.py takes None for all shards
         )
+        load_features()
         self.services = Services(database, clock)
         self.admission = Admission(clock)
         self.card_buttons = CardButtons()
+        self.services.provide(Requests(self.services, self, self.card_buttons))
         self.emoji_sync = EmojiSync(self, database, self.card_buttons)
-        self.scheduler = Scheduler(self, self.services, SOURCES)
+        self.scheduler = Scheduler(self.services, JOBS.values())
+        self.backups: Backups | None = None
         self._timers = timers
         self.tree: app_commands.CommandTree[discord.Client] = routing.Tree(self)
 
     @property
-    def chores(self) -> Scheduler:
-        """A released name for `scheduler`."""
-        return self.scheduler
-
-    @property
-    def desk(self) -> Admission:
-        """A released name for `admission`."""
-        return self.admission
+    def backups_kept(self) -> int:
+        return self.backups.rotation.keep if self.backups else 0
 
     async def setup_hook(self) -> None:
         warm_up()
-        await self.services.dailies.secret()
+        await self.services[Dailies].secret()
         if self._timers:
             self.emoji_sync.start()
         await sync_commands(self.tree, self.services.database)
         if self._timers:
-            self.scheduler.start()
+            await self.scheduler.start()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):

@@ -12,7 +12,7 @@ from typing import Any
 import aiohttp
 import discord
 
-from bot.interaction.card_buttons import CardButtons
+from bot.chat.card_buttons import CardButtons
 from data import Database, facts
 from data.backends.database import DatabaseFault
 from render.emoji import FACES, Face, emoji_png, fingerprint

@@ -8,7 +8,6 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.exposition import generate_latest
 
 from bot.hosting.gateway import HostedBot
-from bot.scheduling.backups import Backups
 
 _BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3, 5, 10, 30)
 
@@ -56,7 +55,7 @@ class Metrics:
         yield latency
         yield CounterMetricFamily("foursquare_gateway_connections", "Attempts to connect.", bot.connection_attempts)
         yield GaugeMetricFamily("foursquare_servers", "Servers on this process's shards.", len(bot.guilds))
-        if backups := bot.scheduler.find(Backups):
+        if backups := bot.backups:
             latest = backups.rotation.latest(bot.services.clock())
             made = latest.made.timestamp() if latest else 0
             yield GaugeMetricFamily("foursquare_backup_timestamp_seconds", "When the latest backup was made.", made)

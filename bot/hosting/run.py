@@ -4,7 +4,6 @@ import asyncio
 import logging
 import signal
 from contextlib import AsyncExitStack, suppress
-from functools import partial
 from pathlib import Path
 
 import aiohttp
@@ -12,6 +11,7 @@ import discord
 
 from bot.hosting import HostError
 from bot.hosting.application import Application, RejectedToken, Unreachable, fetch_application
+from bot.hosting.backups import Backups
 from bot.hosting.cautions import cautions
 from bot.hosting.gateway import Backoff, HostedBot
 from bot.hosting.logs import start_logging
@@ -19,7 +19,6 @@ from bot.hosting.memory import return_large_blocks, tune_garbage_collection
 from bot.hosting.monitor import monitoring
 from bot.hosting.network import reason_of
 from bot.hosting.settings import Settings
-from bot.scheduling.backups import Backups
 from data import Database, open_database
 from data.backends.database import DatabaseNotReady
 from data.backends.targets import explaining_errors, is_postgres
@@ -51,7 +50,8 @@ async def serve(settings: Settings) -> None:
             stack.push_async_callback(database.close)
             bot = await stack.enter_async_context(HostedBot(database, settings))
             if rotation:
-                bot.scheduler.add(partial(Backups, rotation=rotation))
+                bot.backups = Backups(rotation)
+                bot.scheduler.add(bot.backups.job)
             stack.enter_context(monitor.watching(bot))
             await _serve_until(stop, bot, settings)
     log.info("Stopped.")

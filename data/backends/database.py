@@ -27,18 +27,13 @@ class _Transaction(Session):
     def __init__(self, database: "Database", connection: Session) -> None:
         self.database: Database | None = database
         """None once the transaction has ended. A task that was started inside it may live on."""
-        self.wakes: set[str] = set()
         self._connection = connection
         self._noted: list[tuple[Statement, dict[str, Any]]] = []
 
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
-        if statement.wakes:
-            self.wakes.add(statement.wakes)
         return await self._connection.run(statement, **values)
 
     async def run_many(self, statement: Statement, rows: Iterable[Mapping[str, Any]]) -> None:
-        if statement.wakes:
-            self.wakes.add(statement.wakes)
         await self._connection.run_many(statement, rows)
 
     def at_commit(self, statement: Statement, /, **values: str | int | None) -> None:
@@ -71,10 +66,7 @@ class _Writes(Session):
 
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
         _refuse_inside_a_transaction(self._database)
-        rows = await self._writer.run(statement, **values)
-        if statement.wakes:
-            self._database.wake(statement.wakes)
-        return rows
+        return await self._writer.run(statement, **values)
 
 
 class Database(ABC):
@@ -88,8 +80,6 @@ class Database(ABC):
         """Reads that may go through much history, kept apart so that they hold up no click."""
         self.writes: Session = _Writes(self, writes)
         """Writes that are whole in one statement. Each is durable when it returns, and may share its commit."""
-        self.wake: Callable[[str], None] = lambda _: None
-        """To be called with each committed statement's `wakes`. The scheduler sets it."""
         self.on_commit: Callable[[Mapping[str, Any]], None] = lambda _: None
         """Called after a commit, with the values of each write that `Session.at_commit` noted."""
 
@@ -108,8 +98,6 @@ class Database(ABC):
             finally:
                 transaction.database = None
             noted = await transaction.run_noted()
-        for source in transaction.wakes:
-            self.wake(source)
         for values in noted:
             self.on_commit(values)
 

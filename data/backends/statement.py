@@ -81,8 +81,6 @@ class Statement(Generic[Record]):
 
     `into` makes a record of each row, and is given the columns that it has parameters for. Without it, rows are
     named tuples. Label a computed column to give it a name.
-
-    `wakes` names the source of timers for which a write may bring work. It is woken once the write is committed.
     """
 
     def __init__(
@@ -90,9 +88,7 @@ class Statement(Generic[Record]):
         clause: ClauseElement | Callable[[Dialect], ClauseElement],
         *,
         into: Callable[..., Record] | None = None,
-        wakes: str | None = None,
     ) -> None:
-        self.wakes = wakes
         self._clause = clause
         self._into = into
         self._row: Converter = tuple
@@ -134,7 +130,7 @@ def values_of(record: Any) -> dict[str, Any]:
     return {name: getattr(record, name) for name in record.__dataclass_fields__}
 
 
-def insertion(table: Table, *columns: str, update: Sequence[str] | None = None, wakes: str | None = None) -> Statement:
+def insertion(table: Table, *columns: str, update: Sequence[str] | None = None) -> Statement:
     """Insert a row from values named after its columns, all of them by default.
 
     With `update`, a row that is already there gets those columns from the new one, and may get none.
@@ -149,7 +145,7 @@ def insertion(table: Table, *columns: str, update: Sequence[str] | None = None, 
         changes = {name: insert.excluded[name] for name in update}
         return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
 
-    return Statement(build, wakes=wakes)
+    return Statement(build)
 
 
 def for_dialect(dialect: Dialect, table: Table) -> sqlite.Insert | postgresql.Insert:

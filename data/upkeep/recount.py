@@ -9,10 +9,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, Subquery, and_, case, delete, except_, func, or_, select, union, update
 
 from data.backends.targets import is_postgres
-from data.entries import PLAYED_OUT
 from data.games import games
-from data.ranking_tables import entries, short_days, totals
-from data.totals import sums
+from data.rankings.entries import PLAYED_OUT
+from data.rankings.tables import entries, short_days, totals
+from data.rankings.totals import sums
 from data.upkeep.maintenance import maintenance
 
 _e, _g = entries.c, games.c

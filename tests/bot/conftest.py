@@ -8,13 +8,16 @@ import discord
 import pytest
 import simcord
 
-from bot.client import FoursquareBot
-from bot.services import codes
-from bot.services.all import Services
+from bot.core import codes
+from bot.core.services import Services
+from bot.features import load_features
+from bot.hosting.client import FoursquareBot
 from data import dailies, open_database
 from tests.bot.limits import check_request
 from tests.bot.reading import buttons, menus
 from tests.samples import WINS, played
+
+load_features()
 
 
 class Clock:

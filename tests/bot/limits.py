@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jsonschema import Draft202012Validator
 
-from bot.interaction.routing import read_click
+from bot.chat.routing import read_click
 from tests.bot.reading import walk
 
 OPENAPI = os.environ.get("DISCORD_OPENAPI")

@@ -5,10 +5,12 @@ from datetime import UTC, datetime
 
 import discord
 
-from bot.services import calendar, lifecycle
-from bot.services.actor import Actor
-from data import entries, games
+from bot.core import calendar, lifecycle
+from bot.core.actor import Actor
+from bot.features.admin.service.admin import Admin
+from data import games
 from data.games import Kind, Result
+from data.rankings import entries
 from tests.bot.conftest import Player, daily_game
 from tests.bot.reading import text
 
@@ -66,7 +68,7 @@ def requests(world, method, ending=""):
 
 
 async def post_here(world):
-    await world.services.admin.set_post_channel(replace(stranger(world, 1), manages_server=True), world.channel.id)
+    await world.services[Admin].set_post_channel(replace(stranger(world, 1), manages_server=True), world.channel.id)
     return await wait(world)
 
 

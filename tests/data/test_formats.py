@@ -9,24 +9,38 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from bot.services.actor import Actor
-from bot.services.all import Services
-from bot.services.standings import Leaderboard, Period
-from data import messages, open_database
+from bot.core.actor import Actor
+from bot.core.preferences import PlayerSettings
+from bot.core.scheduler import JOBS
+from bot.core.services import Services
+from bot.core.venues import Venues
+from bot.features import load_features
+from bot.features.coaching.service.reviewing import Reviewing
+from bot.features.daily.service import Dailies
+from bot.features.day_table.service.posts import Posts
+from bot.features.play.service.playing import Playing
+from bot.features.races.service.races import Races
+from bot.features.rankings.service.rankings import Leaderboard, Rankings
+from bot.features.together.service import Voting
+from data import open_database, outbox
 from data.day_tables import TABLE_MESSAGE
 from data.duels import DUEL_MESSAGE
-from data.messages import State
+from data.outbox import State
+from data.periods import Period
 from data.schema import metadata
 from data.upkeep.maintenance import maintenance
 from data.upkeep.migrate import formats
 from tests.samples import RECORDS, played
+
+load_features()
 
 DUMPS = sorted((Path(__file__).parent / "formats").glob("*.sql"))
 BY_CODE = {record["code"]: record for record in RECORDS}
 
 
 # Columns that a migration has moved or dropped.
-MOVED = {("games", "unseen"), ("duels", "message_id"), ("duels", "outdated")}
+MOVED = {("games", "unseen"), ("duels", "message_id"), ("duels", "outdated"), ("review_backlog", "free_at")}
+MOVED_TABLES = {"alembic_version", "messages", "post_timers", "duel_notices"}
 
 
 def rows(path, columns=None):
@@ -34,8 +48,11 @@ def rows(path, columns=None):
     with closing(sqlite3.connect(path)) as raw:
         names = [name for (name,) in raw.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         columns = columns or {name: [c[1] for c in raw.execute(f"PRAGMA table_info({name})")] for name in names}
-        columns = {name: [c for c in kept if (name, c) not in MOVED] for name, kept in columns.items()}
-        columns.pop("alembic_version", None)
+        columns = {
+            name: [c for c in kept if (name, c) not in MOVED]
+            for name, kept in columns.items()
+            if name not in MOVED_TABLES
+        }
         return columns, {
             name: set(raw.execute(f"SELECT {', '.join(kept)} FROM {name}")) for name, kept in columns.items()
         }
@@ -70,27 +87,27 @@ async def test_an_old_database_migrates_whole_and_its_games_can_be_finished(rest
     assert len(going) >= 2
     for game_id, user_id, server_id, revision in going:
         actor = Actor(user_id, "Player", 11, server_id)
-        turn = await services.playing.clicked(actor, game_id, revision)
+        turn = await services[Playing].clicked(actor, game_id, revision)
         whole = played(BY_CODE[turn.record.code])
         for cell in whole.moves[len(turn.record.moves) :]:
-            turn = await services.playing.place(actor, turn, cell, sure=True)
+            turn = await services[Playing].place(actor, turn, cell, sure=True)
         assert (turn.record.result, turn.record.score) == (whole.outcome, whole.score)
 
 
 async def test_games_from_before_the_rankings_are_ranked(restore):
     services, _ = await restore("0001")
-    ranking = await services.standings.ranking(Actor(101, "One", 11, 1), Leaderboard.FORM, Period.ALL)
+    ranking = await services[Rankings].ranking(Actor(101, "One", 11, 1), Leaderboard.FORM, Period.ALL)
     assert [(s.user_id, s.points, s.games) for s in ranking.page.standings] == [(101, 18, 2), (102, 0, 2)]
 
 
 async def test_a_stored_review_and_settings_still_read(restore):
     services, _ = await restore("0003")
     actor = Actor(1, "One", 11, 100)
-    turn = await services.dailies.open(actor)
-    assert (await services.reviewing.review(actor, turn.record.id)).review.end == turn.record.score
+    turn = await services[Dailies].open(actor)
+    assert (await services[Reviewing].review(actor, turn.record.id)).review.end == turn.record.score
     assert services.workers.slow.pid is None
-    assert (await services.accounts.preferences(1)).theme == "town"
-    assert (await services.admin.server(actor)).public_channels == (11, 5100)
+    assert (await services[PlayerSettings].of(1)).theme == "town"
+    assert (await services[Venues].server(actor)).public_channels == (11, 5100)
 
 
 async def test_a_race_a_vote_and_a_table_in_progress_go_on(restore):
@@ -102,17 +119,17 @@ async def test_a_race_a_vote_and_a_table_in_progress_go_on(restore):
     one, two = (Actor(user_id, name, channel_id, server_id) for user_id, name in players)
 
     for racer in (one, two):
-        await services.playing.resign(racer, await services.races.play(racer, race_id), sure=True)
-    sheet = await services.races.sheet(race_id)
+        await services[Playing].resign(racer, await services[Races].play(racer, race_id), sure=True)
+    sheet = await services[Races].sheet(race_id)
     assert (sheet.race.stage, sheet.race.round) == ("over", 2)
 
-    poll = await services.voting.poll(vote_id)
-    await services.voting.vote(two, vote_id, 1, poll.votes[0].cell)
-    assert (await services.voting.poll(vote_id)).record.moves == played(BY_CODE[poll.record.code]).moves[:2]
+    poll = await services[Voting].poll(vote_id)
+    await services[Voting].vote(two, vote_id, 1, poll.votes[0].cell)
+    assert (await services[Voting].poll(vote_id)).record.moves == played(BY_CODE[poll.record.code]).moves[:2]
 
-    table = await services.posts.table(server_id, 69)
+    table = await services[Posts].table(server_id, 69)
     assert [standing.name for standing in table.results.page.standings] == ["One"]
-    assert (await messages.get(services.database.reads, TABLE_MESSAGE.of(server_id, 69))).state is State.POSTED
+    assert (await outbox.get(services.database.reads, TABLE_MESSAGE.of(server_id, 69))).state is State.POSTED
 
 
 async def test_a_duels_message_is_still_kept_true(restore):
@@ -122,8 +139,8 @@ async def test_a_duels_message_is_still_kept_true(restore):
     services, _ = await restore("0003")
     assert duels
     for duel_id, *was in duels:
-        message = await messages.get(services.database.reads, DUEL_MESSAGE.of(duel_id))
-        assert [message.channel_id, message.message_id, message.due_at is not None] == was
+        message = await outbox.get(services.database.reads, DUEL_MESSAGE.of(duel_id))
+        assert [message.channel_id, message.message_id, message.outdated] == was
 
 
 async def test_the_migrations_make_the_tables_that_the_queries_expect(database, database_target):
@@ -131,3 +148,39 @@ async def test_the_migrations_make_the_tables_that_the_queries_expect(database, 
         assert (
             await connection.run_sync(lambda sync: compare_metadata(MigrationContext.configure(sync), metadata)) == []
         )
+
+
+async def test_timers_and_messages_that_were_pending_carry_over(tmp_path):
+    path = tmp_path / "old.db"
+    with closing(sqlite3.connect(path)) as raw:
+        raw.executescript(DUMPS[0].with_stem("0012").read_text())
+        [(duel_id, channel_id, user_id)] = raw.execute(
+            "SELECT id, channel_id, challenger_id FROM duels WHERE stage = 'accepted'"
+        )
+        raw.executescript(
+            f"""
+            INSERT INTO duel_notices VALUES ({duel_id}, {user_id}, 5, 0);
+            INSERT INTO post_timers VALUES (7, 'season', 1, 70, 9, 0, 0, 0), (7, 'role', 0, NULL, 9, 0, 1, 0);
+            INSERT INTO messages VALUES ('welcome', 7, 0, 70, NULL, 'unsent', 1, 3, 0, 0, 0, 0, NULL, NULL);
+            INSERT INTO messages VALUES ('welcome', 8, 0, 80, NULL, 'unconfirmed', 1, 3, 0, 0, 0, 0, NULL, NULL);
+            INSERT INTO spent_attempts VALUES (5, 69);
+            INSERT INTO reminders (user_id, zone, hour, language, due_at, ignored)
+                VALUES (5, 'UTC', 9, 'en', 9, 0);
+            """
+        )
+        known = set(raw.execute("SELECT topic, subject_id, part, channel_id, message_id, token FROM messages"))
+    await (await open_database(str(path))).close()
+    with closing(sqlite3.connect(path)) as raw:
+        assert known < set(raw.execute("SELECT topic, subject_id, part, channel_id, message_id, token FROM outbox"))
+        assert set(raw.execute("SELECT topic, channel_id, user_id, state FROM outbox WHERE message_id IS NULL")) == {
+            ("duel notice", channel_id, user_id, "unsent"),
+            ("season", 70, None, "awaited"),
+            ("welcome", 70, None, "unsent"),
+            ("welcome", 80, None, "awaited"),
+        }
+        assert len(set(raw.execute("SELECT nonce FROM outbox"))) == len(known) + 2
+        kinds = {kind for (kind,) in raw.execute("SELECT kind FROM timers")}
+    load_features()
+    assert kinds <= set(JOBS)
+    assert kinds >= {"duel notice", "welcome", "expiry", "duel lapse", "race deadline", "vote turn", "reminder"}
+    assert kinds >= {"daily post", "table changes", "season end", "champion role", "spent attempts", "review backlog"}

@@ -57,4 +57,5 @@ async def test_no_query_scans_a_table(plan):
         name for name, query in found.items() if any(re.match(rf"SCAN ({tables})\b", step) for step in plan(query))
     }
     # That table holds only the attempts of players who deleted their data in the last two days.
-    assert scanning == {"data.dailies._FORGET_SPENT"}
+    # Leases are ended once, at the start. The newest in the backlog is the first row of an index.
+    assert scanning - {"data.reviews._NEWEST"} == {"data.dailies._FORGET_SPENT", "data.timers._END_LEASES"}

@@ -29,20 +29,6 @@ async def test_a_statement_takes_lists_and_names_its_columns(database):
         assert sorted(row.value for row in await database.reads.run(statement, names=names, but=but)) == list(found)
 
 
-async def test_a_source_is_woken_by_a_commit_and_by_nothing_else(database):
-    woken, add = [], insertion(table, wakes="source")
-    database.wake = woken.append
-    with pytest.raises(ZeroDivisionError):
-        async with database.transaction() as session:
-            await session.run(add, name="a", value="")
-            raise ZeroDivisionError
-    async with database.transaction() as session:
-        await session.run(add, name="a", value="")
-        assert woken == []
-    await database.writes.run(add, name="b", value="")
-    assert woken == ["source"] * 2
-
-
 async def test_one_places_slow_reports_leave_connections_for_the_others():
     connections, freed = asyncio.Semaphore(REPORT_CONNECTIONS), []
 

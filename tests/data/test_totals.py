@@ -13,14 +13,16 @@ from alembic.config import Config
 from sqlalchemy import MetaData
 from sqlalchemy.dialects import sqlite
 
-from bot.services.actor import Actor
-from bot.services.standings import Leaderboard, Standings
-from data import open_database, rankings
+from bot.core.actor import Actor
+from bot.core.services import Services
+from bot.features.rankings.service.rankings import Leaderboard, Rankings
+from data import open_database
 from data.columns import Moment
 from data.periods import Period, day_of
+from data.rankings import boards
 from data.upkeep.maintenance import maintenance
 from data.upkeep.recount import miscounted
-from tests.bot.services.reckoning import DAY, Counted, Ledger
+from tests.bot.features.rankings.reckoning import DAY, Counted, Ledger
 
 NOW = datetime(2026, 3, 10, 15, tzinfo=UTC)
 SEASON_START = NOW - timedelta(days=6)
@@ -73,7 +75,7 @@ async def test_a_history_in_format_0003_is_ranked_whole(database_target):
     async with maintenance(database_target, write=True) as connection:
         await connection.run_sync(write_format_0003, invent(ledger))
     database = await open_database(database_target)
-    standings, actor = Standings(database, lambda: NOW), Actor(1, "One", 11, 100)
+    standings, actor = Services(database, lambda: NOW)[Rankings], Actor(1, "One", 11, 100)
     try:
         for board, period, ago in product(Leaderboard, Period, (0, 9, 12)):
             which = ledger.today(NOW) - ago * DAY
@@ -106,7 +108,7 @@ async def test_a_ranking_reads_only_its_own_period(tmp_path):
             "STREAKS",
             "SERVER_STREAK",
         ):
-            sql, arguments = getattr(rankings, name).bind(sqlite.dialect(), defaultdict(int, since=SEASON_START))
+            sql, arguments = getattr(boards, name).bind(sqlite.dialect(), defaultdict(int, since=SEASON_START))
             steps = [step for *_, step in raw.execute(f"EXPLAIN QUERY PLAN {sql}", arguments)]
             reads = [step for step in steps if re.match(r"\w+ (entries|later|totals)\b", step)]
             assert reads

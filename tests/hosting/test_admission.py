@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.interaction.admission import MAX_WAITING, MAX_WAITING_EACH, Admission
-from bot.services.refusals import Reason, Refusal
+from bot.chat.admission import MAX_WAITING, MAX_WAITING_EACH, Admission
+from bot.core.refusals import Reason, Refusal
 
 ADA, BO = 1, 2
 
@@ -74,7 +74,7 @@ def test_neither_one_player_nor_a_crowd_can_queue_without_end(admission):
 
 
 async def test_a_click_that_gets_no_slot_in_time_is_refused(admission, monkeypatch):
-    monkeypatch.setattr("bot.interaction.admission.MAX_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr("bot.chat.admission.MAX_WAIT_SECONDS", 0.01)
     while not admission.slots.locked():
         await admission.slots.acquire()
     with pytest.raises(Refusal) as caught:

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.scheduling.backups import Backups, last_failure
+from bot.hosting.backups import Backups, last_failure
 from data import UnusableDatabase, facts, open_database
 from data.upkeep.lock import lock_file, sole_use
 from data.upkeep.rotation import Rotation
@@ -66,24 +66,23 @@ async def test_the_newest_stay_and_only_the_bots_own_are_removed(database):
 async def test_a_backup_is_due_daily_and_a_failure_costs_no_older_one(database, fill_the_disk, caplog):
     now = NOON
     services = SimpleNamespace(database=database, clock=lambda: now)
-    source = Backups(None, services, None, Rotation(FILE, keep=1))
-    assert await source.next_due() == NOON
-    await source.run_due()
-    assert await Backups(None, services, None, source.rotation).next_due() == NOON + DAY
+    source = Backups(Rotation(FILE, keep=1))
+    assert await source.job.run(services, None) == NOON + DAY
+    now += DAY / 2
+    assert await Backups(source.rotation).job.run(services, None) == NOON + DAY
 
-    now += DAY
+    now = NOON + DAY
     with pytest.MonkeyPatch.context() as patch:
         fill_the_disk(patch)
-        await source.run_due()
+        again = await source.job.run(services, None)
     assert names() == ["foursquare-20260301-120000-daily.db"]
     assert source.failures == 1
     assert "Only 100.0 MB is free" in caplog.text
     assert (await last_failure(database.reads)).when == now
 
-    now = await source.next_due()
-    await source.run_due()
+    now = again
+    assert await source.job.run(services, None) == now + DAY
     assert names() == ["foursquare-20260302-130000-daily.db"]
-    assert await source.next_due() == now + DAY
 
 
 async def test_writes_go_on_during_a_backup_and_do_not_start_it_over(database, monkeypatch):

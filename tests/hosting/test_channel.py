@@ -8,7 +8,7 @@ from aiohttp import web
 from discord.http import Route
 
 from bot.cli import _channel
-from bot.services.workers import Workers
+from bot.core.workers import Workers
 from tests.loopback import POST
 from tests.loopback.wire import error
 

@@ -8,7 +8,7 @@ import pytest
 
 import coach.weights
 import render
-from bot.services.workers import Workers
+from bot.core.workers import Workers
 from data import UnusableDatabase, open_database
 from tests.loopback import TOKEN
 from tests.loopback.process import CHECKOUT

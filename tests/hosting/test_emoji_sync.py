@@ -7,9 +7,9 @@ from contextlib import AsyncExitStack
 import discord as discord_py
 import pytest
 
+from bot.chat.card_buttons import CardButtons
 from bot.hosting import emoji_sync
 from bot.hosting.emoji_sync import EmojiSync
-from bot.interaction.card_buttons import CardButtons
 from data import facts
 from tests.loopback import TOKEN, Discord, eventually, payloads
 from tests.loopback.emoji import UPLOAD

@@ -33,7 +33,9 @@ class BotProcess:
         self._command = command
         # A developer's own token or database must never reach a test.
         inherited = {
-            name: value for name, value in os.environ.items() if not name.startswith(("DISCORD_", "FOURSQUARE_"))
+            name: value
+            for name, value in os.environ.items()
+            if not name.upper().startswith(("DISCORD_", "FOURSQUARE_", "DATABASE_URL", "PORT", "HTTPS_PROXY"))
         }
         source = {"PYTHONPATH": str(CHECKOUT)} if command[0] == sys.executable else {}
         self._environment = inherited | source | discord.settings | settings

@@ -27,6 +27,8 @@ POST = r"POST /channels/"
 HANG_UP = -1
 """As a fault's status: close the connection with no answer."""
 _API = "/api/v10"
+NONCE_SECONDS = 120
+"""The least that Discord's "a few minutes" can mean."""
 _REMEMBERED_EXCHANGES = 5_000
 
 
@@ -57,6 +59,7 @@ class Discord:
         self.edits: list[tuple[float, Message]] = []
         """The edits that the bot made unasked, each with its `time.perf_counter()`."""
         self.posts: list[Message] = []
+        self._nonces: dict[str, tuple[Message, float]] = {}
         self.faults: list[Fault] = []
         self.late_pictures = "edit"
         """The one route that takes a picture after the first answer: this, or `follow-up`."""
@@ -203,11 +206,14 @@ class Discord:
         return answer(message.payload())
 
     async def _post(self, request: web.Request) -> web.Response:
-        # A repeated nonce is taken as a new post: Discord forgets it after minutes, so the bot must not rely on it.
-        self.posts.append(
-            Message(payloads.snowflake(), int(request.match_info["channel"]), *await self._message_in(request))
-        )
-        return answer(self._keep(self.posts[-1]).payload())
+        message = Message(payloads.snowflake(), int(request.match_info["channel"]), *await self._message_in(request))
+        if message.body.get("enforce_nonce"):
+            first, at = self._nonces.get(message.body["nonce"], (message, -NONCE_SECONDS))
+            if time.monotonic() - at < NONCE_SECONDS:
+                return answer(first.payload())
+            self._nonces[message.body["nonce"]] = message, time.monotonic()
+        self.posts.append(message)
+        return answer(self._keep(message).payload())
 
     async def _edit_post(self, request: web.Request) -> web.Response:
         ids = int(request.match_info["message"]), int(request.match_info["channel"])

@@ -7,14 +7,14 @@ from dataclasses import replace
 from sqlalchemy import select, update
 
 from data.games import games
-from data.messages import messages
-from data.post_timers import post_timers
+from data.timers import timers
 from data.upkeep.maintenance import maintenance
 from tests.loopback import POST, Place, Player, eventually
 from tests.loopback.crowd import game_of
 from tests.process.marks import postgres_only
 
 CHANNEL_MENU = 8
+KINDS = ("daily post", "table changes", "table")
 
 
 async def turn_on_posts(admin: Player) -> None:
@@ -26,7 +26,9 @@ async def turn_on_posts(admin: Player) -> None:
 async def wake_timers(target: str) -> None:
     """Stands in for a time at which every server has something due."""
     async with maintenance(target, write=True) as connection:
-        await connection.execute(update(post_timers).values(due_at=1))
+        await connection.execute(
+            update(timers).where(timers.c.lease.is_(None), timers.c.kind.in_(KINDS)).values(due_at=1)
+        )
 
 
 async def settled(target: str) -> None:
@@ -34,9 +36,8 @@ async def settled(target: str) -> None:
 
     async def idle() -> bool:
         async with maintenance(target, write=False) as connection:
-            timers = (await connection.execute(select(post_timers))).all()
-            due = (await connection.execute(select(messages).where(messages.c.due_at.is_not(None)))).all()
-        return not due and all(timer.due_at > 1 and not timer.running for timer in timers)
+            found = (await connection.execute(select(timers).where(timers.c.kind.in_(KINDS)))).all()
+        return all(timer.kind != "table" and timer.due_at > 1 and not timer.lease for timer in found)
 
     await eventually(idle)
 
@@ -45,23 +46,17 @@ def posts_by_channel(discord) -> Counter[int]:
     return Counter(post.channel_id for post in discord.posts)
 
 
-async def test_a_kill_in_mid_send_does_not_send_the_table_again(discord, bot, sqlite_file):
-    first, second = (Player(discord, place, admin=True) for place in discord.gateway.servers)
+async def test_a_table_that_was_on_its_way_at_a_kill_is_neither_doubled_nor_forgotten(discord, bot, sqlite_file):
+    admin = Player(discord, discord.gateway.servers[0], admin=True)
     unanswered = discord.fail(POST, carried_out=True)
-    await turn_on_posts(first)
+    await turn_on_posts(admin)
     await eventually(lambda: unanswered.hits)
     await bot.kill()
-    # Stands in for waiting until the dead process's claim has run out.
-    async with maintenance(str(sqlite_file), write=True) as connection:
-        await connection.execute(update(messages).values(due_at=0, not_before=0))
-    await wake_timers(str(sqlite_file))
 
     await bot.start()
-    await settled(str(sqlite_file))
-    assert "did not confirm the last post" in (await first.command("server")).text
-    await turn_on_posts(second)
-    await settled(str(sqlite_file))
-    assert posts_by_channel(discord) == {player.place.channel_id: 1 for player in (first, second)}
+    await admin.finish(await admin.command("daily"))
+    [post] = discord.posts
+    await eventually(lambda: f"{admin.name} · " in discord.messages[post.id].text)
 
 
 @postgres_only

@@ -8,6 +8,9 @@ from dataclasses import replace
 import discord
 from discord.http import Route
 
+from bot.chat.delivery import UNDELIVERED, message_of
+from bot.chat.screens.grid import Emoji, with_cards
+from bot.chat.screens.parts import Screen
 from bot.hosting import HostError
 from bot.hosting.application import Application, ask
 from bot.hosting.checks import Caution
@@ -15,9 +18,6 @@ from bot.hosting.checks.sample_screens import sample_screens
 from bot.hosting.emoji_sync import emoji_name
 from bot.hosting.network import proxy_for, reason_of
 from bot.hosting.settings import Settings
-from bot.interaction.delivery import UNDELIVERED, message_of
-from bot.screens.grid import Emoji, with_cards
-from bot.screens.parts import Screen
 from render.emoji import FACES
 
 _REQUEST_SECONDS = 30

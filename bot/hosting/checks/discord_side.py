@@ -6,6 +6,7 @@ import aiohttp
 import discord
 from discord.gateway import DiscordWebSocket
 
+from bot.chat.routing import Tree
 from bot.hosting import HostError
 from bot.hosting.application import Application, ask, fetch_application
 from bot.hosting.checks import Caution
@@ -13,7 +14,6 @@ from bot.hosting.command_sync import differing, our_commands, were_synced
 from bot.hosting.gateway import CONNECT_SECONDS, SESSION_RESERVE, gateway_address
 from bot.hosting.network import advice_for, proxy_for, reason_of
 from bot.hosting.settings import Settings
-from bot.interaction.routing import Tree
 from data import Session
 
 

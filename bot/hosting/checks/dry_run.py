@@ -14,18 +14,18 @@ from typing import Any, cast
 import discord
 from discord import app_commands
 
+from bot.chat.answering import served
+from bot.chat.context import Context, Handler, Reply
+from bot.chat.delivery import Delivery
+from bot.chat.outbox.topics import public_screen
+from bot.chat.routing import read_click
+from bot.chat.screens.actions import FORMAT
+from bot.chat.screens.parts import Form, Screen
+from bot.chat.screens.refusals import refusal_screen
+from bot.core.refusals import Refusal
 from bot.hosting.client import PERMISSIONS, FoursquareBot
-from bot.interaction.answering import served
-from bot.interaction.context import Context, Handler, Reply
-from bot.interaction.delivery import Delivery
-from bot.interaction.routing import read_click
-from bot.scheduling.topics import public_screen
-from bot.screens.actions import Action
-from bot.screens.parts import Form, Screen
-from bot.screens.refusals import refusal_screen
-from bot.services.refusals import Refusal
 from data import Database, open_database
-from data.messages import Key
+from data.timers import Key
 
 
 class _NoDelivery(Delivery):
@@ -39,7 +39,7 @@ class DryRun:
         # At noon, so that no day closes in the middle of it.
         self.now = datetime.now(UTC).replace(hour=12, minute=0)
         self.bot = FoursquareBot(database, clock=lambda: self.now, shard_count=1, timers=False)
-        database.wake = lambda _: None
+        database.on_commit = lambda _: None
         self.channel_id = self.server_id = channel_id
         self._user = {"id": user_id, "username": "Foursquare", "discriminator": "0", "avatar": None}
         server: Any = {"id": self.server_id, "name": "Dry run", "preferred_locale": "en-US"}
@@ -95,11 +95,11 @@ class DryRun:
         _, handler, arguments = read_click(custom_id)
         return await self._answer(lambda ctx: handler(ctx, *arguments))
 
-    async def press(self, screen: Screen, action: Action, ending: str = "") -> Screen:
-        """The screen's first button of this action whose custom ID ends so."""
+    async def press(self, screen: Screen, action: str, ending: str = "") -> Screen:
+        """The screen's first button whose custom ID has this action and this ending."""
         rows = [part.get("components", ()) for part in screen.parts if isinstance(part, dict)]
         ids = [item.get("custom_id", "") for row in rows for item in row if "label" in item]
-        [wanted, *_] = [each for each in ids if f"{each}:".startswith(f"{action.id()}:") and each.endswith(ending)]
+        [wanted, *_] = [each for each in ids if f"{each}:".startswith(f"{FORMAT}:{action}:") and each.endswith(ending)]
         return await self.click(wanted)
 
     async def public(self, key: Key) -> Screen:

@@ -9,12 +9,12 @@ from yarl import URL
 
 import coach
 import render
+from bot.core import searches
+from bot.core.workers import Workers
 from bot.hosting import HostError
 from bot.hosting.monitor import cannot_serve
 from bot.hosting.network import reason_of
 from bot.hosting.settings import Address
-from bot.services import jobs
-from bot.services.workers import Workers
 from engine import Game, deal
 
 _HEALTH_SECONDS = 8
@@ -31,7 +31,7 @@ async def worker() -> str:
     coach.check_weights()
     workers = Workers()
     try:
-        await workers.run(jobs.hint, Game.start(deal("doctor")), quick=True)
+        await workers.run(searches.hint, Game.start(deal("doctor")), quick=True)
     except (NotImplementedError, OSError, ImportError, RuntimeError) as error:
         raise HostError(
             f"No worker process runs ({reason_of(error)}), so /daily, hints and reviews fail. "

@@ -3,13 +3,15 @@
 from collections.abc import AsyncGenerator
 from datetime import timedelta
 
+from bot.chat.screens.actions import Link
+from bot.chat.screens.parts import Screen
+from bot.core import searches
+from bot.core.venues import Venues
+from bot.features.admin.screens.actions import Action, Tab
+from bot.features.admin.service.admin import WELCOME_MESSAGE
 from bot.hosting.checks.dry_run import DryRun, dry_run
-from bot.screens.actions import Action
-from bot.screens.parts import Screen
-from bot.screens.server import Page
-from bot.services import jobs
 from data import dailies, day_tables
-from data.day_tables import TABLE_MESSAGE, WELCOME_MESSAGE, DayTable
+from data.day_tables import TABLE_MESSAGE, DayTable
 from engine import Game, deal
 
 Samples = AsyncGenerator[tuple[str, Screen], None]
@@ -21,13 +23,13 @@ _MOVES_TO_REVIEW = 4
 
 async def _daily(run: DryRun) -> Samples:
     services = run.bot.services
-    day = await services.dailies.today(run.context().actor)
+    day = await services[Venues].today(run.context().actor)
     await dailies.add(services.database.writes, dailies.Daily(day, _WINNABLE_DEAL, _PAR))
     yield "A board", (board := await run.command("daily"))
-    for cell in await services.workers.run(jobs.best_line, _WINNABLE_DEAL, quick=True):
-        board = await run.press(board, Action.PLACE, f":{cell}")
+    for cell in await services.workers.run(searches.best_line, _WINNABLE_DEAL, quick=True):
+        board = await run.press(board, "place", f":{cell}")
     yield "A win", board
-    yield "A shared result", await run.press(board, Action.SHARE)
+    yield "A shared result", await run.press(board, "share")
     yield "The day's table", await run.public(TABLE_MESSAGE.of(run.server_id, day))
     yield "The welcome", await run.public(WELCOME_MESSAGE.of(run.server_id))
 
@@ -35,7 +37,7 @@ async def _daily(run: DryRun) -> Samples:
 async def _recap(run: DryRun) -> Samples:
     services = run.bot.services
     run.now += timedelta(days=1)
-    day = await services.dailies.today(run.context().actor)
+    day = await services[Venues].today(run.context().actor)
     await day_tables.put(services.database.writes, DayTable(run.server_id, day, run.channel_id, looks_back=True))
     yield "A table with its recap", await run.public(TABLE_MESSAGE.of(run.server_id, day))
 
@@ -44,38 +46,38 @@ async def _review(run: DryRun) -> Samples:
     board, game = await run.command("play", deal=_DEAL), Game.start(deal(_DEAL))
     for _ in range(_MOVES_TO_REVIEW):
         game = game.place(cell := min(game.safe_placements()))
-        board = await run.press(board, Action.PLACE, f":{cell}")
+        board = await run.press(board, "place", f":{cell}")
     yield "A question", (question := await run.command("resign"))
-    yield "A game given up", await run.press(question, Action.RESIGN_SURE)
+    yield "A game given up", await run.press(question, "resign!")
     yield "A review", (review := await run.command("review"))
-    yield "A reviewed move", await run.press(review, Action.STEP)
+    yield "A reviewed move", await run.press(review, "step")
     assert board.game
-    yield "A replay", await run.click(Action.REPLAY.id(board.game.game_id, False))
+    yield "A replay", await run.click(Link.REPLAY.id(board.game.game_id, False))
 
 
 async def _duel(run: DryRun) -> Samples:
     challenge = await run.command("duel")
     yield "A challenge", challenge
     with run.as_a_rival():
-        yield "A duel", await run.press(challenge, Action.DUEL_ACCEPT)
+        yield "A duel", await run.press(challenge, "accept")
 
 
 async def _race(run: DryRun) -> Samples:
+    if "race" not in run.commands:
+        return
     lobby = await run.command("race")
     yield "A race's lobby", lobby
     with run.as_a_rival():
-        await run.press(lobby, Action.RACE_JOIN)
-    yield "A race's round", (round_ := await run.press(lobby, Action.RACE_START))
-    await run.press(await run.press(round_, Action.RACE_PLAY), Action.PLACE)
+        await run.press(lobby, "racejoin")
+    yield "A race's round", (round_ := await run.press(lobby, "racestart"))
+    await run.press(await run.press(round_, "raceplay"), "place")
     run.now += timedelta(hours=1)
-    assert round_.tracked
-    race = await run.bot.services.races.current(round_.tracked.message.key.subject_id)
-    yield "A race's result", await run.public(race.key)
+    yield "A race's result", await run.press(round_, "racestandings")
 
 
 async def _server(run: DryRun) -> Samples:
     run.used.add("server")
-    for page in Page:
+    for page in Tab:
         yield f"/server, {page.name.lower()}", await run.click(Action.SERVER_PAGE.id(page))
 
 

@@ -11,9 +11,9 @@ from typing import Self
 from sqlalchemy import text
 
 from bot.hosting import HostError
+from bot.hosting.backups import last_failure
 from bot.hosting.checks import Caution
 from bot.hosting.settings import Settings
-from bot.scheduling.backups import last_failure
 from data import Database, DatabaseFault, Session, facts, open_database
 from data.backends.statement import Statement
 from data.backends.targets import explaining_errors, is_postgres, name_of

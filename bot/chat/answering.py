@@ -1,0 +1,162 @@
+"""One interaction, from its arrival to its answer. Whatever goes wrong, the player hears of it."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+import discord
+
+from bot.chat.context import BoardNotDrawn, Context, Handler, Reply
+from bot.chat.delivery import UNDELIVERED, Sent, beyond_answer, why_undelivered
+from bot.chat.screens.parts import Form, Screen, Tracked, small
+from bot.chat.screens.refusals import fault_screen, refusal_screen
+from bot.core.preferences import PlayerSettings
+from bot.core.refusals import Refusal
+from data import outbox
+from data.backends.reports import ASKER, Asker
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_REPLY_SECONDS = 20
+# Discord's 15 minutes, less the time that an edit may take.
+_TOKEN_LASTS = timedelta(minutes=14)
+
+
+async def served(ctx: Context, work: Callable[[Context], Awaitable[T]]) -> T:
+    """Do some work for an interaction when its turn comes, with the player's settings."""
+    await ctx.slot.take()
+    try:
+        ASKER.set(Asker(ctx.actor.place_id, ctx.slot.free))
+        ctx.adopt(await ctx.services[PlayerSettings].of(ctx.actor.user_id))
+        return await work(ctx)
+    finally:
+        ctx.slot.free()
+
+
+def _token_expiry(ctx: Context) -> datetime:
+    return (ctx.actor.asked_at or ctx.services.clock()) + _TOKEN_LASTS
+
+
+async def _keep_true(ctx: Context, tracked: Tracked, sent: Sent, in_place: bool) -> None:
+    """Tell the message's writer what this answer has put in the channel."""
+    stored, clicked, now = tracked.message, ctx.interaction.message, ctx.services.clock()
+    message_id = clicked.id if clicked and in_place else sent.message_id
+    if message_id is None or (in_place and stored.message_id not in (None, message_id)):
+        return
+    token, until = ctx.interaction.token if sent.is_original else None, _token_expiry(ctx)
+    async with ctx.services.database.transaction() as session:
+        await outbox.adopt(
+            session, stored.key, ctx.actor.channel_id, message_id, guest=ctx.actor.guest, token=token, until=until
+        )
+        await outbox.settle(session, stored, now + tracked.topic.gap)
+
+
+async def _show(ctx: Context, screen: Screen) -> None:
+    services, in_place = ctx.services, ctx.delivery.replaces_clicked(screen)
+    if not screen.private and not in_place and (why := await ctx.why_not_public()):
+        screen = replace(screen, parts=[small(why), *screen.parts], private=True, for_channel=False)
+    if screen.game is None and screen.has_grid:
+        await services.sightings.look_away(ctx.actor)
+    tracked = None if screen.private or (in_place and ctx.private) else screen.tracked
+    sent_at = services.clock()
+    try:
+        async with asyncio.timeout(_REPLY_SECONDS):
+            sent = await ctx.card_buttons.send(screen, ctx.delivery.send)
+    except UNDELIVERED:
+        if tracked and in_place:
+            # The edit may have landed all the same, and after a newer one.
+            async with services.database.transaction() as session:
+                await outbox.outdate(session, tracked.message.key)
+        raise
+    if screen.game:
+        services.sightings.confirm(ctx.actor, *screen.game, sent_at)
+    if tracked:
+        await _quietly(lambda: _keep_true(ctx, tracked, sent, in_place and sent.is_original))
+
+
+async def _quietly(work: Callable[[], Awaitable[object]] | None) -> None:
+    """Do work that follows an answer. The player has had theirs, so a fault is only logged."""
+    try:
+        if work:
+            await work()
+    except Exception:
+        log.exception("Could not follow up on an answer.")
+
+
+async def _apologise(ctx: Context, kind: str, error: BaseException, game_id: int | None) -> None:
+    if isinstance(error, UNDELIVERED):
+        log.warning("Could not deliver the answer to %s (%s).", kind, why_undelivered(error))
+    else:
+        log.error("Could not answer %s.", kind, exc_info=error)
+    # The host has one entry already, and this fails for the same cause if it fails at all.
+    if not beyond_answer(error):
+        with suppress(*UNDELIVERED):
+            await _show(ctx, fault_screen(ctx.t, game_id))
+
+
+async def _carry_out(ctx: Context, kind: str, handler: Handler) -> str:
+    """Returns the outcome for the metrics."""
+    outcome, reply = "ok", Reply()
+    try:
+        try:
+            result = await served(ctx, handler)
+        except Refusal as refusal:
+            outcome, result = refusal.reason.name.lower(), refusal_screen(ctx.t, refusal)
+        if isinstance(result, Form):
+            await ctx.delivery.ask(result)
+            return outcome
+        reply = result if isinstance(result, Reply) else Reply([result])
+        if not reply.screens or reply.leaves_to_writer:
+            await ctx.acknowledge()
+        if reply.leaves_to_writer and (clicked := ctx.interaction.message):
+            key, token, now = reply.leaves_to_writer, ctx.interaction.token, ctx.services.clock()
+            async with ctx.services.database.transaction() as session:
+                await outbox.lend_token(session, key, clicked.id, token, now, _token_expiry(ctx))
+        for screen in reply.screens:
+            await _show(ctx, screen)
+    except BoardNotDrawn as failed:
+        await _apologise(ctx, kind, failed.__cause__ or failed, failed.game_id)
+        return "error"
+    except Exception as error:
+        await _quietly(reply.if_undelivered)
+        await _apologise(ctx, kind, error, next((s.game.game_id for s in reply.screens if s.game), None))
+        return "error"
+    await _quietly(reply.afterwards)
+    return outcome
+
+
+_deferrals: set[asyncio.Task[None]] = set()
+
+
+def _running_late(ctx: Context) -> None:
+    async def defer() -> None:
+        # If this fails, so does the reply, and that is logged.
+        with suppress(*UNDELIVERED):
+            await ctx.delivery.defer()
+
+    task = asyncio.create_task(defer())
+    _deferrals.add(task)
+    task.add_done_callback(_deferrals.discard)
+
+
+async def answer(interaction: discord.Interaction, kind: str, handler: Handler) -> None:
+    loop, ctx = asyncio.get_running_loop(), Context(interaction)
+    arrived, outcome = loop.time(), "error"
+    timer = loop.call_later(ctx.admission.patience(), _running_late, ctx)
+    try:
+        with ctx.admission.admit(ctx.actor.user_id):
+            outcome = await _carry_out(ctx, kind, handler)
+    except Refusal as refusal:
+        with suppress(*UNDELIVERED):
+            await _show(ctx, refusal_screen(ctx.t, refusal))
+            outcome = refusal.reason.name.lower()
+    finally:
+        timer.cancel()
+        for observer in ctx.admission.observers:
+            observer(kind, loop.time() - arrived, outcome)

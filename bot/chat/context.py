@@ -1,0 +1,151 @@
+"""What a handler works with, and what it gives back."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, TypeVar, cast
+
+import discord
+
+from bot.chat.admission import Admission, Slot
+from bot.chat.card_buttons import CardButtons
+from bot.chat.delivery import Delivery
+from bot.chat.screens.parts import Form, Screen
+from bot.chat.screens.refusals import barred_note, guest_note
+from bot.chat.screens.viewer import Viewer
+from bot.core.actor import Actor
+from bot.core.preferences import PlayerSettings
+from bot.core.services import Services
+from bot.core.venues import Venues
+from bot.locales import language_of, words
+from data.players import Preferences
+from data.timers import Key
+
+T = TypeVar("T")
+
+# One thread: each would need a chart's worth of memory, and take its share of the interpreter from clicks.
+DRAWING_THREAD = ThreadPoolExecutor(1, "drawing")
+_SERVER_INSTALL, _USER_INSTALL = 0, 1
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """The answer of a handler that has more to give than one screen."""
+
+    screens: Sequence[Screen] = ()
+    """Sent in order. With none, a click is acknowledged and its message stays as it is."""
+    afterwards: Callable[[], Awaitable[object]] | None = None
+    """Work that need not hold up the answer."""
+    if_undelivered: Callable[[], Awaitable[object]] | None = None
+    leaves_to_writer: Key | None = None
+    """The public message that was clicked, if its writer is to update it. The writer gets this click's token."""
+
+
+Answer = Screen | Form | Reply
+
+
+class BoardNotDrawn(Exception):
+    """The game is saved, but making its screen failed for the reason in `__cause__`."""
+
+    def __init__(self, game_id: int) -> None:
+        super().__init__()
+        self.game_id = game_id
+
+
+class Bot(Protocol):
+    """What the client holds for the layers below it."""
+
+    card_buttons: CardButtons
+    services: Services
+    admission: Admission
+    backups_kept: int
+
+
+class Context:
+    """Who is asking, in which language, and the services."""
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        bot = cast(Bot, interaction.client)
+        self.interaction = interaction
+        self.bot = bot
+        self.services = bot.services
+        self.admission = bot.admission
+        self.card_buttons = bot.card_buttons
+        self.slot = Slot(bot.admission)
+        self.delivery = Delivery(interaction)
+        # discord.py's `is_user_integration` is false when the one who clicks is not the one who installed.
+        permissions, installs = interaction.permissions, interaction._integration_owners
+        self.actor = Actor(
+            user_id=interaction.user.id,
+            name=interaction.user.display_name,
+            channel_id=interaction.channel_id or interaction.user.id,
+            server_id=interaction.guild_id,
+            parent_id=interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else None,
+            manages_server=permissions.manage_guild or permissions.administrator,
+            guest=_USER_INSTALL in installs and _SERVER_INSTALL not in installs,
+            asked_at=bot.services.clock(),
+        )
+        self.t = words(bot.services[PlayerSettings].last_known(interaction.user.id).language, interaction.locale.value)
+
+    @property
+    def private(self) -> bool:
+        """Whether the clicked message is private."""
+        return self.delivery.clicked_in_private
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.t, self.actor)
+
+    @property
+    def typed(self) -> str:
+        """What was typed in a form's one field."""
+        data: dict[str, Any] = dict(self.interaction.data or {})
+        [field] = data.get("components") or [{}]
+        return str(field.get("component", {}).get("value", ""))
+
+    @property
+    def picked(self) -> tuple[int, ...]:
+        """The IDs chosen in a menu of channels, users or roles."""
+        data: dict[str, Any] = dict(self.interaction.data or {})
+        return tuple(map(int, data.get("values", ())))
+
+    def adopt(self, preferences: Preferences) -> None:
+        if preferences is not self.actor.preferences:
+            self.actor = replace(self.actor, preferences=preferences)
+        self.t = words(preferences.language, self.interaction.locale.value)
+
+    async def channel_language(self) -> str:
+        """The language for a message that everyone here reads."""
+        chosen, locale = (await self.services[Venues].server(self.actor)).language, self.interaction.guild_locale
+        return language_of(chosen, locale and locale.value, self.t.language)
+
+    async def why_not_public(self) -> str | None:
+        """Why no new message can be public here, if none can."""
+        # Discord would make the reply private, and not say why.
+        if self.actor.server_id and self.actor.guest and not self.interaction.permissions.use_external_apps:
+            return guest_note(self.t)
+        channels = await self.services[Venues].barred_from_public(self.actor)
+        return barred_note(self.t, channels) if channels else None
+
+    async def acknowledge(self) -> None:
+        """Slow work comes next, and its screen may replace the clicked message."""
+        self.slot.free()
+        await self.delivery.defer()
+
+    async def think(self, *, private: bool = True) -> None:
+        """Slow work comes next, and its screen is a new message. Discord shows that the bot is thinking."""
+        self.slot.free()
+        await self.delivery.defer(thinking=True, private=private)
+
+    async def draw(self, screen: Callable[[], T]) -> T:
+        """Make a screen that is too slow for the event loop, such as one with a chart."""
+        self.slot.free()
+        return await drawn(screen)
+
+
+async def drawn(screen: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(DRAWING_THREAD, screen)
+
+
+Handler = Callable[[Context], Awaitable[Answer]]

@@ -1,0 +1,1 @@
+"""The posts, edits and DMs that the bot makes by itself."""

@@ -1,0 +1,42 @@
+"""Keeps the bot's own requests under Discord's limits, and lets the most urgent go first."""
+
+import asyncio
+from itertools import count
+from time import perf_counter
+
+import discord
+
+from data.outbox import Urgency
+
+# Discord allows a bot 50 requests a second across all its processes, and bans an address that has 10,000 refused in
+# ten minutes. At this pace that cannot happen, even if every channel refuses its post.
+REQUESTS_A_SECOND = 15
+_BURST = 10
+
+
+class Pace:
+    def __init__(self, client: discord.AutoShardedClient) -> None:
+        self._client = client
+        self._waiting: set[tuple[Urgency, int]] = set()
+        self._arrivals = count()
+        self._paid_until = 0.0
+        """When the requests so far would all have gone at the steady pace."""
+
+    def _interval(self) -> float:
+        """Each process takes the share of the rate that it has of the shards."""
+        shards, own = self._client.shard_count or 1, self._client.shard_ids
+        return (shards / len(own) if own else 1) / REQUESTS_A_SECOND
+
+    async def turn(self, urgency: Urgency) -> None:
+        """Wait until one request may be made."""
+        # Not the loop's clock, which SimCord stops, and no future, which SimCord takes for work that hangs.
+        ticket, interval = (urgency, next(self._arrivals)), self._interval()
+        self._waiting.add(ticket)
+        try:
+            while (wait := self._paid_until - (_BURST - 1) * interval - perf_counter()) > 0 or ticket > min(
+                self._waiting
+            ):
+                await asyncio.sleep(max(wait, 0.001))
+        finally:
+            self._waiting.remove(ticket)
+        self._paid_until = max(self._paid_until, perf_counter()) + interval

@@ -1,0 +1,128 @@
+"""The requests that the bot makes by itself, and what it means when one fails."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from http import HTTPStatus
+from typing import Any, TypeVar
+
+import aiohttp
+import discord
+from discord.http import Route, handle_message_parameters
+
+from bot.chat.card_buttons import CardButtons
+from bot.chat.delivery import UNDELIVERED, message_of, why_undelivered
+from bot.chat.outbox.pace import Pace
+from bot.chat.screens.parts import Picture, Screen
+from bot.core.scheduler import TryLater
+from bot.core.services import Service, Services
+from data.outbox import Message, Urgency
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+REQUEST_SECONDS = 30
+UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, TOO_MANY_EDITS, MISSING_PERMISSIONS = 10003, 10008, 30046, 50013
+# No code at all, as from Cloudflare; too many edits; opening DMs too fast; sending is disabled for now; Cloudflare.
+_NOT_FINAL = (0, TOO_MANY_EDITS, 40003, 40004, 40333)
+_ORIGINAL = "/webhooks/{webhook_id}/{webhook_token}/messages/@original"
+
+
+class Refused(Exception):
+    """Discord has said no, and would say so again."""
+
+    def __init__(self, code: int) -> None:
+        super().__init__(code)
+        self.code = code
+
+
+class Failed(TryLater):
+    """The request may work later."""
+
+    def __init__(self, *, may_have_arrived: bool, code: int = 0) -> None:
+        super().__init__(code)
+        self.may_have_arrived = may_have_arrived
+        self.code = code
+
+
+def _meaning(error: Exception) -> Refused | Failed:
+    """It goes by Discord's error code, because Cloudflare also answers with 403 and 404."""
+    if not isinstance(error, discord.HTTPException):
+        return Failed(may_have_arrived=not isinstance(error, aiohttp.ClientConnectorError))
+    if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        return Failed(may_have_arrived=True)
+    if error.status == HTTPStatus.TOO_MANY_REQUESTS or error.code in _NOT_FINAL:
+        return Failed(may_have_arrived=False, code=error.code)
+    return Refused(error.code)
+
+
+class Requests(Service):
+    """Each method raises `Refused` or `Failed`. Its caller has waited for `pace.turn`."""
+
+    def __init__(self, services: Services, client: discord.AutoShardedClient, card_buttons: CardButtons) -> None:
+        super().__init__(services)
+        self.client = client
+        self.pace = Pace(client)
+        self._card_buttons = card_buttons
+
+    async def make(self, request: Awaitable[T], what: str) -> T:
+        """Make any request. `what` completes "Could not" in the log."""
+        try:
+            async with asyncio.timeout(REQUEST_SECONDS):
+                return await request
+        except UNDELIVERED as error:
+            meaning = _meaning(error)
+            # A refusal, such as a closed DM, is a player's or an admin's choice, and nothing for the host to mend.
+            level = logging.INFO if isinstance(meaning, Refused) else logging.WARNING
+            log.log(level, "Could not %s (%s).", what, why_undelivered(error))
+            raise meaning from None
+
+    async def _show(self, message: Message, screen: Screen, request: Callable[[Screen], Awaitable[T]]) -> T:
+        """Where the bot may write but not attach files, a picture's description takes its place."""
+        what = f"write the {message.topic} message" + ("" if message.user_id else f" in channel {message.channel_id}")
+        try:
+            return await self.make(self._card_buttons.send(screen, request), what)
+        except Refused as refusal:
+            if not (screen.files and refusal.code == MISSING_PERMISSIONS):
+                raise
+        await self.pace.turn(Urgency.POST)
+        in_words = replace(screen, parts=[part.alt if isinstance(part, Picture) else part for part in screen.parts])
+        return await self.make(self._card_buttons.send(in_words, request), what)
+
+    async def post(self, message: Message, screen: Screen) -> int:
+        """Returns the new message's ID. For a few minutes, a repeat with the same nonce returns the first one's."""
+        channel = self.client.get_partial_messageable(message.channel_id)
+        posted = await self._show(
+            message, screen, lambda shown: channel.send(nonce=message.nonce, **message_of(shown, "files"))
+        )
+        return posted.id
+
+    async def open_dm(self, user_id: int) -> int:
+        return (await self.make(self.client.create_dm(discord.Object(user_id)), "open a DM")).id
+
+    def _in_channel(self, message: Message) -> discord.PartialMessage:
+        assert message.message_id
+        return self.client.get_partial_messageable(message.channel_id).get_partial_message(message.message_id)
+
+    def _by_token(self, method: str, token: str) -> Route:
+        """discord.py offers these routes only on an `Interaction`, which is gone after a restart."""
+        return Route(method, _ORIGINAL, webhook_id=self.client.application_id, webhook_token=token)
+
+    async def edit(self, message: Message, screen: Screen, token: str | None) -> None:
+        """Edit by an interaction's token, or else in the channel."""
+
+        async def request(shown: Screen) -> object:
+            if token is None:
+                return await self._in_channel(message).edit(**message_of(shown, "attachments"))
+            with handle_message_parameters(**message_of(shown, "attachments")) as body:
+                content: dict[str, Any] = {"form": body.multipart} if body.files else {"json": body.payload}
+                return await self.client.http.request(self._by_token("PATCH", token), files=body.files, **content)
+
+        await self._show(message, screen, request)
+
+    async def delete(self, message: Message, token: str | None) -> None:
+        """Delete by an interaction's token, or else in the channel."""
+        request = self.client.http.request(self._by_token("DELETE", token)) if token else None
+        await self.make(request or self._in_channel(message).delete(), "delete a message")

@@ -1,0 +1,179 @@
+"""Finds the handler for a slash command or a custom ID.
+
+Clicks come here straight from `on_interaction`. discord.py's `DynamicItem` would rebuild the clicked message's
+whole view first, and would leave an ID that it does not know unanswered.
+"""
+
+import asyncio
+import functools
+import inspect
+import logging
+import re
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Any, NamedTuple, TypeVar
+
+import discord
+from discord import app_commands
+
+from bot.chat.answering import answer, served
+from bot.chat.context import Answer, Context
+from bot.chat.delivery import UNDELIVERED
+from bot.chat.screens.actions import FORMAT, Actions
+from bot.chat.screens.parts import Screen
+from bot.core.refusals import Reason, Refusal
+from engine import Cell
+
+log = logging.getLogger(__name__)
+
+AnyHandler = Callable[..., Awaitable[Answer]]
+Command = app_commands.Command[Any, ..., None]
+Suggester = Callable[[Context, str], Awaitable[Iterable[tuple[str, str]]]]
+H = TypeVar("H", bound=AnyHandler)
+
+MAX_CHOICES = 25
+# Suggestions cannot be deferred, and Discord allows three seconds.
+_SUGGESTION_SECONDS = 2.5
+COMMANDS: list[Command | app_commands.Group] = []
+
+
+class _Route(NamedTuple):
+    action: Actions
+    handler: AnyHandler
+    readers: list[Callable[[str], object]]
+
+
+class Click(NamedTuple):
+    """What a custom ID says."""
+
+    action: Actions
+    handler: AnyHandler
+    arguments: list[object]
+
+
+ROUTES: dict[str, _Route] = {}
+
+
+def _number(text: str) -> int:
+    """A whole number that fits the database."""
+    if not re.fullmatch(r"[0-9]{1,19}", text) or int(text) >= 2**63:
+        raise ValueError(text)
+    return int(text)
+
+
+_READERS: dict[object, Callable[[str], object]] = {
+    int: _number,
+    bool: lambda text: bool(_number(text)),
+    Cell: Cell.parse,
+}
+
+
+def on_click(action: Actions) -> Callable[[H], H]:
+    """Handle a button, a menu or a form. The handler's annotations say how to read the custom ID's arguments;
+    what was picked in a menu of ours counts as one more."""
+
+    def register(handler: H) -> H:
+        _, *parameters = inspect.signature(handler).parameters.values()
+        if action in ROUTES:
+            raise RuntimeError(f"The action {action.value!r} has a handler already.")
+        ROUTES[action] = _Route(action, handler, [_READERS.get(p.annotation, p.annotation) for p in parameters])
+        return handler
+
+    return register
+
+
+def slash(
+    name: str, description: str, /, *, group: app_commands.Group | None = None, **options: str
+) -> Callable[[AnyHandler], Command]:
+    """Handle a slash command. `options` describe the handler's parameters."""
+
+    def register(handler: AnyHandler) -> Command:
+        @functools.wraps(handler)
+        async def callback(interaction: discord.Interaction, **arguments: object) -> None:
+            await answer(interaction, f"/{command.qualified_name}", lambda ctx: handler(ctx, **arguments))
+
+        command: Command = app_commands.command(name=name, description=description)(callback)
+        app_commands.describe(**{option: app_commands.locale_str(text) for option, text in options.items()})(command)
+        if group:
+            group.add_command(command)
+        else:
+            COMMANDS.append(command)
+        return command
+
+    return register
+
+
+def suggests(command: Command, option: str) -> Callable[[Suggester], Suggester]:
+    """Autocomplete an option, from pairs of a label and a value."""
+
+    def register(suggester: Suggester) -> Suggester:
+        async def callback(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+            ctx = Context(interaction)
+            try:
+                with ctx.admission.admit(ctx.actor.user_id, typing=True):
+                    async with asyncio.timeout(_SUGGESTION_SECONDS):
+                        pairs = list(await served(ctx, lambda ctx: suggester(ctx, typed)))[:MAX_CHOICES]
+            except (Refusal, TimeoutError):
+                pairs = []
+            except Exception:
+                log.exception("Could not make suggestions for /%s.", command.qualified_name)
+                pairs = []
+            choices = [app_commands.Choice(name=label[:100], value=value) for label, value in pairs]
+            try:
+                await interaction.response.autocomplete(choices)
+            except UNDELIVERED:
+                log.debug("Suggestions for /%s came too late.", command.qualified_name)
+                # Short of ending its task, discord.py would send them again, and log an error with the player's ID.
+                raise asyncio.CancelledError from None
+            return choices
+
+        command.autocomplete(option)(callback)
+        return suggester
+
+    return register
+
+
+async def _unknown(ctx: Context) -> Screen:
+    raise Refusal(Reason.UNKNOWN_BUTTON)
+
+
+def read_click(custom_id: str) -> Click:
+    """`ValueError` for a custom ID that this version does not know."""
+    version, name, *rest = custom_id.split(":", 2)
+    if version != FORMAT or name not in ROUTES:
+        raise ValueError(custom_id)
+    action, handler, readers = ROUTES[name]
+    texts = rest[0].split(":", len(readers) - 1) if rest else []
+    return Click(action, handler, [read(text) for read, text in zip(readers, texts, strict=True)])
+
+
+async def clicked(interaction: discord.Interaction) -> None:
+    if interaction.message:
+        # Nothing reads the old buttons, and in a crowd they are most of what each waiting click holds in memory.
+        interaction.message.components = []
+    data: dict[str, Any] = dict(interaction.data or {})
+    picked = data.get("values", []) if data.get("component_type") == discord.ComponentType.select.value else []
+    try:
+        action, handler, arguments = read_click(":".join([data.get("custom_id", ""), *picked]))
+    except ValueError:
+        await answer(interaction, "unknown", _unknown)
+    else:
+        await answer(interaction, action.name.lower(), lambda ctx: handler(ctx, *arguments))
+
+
+class Tree(app_commands.CommandTree[discord.Client]):
+    """The slash commands, for servers and for users' own installs, in every kind of channel."""
+
+    def __init__(self, client: discord.Client) -> None:
+        super().__init__(
+            client,
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True),
+        )
+        for command in COMMANDS:
+            self.add_command(command)
+
+    async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError, /) -> None:
+        """Handlers answer for themselves, so this is a command or an option that this version does not have."""
+        log.warning("Got a command that does not match this version's (%s).", type(error).__name__)
+        if interaction.type is discord.InteractionType.application_command:
+            await answer(interaction, "unknown", _unknown)

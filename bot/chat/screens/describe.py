@@ -1,0 +1,151 @@
+"""A position and its moves in words."""
+
+from functools import cache, lru_cache
+from itertools import groupby
+
+from bot.core.mode import mode_of
+from bot.locales import Words
+from data.games import GameRecord, Result
+from engine import GRID, MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Placement, Standing, Suit
+
+# The variation selector keeps phones from drawing a suit as a dark emoji on a dark theme.
+_SUITS = {Suit.SPADES: "♠\ufe0e", Suit.HEARTS: "♥\ufe0e", Suit.DIAMONDS: "♦\ufe0e", Suit.CLUBS: "♣\ufe0e"}
+
+
+def card_name(card: Card) -> str:
+    return card.rank_name + _SUITS[card.suit]
+
+
+def cell_names(cells: tuple[Cell, ...]) -> str:
+    return ", ".join(map(str, cells))
+
+
+def _why(t: Words, standing: Standing, where: str) -> str:
+    match standing:
+        case Standing.HIGHEST:
+            return t("highest in {where}", where=where)
+        case Standing.LOWEST:
+            return t("lowest in {where}", where=where)
+        case Standing.UNRIVALLED:
+            return t("no other face-up card in {where}", where=where)
+        case Standing.EQUAL:
+            return t("equal rank in {where}", where=where)
+        case Standing.BETWEEN:
+            return t("between ranks in {where}", where=where)
+
+
+@cache
+def _pair(t: Words) -> str:
+    """The language's pattern for a list of two, which is too slow to look up on every click."""
+    return t.join(["{0}", "{1}"])
+
+
+def _one_or_both(t: Words, parts: list[str]) -> str:
+    return parts[0] if len(parts) == 1 else _pair(t).format(*parts)
+
+
+def effect(t: Words, placement: Placement, *, made: bool = True) -> str:
+    """What a placement flipped and why, or what it would flip."""
+    named = [
+        (placement.row, t("row {number}", number=placement.cell.row)),
+        (placement.column, t("column {letter}", letter=placement.cell.letter)),
+    ]
+    move = {"card": card_name(placement.card), "cell": placement.cell}
+    if placement.flipped:
+        flips = _one_or_both(
+            t, [f"{cell_names(line.flipped)} ({_why(t, line.standing, at)})" for line, at in named if line.flipped]
+        )
+        if made:
+            return t("{card} on {cell} flipped {flips}.", flips=flips, **move)
+        return t("{card} on {cell} would flip {flips}.", flips=flips, **move)
+    reasons = ", ".join(
+        _why(t, standing, _one_or_both(t, [where for _, where in alike]))
+        for standing, alike in groupby(named, key=lambda pair: pair[0].standing)
+        if standing is not Standing.UNRIVALLED
+    )
+    why = f" ({reasons})" if reasons else ""
+    if made:
+        return t("{card} on {cell} flipped nothing{why}.", why=why, **move)
+    return t("{card} on {cell} would flip nothing{why}.", why=why, **move)
+
+
+def best_possible(game: Game) -> int:
+    """The score if no further card is spent on covering one. Below 0, the grid can no longer be filled."""
+    return game.cards_left + 1 - max(GRID * GRID - len(game.board), 1)
+
+
+def status(t: Words, game: Game, *, spoken: bool = False) -> str:
+    """The card in hand, what it can still lead to, the stock, and the piles down.
+
+    `spoken` leaves out what a screen reader trips over.
+    """
+    left = t.plural("{n} card left", "{n} cards left", game.cards_left)
+    hand, down, best = game.hand, len(game.board.down), best_possible(game)
+    if spoken:
+        said = [
+            t("In hand: {card}", card=hand.rank_name) if hand else None,
+            left,
+            t("{down} of {limit} piles down", down=down, limit=MAX_DOWN),
+            t("best possible {score}", score=best) if hand and best >= 0 else None,
+        ]
+        return ", ".join(filter(None, said))
+    counts = f"{left} · " + t("{down}/{limit} down", down=down, limit=MAX_DOWN)
+    if hand is None:
+        return counts
+    card, score = f"**{card_name(hand)}**", f"**{best}**"
+    turn = t("In hand: {card}", card=card)
+    if best >= 0:
+        # A move costs a point unless it brings the grid nearer to full and leaves a cell for the winning card.
+        spent = game.last and (game.board[game.last.cell].height > 1 or len(game.board) == GRID * GRID)
+        turn += " · " + t("best possible {score}", score=score) + (" (−1)" if spent else "")
+    return f"{turn}\n-# {counts}"
+
+
+# Every click describes every pile, and a few hundred phrases cover nearly all of them.
+@lru_cache(maxsize=2048)
+def _pile(t: Words, cell: Cell, rank: str | None, height: int, face_up: bool) -> str:
+    top = rank if face_up else t("down, was {rank}", rank=rank) if rank else t("down")
+    if height == 1:
+        return f"{cell}: {top}"
+    return f"{cell}: {top}, " + (t("full") if height == MAX_HEIGHT else t("{height} high", height=height))
+
+
+def rows(t: Words, board: Board, memory_aid: bool = False) -> list[str]:
+    """The piles, a row a line. Suits never matter, so they are left out."""
+    by_row: dict[int, list[str]] = {}
+    for cell in board:
+        top, height, face_up = board[cell]
+        rank = top.rank_name if face_up or memory_aid else None
+        by_row.setdefault(cell.row, []).append(_pile(t, cell, rank, height, face_up))
+    return ["; ".join(piles) + "." for piles in by_row.values()]
+
+
+def choices(t: Words, game: Game) -> list[str]:
+    """Where a new pile can go, and which cells lose."""
+    empty = tuple(cell for cell in game.placements() if cell not in game.board)
+    losing = tuple(sorted(game.losing_placements))
+    return [
+        *([t("Open for a new pile: {cells}.", cells=cell_names(empty))] if empty else []),
+        *([t("Would lose: {cells}.", cells=cell_names(losing))] if losing else []),
+    ]
+
+
+def ranks_left(t: Words, game: Game) -> str:
+    counts = (f"{count}× {'A' if rank == 1 else rank}" for rank, count in game.ranks_left().items() if count)
+    return t("In the stock: {ranks}.", ranks=", ".join(counts) or "–")
+
+
+def result(t: Words, record: GameRecord) -> str:
+    """How a game stands, in a word or two."""
+    match record.result:
+        case None:
+            return t("to finish")
+        case Result.WON:
+            return t("won with {score}", score=record.score)
+        case Result.RESIGNED:
+            return t("resigned") if mode_of(record).ranked else t("left")
+        case Result.EXPIRED:
+            return t("expired")
+        case Result.FORFEITED:
+            return t("forfeited")
+    return t("lost")

@@ -1,0 +1,30 @@
+"""Players' names in lists."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from bot.chat.screens.plain import plain
+from bot.locales import Words
+
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+# A table has up to six lists of names and ten lines, and a message holds 4,000 characters.
+_LIST_CHARACTERS = 330
+
+
+def member_name(user_id: int, name: str | None) -> str:
+    """A name for a list. With no stored name it is a mention: the client fills it in, and it pings nobody."""
+    return plain(name, 24) if name else f"<@{user_id}>"
+
+
+def name_list(t: Words, names: Sequence[str], total: int) -> str:
+    """As many names as fit, and a count of the rest."""
+    ends = accumulate(len(name) + len(", ") for name in names)
+    shown = [name for name, end in zip(names, ends, strict=True) if end <= _LIST_CHARACTERS]
+    rest = total - len(shown)
+    return f"{', '.join(shown)} {and_more(t, rest)}" if rest else t.join(shown)
+
+
+def and_more(t: Words, count: int) -> str:
+    return t("and {count} more", count=t.number(count))

@@ -1,0 +1,177 @@
+"""What a message is made of: Discord's Components V2, as the JSON that is sent.
+
+A message holds at most 40 components, nested ones included, and 4,000 characters of text.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from itertools import islice
+from typing import Any, NamedTuple
+
+from data.outbox import Message, Topic
+
+Component = dict[str, Any]
+
+MAX_ALT_TEXT = 1024
+MAX_OPTIONS = 25
+ACCENT = 0x2E8B6A
+_ENDS_IN_A_CELL = re.compile(r":[A-G][1-7]$")
+
+
+class Style(IntEnum):
+    PRIMARY = 1
+    PLAIN = 2
+    GOOD = 3
+    DANGER = 4
+
+
+class Picture(NamedTuple):
+    name: str
+    data: bytes
+    alt: str
+
+
+class Attachment(NamedTuple):
+    """A file to download."""
+
+    name: str
+    data: bytes
+
+
+class Revision(NamedTuple):
+    """The position of a stored game that a screen shows."""
+
+    game_id: int
+    number: int
+
+
+class Tracked(NamedTuple):
+    """The public message that a screen is, as it was stored when the screen was made."""
+
+    topic: Topic
+    message: Message
+
+
+class Form(NamedTuple):
+    """A form with one field, which opens over the chat."""
+
+    custom_id: str
+    title: str
+    label: str
+    example: str
+
+
+Part = Component | Picture | Attachment | str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    """A message. A click's screen takes the place of the clicked message, unless it is `apart`, or is private
+    while that message is public."""
+
+    parts: Sequence[Part]
+    """Text is a string. Empty parts are left out."""
+    private: bool = True
+    apart: bool = False
+    framed: bool = False
+    """A frame costs width, which a board's rows of five buttons cannot spare."""
+    for_channel: bool = False
+    """Whether it has no use unless others see it."""
+    pings: tuple[int, ...] = ()
+    role_ping: int | None = None
+    """Mentions ping only these users and this role, and only in a new message."""
+    copyable: bool = False
+    """Sent as an ordinary message, whose text every client can copy. It holds only text and rows."""
+    game: Revision | None = None
+    tracked: Tracked | None = None
+
+    @property
+    def has_grid(self) -> bool:
+        """Whether it offers cells to tap."""
+        items = (item for part in self.parts if isinstance(part, dict) for item in part.get("components", ()))
+        return any(_ENDS_IN_A_CELL.search(item.get("custom_id", "")) for item in items)
+
+    @property
+    def files(self) -> list[Picture | Attachment]:
+        return [part for part in self.parts if isinstance(part, Picture | Attachment)]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(part for part in self.parts if isinstance(part, str))
+
+    def components(self) -> list[Component]:
+        components = [_component(part) for part in self.parts if part and not (self.copyable and isinstance(part, str))]
+        return [{"type": 17, "accent_color": ACCENT, "components": components}] if self.framed else components
+
+
+def _component(part: Component | Picture | Attachment | str) -> Component:
+    if isinstance(part, str):
+        return {"type": 10, "content": part}
+    if isinstance(part, Picture):
+        item = {"media": {"url": f"attachment://{part.name}"}, "description": part.alt[:MAX_ALT_TEXT]}
+        return {"type": 12, "items": [item]}
+    if isinstance(part, Attachment):
+        return {"type": 13, "file": {"url": f"attachment://{part.name}"}}
+    return part
+
+
+def lines(*texts: str | None) -> str:
+    return "\n".join(filter(None, texts))
+
+
+def small(text: str) -> str:
+    return f"-# {text}"
+
+
+def button(
+    label: str, custom_id: str, style: Style = Style.PLAIN, *, emoji: str | None = None, disabled: bool = False
+) -> Component:
+    component: Component = {
+        "type": 2,
+        "style": int(style),
+        "label": label,
+        "custom_id": custom_id,
+        "disabled": disabled,
+    }
+    if emoji:
+        component["emoji"] = {"name": emoji}
+    return component
+
+
+def row(*items: Component | None) -> Component | None:
+    """Up to five buttons side by side."""
+    present = [item for item in items if item]
+    return {"type": 1, "components": present} if present else None
+
+
+def menu(custom_id: str, options: Iterable[tuple[object, str]], chosen: object = None, hint: str = "") -> Component:
+    """A choice of one among up to 25 values, each with its label."""
+    listed = [
+        {"value": str(value), "label": label[:100], "default": value == chosen}
+        for value, label in islice(options, MAX_OPTIONS)
+    ]
+    select = {"type": 3, "custom_id": custom_id, "options": listed} | ({"placeholder": hint} if hint else {})
+    return {"type": 1, "components": [select]}
+
+
+def channel_menu(custom_id: str, chosen: Iterable[int], hint: str, types: Sequence[int], most: int) -> Component:
+    defaults = [{"id": str(channel_id), "type": "channel"} for channel_id in chosen]
+    select = {"type": 8, "custom_id": custom_id, "placeholder": hint, "channel_types": list(types)}
+    choice = {"min_values": 0, "required": False, "max_values": most, "default_values": defaults}
+    return {"type": 1, "components": [select | choice]}
+
+
+def user_menu(custom_id: str, hint: str) -> Component:
+    return {"type": 1, "components": [{"type": 5, "custom_id": custom_id, "placeholder": hint}]}
+
+
+def note(text: str, *buttons: Component | None) -> Screen:
+    """A private remark that leaves the clicked message as it is."""
+    return Screen([text, row(*buttons)], apart=True)
+
+
+def apart(screen: Screen) -> Screen:
+    """The screen in a message of its own, so that the clicked one stays."""
+    return replace(screen, apart=True)

@@ -1,0 +1,94 @@
+"""The words for each refusal, and for a fault of ours."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from enum import Enum
+
+from bot.chat.screens.actions import Link
+from bot.chat.screens.parts import Screen, Style, button, note
+from bot.chat.screens.plain import timestamp, verbatim
+from bot.core.refusals import BaseReason, Reason, Refusal
+from bot.locales import Words, translatable
+
+SENTENCES: dict[BaseReason, str] = {}
+_OFFER_A_GAME: set[BaseReason] = set()
+
+
+def explain(sentences: Mapping[BaseReason, str], offers_a_game: Iterable[BaseReason] = ()) -> None:
+    """Give reasons their words, whose placeholders a `Refusal` fills. Some also get a button that starts a game."""
+    SENTENCES.update(sentences)
+    _OFFER_A_GAME.update(offers_a_game)
+
+
+explain(
+    {
+        Reason.GAME_GONE: translatable("That game is no longer stored. Start a new one with `/play`."),
+        Reason.SEALED: translatable("That deal is sealed while someone can still play it for a result."),
+        Reason.UNKNOWN_BUTTON: translatable(
+            "Sorry, I don’t know that one. `/play` shows your game, and `/help` the rest."
+        ),
+        Reason.TOO_FAST: translatable("That’s a lot of taps! Please slow down for a moment. This one changed nothing."),
+        Reason.BUSY: translatable("I’m very busy right now, so nothing changed. Please try again in a few seconds."),
+        Reason.RESTARTING: translatable("I’m restarting, so nothing changed. Please try again in a minute."),
+        Reason.NEEDS_SERVER: translatable(
+            "That belongs to a server, so it only works in one. Your own figures are in `/stats`."
+        ),
+        Reason.NOT_ADMIN: translatable("That needs the Manage Server permission."),
+        Reason.UNKNOWN_ZONE: translatable(
+            "I know no time zone for {typed}. Try a large city near you, a country, or `UTC+2`."
+        ),
+        Reason.UNREADABLE_TIME: translatable("I can’t read {typed} as a time. Type one such as `9:00` or `18:30`."),
+        Reason.UNREADABLE_DATE: translatable(
+            "I can’t read {typed} as a date. Type a daily’s number, `yesterday`, `4 March` or `2026-03-04`."
+        ),
+        Reason.NO_SUCH_DAILY: translatable(
+            "There is no such daily. They run from #1, on 1 January 2026, to today’s #{today}."
+        ),
+        Reason.COACH_BUSY: translatable(
+            "The coach has a long queue, so nothing changed. Please try again in a minute."
+        ),
+        Reason.COACH_HAS_JOB: translatable(
+            "The coach is still working on your last request. Try again when that is done."
+        ),
+        Reason.STILL_GOING: translatable("That game is still going. You can look back on it once it is over."),
+    },
+    offers_a_game=[Reason.GAME_GONE],
+)
+
+
+def _shown(detail: object) -> object:
+    if isinstance(detail, datetime):
+        return timestamp(detail)
+    return verbatim(detail, 40) if isinstance(detail, str) else detail
+
+
+def refusal_screen(t: Words, refusal: Refusal) -> Screen:
+    sentence = t(SENTENCES[refusal.reason], **{name: _shown(detail) for name, detail in refusal.details.items()})
+    offer = button(t("Play"), Link.PLAY.id(), Style.PRIMARY) if refusal.reason in _OFFER_A_GAME else None
+    return note(sentence, offer)
+
+
+def barred_note(t: Words, channels: tuple[int, ...]) -> str:
+    """Says why something that is public elsewhere is private here."""
+    return t("In this server, public games go in {channels}.", channels=t.join(f"<#{c}>" for c in channels[:5]))
+
+
+def guest_note(t: Words) -> str:
+    return t("I can’t post in public here until an admin adds me to the server, or allows external apps.")
+
+
+def fault_screen(t: Words, game_id: int | None) -> Screen:
+    """`game_id` is the game that was saved but could not be shown, if that is what happened."""
+    if game_id:
+        sentence = t("Your game is saved, but I couldn’t show the board.")
+        return note(sentence, button(t("Show the board"), Link.SHOW.id(game_id), Style.PRIMARY))
+    return note(t("Something went wrong on my side. Every move you have seen is saved. Please try again in a moment."))
+
+
+class Need(Enum):
+    """A permission, by the name that Discord gives it."""
+
+    VIEW = translatable("View Channel")
+    SEND = translatable("Send Messages")
+    SEND_IN_THREADS = translatable("Send Messages in Threads")
+    CONNECT = translatable("Connect")

@@ -1,0 +1,55 @@
+"""Whom a screen is for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.chat.screens import describe
+from bot.chat.screens.grid import grid
+from bot.chat.screens.parts import Component, Picture, lines
+from bot.core.actor import Actor
+from bot.locales import Words
+from engine import Cell, Game
+from render import Theme, board_png
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    t: Words
+    actor: Actor
+
+    @property
+    def theme(self) -> Theme:
+        return Theme(self.actor.preferences.theme)
+
+    @property
+    def text_only(self) -> bool:
+        return self.actor.preferences.text_only
+
+    def picture(self, name: str, draw: Callable[[], bytes], description: str) -> Picture | str:
+        """A picture with its description as alt text, or only the description."""
+        return description if self.text_only else Picture(name, draw(), description)
+
+    def board(
+        self,
+        game: Game,
+        *,
+        hint: Cell | None = None,
+        preview: Cell | None = None,
+        stopped: bool = False,
+        example: bool = False,
+    ) -> Picture | str:
+        """A position in the viewer's deck, or in words. An `example` says that it is one, to those who only hear it."""
+        t, aid = self.t, self.actor.preferences.memory_aid
+        described = [*describe.rows(t, game.board, aid), *([] if stopped else describe.choices(t, game))]
+        if aid:
+            described.append(describe.ranks_left(t, game))
+        opening = t("An example board, not a game of yours:") if example else None
+        if self.text_only:
+            return lines(opening, *described)
+        png = board_png(game, theme=self.theme, hint=hint, preview=preview, memory_aid=aid, stopped=stopped)
+        return Picture("board.png", png, " ".join([opening or describe.status(t, game, spoken=True) + ".", *described]))
+
+    def grid(self, game: Game, custom_id: Callable[[Cell], str], marked: Cell | None = None) -> list[Component]:
+        """The cells' buttons. A screen reader needs their plain names, and the text tells it which cells lose."""
+        named = self.actor.preferences.named_buttons or self.text_only
+        return grid(game, custom_id, marked, named=named, strike=not self.text_only)

@@ -1,0 +1,68 @@
+"""News that goes up from one part of the bot to the features above it, without naming them."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import asynccontextmanager
+from datetime import datetime
+from typing import Generic, ParamSpec, TypeVar
+
+from bot.core.actor import Actor
+from data.backends.database import Database
+from data.backends.session import Session
+from data.games import GameRecord
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Event(Generic[P, R]):
+    """Its type gives the listeners' arguments and what each returns.
+
+    An event whose first argument is a session is announced inside that transaction, so its listeners' writes commit
+    with it.
+    """
+
+    def __init__(self) -> None:
+        self._listeners: list[Callable[P, Awaitable[R]]] = []
+
+    def listen(self, listener: Callable[P, Awaitable[R]]) -> Callable[P, Awaitable[R]]:
+        """A decorator. Listeners are called in the order of their modules' names, whichever was imported first."""
+        self._listeners = sorted([*self._listeners, listener], key=lambda each: each.__module__)
+        return listener
+
+    async def announce(self, *arguments: P.args, **named: P.kwargs) -> list[R]:
+        return [await listener(*arguments, **named) for listener in self._listeners]
+
+
+SIGNED_IN: Event[[Session, Actor], None] = Event()
+"""A player starts or joins something in a server."""
+
+FIRST_BOARD_SEEN: Event[[Session, int, int], None] = Event()
+"""Discord has confirmed a game's first board. The arguments are the game's ID and the player's."""
+
+GAME_ENDED: Event[[Session, GameRecord], None] = Event()
+
+PLAYER_HIDDEN: Event[[Session, int, int], None] = Event()
+"""An admin has hidden a player from the rankings, or shown them again. The server's ID comes before the player's."""
+
+PLAYER_ERASED: Event[[Session, int, datetime], None] = Event()
+"""A player is deleting their data. Their rows can still be read, and are removed after the last listener."""
+
+PLAYER_LOCKS: Event[[Session, int], Collection[int]] = Event()
+"""Asks for the IDs of what a listener may change when this player is hidden or erased."""
+
+SEALED_DEALS: Event[[Session, Collection[str], datetime], set[str]] = Event()
+"""Asks which of these deal codes a feature keeps secret, although no ranked game is going on them."""
+
+
+@asynccontextmanager
+async def player_transaction(database: Database, user_id: int, *also: int) -> AsyncIterator[Session]:
+    """A transaction that locks a player and all that they take part in, for `PLAYER_HIDDEN` or `PLAYER_ERASED`."""
+    held: set[int] = set()
+    while True:
+        async with database.transaction(user_id, *also, *held) as session:
+            # What else is at stake is certain only under the player's lock, and locks are taken all at once.
+            needed = {lock for locks in await PLAYER_LOCKS.announce(session, user_id) for lock in locks}
+            if needed <= held:
+                yield session
+                return
+        held |= needed

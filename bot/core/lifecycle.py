@@ -1,0 +1,114 @@
+"""How every kind of game begins and ends."""
+
+import secrets
+from dataclasses import replace
+from datetime import datetime
+
+from bot.core.actor import Actor
+from bot.core.events import GAME_ENDED, SIGNED_IN
+from bot.core.mode import MODES, mode_of
+from bot.core.refusals import Reason, Refusal
+from bot.core.turn import Turn
+from data import Database, Session, games, tutorials
+from data.games import GameRecord, Kind, Result
+from data.rankings import entries
+from engine import Cell, deal
+
+
+def fresh_id() -> int:
+    """Random, so that an old button cannot reach a new game. Never 0, which stands for none in a button."""
+    return secrets.randbelow(2**63 - 1) + 1
+
+
+def new_game(
+    actor: Actor, kind: Kind, code: str, now: datetime, *, private: bool | None = None, moves: tuple[Cell, ...] = ()
+) -> GameRecord:
+    """With `private` left out, the player's setting decides."""
+    chosen = actor.preferences.private if private is None else private
+    return GameRecord(
+        id=fresh_id(),
+        user_id=actor.user_id,
+        place_id=actor.place_id,
+        server_id=actor.server_id,
+        kind=kind,
+        code=code,
+        deck=deal(code),
+        moves=moves,
+        private=chosen or not MODES[kind].casual,
+        started_at=now,
+    )
+
+
+async def begin(session: Session, actor: Actor, record: GameRecord) -> Turn:
+    """Store a new game that is about to be shown to its player."""
+    first = not (await games.has_any(session, actor.user_id) or await tutorials.finished(session, actor.user_id))
+    await games.add(session, record)
+    return replace(await resume(session, actor, record), first_ever=first)
+
+
+async def resume(session: Session, actor: Actor, record: GameRecord, choice: bool | None = None) -> Turn:
+    """Make a game the one that typed commands mean here, in a transaction that holds its `locks`.
+
+    `choice` is a command's `private` option, the one thing that changes a game's privacy.
+    """
+    mode = mode_of(record)
+    if record.result is None:
+        await games.seat(session, record, actor.place_id, casual=mode.casual)
+        if mode.casual and choice is not None and choice != record.private:
+            await games.set_private(session, record.id, choice)
+            record = replace(record, private=choice)
+    return await mode.on_open(session, actor, record) or Turn(record, record.replay())
+
+
+async def reopen(database: Database, actor: Actor, record: GameRecord) -> Turn:
+    """Resume a game in a transaction of its own. The game is read again, because its player may be deleting it."""
+    async with database.transaction(*await locks(database, record), actor.server_id or actor.user_id) as session:
+        stored = await games.get(session, record.id)
+        if stored is None:
+            raise Refusal(Reason.GAME_GONE)
+        return await resume(session, actor, stored)
+
+
+async def sign_in(session: Session, actor: Actor) -> None:
+    """Keep the name that the server's rankings show for a player up to date."""
+    if actor.server_id:
+        await entries.name_member(session, actor.server_id, actor.user_id, actor.name)
+        await SIGNED_IN.announce(session, actor)
+
+
+def ended(record: GameRecord, result: Result, now: datetime, score: int | None = None) -> GameRecord:
+    """The game with its result, as its last revision."""
+    return replace(record, revision=record.revision + 1, result=result, score=score, ended_at=now)
+
+
+async def locks(database: Database, record: GameRecord) -> tuple[int, ...]:
+    """The IDs that a transaction locks to open or to end a game."""
+    return record.user_id, *await mode_of(record).locks(database.reads, record)
+
+
+async def finish(session: Session, record: GameRecord) -> GameRecord | None:
+    """Store a game's last revision, and count it. None if the game changed since it was read."""
+    saved = await games.save(session, record)
+    if saved:
+        await mode_of(saved).on_end(session, saved)
+        await GAME_ENDED.announce(session, saved)
+    return saved
+
+
+async def on_time(database: Database, record: GameRecord, now: datetime) -> GameRecord:
+    """The game, ended as expired if its time is up. Every path does this, so no result waits for a timer."""
+    while record.result is None and record.expires_at and record.expires_at <= now:
+        async with database.transaction(*await locks(database, record)) as session:
+            # Read again, because a deadline can move without a new revision.
+            stored = await games.get(session, record.id)
+            expired = ended(record, Result.EXPIRED, record.expires_at)
+            if stored is None:
+                return expired
+            if stored != record:
+                record = stored
+            elif later := await mode_of(record).extension(session, record):
+                await games.set_deadline(session, record.id, later)
+                record = replace(record, expires_at=later)
+            else:
+                record = await finish(session, expired) or await games.get(session, record.id) or expired
+    return record

@@ -1,0 +1,66 @@
+"""What the workers' processes do. Arguments and results are pickled."""
+
+import hmac
+import os
+import signal
+import threading
+from contextlib import suppress
+from itertools import count
+from multiprocessing import parent_process
+
+import coach
+from bot.core.codes import code_from
+from engine import Cell, Game, deal
+
+
+def prepare_worker(idle_priority: bool) -> None:
+    """Give way to clicks, leave Ctrl-C to the bot, and never outlive it."""
+    # NumPy reads these as it loads, which `coach` puts off until the first job.
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    if hasattr(os, "nice"):
+        os.nice(10)
+    # At any `nice` level a process finishes its time slice while a click waits. Linux's idle class yields at once.
+    if idle_priority and hasattr(os, "SCHED_IDLE"):
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def exit_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(0)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+def hint(game: Game) -> tuple[Cell, float, tuple[coach.Explanation, ...]]:
+    advice = coach.advise(game)
+    return advice.cell, advice.expected_score, coach.explain_advice(game, advice)
+
+
+def review(game: Game, stored: str | None) -> str:
+    """A game's review. One that was stored without reasons keeps its figures, and gets them."""
+    return (coach.with_reasons(game, coach.Review.from_json(stored)) if stored else coach.review(game)).to_json()
+
+
+def review_move(before: Game, cell: Cell) -> coach.TurnReview:
+    return coach.review_move(before, cell)
+
+
+def best_line(code: str) -> tuple[Cell, ...]:
+    return tuple(coach.best_line(deal(code)))
+
+
+def replay(game: Game, theme: str) -> bytes:
+    from render import Theme, replay_gif
+
+    return replay_gif(game, theme=Theme(theme))
+
+
+def daily(secret: str, day: int) -> tuple[str, int]:
+    """A day's code and par: the first of its candidates that the coach wins blind, which proves a winning line."""
+    for candidate in count():
+        code = code_from(hmac.digest(secret.encode(), f"{day}:{candidate}".encode(), "sha256"))
+        if (par := coach.play_blind(deal(code)).score) is not None:
+            return code, par
+    raise AssertionError

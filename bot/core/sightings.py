@@ -1,0 +1,83 @@
+"""Which board each player has before them, so that a typed move never places a card that they have not seen."""
+
+import asyncio
+import logging
+from contextvars import Context
+from datetime import datetime
+
+from bot.core.actor import Actor, Clock
+from bot.core.events import FIRST_BOARD_SEEN
+from data import Database, DatabaseFault, sightings
+from data.sightings import Sighting
+
+log = logging.getLogger(__name__)
+
+_SAVE_AFTER_SECONDS = 0.5
+
+
+class Sightings:
+    """Confirmations are stored a moment later and many at once, so that a click waits for the disk only once.
+
+    That is safe: when a crash loses one, the next typed move shows the board again and places nothing.
+    """
+
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+        self._unsaved: dict[tuple[int, int], Sighting] = {}
+        self._opened: set[tuple[int, int]] = set()
+        """The games, each with its player, whose first board has arrived since the last save."""
+        self._saving = asyncio.Lock()
+        self._timer: asyncio.TimerHandle | None = None
+        self._saves: set[asyncio.Task[None]] = set()
+
+    async def latest(self, actor: Actor) -> Sighting | None:
+        key = actor.user_id, actor.place_id
+        return self._unsaved.get(key) or await sightings.get(self._database.reads, *key)
+
+    def confirm(self, actor: Actor, game_id: int, revision: int, sent_at: datetime) -> None:
+        """Discord has taken a message that shows this revision."""
+        self._unsaved[actor.user_id, actor.place_id] = Sighting(game_id, revision, sent_at)
+        if revision == 0:
+            # At once, as it decides whether a duel's game counts if it is never played.
+            self._opened.add((game_id, actor.user_id))
+            self._save_soon()
+        elif self._timer is None:
+            # In a context of its own, since it is no part of this click. SimCord would wait for it otherwise.
+            self._timer = Context().run(asyncio.get_running_loop().call_later, _SAVE_AFTER_SECONDS, self._save_soon)
+
+    async def look_away(self, actor: Actor) -> None:
+        """The player is about to get a board that is none of their games'. This is stored at once, because
+        after a crash a typed move would otherwise go to a game that the player is not looking at."""
+        latest = await self.latest(actor)
+        if latest is None or latest.game_id:
+            self._unsaved[actor.user_id, actor.place_id] = Sighting(None, 0, self._clock())
+            await self.save()
+
+    def forget(self, user_id: int) -> None:
+        self._unsaved = {key: sighting for key, sighting in self._unsaved.items() if key[0] != user_id}
+
+    def _save_soon(self) -> None:
+        task = asyncio.create_task(self.save())
+        self._saves.add(task)
+        task.add_done_callback(self._saves.discard)
+
+    async def save(self) -> None:
+        """What cannot be stored now stays in force, and is tried again with the next."""
+        async with self._saving:
+            if self._timer:
+                self._timer.cancel()
+            self._timer, batch, opened = None, dict(self._unsaved), set(self._opened)
+            if not batch:
+                return
+            try:
+                for game_id, user_id in opened:
+                    async with self._database.transaction() as session:
+                        await FIRST_BOARD_SEEN.announce(session, game_id, user_id)
+                async with self._database.transaction() as session:
+                    await sightings.put(session, batch)
+            except DatabaseFault as fault:
+                log.warning("Could not store which boards have arrived.", exc_info=fault)
+                return
+            self._opened -= opened
+            self._unsaved = {key: seen for key, seen in self._unsaved.items() if batch.get(key) is not seen}

@@ -1,0 +1,1 @@
+"""Reading dates, times and time zones as people type them."""

@@ -1,0 +1,26 @@
+"""The server that an actor is in: its settings, its date, and where games may be public."""
+
+from bot.core import calendar
+from bot.core.actor import Actor
+from bot.core.services import Service
+from data import servers
+from data.servers import Server
+
+
+def allows_public(server: Server, actor: Actor) -> bool:
+    allowed = server.public_channels
+    return not allowed or actor.channel_id in allowed or actor.parent_id in allowed
+
+
+class Venues(Service):
+    async def server(self, actor: Actor) -> Server:
+        """The server's settings, or the defaults in a DM."""
+        return await servers.get(self.database.reads, actor.server_id)
+
+    async def today(self, actor: Actor) -> int:
+        return calendar.today_in(await self.server(actor), self.clock())
+
+    async def barred_from_public(self, actor: Actor) -> tuple[int, ...]:
+        """The channels where public games are allowed, if the actor's is not one of them."""
+        server = await self.server(actor)
+        return () if allows_public(server, actor) else server.public_channels

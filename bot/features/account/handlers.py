@@ -1,0 +1,78 @@
+"""`/settings` and `/privacy`."""
+
+from discord import app_commands
+
+from bot.chat.context import Context
+from bot.chat.routing import COMMANDS, on_click, slash
+from bot.chat.screens.parts import Screen
+from bot.core.preferences import PlayerSettings
+from bot.features.account.screens.actions import Action
+from bot.features.account.screens.policy import policy_screen
+from bot.features.account.screens.privacy import delete_question, deleted_screen, export_screen, kept_screen
+from bot.features.account.screens.settings import Switch, settings_screen
+from bot.features.account.service.accounts import Accounts
+from bot.features.account.service.export import MAX_FILE_BYTES, Exports
+from bot.locales import LANGUAGES, translatable
+from render import Theme
+
+
+async def _prefer(ctx: Context, **values: object) -> Screen:
+    ctx.adopt(await ctx.services[PlayerSettings].change(ctx.actor, **values))
+    # A deck's first picture draws its cards, which is too slow for the event loop.
+    return await ctx.draw(lambda: settings_screen(ctx.viewer))
+
+
+@slash("settings", translatable("Deck, language, text only and other aids"))
+async def settings(ctx: Context) -> Screen:
+    return settings_screen(ctx.viewer)
+
+
+@on_click(Action.DECK)
+async def deck(ctx: Context, theme: Theme) -> Screen:
+    return await _prefer(ctx, theme=theme.value)
+
+
+@on_click(Action.LANGUAGE)
+async def language(ctx: Context, chosen: str) -> Screen:
+    return await _prefer(ctx, language=chosen if chosen in LANGUAGES else None)
+
+
+@on_click(Action.SWITCH)
+async def switch(ctx: Context, name: Switch, on: bool) -> Screen:
+    return await _prefer(ctx, **{name.value: on})
+
+
+privacy = app_commands.Group(name="privacy", description=translatable("What is stored about you"))
+COMMANDS.append(privacy)
+
+
+@slash("export", translatable("Get all that is stored about you"), group=privacy)
+async def export(ctx: Context) -> Screen:
+    limit = min(ctx.interaction.filesize_limit, MAX_FILE_BYTES)
+    return export_screen(ctx.t, await ctx.services[Exports].export(ctx.actor, ctx.think, limit))
+
+
+@slash("delete", translatable("Delete all that is stored about you"), group=privacy)
+async def delete(ctx: Context) -> Screen:
+    return delete_question(ctx.t)
+
+
+@on_click(Action.DELETE)
+async def delete_sure(ctx: Context) -> Screen:
+    return deleted_screen(ctx.t, await ctx.services[Accounts].delete(ctx.actor))
+
+
+@on_click(Action.KEEP)
+async def keep(ctx: Context) -> Screen:
+    return kept_screen(ctx.t, await ctx.services[Accounts].has_data(ctx.actor))
+
+
+@slash("policy", translatable("See what is stored about you, and for how long"), group=privacy)
+async def policy(ctx: Context) -> Screen:
+    application = ctx.interaction.client.application
+    return policy_screen(
+        ctx.t,
+        ctx.bot.backups_kept,
+        application.privacy_policy_url if application else None,
+        application.terms_of_service_url if application else None,
+    )

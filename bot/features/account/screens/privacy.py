@@ -1,0 +1,48 @@
+"""A player's data: its export and its deletion."""
+
+from bot.chat.screens.parts import Attachment, Screen, Style, button, lines, row
+from bot.chat.screens.plain import timestamp
+from bot.features.account.screens.actions import Action
+from bot.features.account.service.accounts import Remains
+from bot.features.account.service.export import Export
+from bot.locales import Words
+
+
+def export_screen(t: Words, export: Export) -> Screen:
+    said = t("This is all that is stored about you. Deals that can still be played are left out.")
+    return Screen([said, Attachment(*export)])
+
+
+def delete_question(t: Words) -> Screen:
+    asking = t(
+        "**Delete all your data?** Your games, rankings, streaks and settings go, in every server, for good. "
+        "`/privacy export` gives you a copy first."
+    )
+    buttons = button(t("Keep it"), Action.KEEP.id(), Style.GOOD), button(t("Delete"), Action.DELETE.id(), Style.DANGER)
+    return Screen([asking, row(*buttons)])
+
+
+def kept_screen(t: Words, has_data: bool) -> Screen:
+    """Another question may have been answered with Delete since this one was asked."""
+    if has_data:
+        return Screen([t("This deleted nothing.")])
+    return Screen([t("No games or settings of yours are stored. A deletion cannot be undone.")])
+
+
+def deleted_screen(t: Words, remains: Remains) -> Screen:
+    attempt = None
+    if remains.attempt_until:
+        attempt = t(
+            "I keep that you have had your attempt at a daily that is still open, and forget that {when}.",
+            when=timestamp(remains.attempt_until),
+        )
+    hidden = t("A server that hid you from its rankings keeps your ID, and nothing else, so that you stay hidden.")
+    return Screen(
+        [
+            lines(
+                t("Your data is deleted. Messages that are already in channels stay there."),
+                attempt,
+                hidden if remains.hidden else None,
+            )
+        ]
+    )

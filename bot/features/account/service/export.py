@@ -1,0 +1,99 @@
+"""A player's data as one file, made a little at a time so that it holds up nobody and takes little memory."""
+
+import asyncio
+import json
+import time
+import zlib
+from collections.abc import AsyncIterator
+from enum import auto
+from typing import NamedTuple
+
+from bot.core.actor import Actor
+from bot.core.refusals import BaseReason, Refusal
+from bot.core.sealing import sealed_among
+from bot.core.services import Service, Services
+from bot.core.workers import Wait
+from data import privacy
+from data.backends.session import Row
+
+
+class ExportReason(BaseReason):
+    EXPORT_UNDER_WAY = auto()
+    EXPORT_TOO_LARGE = auto()
+
+
+MAX_FILE_BYTES = 10 * 1024 * 1024
+_GZIP = 16 + zlib.MAX_WBITS
+_ROWS_AT_A_TIME = 10
+_SMALL = 100_000
+_RESTS_FOR_EACH_SECOND = 3
+_LONGEST_REST = 0.05
+
+
+class Export(NamedTuple):
+    name: str
+    data: bytes
+
+
+class Exports(Service):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._waiting: set[int] = set()
+        self._turn = asyncio.Lock()
+
+    async def export(self, actor: Actor, wait: Wait | None = None, limit: int = MAX_FILE_BYTES) -> Export:
+        """JSON with every row about the player, by table; gzipped if it is over `limit` bytes."""
+        if actor.user_id in self._waiting:
+            raise Refusal(ExportReason.EXPORT_UNDER_WAY)
+        self._waiting.add(actor.user_id)
+        try:
+            if wait:
+                await wait()
+            async with self._turn:
+                return await self._file(actor.user_id, limit)
+        finally:
+            self._waiting.discard(actor.user_id)
+
+    async def _file(self, user_id: int, limit: int) -> Export:
+        packer, packed, size = zlib.compressobj(wbits=_GZIP), bytearray(), 0
+        worked = time.thread_time()
+        async for text in self._json(user_id):
+            size += len(piece := text.encode())
+            packed += packer.compress(piece)
+            if len(packed) > limit:
+                break
+            if size > _SMALL:
+                # Resting for as long as the event loop was busy also gives way when the bot has many clicks.
+                await asyncio.sleep(min(_RESTS_FOR_EACH_SECOND * (time.thread_time() - worked), _LONGEST_REST))
+            worked = time.thread_time()
+        packed += packer.flush()
+        if len(packed) > limit:
+            raise Refusal(ExportReason.EXPORT_TOO_LARGE, megabytes=round(limit / 2**20))
+        if size > limit:
+            return Export("foursquare.json.gz", bytes(packed))
+        return Export("foursquare.json", await asyncio.to_thread(zlib.decompress, packed, _GZIP, size))
+
+    async def _json(self, user_id: int) -> AsyncIterator[str]:
+        """One row a line."""
+        yield f'{{"user_id": "{user_id}", "exported_at": "{self.clock().isoformat()}"'
+        current, comma = None, ""
+        async for table, rows in privacy.pages(self.database.reports, user_id):
+            if table != current:
+                yield f'{"]" if current else ""},\n"{table}": ['
+                current, comma = table, ""
+            codes = {row.code for row in rows} if rows and "code" in rows[0]._fields else set()
+            sealed = await sealed_among(self.database.reports, codes, self.clock()) if codes else set()
+            for start in range(0, len(rows), _ROWS_AT_A_TIME):
+                yield comma + ",".join(_line(table, row, sealed) for row in rows[start : start + _ROWS_AT_A_TIME])
+                comma = ","
+        yield "]}\n"
+
+
+def _line(table: str, row: Row, sealed: set[str]) -> str:
+    values = privacy.readable(table, row)
+    if "code" in values:
+        values["sealed"] = values["code"] in sealed
+        if values["sealed"]:
+            del values["code"]
+            values.pop("deck", None)
+    return f"\n {json.dumps(values, ensure_ascii=False)}"

@@ -1,0 +1,1 @@
+"""What a server's admins set, and the bot's welcome."""

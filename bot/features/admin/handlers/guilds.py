@@ -1,0 +1,33 @@
+"""What Discord tells of a server without being asked."""
+
+from datetime import timedelta
+
+import discord
+
+from bot.core.services import Services
+from bot.features.admin.handlers.access import welcoming_channels
+from bot.features.admin.service.admin import Admin
+
+_NEWLY_JOINED = timedelta(days=1)
+
+
+async def observe(services: Services, guild: discord.Guild) -> None:
+    """Its channels or its language may have changed."""
+    await services[Admin].observe(guild.id, {channel.id for channel in guild.channels}, guild.preferred_locale.value)
+
+
+async def joined(services: Services, guild: discord.Guild) -> None:
+    await observe(services, guild)
+    await services[Admin].bot_joined(guild.id, welcoming_channels(guild))
+
+
+async def left(services: Services, guild: discord.Guild) -> None:
+    await services[Admin].bot_left(guild.id)
+
+
+async def catch_up(services: Services, guilds: list[discord.Guild]) -> None:
+    """With what happened while the bot was down. A host often invites it before its first start."""
+    for guild in guilds:
+        if not guild.unavailable:
+            joined_at = guild.me and guild.me.joined_at
+            await (joined if joined_at and services.clock() - joined_at < _NEWLY_JOINED else observe)(services, guild)

@@ -1,0 +1,206 @@
+"""What a server's admins set."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat.context import Context
+from bot.chat.routing import on_click, slash, suggests
+from bot.chat.screens.parts import Form, Screen
+from bot.chat.screens.zones import zone_form, zone_question
+from bot.core.refusals import Reason, Refusal
+from bot.core.typed.zones import find_zones, zone_label
+from bot.features.admin.handlers.access import access_of, check_champion_role, check_ping_role
+from bot.features.admin.handlers.guilds import observe
+from bot.features.admin.screens.actions import Action, Tab
+from bot.features.admin.screens.doubt import player_games_screen
+from bot.features.admin.screens.panel import panel_screen, post_time, season_question
+from bot.features.admin.service.admin import Admin, RoleReason
+from bot.features.coaching.service.accuracy import Accuracies
+from bot.locales import LANGUAGES, translatable
+from data.servers import PostFault
+
+
+def _guild(ctx: Context) -> discord.Guild | None:
+    """None where the bot is not in the server."""
+    guild = ctx.interaction.client.get_guild(ctx.actor.server())
+    return guild if guild and not guild.unavailable else None
+
+
+def _data(ctx: Context) -> dict[str, Any]:
+    return dict(ctx.interaction.data or {})
+
+
+async def _picked_role(ctx: Context) -> tuple[discord.Member, discord.Role | None]:
+    """The admin and their choice. No role is the choice to have none."""
+    await ctx.services[Admin].panel(ctx.actor)
+    guild, admin, picked = _guild(ctx), ctx.interaction.user, ctx.picked
+    role = guild.get_role(picked[0]) if guild and picked else None
+    if guild is None or not isinstance(admin, discord.Member) or (picked and role is None):
+        raise Refusal(RoleReason.UNKNOWN_ROLE)
+    return admin, role
+
+
+@app_commands.default_permissions(manage_guild=True)
+@slash(
+    "server",
+    translatable("Time zone, daily post, channels and seasons"),
+    zone=translatable("Set the time zone: type a city"),
+    hide=translatable("Hide a player from the rankings, also by ID"),
+    show=translatable("Show a hidden player again"),
+)
+async def server(
+    ctx: Context, zone: str | None = None, hide: discord.User | None = None, show: discord.User | None = None
+) -> Screen:
+    for player, hidden in ((hide, True), (show, False)):
+        if player:
+            await ctx.services[Admin].set_hidden(ctx.actor, player.id, player.display_name, hidden)
+    if zone:
+        return await pick_zone(ctx, zone)
+    return await page(ctx, Tab.PLAYERS if hide or show else Tab.POSTS)
+
+
+@suggests(server, "zone")
+async def zones(ctx: Context, typed: str) -> list[tuple[str, str]]:
+    now = ctx.services.clock()
+    return [(zone_label(zone, now), zone) for zone in find_zones(typed, now)]
+
+
+@on_click(Action.SERVER_PAGE)
+async def page(ctx: Context, shown: Tab) -> Screen:
+    if guild := _guild(ctx):
+        await observe(ctx.services, guild)
+    panel = await ctx.services[Admin].panel(ctx.actor)
+    access = access_of(guild, panel)
+    # An admin who has just given a missing permission comes back here to see whether it helped.
+    refused = panel.fault == (PostFault.FORBIDDEN, access.channel_id)
+    if refused and panel.server.shows_table and not access.missing:
+        await ctx.services[Admin].retry_table(ctx.actor)
+    if panel.server.role_fault and access.manages_roles and access.above_role and not access.role_moderates:
+        await ctx.services[Admin].retry_role(ctx.actor)
+    return panel_screen(ctx.t, panel, access, shown)
+
+
+@on_click(Action.SERVER)
+async def first_page(ctx: Context) -> Screen:
+    return await page(ctx, Tab.POSTS)
+
+
+@on_click(Action.ZONE_FORM)
+async def ask_zone(ctx: Context) -> Form:
+    await ctx.services[Admin].panel(ctx.actor)
+    return zone_form(ctx.t, Action.ZONE_SEARCH)
+
+
+@on_click(Action.ZONE_SEARCH)
+async def search_zone(ctx: Context) -> Screen:
+    return await pick_zone(ctx, ctx.typed)
+
+
+@on_click(Action.ZONE)
+async def pick_zone(ctx: Context, zone: str) -> Screen:
+    reading = await ctx.services[Admin].set_zone(ctx.actor, zone)
+    if reading.exact:
+        return await first_page(ctx)
+    now = ctx.services.clock()
+    return zone_question(
+        ctx.t, zone, reading.meanings, now, pick=Action.ZONE, form=Action.ZONE_FORM, back=Action.SERVER
+    )
+
+
+@on_click(Action.TIME_FORM)
+async def time_form(ctx: Context) -> Form:
+    current = post_time((await ctx.services[Admin].panel(ctx.actor)).server)
+    return Form(Action.TIME.id(), ctx.t("Post time"), ctx.t("The time, in the server’s time zone"), current)
+
+
+@on_click(Action.TIME)
+async def set_time(ctx: Context) -> Screen:
+    await ctx.services[Admin].set_post_time(ctx.actor, ctx.typed)
+    return await first_page(ctx)
+
+
+@on_click(Action.POST_CHANNEL)
+async def post_channel(ctx: Context) -> Screen:
+    await ctx.services[Admin].set_post_channel(ctx.actor, next(iter(ctx.picked), None))
+    return await first_page(ctx)
+
+
+@on_click(Action.POST_HERE)
+async def post_here(ctx: Context) -> Screen:
+    await ctx.services[Admin].set_post_channel(ctx.actor, ctx.actor.channel_id)
+    return await first_page(ctx)
+
+
+@on_click(Action.SERVER_TABLE)
+async def switch_table(ctx: Context, shown: bool) -> Screen:
+    await ctx.services[Admin].show_table(ctx.actor, shown)
+    return await first_page(ctx)
+
+
+@on_click(Action.PUBLIC_CHANNELS)
+async def public_channels(ctx: Context) -> Screen:
+    await ctx.services[Admin].set(ctx.actor, public_channels=ctx.picked)
+    return await first_page(ctx)
+
+
+@on_click(Action.SERVER_LANGUAGE)
+async def language(ctx: Context, chosen: str) -> Screen:
+    await ctx.services[Admin].set(ctx.actor, language=chosen if chosen in LANGUAGES else None)
+    return await first_page(ctx)
+
+
+@on_click(Action.HIDE)
+async def hide_player(ctx: Context) -> Screen:
+    resolved = _data(ctx).get("resolved", {})
+    for user_id, user in resolved.get("users", {}).items():
+        name = resolved.get("members", {}).get(user_id, {}).get("nick") or user.get("global_name") or user["username"]
+        await ctx.services[Admin].set_hidden(ctx.actor, int(user_id), name, True)
+        return await page(ctx, Tab.PLAYERS)
+    raise Refusal(Reason.UNKNOWN_BUTTON)
+
+
+@on_click(Action.UNHIDE)
+async def show_player(ctx: Context, user_id: int) -> Screen:
+    await ctx.services[Admin].set_hidden(ctx.actor, user_id, "", False)
+    return await page(ctx, Tab.PLAYERS)
+
+
+@on_click(Action.SEASON)
+async def season(ctx: Context) -> Screen:
+    return season_question(ctx.t, await ctx.services[Admin].season_end(ctx.actor), installed=not ctx.actor.guest)
+
+
+@on_click(Action.SEASON_SURE)
+async def season_sure(ctx: Context, ending: int) -> Screen:
+    await ctx.services[Admin].end_season(ctx.actor, ending)
+    return await page(ctx, Tab.PLAYERS)
+
+
+@on_click(Action.SERVER_CHAMPION_ROLE)
+async def champion_role(ctx: Context) -> Screen:
+    admin, role = await _picked_role(ctx)
+    check_champion_role(admin, role)
+    await ctx.services[Admin].set_champion_role(ctx.actor, role.id if role else None)
+    return await page(ctx, Tab.ROLES)
+
+
+@on_click(Action.SERVER_PING_ROLE)
+async def ping_role(ctx: Context) -> Screen:
+    _, role = await _picked_role(ctx)
+    check_ping_role(role)
+    await ctx.services[Admin].set(ctx.actor, ping_role_id=role.id if role else None)
+    return await page(ctx, Tab.ROLES)
+
+
+@on_click(Action.PICK_PLAYER)
+async def pick_player(ctx: Context) -> Screen:
+    if not ctx.picked:
+        raise Refusal(Reason.UNKNOWN_BUTTON)
+    return await player_games(ctx, ctx.picked[0])
+
+
+@on_click(Action.PLAYER_GAMES)
+async def player_games(ctx: Context, user_id: int) -> Screen:
+    return player_games_screen(ctx.t, user_id, await ctx.services[Accuracies].for_admin(ctx.actor, user_id))

@@ -1,0 +1,203 @@
+"""What a server's admins set."""
+
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import auto
+from typing import Any
+
+from bot.core import calendar
+from bot.core.actor import Actor
+from bot.core.events import PLAYER_HIDDEN, player_transaction
+from bot.core.refusals import BaseReason, Reason, Refusal
+from bot.core.services import Service
+from bot.core.typed.dates import read_minute
+from bot.core.typed.reading import Reading
+from bot.core.typed.zones import read_zone
+from bot.core.venues import allows_public
+from bot.features.admin.service import calendar_changes
+from bot.features.champions.service import announce_season, final_at
+from bot.features.day_table.service import tables
+from data import Session, day_tables, outbox, servers, timers
+from data.champions import ROLE_TIMER
+from data.day_tables import POST_TIMER, DayTable
+from data.outbox import Topic, Urgency
+from data.rankings import entries
+from data.servers import PostFault, Server
+
+
+class RoleReason(BaseReason):
+    NOT_ROLE_MANAGER = auto()
+    EVERYONE = auto()
+    MANAGED = auto()
+    MODERATING = auto()
+    TOO_HIGH = auto()
+    UNKNOWN_ROLE = auto()
+
+
+WELCOME_MESSAGE = Topic("welcome", Urgency.TABLE)
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    server: Server
+    hidden: dict[int, str]
+    now: datetime
+    fault: tuple[PostFault, int] | None
+    """What went wrong with the latest table, and in which channel."""
+
+
+@dataclass(frozen=True, slots=True)
+class SeasonEnd:
+    """What ending a season now would do."""
+
+    season: int
+    first_day: int
+    """The first daily of the next season."""
+    final_at: datetime | None
+    """When the season's last daily closes, if it has not."""
+    channel_id: int
+    """Where its winners are named."""
+
+
+async def _put_and_reschedule(session: Session, server: Server, now: datetime) -> None:
+    await servers.put(session, tables.rescheduled(server, now))
+    timers.wake(session, POST_TIMER.of(server.id))
+
+
+async def _season_end(session: Session, server: Server, actor: Actor, now: datetime) -> SeasonEnd:
+    first_day = await calendar_changes.next_season_day(session, server, now)
+    final = await final_at(session, server, first_day - 1)
+    here = actor.channel_id if allows_public(server, actor) else server.public_channels[0]
+    channel_id = server.post_channel_id if tables.wants_post(server) else None
+    return SeasonEnd(server.season, first_day, final if final > now else None, channel_id or here)
+
+
+class Admin(Service):
+    """Every method that takes an actor to change something checks Manage Server afresh."""
+
+    async def panel(self, actor: Actor) -> Panel:
+        session = self.database.reads
+        server = await servers.get(session, actor.managed_server())
+        hidden = await entries.hidden(session, server.id)
+        return Panel(server, hidden, self.clock(), await tables.latest_fault(session, server))
+
+    @asynccontextmanager
+    async def _locked(self, server_id: int) -> AsyncIterator[tuple[Session, Server]]:
+        async with self.database.transaction(server_id) as session:
+            yield session, await servers.get(session, server_id)
+
+    async def set(self, actor: Actor, **values: Any) -> None:
+        """Change something that moves no timer."""
+        async with self._locked(actor.managed_server()) as (session, server):
+            await servers.put(session, changed := replace(server, **values))
+            if changed.language != server.language:
+                await tables.refresh(session, server.id)
+
+    async def show_table(self, actor: Actor, shown: bool) -> None:
+        async with self._locked(actor.managed_server()) as (session, server):
+            await _put_and_reschedule(session, replace(server, shows_table=shown), self.clock())
+
+    async def set_post_channel(self, actor: Actor, channel_id: int | None) -> None:
+        """Today's table goes there at once, and leaves any other channel."""
+        async with self._locked(actor.managed_server()) as (session, server):
+            now = self.clock()
+            server = replace(server, post_channel_id=channel_id, post_fault=None)
+            if channel_id:
+                server = replace(server, shows_table=True)
+                table = DayTable(server.id, calendar.today_in(server, now), channel_id)
+                message = await outbox.get(session, table.key)
+                if message is None or message.channel_id != channel_id or tables.never_arrived(message):
+                    server = await tables.add(session, server, table)
+            await _put_and_reschedule(session, server, now)
+
+    async def retry_table(self, actor: Actor) -> None:
+        """Post today's table again if it never arrived."""
+        async with self._locked(actor.managed_server()) as (session, server):
+            table = (await day_tables.of_server(session, server.id)).get(calendar.today_in(server, self.clock()))
+            if table and tables.never_arrived(await outbox.get(session, table.key)):
+                await servers.put(session, await tables.add(session, server, table))
+
+    async def set_zone(self, actor: Actor, text: str) -> Reading[str]:
+        """Only an exact name is saved."""
+        server_id, now = actor.managed_server(), self.clock()
+        reading = read_zone(text, now)
+        if reading.exact is None:
+            return reading
+        async with self._locked(server_id) as (session, server):
+            server = await calendar_changes.change_zone(session, server, reading.exact, now)
+            await _put_and_reschedule(session, server, now)
+            await tables.refresh(session, server_id)
+            timers.wake(session, ROLE_TIMER.of(server_id))
+        return reading
+
+    async def set_post_time(self, actor: Actor, text: str) -> None:
+        server_id, minute = actor.managed_server(), read_minute(text)
+        if minute is None:
+            raise Refusal(Reason.UNREADABLE_TIME, typed=text)
+        async with self._locked(server_id) as (session, server):
+            await _put_and_reschedule(session, replace(server, post_minute=minute), self.clock())
+
+    async def set_champion_role(self, actor: Actor, role_id: int | None) -> None:
+        async with self._locked(actor.managed_server()) as (session, server):
+            await servers.put(session, replace(server, champion_role_id=role_id, role_fault=None))
+            timers.wake(session, ROLE_TIMER.of(server.id))
+
+    async def retry_role(self, actor: Actor) -> None:
+        async with self._locked(actor.managed_server()) as (session, server):
+            timers.wake(session, ROLE_TIMER.of(server.id))
+
+    async def season_end(self, actor: Actor) -> SeasonEnd:
+        session = self.database.reads
+        return await _season_end(session, await servers.get(session, actor.managed_server()), actor, self.clock())
+
+    async def end_season(self, actor: Actor, season: int) -> None:
+        """Naming the season that ends makes a double click start only one."""
+        async with self._locked(actor.managed_server()) as (session, server):
+            if server.season == season:
+                now = self.clock()
+                end = await _season_end(session, server, actor, now)
+                await servers.put(session, await calendar_changes.end_season(session, server, now))
+                if not actor.guest:
+                    await announce_season(session, server.id, season, end.channel_id)
+
+    async def set_hidden(self, actor: Actor, user_id: int, name: str, hidden: bool) -> None:
+        server_id = actor.managed_server()
+        async with player_transaction(self.database, user_id, server_id) as session:
+            if hidden or user_id in await entries.hidden(session, server_id):
+                await entries.set_hidden(session, server_id, user_id, name, hidden)
+                await PLAYER_HIDDEN.announce(session, server_id, user_id)
+
+    async def observe(self, server_id: int, channel_ids: Collection[int], locale: str) -> None:
+        """Bring a server's settings in line with the channels and the language that it has on Discord."""
+
+        def observed(server: Server) -> Server:
+            kept = tuple(channel_id for channel_id in server.public_channels if channel_id in channel_ids)
+            if server.post_channel_id and server.post_channel_id not in channel_ids:
+                server = replace(server, post_fault=PostFault.CHANNEL_GONE, post_due_at=None)
+            # English is the default, and most servers then need no row.
+            unsaid = server.locale is None and locale.startswith("en")
+            return replace(server, public_channels=kept, locale=None if unsaid else locale)
+
+        if observed(known := await servers.get(self.database.reads, server_id)) != known:
+            async with self._locked(server_id) as (session, server):
+                await servers.put(session, observed(server))
+
+    async def bot_joined(self, server_id: int, channel_ids: list[int]) -> None:
+        """`channel_ids` are those that the bot may post in, best first."""
+        async with self._locked(server_id) as (session, server):
+            allowed = [
+                channel for channel in channel_ids if channel in server.public_channels or not server.public_channels
+            ]
+            if allowed:
+                await outbox.post(session, WELCOME_MESSAGE.of(server_id), allowed[0])
+            if server.post_channel_id:
+                await _put_and_reschedule(session, server, self.clock())
+            if server.champion_role_id:
+                timers.wake(session, ROLE_TIMER.of(server_id))
+
+    async def bot_left(self, server_id: int) -> None:
+        async with self._locked(server_id) as (session, server):
+            if server.post_due_at:
+                await servers.put(session, replace(server, post_due_at=None))

@@ -1,0 +1,1 @@
+"""The winners of weeks, months and seasons, and their role."""

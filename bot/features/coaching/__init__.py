@@ -1,0 +1,1 @@
+"""Looking back on a game: reviews, accuracy, replays and best lines."""

@@ -1,0 +1,183 @@
+"""Reviews, their exercises, and replays."""
+
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from bot.chat.context import Answer, Context
+from bot.chat.routing import MAX_CHOICES, on_click, slash, suggests
+from bot.chat.screens import describe
+from bot.chat.screens.actions import Link
+from bot.chat.screens.parts import Screen
+from bot.chat.screens.plain import plain
+from bot.core.refusals import Reason, Refusal
+from bot.core.workers import Wait
+from bot.features.coaching.screens.actions import Action
+from bot.features.coaching.screens.exercises import answer_screen, is_right, question_screen
+from bot.features.coaching.screens.links import OWN, Links
+from bot.features.coaching.screens.replay import best_line_screen, replay_screen
+from bot.features.coaching.screens.review import Reviewed, review_screen, step_screen
+from bot.features.coaching.service.reviewing import Reviewing, ReviewReason
+from bot.features.play.handlers.sharing import posted_once
+from bot.features.play.screens.mode import game_label, game_name
+from bot.locales import translatable
+from data.games import GameRecord
+from data.shares import Shared
+from engine import Cell, Game
+
+Finder = Callable[[Context, int], Awaitable[tuple[Game, str]]]
+
+_FINDERS: dict[str, Finder] = {}
+_NUMBER = re.compile(r"#?([0-9]{1,19})\.?")
+_LABEL = re.compile(r"(?:([0-9]{1,7})\. )?(.*)", re.DOTALL)
+_LONGEST_LABEL = 100
+
+
+def reviewable(source: str) -> Callable[[Finder], Finder]:
+    """Let anyone review and replay the games of `Links(source, id)`.
+
+    The function gives the finished game of an ID with its title, and refuses one that may not be seen.
+    """
+
+    def register(finder: Finder) -> Finder:
+        if source == OWN or _FINDERS.setdefault(source, finder) is not finder:
+            raise RuntimeError(f"The source {source!r} is taken.")
+        return finder
+
+    return register
+
+
+async def _found(ctx: Context, source: str, game_id: int) -> tuple[Game, str]:
+    if source not in _FINDERS:
+        raise Refusal(Reason.UNKNOWN_BUTTON)
+    return await _FINDERS[source](ctx, game_id)
+
+
+def _title(ctx: Context, record: GameRecord) -> str:
+    return f"{game_name(ctx.t, record)} · {describe.result(ctx.t, record)}"
+
+
+async def _reviewed(ctx: Context, links: Links, wait: Wait) -> Reviewed:
+    if links.source != OWN:
+        game, title = await _found(ctx, *links)
+        return Reviewed(title, links, game, await ctx.services[Reviewing].review_any(ctx.actor, game, wait))
+    own = await ctx.services[Reviewing].review(ctx.actor, links.id, wait)
+    return Reviewed(_title(ctx, own.finished.record), links, own.finished.game, own.review, own.finished.sealed)
+
+
+async def _choices(ctx: Context, number: int | None) -> list[tuple[str, int]]:
+    """The labels and IDs of the game with this number in `/history`, and of the latest games."""
+    reviewing = ctx.services[Reviewing]
+    games = await reviewing.numbered(ctx.actor, number or 0, 1) | await reviewing.numbered(ctx.actor, 1, MAX_CHOICES)
+    return [(f"{n}. {game_label(ctx.t, record)}"[:_LONGEST_LABEL], record.id) for n, record in games.items()]
+
+
+def _split(label: str) -> tuple[int | None, str]:
+    """A label's number, and the rest of it."""
+    match = _LABEL.fullmatch(label.strip())
+    return (int(match[1]) if match[1] else None, match[2].casefold()) if match else (None, "")
+
+
+async def _meant(ctx: Context, typed: str) -> int:
+    """The ID of the game that a number, an ID or a suggestion's label stands for."""
+    if (match := _NUMBER.fullmatch(typed.strip())) and int(match[1]) < 2**63:
+        return await ctx.services[Reviewing].id_of(ctx.actor, int(match[1]))
+    number, name = _split(typed)
+    # The number only tells equal names apart, because it moves on whenever another game ends.
+    fitting = {
+        n: game_id for label, game_id in await _choices(ctx, number) for n, own in [_split(label)] if own == name
+    }
+    if number in fitting:
+        return fitting[number]
+    if len(fitting) != 1:
+        raise Refusal(ReviewReason.PICK_A_GAME)
+    return fitting.popitem()[1]
+
+
+@slash(
+    "review",
+    translatable("Go through a finished game with the coach"),
+    game=translatable("Which game; your latest if left out"),
+)
+async def review(ctx: Context, game: str | None = None) -> Screen:
+    return await overview(ctx, OWN, await _meant(ctx, game or "1"), False)
+
+
+@suggests(review, "game")
+async def finished_games(ctx: Context, typed: str) -> list[tuple[str, str]]:
+    match = _NUMBER.fullmatch(typed := typed.strip().casefold())
+    number = int(match[1]) if match else None
+    choices = await _choices(ctx, number)
+    return [(label, str(game_id)) for label, game_id in choices if typed in label.casefold()]
+
+
+@on_click(Link.REVIEW)
+async def own_overview(ctx: Context, game_id: int, in_place: bool) -> Screen:
+    return await overview(ctx, OWN, game_id, in_place)
+
+
+@on_click(Action.REVIEW_OF)
+async def overview(ctx: Context, source: str, game_id: int, in_place: bool) -> Screen:
+    reviewed = await _reviewed(ctx, Links(source, game_id), ctx.acknowledge if in_place else ctx.think)
+    return replace(await ctx.draw(lambda: review_screen(ctx.viewer, reviewed)), apart=not in_place)
+
+
+@on_click(Action.STEP)
+async def own_step(ctx: Context, game_id: int, control: int, index: int) -> Screen:
+    return await step(ctx, OWN, game_id, control, index)
+
+
+@on_click(Action.STEP_OF)
+async def step(ctx: Context, source: str, game_id: int, _control: int, index: int) -> Screen:
+    reviewed = await _reviewed(ctx, Links(source, game_id), ctx.acknowledge)
+    if index >= len(reviewed.review.turns):
+        raise Refusal(Reason.UNKNOWN_BUTTON)
+    return await ctx.draw(lambda: step_screen(ctx.viewer, reviewed, index))
+
+
+async def _with_exercise(ctx: Context, source: str, game_id: int, number: int) -> Reviewed:
+    reviewed = await _reviewed(ctx, Links(source, game_id), ctx.acknowledge)
+    if number >= len(reviewed.exercises):
+        raise Refusal(Reason.UNKNOWN_BUTTON)
+    return reviewed
+
+
+@on_click(Action.REVIEW_FIND)
+async def find(ctx: Context, source: str, game_id: int, number: int) -> Screen:
+    return question_screen(ctx.viewer, await _with_exercise(ctx, source, game_id, number), number)
+
+
+@on_click(Action.REVIEW_GUESS)
+async def guess(ctx: Context, source: str, game_id: int, number: int, cell: Cell) -> Screen:
+    reviewed = await _with_exercise(ctx, source, game_id, number)
+    index = reviewed.exercises[number]
+    before, turn = reviewed.positions[index], reviewed.review.turns[index]
+    judged = await ctx.services[Reviewing].judge(ctx.actor, before, turn, cell, ctx.acknowledge)
+    if is_right(judged):
+        return await ctx.draw(lambda: answer_screen(ctx.viewer, reviewed, number, judged))
+    return question_screen(ctx.viewer, reviewed, number, judged)
+
+
+@on_click(Action.REVIEW_REVEAL)
+async def reveal(ctx: Context, source: str, game_id: int, number: int) -> Screen:
+    reviewed = await _with_exercise(ctx, source, game_id, number)
+    return await ctx.draw(lambda: answer_screen(ctx.viewer, reviewed, number))
+
+
+@on_click(Link.REPLAY)
+async def own_replay(ctx: Context, game_id: int, public: bool) -> Answer:
+    own = await ctx.services[Reviewing].own(ctx.actor, game_id)
+    film = await ctx.services[Reviewing].film(ctx.actor, own.game, ctx.acknowledge if public else ctx.think)
+    title = f"**{plain(ctx.actor.name)}** · {_title(ctx, own.record)}"
+    return await posted_once(ctx, game_id, Shared.REPLAY, replay_screen(ctx.t, title, film, own, public=public))
+
+
+@on_click(Action.REPLAY_OF)
+async def replay(ctx: Context, source: str, game_id: int) -> Screen:
+    game, title = await _found(ctx, source, game_id)
+    return replay_screen(ctx.t, title, await ctx.services[Reviewing].film(ctx.actor, game, ctx.think))
+
+
+@on_click(Link.BEST_LINE)
+async def best_line(ctx: Context, game_id: int) -> Screen:
+    return best_line_screen(ctx.viewer, await ctx.services[Reviewing].best_line(ctx.actor, game_id, ctx.think))

@@ -1,0 +1,29 @@
+"""The custom IDs in and around a review."""
+
+from typing import NamedTuple
+
+from bot.chat.screens.actions import Link
+from bot.features.coaching.screens.actions import Action
+
+OWN = "own"
+
+
+class Links(NamedTuple):
+    """Names a finished game: one of the viewer's own, or one that a `reviewable` function finds."""
+
+    source: str
+    id: int
+
+    def overview(self, *, in_place: bool = False) -> str:
+        if self.source == OWN:
+            return Link.REVIEW.id(self.id, in_place)
+        return Action.REVIEW_OF.id(*self, in_place)
+
+    def step(self, control: int, *index: int) -> str:
+        """`control` keeps the IDs in one message distinct. A menu leaves out the index, which its options give."""
+        if self.source == OWN:
+            return Action.STEP.id(self.id, control, *index)
+        return Action.STEP_OF.id(*self, control, *index)
+
+    def replay(self) -> str:
+        return Action.REPLAY_OF.id(*self)

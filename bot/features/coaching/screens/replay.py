@@ -1,0 +1,38 @@
+"""A whole game as a moving picture: a replay, or a deal's best line."""
+
+from bot.chat.screens.actions import Link
+from bot.chat.screens.parts import Part, Picture, Screen, button, lines, row, small
+from bot.chat.screens.viewer import Viewer
+from bot.features.coaching.service.reviewing import Film, Finished
+from bot.locales import Words
+from engine import BEST_SCORE
+
+
+def moving_picture(t: Words, film: Film, name: str) -> Part:
+    """With its moves as alt text, or only the moves."""
+    placed = (position.last for position in film.game.positions())
+    described = t("Moves: {moves}.", moves=", ".join(f"{move.card.rank_name} → {move.cell}" for move in placed if move))
+    return Picture(name, film.gif, described) if film.gif else described
+
+
+def replay_screen(t: Words, title: str, film: Film, own: Finished | None = None, *, public: bool = False) -> Screen:
+    """Only one's `own` game can be posted."""
+    sealed = own is not None and own.sealed
+    public = public and not sealed
+    may_post = not public and not sealed
+    post = button(t("Post in the channel"), Link.REPLAY.id(own.record.id, True)) if own and may_post else None
+    remark = small(t("Only you can see this while others can still play the deal.")) if sealed else None
+    return Screen(
+        [lines(title, remark), moving_picture(t, film, "replay.gif"), row(post)], private=not public, apart=True
+    )
+
+
+def best_line_screen(viewer: Viewer, film: Film) -> Screen:
+    t, score = viewer.t, film.game.score
+    if score is None:
+        heading = t("No winning line was found for this deal. This one lasts longest.")
+    elif score == BEST_SCORE:
+        heading = t("**A perfect line:** score {score}, with the whole deck known.", score=score)
+    else:
+        heading = t("**Best found line:** score {score}, with the whole deck known.", score=score)
+    return Screen([heading, moving_picture(t, film, "line.gif")], apart=True)

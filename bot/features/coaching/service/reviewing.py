@@ -1,0 +1,153 @@
+"""Looking back on a finished game with the coach."""
+
+from dataclasses import dataclass
+from enum import auto
+
+from bot.core import searches
+from bot.core.actor import Actor
+from bot.core.mode import named
+from bot.core.refusals import BaseReason, Reason, Refusal
+from bot.core.sealing import is_sealed
+from bot.core.services import Service, Services
+from bot.core.workers import Wait
+from bot.features.coaching.service.accuracy import Accuracies
+from bot.features.play.service.playing import Playing
+from coach import Review, TurnReview
+from data import dailies, games, history, reviews
+from data.dailies import Daily
+from data.games import GameRecord
+from engine import Cell, Game, deal
+
+_HIGHEST_NUMBER = 10**7
+"""The highest number that a game can have in `/history`. A game's ID is random, and nearly always larger."""
+_REMEMBERED_REVIEWS = 64
+
+
+class ReviewReason(BaseReason):
+    NO_SUCH_NUMBER = auto()
+    NOTHING_TO_REVIEW = auto()
+    PICK_A_GAME = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    record: GameRecord
+    game: Game
+    sealed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class OwnReview:
+    finished: Finished
+    review: Review
+
+
+@dataclass(frozen=True, slots=True)
+class Film:
+    game: Game
+    gif: bytes | None
+    """None for a player who reads text only."""
+
+
+class Reviewing(Service):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._unstored: dict[Game, Review] = {}
+        """The latest reviews of games that are not the viewer's own, which have no row to be stored under."""
+
+    async def numbered(self, actor: Actor, first: int, count: int) -> dict[int, GameRecord]:
+        """Finished games by their numbers in `/history`, where the latest is 1."""
+        if not 1 <= first <= _HIGHEST_NUMBER:
+            return {}
+        found = await history.finished(self.database.reports, actor.user_id, first - 1, count)
+        return {number: await named(self.database.reads, record) for number, record in enumerate(found, first)}
+
+    async def id_of(self, actor: Actor, number: int) -> int:
+        """The ID of the game with this number in `/history`. Any other number is taken for an ID itself."""
+        if record := (await self.numbered(actor, number, 1)).get(number):
+            return record.id
+        if number > _HIGHEST_NUMBER or await games.get(self.database.reads, number):
+            return number
+        raise (
+            Refusal(ReviewReason.NOTHING_TO_REVIEW)
+            if number == 1
+            else Refusal(ReviewReason.NO_SUCH_NUMBER, number=number)
+        )
+
+    async def own(self, actor: Actor, game_id: int) -> Finished:
+        record = await self.services[Playing].owned(actor, game_id)
+        if record.result is None:
+            raise Refusal(Reason.STILL_GOING)
+        sealed = await is_sealed(self.database.reads, record.code, self.clock())
+        return Finished(await named(self.database.reads, record), record.replay(), sealed)
+
+    async def review(self, actor: Actor, game_id: int, wait: Wait | None = None) -> OwnReview:
+        finished = await self.own(actor, game_id)
+        return OwnReview(finished, await self._stored_review(actor, finished, wait))
+
+    async def _stored_review(self, actor: Actor, finished: Finished, wait: Wait | None) -> Review:
+        stored = await reviews.get(self.database.reads, finished.record.id)
+        old = Review.from_json(stored) if stored else None
+        if old and old.weights:
+            return old
+        try:
+            # A stored review lacks only its reasons. They take little time, and should not queue behind whole reviews.
+            text = await self.workers.run(
+                searches.review, finished.game, stored, owner=actor.user_id, wait=wait, quick=bool(old)
+            )
+        except Refusal:
+            if old:
+                return old
+            raise
+        return await self.services[Accuracies].store(finished.record, text)
+
+    async def review_any(self, actor: Actor, game: Game, wait: Wait | None = None) -> Review:
+        """The review of a game that is not the viewer's own."""
+        review = self._unstored.pop(game, None) or Review.from_json(
+            await self.workers.run(searches.review, game, None, owner=actor.user_id, wait=wait)
+        )
+        self._unstored[game] = review
+        if len(self._unstored) > _REMEMBERED_REVIEWS:
+            del self._unstored[next(iter(self._unstored))]
+        return review
+
+    async def judge(self, actor: Actor, before: Game, turn: TurnReview, cell: Cell, wait: Wait) -> TurnReview:
+        """Another try at a reviewed move."""
+        if cell not in before.placements():
+            raise Refusal(Reason.UNKNOWN_BUTTON)
+        if cell == turn.played:
+            return turn
+        if cell == turn.best:
+            return TurnReview(cell, cell, turn.expected_best, turn.expected_best)
+        return await self.workers.run(searches.review_move, before, cell, owner=actor.user_id, wait=wait, quick=True)
+
+    async def film(self, actor: Actor, game: Game, wait: Wait | None = None) -> Film:
+        if actor.preferences.text_only:
+            return Film(game, None)
+        theme = actor.preferences.theme
+        return Film(game, await self.workers.run(searches.replay, game, theme, owner=actor.user_id, wait=wait))
+
+    async def _line(self, actor: Actor, code: str, daily: Daily | None, wait: Wait | None) -> Game:
+        line = daily.line if daily else ()
+        if not line:
+            line = await self.workers.run(searches.best_line, code, owner=actor.user_id, wait=wait)
+            if daily:
+                await dailies.set_line(self.database.writes, daily.day, line)
+        return Game.replay(deal(code), line)
+
+    async def best_line(self, actor: Actor, game_id: int, wait: Wait | None = None) -> Film:
+        """The best line found for a game's deal, with the whole deck known."""
+        finished = await self.own(actor, game_id)
+        if finished.sealed:
+            raise Refusal(Reason.SEALED)
+        code = finished.record.code
+        found = await self._line(actor, code, await dailies.by_code(self.database.reads, code), wait)
+        # The search is not exhaustive, so the player may have done better.
+        best = max(found, finished.game, key=lambda game: -1 if game.score is None else game.score)
+        return await self.film(actor, best, wait)
+
+    async def daily_line(self, actor: Actor, daily: Daily, wait: Wait | None = None) -> Film:
+        """The best line of a daily, which the player need not have played."""
+        if await is_sealed(self.database.reads, daily.code, self.clock()):
+            raise Refusal(Reason.SEALED)
+        return await self.film(actor, await self._line(actor, daily.code, daily, wait), wait)

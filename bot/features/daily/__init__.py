@@ -1,0 +1,1 @@
+"""The daily challenge: one deal a date for everyone, and one attempt each."""

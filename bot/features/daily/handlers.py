@@ -1,0 +1,90 @@
+"""The daily challenge."""
+
+from functools import partial
+
+from bot.chat.context import Answer, Context
+from bot.chat.dates import date_choices, for_typed_date
+from bot.chat.routing import on_click, slash, suggests
+from bot.chat.screens.actions import Link
+from bot.chat.screens.parts import Screen, apart
+from bot.core import calendar
+from bot.core.refusals import Reason, Refusal
+from bot.core.venues import Venues
+from bot.features.coaching.screens.replay import best_line_screen
+from bot.features.coaching.service.reviewing import Reviewing
+from bot.features.daily.mode import DailyResult
+from bot.features.daily.screens import Action, day_id, share_screen, still_sealed_screen
+from bot.features.daily.service import Dailies, DailyReason
+from bot.features.play.handlers.sharing import posted_once
+from bot.features.play.handlers.showing import clicked_turn, turn_screen
+from bot.features.play.service.dealing import Dealing
+from bot.features.play.service.endings import Endings
+from bot.locales import translatable
+from data.shares import Shared
+
+
+def _latest_unsealed(ctx: Context) -> int:
+    return calendar.sealed_days(ctx.services.clock()).start - 1
+
+
+def _sealed(ctx: Context, refusal: Refusal, *, best_line: bool) -> Screen:
+    if refusal.reason is not DailyReason.DAILY_SEALED or (latest := _latest_unsealed(ctx)) < 1:
+        raise refusal
+    return still_sealed_screen(ctx.t, refusal, latest, best_line)
+
+
+@on_click(Link.DAILY)
+async def todays(ctx: Context) -> Screen:
+    return apart(await turn_screen(ctx, await ctx.services[Dailies].open(ctx.actor, ctx.think)))
+
+
+@slash(
+    "daily",
+    translatable("Play today’s deal, the same for everyone"),
+    date=translatable("Practise an earlier daily"),
+    best_line=translatable("Watch an earlier daily’s best line instead of playing it"),
+)
+async def daily(ctx: Context, date: str | None = None, best_line: bool = False) -> Screen:
+    show = partial(line_of_day, ctx) if best_line else partial(of_day, ctx, replacing=0)
+    if date is not None:
+        return await for_typed_date(ctx, date, show, partial(day_id, best_line=best_line))
+    return await (show(await ctx.services[Venues].today(ctx.actor)) if best_line else todays(ctx))
+
+
+@suggests(daily, "date")
+async def earlier_dates(ctx: Context, typed: str) -> list[tuple[str, str]]:
+    return date_choices(ctx.t, typed, await ctx.services[Venues].today(ctx.actor), _latest_unsealed(ctx))
+
+
+@on_click(Link.PAST_DAILY)
+async def of_day(ctx: Context, day: int, replacing: int) -> Screen:
+    dailies = ctx.services[Dailies]
+    if day == await ctx.services[Venues].today(ctx.actor):
+        return await todays(ctx)
+    if going := await dailies.unfinished(ctx.actor, day):
+        return apart(await turn_screen(ctx, await clicked_turn(ctx, going.id)))
+    try:
+        past = await dailies.unsealed(ctx.actor, day, ctx.acknowledge)
+    except Refusal as refusal:
+        return _sealed(ctx, refusal, best_line=False)
+    turn = await ctx.services[Dealing].practise(ctx.actor, past.code, from_private=True, replacing=replacing)
+    screen = await turn_screen(ctx, turn)
+    return screen if replacing else apart(screen)
+
+
+@on_click(Action.DAILY_BEST_LINE)
+async def line_of_day(ctx: Context, day: int) -> Screen:
+    try:
+        past = await ctx.services[Dailies].unsealed(ctx.actor, day, ctx.think)
+    except Refusal as refusal:
+        return _sealed(ctx, refusal, best_line=True)
+    return best_line_screen(ctx.viewer, await ctx.services[Reviewing].daily_line(ctx.actor, past, ctx.think))
+
+
+@on_click(Action.SHARE)
+async def share(ctx: Context, game_id: int) -> Answer:
+    turn = await clicked_turn(ctx, game_id)
+    ending = await ctx.services[Endings].of(ctx.actor, turn) if turn.record.result else None
+    if ending is None or not isinstance(ending.aftermath, DailyResult):
+        raise Refusal(Reason.UNKNOWN_BUTTON)
+    return await posted_once(ctx, game_id, Shared.RESULT, share_screen(ctx.viewer, ending))

@@ -1,0 +1,93 @@
+"""What a server's tables show."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import auto
+
+from bot.core import calendar, searches
+from bot.core.actor import Actor
+from bot.core.refusals import BaseReason, Reason, Refusal
+from bot.core.services import Service
+from bot.core.workers import Wait
+from data import champions, day_tables, games, servers
+from data.champions import Title
+from data.periods import Period, Span
+from data.rankings import boards
+from data.rankings.boards import Day, RankingRow, Viewpoint
+from data.servers import Server
+from engine import Game
+
+TABLE_ROWS = 10
+# More than the names that fit in a recap. The size of a tie comes from the spread.
+_RECAP_ROWS = 120
+
+
+class PostReason(BaseReason):
+    NO_BEST_GAME = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    server: Server
+    day: int
+    results: Day
+    streak: int
+    closes_at: datetime | None
+    """None once it has."""
+    best_of: int | None
+    """The daily whose best game it offers: its own once it has closed, and until then the one before."""
+    recap: Day | None
+    """The day before, once it has closed and if anyone finished it."""
+    titles: list[Title]
+    ping_role_id: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class BestGame:
+    day: int
+    player: RankingRow
+    game: Game
+    gif: bytes | None
+    """None for a player who reads text only."""
+
+
+class Posts(Service):
+    async def table(self, server_id: int, day: int) -> Table | None:
+        reads, reports, now = self.database.reads, self.database.reports, self.clock()
+        if (stored := (await day_tables.of_server(reads, server_id)).get(day)) is None:
+            return None
+        server = await servers.get(reads, server_id)
+        closes = calendar.closes(day, server.zone)
+        streak = await boards.server_streak(reports, server_id, day)
+        if not streak and now < closes:
+            streak = await boards.server_streak(reports, server_id, day - 1)
+        results = await boards.of_day(reports, server_id, day, now, TABLE_ROWS)
+        recap = await boards.of_day(reports, server_id, day - 1, now, _RECAP_ROWS) if stored.looks_back else None
+        best_of, field = (day - 1, recap) if now < closes else (day, results)
+        won = field and any(score is not None for score in field.spread)
+        return Table(
+            server=server,
+            day=day,
+            results=results,
+            streak=streak,
+            closes_at=closes if now < closes else None,
+            best_of=best_of if won and now >= calendar.unsealed_at(best_of) else None,
+            recap=recap,
+            titles=[title for title in await champions.named_on(reads, server_id, day) if title.champions],
+            ping_role_id=stored.ping_role_id,
+        )
+
+    async def best_game(self, actor: Actor, day: int, wait: Wait | None = None) -> BestGame:
+        """The first game to reach a daily's highest score in the actor's server."""
+        server_id, reports = actor.server(), self.database.reports
+        if day >= calendar.sealed_days(self.clock()).start:
+            raise Refusal(Reason.SEALED)
+        record = await games.get(self.database.reads, await boards.best_game(reports, server_id, day) or 0)
+        view = Viewpoint(user_id=record.user_id if record else 0, count=1)
+        player = (await boards.daily(reports, server_id, Span(Period.TODAY, day), view)).own
+        if record is None or player is None:
+            raise Refusal(PostReason.NO_BEST_GAME, day=day)
+        game, gif = record.replay(), None
+        if not actor.preferences.text_only:
+            gif = await self.workers.run(searches.replay, game, actor.preferences.theme, owner=actor.user_id, wait=wait)
+        return BestGame(day, player, game, gif)

@@ -1,0 +1,1 @@
+"""Duels: two players on one fresh deal, each in their own time."""

@@ -1,0 +1,106 @@
+"""Duels."""
+
+from dataclasses import replace
+
+import discord
+
+from bot.chat.context import Answer, Context, Reply
+from bot.chat.outbox.topics import public_screen
+from bot.chat.routing import on_click, slash
+from bot.chat.screens.parts import Part, Screen, apart, note
+from bot.core.refusals import Refusal
+from bot.features.duels.screens import Action, duel_screen, history_section, unpinged_line
+from bot.features.duels.service.duelling import Announce, Duelling
+from bot.features.duels.service.match import DuelReason, Match
+from bot.features.play.handlers.history import HISTORY_SECTIONS
+from bot.features.play.handlers.showing import turn_screen
+from bot.locales import translatable, words
+from data.duels import DUEL_MESSAGE, DuelStage
+
+
+async def _challenge(ctx: Context, opponent: tuple[int, str] | None, after: int | None = None) -> Answer:
+    duelling = ctx.services[Duelling]
+    if ctx.interaction.context.dm_channel:
+        raise Refusal(DuelReason.DUEL_ALONE)
+    if why := await ctx.why_not_public():
+        return note(why)
+    match, announce = await duelling.challenge(ctx.actor, opponent, await ctx.channel_language(), after=after)
+    if announce is Announce.NOTHING:
+        return apart(duel_screen(ctx.t, match, ctx.actor))
+    screen = apart(await public_screen(ctx, DUEL_MESSAGE.of(match.duel.id)))
+    if opponent and announce is Announce.WITH_PING:
+        screen = replace(screen, pings=(opponent[0],))
+    elif opponent:
+        screen = replace(screen, parts=[*screen.parts, unpinged_line(words(match.duel.language))])
+    return Reply([screen], if_undelivered=lambda: duelling.take_back(match.duel.id))
+
+
+async def _update(ctx: Context, match: Match) -> Screen:
+    """The duel for the clicked message, which is the public one or a private copy."""
+    if ctx.private:
+        return duel_screen(ctx.t, match, ctx.actor)
+    return await public_screen(ctx, DUEL_MESSAGE.of(match.duel.id))
+
+
+async def _with_board(ctx: Context, match: Match) -> Answer:
+    if match.duel.stage is not DuelStage.ACCEPTED or match.over:
+        return await _update(ctx, match)
+    turn = await ctx.services[Duelling].board(ctx.actor, match)
+    return Reply([await _update(ctx, match), apart(await turn_screen(ctx, turn))])
+
+
+@slash(
+    "duel",
+    translatable("Challenge someone to the same deal"),
+    opponent=translatable("Whom to challenge; anyone if left out"),
+)
+async def duel(ctx: Context, opponent: discord.User | None = None) -> Answer:
+    if opponent and opponent.bot:
+        raise Refusal(DuelReason.DUEL_BOT)
+    return await _challenge(ctx, (opponent.id, opponent.display_name) if opponent else None)
+
+
+@on_click(Action.REMATCH)
+async def rematch(ctx: Context, duel_id: int) -> Answer:
+    return await _challenge(ctx, await ctx.services[Duelling].rival(ctx.actor, duel_id), duel_id)
+
+
+@on_click(Action.DUEL_ACCEPT)
+async def accept(ctx: Context, duel_id: int) -> Answer:
+    return await _with_board(ctx, await ctx.services[Duelling].accept(ctx.actor, duel_id))
+
+
+@on_click(Action.DUEL_PLAY)
+async def play(ctx: Context, duel_id: int) -> Screen:
+    match = await ctx.services[Duelling].match(duel_id)
+    if match.over:
+        return await _update(ctx, match)
+    return apart(await turn_screen(ctx, await ctx.services[Duelling].board(ctx.actor, match)))
+
+
+@on_click(Action.DUEL_SHOW)
+async def show(ctx: Context, duel_id: int) -> Screen:
+    return apart(duel_screen(ctx.t, await ctx.services[Duelling].match(duel_id), ctx.actor))
+
+
+@on_click(Action.DUEL_OPEN)
+async def open_game(ctx: Context, duel_id: int) -> Screen:
+    match = await ctx.services[Duelling].match(duel_id)
+    if match.over:
+        return apart(duel_screen(ctx.t, match, ctx.actor))
+    return apart(await turn_screen(ctx, await ctx.services[Duelling].board(ctx.actor, match)))
+
+
+@on_click(Action.DUEL_CALL_OFF)
+async def call_off(ctx: Context, duel_id: int) -> Screen:
+    return await _update(ctx, await ctx.services[Duelling].call_off(ctx.actor, duel_id))
+
+
+@on_click(Action.DUEL)
+async def result(ctx: Context, duel_id: int) -> Screen:
+    return await _update(ctx, await ctx.services[Duelling].match(duel_id))
+
+
+@HISTORY_SECTIONS.listen
+async def in_history(ctx: Context) -> list[Part]:
+    return history_section(ctx.viewer, await ctx.services[Duelling].open_challenges(ctx.actor))

@@ -1,0 +1,69 @@
+"""A duel's public message, the news for its players, challenges that lapse, and players who leave."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from bot.chat.outbox.topics import renders, server_words
+from bot.chat.screens.parts import Screen
+from bot.core.events import FIRST_BOARD_SEEN, PLAYER_ERASED, PLAYER_LOCKS
+from bot.core.preferences import PlayerSettings
+from bot.core.scheduler import on_timer
+from bot.core.services import Services
+from bot.features.duels.screens import duel_screen, notice_message
+from bot.features.duels.service.duelling import Duelling
+from bot.features.duels.service.match import settle
+from bot.locales import words
+from data import duel_pings, duels, games, outbox
+from data.backends.session import Session
+from data.duel_pings import OLD_PINGS
+from data.duels import DUEL_MESSAGE, DUEL_NOTICE, LAPSE, DuelStage
+from data.timers import Key
+
+
+@renders(DUEL_MESSAGE)
+async def duel_message(services: Services, key: Key) -> Screen:
+    match = await services[Duelling].match(key.subject_id)
+    return duel_screen(await server_words(services, match.duel.server_id, match.duel.language), match)
+
+
+@renders(DUEL_NOTICE)
+async def notice(services: Services, key: Key) -> Screen | None:
+    if (match := await services[Duelling].news_for(key.subject_id, key.part)) is None:
+        return None
+    own = await services[PlayerSettings].of(key.part)
+    return notice_message(words(own.language, match.duel.language), match, key.part)
+
+
+@on_timer(LAPSE)
+async def lapse(services: Services, key: Key) -> datetime | None:
+    if await duels.get(services.database.reads, key.subject_id) is None:
+        return None
+    duel = (await services[Duelling].match(key.subject_id)).duel
+    return duel.expires_at if duel.stage is DuelStage.OPEN else None
+
+
+@on_timer(OLD_PINGS)
+async def forget_old_pings(services: Services, _key: Key) -> datetime | None:
+    await duel_pings.expire(services.database.writes, services.clock())
+    return await duel_pings.next_expiry(services.database.reads)
+
+
+FIRST_BOARD_SEEN.listen(duels.set_opened)
+
+
+@PLAYER_LOCKS.listen
+async def undecided(session: Session, user_id: int) -> Collection[int]:
+    return [duel.id for duel in await duels.undecided(session, user_id)]
+
+
+@PLAYER_ERASED.listen
+async def leave_duels(session: Session, user_id: int, _now: datetime) -> None:
+    going = await undecided(session, user_id)
+    for duel_id in await duels.remove_unshared(session, user_id):
+        # An open challenge would go on offering Accept.
+        await (outbox.discard if duel_id in going else outbox.remove)(session, DUEL_MESSAGE.of(duel_id))
+    for duel_id in going:
+        for record in await games.of_duel(session, duel_id):
+            if record.user_id == user_id:
+                await duels.remove_game(session, record.id)
+        await settle(session, duel_id, user_id)

@@ -1,0 +1,31 @@
+"""Two players on one fresh deal, each in their own time."""
+
+from datetime import datetime
+
+from bot.core.actor import Actor
+from bot.core.mode import Mode, game_mode
+from bot.features.duels.service.match import Match, duel_id_of, settle, stored_match
+from data import Database, Session, duels
+from data.games import GameRecord, Kind, Result, Subject
+
+
+@game_mode
+class DuelMode(Mode[Match]):
+    kind = Kind.DUEL
+
+    async def locks(self, session: Session, record: GameRecord) -> tuple[int, ...]:
+        return (duel_id_of(record),)
+
+    async def on_end(self, session: Session, record: GameRecord) -> None:
+        duel = await duels.get(session, duel_id_of(record))
+        if duel and record.result is Result.EXPIRED and not (record.moves or duel.opened_by(record.user_id)):
+            # A game that is not stored cannot count, in whichever ranking or statistic.
+            await duels.remove_game(session, record.id)
+        await settle(session, duel_id_of(record), record.user_id)
+
+    async def subject(self, session: Session, record: GameRecord) -> Subject:
+        duel = await duels.get(session, duel_id_of(record))
+        return Subject(rival=duel.rival_of(record.user_id)[1]) if duel else Subject()
+
+    async def aftermath(self, database: Database, actor: Actor, record: GameRecord, now: datetime) -> Match:
+        return await stored_match(database.reads, duel_id_of(record))

@@ -1,0 +1,197 @@
+"""Duels: two players, one fresh deal, each in their own time."""
+
+from dataclasses import replace
+from datetime import timedelta
+from enum import Enum, auto
+
+from bot.core import codes, lifecycle
+from bot.core.actor import Actor
+from bot.core.refusals import Refusal
+from bot.core.services import Service
+from bot.core.turn import Turn
+from bot.features.duels.service.match import DuelReason, Match, notify, stored_match
+from data import Session, duel_pings, duels, games, history, outbox, timers
+from data.duel_pings import OLD_PINGS
+from data.duels import DUEL_MESSAGE, LAPSE, Duel, DuelStage
+from data.games import Kind, Result
+
+DUEL_TIME = timedelta(hours=24)
+QUIET_TIME = timedelta(hours=24)
+MAX_OPEN = 5
+
+
+class Announce(Enum):
+    """What a challenge needs in its channel."""
+
+    NOTHING = auto()
+    """The challenge was there already."""
+    WITH_PING = auto()
+    WITHOUT_PING = auto()
+
+
+class Duelling(Service):
+    async def match(self, duel_id: int) -> Match:
+        """A duel as it stands now, lapsed or expired if its time is up."""
+        match, now = await stored_match(self.database.reads, duel_id), self.clock()
+        if match.duel.expires_at > now:
+            return match
+        if match.duel.stage is DuelStage.OPEN:
+            async with self.database.transaction(duel_id) as session:
+                await _close(session, await _existing(session, duel_id), DuelStage.LAPSED)
+        for record in filter(None, (match.challenger, match.opponent)):
+            await lifecycle.on_time(self.database, record, now)
+        return await stored_match(self.database.reads, duel_id)
+
+    async def _open_with(self, session: Session, user_id: int) -> list[Duel]:
+        return [duel for duel in await duels.open_with(session, user_id) if duel.expires_at > self.clock()]
+
+    async def open_challenges(self, actor: Actor) -> list[Duel]:
+        """The challenges from the player, and then those to them, each with the most urgent first."""
+        found = await self._open_with(self.database.reads, actor.user_id)
+        return sorted(found, key=lambda duel: (duel.challenger_id != actor.user_id, duel.expires_at))
+
+    async def _check_room(self, session: Session, user_id: int) -> None:
+        """Challenges that others send do not count, so nobody can use up another's room."""
+        sent = [duel for duel in await self._open_with(session, user_id) if duel.challenger_id == user_id]
+        going = [record for record in await history.unfinished(session, user_id) if record.duel_id]
+        if len(sent) + sum(1 for r in going if r.expires_at and r.expires_at > self.clock()) >= MAX_OPEN:
+            raise Refusal(DuelReason.TOO_MANY_DUELS, limit=MAX_OPEN)
+
+    async def _may_ping(self, session: Session, challenger_id: int, opponent_id: int) -> bool:
+        """One ping a day, until a challenge is accepted. After a decline there is no challenge at all."""
+        earlier = await duel_pings.in_force(session, opponent_id, self.clock())
+        if until := [ping.expires_at for ping in earlier if ping.declined and ping.challenger_id == challenger_id]:
+            raise Refusal(DuelReason.DECLINED, when=max(until))
+        return not any(ping.challenger_id in (challenger_id, None) for ping in earlier)
+
+    async def challenge(
+        self, actor: Actor, opponent: tuple[int, str] | None, language: str, *, after: int | None = None
+    ) -> tuple[Match, Announce]:
+        """A challenge to an ID and name, or to anyone. Two players have one open in a place.
+
+        `after` is the duel that this is a rematch of. A rematch that is being played already is not made again.
+        """
+        opponent_id, opponent_name = opponent or (None, None)
+        if opponent_id == actor.user_id:
+            raise Refusal(DuelReason.DUEL_SELF)
+        async with self.database.transaction(actor.user_id, opponent_id or actor.user_id) as session:
+            now = self.clock()
+            for duel in await duels.undecided(session, actor.user_id) if opponent else []:
+                same = duel.place_id == actor.place_id and duel.rival_of(actor.user_id)[0] == opponent_id
+                if same and duel.expires_at > now and (duel.stage is DuelStage.OPEN or after not in (None, duel.id)):
+                    return await stored_match(session, duel.id), Announce.NOTHING
+            pings = opponent_id is not None and await self._may_ping(session, actor.user_id, opponent_id)
+            await self._check_room(session, actor.user_id)
+            duel = Duel(
+                id=lifecycle.fresh_id(),
+                server_id=actor.server_id,
+                channel_id=actor.channel_id,
+                language=language,
+                challenger_id=actor.user_id,
+                challenger_name=actor.name,
+                opponent_id=opponent_id,
+                opponent_name=opponent_name,
+                expires_at=now + DUEL_TIME,
+            )
+            await lifecycle.sign_in(session, actor)
+            await duels.add(session, duel)
+            timers.wake(session, LAPSE.of(duel.id))
+            await outbox.expect(session, DUEL_MESSAGE.of(duel.id), actor.channel_id, guest=actor.guest)
+            if opponent_id:
+                await duel_pings.add(session, duel.id, actor.user_id, opponent_id, now + QUIET_TIME)
+                timers.wake(session, OLD_PINGS.of())
+        return Match(duel), Announce.WITH_PING if pings else Announce.WITHOUT_PING
+
+    async def take_back(self, duel_id: int) -> None:
+        """Undo a challenge whose message did not arrive."""
+        async with self.database.transaction(duel_id) as session:
+            if (duel := await duels.get(session, duel_id)) and duel.stage is DuelStage.OPEN:
+                await _close(session, duel, DuelStage.WITHDRAWN)
+                await duel_pings.remove(session, duel_id)
+
+    async def rival(self, actor: Actor, duel_id: int) -> tuple[int, str]:
+        """Whom a rematch challenges."""
+        duel = await _existing(self.database.reads, duel_id)
+        if actor.user_id not in (duel.challenger_id, duel.opponent_id):
+            raise Refusal(DuelReason.NOT_YOUR_DUEL)
+        rival_id, name = duel.rival_of(actor.user_id)
+        if rival_id is None:
+            raise Refusal(DuelReason.RIVAL_GONE)
+        _check_place(actor, duel)
+        return rival_id, name or ""
+
+    async def accept(self, actor: Actor, duel_id: int) -> Match:
+        """Start the duel. Whoever comes second finds it started, and nothing changes."""
+        challenger_id = (await self.match(duel_id)).duel.challenger_id
+        async with self.database.transaction(duel_id, actor.user_id, challenger_id or duel_id) as session:
+            duel, now = await _existing(session, duel_id), self.clock()
+            if duel.stage is DuelStage.OPEN and duel.challenger_id:
+                if actor.user_id == duel.challenger_id:
+                    raise Refusal(DuelReason.DUEL_SELF)
+                if duel.opponent_id not in (None, actor.user_id):
+                    raise Refusal(DuelReason.NOT_YOUR_DUEL)
+                _check_place(actor, duel)
+                await self._check_room(session, actor.user_id)
+                await lifecycle.sign_in(session, actor)
+                code, deadline = codes.fresh_code(), now + DUEL_TIME
+                for user_id in (duel.challenger_id, actor.user_id):
+                    record = lifecycle.new_game(
+                        Actor(user_id, "", duel.channel_id, duel.server_id), Kind.DUEL, code, now
+                    )
+                    await games.add(session, replace(record, duel_id=duel_id, expires_at=deadline))
+                await duels.accept(session, duel_id, actor.user_id, actor.name, deadline)
+                await duel_pings.remove(session, duel_id)
+                await duel_pings.clear(session, duel.challenger_id, actor.user_id)
+                await notify(session, duel_id, duel.challenger_id)
+                await outbox.outdate(session, DUEL_MESSAGE.of(duel_id))
+        return await self.match(duel_id)
+
+    async def call_off(self, actor: Actor, duel_id: int) -> Match:
+        """The challenger withdraws an open challenge, or the named opponent declines it."""
+        await self.match(duel_id)
+        async with self.database.transaction(duel_id) as session:
+            duel = await _existing(session, duel_id)
+            if actor.user_id not in (duel.challenger_id, duel.opponent_id):
+                raise Refusal(DuelReason.NOT_YOUR_DUEL)
+            if actor.user_id == duel.challenger_id:
+                await _close(session, duel, DuelStage.WITHDRAWN)
+            elif duel.stage is DuelStage.OPEN:
+                await _close(session, duel, DuelStage.DECLINED)
+                await duel_pings.decline(session, duel_id, self.clock() + QUIET_TIME)
+        return await self.match(duel_id)
+
+    async def news_for(self, duel_id: int, user_id: int) -> Match | None:
+        """The duel to tell a player of, unless they have opened their game meanwhile or let it expire."""
+        try:
+            match = await self.match(duel_id)
+        except Refusal:
+            return None
+        own = match.game_of(user_id)
+        if own is None or own.result is Result.EXPIRED:
+            return None
+        return match if match.over or not (own.revision or match.duel.opened_by(user_id)) else None
+
+    async def board(self, actor: Actor, match: Match) -> Turn:
+        record = match.game_of(actor.user_id)
+        if record is None:
+            raise Refusal(DuelReason.NOT_YOUR_DUEL)
+        return await lifecycle.reopen(self.database, actor, record)
+
+
+def _check_place(actor: Actor, duel: Duel) -> None:
+    """A duel counts in its server, and only a tap there shows that the player belongs to it."""
+    if actor.place_id != duel.place_id:
+        raise Refusal(DuelReason.ELSEWHERE, channel=duel.channel_id)
+
+
+async def _close(session: Session, duel: Duel, stage: DuelStage) -> None:
+    if duel.stage is DuelStage.OPEN:
+        await duels.close(session, duel.id, stage)
+        await outbox.outdate(session, DUEL_MESSAGE.of(duel.id))
+
+
+async def _existing(session: Session, duel_id: int) -> Duel:
+    duel = await duels.get(session, duel_id)
+    if duel is None:
+        raise Refusal(DuelReason.DUEL_GONE)
+    return duel

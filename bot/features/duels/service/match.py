@@ -1,0 +1,82 @@
+"""A duel with its two games."""
+
+from dataclasses import dataclass
+from enum import auto
+
+from bot.core.refusals import BaseReason, Refusal
+from data import duels, games, outbox
+from data.backends.session import Session
+from data.duels import DUEL_MESSAGE, DUEL_NOTICE, Duel, DuelStage
+from data.games import GameRecord, Result
+from data.rankings import entries
+
+
+class DuelReason(BaseReason):
+    DECLINED = auto()
+    RIVAL_GONE = auto()
+    ELSEWHERE = auto()
+    DUEL_SELF = auto()
+    DUEL_BOT = auto()
+    DUEL_ALONE = auto()
+    DUEL_GONE = auto()
+    NOT_YOUR_DUEL = auto()
+    TOO_MANY_DUELS = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A duel with its games. A player has no game if they have deleted their data, or never opened it in time."""
+
+    duel: Duel
+    challenger: GameRecord | None = None
+    opponent: GameRecord | None = None
+
+    @property
+    def over(self) -> bool:
+        played = filter(None, (self.challenger, self.opponent))
+        return self.duel.stage is DuelStage.ACCEPTED and all(record.result for record in played)
+
+    @property
+    def winner_id(self) -> int | None:
+        """The higher score wins, and a win beats a loss."""
+        if not (self.over and self.challenger and self.opponent) or self.challenger.score == self.opponent.score:
+            return None
+        return max(self.challenger, self.opponent, key=lambda r: -1 if r.score is None else r.score).user_id
+
+    def game_of(self, user_id: int) -> GameRecord | None:
+        return next((r for r in (self.challenger, self.opponent) if r and r.user_id == user_id), None)
+
+
+async def stored_match(session: Session, duel_id: int) -> Match:
+    duel = await duels.get(session, duel_id)
+    if duel is None:
+        raise Refusal(DuelReason.DUEL_GONE)
+    played = {record.user_id: record for record in await games.of_duel(session, duel_id)}
+    return Match(duel, played.get(duel.challenger_id or 0), played.get(duel.opponent_id or 0))
+
+
+def duel_id_of(record: GameRecord) -> int:
+    assert record.duel_id is not None, "Only a duel's game has a duel."
+    return record.duel_id
+
+
+async def notify(session: Session, duel_id: int, user_id: int) -> None:
+    """Ping a player in the duel's channel, or write to them where the bot cannot post there."""
+    duel, message = await duels.get(session, duel_id), await outbox.get(session, DUEL_MESSAGE.of(duel_id))
+    channel_id = duel.channel_id if duel and not (message and message.guest) else None
+    await outbox.notify(session, DUEL_NOTICE.of(duel_id, user_id), user_id, channel_id)
+
+
+async def settle(session: Session, duel_id: int, last_id: int) -> None:
+    """Bring a duel up to date after the game of the player `last_id` has ended or gone.
+
+    A duel's games count only once both have ended, or a ranking would give the first score away.
+    """
+    await outbox.outdate(session, DUEL_MESSAGE.of(duel_id))
+    played = await games.of_duel(session, duel_id)
+    if all(record.result for record in played):
+        for record in sorted(played, key=lambda record: record.user_id):
+            if record.server_id:
+                await entries.enter(session, record.id, record.server_id)
+            if record.user_id != last_id and record.result is not Result.EXPIRED:
+                await notify(session, duel_id, record.user_id)

@@ -1,0 +1,1 @@
+"""Learning the game: `/help`, `/tutorial` and `/puzzle`."""

@@ -1,0 +1,55 @@
+"""`/puzzle`."""
+
+from dataclasses import replace
+
+from bot.chat.context import Context, Reply
+from bot.chat.routing import on_click, slash
+from bot.features.learning.screens.actions import Action
+from bot.features.learning.screens.puzzle import puzzle_screen
+from bot.features.learning.service import Attempt, Puzzles
+from bot.locales import translatable
+from engine import Cell
+
+
+async def _shown(ctx: Context, attempt: Attempt, *, apart: bool = False) -> Reply:
+    puzzles = ctx.services[Puzzles]
+    screen = puzzle_screen(ctx.viewer, await puzzles.explained(attempt, ctx.acknowledge))
+    return Reply([replace(screen, apart=apart)], afterwards=lambda: puzzles.prepare(attempt.record.progress.level))
+
+
+@slash("puzzle", translatable("Find the one way to win with the next few cards"))
+@on_click(Action.PUZZLE)
+async def puzzle(ctx: Context) -> Reply:
+    return await _shown(ctx, await ctx.services[Puzzles].open(ctx.actor, ctx.think), apart=True)
+
+
+@on_click(Action.PUZZLE_NEXT)
+async def next_puzzle(ctx: Context, puzzle_id: int, revision: int) -> Reply:
+    puzzles = ctx.services[Puzzles]
+    attempt = await puzzles.clicked(ctx.actor, puzzle_id, revision)
+    return await _shown(ctx, await puzzles.next(ctx.actor, attempt, ctx.acknowledge))
+
+
+@on_click(Action.PUZZLE_PLACE)
+async def place(ctx: Context, puzzle_id: int, revision: int, cell: Cell) -> Reply:
+    puzzles = ctx.services[Puzzles]
+    attempt = await puzzles.clicked(ctx.actor, puzzle_id, revision)
+    return await _shown(ctx, await puzzles.place(attempt, cell, preview=ctx.actor.preferences.preview))
+
+
+@on_click(Action.PUZZLE_PLACE_PREVIEWED)
+async def place_previewed(ctx: Context, puzzle_id: int, revision: int, cell: Cell) -> Reply:
+    puzzles = ctx.services[Puzzles]
+    return await _shown(ctx, await puzzles.place(await puzzles.clicked(ctx.actor, puzzle_id, revision), cell))
+
+
+@on_click(Action.PUZZLE_RETRY)
+async def retry(ctx: Context, puzzle_id: int, revision: int) -> Reply:
+    puzzles = ctx.services[Puzzles]
+    return await _shown(ctx, await puzzles.retry(await puzzles.clicked(ctx.actor, puzzle_id, revision)))
+
+
+@on_click(Action.PUZZLE_ANSWER)
+async def show_answer(ctx: Context, puzzle_id: int, revision: int) -> Reply:
+    puzzles = ctx.services[Puzzles]
+    return await _shown(ctx, await puzzles.show_answer(await puzzles.clicked(ctx.actor, puzzle_id, revision)))

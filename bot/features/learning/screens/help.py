@@ -1,0 +1,59 @@
+"""The rules on one screen."""
+
+from collections.abc import Iterable
+
+from bot.chat.screens import describe
+from bot.chat.screens.actions import Link
+from bot.chat.screens.parts import Screen, Style, button, lines, row, small
+from bot.chat.screens.viewer import Viewer
+from engine import Cell
+from engine.diagrams import position
+from render.board import example_png
+
+EXAMPLE = position(
+    """
+    9S  10C   .   .
+     .  #AS  6C  4H
+     .    .  3S  2H
+    """,
+    hand="6D",
+    corner="B3",
+)
+_MOVE = Cell.parse("C5")
+# Names alone, since Discord describes each command as it is typed. The rest of the screen covers these.
+_NOT_LISTED = {"help", "place", "play", "resign", "server", "tutorial"}
+
+
+def help_screen(viewer: Viewer, commands: Iterable[str]) -> Screen:
+    t = viewer.t
+    rules = lines(
+        t("**Fill a 4×4 grid with face-up piles.** Each card left over is a point."),
+        t("**Place** a card beside a pile or on one, up to four high. Tap, or `/place E4`."),
+        t(
+            "**Flip:** if it is the highest, lowest or only face-up card in its row, with no tie, the other piles "
+            "there turn over. So too for its column."
+        ),
+        t("**Lose** with five piles down, stuck with no safe move, or out of cards."),
+        small(t("Aces are low. Suits never matter.")),
+    )
+    described = lines(t("An example board, not a game of yours:"), *describe.rows(t, EXAMPLE.board))
+    admin = viewer.actor.server_id and viewer.actor.manages_server
+    more = lines(
+        small(" ".join(f"/{name}" for name in sorted(set(commands) - _NOT_LISTED))),
+        small(t("Admins set me up with `/server`.")) if admin else None,
+        small(t("A game by Wil Su, from *Isaludo*.")),
+    )
+    return Screen(
+        [
+            rules,
+            viewer.picture("example.png", lambda: example_png(EXAMPLE, _MOVE, theme=viewer.theme), described),
+            small(describe.effect(t, EXAMPLE.preview(_MOVE), made=False)),
+            row(
+                button(t("Tutorial"), Link.TUTORIAL.id(), Style.PRIMARY),
+                button(t("Strategy"), Link.STRATEGY.id()),
+                button(t("Play"), Link.PLAY.id()),
+            ),
+            more,
+        ],
+        apart=True,
+    )

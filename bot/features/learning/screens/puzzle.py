@@ -1,0 +1,142 @@
+"""A puzzle: going, solved, or missed with the reason why."""
+
+from bot.chat.screens import describe
+from bot.chat.screens.actions import Link
+from bot.chat.screens.parts import Part, Screen, Style, button, lines, row, small
+from bot.chat.screens.viewer import Viewer
+from bot.features.learning.screens.actions import Action
+from bot.features.learning.service import RUN_FOR_A_LEVEL, Attempt
+from bot.locales import Words
+from coach.puzzles import SIZES, gaps, set_up
+from data.puzzles import Progress
+from engine import Cell, Game
+from render.puzzles import puzzle_end_png, puzzle_png
+
+
+def puzzle_level(t: Words, progress: Progress | None) -> str | None:
+    """A line for `/stats`."""
+    if progress is None:
+        return None
+    level = t("🧩 Puzzles: level **{level}** of {top}", level=progress.level, top=SIZES[-1])
+    best = t("best {level}", level=progress.best_level) if progress.best_level > progress.level else None
+    return " · ".join(filter(None, [level, best, t("{count} solved", count=t.number(progress.solved))]))
+
+
+def _heading(t: Words, attempt: Attempt) -> str:
+    stale = t("That tap was on an older message, so it changed nothing. This is your latest puzzle.")
+    title = t("Puzzle · level {level}", level=len(attempt.record.cards))
+    return lines(f"### 🧩 {title}", small(stale) if attempt.outdated else None)
+
+
+def _task(viewer: Viewer, attempt: Attempt) -> str:
+    record = attempt.record
+    cards = record.cards[len(record.moves) :]
+    names = ", ".join(card.rank_name if viewer.text_only else describe.card_name(card) for card in cards)
+    bold = f"**{names}**"
+    return viewer.t.plural(
+        "Win with {n} card: {cards}", "Win with {n} cards, in this order: {cards}", len(cards), cards=bold
+    )
+
+
+def _going(viewer: Viewer, attempt: Attempt) -> list[Part]:
+    t, record, game, preview = viewer.t, attempt.record, attempt.game, attempt.preview
+    answer = record.solution[0] if record.guided and record.solution else None
+    if preview:
+        remark = describe.effect(t, game.preview(preview), made=False) + " " + t("**Tap it again to place it.**")
+    elif answer:
+        tap = t("💡 **Tap {cell}, the green button.**", cell=answer)
+        remark = tap + " " + describe.effect(t, game.preview(answer), made=False)
+    elif game.last:
+        remark = t("✅ **Right so far.**") + " " + describe.effect(t, game.last)
+    else:
+        remark = small(t("End with 16 piles, all face up. Exactly one first move works."))
+
+    def custom_id(cell: Cell) -> str:
+        # The answer's cell is previewed already.
+        sure = cell == (preview or answer)
+        action = Action.PUZZLE_PLACE_PREVIEWED if sure else Action.PUZZLE_PLACE
+        return action.id(record.id, record.revision, cell)
+
+    def draw() -> bytes:
+        return puzzle_png(game, len(record.cards), theme=viewer.theme, hint=answer, preview=preview or answer)
+
+    now = record.id, record.revision
+    return [
+        viewer.picture("puzzle.png", draw, lines(*describe.rows(t, game.board, True), *describe.choices(t, game))),
+        lines(_task(viewer, attempt), remark),
+        *viewer.grid(game, custom_id, preview or answer),
+        row(
+            None if record.guided else button(t("Show the answer"), Action.PUZZLE_ANSWER.id(*now)),
+            button(t("Next puzzle"), Action.PUZZLE_NEXT.id(*now)) if record.missed else None,
+            None if record.missed else button(t("Rules"), Link.HELP.id()),
+        ),
+    ]
+
+
+def why_it_fails(t: Words, attempt: Attempt) -> tuple[str, Game]:
+    """What follows a miss, and the position that shows it."""
+    record, game = attempt.record, attempt.game
+    cards, board = record.cards[len(record.moves) :], game.board
+    if board.overturned:
+        return t("That makes {down} piles down, which loses.", down=len(board.down)), game
+    if gaps(board) > len(cards):
+        return t.plural(
+            "That leaves {n} empty cell, and no card to fill it.",
+            "That leaves {n} empty cells, and too few cards to fill them.",
+            gaps(board),
+        ), game
+    if attempt.unexplained:
+        return t("No line wins from there. The coach is too busy just now to show the closest."), game
+    if attempt.nearest is None:
+        return t("From there, every way to fill the grid turns more than four piles down."), game
+    end = set_up(record.board, record.cards, (*record.moves, *attempt.nearest))
+    down = t.join(end.board.down)
+    if not cards:
+        return t("That leaves {cells} face down.", cells=down), end
+    moves = t.join(
+        t("{card} on {cell}", card=describe.card_name(card), cell=cell)
+        for card, cell in zip(cards, attempt.nearest, strict=True)
+    )
+    nearest = t(
+        "The closest you can get from there is {moves}. That ends as shown, with {cells} face down.",
+        moves=moves,
+        cells=down,
+    )
+    return nearest, end
+
+
+def _standing(t: Words, attempt: Attempt) -> str:
+    record, progress = attempt.record, attempt.record.progress
+    if attempt.level_change > 0:
+        return t("⬆️ **You are now at level {level}.**", level=progress.level)
+    if attempt.level_change < 0:
+        return small(t("Your next puzzle is at level {level}.", level=progress.level))
+    if record.missed:
+        return small(t("Only the first try counts for your level."))
+    if progress.run == RUN_FOR_A_LEVEL - 1 and progress.level + 1 in SIZES:
+        return small(t("Solve the next one too for level {level}.", level=progress.level + 1))
+    return small(t("{count} solved", count=t.number(progress.solved)))
+
+
+def _over(viewer: Viewer, attempt: Attempt) -> list[Part]:
+    t, record, game = viewer.t, attempt.record, attempt.game
+    now = record.id, record.revision
+    did = game.last and describe.effect(t, game.last)
+    if game.board.complete:
+        remark = lines(t("🎉 **Solved!**"), did)
+        buttons = row(button(t("Next puzzle"), Action.PUZZLE_NEXT.id(*now), Style.PRIMARY))
+    else:
+        why, game = why_it_fails(t, attempt)
+        remark = lines(t("**{cell} doesn’t win.**", cell=record.moves[-1]), did, why)
+        buttons = row(
+            button(t("Try again"), Action.PUZZLE_RETRY.id(*now), Style.PRIMARY),
+            button(t("Show the answer"), Action.PUZZLE_ANSWER.id(*now)),
+            button(t("Next puzzle"), Action.PUZZLE_NEXT.id(*now)),
+        )
+    described = lines(*describe.rows(t, game.board, True))
+    picture = viewer.picture("puzzle.png", lambda: puzzle_end_png(game, theme=viewer.theme), described)
+    return [picture, lines(remark, _standing(t, attempt)), buttons]
+
+
+def puzzle_screen(viewer: Viewer, attempt: Attempt) -> Screen:
+    return Screen([_heading(viewer.t, attempt), *(_going if attempt.record.going else _over)(viewer, attempt)])

@@ -1,0 +1,163 @@
+"""Puzzles: win within a few shown cards. Their size follows the player's results."""
+
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import auto
+
+from bot.core.actor import Actor
+from bot.core.lifecycle import fresh_id
+from bot.core.refusals import BaseReason, Refusal
+from bot.core.services import Service, Services
+from bot.core.workers import Wait
+from bot.features.play.service.playing import placed
+from coach.puzzles import SIZES, Cells, Puzzle, make_puzzle, nearest_miss, set_up
+from data import puzzles, tutorials
+from data.puzzles import Progress, PuzzleRecord
+from engine import Cell, Game
+
+RUN_FOR_A_LEVEL = 2
+"""This many solved in a row go up a level, and this many missed go down."""
+
+
+class PuzzleReason(BaseReason):
+    PUZZLE_GONE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """A puzzle as it is to be shown."""
+
+    record: PuzzleRecord
+    outdated: bool = False
+    """Whether the tap was on an older message. Such an attempt takes no action."""
+    preview: Cell | None = None
+    level_change: int = 0
+    nearest: Cells | None = None
+    """After a miss: the line from there that fills the grid with the fewest piles down, if any fills it."""
+    unexplained: bool = False
+    """Whether that line could not be looked for."""
+
+    @property
+    def game(self) -> Game:
+        return set_up(self.record.board, self.record.cards, self.record.moves)
+
+
+def counted(progress: Progress, *, solved: bool) -> Progress:
+    """The progress after the first try at a puzzle."""
+    step = 1 if solved else -1
+    run, level = progress.run + step if progress.run * step > 0 else step, progress.level
+    if abs(run) >= RUN_FOR_A_LEVEL and level + step in SIZES:
+        run, level = 0, level + step
+    return Progress(level, max(level, progress.best_level), run, progress.solved + solved)
+
+
+class Puzzles(Service):
+    """First find the attempt, with `clicked`; then act on it; then have it `explained`."""
+
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._spares: dict[int, Puzzle | None] = {}
+        """By size: a puzzle that nobody has seen, or None while it is being made."""
+
+    async def finish_tutorial(self, actor: Actor) -> None:
+        await tutorials.finish(self.database.writes, actor.user_id)
+
+    async def open(self, actor: Actor, wait: Wait | None = None) -> Attempt:
+        """The puzzle that is going, or a new one."""
+        last = await puzzles.get(self.database.reads, actor.user_id)
+        return Attempt(last) if last and last.going else await self._new(actor, last, wait)
+
+    async def next(self, actor: Actor, attempt: Attempt, wait: Wait | None = None) -> Attempt:
+        """A puzzle can be passed over only once it has counted."""
+        record = attempt.record
+        if attempt.outdated or (record.going and not record.missed):
+            return attempt
+        return await self._new(actor, record, wait)
+
+    async def _new(self, actor: Actor, last: PuzzleRecord | None, wait: Wait | None) -> Attempt:
+        level = (last.progress if last else Progress()).level
+        made = self._spares.pop(level, None) or await self._make(level, wait)
+        async with self.database.transaction(actor.user_id) as session:
+            # A second tap may have stored its puzzle during the search, or the player may have deleted their data.
+            stored = await puzzles.get(session, actor.user_id)
+            if last and not stored:
+                raise Refusal(PuzzleReason.PUZZLE_GONE)
+            if stored is None or (last and stored.id == last.id):
+                progress = stored.progress if stored else Progress()
+                stored = PuzzleRecord(user_id=actor.user_id, progress=progress, id=fresh_id(), **made._asdict())
+                await puzzles.put(session, stored)
+        return Attempt(stored)
+
+    async def _make(self, size: int, wait: Wait | None = None) -> Puzzle:
+        return await self.workers.run(make_puzzle, size, secrets.randbits(128), wait=wait, quick=True)
+
+    async def prepare(self, size: int) -> None:
+        """Make the next puzzle while its player is still thinking. On a busy host the search gets little CPU."""
+        if size in self._spares:
+            return
+        self._spares[size] = None
+        # Without a spare, the next puzzle is made when it is asked for.
+        with suppress(Refusal):
+            self._spares[size] = await self._make(size)
+
+    async def clicked(self, actor: Actor, puzzle_id: int, revision: int) -> Attempt:
+        record = await self._stored(actor.user_id)
+        return Attempt(record, outdated=(record.id, record.revision) != (puzzle_id, revision))
+
+    async def _stored(self, user_id: int) -> PuzzleRecord:
+        record = await puzzles.get(self.database.reads, user_id)
+        if record is None:
+            raise Refusal(PuzzleReason.PUZZLE_GONE)
+        return record
+
+    async def place(self, attempt: Attempt, cell: Cell, *, preview: bool = False) -> Attempt:
+        """Every winning line is stored, so judging a move takes no search."""
+        record = attempt.record
+        if attempt.outdated or not record.going:
+            return attempt
+        placed(attempt.game, cell)
+        if preview:
+            return replace(attempt, preview=cell)
+        record = replace(record, moves=(*record.moves, cell))
+        return await self._store(attempt, record if record.going else _ended(record, solved=record.solution == ()))
+
+    async def retry(self, attempt: Attempt) -> Attempt:
+        """Take the miss back. The moves before it were right, so they stay."""
+        if attempt.outdated or attempt.record.solution is not None:
+            return attempt
+        return await self._store(attempt, _before_the_miss(attempt.record))
+
+    async def show_answer(self, attempt: Attempt) -> Attempt:
+        """Mark each right cell from here on. That counts as a miss."""
+        if attempt.outdated or attempt.record.solution == ():
+            return attempt
+        return await self._store(attempt, replace(_ended(_before_the_miss(attempt.record), solved=False), guided=True))
+
+    async def _store(self, before: Attempt, record: PuzzleRecord) -> Attempt:
+        record = replace(record, revision=record.revision + 1)
+        if not await puzzles.save(self.database.writes, record):
+            return Attempt(await self._stored(record.user_id), outdated=True)
+        return Attempt(record, level_change=record.progress.level - before.record.progress.level)
+
+    async def explained(self, attempt: Attempt, wait: Wait | None = None) -> Attempt:
+        """With what follows a miss. That is saved by now, so with no worker to be had it is shown unexplained."""
+        record = attempt.record
+        if record.solution is not None or (board := attempt.game.board).overturned:
+            return attempt
+        cards = record.cards[len(record.moves) :]
+        try:
+            return replace(attempt, nearest=await self.workers.run(nearest_miss, board, cards, wait=wait, quick=True))
+        except Refusal:
+            return replace(attempt, unexplained=True)
+
+
+def _ended(record: PuzzleRecord, *, solved: bool) -> PuzzleRecord:
+    """Only the first try counts."""
+    if record.missed:
+        return record
+    return replace(record, progress=counted(record.progress, solved=solved), missed=not solved)
+
+
+def _before_the_miss(record: PuzzleRecord) -> PuzzleRecord:
+    return record if record.solution is not None else replace(record, moves=record.moves[:-1])

@@ -1,0 +1,1 @@
+"""Playing a game: the board, its last screen, hints, undo and `/history`."""

@@ -1,0 +1,48 @@
+"""This feature's buttons, and its refusals in words."""
+
+from bot.chat.screens.actions import Actions
+from bot.chat.screens.refusals import explain
+from bot.features.play.service.refusals import PlayReason
+from bot.locales import translatable
+
+
+class Action(Actions):
+    PLACE = "place"
+    PLACE_AND_LOSE = "lose"
+    RESIGN = "resign"
+    RESIGN_SURE = "resign!"
+    AGAIN = "again"
+    DEAL = "deal"
+    REPLACE = "replace"
+    PLACE_PREVIEWED = "place!"
+    HINT = "hint"
+    HINT_AND_FORFEIT = "hint!"
+    UNDO = "undo"
+    UNDO_AND_FORFEIT = "undo!"
+    HISTORY = "history"
+    REOPEN = "open"
+
+
+explain(
+    {
+        PlayReason.NO_GAME: translatable("You have no game going here. Start one with `/play`."),
+        PlayReason.NOT_YOURS: translatable("That is someone else’s game. Start your own with `/play`."),
+        PlayReason.BUTTONS_ONLY: translatable(
+            "The last board that I showed you takes only its buttons, so nothing changed. Tap a cell there, or go "
+            "back to your game with `/play`, `/daily` or `/history`."
+        ),
+        PlayReason.UNREADABLE_CELL: translatable(
+            "I can’t read {typed} as a cell. Type a column A–G and a row 1–7, such as `E4`."
+        ),
+        PlayReason.TOUCHES_NO_PILE: translatable("{cell} touches no pile. A new pile must share an edge with another."),
+        PlayReason.OUTSIDE_GRID: translatable(
+            "{cell} is too far out: all piles must fit in four rows and four columns."
+        ),
+        PlayReason.PILE_FULL: translatable("The pile on {cell} is full: it has four cards."),
+        PlayReason.BAD_CODE: translatable("A deal code is any text of 1 to {limit} characters."),
+        PlayReason.NO_HELP: translatable(
+            "Dailies, duels and races have no hints or undo. You can review the game once it is over."
+        ),
+    },
+    offers_a_game=[PlayReason.NO_GAME, PlayReason.NOT_YOURS],
+)

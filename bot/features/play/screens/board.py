@@ -1,0 +1,140 @@
+"""A game that is going: the picture, and the window's cells as buttons laid out like it."""
+
+from bot.chat.screens import describe
+from bot.chat.screens.actions import Link
+from bot.chat.screens.parts import Component, Revision, Screen, Style, button, lines, row, small
+from bot.chat.screens.plain import plain, timestamp
+from bot.chat.screens.viewer import Viewer
+from bot.core.mode import mode_of
+from bot.core.turn import Notice, Question, Turn
+from bot.features.play.screens.actions import Action
+from bot.features.play.screens.mode import game_name, screens_of
+from bot.features.play.screens.reasons import why
+from bot.locales import Words
+from data.games import GameRecord
+from engine import Cell
+
+
+def title(viewer: Viewer, record: GameRecord) -> str:
+    """Whose game it is, and which."""
+    t = viewer.t
+    what = game_name(t, record)
+    if record.expires_at and record.result is None:
+        what += " · " + t("closes {when}", when=timestamp(record.expires_at))
+    return f"**{plain(viewer.actor.name)}** · {what}"
+
+
+def notice(t: Words, turn: Turn) -> str | None:
+    match turn.notice:
+        case Notice.OUTDATED:
+            return small(t("That tap was on an older board, so it changed nothing. This is the true one."))
+        case Notice.UNSEEN:
+            return small(t("You may not have seen this board yet, so nothing changed."))
+    return None
+
+
+def _forfeit_question(t: Words, turn: Turn) -> tuple[str, Component]:
+    record, practice = turn.record, turn.other_game
+    arguments = record.id, record.revision, practice.id if practice else 0
+    if turn.question is Question.FORFEIT_FOR_HINT:
+        asking, confirm = t("**Take a hint?**"), Action.HINT_AND_FORFEIT.id(*arguments)
+    else:
+        asking, confirm = t("**Take the move back?**"), Action.UNDO_AND_FORFEIT.id(*arguments)
+    asking += " " + t("This game then counts as a loss, and you play on as practice.")
+    if practice:
+        asking += " " + t("That ends your other game: {game}.", game=game_name(t, practice))
+    return asking, button(t("Go on unranked"), confirm, Style.DANGER)
+
+
+def _question(t: Words, turn: Turn) -> tuple[str, Component]:
+    record = turn.record
+    if turn.question is Question.LOSE and turn.cell:
+        down = len(turn.game.board.after(turn.game.preview(turn.cell)).down)
+        return (
+            t("⚠️ **{cell} loses the game:** {down} piles would be face down.", cell=turn.cell, down=down),
+            button(t("Place and lose"), Action.PLACE_AND_LOSE.id(record.id, record.revision, turn.cell), Style.DANGER),
+        )
+    if turn.question is Question.REPLACE:
+        asking = t("**Replace this practice game?** You can have one going at a time.")
+        if turn.other_game:
+            asking += " " + t("The new one: {game}.", game=game_name(t, turn.other_game))
+        return asking, button(t("Replace"), Action.REPLACE.id(turn.replacement_id), Style.DANGER)
+    if turn.question is not Question.RESIGN:
+        return _forfeit_question(t, turn)
+    resign = Action.RESIGN_SURE.id(record.id, record.revision)
+    mode = screens_of(record)
+    return mode.resign_question(t), button(mode.resign_label(t), resign, Style.DANGER)
+
+
+def _welcome(viewer: Viewer) -> str:
+    """Only a player's very first board has this."""
+    t = viewer.t
+    said = [t("New here? The tutorial takes two minutes, and this game will wait.")]
+    if not viewer.actor.preferences.preview:
+        said.append(t("To see what a move flips before you make it, turn on Tap to preview in `/settings`."))
+    return small(" ".join(said))
+
+
+def _remark(viewer: Viewer, turn: Turn) -> str | None:
+    t, waiting = viewer.t, turn.other_game
+    if turn.cell:
+        would = describe.effect(t, turn.game.preview(turn.cell), made=False)
+        if turn.expected_score is None:
+            return would + " " + t("**Tap {cell} again to place it.**", cell=turn.cell)
+        expect = t("Played well, expect a score of about **{score}**.", score=round(turn.expected_score))
+        return lines(f"💡 {would}", why(t, turn.game, turn.reasons), small(expect))
+    if waiting and waiting.expires_at:
+        return t("Daily #{day} is unfinished, and closes {when}.", day=waiting.day, when=timestamp(waiting.expires_at))
+    if describe.best_possible(turn.game) < 0:
+        lost = t("Too few cards are left to fill the grid.")
+        return small(" ".join(filter(None, [lost, screens_of(turn.record).reason_to_play_on(t)])))
+    return _welcome(viewer) if turn.first_ever else None
+
+
+def _tools(t: Words, turn: Turn) -> list[Component | None]:
+    """A row holds three buttons, because a fourth wraps on a narrow phone. Undo takes the place of the rules."""
+    record, helped, waiting = turn.record, mode_of(turn.record).allows_help, turn.other_game
+    now = record.id, record.revision
+    if helped and record.moves:
+        middle = button(t("Undo"), Action.UNDO.id(*now))
+    elif turn.first_ever:
+        middle = button(t("Tutorial"), Link.TUTORIAL.id(), Style.GOOD)
+    else:
+        middle = button(t("Rules"), Link.HELP.id())
+    hint = button(t("Hint"), Action.HINT.id(*now)) if helped else None
+    tools = row(hint, middle, button(screens_of(record).resign_label(t), Action.RESIGN.id(*now)))
+    if waiting is None:
+        return [tools]
+    label = t("Finish #{day}", day=waiting.day) if waiting.day else t("Back to your free game")
+    return [tools, row(button(label, Link.SHOW.id(waiting.id), Style.GOOD if waiting.day else Style.PLAIN))]
+
+
+def board_screen(viewer: Viewer, turn: Turn) -> Screen:
+    t, record, game = viewer.t, turn.record, turn.game
+    hint = turn.cell if turn.expected_score is not None else None
+    remark: str | None
+    if turn.question:
+        remark, confirm = _question(t, turn)
+        tools = [row(button(t("Keep playing"), Link.SHOW.id(record.id), Style.GOOD), confirm)]
+    else:
+        uncounted = turn.uncounted and t("⚠️ This daily is not open in this server, so it does not count here.")
+        remark, tools = lines(uncounted or None, notice(t, turn), _remark(viewer, turn)), _tools(t, turn)
+
+    place = Action.PLACE.id(record.id, record.revision, "")
+
+    def custom_id(cell: Cell) -> str:
+        return Action.PLACE_PREVIEWED.id(record.id, record.revision, cell) if cell == turn.cell else f"{place}{cell}"
+
+    last_move = game.last and small(describe.effect(t, game.last))
+    # A chat is anchored at its foot, so all text stands above the grid, where it moves no button under a thumb.
+    return Screen(
+        [
+            lines(title(viewer, record), last_move, describe.status(t, game, spoken=viewer.text_only)),
+            viewer.board(game, hint=hint, preview=turn.cell),
+            remark,
+            *(viewer.grid(game, custom_id, turn.cell) if turn.question in (None, Question.LOSE) else []),
+            *tools,
+        ],
+        private=record.private or turn.in_private,
+        game=Revision(record.id, record.revision),
+    )

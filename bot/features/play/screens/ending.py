@@ -1,0 +1,95 @@
+"""A game's last screen."""
+
+from datetime import datetime
+from typing import Any
+
+from bot.chat.screens import describe
+from bot.chat.screens.actions import Link
+from bot.chat.screens.parts import Component, Revision, Screen, Style, button, lines, note, row, small
+from bot.chat.screens.plain import timestamp, verbatim
+from bot.chat.screens.viewer import Viewer
+from bot.core.mode import mode_of
+from bot.core.turn import Turn
+from bot.features.play.screens.board import notice, title
+from bot.features.play.screens.mode import screens_of
+from bot.features.play.service.endings import Ending
+from bot.locales import Words
+from data.games import Result
+
+
+def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
+    """How the game ended, and why."""
+    game, lost = turn.game, t("Lost · score 0")
+    match turn.record.result:
+        case Result.WON:
+            return t("🎉 Won · score {score}", score=game.score), t.plural(
+                "All 16 piles are face up, with {n} card to spare.",
+                "All 16 piles are face up, with {n} cards to spare.",
+                game.cards_left,
+            )
+        case Result.TOO_MANY_DOWN:
+            return lost, t("{down} piles are face down, and four is the limit.", down=len(game.board.down))
+        case Result.STOCK_EMPTY:
+            return lost, t("The stock ran out before all 16 piles were face up.")
+        case Result.STUCK if game.stuck_card:
+            card = describe.card_name(game.stuck_card)
+            return lost, t("Stuck: anywhere it could go, {card} would leave more than four piles down.", card=card)
+        case Result.EXPIRED:
+            return t("Expired · score 0"), t("Time ran out before the game was finished.")
+        case Result.FORFEITED:
+            return t("Forfeited · score 0"), t("It went on as practice, after a hint or an undo.")
+    if not mode_of(turn.record).ranked:
+        return t("Left unfinished"), t("Practice counts for nothing.")
+    return t("Resigned · score 0"), t("It counts as a loss.")
+
+
+def _honour(t: Words, ending: Ending[Any]) -> str | None:
+    """It names no earlier score, because a public board must not give away that of a duel which is still going."""
+    if ending.first_win:
+        return t("🏅 **First win:** a personal best!")
+    return t("🏅 **A new personal best!**") if ending.personal_best else None
+
+
+def _ways_on(viewer: Viewer, ending: Ending[Any]) -> list[Component | None]:
+    t, record = viewer.t, ending.turn.record
+    mode = screens_of(record)
+    onward = mode.onward(viewer, ending)
+    first = list(onward["components"]) if onward else []
+    # A replay is shown to its player first, with a button that says that it posts.
+    replay = button(t("Replay"), Link.REPLAY.id(record.id, False)) if record.moves else None
+    second = [button(t("Review"), Link.REVIEW.id(record.id, False)), replay]
+    if not ending.sealed:
+        # On a phone, this long label has room beside one other button.
+        (first if len(first) < 2 else second).append(button(t("Retry as practice"), Link.RETRY.id(record.id, 0, 0)))
+        second.append(button(t("Best line"), Link.BEST_LINE.id(record.id)) if ending.daily else None)
+    return [row(*first), row(*second, mode.aside(viewer, ending))]
+
+
+def ending_screen(viewer: Viewer, ending: Ending[Any]) -> Screen:
+    t, turn = viewer.t, ending.turn
+    record, game = turn.record, turn.game
+    how, why = _verdict(t, turn)
+    copy = ending.practice_copy
+    show_code = not ending.sealed and mode_of(record).ranked
+    return Screen(
+        [
+            lines(title(viewer, record), game.last and small(describe.effect(t, game.last))),
+            viewer.board(game, stopped=game.outcome is None),
+            lines(
+                f"### {how}",
+                why,
+                _honour(t, ending),
+                screens_of(record).comparison(viewer, ending),
+                small(t("Deal {code}", code=verbatim(record.code))) if show_code else None,
+                notice(t, turn),
+            ),
+            row(button(t("Go on as practice"), Link.SHOW.id(copy.id), Style.GOOD)) if copy else None,
+            *_ways_on(viewer, ending),
+        ],
+        private=record.private,
+        game=Revision(record.id, record.revision),
+    )
+
+
+def posted_already(t: Words, when: datetime) -> Screen:
+    return note(t("You already posted this here {when}, so I left it at one copy.", when=timestamp(when)))

@@ -1,0 +1,90 @@
+"""Hints and undo. Both are free in practice, and cost a free game its ranking."""
+
+from dataclasses import dataclass, replace
+
+from bot.core import lifecycle, searches
+from bot.core.actor import Actor
+from bot.core.mode import mode_of
+from bot.core.refusals import Refusal
+from bot.core.services import Service
+from bot.core.turn import Question, Turn
+from bot.core.workers import Wait
+from bot.features.play.service.playing import Playing
+from bot.features.play.service.refusals import PlayReason
+from data import games
+from data.games import GameRecord, Kind, Result
+from engine import Cell
+
+
+@dataclass(frozen=True, slots=True)
+class Consent:
+    """The player has agreed to forfeit a ranked game for help."""
+
+    practice_id: int | None
+    """The practice game that they also agreed to give up, to make room for the copy."""
+
+
+class Assistance(Service):
+    async def hint(self, actor: Actor, turn: Turn, wait: Wait, consent: Consent | None = None) -> Turn:
+        if held := await self._held(turn, Question.FORFEIT_FOR_HINT, consent):
+            return held
+        # The advice comes first, so that a busy coach costs nobody a ranking.
+        cell, expected, reasons = await self.workers.run(
+            searches.hint, turn.game, owner=actor.user_id, wait=wait, quick=True
+        )
+        record = turn.record
+        if mode_of(record).ranked:
+            turn = await self._forfeit(actor, record, record.moves, consent)
+        else:
+            turn = await self.services[Playing].clicked(actor, record.id, record.revision)
+        return turn if turn.notice else replace(turn, cell=cell, expected_score=expected, reasons=reasons)
+
+    async def undo(self, actor: Actor, turn: Turn, consent: Consent | None = None) -> Turn:
+        record = turn.record
+        if not record.moves:
+            return turn
+        if held := await self._held(turn, Question.FORFEIT_FOR_UNDO, consent):
+            return held
+        if mode_of(record).ranked:
+            return await self._forfeit(actor, record, record.moves[:-1], consent)
+        record = replace(record, moves=record.moves[:-1], revision=record.revision + 1)
+        return await self.services[Playing].store(actor, Turn(record, record.replay()))
+
+    async def _held(self, turn: Turn, question: Question, consent: Consent | None) -> Turn | None:
+        """The turn to show instead, if help cannot be given yet."""
+        record = turn.record
+        if not mode_of(record).allows_help:
+            raise Refusal(PlayReason.NO_HELP)
+        if turn.notice:
+            return turn
+        if not mode_of(record).ranked:
+            return None
+        practice = (await games.casual(self.database.reads, record.user_id, record.place_id)).get(Kind.PRACTICE)
+        if consent is None or (practice and practice.id != consent.practice_id):
+            return replace(turn, question=question, other_game=practice)
+        return None
+
+    async def _forfeit(
+        self, actor: Actor, record: GameRecord, moves: tuple[Cell, ...], consent: Consent | None
+    ) -> Turn:
+        """End a free game as a loss, and go on in a practice copy."""
+        now = self.clock()
+        try:
+            async with self.database.transaction(actor.user_id) as session:
+                practice = (await games.casual(session, actor.user_id, actor.place_id)).get(Kind.PRACTICE)
+                if practice and not (
+                    consent
+                    and practice.id == consent.practice_id
+                    and await lifecycle.finish(session, lifecycle.ended(practice, Result.RESIGNED, now))
+                ):
+                    raise _Overtaken
+                if not await lifecycle.finish(session, lifecycle.ended(record, Result.FORFEITED, now)):
+                    raise _Overtaken
+                copy = lifecycle.new_game(actor, Kind.PRACTICE, record.code, now, private=record.private, moves=moves)
+                return await lifecycle.begin(session, actor, copy)
+        except _Overtaken:
+            return await self.services[Playing].clicked(actor, record.id, record.revision - 1)
+
+
+class _Overtaken(Exception):
+    """Another click changed one of the games, so the whole forfeit is rolled back."""

@@ -1,0 +1,22 @@
+"""A game's result or replay is posted once in a channel, however often its button is tapped."""
+
+from datetime import datetime, timedelta
+
+from bot.core.refusals import Reason, Refusal
+from data import Database, games, shares
+from data.shares import Share
+
+# Longer than any answer takes. After it, a post that was never confirmed was lost in a crash.
+_ON_ITS_WAY = timedelta(minutes=1)
+
+
+async def claim(database: Database, user_id: int, share: Share, now: datetime) -> datetime | None:
+    """When it was posted before. With None, the caller posts it, and calls `confirm` or `remove` afterwards."""
+    async with database.transaction(user_id) as session:
+        if await games.get(session, share.game_id) is None:
+            raise Refusal(Reason.GAME_GONE)
+        earlier = await shares.get(session, share)
+        if earlier and (earlier.confirmed or now - earlier.posted_at < _ON_ITS_WAY):
+            return earlier.posted_at
+        await shares.begin(session, share, now)
+    return None

@@ -1,0 +1,1 @@
+"""Races: a group on the same fresh deals, one deal a round."""

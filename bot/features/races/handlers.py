@@ -1,0 +1,201 @@
+"""Races."""
+
+from discord import ChannelType, app_commands
+
+from bot.chat.context import Answer, Context, Reply
+from bot.chat.outbox.topics import public_screen
+from bot.chat.routing import on_click, slash
+from bot.chat.screens.parts import Part, Screen, apart, note
+from bot.chat.screens.refusals import refusal_screen
+from bot.core.refusals import Refusal
+from bot.features.coaching.handlers import reviewable
+from bot.features.coaching.service.reviewing import Reviewing
+from bot.features.play.handlers.history import HISTORY_SECTIONS
+from bot.features.play.handlers.showing import turn_screen
+from bot.features.play.service.dealing import Dealing
+from bot.features.races.screens.actions import Action
+from bot.features.races.screens.best_game import REVIEWS, best_game_screen, best_game_title
+from bot.features.races.screens.race import brought_back_note, call_off_question, history_section, standings_screen
+from bot.features.races.service.races import MAX_MINUTES, MAX_ROUNDS, MIN_MINUTES, USUAL_MINUTES, Races, Venue
+from bot.features.races.service.sheet import RaceReason
+from bot.locales import translatable
+from data.races import RACE_MESSAGE, Race
+from engine import Game
+
+
+async def _venue(ctx: Context) -> Venue:
+    allowed, channel = ctx.interaction.app_permissions, ctx.interaction.channel
+    in_voice = channel is not None and channel.type in (ChannelType.voice, ChannelType.stage_voice)
+    sends = allowed.send_messages_in_threads if ctx.actor.parent_id else allowed.send_messages
+    can_post = not ctx.actor.guest and allowed.view_channel and sends and (allowed.connect or not in_voice)
+    return Venue(await ctx.channel_language(), can_post)
+
+
+async def _why_not_here(ctx: Context) -> str | None:
+    if ctx.interaction.context.dm_channel:
+        raise Refusal(RaceReason.RACE_ALONE)
+    return await ctx.why_not_public()
+
+
+async def _brought_back(ctx: Context, race_id: int) -> Screen:
+    race = await ctx.services[Races].bring_back(ctx.actor, race_id, await _venue(ctx))
+    return apart(await public_screen(ctx, race.key))
+
+
+async def _own_copy(ctx: Context, race_id: int, page: int | None = None) -> Screen:
+    sheet = await ctx.services[Races].sheet_for(ctx.actor, race_id)
+    if sheet.race.is_open:
+        return standings_screen(ctx.viewer, sheet, page)
+    return await ctx.draw(lambda: standings_screen(ctx.viewer, sheet, page))
+
+
+async def _clicked(ctx: Context, race_id: int, part: int) -> Screen:
+    """The race for the clicked message, which is a public one or a private copy."""
+    if ctx.private:
+        return await _own_copy(ctx, race_id)
+    return await public_screen(ctx, RACE_MESSAGE.of(race_id, part))
+
+
+async def _too_late(ctx: Context, race_id: int, part: int) -> Reply:
+    """The clicked message has fallen behind, so the tap also brings it up to date."""
+    return Reply([await _clicked(ctx, race_id, part), refusal_screen(ctx.t, Refusal(RaceReason.RACE_ENDED))])
+
+
+async def _needs_taps(ctx: Context, race: Race) -> bool:
+    """Whether the bot can edit the public message only as the answer to a tap, and for a while after that."""
+    return not race.can_post or await ctx.services[Races].is_lost(race)
+
+
+@slash(
+    "race",
+    translatable("Race a group on the same deals, or bring this channel’s race back"),
+    rounds=translatable("How many deals, from 1 to 5; 1 if left out"),
+    minutes=translatable("The time for each round, from 2 minutes to a week (10080); 10 if left out"),
+)
+async def race(
+    ctx: Context,
+    rounds: app_commands.Range[int, 1, MAX_ROUNDS] | None = None,
+    minutes: app_commands.Range[int, MIN_MINUTES, MAX_MINUTES] | None = None,
+) -> Answer:
+    races, terms = ctx.services[Races], (1 if rounds is None else rounds, USUAL_MINUTES if minutes is None else minutes)
+    meant = await races.meant(ctx.actor, rounds, minutes)
+    if meant is None:
+        return await new(ctx, *terms)
+    if why := await _why_not_here(ctx):
+        return Reply([await _own_copy(ctx, meant.id), note(why)])
+    here = await races.open_here(ctx.actor)
+    return Reply([await _brought_back(ctx, meant.id), brought_back_note(ctx.t, meant, here, *terms)])
+
+
+@on_click(Action.RACE_NEW)
+async def new(ctx: Context, rounds: int, minutes: int) -> Screen:
+    if why := await _why_not_here(ctx):
+        return note(why)
+    made, is_new = await ctx.services[Races].make(ctx.actor, await _venue(ctx), rounds, minutes)
+    if is_new:
+        return apart(await public_screen(ctx, made.key))
+    return note(ctx.t("A lobby for that race is open here, and you are in it. `/race` brings it to you."))
+
+
+@on_click(Action.RACE_BACK)
+async def bring_back(ctx: Context, race_id: int) -> Screen:
+    why = await _why_not_here(ctx)
+    return note(why) if why else await _brought_back(ctx, race_id)
+
+
+@on_click(Action.RACE_JOIN)
+async def join(ctx: Context, race_id: int, part: int) -> Answer:
+    if not (await ctx.services[Races].seen_by(ctx.actor, race_id)).is_open:
+        return await _too_late(ctx, race_id, part)
+    joined = await ctx.services[Races].join(ctx.actor, race_id)
+    screen = await _clicked(ctx, race_id, part)
+    return screen if joined else Reply([screen, refusal_screen(ctx.t, Refusal(RaceReason.ALREADY_RACING))])
+
+
+@on_click(Action.RACE_LEAVE)
+async def leave(ctx: Context, race_id: int, part: int) -> Screen:
+    await ctx.services[Races].leave(ctx.actor, race_id)
+    return await _clicked(ctx, race_id, part)
+
+
+@on_click(Action.RACE_START)
+async def start(ctx: Context, race_id: int, part: int) -> Screen:
+    await ctx.services[Races].start(ctx.actor, race_id)
+    return await _clicked(ctx, race_id, part)
+
+
+@on_click(Action.RACE_CALL_OFF)
+async def call_off(ctx: Context, race_id: int, part: int) -> Screen:
+    race = await ctx.services[Races].call_off(ctx.actor, race_id)
+    return call_off_question(ctx.t, race) if race.is_open else await _clicked(ctx, race_id, part)
+
+
+@on_click(Action.RACE_CALL_OFF_SURE)
+async def call_off_sure(ctx: Context, race_id: int) -> Screen:
+    await ctx.services[Races].call_off(ctx.actor, race_id, sure=True)
+    return await _own_copy(ctx, race_id)
+
+
+@on_click(Action.RACE_PLAY)
+async def play(ctx: Context, race_id: int, part: int) -> Answer:
+    race = await ctx.services[Races].seen_by(ctx.actor, race_id)
+    if not race.is_open:
+        return await _too_late(ctx, race_id, part)
+    board = apart(await turn_screen(ctx, await ctx.services[Races].play(ctx.actor, race_id)))
+    if ctx.private or not await _needs_taps(ctx, race):
+        return board
+    return Reply([await _clicked(ctx, race_id, part), board])
+
+
+@on_click(Action.RACE_NEXT)
+async def next_round(ctx: Context, race_id: int, after: int) -> Screen:
+    if not (await ctx.services[Races].seen_by(ctx.actor, race_id)).is_open:
+        return await show(ctx, race_id)
+    return apart(await turn_screen(ctx, await ctx.services[Races].play(ctx.actor, race_id, after)))
+
+
+@on_click(Action.RACE_STANDINGS)
+async def standings(ctx: Context, race_id: int, part: int) -> Answer:
+    """It also repairs the public message, which an ended race has no command for."""
+    race = await ctx.services[Races].seen_by(ctx.actor, race_id)
+    if ctx.private:
+        return apart(await _own_copy(ctx, race_id))
+    if part != race.part and await ctx.services[Races].is_lost(race) and not await ctx.why_not_public():
+        return await _brought_back(ctx, race_id)
+    if not await _needs_taps(ctx, race):
+        return apart(await _own_copy(ctx, race_id))
+    return Reply([await _clicked(ctx, race_id, part), apart(await _own_copy(ctx, race_id))])
+
+
+@on_click(Action.RACE_PAGE)
+async def page(ctx: Context, race_id: int, number: int) -> Screen:
+    return await _own_copy(ctx, race_id, number)
+
+
+@on_click(Action.RACE_SHOW)
+async def show(ctx: Context, race_id: int) -> Screen:
+    return apart(await _own_copy(ctx, race_id))
+
+
+@on_click(Action.RACE_BEST)
+async def best_game(ctx: Context, race_id: int, number: int) -> Screen:
+    best = await ctx.services[Races].best_game(ctx.actor, race_id, number)
+    return best_game_screen(ctx.t, best, await ctx.services[Reviewing].film(ctx.actor, best.record.replay(), ctx.think))
+
+
+@reviewable(REVIEWS)
+async def to_review(ctx: Context, game_id: int) -> tuple[Game, str]:
+    best = await ctx.services[Races].best_game_by_id(ctx.actor, game_id)
+    return best.record.replay(), best_game_title(ctx.t, best)
+
+
+@on_click(Action.RACE_PRACTISE)
+async def practise(ctx: Context, game_id: int) -> Screen:
+    code = (await ctx.services[Races].best_game_by_id(ctx.actor, game_id)).record.code
+    return apart(await turn_screen(ctx, await ctx.services[Dealing].practise(ctx.actor, code, from_private=True)))
+
+
+@HISTORY_SECTIONS.listen
+async def in_history(ctx: Context) -> list[Part]:
+    joined = await ctx.services[Races].joined(ctx.actor)
+    return history_section(ctx.t, joined) if joined else []

@@ -1,0 +1,119 @@
+"""A race with all its results: who is waited for, who leads, and which game was best."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import auto
+
+from bot.core.refusals import BaseReason, Refusal
+from data import Session, races
+from data.races import Race, Racer, RaceStage, Round, Run
+from data.rankings import entries
+
+
+class RaceReason(BaseReason):
+    RACE_GONE = auto()
+    RACE_ENDED = auto()
+    RACE_ALONE = auto()
+    RACE_LIMITS = auto()
+    CHANNEL_FULL_OF_RACES = auto()
+    TOO_MANY_RACES = auto()
+    RACE_FULL = auto()
+    RACE_ELSEWHERE = auto()
+    ALREADY_RACING = auto()
+    NOT_RACING = auto()
+    NOT_THE_MAKER = auto()
+    MAKER_STAYS = auto()
+    RACE_STARTED = auto()
+    TOO_FEW_RACERS = auto()
+    RACE_NOT_STARTED = auto()
+    ROUND_STILL_OPEN = auto()
+    ROUND_SPENT = auto()
+    NO_BEST_GAME = auto()
+    NOT_YOUR_RACE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class RacerTotal:
+    place: int
+    """Racers who are level in points, wins and time share one."""
+    racer: Racer
+    runs: tuple[Run | None, ...]
+    """A finished game for each round that counts, or None."""
+    points: int
+    wins: int
+    time: timedelta
+
+    @property
+    def played(self) -> bool:
+        return any(self.runs)
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    race: Race
+    rounds: list[Round]
+    racers: list[Racer]
+    runs: dict[tuple[int, int], Run]
+    """By round and player."""
+    hidden: frozenset[int]
+    """Whom the server leaves out of its rankings. They play, and are waited for, but are never listed."""
+
+    @property
+    def listed(self) -> list[Racer]:
+        return [racer for racer in self.racers if racer.user_id not in self.hidden]
+
+    @property
+    def rounds_closed(self) -> int:
+        return self.race.round - (self.race.stage is RaceStage.RUNNING)
+
+    def run(self, racer: Racer, number: int | None = None) -> Run | None:
+        """By default of the latest round."""
+        return self.runs.get((self.race.round if number is None else number, racer.user_id))
+
+    @property
+    def awaited(self) -> list[Racer]:
+        """Who keeps the round open: not someone who sat out the whole round before, unless everybody did."""
+        before = self.race.round - 1
+        expected = [racer for racer in self.racers if racer.joined_in >= before or self.run(racer, before)]
+        absent = {racer.user_id for racer in expected or self.racers if not self.run(racer)}
+        return [r for r in self.racers if r.user_id in absent or ((run := self.run(r)) and run.result is None)]
+
+    def standings(self, first: int, last: int) -> list[RacerTotal]:
+        """Over these rounds: most points, then more wins, then less time. Who has finished no game comes last."""
+        rows = []
+        for racer in self.listed:
+            runs = [self.run(racer, number) for number in range(first, last + 1)]
+            finished = tuple(run if run and run.result else None for run in runs)
+            scores = [run.score for run in finished if run and run.score is not None]
+            time = sum((run.time for run in finished if run), timedelta())
+            rows.append(((not any(finished), -sum(scores), -len(scores), time), racer, finished))
+        rows.sort(key=lambda row: row[0])
+        merits = [merit for merit, *_ in rows]
+        return [
+            RacerTotal(merits.index(merit) + 1, racer, runs, -merit[1], -merit[2], merit[3])
+            for merit, racer, runs in rows
+        ]
+
+    def best(self, number: int) -> tuple[Racer, Run] | None:
+        """The round's highest win, the quicker of equals; or if nobody won, the game that lasted the most moves."""
+        played = [(r, run) for r in self.listed if (run := self.run(r, number)) and run.result and run.moves]
+        return max(
+            played, key=lambda p: (-1 if p[1].score is None else p[1].score, p[1].moves, -p[1].time), default=None
+        )
+
+
+async def stored_race(session: Session, race_id: int) -> Race:
+    race = await races.get(session, race_id)
+    if race is None:
+        raise Refusal(RaceReason.RACE_GONE)
+    return race
+
+
+async def sheet_of(session: Session, race: Race) -> Sheet:
+    return Sheet(
+        race,
+        await races.rounds(session, race.id),
+        await races.racers_of(session, race.id),
+        {(run.round, run.user_id): run for run in await races.runs(session, race.id)},
+        frozenset(await entries.hidden(session, race.server_id) if race.server_id else ()),
+    )

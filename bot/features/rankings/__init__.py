@@ -1,0 +1,1 @@
+"""A server's rankings, and a player's statistics."""

@@ -1,0 +1,108 @@
+"""Rankings and statistics."""
+
+from functools import partial
+
+import discord
+from discord import app_commands
+
+from bot.chat.context import Context
+from bot.chat.dates import date_choices, for_typed_date
+from bot.chat.routing import on_click, slash, suggests
+from bot.chat.screens.parts import Screen, apart
+from bot.core.venues import Venues
+from bot.features.coaching.service.accuracy import Accuracies
+from bot.features.rankings.screens.actions import Action
+from bot.features.rankings.screens.ranking import BOARDS, PERIODS, ranking_screen
+from bot.features.rankings.screens.spreadsheet import export_screen
+from bot.features.rankings.screens.stats import stats_screen
+from bot.features.rankings.service.rankings import Leaderboard, Rankings
+from bot.locales import translatable
+from data.periods import Period
+
+
+@app_commands.choices(
+    board=[
+        app_commands.Choice(name=app_commands.locale_str(name), value=board.value) for board, name in BOARDS.items()
+    ],
+    period=[
+        app_commands.Choice(name=app_commands.locale_str(name), value=period.value) for period, name in PERIODS.items()
+    ],
+)
+@slash(
+    "leaderboard",
+    translatable("This server’s rankings"),
+    board=translatable("What to rank by"),
+    period=translatable("Over which time"),
+    date=translatable("Look back: the day, or a day in the week, month or season"),
+)
+async def leaderboard(
+    ctx: Context, board: str = Leaderboard.DAILY.value, period: str = Period.TODAY.value, date: str | None = None
+) -> Screen:
+    chosen = Leaderboard(board), Period(period)
+    if date is None:
+        return ranking_screen(ctx.viewer, await ctx.services[Rankings].ranking(ctx.actor, *chosen), private=False)
+
+    async def show(day: int) -> Screen:
+        return ranking_screen(ctx.viewer, await ctx.services[Rankings].on_date(ctx.actor, *chosen, day), private=False)
+
+    return await for_typed_date(ctx, date, show, partial(Action.RANKING_DATE.id, *chosen))
+
+
+@suggests(leaderboard, "date")
+async def dates(ctx: Context, typed: str) -> list[tuple[str, str]]:
+    today = await ctx.services[Venues].today(ctx.actor)
+    return date_choices(ctx.t, typed, today, today - 1)
+
+
+@on_click(Action.RANKING_DATE)
+async def of_date(ctx: Context, board: Leaderboard, period: Period, day: int) -> Screen:
+    return ranking_screen(ctx.viewer, await ctx.services[Rankings].on_date(ctx.actor, board, period, day), private=True)
+
+
+async def _shown(
+    ctx: Context, owner: int, board: Leaderboard, period: Period, which: int | None, number: int = 0
+) -> Screen:
+    """Anyone but the message's owner gets a private copy, with their own place in it."""
+    ranking = await ctx.services[Rankings].ranking(ctx.actor, board, period, number, which=which)
+    if owner == ctx.actor.user_id:
+        return ranking_screen(ctx.viewer, ranking, ctx.private)
+    return apart(ranking_screen(ctx.viewer, ranking, private=True))
+
+
+@on_click(Action.RANKING_SPAN)
+async def span_page(ctx: Context, owner: int, board: Leaderboard, period: Period, which: int, number: int) -> Screen:
+    return await _shown(ctx, owner, board, period, which, number)
+
+
+@on_click(Action.RANKING_SPAN_BOARD)
+async def pick_past_board(ctx: Context, owner: int, period: Period, which: int, board: Leaderboard) -> Screen:
+    return await _shown(ctx, owner, board, period, which)
+
+
+@on_click(Action.RANKING)
+async def page(ctx: Context, owner: int, board: Leaderboard, period: Period, number: int) -> Screen:
+    return await _shown(ctx, owner, board, period, None, number)
+
+
+@on_click(Action.RANKING_BOARD)
+async def pick_board(ctx: Context, owner: int, period: Period, board: Leaderboard) -> Screen:
+    return await _shown(ctx, owner, board, period, None)
+
+
+@on_click(Action.RANKING_PERIOD)
+async def pick_period(ctx: Context, owner: int, board: Leaderboard, period: Period) -> Screen:
+    return await _shown(ctx, owner, board, period, None)
+
+
+@on_click(Action.RANKING_EXPORT)
+async def export(ctx: Context, board: Leaderboard, period: Period, which: int) -> Screen:
+    ranking = await ctx.services[Rankings].whole(ctx.actor, board, period, which)
+    return await ctx.draw(lambda: export_screen(ctx.viewer, ranking))
+
+
+@slash("stats", translatable("Games, scores and streaks"), player=translatable("Whose figures; your own if left out"))
+async def stats(ctx: Context, player: discord.User | None = None) -> Screen:
+    whose = player or ctx.interaction.user
+    own, found = whose.id == ctx.actor.user_id, await ctx.services[Rankings].stats(ctx.actor, whose.id)
+    accuracies = await ctx.services[Accuracies].trend(whose.id) if own else []
+    return await ctx.draw(lambda: stats_screen(ctx.viewer, whose.display_name, found, own, accuracies))

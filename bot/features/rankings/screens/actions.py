@@ -1,0 +1,27 @@
+"""This feature's buttons, and its refusals in words."""
+
+from bot.chat.screens.actions import Actions
+from bot.chat.screens.refusals import explain
+from bot.features.rankings.service.rankings import RankingReason
+from bot.locales import translatable
+
+
+class Action(Actions):
+    """A `RANKING_SPAN` names one day, week, month or season, where `RANKING` means the present one."""
+
+    RANKING = "rank"
+    RANKING_BOARD = "rankboard"
+    RANKING_PERIOD = "rankperiod"
+    RANKING_SPAN = "span"
+    RANKING_SPAN_BOARD = "spanboard"
+    RANKING_DATE = "rankdate"
+    RANKING_EXPORT = "csv"
+
+
+explain(
+    {
+        RankingReason.NO_PAST: translatable(
+            "A date goes with the Daily and Best boards, for a day, a week, a month or a season."
+        ),
+    }
+)

@@ -1,0 +1,172 @@
+"""A server's rankings, present and past, and a player's statistics."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum, auto
+
+from bot.core import calendar
+from bot.core.actor import Actor
+from bot.core.paging import Paging
+from bot.core.refusals import BaseReason, Reason, Refusal
+from bot.core.services import Service
+from bot.features.rankings.service import streaks
+from data import duels, history, puzzles, servers
+from data.duels import Rivalry
+from data.history import Figures
+from data.periods import Period, Span
+from data.puzzles import Progress
+from data.rankings import boards, entries, seasons
+from data.rankings.boards import FORM_DAYS, Page, Viewpoint
+from data.rankings.seasons import Season
+from data.servers import Server
+
+PAGE_SIZE = 10
+_MAX_PAGE = 1_000_000
+_EVERYONE = Viewpoint(count=PAGE_SIZE * _MAX_PAGE)
+
+
+class RankingReason(BaseReason):
+    NO_PAST = auto()
+
+
+class Leaderboard(StrEnum):
+    DAILY = "daily"
+    FORM = "form"
+    BEST = "best"
+    STREAK = "streak"
+
+    @property
+    def has_periods(self) -> bool:
+        return self in (Leaderboard.DAILY, Leaderboard.BEST)
+
+
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    """Where a server's periods lie."""
+
+    today: int
+    first_day: int
+    """The day of its first ranked game."""
+    seasons: dict[int, Season]
+
+    @property
+    def first_season(self) -> int:
+        """The number of the earliest season. It is above 1 where starts were not stored, and then covers those too."""
+        return min(self.seasons, default=2) - 1
+
+    def around(self, period: Period, day: int) -> Span:
+        day = max(1, min(day, self.today))
+        if period is not Period.SEASON:
+            return Span.around(period, day)
+        begun = (season.number for season in self.seasons.values() if season.first_day <= day)
+        return Span(period, max(begun, default=self.first_season))
+
+    def earliest(self, period: Period) -> Span:
+        return Span(period, self.first_season) if period is Period.SEASON else self.around(period, self.first_day)
+
+    def present(self, period: Period) -> Span:
+        return (
+            Span(period, max(self.seasons, default=1)) if period is Period.SEASON else self.around(period, self.today)
+        )
+
+    def nearest(self, period: Period, number: int) -> Span:
+        """The period with this number, kept between the server's first and its present one."""
+        first = self.first_season if period is Period.SEASON else Span.around(period, 1).number
+        return Span(period, max(first, min(number, self.present(period).number)))
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    board: Leaderboard
+    span: Span
+    timeline: Timeline
+    page: Page
+    paging: Paging
+    hidden: bool = False
+    """Whether the player who asks is left out."""
+
+    @property
+    def past(self) -> bool:
+        return self.span != self.timeline.present(self.span.period)
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    figures: Figures
+    streak: int
+    longest_streak: int
+    rivalries: list[Rivalry]
+    hidden: bool = False
+    """Whether this is another player, who is left out of the server's rankings. Only an admin gets their figures."""
+    puzzles: Progress | None = None
+    """Only in a player's own figures."""
+
+
+class Rankings(Service):
+    async def _page(self, server: Server, board: Leaderboard, span: Span, view: Viewpoint, now: datetime) -> Page:
+        session = self.database.reports
+        match board:
+            case Leaderboard.DAILY:
+                return await boards.daily(session, server.id, span, view)
+            case Leaderboard.BEST:
+                return await boards.best(session, server.id, span, view)
+            case Leaderboard.STREAK:
+                return await boards.streaks(session, server.id, calendar.open_days(server, now), view)
+            case Leaderboard.FORM:
+                today = calendar.today_in(server, now)
+                return await boards.form(session, server.id, range(today - FORM_DAYS + 1, today + 1), view)
+
+    async def _timeline(self, actor: Actor) -> Timeline:
+        session = self.database.reads
+        server = await servers.get(session, actor.server())
+        today, first_day = calendar.today_in(server, self.clock()), await boards.first_day(session, server.id)
+        return Timeline(today, first_day or today, await seasons.of_server(session, server.id))
+
+    async def _ranking(
+        self, actor: Actor, board: Leaderboard, period: Period, which: int | None, view: Viewpoint
+    ) -> Ranking:
+        timeline, server = await self._timeline(actor), await servers.get(self.database.reads, actor.server_id)
+        span = timeline.nearest(period, which) if which is not None and board.has_periods else timeline.present(period)
+        page = await self._page(server, board, span, view, self.clock())
+        return Ranking(board, span, timeline, page, Paging.nearest(view.skip // view.count, view.count, page.players))
+
+    async def ranking(
+        self, actor: Actor, board: Leaderboard, period: Period, number: int = 0, *, which: int | None = None
+    ) -> Ranking:
+        """One page. `which` is the number of a day, week, month or season, and by default the present one."""
+        number = max(0, min(number, _MAX_PAGE))
+        view = Viewpoint(user_id=actor.user_id, skip=number * PAGE_SIZE, count=PAGE_SIZE)
+        ranking = await self._ranking(actor, board, period, which, view)
+        if ranking.paging.number != number:
+            return await self.ranking(actor, board, period, ranking.paging.number, which=which)
+        hidden = ranking.page.own is None and actor.user_id in await entries.hidden(self.database.reads, actor.server())
+        return replace(ranking, hidden=hidden)
+
+    async def on_date(self, actor: Actor, board: Leaderboard, period: Period, day: int) -> Ranking:
+        """The first page of the day, week, month or season that holds a daily."""
+        timeline = await self._timeline(actor)
+        if not board.has_periods or period is Period.ALL:
+            raise Refusal(RankingReason.NO_PAST)
+        if not 1 <= day <= timeline.today:
+            raise Refusal(Reason.NO_SUCH_DAILY, today=timeline.today)
+        return await self.ranking(actor, board, period, which=timeline.around(period, day).number)
+
+    async def whole(self, actor: Actor, board: Leaderboard, period: Period, which: int) -> Ranking:
+        """Every place on one page, for an admin."""
+        actor.managed_server()
+        return await self._ranking(actor, board, period, which, _EVERYONE)
+
+    async def stats(self, actor: Actor, user_id: int) -> Stats:
+        """One's own figures from everywhere; of another player, what counts in this server."""
+        session, now, own = self.database.reports, self.clock(), user_id == actor.user_id
+        rivalries = await duels.rivalries(session, actor.user_id, None if own else user_id, actor.place_id)
+        if own:
+            streak = await streaks.everywhere(session, user_id, now, actor.server_id)
+            figures, progress = await history.figures(session, user_id), await puzzles.progress(session, user_id)
+            return Stats(figures, streak.current, streak.longest, rivalries, puzzles=progress)
+        hidden = actor.server_id is not None and user_id in await entries.hidden(session, actor.server_id)
+        if actor.server_id is None or (hidden and not actor.manages_server):
+            return Stats(Figures(), 0, 0, rivalries, hidden)
+        streak = await streaks.in_server(session, await servers.get(session, actor.server_id), user_id, now)
+        figures = await history.figures(session, user_id, actor.server_id)
+        return Stats(figures, streak.current, streak.longest, rivalries, hidden)

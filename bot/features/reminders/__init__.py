@@ -1,0 +1,1 @@
+"""The reminder of the daily that a player can ask for."""

@@ -1,0 +1,87 @@
+"""Asking for a reminder of the daily, and the reminder itself."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from bot.chat.screens.actions import Actions, Link, remind_button
+from bot.chat.screens.parts import Component, Screen, Style, button, lines, menu, row, small
+from bot.chat.screens.plain import timestamp
+from bot.features.reminders.service import HOURS, MOST_IGNORED, Nudge
+from bot.locales import Words, translatable
+from data.reminders import Reminder, Stopped
+
+
+class Action(Actions):
+    REMIND_BACK = "remindback"
+    REMIND_HOUR = "remindhour"
+    REMIND_ZONE_FORM = "remindzone?"
+    REMIND_ZONE_SEARCH = "remindsearch"
+    REMIND_ZONE = "remindzone"
+    REMIND_STOP = "remindstop"
+    REMIND_PLAY = "remindplay"
+
+
+_STOPPED = {
+    Stopped.CLOSED: translatable(
+        "Your reminder stopped, because I couldn’t send you a DM. Allow DMs from this server, then pick an hour."
+    ),
+    Stopped.IGNORED: translatable("Your reminder stopped, after {count} in a row without a game."),
+}
+
+
+def _stop_button(t: Words) -> Component:
+    return button(t("Stop reminders"), Action.REMIND_STOP.id())
+
+
+def _clock(hour: int) -> str:
+    return f"{hour:02}:00"
+
+
+def reminder_panel(t: Words, reminder: Reminder, now: datetime) -> Screen:
+    on = reminder.hour is not None and reminder.due_at is not None
+    if reminder.hour is not None and reminder.due_at:
+        status = lines(
+            t("### 🔔 Reminder at {time}", time=_clock(reminder.hour)),
+            t(
+                "On days that you haven’t played the daily, I’ll send you a DM at {time} by your device’s clock.",
+                time=timestamp(reminder.due_at, "t"),
+            ),
+        )
+    else:
+        status = lines(
+            t("### 🔕 Reminder off"),
+            reminder.stopped and "⚠️ " + t(_STOPPED[reminder.stopped], count=MOST_IGNORED),
+            t("Pick an hour to get a DM on days that you haven’t played the daily."),
+        )
+    time_there = f"{now.astimezone(ZoneInfo(reminder.zone)):%H:%M}"
+    whose = t(
+        "Hours are in **{zone}**, where it is now {time}. Not your time? Change the time zone.",
+        zone=reminder.zone.replace("_", " "),
+        time=time_there,
+    )
+    hours = menu(Action.REMIND_HOUR.id(), ((h, _clock(h)) for h in HOURS), reminder.hour, t("Pick an hour"))
+    buttons = row(button(t("Time zone"), Action.REMIND_ZONE_FORM.id()), _stop_button(t) if on else None)
+    return Screen([status, hours, small(whose), buttons], framed=True)
+
+
+def reminder_message(t: Words, nudge: Nudge) -> Screen:
+    """An ordinary message, whose text a phone's notification shows."""
+    text = lines(
+        t(
+            "🔔 **Foursquare daily #{day}** is waiting. It closes {when}.",
+            day=nudge.day,
+            when=timestamp(nudge.closes_at),
+        ),
+        small(t("This is the last reminder, unless you play.")) if nudge.last else None,
+    )
+    buttons = row(
+        button(t("Play"), Action.REMIND_PLAY.id(), Style.PRIMARY),
+        button(t("Change the hour"), Link.REMIND.id()),
+        _stop_button(t),
+    )
+    return Screen([text, buttons], private=False, copyable=True)
+
+
+def stopped_message(t: Words) -> Screen:
+    """Takes the place of the reminder whose Stop was tapped."""
+    return Screen([t("🔕 I’ll send you no more reminders."), row(remind_button(t))], private=False, copyable=True)

@@ -1,0 +1,106 @@
+"""One board for a whole channel."""
+
+from dataclasses import replace
+
+from discord import app_commands
+
+from bot.chat.context import Answer, Context, Reply
+from bot.chat.outbox.topics import public_screen
+from bot.chat.routing import on_click, slash
+from bot.chat.screens.parts import Screen, note
+from bot.core.refusals import Refusal
+from bot.features.coaching.handlers import reviewable
+from bot.features.together.screens import (
+    REVIEW_SOURCE,
+    Action,
+    copy_screen,
+    end_question,
+    outcome,
+    pace_kept,
+    too_late,
+    too_late_note,
+    vote_ending_screen,
+)
+from bot.features.together.service import LONGEST_TURN, SHORTEST_TURN, Cast, VoteReason, Voting
+from bot.locales import translatable
+from data.votes import VOTE_MESSAGE
+from engine import Cell, Game
+
+
+async def _open(ctx: Context, seconds: int | None, default: int | None = None) -> Answer:
+    if ctx.interaction.context.dm_channel:
+        raise Refusal(VoteReason.VOTE_ALONE)
+    if why := await ctx.why_not_public():
+        return note(why)
+    record = await ctx.services[Voting].open(ctx.actor, await ctx.channel_language(), seconds, default)
+    screen = replace(await public_screen(ctx, VOTE_MESSAGE.of(record.id)), apart=True)
+    return screen if seconds in (None, record.seconds) else Reply([screen, pace_kept(ctx.t, record)])
+
+
+@slash(
+    "together",
+    translatable("One board for the whole channel: vote on every card"),
+    seconds=translatable("How long a turn stays open after its first vote; 20 if left out"),
+)
+async def together(ctx: Context, seconds: app_commands.Range[int, SHORTEST_TURN, LONGEST_TURN] | None = None) -> Answer:
+    return await _open(ctx, seconds)
+
+
+@on_click(Action.VOTE_AGAIN)
+async def again(ctx: Context, game_id: int) -> Answer:
+    return await _open(ctx, None, (await ctx.services[Voting].poll_for(ctx.actor, game_id)).record.seconds)
+
+
+async def _copy(ctx: Context, game_id: int, *, late: bool = False, losing: Cell | None = None) -> Screen:
+    """The voter's private copy. Once the turn has closed, it no longer asks about a losing cell."""
+    poll = await ctx.services[Voting].poll_for(ctx.actor, game_id)
+    if poll.record.ended_at:
+        await ctx.acknowledge()
+        ending = vote_ending_screen(ctx.viewer, await ctx.services[Voting].ending(poll.record))
+        return replace(ending, parts=[too_late(ctx.t) if late else None, *ending.parts])
+    return copy_screen(ctx.viewer, poll, late=late, losing=losing if losing in poll.game.losing_placements else None)
+
+
+async def _vote(ctx: Context, game_id: int, turn: int, cell: Cell, sure: bool) -> Answer:
+    cast = await ctx.services[Voting].vote(ctx.actor, game_id, turn, cell, sure=sure)
+    if ctx.private or cast is Cast.LOSES or ctx.viewer.text_only:
+        copy = await _copy(ctx, game_id, late=cast is Cast.TOO_LATE, losing=cell if cast is Cast.LOSES else None)
+        return copy if ctx.private else Reply([copy], leaves_to_writer=VOTE_MESSAGE.of(game_id))
+    return Reply(
+        [too_late_note(ctx.t, game_id)] if cast is Cast.TOO_LATE else [],
+        afterwards=lambda: ctx.services.sightings.look_away(ctx.actor),
+        leaves_to_writer=VOTE_MESSAGE.of(game_id),
+    )
+
+
+@on_click(Action.VOTE)
+async def vote(ctx: Context, game_id: int, turn: int, cell: Cell) -> Answer:
+    return await _vote(ctx, game_id, turn, cell, False)
+
+
+@on_click(Action.VOTE_AND_LOSE)
+async def vote_and_lose(ctx: Context, game_id: int, turn: int, cell: Cell) -> Answer:
+    return await _vote(ctx, game_id, turn, cell, True)
+
+
+@on_click(Action.VOTE_COPY)
+async def own_copy(ctx: Context, game_id: int) -> Screen:
+    return await _copy(ctx, game_id)
+
+
+@on_click(Action.VOTE_END)
+async def end(ctx: Context, game_id: int) -> Reply:
+    await ctx.services[Voting].check_may_end(ctx.actor, game_id)
+    return Reply([end_question(ctx.t, game_id)], leaves_to_writer=VOTE_MESSAGE.of(game_id))
+
+
+@on_click(Action.VOTE_END_SURE)
+async def end_sure(ctx: Context, game_id: int) -> Screen:
+    await ctx.services[Voting].end(ctx.actor, game_id)
+    return Screen([ctx.t("The game has ended. `/together` starts another.")])
+
+
+@reviewable(REVIEW_SOURCE)
+async def finished_game(ctx: Context, game_id: int) -> tuple[Game, str]:
+    game = await ctx.services[Voting].finished(ctx.actor, game_id)
+    return game, ctx.t("Together · {outcome}", outcome=outcome(ctx.t, game))

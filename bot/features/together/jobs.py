@@ -1,0 +1,52 @@
+"""The board that a channel plays together, its turns, and voters who are hidden or leave."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from bot.chat.outbox.topics import renders, server_words
+from bot.chat.screens.parts import Screen
+from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, PLAYER_LOCKS, SEALED_DEALS
+from bot.core.scheduler import on_timer
+from bot.core.services import Services
+from bot.features.together.screens import channel_viewer, poll_screen, vote_ending_screen
+from bot.features.together.service import Voting, remove_erased
+from data import outbox, votes
+from data.backends.session import Session
+from data.timers import Key
+from data.votes import TURN_END, VOTE_MESSAGE
+
+_REWRITTEN = 5
+"""A hide takes a name out of this many of the player's latest games."""
+
+
+@renders(VOTE_MESSAGE)
+async def vote_message(services: Services, key: Key) -> Screen:
+    poll = await services[Voting].poll(key.subject_id)
+    viewer = channel_viewer(await server_words(services, poll.record.server_id, poll.record.language), poll.record)
+    if poll.record.ended_at:
+        return vote_ending_screen(viewer, await services[Voting].ending(poll.record))
+    return poll_screen(viewer, poll)
+
+
+@on_timer(TURN_END)
+async def close_turn(services: Services, key: Key) -> datetime | None:
+    return await services[Voting].close_if_due(key.subject_id)
+
+
+@SEALED_DEALS.listen
+async def sealed(session: Session, codes: Collection[str], _now: datetime) -> set[str]:
+    return await votes.codes_in_play(session, codes)
+
+
+@PLAYER_LOCKS.listen
+async def games_going(session: Session, user_id: int) -> Collection[int]:
+    return [game_id for game_id, going in (await votes.voted_in(session, user_id)).items() if going]
+
+
+@PLAYER_HIDDEN.listen
+async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
+    for game_id in sorted(await votes.latest_ended(session, server_id, user_id, _REWRITTEN)):
+        await outbox.outdate(session, VOTE_MESSAGE.of(game_id))
+
+
+PLAYER_ERASED.listen(remove_erased)

@@ -1,0 +1,251 @@
+"""One board that a whole channel plays, a vote for each card. It counts in no ranking."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import Enum, auto
+
+import coach
+from bot.core import codes, lifecycle
+from bot.core.actor import Actor
+from bot.core.refusals import BaseReason, Reason, Refusal
+from bot.core.services import Service
+from bot.features.play.service.playing import placed
+from data import Session, outbox, timers, votes
+from data.rankings import entries
+from data.votes import TURN_END, VOTE_MESSAGE, Vote, VoteGame
+from engine import Cell, Game, deal
+
+SHORTEST_TURN, DEFAULT_TURN, LONGEST_TURN = 10, 20, 24 * 3600
+"""In seconds."""
+
+
+class VoteReason(BaseReason):
+    VOTE_ALONE = auto()
+    VOTE_GONE = auto()
+    BAD_TURN_LENGTH = auto()
+    NOT_YOURS_TO_END = auto()
+    VOTE_ELSEWHERE = auto()
+
+
+class Cast(Enum):
+    """What came of a tap on a cell."""
+
+    COUNTED = auto()
+    TOO_LATE = auto()
+    LOSES = auto()
+    """Not counted until the voter confirms it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Poll:
+    """A game as it stands."""
+
+    record: VoteGame
+    game: Game
+    votes: Sequence[Vote]
+    """Of the present turn, the earliest first."""
+    awaited: int = 0
+    """How many of the last turn's voters have yet to vote."""
+
+
+@dataclass(frozen=True, slots=True)
+class VoteEnding:
+    record: VoteGame
+    game: Game
+    coachs_game: Game | None
+    """None while the coach is too busy."""
+    names: list[str]
+    """Without the players whom the server hides."""
+
+
+def tally(cast: Sequence[Vote]) -> list[tuple[Cell, int]]:
+    """The cells by their number of votes. Of two with as many, the one with the earlier vote comes first."""
+    return Counter(vote.cell for vote in cast).most_common()
+
+
+def may_manage(actor: Actor, record: VoteGame) -> bool:
+    """Outside a server there are no admins, so a game whose starter has gone is everyone's."""
+    ownerless = record.starter_id is None and record.server_id is None
+    return actor.user_id == record.starter_id or actor.manages_server or ownerless
+
+
+async def _existing(session: Session, game_id: int) -> VoteGame:
+    record = await votes.get(session, game_id)
+    if record is None:
+        raise Refusal(VoteReason.VOTE_GONE)
+    return record
+
+
+async def _store(session: Session, record: VoteGame) -> VoteGame:
+    await votes.save(session, record)
+    if record.closes_at:
+        timers.wake(session, TURN_END.of(record.id))
+    await outbox.outdate(session, VOTE_MESSAGE.of(record.id))
+    return record
+
+
+async def _close_turn(session: Session, record: VoteGame, cast: Sequence[Vote], now: datetime) -> VoteGame:
+    """With no votes left, because their voters have deleted their data, the game waits again."""
+    game = record.replay().place(tally(cast)[0][0]) if cast else record.replay()
+    return await _store(
+        session, replace(record, moves=game.moves, closes_at=None, ended_at=now if game.outcome else None)
+    )
+
+
+async def _on_time(session: Session, game_id: int, now: datetime) -> VoteGame:
+    """The game, with its turn closed if that is due. Every path does this, so no vote slips in after the time."""
+    record = await _existing(session, game_id)
+    if record.closes_at and record.closes_at <= now:
+        return await _close_turn(session, record, await votes.of_turn(session, game_id, record.turn), now)
+    if record.closes_at and record.closes_at > now + record.turn_length:
+        # Its turns have been shortened, or the clock was ahead.
+        return await _store(session, replace(record, closes_at=now + record.turn_length))
+    return record
+
+
+async def _last_voters(session: Session, record: VoteGame) -> set[int]:
+    return {vote.user_id for vote in await votes.of_turn(session, record.id, record.turn - 1)}
+
+
+async def _all_have_voted(session: Session, record: VoteGame, cast: Sequence[Vote]) -> bool:
+    awaited = await _last_voters(session, record)
+    return bool(awaited) and awaited <= {vote.user_id for vote in cast}
+
+
+async def remove_erased(session: Session, user_id: int, now: datetime) -> None:
+    """Take a player who is deleting their data out of the messages, and let no turn wait for them."""
+    voted_in = await votes.voted_in(session, user_id)
+    await votes.remove_votes(session, user_id)
+    # In order, so that two deletions never wait for each other's rows.
+    for game_id, going in sorted(voted_in.items()):
+        await outbox.outdate(session, VOTE_MESSAGE.of(game_id))
+        if going:
+            record = await _existing(session, game_id)
+            if await _all_have_voted(session, record, cast := await votes.of_turn(session, game_id, record.turn)):
+                await _close_turn(session, record, cast, now)
+
+
+async def _show_vote(session: Session, record: VoteGame, now: datetime) -> None:
+    """Have a vote shown, unless that edit would hold up the one that closes the turn: edits keep a gap."""
+    key, gap = VOTE_MESSAGE.of(record.id), VOTE_MESSAGE.gap
+    message = await outbox.get(session, key)
+    next_edit = min(max(now, message.not_before), now + gap) if message else now
+    if record.closes_at is None or next_edit + gap <= record.closes_at:
+        await outbox.outdate(session, key)
+
+
+class Voting(Service):
+    async def open(self, actor: Actor, language: str, seconds: int | None, default: int | None = None) -> VoteGame:
+        """The channel's game, which is a new one if it has none.
+
+        Those who may end a game may also change its `seconds`. A new game without them takes `default`.
+        """
+        if seconds is not None and not SHORTEST_TURN <= seconds <= LONGEST_TURN:
+            raise Refusal(VoteReason.BAD_TURN_LENGTH)
+        async with self.database.transaction(actor.channel_id, actor.user_id) as session:
+            record = await votes.going_in(session, actor.channel_id)
+            if record is None:
+                record = VoteGame(
+                    id=lifecycle.fresh_id(),
+                    server_id=actor.server_id,
+                    channel_id=actor.channel_id,
+                    starter_id=actor.user_id,
+                    language=language,
+                    text_only=actor.preferences.text_only,
+                    guest=actor.guest,
+                    seconds=seconds or default or DEFAULT_TURN,
+                    code=codes.fresh_code(),
+                    started_at=self.clock(),
+                )
+                await votes.add(session, record)
+                await outbox.expect(session, VOTE_MESSAGE.of(record.id), actor.channel_id, guest=actor.guest)
+        pace = seconds if seconds and may_manage(actor, record) else record.seconds
+        if (pace, actor.guest) == (record.seconds, record.guest):
+            return record
+        async with self.database.transaction(record.id) as session:
+            await _store(session, replace(await _existing(session, record.id), seconds=pace, guest=actor.guest))
+            return await _on_time(session, record.id, self.clock())
+
+    async def poll(self, game_id: int) -> Poll:
+        session = self.database.reads
+        record = await _existing(session, game_id)
+        if record.closes_at and record.closes_at <= self.clock():
+            await self.close_if_due(game_id)
+            record = await _existing(session, game_id)
+        cast = await votes.of_turn(session, game_id, record.turn)
+        return Poll(record, record.replay(), cast, len(await _last_voters(session, record) - {v.user_id for v in cast}))
+
+    async def vote(self, actor: Actor, game_id: int, turn: int, cell: Cell, *, sure: bool = False) -> Cast:
+        await self.seen_by(actor, game_id)
+        async with self.database.transaction(game_id, actor.user_id) as session:
+            now = self.clock()
+            record = await _on_time(session, game_id, now)
+            if record.ended_at or record.turn != turn:
+                return Cast.TOO_LATE
+            if placed(record.replay(), cell).board.overturned and not sure:
+                return Cast.LOSES
+            earlier = await votes.of_turn(session, game_id, turn)
+            if any((vote.user_id, vote.cell) == (actor.user_id, cell) for vote in earlier):
+                return Cast.COUNTED
+            vote = Vote(actor.user_id, cell, earlier[-1].number + 1 if earlier else 0)
+            await votes.cast(session, record, actor.name, vote)
+            cast = [*(other for other in earlier if other.user_id != actor.user_id), vote]
+            if await _all_have_voted(session, record, cast):
+                await _close_turn(session, record, cast, now)
+            elif not earlier:
+                await _store(session, replace(record, closes_at=now + record.turn_length))
+            else:
+                await _show_vote(session, record, now)
+        return Cast.COUNTED
+
+    async def close_if_due(self, game_id: int) -> datetime | None:
+        """Returns when the open turn closes, if it has a vote."""
+        async with self.database.transaction(game_id) as session:
+            return (await _on_time(session, game_id, self.clock())).closes_at
+
+    async def seen_by(self, actor: Actor, game_id: int) -> VoteGame:
+        """A game belongs to its server or chat, and nobody elsewhere may see it, vote in it or end it."""
+        record = await _existing(self.database.reads, game_id)
+        if actor.place_id != (record.server_id or record.channel_id):
+            raise Refusal(VoteReason.VOTE_ELSEWHERE)
+        return record
+
+    async def poll_for(self, actor: Actor, game_id: int) -> Poll:
+        await self.seen_by(actor, game_id)
+        return await self.poll(game_id)
+
+    async def check_may_end(self, actor: Actor, game_id: int) -> None:
+        if not may_manage(actor, await self.seen_by(actor, game_id)):
+            raise Refusal(VoteReason.NOT_YOURS_TO_END)
+
+    async def end(self, actor: Actor, game_id: int) -> None:
+        await self.check_may_end(actor, game_id)
+        async with self.database.transaction(game_id) as session:
+            record = await _on_time(session, game_id, self.clock())
+            if record.ended_at is None:
+                await _store(session, replace(record, closes_at=None, ended_at=self.clock()))
+
+    async def finished(self, actor: Actor, game_id: int) -> Game:
+        record = await self.seen_by(actor, game_id)
+        if record.ended_at is None:
+            raise Refusal(Reason.STILL_GOING)
+        return record.replay()
+
+    async def _coachs_game(self, record: VoteGame) -> Game | None:
+        moves = record.coach_moves
+        if not moves:
+            try:
+                moves = (await self.workers.run(coach.play_blind, deal(record.code), quick=True)).moves
+            except Refusal:
+                await outbox.outdate(self.database.writes, VOTE_MESSAGE.of(record.id))
+                return None
+            await votes.set_coach_moves(self.database.writes, record.id, moves)
+        return Game.replay(deal(record.code), moves)
+
+    async def ending(self, record: VoteGame) -> VoteEnding:
+        voters = await votes.voters(self.database.reports, record.id)
+        hidden = await entries.hidden(self.database.reads, record.server_id) if record.server_id else {}
+        names = [name for user_id, name in voters.items() if user_id not in hidden]
+        return VoteEnding(record, record.replay(), await self._coachs_game(record), names)

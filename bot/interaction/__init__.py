@@ -1,1 +1,0 @@
-"""How any interaction is answered: routing, context, admission and delivery."""

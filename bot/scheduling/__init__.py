@@ -1,1 +1,0 @@
-"""What falls due, and the messages that the bot posts and edits by itself."""

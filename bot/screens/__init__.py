@@ -1,1 +1,0 @@
-"""A result in, a Discord message out. Nothing here touches storage."""

@@ -1,1 +1,0 @@
-"""What a player can do, one transaction each. Nothing here knows Discord."""

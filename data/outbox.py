@@ -1,0 +1,264 @@
+"""Every message that the bot posts, edits or deletes by itself. Each row has a timer with the same key.
+
+A transaction that changes what a public message shows calls `outdate`, which raises the message's version. Whoever
+writes to the message reads the version first, and calls `settle` with it afterwards. If the version has moved
+meanwhile, the message stays outdated, so it ends on the truth in whichever order the writes landed.
+
+A note is a message for one player. It is never edited, and its row goes once it has been sent.
+"""
+
+import secrets
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from enum import IntEnum, StrEnum
+from typing import Any
+
+from sqlalchemy import Boolean, Column, Integer, Table, Text, and_, bindparam, case, delete, select, update
+
+from data import timers
+from data.backends.session import Session
+from data.backends.statement import Statement, insertion, values_of
+from data.columns import EPOCH, ID, Choice, Moment, metadata, partial_index
+from data.timers import Key, Timer
+
+NO_CHANNEL = 0
+"""The channel of a note that can only go by DM."""
+
+
+class Urgency(IntEnum):
+    """Under Discord's rate limit, the lowest goes first."""
+
+    TURN = 0
+    POST = 1
+    TABLE = 2
+    REMINDER = 3
+
+
+class State(StrEnum):
+    AWAITED = "awaited"
+    """Only the channel is known. The message is still to come, as a rule as the answer to an interaction."""
+    UNSENT = "unsent"
+    """The bot is to post it, and tries until Discord has confirmed or refused it."""
+    POSTED = "posted"
+    DELETED = "deleted"
+    CHANNEL_GONE = "channel_gone"
+    FORBIDDEN = "forbidden"
+    """Discord refused the last write. A message that exists is tried again at its next change."""
+
+
+@dataclass(frozen=True)
+class Topic(Timer):
+    """A kind of message."""
+
+    urgency: Urgency
+    """How urgent its edits or notes are. A public message's first post is at least as urgent as `POST`."""
+    gap: timedelta = timedelta()
+    """The least time between two edits of one message."""
+
+
+DISCARDED = Topic("discarded", Urgency.TURN)
+"""Messages for the bot to delete, by their IDs."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Message:
+    topic: str
+    subject_id: int
+    part: int
+    channel_id: int
+    user_id: int | None = None
+    """The player whom a note is for. None for a public message."""
+    message_id: int | None = None
+    state: State
+    version: int
+    written: int
+    """The last version that is known to be in the channel."""
+    not_before: datetime = EPOCH
+    """The earliest time for the next edit."""
+    nonce: str
+    """Goes with every try to post the message, so that Discord drops a repeat."""
+    sent_at: datetime | None = None
+    """When the first try was made that may have arrived."""
+    guest: bool = False
+    """Whether the bot is in the channel only through someone's own install, and so cannot write there."""
+    token: str | None = field(default=None, repr=False)
+    """The token of the last interaction whose answer was this message. It edits the message without any permission."""
+    token_expires_at: datetime | None = None
+
+    @property
+    def key(self) -> Key:
+        return Key(self.topic, self.subject_id, self.part)
+
+    @property
+    def outdated(self) -> bool:
+        return self.version != self.written
+
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("topic", Text, primary_key=True),
+    Column("subject_id", ID, primary_key=True),
+    Column("part", ID, primary_key=True),
+    Column("channel_id", ID, nullable=False),
+    Column("user_id", ID),
+    Column("message_id", ID),
+    Column("state", Choice(State), nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("written", Integer, nullable=False),
+    Column("not_before", Moment, nullable=False),
+    Column("nonce", Text, nullable=False),
+    Column("sent_at", Moment),
+    Column("guest", Boolean, nullable=False),
+    Column("token", Text),
+    Column("token_expires_at", Moment),
+    partial_index("outbox_by_player", "user_id", where="user_id IS NOT NULL"),
+)
+
+_m = outbox.c
+_IS_KEY = and_(
+    _m.topic == bindparam("of_topic"), _m.subject_id == bindparam("of_subject"), _m.part == bindparam("of_part")
+)
+# A key can be posted again after its row was removed, and a late write for the old one must leave the new alone.
+_IS_SAME = and_(_IS_KEY, _m.nonce == bindparam("of_nonce"))
+_AS_WRITTEN = _m.version == bindparam("was")
+_WHEREABOUTS = ("channel_id", "message_id", "guest", "token", "token_expires_at")
+
+_ADD = insertion(outbox, update=[])
+_REPLACE = insertion(outbox, update=outbox.columns.keys()[3:])
+_GET = Statement(select(outbox).where(_IS_KEY), into=Message)
+_LOCK = Statement(update(outbox).where(_IS_KEY).values(version=_m.version).returning(outbox), into=Message)
+_REMOVE = Statement(delete(outbox).where(_IS_KEY).returning(outbox), into=Message)
+_FINISH = Statement(delete(outbox).where(_IS_SAME))
+_OUTDATE = Statement(update(outbox).where(_IS_KEY).values(version=_m.version + 1).returning(_m.version - _m.written))
+_SETTLE = Statement(
+    update(outbox)
+    .where(_IS_SAME)
+    .values(
+        written=case((_AS_WRITTEN, _m.version), else_=_m.written),
+        # An outdated write may have landed on top of a true one, whose writer must not call the message true.
+        version=case((_AS_WRITTEN, _m.version), else_=_m.version + 1),
+        not_before=bindparam("not_before"),
+    )
+    .returning(_m.version - _m.written)
+)
+_MARK_SENT = Statement(update(outbox).where(_IS_SAME).values(sent_at=bindparam("sent_at")))
+_CHANGE_STATE = Statement(
+    update(outbox)
+    .where(_IS_SAME, _m.message_id.is_not_distinct_from(bindparam("was_message")))
+    .values(state=bindparam("state"), message_id=bindparam("message_id"))
+)
+_ADOPT = Statement(
+    update(outbox).where(_IS_KEY).values({name: bindparam(name) for name in _WHEREABOUTS}).values(state=State.POSTED)
+)
+
+
+def _at(key: Key) -> dict[str, object]:
+    return {"of_topic": key.kind, "of_subject": key.subject_id, "of_part": key.part}
+
+
+def _same(message: Message) -> dict[str, object]:
+    return _at(message.key) | {"of_nonce": message.nonce}
+
+
+def _new_row(key: Key, state: State, **values: Any) -> dict[str, Any]:
+    """Unless it is awaited, a new message starts out as outdated."""
+    values |= {"topic": key.kind, "subject_id": key.subject_id, "part": key.part}
+    version, nonce = int(state is not State.AWAITED), secrets.token_hex(12)
+    return values_of(Message(**values, state=state, version=version, written=0, nonce=nonce))
+
+
+async def expect(session: Session, key: Key, channel_id: int, *, guest: bool = False) -> None:
+    """Keep a message true that the answer to an interaction will post."""
+    await session.run(_ADD, **_new_row(key, State.AWAITED, channel_id=channel_id, guest=guest))
+
+
+async def post(session: Session, key: Key, channel_id: int) -> None:
+    """Have the bot post a message and keep it true, unless the key has had one."""
+    await session.run(_ADD, **_new_row(key, State.UNSENT, channel_id=channel_id))
+    timers.wake(session, key)
+
+
+async def notify(session: Session, key: Key, user_id: int, channel_id: int | None = None) -> None:
+    """Have a note sent, in place of any that waits under its key. Where the channel refuses it, it goes by DM."""
+    await session.run(_REPLACE, **_new_row(key, State.UNSENT, channel_id=channel_id or NO_CHANNEL, user_id=user_id))
+    timers.wake(session, key, user_id)
+
+
+async def outdate(session: Session, key: Key) -> None:
+    """Have a public message edited. Nothing happens if the key has none."""
+    # A message that was outdated already has its timer.
+    if await session.value(_OUTDATE, **_at(key)) == 1:
+        timers.wake(session, key)
+
+
+async def get(session: Session, key: Key) -> Message | None:
+    return await session.first(_GET, **_at(key))
+
+
+async def remove(session: Session, key: Key) -> None:
+    """Forget a message, which stays in its channel as it is. The key can then be posted again."""
+    await session.run(_REMOVE, **_at(key))
+
+
+async def finish(session: Session, message: Message) -> None:
+    """Remove a message's row, unless a newer message has taken its key."""
+    await session.run(_FINISH, **_same(message))
+
+
+async def settle(session: Session, message: Message, not_before: datetime) -> None:
+    """Note that the message has been written at the version that was read, and when the next edit may follow."""
+    if await session.value(_SETTLE, **_same(message), was=message.version, not_before=not_before):
+        timers.wake(session, message.key)
+
+
+async def mark_sent(session: Session, message: Message, at: datetime | None) -> None:
+    await session.run(_MARK_SENT, **_same(message), sent_at=at)
+
+
+async def change_state(session: Session, was: Message, state: State, message_id: int | None) -> None:
+    """Nothing changes if the key has got another message since `was` was read."""
+    await session.run(_CHANGE_STATE, **_same(was), was_message=was.message_id, state=state, message_id=message_id)
+
+
+def _whereabouts(message: Message) -> dict[str, Any]:
+    return {name: getattr(message, name) for name in _WHEREABOUTS}
+
+
+async def _have_deleted(session: Session, message: Message | None) -> None:
+    if message and message.message_id:
+        key = DISCARDED.of(message.message_id)
+        await session.run(_ADD, **_new_row(key, State.POSTED, **_whereabouts(message)))
+        timers.wake(session, key)
+
+
+async def discard(session: Session, key: Key) -> None:
+    """Forget a message, and have it deleted from its channel."""
+    await _have_deleted(session, await session.first(_REMOVE, **_at(key)))
+
+
+async def adopt(
+    session: Session, key: Key, channel_id: int, message_id: int, *, guest: bool, token: str | None, until: datetime
+) -> None:
+    """Make an interaction's answer the key's message. Its token lasts `until`. Of two messages, the newer stays."""
+    if (had := await session.first(_LOCK, **_at(key))) is None:
+        return
+    kept = replace(had, channel_id=channel_id, message_id=message_id, guest=guest, token=token, token_expires_at=until)
+    if had.message_id and had.message_id != message_id:
+        older, kept = (had, kept) if had.message_id < message_id else (kept, had)
+        await _have_deleted(session, older)
+    await session.run(_ADOPT, **_at(key), **_whereabouts(kept))
+
+
+async def lend_token(session: Session, key: Key, message_id: int, token: str, now: datetime, until: datetime) -> None:
+    """Give the writer the token of a click on the key's message.
+
+    A click on a newer message shows that an answer arrived whose confirmation was lost, so that message takes over.
+    """
+    if (had := await session.first(_LOCK, **_at(key))) is None or message_id < (had.message_id or 0):
+        return
+    await adopt(session, key, had.channel_id, message_id, guest=had.guest, token=token, until=until)
+    # The writer may have found no way to edit the message, and has one now.
+    if had.message_id != message_id or had.state is State.FORBIDDEN or (had.token_expires_at or now) <= now:
+        await outdate(session, key)
+        timers.wake(session, key)

@@ -1,0 +1,169 @@
+"""Which games count in which server, in which periods, and under which name."""
+
+from datetime import datetime
+
+from sqlalchemy import BigInteger, bindparam, case, delete, false, func, or_, select, update
+
+from data import servers
+from data.backends.session import Row, Session
+from data.backends.statement import Statement, for_dialect, insertion
+from data.games import Result, games
+from data.periods import Period, Span, today
+from data.rankings import seasons, totals
+from data.rankings import tables as tables
+from data.rankings.tables import entries, members, past_zones
+from data.servers import Server
+
+PLAYED_OUT = func.coalesce(or_(*(games.c.result == result.value for result in Result if result.played_out)), false())
+
+_g, _e = games.c, entries.c
+_SERVER, _USER = bindparam("server_id", type_=BigInteger), bindparam("user_id", type_=BigInteger)
+_IS_GAME = _g.id == bindparam("game")
+_WAITING = _e.game_id == bindparam("game"), _e.ended_at.is_(None)
+
+_SEASON_BEGUN = case(
+    (_g.day.is_(None), tables.seasons.c.started_at <= _g.started_at), else_=tables.seasons.c.first_day <= _g.day
+)
+_GAME = Statement(
+    select(
+        *(_g[name] for name in ("user_id", "kind", "day", "started_at", "ended_at", "score")),
+        PLAYED_OUT.label("played_out"),
+        seasons.latest_where(_SEASON_BEGUN).label("season"),
+    ).where(_IS_GAME)
+)
+_ZONE_THEN = Statement(
+    select(past_zones.c.zone, past_zones.c.least_day)
+    .where(past_zones.c.server_id == _SERVER, past_zones.c.ended_at > bindparam("at"))
+    .order_by(past_zones.c.ended_at)
+    .limit(1)
+)
+_ENTER = Statement(
+    lambda dialect: (
+        for_dialect(dialect, entries)
+        .values({column.name: bindparam(column.name) for column in entries.columns})
+        .on_conflict_do_nothing()
+        .returning(_e.game_id)
+    )
+)
+_DROP_LATE = Statement(
+    delete(entries).where(*_WAITING, _e.closes_at < select(_g.ended_at).where(_IS_GAME).scalar_subquery())
+)
+_COPY_RESULT = Statement(
+    update(entries)
+    .where(*_WAITING, _IS_GAME, _g.ended_at.is_not(None))
+    .values(ended_at=_g.ended_at, score=_g.score, played_out=PLAYED_OUT)
+    .returning(_e.server_id, _e.user_id, _e.day, _e.played_out)
+)
+_CLOSES = Statement(select(_e.server_id, _e.closes_at).where(_e.game_id == bindparam("game")))
+_POSTPONE = Statement(
+    update(entries)
+    .where(_e.server_id == bindparam("server"), _e.counts_on == bindparam("of_day"), _e.ended_at.is_(None))
+    .where(_e.closes_at > bindparam("now"), _e.closes_at < bindparam("until"))
+    .values(closes_at=bindparam("until"))
+)
+_LAST_CLOSE = Statement(
+    select(func.max(_e.closes_at)).where(
+        _e.server_id == _SERVER, _e.counts_on.between(bindparam("first"), bindparam("last")), _e.ended_at.is_(None)
+    )
+)
+_LATEST_DAY = Statement(select(func.max(_e.counts_on)).where(_e.server_id == _SERVER))
+
+_NAME = insertion(members, update=["name"])
+_HIDE = insertion(members, update=["hidden"])
+_HIDDEN = Statement(
+    select(members.c.user_id, members.c.name)
+    .where(members.c.server_id == _SERVER, members.c.hidden == bindparam("hidden"))
+    .order_by(members.c.name)
+)
+_OWN = members.c.user_id == _USER
+_SERVERS = Statement(select(members.c.server_id).where(_OWN, members.c.name != ""))
+_DROP_NAMELESS = Statement(delete(members).where(_OWN, members.c.name == "", ~members.c.hidden))
+_FORGET_NAME = Statement(update(members).where(members.c.user_id == bindparam("user")).values(name=""))
+_HIDING = Statement(select(members.c.server_id).where(_OWN, members.c.hidden))
+
+
+async def _day_begun(session: Session, server_id: int, game: Row) -> int:
+    """The server's day when a game began, capped at the day on which it ended in the server's present zone."""
+    server = await servers.get(session, server_id)
+    then: Server = await session.first(_ZONE_THEN, server_id=server_id, at=game.started_at) or server
+    begun = max(then.least_day, today(game.started_at, then.zone))
+    return min(begun, max(server.least_day, today(game.ended_at or game.started_at, server.zone)))
+
+
+async def _count(session: Session, game_id: int, server_id: int, entry: Row) -> None:
+    await totals.add(session, game_id, server_id)
+    if entry.day is not None and entry.played_out:
+        await totals.extend_streak(session, server_id, entry.user_id, entry.day)
+
+
+async def enter(session: Session, game_id: int, server_id: int, closes_at: datetime | None = None) -> bool:
+    """In a transaction, make a stored game count in a server, finished or not. False if it already counted."""
+    game = await session.first(_GAME, game=game_id, server_id=server_id)
+    if game is None:
+        return False
+    day = await _day_begun(session, server_id, game) if game.day is None else game.day
+    entry = game._asdict() | {"counts_on": day, "month": Span.around(Period.MONTH, day).number, "streak": 0}
+    if not await session.run(_ENTER, game_id=game_id, server_id=server_id, closes_at=closes_at, **entry):
+        return False
+    if game.ended_at is not None:
+        await _count(session, game_id, server_id, game)
+    return True
+
+
+async def copy_result(session: Session, game_id: int) -> None:
+    """In the transaction that ends a game, count it wherever it was entered and has ended in time."""
+    await session.run(_DROP_LATE, game=game_id)
+    for entry in await session.run(_COPY_RESULT, game=game_id):
+        await _count(session, game_id, entry.server_id, entry)
+
+
+async def closes(session: Session, game_id: int) -> dict[int, datetime | None]:
+    """The servers in which a game is entered, each with the time by which it must end."""
+    return {row.server_id: row.closes_at for row in await session.run(_CLOSES, game=game_id)}
+
+
+async def postpone(session: Session, server_id: int, day: int, now: datetime, until: datetime) -> None:
+    """Give those who can still finish a daily here until a later time."""
+    await session.run(_POSTPONE, server=server_id, of_day=day, now=now, until=until)
+
+
+async def last_close(session: Session, server_id: int, days: range) -> datetime | None:
+    """The latest time by which any unfinished daily of these days must end to count here."""
+    close: datetime | None = await session.value(_LAST_CLOSE, server_id=server_id, first=days[0], last=days[-1])
+    return close
+
+
+async def latest_day(session: Session, server_id: int) -> int | None:
+    """The latest day on which any game counts in a server."""
+    day: int | None = await session.value(_LATEST_DAY, server_id=server_id)
+    return day
+
+
+async def name_member(session: Session, server_id: int, user_id: int, name: str) -> None:
+    await session.run(_NAME, server_id=server_id, user_id=user_id, name=name, hidden=False)
+
+
+async def servers_of(session: Session, user_id: int) -> list[int]:
+    return [row.server_id for row in await session.run(_SERVERS, user_id=user_id)]
+
+
+async def set_hidden(session: Session, server_id: int, user_id: int, name: str, hidden: bool) -> None:
+    await session.run(_HIDE, server_id=server_id, user_id=user_id, name=name, hidden=hidden)
+    if not hidden:
+        await session.run(_DROP_NAMELESS, user_id=user_id)
+
+
+async def hidden(session: Session, server_id: int) -> dict[int, str]:
+    """The names of the players who are left out of a server's rankings, by their IDs. A name may be empty."""
+    return {row.user_id: row.name for row in await session.run(_HIDDEN, server_id=server_id, hidden=True)}
+
+
+async def hiding(session: Session, user_id: int) -> list[int]:
+    """The servers that leave a player out of their rankings."""
+    return [row.server_id for row in await session.run(_HIDING, user_id=user_id)]
+
+
+async def forget_member(session: Session, user_id: int) -> None:
+    """Remove a player's names. A server that has hidden them keeps their ID, or a deletion would undo the hide."""
+    await session.run(_FORGET_NAME, user=user_id)
+    await session.run(_DROP_NAMELESS, user_id=user_id)

@@ -1,0 +1,201 @@
+"""The outbox and the pace, with a stand-in for Discord."""
+
+import asyncio
+from datetime import timedelta
+from types import SimpleNamespace
+
+import discord
+import pytest
+
+from bot.chat.card_buttons import CardButtons
+from bot.chat.outbox.pace import Pace
+from bot.chat.outbox.requests import Requests
+from bot.chat.outbox.writer import Writer
+from bot.chat.screens.parts import Screen
+from bot.core.scheduler import Job, Scheduler
+from data import DatabaseFault, facts, outbox
+from data.outbox import State, Topic, Urgency
+
+TOPIC = Topic("test", Urgency.TABLE, timedelta(seconds=5))
+KEY = TOPIC.of(1)
+
+
+class Channel:
+    """A client with one channel. `before_landing` holds what befalls the next requests."""
+
+    shard_count, shard_ids, id = 1, None, 77
+
+    def __init__(self):
+        self.posts, self.edits, self.pinged, self.nonces = [], [], [], set()
+        self.before_landing, self.after_landing = [], []
+
+    def get_partial_messageable(self, _):
+        return self
+
+    get_partial_message = get_partial_messageable
+
+    async def _request(self, landed, view):
+        if self.before_landing:
+            await self.before_landing.pop(0)()
+        landed.append(view.to_components()[0]["content"])
+        return self
+
+    async def send(self, *, view, nonce, allowed_mentions, **_):
+        if nonce not in self.nonces:
+            await self._request(self.posts, view)
+            self.nonces.add(nonce)
+            self.pinged.append(bool(allowed_mentions.users))
+        if self.after_landing:
+            await self.after_landing.pop(0)()
+        return self
+
+    async def create_dm(self, _):
+        return self
+
+    async def edit(self, *, view, **_):
+        return await self._request(self.edits, view)
+
+
+@pytest.fixture
+async def board(services):
+    """A message that shows one stored word, and two processes' schedulers."""
+
+    async def render(_services, _key):
+        return Screen([await facts.get(services.database.reads, "word")], pings=(9,))
+
+    async def say(word, to=None):
+        async with services.database.transaction() as session:
+            await facts.put(session, "word", word)
+            if to:
+                return await outbox.notify(session, KEY, to, 5)
+            await outbox.post(session, KEY, 5)
+            return await outbox.outdate(session, KEY)
+
+    async def after(seconds):
+        services.clock.advance(seconds=seconds)
+        await asyncio.gather(*(scheduler.run_due() for scheduler in schedulers))
+
+    channel = Channel()
+    services.provide(Requests(services, channel, CardButtons()))
+    job = Job(TOPIC, lambda _, key: services[Writer].write(TOPIC, render, key))
+    schedulers = [Scheduler(services, [job]) for _ in range(2)]
+    services.database.on_commit = lambda _: None
+    return SimpleNamespace(channel=channel, say=say, after=after)
+
+
+def failing(error):
+    async def fail():
+        raise error
+
+    return fail
+
+
+def refusal(status, code):
+    return discord.HTTPException(SimpleNamespace(status=status, reason=""), {"code": code})
+
+
+async def test_a_message_is_posted_once_and_close_changes_fold_into_one_edit(board):
+    await board.say("one")
+    await board.after(0)
+    for word in ("two", "three"):
+        await board.say(word)
+        await board.after(2)
+    assert (board.channel.posts, board.channel.edits) == (["one"], [])
+    await board.after(1)
+    await board.after(60)
+    assert board.channel.edits == ["three"]
+
+
+async def test_an_older_edit_that_lands_last_is_written_over(board, services):
+    async def overtaken_by_a_click():
+        await board.say("three")
+        shown = await outbox.get(services.database.reads, KEY)
+        board.channel.edits.append("three")
+        async with services.database.transaction() as session:
+            await outbox.settle(session, shown, services.clock())
+
+    await board.say("one")
+    await board.after(0)
+    await board.say("two")
+    board.channel.before_landing.append(overtaken_by_a_click)
+    await board.after(5)
+    await board.after(5)
+    assert board.channel.edits == ["three", "two", "three"]
+
+
+async def test_an_unanswered_edit_is_repeated_but_a_deleted_message_is_not_posted_again(board, services):
+    await board.say("one")
+    await board.after(0)
+    await board.say("two")
+    board.channel.before_landing.append(failing(TimeoutError()))
+    await board.after(5)
+    await board.after(5)
+    assert board.channel.edits == ["two"]
+
+    board.channel.before_landing.append(failing(refusal(404, 10008)))
+    for word in ("three", "four"):
+        await board.say(word)
+        await board.after(5)
+    assert (await outbox.get(services.database.reads, KEY)).state is State.DELETED
+    assert (board.channel.posts, board.channel.edits) == (["one"], ["two"])
+
+
+@pytest.mark.parametrize("to", [None, 9])
+@pytest.mark.parametrize("fault", [(503, 0), (520, 0), (429, 0), (403, 0), (404, 0), (403, 40333)])
+async def test_a_post_or_a_note_outlasts_a_fault_that_is_not_discords_refusal(board, fault, to):
+    board.channel.before_landing.append(failing(refusal(*fault)))
+    await board.say("one", to)
+    for seconds in (0, 2, 60):
+        await board.after(seconds)
+    assert (board.channel.posts, board.channel.pinged) == (["one"], [True])
+
+
+async def test_a_post_whose_reply_was_lost_is_found_by_its_nonce_and_brought_up_to_date(board):
+    board.channel.after_landing.append(failing(TimeoutError()))
+    await board.say("one")
+    await board.after(0)
+    await board.say("two")
+    for seconds in (2, 5):
+        await board.after(seconds)
+    assert (board.channel.posts, board.channel.edits) == (["one"], ["two"])
+
+
+@pytest.mark.parametrize(("to", "pinged"), [(None, [True, False]), (9, [True])])
+async def test_once_the_nonce_has_lapsed_a_post_is_repeated_without_its_ping_and_a_note_is_not(board, to, pinged):
+    board.channel.after_landing.append(failing(TimeoutError()))
+    await board.say("one", to)
+    await board.after(0)
+    board.channel.nonces.clear()
+    await board.after(600)
+    assert board.channel.pinged == pinged
+
+
+async def test_a_post_outlasts_a_fault_of_the_database_while_it_is_recorded(board, services, monkeypatch, errors):
+    await board.say("one")
+    with monkeypatch.context() as faltering:
+        faltering.setattr(outbox, "change_state", lambda *_: failing(DatabaseFault())())
+        await board.after(0)
+    await board.after(2)
+    assert board.channel.posts == ["one"]
+    assert (await outbox.get(services.database.reads, KEY)).message_id == Channel.id
+    assert errors.pop().exc_info[0] is DatabaseFault
+
+
+async def test_a_clock_that_was_a_year_ahead_silences_no_message(board):
+    await board.say("one")
+    await board.after(365 * 86400)
+    await board.say("two")
+    await board.after(-365 * 86400)
+    assert board.channel.edits == ["two"]
+
+
+async def test_under_the_rate_limit_the_most_urgent_goes_first():
+    pace, order = Pace(Channel()), []
+
+    async def request(urgency):
+        await pace.turn(urgency)
+        order.append(urgency)
+
+    # Each is due long before its turn comes, once the first burst has gone.
+    await asyncio.gather(*map(request, [Urgency.TABLE] * 12 + sorted(Urgency, reverse=True)))
+    assert order[-6:] == [Urgency.TURN, Urgency.POST, *[Urgency.TABLE] * 3, Urgency.REMINDER]

@@ -1,0 +1,193 @@
+import asyncio
+import gzip
+
+import pytest
+from sqlalchemy import select
+
+from bot.core import lifecycle
+from bot.core.preferences import PlayerSettings
+from bot.core.refusals import Refusal
+from bot.features.account.service.accounts import Accounts, Remains
+from bot.features.account.service.export import Exports
+from bot.features.admin.service.admin import Admin
+from bot.features.daily.service import Dailies
+from bot.features.duels.service.duelling import Duelling
+from bot.features.learning.service import Puzzles
+from bot.features.play.service import sharing
+from bot.features.play.service.dealing import Dealing
+from bot.features.play.service.playing import Playing
+from bot.features.races.service.races import Races, Venue
+from bot.features.rankings.service.rankings import Leaderboard, Rankings
+from bot.features.reminders.service import Reminders
+from bot.features.together.service import Voting
+from data import champions, privacy, puzzles, replacements, reviews
+from data.backends.statement import Statement
+from data.periods import Period, Span
+from data.rankings import entries
+from data.schema import metadata
+from data.shares import Share, Shared
+from engine import Cell, deal
+from tests.bot.conftest import stock_dailies
+from tests.bot.playing import actor, admin, exported, run_timers, seen, win_daily
+
+USER = 987654321987
+ME = actor(USER)
+E4 = Cell.parse("E4")
+
+
+@pytest.fixture
+async def duel_id(services):
+    """With games of the player's, and duels at each stage."""
+    await stock_dailies(services.database)
+    daily = await win_daily(services, ME)
+    await reviews.add(services.database.writes, daily.record.id, "{}")
+    await services[Playing].resign(ME, await services[Dealing].play(ME), sure=True)
+    await services[Dealing].play(ME)
+    await services[PlayerSettings].change(ME, theme="town")
+    await services[Admin].set_hidden(admin(), USER, ME.name, True)
+    await services[Duelling].challenge(ME, None, "en")
+    await services[Duelling].challenge(actor(3), (USER, ME.name), "en")
+    match, _ = await services[Duelling].challenge(actor(2), None, "en")
+    match = await services[Duelling].accept(ME, match.duel.id)
+    await services[Playing].resign(actor(2), await services[Duelling].board(actor(2), match), sure=True)
+    return match.duel.id
+
+
+@pytest.fixture
+async def everywhere(services, clock, duel_id):
+    """With a row about the player in every table that can hold one."""
+    writes, other = services.database.writes, actor(2)
+    game = seen(services, ME, await services[Playing].place(ME, await services[Dealing].play(ME), E4))
+    await services.sightings.save()
+    await reviews.add(writes, game.record.id, "{}", reviews.Accuracy(90, 20, "weights"))
+    async with services.database.transaction() as session:
+        await reviews.enqueue(session, game.record, clock())
+    await replacements.add(writes, replacements.Replacement(game.record.id, "other", (), False))
+    await sharing.claim(services.database, USER, Share(game.record.id, Shared.RESULT, 1), clock())
+    await services[Duelling].accept(other, (await services[Duelling].challenge(ME, (2, other.name), "en"))[0].duel.id)
+    await services[Duelling].challenge(ME, (4, "Player 4"), "en")
+    race, _ = await services[Races].make(ME, Venue("en", can_post=True), 1, 10)
+    await services[Races].join(other, race.id)
+    await services[Races].start(ME, race.id)
+    await services[Playing].resign(ME, await services[Races].play(ME, race.id), sure=True)
+    await services[Voting].vote(ME, (await services[Voting].open(ME, "en", None)).id, 0, E4)
+    puzzle = {"board": game.game.board, "cards": game.record.deck[1:2], "solutions": ((E4,),)}
+    await puzzles.put(writes, puzzles.PuzzleRecord(user_id=USER, progress=puzzles.Progress(), id=1, **puzzle))
+    await services[Puzzles].finish_tutorial(ME)
+    await services[Reminders].set_hour(ME, "en", 9)
+    await champions.add(writes, 100, Span(Period.MONTH, 2), [champions.Champion(USER, ME.name, 20)])
+    await champions.hold(writes, champions.Holder(100, USER, 7))
+
+
+async def rows_of(database, name):
+    return await database.reads.run(Statement(select(metadata.tables[name])))
+
+
+async def tables_that_mention_me(database):
+    dumps = {name: await rows_of(database, name) for name in metadata.tables}
+    return {name for name, rows in dumps.items() if str(USER) in str([tuple(row) for row in rows])}
+
+
+def test_every_table_is_either_exported_or_holds_nothing_about_a_player():
+    assert set(metadata.tables) - {table.name for table in privacy.ABOUT_A_PLAYER} == {
+        "facts",
+        "dailies",
+        "servers",
+        "seasons",
+        "short_days",
+        "race_rounds",
+        "day_tables",
+        "titles",
+        "past_zones",
+    }
+
+
+async def test_an_export_has_everything_but_sealed_deals(services, clock, duel_id):
+    export = await exported(services, ME)
+    counts = {
+        name: len(export[name]) for name in ("games", "entries", "reviews", "duels", "players", "members", "seats")
+    }
+    assert counts == {"games": 4, "entries": 2, "reviews": 1, "duels": 3, "players": 1, "members": 1, "seats": 1}
+    assert [(g["kind"], g["result"]) for g in export["games"] if "code" in g or "deck" in g] == [("free", "resigned")]
+    [finished_duel] = (await exported(services, actor(2)))["games"]
+    assert finished_duel["sealed"]
+    clock.advance(days=2)
+    await run_timers(services)
+    export = await exported(services, ME)
+    assert [(g["kind"], g["result"]) for g in export["games"] if "deck" not in g] == [("free", None)]
+
+
+async def test_an_export_has_every_table_and_no_deal_of_an_open_race_or_vote(services, everywhere):
+    export = await exported(services, ME)
+    assert [table.name for table in privacy.ABOUT_A_PLAYER if not export[table.name]] == ["spent_attempts"]
+    [round_], [vote] = [await rows_of(services.database, name) for name in ("race_rounds", "vote_games")]
+    for code in (round_.code, vote.code):
+        assert code not in str(export)
+        assert " ".join(map(str, deal(code)[:8])) not in str(export)
+
+
+async def test_deletion_keeps_only_the_attempt_and_only_while_the_daily_is_open(services, clock, everywhere):
+    remains = await services[Accounts].delete(ME)
+    kept_until = remains.attempt_until
+    assert remains.hidden
+    assert await entries.hidden(services.database.reads, 100) == {USER: ""}
+    await services[Admin].set_hidden(admin(), USER, "", False)
+    [holder] = await champions.held_by(services.database.reads, USER)
+    assert holder.erased, "only so that the role can be taken back"
+    await champions.release(services.database.writes, holder)
+    assert await tables_that_mention_me(services.database) == {"spent_attempts"}
+    for name in ("reviews", "accuracies", "review_backlog", "replacements", "shares"):
+        assert await rows_of(services.database, name) == []
+    with pytest.raises(Refusal, match="ATTEMPT_SPENT"):
+        await services[Dailies].open(actor(USER, 200))
+    assert await services[Accounts].delete(ME) == Remains(kept_until)
+    clock.now = kept_until
+    await run_timers(services)
+    assert await tables_that_mention_me(services.database) == set()
+
+
+async def test_the_other_side_of_a_duel_keeps_their_game(services, duel_id):
+    await services[Accounts].delete(ME)
+    match = await services[Duelling].match(duel_id)
+    assert (match.over, match.winner_id, match.duel.opponent_name) == (True, None, None)
+    assert (await services[Rankings].ranking(actor(2), Leaderboard.BEST, Period.ALL)).page.own.games == 1
+    await services[Accounts].delete(actor(2))
+    with pytest.raises(Refusal, match="DUEL_GONE"):
+        await services[Duelling].match(duel_id)
+
+
+async def test_an_export_is_packed_when_it_must_be_and_says_when_that_is_not_enough(services, duel_id):
+    plain = await services[Exports].export(ME)
+    packed = await services[Exports].export(ME, limit=len(plain.data) - 1)
+    assert (packed.name, gzip.decompress(packed.data)) == ("foursquare.json.gz", plain.data)
+    with pytest.raises(Refusal, match="EXPORT_TOO_LARGE"):
+        await services[Exports].export(ME, limit=len(packed.data) - 1)
+    first, second = await asyncio.gather(*(services[Exports].export(ME) for _ in range(2)), return_exceptions=True)
+    assert (first, second.reason.name) == (plain, "EXPORT_UNDER_WAY")
+
+
+async def test_an_export_of_many_pages_has_each_game_once(services, monkeypatch):
+    monkeypatch.setattr(privacy, "_PAGE", 2)
+    ids = [
+        (await services[Playing].resign(ME, await services[Dealing].play(ME), sure=True)).record.id for _ in range(5)
+    ]
+    export = await exported(services, ME)
+    assert sorted(int(game["id"]) for game in export["games"]) == sorted(ids)
+    assert sorted(int(entry["game_id"]) for entry in export["entries"]) == sorted(ids)
+
+
+async def test_a_tap_on_an_old_board_during_a_deletion_finds_the_game_gone(services, monkeypatch):
+    old = await services[Dealing].play(ME)
+    await services[Dealing].practise(ME, "other")
+    reopen = lifecycle.reopen
+
+    async def after_a_deletion(*arguments):
+        await services[Accounts].delete(ME)
+        return await reopen(*arguments)
+
+    monkeypatch.setattr(lifecycle, "reopen", after_a_deletion)
+    with pytest.raises(Refusal, match="GAME_GONE"):
+        await services[Playing].clicked(ME, old.record.id, 0)
+    seen(services, ME, old)
+    await services.sightings.save()
+    assert await tables_that_mention_me(services.database) == set()

@@ -1,0 +1,138 @@
+import discord
+import pytest
+
+from tests.bot.conftest import DAY, Player
+from tests.bot.playing import win_daily
+from tests.bot.posting import actor_of, at, pick_role, post_here, wait
+from tests.bot.reading import buttons, menus, text
+
+
+@pytest.fixture
+def admin(world):
+    return world.join("Admin", admin=True)
+
+
+async def test_every_click_needs_manage_server(world, admin):
+    panel = await admin.slash("server")
+    assert panel.ephemeral
+    assert "server" not in world.one.actor.available_commands(world.channel)
+    players, roles, more = [
+        await admin.click(await admin.slash("server"), page) for page in ("Players", "Roles", "Players")
+    ]
+    asked = await admin.click(more, "New season")
+    world.env.backend.get_guild(world.guild.id).members[admin.id].role_ids.clear()
+    for refused in [
+        await admin.click(asked, "Start it"),
+        await admin.click(panel, "Time zone"),
+        await admin.pick(panel, "post", world.channel),
+        await admin.pick(panel, "public", world.channel),
+        await admin.click(panel, "Turn the table off"),
+        await admin.click(panel, "Players"),
+        await admin.pick(players, "hide", world.one.actor),
+        await pick_role(admin, roles, "pingrole"),
+        await pick_role(admin, roles, "championrole"),
+        await admin.pick(panel, "serverlanguage", "nl"),
+    ]:
+        assert "Manage Server" in text(refused)
+
+
+async def test_the_zone_is_searched_by_city(world, admin):
+    panel = await admin.fill_in(await admin.slash("server"), "Time zone", "tokyo")
+    assert "Asia/Tokyo · 00:00" in text(panel)
+    assert f"#{DAY + 1}" in text(await world.one.slash("daily"))
+    panel = await admin.pick(await admin.fill_in(panel, "Time zone", "Portugal"), "zone", "Atlantic/Azores")
+    assert "Atlantic/Azores · 14:00" in text(panel)
+    unknown = await admin.fill_in(panel, "Time zone", "Texas")
+    assert "no time zone for `Texas`" in text(unknown)
+    assert "America/Chicago · 10:00" in text(await admin.pick(unknown, "zone", "America/Chicago"))
+    [choice] = await admin.suggestions("server", "zone", "rotterdam")
+    assert "Europe/Amsterdam" in text(await admin.slash("server", zone=choice["value"]))
+
+
+async def test_games_are_private_outside_the_chosen_channels_and_their_threads(world, admin):
+    lounge = world.guild.create_text_channel("lounge")
+    await admin.pick(await admin.slash("server"), "public", lounge)
+    elsewhere = await world.one.slash("play", private=False)
+    assert elsewhere.ephemeral
+    assert f"public games go in <#{lounge.id}>" in text(elsewhere)
+    assert (await world.one.slash("place", cell="E4")).ephemeral
+    assert (await world.one.slash("duel")).ephemeral
+    await world.bot.get_channel(lounge.id).create_thread(name="talk", type=discord.ChannelType.public_thread)
+    for channel in (lounge, lounge.threads[0]):
+        assert not (await Player(world.two.actor, channel).slash("play")).ephemeral
+
+
+async def test_a_player_is_hidden_and_shown_again_and_a_season_deletes_nothing(world, admin):
+    await win_daily(world.services, actor_of(world, world.one))
+    panel = await admin.pick(await admin.click(await admin.slash("server"), "Players"), "hide", world.one.actor)
+    assert "One is not shown" in text(await world.one.slash("leaderboard"))
+    panel = await admin.pick(panel, "unhide", menus(panel)["unhide"]["options"][0]["value"])
+    assert "rankings:** 1" in text(await admin.slash("server", hide=world.one.actor))
+    assert "rankings:** 0" in text(await admin.slash("server", show=world.one.actor))
+    world.clock.advance(minutes=1)
+    assert "Season 2" in text(await admin.click(await admin.click(panel, "New season"), "Start it"))
+    assert "Be the first" in text(await world.two.slash("leaderboard", period="season"))
+    assert "🥇 One" in text(await world.two.slash("leaderboard", period="all"))
+
+
+async def test_a_likely_zone_is_only_offered_with_a_note_if_too_many_fit(world, admin):
+    offered = await admin.slash("server", zone="Amsterd")
+    assert menus(offered)["zone"]["options"][0]["value"] == "Europe/Amsterdam"
+    assert "zones fit" not in text(offered)
+    assert "**Time zone:** UTC" in text(await admin.click(offered, "Back"))
+    many = await admin.slash("server", zone="America")
+    assert "zones fit" in text(many)
+    assert len(menus(many)["zone"]["options"]) == 25
+
+
+async def test_the_post_time_shown_is_the_true_one(world, admin):
+    await post_here(world)
+    panel = await admin.fill_in(await admin.slash("server"), "Post time", "0:10")
+    assert "at 0:30, next <t:1773189000:R>\n-# That is the earliest" in text(panel)
+    assert [len(await at(world, 3, 11, 0, minute)) for minute in (29, 30)] == [0, 1]
+
+
+@pytest.mark.parametrize("while_down", [False, True])
+async def test_deleted_channels_leave_the_settings_and_the_posts_warning_stays(world, admin, while_down):
+    lounge = world.guild.create_text_channel("lounge")
+    await admin.pick(await admin.pick(await admin.slash("server"), "public", lounge), "post", lounge)
+    if while_down:
+        del world.env.backend.channels[lounge.id]
+        world.env.backend.get_guild(world.guild.id).channel_ids.remove(lounge.id)
+        await world.restart()
+    else:
+        await world.bot.get_channel(lounge.id).delete()
+        await world.env.settle()
+    assert not (await world.one.slash("play")).ephemeral
+    panel = await admin.fill_in(await admin.slash("server"), "Post time", "8:00")
+    assert "its channel was deleted" in text(panel)
+    assert not any(menus(panel)[name].get("default_values") for name in ("post", "public"))
+    assert "⚠️" not in text(await admin.pick(panel, "post", world.channel))
+
+
+async def test_a_voice_channel_needs_connect(world, admin):
+    voice = world.guild.create_voice_channel("talk")
+    await world.env.settle()
+    guild = world.bot.get_guild(world.guild.id)
+    await guild.get_channel(voice.id).set_permissions(guild.me, connect=False)
+    assert "I need Connect there" in text(await admin.pick(await admin.slash("server"), "post", voice))
+
+
+async def test_the_bot_says_hello_once_and_an_admin_posts_the_daily_with_one_tap(world, admin):
+    for _ in range(2):
+        await world.bot.on_guild_join(world.bot.get_guild(world.guild.id))
+        await wait(world)
+    [welcome] = world.posts()
+    assert "Manage Server" in text(await world.one.click(welcome, "Post the daily here"))
+    assert (await admin.click(welcome, "Post the daily here")).ephemeral
+    assert "E4" in buttons(await world.one.click(welcome, "Play"))
+    assert ["is here" in text(post) for post in world.posts()] == [True, False]
+    assert len(await at(world, 3, 11, 9)) == 1
+
+
+async def test_a_bot_that_was_added_while_it_was_down_says_hello_when_it_starts(world):
+    await world.restart()
+    assert world.posts() == []
+    world.clock.now = world.bot.get_guild(world.guild.id).me.joined_at
+    await world.restart()
+    assert ["is here" in text(post) for post in world.posts()] == [True]

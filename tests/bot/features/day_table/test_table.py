@@ -1,0 +1,340 @@
+"""The day's table, with and without a daily post."""
+
+import io
+from dataclasses import replace
+from datetime import timedelta
+
+import discord
+import pytest
+import simcord
+from PIL import Image
+
+from bot.core.actor import Actor
+from bot.core.preferences import PlayerSettings
+from bot.core.scheduler import JOBS
+from bot.features.account.service.accounts import Accounts
+from bot.features.admin.service.admin import Admin
+from bot.features.daily.service import Dailies
+from bot.features.day_table.service.posts import Posts
+from bot.hosting.client import FoursquareBot
+from data import DatabaseFault, day_tables, servers
+from data.reviews import BACKLOG
+from tests.bot.conftest import DAY, Player, daily_game, stock_dailies
+from tests.bot.playing import win_daily
+from tests.bot.posting import actor_of, at, pick_role, post_here, requests, store, stranger, wait
+from tests.bot.reading import alt_texts, buttons, text
+
+
+@pytest.fixture
+def admin(world):
+    return world.join("Admin", admin=True)
+
+
+async def test_the_first_daily_puts_up_one_table_that_follows_the_players(world):
+    await store(world, DAY - 1, [(world.one, 12)])
+    await world.one.slash("daily")
+    [table] = world.posts()
+    assert "Playing: One" in text(table)
+    assert "streak: 1 day" in text(table)
+    lounge = world.guild.create_text_channel("lounge")
+    await world.restart()
+    await Player(world.two.actor, lounge).slash("daily")
+    await win_daily(world.services, actor_of(world, world.one))
+    await wait(world, seconds=4)
+    assert requests(world, "PATCH") == []
+    await wait(world, seconds=1)
+    [edit], [table] = requests(world, "PATCH"), world.posts()
+    assert f"🥇 One · **{daily_game(DAY).score}**\n🃏 Playing: Two\n🔥 Server streak: 2 days" in text(table)
+    assert world.posts(lounge) == []
+    assert all(r.json["allowed_mentions"] == {"parse": []} for r in [edit, *requests(world, "POST")])
+    assert (await world.two.click(table, "Play")).ephemeral
+    assert "One" in text(await world.two.click(table, "Rankings"))
+
+
+async def test_a_deleted_table_is_not_posted_again(world):
+    await world.one.slash("daily")
+    await world.bot.get_channel(world.channel.id).get_partial_message(world.posts()[0].id).delete()
+    for _ in range(2):
+        await world.two.slash("daily")
+        await wait(world, seconds=10)
+    assert world.posts() == []
+
+
+async def test_no_table_goes_where_it_is_barred_or_off_or_the_bot_is_a_guest(world, admin):
+    lounge = world.guild.create_text_channel("lounge")
+    panel = await admin.pick(await admin.slash("server"), "public", lounge)
+    await world.one.slash("daily")
+    await world.services[Dailies].open(replace(stranger(world, 7), channel_id=lounge.id, guest=True))
+    panel = await admin.click(panel, "Turn the table off")
+    await Player(world.one.actor, lounge).slash("daily")
+    assert world.posts() == world.posts(lounge) == []
+    await admin.click(panel, "Turn the table on")
+    await Player(world.one.actor, lounge).slash("daily")
+    assert len(world.posts(lounge)) == 1
+
+
+async def test_where_the_bot_cannot_post_play_goes_on_and_the_next_channel_gets_the_table(world, admin):
+    closed = world.guild.create_text_channel(
+        "closed", overwrites={world.bot.user: discord.PermissionOverwrite(send_messages=False)}
+    )
+    assert "E4" in buttons(await Player(world.one.actor, closed).slash("daily"))
+    assert f"I can’t post in <#{closed.id}>: I need Send Messages there." in text(await admin.slash("server"))
+    await world.two.slash("daily")
+    assert "Playing: One and Two" in text(world.posts()[0])
+    assert "⚠️" not in text(await admin.slash("server"))
+
+
+async def test_a_refused_post_goes_once_the_admin_has_given_the_permission_and_looks_again(world, admin):
+    closed = world.guild.create_text_channel(
+        "closed", overwrites={world.bot.user: discord.PermissionOverwrite(send_messages=False)}
+    )
+    panel = await admin.click(await admin.pick(await admin.slash("server"), "post", closed), "Posts")
+    assert len(requests(world, "POST")) == 1
+    guild = world.bot.get_guild(world.guild.id)
+    await guild.get_channel(closed.id).set_permissions(guild.me, overwrite=None)
+    await world.env.settle()
+    assert "⚠️" not in text(await admin.click(await admin.click(panel, "Posts"), "Posts"))
+    assert len(world.posts(closed)) == 1
+
+
+async def test_a_crowd_is_cut_short_with_a_count_and_a_tie_loses_nobody(world):
+    await store(world, DAY - 1, [(stranger(world, n), 20) for n in range(1, 13)])
+    await store(world, DAY, [(stranger(world, n), 19 + n % 2) for n in range(1, 26)])
+    [post] = await post_here(world)
+    recap, today = post.split("is open")
+    assert all(f"Player {n}" in recap for n in range(1, 13))
+    assert today.count("🥇") == 10
+    assert "and 15 more" in today
+    assert "20: 12" in alt_texts(world.posts()[0])[0]
+
+
+async def test_the_longest_names_in_every_list_fit_one_message(world):
+    world.clock.now = world.clock.now.replace(month=6, day=1)
+    await stock_dailies(world.database, [152])
+    world.env.inject_error("GET", "/guilds/*/members/*", status=403, times=None)
+    crowd = [stranger(world, n, "<" * 32) for n in range(1, 26)]
+    await store(world, 151, [(player, 20) for player in crowd[:20]])
+    await store(world, 152, [(player, 24) for player in crowd[:20]])
+    for player in crowd[20:]:
+        await world.services[Dailies].open(replace(player, guest=True))
+    [post] = await post_here(world)
+    assert post.count("Champions") == 2
+    assert "more" in post.partition("Playing")[2]
+    assert len(post) < 3600
+
+
+async def test_hidden_players_are_in_no_list_and_no_streak(world, admin):
+    await store(world, DAY - 1, [(world.one, 12)])
+    await admin.slash("server", hide=world.one.actor)
+    await world.one.slash("daily")
+    assert world.posts() == []
+    await world.two.slash("daily")
+    assert not any(word in text(world.posts()[0]) for word in ("One", "streak", "played"))
+    await admin.slash("server", show=world.one.actor)
+    await wait(world, seconds=5)
+    assert "🥇 One" in text(world.posts()[0])
+    await world.services[Accounts].delete(actor_of(world, world.one))
+    await wait(world, seconds=5)
+    assert "One" not in text(world.posts()[0])
+
+
+async def test_the_recap_waits_for_yesterdays_close_and_the_best_game_for_the_unsealing(world):
+    await win_daily(world.services, actor_of(world, world.one))
+    await at(world, 3, 11, 0, 10)
+    await world.two.slash("daily")
+    assert "Yesterday" not in text(world.posts()[1])
+    await at(world, 3, 11, 12, 29)
+    old, new = world.posts()
+    assert "has closed" in text(old)
+    assert f"Yesterday\n🥇 One · **{daily_game(DAY).score}**" in text(new)
+    assert f"Best of #{DAY}" not in buttons(old) | buttons(new)
+    with pytest.raises(Exception, match="SEALED"):
+        await world.services[Posts].best_game(actor_of(world, world.two), DAY)
+    await at(world, 3, 11, 12, 30)
+    await world.services[PlayerSettings].change(actor_of(world, world.two), text_only=True)
+    for post in world.posts():
+        best = await world.two.click(post, f"Best of #{DAY}")
+        assert best.ephemeral
+        assert f"One scored {daily_game(DAY).score}" in text(best)
+        assert text(best).endswith(f"→ {daily_game(DAY).moves[-1]}.")
+    [gif] = (await world.one.click(post, f"Best of #{DAY}")).response.attachments
+    assert Image.open(io.BytesIO(await gif.read())).n_frames > len(daily_game(DAY).moves)
+    await world.services[Accounts].delete(actor_of(world, world.one))
+    with pytest.raises(Exception, match="NO_BEST_GAME"):
+        await world.services[Posts].best_game(actor_of(world, world.two), DAY)
+
+
+async def test_picking_a_channel_moves_todays_table_there_at_once(world, admin):
+    await world.one.slash("daily")
+    lounge = world.guild.create_text_channel("lounge")
+    for _ in range(2):
+        await admin.pick(await admin.slash("server"), "post", lounge)
+    await world.two.slash("daily")
+    await wait(world, seconds=5)
+    assert world.posts() == []
+    assert ["Playing: One and Two" in text(post) for post in world.posts(lounge)] == [True]
+
+
+async def test_the_post_is_the_table_and_comes_once_also_across_a_restart(world, admin):
+    panel = await admin.pick(await admin.slash("server"), "post", world.channel)
+    assert "at 7:15, next <t:1773213300:R>" in text(await admin.fill_in(panel, "Post time", "7.15"))
+    await store(world, DAY, [(world.one, 19), (world.two, None)])
+    assert await at(world, 3, 11, 7, 14) == []
+    await world.two.slash("daily")
+    assert len(world.posts()) == 1
+    await world.restart()
+    [post] = await at(world, 3, 11, 7, 15)
+    for expected in [f"#{DAY + 1} is open", "2 people played", "🥇 One · **19**", "streak: 1 day", "Playing: Two"]:
+        assert expected in post
+    await world.restart()
+    await admin.fill_in(await admin.slash("server"), "Post time", "8pm")
+    assert await at(world, 3, 11, 23) == []
+
+
+async def test_moving_the_post_to_a_time_that_has_passed_skips_no_day(world, admin):
+    await post_here(world)
+    await at(world, 3, 11, 8)
+    await admin.fill_in(await admin.slash("server"), "Post time", "7:00")
+    assert f"#{DAY + 1} is open" in text(world.posts()[-1])
+    assert await at(world, 3, 11, 9) == []
+
+
+async def test_downtime_that_ends_before_the_post_time_gives_one_post(world, admin):
+    await admin.pick(await admin.slash("server"), "serverlanguage", "nl")
+    await post_here(world)
+    assert await at(world, 3, 16, 8) == []
+    [post] = await at(world, 3, 16, 9)
+    assert "ma 16 mrt" in post
+    assert len(await at(world, 3, 18, 16)) == 1
+
+
+@pytest.mark.parametrize("ahead", [{"days": 365}, {"days": 2}])
+async def test_a_clock_that_is_ahead_for_one_round_costs_no_post(world, ahead):
+    await post_here(world)
+    true_time = world.clock.now
+    assert len(await wait(world, **ahead)) == 1
+    world.clock.now = true_time
+    assert await wait(world, minutes=1) == []
+    assert "is open" in text(world.posts()[0])
+    assert [len(await at(world, 3, day, 9)) for day in (11, 12)] == [1, 1]
+    assert len(await at(world, 3, 10, 9, year=2027)) == 1
+
+
+async def test_the_post_keeps_its_wall_clock_time_across_summer_time(world, admin):
+    await admin.slash("server", zone="Amsterdam")
+    await post_here(world)
+    times = [(3, 28, 8), (3, 29, 6, 59), (3, 29, 7), (10, 24, 7), (10, 25, 7, 59), (10, 25, 8)]
+    assert [len(await at(world, *time)) for time in times] == [1, 0, 1, 1, 0, 1]
+
+
+async def test_the_post_pauses_after_three_days_without_players_and_resumes_with_play(world, admin):
+    await store(world, DAY, [(world.one, 12)])
+    await post_here(world)
+    assert [len(await at(world, 3, day, 9)) for day in range(11, 16)] == [1, 1, 1, 0, 0]
+    assert "paused until someone plays" in text(await admin.slash("server"))
+    await stock_dailies(world.database, [DAY + 5])
+    await world.two.slash("daily")
+    assert f"#{DAY + 5} is open" in text(world.posts()[-1])
+    assert len(await at(world, 3, 16, 9)) == 1
+
+
+async def test_the_post_pauses_when_the_bot_is_removed_and_a_guests_play_does_not_resume_it(world):
+    await post_here(world)
+    guild = world.bot.get_guild(world.guild.id)
+    await world.bot.on_guild_remove(guild)
+    await world.services[Dailies].open(replace(stranger(world, 7), guest=True))
+    assert await at(world, 3, 11, 9) == []
+    await world.bot.on_guild_join(guild)
+    await wait(world)
+    assert sum(f"#{DAY + 1} is open" in text(post) for post in world.posts()) == 1
+
+
+async def test_a_removal_that_the_bot_missed_stops_the_post_after_three_refusals(world):
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50001, times=None)
+    await post_here(world)
+    for day in range(1, 6):
+        await store(world, DAY + day - 1, [(world.one, 12)])
+        await at(world, 3, 10 + day, 9)
+    assert len(requests(world, "POST")) == 3
+
+
+async def test_only_the_daily_post_pings_the_chosen_role(world, admin):
+    role = world.guild.create_role("Daily", mentionable=True)
+    panel = await admin.click(await admin.slash("server"), "Roles")
+    assert "Everyone has that role" in text(await pick_role(admin, panel, "pingrole", world.guild.default_role))
+    assert "Only the daily post pings" in text(await pick_role(admin, panel, "pingrole", role))
+    await post_here(world)
+    assert role.mention in (await at(world, 3, 11, 9))[0]
+    await world.one.slash("daily")
+    await wait(world, seconds=5)
+    assert [r.json["allowed_mentions"].get("roles") for r in requests(world, "POST")] == [None, [role.id]]
+    assert {r.json["allowed_mentions"].get("roles") for r in requests(world, "PATCH")} == {None}
+
+
+async def other_server(world):
+    guild = world.env.create_guild("Other")
+    await world.env.settle()
+    channel = guild.create_text_channel("daily")
+    await world.services[Admin].set_post_channel(Actor(1, "", 1, guild.id, manages_server=True), channel.id)
+    await wait(world)
+    return channel
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "why", "next_day"), [(404, 10003, "deleted", 0), (403, 50001, "refused", 1)]
+)
+async def test_a_broken_channel_stops_that_servers_post_alone(world, admin, status, code, why, next_day):
+    await post_here(world)
+    other = await other_server(world)
+    world.env.inject_error("POST", f"/channels/{world.channel.id}/messages", status=status, code=code)
+    assert await at(world, 3, 11, 9) == []
+    assert len(world.posts(other)) == 2
+    panel = await admin.slash("server")
+    assert why in text(panel)
+    await admin.fill_in(panel, "Post time", "8:00")
+    assert len(await at(world, 3, 12, 9)) == next_day
+
+
+@pytest.mark.parametrize(("module", "name"), [(servers, "put"), (day_tables, "put")])
+async def test_a_database_fault_in_one_servers_post_cancels_no_other_and_leaves_none_claimed(
+    world, monkeypatch, errors, module, name
+):
+    await post_here(world)
+    other, real = await other_server(world), getattr(module, name)
+
+    async def failing(session, row):
+        if world.guild.id == getattr(row, "server_id", None) or world.guild.id == getattr(row, "id", None):
+            raise DatabaseFault("disk I/O error")
+        await real(session, row)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(module, name, failing)
+        assert await at(world, 3, 11, 9) == []
+    assert len(world.posts(other)) == 2
+    assert {type(record.exc_info[1]) for record in errors} == {DatabaseFault}
+    errors.clear()
+    assert len(await wait(world, seconds=10)) == 1
+    assert len(world.posts(other)) == 2
+
+
+async def test_the_bots_own_timers_send_the_post_and_expire_games(database, monkeypatch):
+    # A review of the expired game would start a worker process, and the emoji take seconds to draw.
+    monkeypatch.delitem(JOBS, BACKLOG.kind)
+    await stock_dailies(database, range(6))
+    # SimCord starts at midnight, and a shared database is polled for all the time that passes.
+    bot = FoursquareBot(database, clock=lambda: discord.utils.utcnow() + timedelta(hours=23, minutes=59), shard_count=1)
+    monkeypatch.setattr(bot.emoji_sync, "start", lambda: None)
+    async with simcord.run(bot, settle_timeout=20) as env:
+        guild = env.create_guild()
+        channel = guild.create_text_channel("daily")
+        role = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
+        admin = Player(guild.add_member(env.create_user("Admin"), roles=[role]), channel)
+        panel = await admin.fill_in(await admin.slash("server"), "Post time", "0:30")
+        await admin.pick(panel, "post", channel)
+        await admin.slash("daily")
+        await env.advance_time(32 * 60)
+        posts = [simcord.ResponseMessage(env, message) for message in env.backend.messages[channel.id].values()]
+        await bot.drain()
+    first, second = [post for post in posts if "## Foursquare daily" in text(post)]
+    assert "#1 has closed" in text(first)
+    assert "1 person played daily #1" in text(second)

@@ -1,0 +1,244 @@
+import io
+
+import pytest
+from PIL import Image
+
+from bot.chat.screens import viewer
+from data import games
+from engine import Game, deal
+from render import board_png
+from tests.bot.reading import alt_texts, buttons, enabled, text
+from tests.samples import played, shortest
+
+
+@pytest.mark.parametrize(
+    ("outcome", "words"),
+    [
+        ("won", "All 16 piles are face up"),
+        ("too_many_down", "four is the limit"),
+        ("stock_empty", "The stock ran out"),
+        ("stuck", "Stuck: anywhere it could go"),
+    ],
+)
+async def test_a_whole_game_is_one_message(world, deals, outcome, words):
+    record = shortest(outcome)
+    game = played(record)
+    deals.append(record["code"])
+    opening = await world.one.slash("play")
+    assert record["code"] not in text(opening)
+    end = await world.one.play_through(opening, game.moves)
+    assert [message.id for message in world.channel.history()] == [opening.response.id]
+    assert words in text(end)
+    assert f"score {game.score or 0}" in text(end)
+    assert f"`{record['code']}`" in text(end)
+    assert game.stuck_card is None or f"go, {game.stuck_card.rank_name}" in text(end)
+    assert enabled(end) == ["Play again", "Retry as practice", "Review", "Replay"]
+    assert await end.response.attachments[0].read() == board_png(game)
+
+
+async def test_the_board_says_whose_it_is_and_enables_only_legal_cells(world, deals):
+    deals.append("foursquare")
+    shown = await world.one.slash("play")
+    assert not shown.ephemeral
+    assert "**One** · Free game\n" in text(shown)
+    assert "In hand: **9♥\ufe0e** · best possible **24**\n-# 38 cards left · 0/4 down" in text(shown)
+    cells = [label for label in buttons(shown) if len(label) == 2]
+    assert cells == [letter + number for number in "23456" for letter in "BCDEF"]
+    assert [label for label in enabled(shown) if label in cells] == ["D3", "C4", "D4", "E4", "D5"]
+    assert "D4: 4" in alt_texts(shown)[0]
+
+
+async def test_undo_takes_the_place_of_the_rules_so_that_the_tools_fit_one_row(world):
+    await world.one.slash("daily")
+    shown = await world.one.slash("play")
+    assert list(buttons(shown))[-3:] == ["Hint", "Rules", "Resign"]
+    assert list(buttons(await world.one.click(shown, "E4")))[-3:] == ["Hint", "Undo", "Resign"]
+
+
+async def test_a_click_is_one_request_and_says_what_it_flipped(world, deals):
+    deals.append("foursquare")
+    shown = await world.one.slash("play")
+    before = len(world.env.http_requests)
+    shown = await world.one.click(shown, "E4")
+    assert len(world.env.http_requests) == before + 1
+    assert "on E4 flipped D4 (highest in row 4)." in text(shown)
+
+
+async def test_a_losing_cell_is_marked_and_asks_first(world, deals):
+    record = shortest("too_many_down")
+    *moves, last = played(record).moves
+    deals.append(record["code"])
+    shown = await world.one.play_through(await world.one.slash("play"), moves)
+    assert buttons(shown)[str(last)]["style"] == 4
+    assert {"name": f"{last} ⚠️ loses the game", "value": str(last)} in await world.one.suggestions("place", "cell", "")
+    before = text(shown)
+    for _ in range(2):
+        shown = await world.one.click(shown, str(last))
+        assert f"{last} loses the game" in text(shown)
+    assert text(await world.one.click(shown, "Keep playing")) == before
+    assert "Place and lose" in buttons(await world.one.slash("place", cell=str(last)))
+
+
+async def test_typing_places_a_card_and_keeps_the_games_privacy(world, deals):
+    deals.append("foursquare")
+    await world.one.slash("play", private=True)
+    assert [choice["value"] for choice in await world.one.suggestions("place", "cell", " d")] == ["D3", "D4", "D5"]
+    shown = await world.one.slash("place", cell="４ｅ")
+    assert shown.ephemeral
+    assert "on E4 flipped" in text(shown)
+
+
+async def test_each_bad_cell_gets_its_own_private_message_and_changes_nothing(world):
+    shown = await world.one.slash("play", deal="foursquare")
+    shown = await world.one.play_through(shown, ["D4", "D4", "D4", "E4"])
+    for cell, words in [("**Z9", "can’t read `**Z9`"), ("C3", "touches no pile"), ("A4", "four rows"), ("d4", "full")]:
+        refused = await world.one.slash("place", cell=cell)
+        assert refused.ephemeral
+        assert words in text(refused)
+    assert text(await world.one.slash("play")) == text(shown)
+
+
+async def test_no_cell_is_suggested_while_a_lesson_is_before_the_player(world):
+    board = await world.one.slash("play")
+    await world.one.slash("tutorial")
+    assert await world.one.suggestions("place", "cell", "") == []
+    await world.one.click(board, "E4")
+    assert await world.one.suggestions("place", "cell", "")
+
+
+async def test_typing_without_a_game_says_how_to_start(world):
+    for shown in [await world.one.slash("place", cell="E4"), await world.one.slash("resign")]:
+        assert shown.ephemeral
+        assert "/play" in text(shown)
+
+
+async def test_an_outdated_message_places_nothing_and_shows_the_true_board(world):
+    old = await world.one.slash("play")
+    await world.one.slash("place", cell="E4")
+    shown = await world.one.click(old, "C4")
+    assert "older board" in text(shown)
+    assert "37 cards left" in text(shown)
+
+
+async def test_someone_elses_click_gets_a_private_note(world):
+    shown = await world.one.slash("play")
+    note = await world.two.click(shown, "E4")
+    assert note.ephemeral
+    assert "someone else’s" in text(note)
+    assert "38 cards left" in text(shown)
+    assert "**Two**" in text(await world.two.click(note, "Play"))
+
+
+async def test_buttons_work_after_a_restart(world):
+    shown = await world.one.slash("play")
+    await world.restart()
+    world.clock.advance(days=400)
+    assert "37 cards left" in text(await world.one.click(shown, "E4"))
+
+
+async def test_resigning_asks_first_and_play_again_leaves_the_result_standing(world):
+    await world.one.slash("play")
+    asked = await world.one.slash("resign")
+    assert "Resign this game?" in text(asked)
+    assert "38 cards left" in text(await world.one.slash("play"))
+    end = await world.one.click(asked, "Resign")
+    again = await world.one.click(end, "Play again")
+    assert "Resigned" in text(end)
+    assert "38 cards left" in text(again)
+
+
+async def test_practice_runs_beside_a_free_game_and_is_replaced_only_on_request(world):
+    await world.one.click(await world.one.slash("play"), "E4")
+    await world.one.slash("play", deal="First")
+    assert "Practice on `first`" in text(await world.one.slash("play"))
+    asked = await world.one.slash("play", deal="a:b")
+    assert "Replace this practice game?" in text(asked)
+    assert "`first`" in text(await world.one.slash("play"))
+    shown = await world.one.click(asked, "Replace")
+    assert await shown.response.attachments[0].read() == board_png(Game.start(deal("a:b")))
+    await world.one.click(await world.one.click(shown, "Leave"), "Leave")
+    assert "37 cards left" in text(await world.one.slash("play"))
+
+
+async def test_a_dm_has_its_own_game(world):
+    await world.one.click(await world.one.slash("play"), "E4")
+    assert "38 cards left" in text(await world.one.actor.user.slash("play"))
+
+
+async def test_a_sealed_or_impossible_code_is_refused(world, deals):
+    deals.append("secret")
+    await world.one.slash("play")
+    assert "sealed" in text(await world.two.slash("play", deal="SECRET"))
+    assert "1 to 64" in text(await world.two.slash("play", deal="x" * 65))
+
+
+async def test_a_board_that_failed_is_owned_up_to_and_typing_then_places_nothing(world, monkeypatch, errors):
+    shown = await world.one.slash("play")
+    with monkeypatch.context() as patch:
+        patch.setattr(viewer, "board_png", lambda *_, **__: 1 / 0)
+        sorry = await world.one.click(shown, "E4")
+    assert sorry.ephemeral
+    assert "Your game is saved" in text(sorry)
+    assert errors.pop().exc_info[0] is ZeroDivisionError
+    shown = await world.one.slash("place", cell="E4")
+    assert "may not have seen" in text(shown)
+    assert "37 cards left" in text(shown)
+    assert "36 cards left" in text(await world.one.slash("place", cell="E4"))
+
+
+async def test_a_storage_fault_gets_a_private_answer_and_one_log_entry(world, monkeypatch, errors):
+    shown = await world.one.slash("play")
+    with monkeypatch.context() as patch:
+        patch.setattr(games, "save", lambda *_: 1 / 0)
+        sorry = await world.one.click(shown, "E4")
+    assert sorry.ephemeral
+    assert "went wrong" in text(sorry)
+    assert errors.pop().exc_info[0] is ZeroDivisionError
+    assert "37 cards left" in text(await world.one.click(shown, "E4"))
+
+
+async def test_no_view_stays_in_memory(world):
+    await world.one.click(await world.one.slash("play", private=True), "E4")
+    store = world.bot._connection._view_store
+    assert (store._views, store._synced_message_views) == ({}, {})
+
+
+async def test_help_has_an_example_and_credits_the_designer(world):
+    shown = await world.one.slash("help")
+    assert shown.ephemeral
+    assert "Wil Su" in text(shown)
+    assert "on C5 would flip D5, E5 (highest in row 5) and C3, C4 (lowest in column C)" in text(shown)
+    [example] = shown.response.attachments
+    assert Image.open(io.BytesIO(await example.read())).height < 300, "the help must fit a phone's screen"
+    assert all(words in text(shown) for words in ("stuck", "`/place E4`"))
+    assert "/server" not in text(shown)
+    assert "/server" in text(await world.join("Admin", admin=True).slash("help"))
+
+
+async def test_tap_to_preview_is_mentioned_on_the_very_first_board_only(world):
+    shown = await world.one.slash("play")
+    assert "Tap to preview" in text(shown)
+    assert "Tap to preview" not in text(await world.one.click(shown, "E4"))
+    assert "Tap to preview" not in text(await world.one.slash("daily"))
+
+
+async def test_practice_leads_back_to_the_free_game_and_a_forfeit_on_to_its_copy(world, deals):
+    deals.append("foursquare")
+    old = await world.one.click(await world.one.slash("play"), "E4")
+    await world.one.slash("play", deal="first")
+    assert "The new one: Practice on `second`." in text(await world.one.slash("play", deal="second"))
+    practice = await world.one.slash("play")
+    for label in ("E4", "Undo", "C4"):
+        practice = await world.one.click(practice, label)
+        assert "Back to your free game" in buttons(practice)
+    free = await world.one.click(practice, "Back to your free game")
+    assert "Free game\n" in text(free)
+    assert "37 cards left" in text(free)
+    asked = await world.one.click(free, "Undo")
+    assert "That ends your other game: Practice on `first`." in text(asked)
+    await world.one.click(asked, "Go on unranked")
+    forfeited = await world.one.click(old, "D3")
+    assert "Forfeited" in text(forfeited)
+    copy = await world.one.click(forfeited, "Go on as practice")
+    assert "Practice on `foursquare`" in text(copy)
+    assert "Back to your free game" not in buttons(copy)

@@ -1,0 +1,107 @@
+import io
+
+from PIL import Image
+
+from bot.core import workers
+from bot.features.daily.service import Dailies
+from bot.features.play.screens.reasons import why
+from bot.locales import words
+from coach import advise, explain_advice, review
+from engine import Game, deal
+from render import board_png
+from tests.bot.conftest import DAY, daily_game
+from tests.bot.reading import buttons, menus, text
+from tests.samples import played, shortest
+
+LOST = shortest("too_many_down")
+
+
+async def test_hint_and_undo_are_free_in_practice(world):
+    game = Game.start(deal("foursquare"))
+    advice = advise(game)
+    start = await world.one.slash("play", deal="foursquare")
+    for shown in [await world.one.click(start, "Hint"), await world.one.slash("hint")]:
+        assert not shown.response.ephemeral
+        assert f"on {advice.cell} would flip" in text(shown)
+        assert why(words("en"), game, explain_advice(game, advice)) in text(shown)
+        assert f"about **{round(advice.expected_score)}**" in text(shown)
+        assert buttons(shown)[str(advice.cell)]["style"] == 3
+        assert await shown.response.attachments[0].read() == board_png(game, hint=advice.cell, preview=advice.cell)
+    shown = await world.one.click(await world.one.click(shown, str(advice.cell)), "Undo")
+    assert "38 cards left" in text(shown)
+
+
+async def test_help_in_a_free_game_asks_then_counts_as_a_loss(world, deals):
+    deals.append("foursquare")
+    asked = await world.one.click(await world.one.click(await world.one.slash("play"), "E4"), "Undo")
+    assert "counts as a loss" in text(asked)
+    asked = await world.one.click(await world.one.click(asked, "Keep playing"), "Hint")
+    assert "No ranked games" in text(await world.one.slash("stats"))
+    shown = await world.one.click(asked, "Go on unranked")
+    assert "Practice on `foursquare`" in text(shown)
+    assert "37 cards left" in text(shown)
+    assert "💡" in text(shown)
+    assert "Games **1** · won **0%**" in text(await world.one.slash("stats"))
+    assert "forfeited" in text(await world.one.slash("history"))
+
+
+async def test_a_full_queue_says_so_and_costs_no_ranking(world, monkeypatch):
+    monkeypatch.setattr(workers, "MAX_QUEUED", 0)
+    await world.one.slash("play")
+    refused = await world.one.click(await world.one.slash("hint"), "Go on unranked")
+    assert refused.ephemeral
+    assert "try again" in text(refused)
+    assert "Free game" in text(await world.one.slash("play"))
+
+
+async def test_a_review_accounts_for_the_game_is_computed_once_and_can_be_played_on_from(world, deals):
+    assert "no finished game" in text(await world.one.slash("review"))
+    deals.append(LOST["code"])
+    game = played(LOST)
+    expected = review(game)
+    end = await world.one.play_through(await world.one.slash("play"), game.moves)
+    assert "someone else’s" in text(await world.two.click(end, "Review"))
+    shown = await world.one.click(end, "Review")
+    assert shown.ephemeral
+    assert f"Your choices: **−{expected.lost_by_choices:.1f}**" in text(shown)
+    assert f"Move {expected.costliest()[0] + 1}" in buttons(shown)
+    assert [file.filename for file in shown.response.attachments] == ["review.png"]
+
+    world.services.workers.close()
+    [choice] = await world.one.suggestions("review", "game", "free")
+    assert text(await world.one.slash("review", game=choice["value"])) == text(shown)
+    assert "Pick a game" in text(await world.one.slash("review", game="the last one"))
+    step = await world.one.click(await world.one.pick(shown, "step", "3"), "Next")
+    assert f"Move 5 of {len(game.moves)}" in text(step)
+    onward = await world.one.click(step, "Play from here")
+    assert await onward.response.attachments[0].read() == board_png(played(LOST, 4))
+    assert "step" in menus(await world.one.click(step, "Overview"))
+
+
+async def test_a_game_with_no_moves_can_be_reviewed(world):
+    await world.one.slash("play")
+    assert "where you stopped" in text(await world.one.click(await world.one.resign(), "Review"))
+
+
+async def test_a_lost_practice_game_can_be_taken_back(world):
+    end = await world.one.play_through(await world.one.slash("play", deal=LOST["code"]), played(LOST).moves)
+    shown = await world.one.click(end, "Undo")
+    assert await shown.response.attachments[0].read() == board_png(played(LOST, -1))
+
+
+async def test_an_unsealed_daily_has_a_public_replay_and_a_best_line(world):
+    game = daily_game(DAY)
+    await world.one.play_through(await world.one.slash("daily"), game.moves)
+    world.clock.advance(days=1)
+    history = await world.one.slash("history")
+    end = await world.one.pick(history, "open", menus(history)["open"]["options"][0]["value"])
+    replay = await world.one.click(end, "Replay")
+    assert replay.ephemeral
+    [posted] = (await world.one.click(replay, "Post in the channel")).followups
+    assert not posted.ephemeral
+    assert Image.open(io.BytesIO(await posted.attachments[0].read())).n_frames >= len(game.moves)
+    line = await world.one.click(end, "Best line")
+    best = Game.replay(game.deck, (await world.services[Dailies].daily(DAY)).line)
+    assert best.score >= game.score
+    assert f"score {best.score}" in text(line)
+    assert ("Best found" in text(line)) == (best.score < 24)

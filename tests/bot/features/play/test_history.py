@@ -1,0 +1,92 @@
+"""`/history`, and posting from a last screen."""
+
+import re
+
+from bot.core import lifecycle
+from bot.core.actor import Actor
+from bot.core.mode import MODES
+from bot.core.preferences import PlayerSettings
+from bot.features.duels.service.duelling import Duelling
+from data import games, history
+from data.games import Kind, Result
+from tests.bot.conftest import DAY, daily_game
+from tests.bot.playing import win_daily
+from tests.bot.reading import buttons, menus, text
+
+
+def actor_of(world, player):
+    return Actor(player.id, player.actor.name, world.channel.id, world.guild.id)
+
+
+async def left_practice(world, codes):
+    for code in codes:
+        record = lifecycle.new_game(actor_of(world, world.one), Kind.PRACTICE, code, world.clock())
+        await games.add(world.database.writes, lifecycle.ended(record, Result.RESIGNED, world.clock()))
+
+
+def numbered(shown):
+    return {int(n): code for n, code in re.findall(r"^(\d+)\. Practice on `(.*)`", text(shown), re.MULTILINE)}
+
+
+def test_the_queries_and_the_modes_agree_on_what_is_ranked():
+    assert [kind for kind, mode in MODES.items() if not mode.ranked] == [history.UNRANKED]
+
+
+async def test_numbers_run_on_over_pages_and_review_takes_them(world):
+    await left_practice(world, [f"deal {n}" for n in range(13)])
+    await world.one.slash("daily")
+    shown = await world.one.slash("history")
+    assert f"- Daily #{DAY} · **to finish**" in text(shown)
+    listed = numbered(shown)
+    listed |= numbered(await world.one.click(shown, "Next"))
+    assert (list(listed), len(set(listed.values()))) == (list(range(1, 14)), 13)
+    for number in (1, 11):
+        assert f"`{listed[number]}`" in text(await world.one.slash("review", game=str(number)))
+
+
+async def test_all_that_waits_is_listed_and_can_be_opened(world):
+    assert "no finished games" in text(await world.one.slash("history"))
+    await world.one.click(await world.one.slash("play"), "E4")
+    await world.one.slash("daily", date=str(DAY - 2))
+    await world.one.slash("duel", opponent=world.two.actor)
+    shown = await world.one.slash("history")
+    for line in ("- Free game · **to finish**", f"- Practice on daily #{DAY - 2}, 8 Mar", "- Your challenge to Two"):
+        assert line in text(shown)
+    assert "- Challenge from One" in text(await world.two.slash("history"))
+    assert "37 cards left" in text(await world.one.pick(shown, "open", menus(shown)["open"]["options"][0]["value"]))
+
+
+async def test_a_race_that_one_has_joined_can_be_opened_until_its_lobby_lapses(world):
+    await world.one.slash("race")
+    shown = await world.one.slash("history")
+    assert "not started" in text(shown)
+    assert "### Races" not in text(await world.two.slash("history"))
+    menu = menus(shown)["race"]
+    assert "Start" in buttons(await world.one.pick(shown, "race", menu["options"][0]["value"]))
+    world.clock.advance(days=1)
+    assert "### Races" not in text(await world.one.slash("history"))
+
+
+async def test_a_page_of_the_longest_names_fits_one_message(world):
+    await left_practice(world, ["`<" * 31 + f"{n:02}" for n in range(11)])
+    for number in range(12):
+        rival = Actor(number + 1, "<" * 32, world.channel.id, world.guild.id)
+        await world.services[Duelling].challenge(rival, (world.one.id, "One"), "en")
+    assert text(await world.one.slash("history")).count("Challenge from") == 5
+
+
+async def test_share_and_replay_each_post_once_and_replay_says_that_it_will(world):
+    won = await win_daily(world.services, actor_of(world, world.one))
+    world.clock.advance(days=2)
+    await world.services[PlayerSettings].change(actor_of(world, world.one), text_only=True)
+    end = await world.one.pick(await world.one.slash("history"), "open", str(won.record.id))
+    assert f"score {daily_game(DAY).score}" in text(end)
+    assert "personal best" in text(end)
+    before = len(world.posts())
+    replay = await world.one.click(end, "Replay")
+    assert (replay.response.ephemeral, len(world.posts())) == (True, before)
+    for posts, (shown, label) in enumerate([(end, "Share"), (replay, "Post in the channel")], before + 1):
+        await world.one.click(shown, label)
+        again = await world.one.click(shown, label)
+        assert (again.followups or [again.response])[-1].ephemeral
+        assert len(world.posts()) == posts

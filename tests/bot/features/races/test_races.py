@@ -1,0 +1,253 @@
+from dataclasses import replace
+
+import discord
+import pytest
+from simcord.backend.models import Overwrite
+from simcord.enums import OverwriteType
+
+from bot.core.actor import Actor
+from bot.core.preferences import PlayerSettings
+from bot.features.admin.service.admin import Admin
+from bot.features.play.service.playing import Playing
+from bot.features.races.service.races import Races
+from data import races
+from data.rankings import entries
+from tests.bot.playing import play
+from tests.bot.reading import alt_texts, buttons, menus, text
+from tests.samples import WINS, played, shortest
+
+WON = shortest("won")
+OTHER = next(win for win in WINS if win is not WON)
+
+
+def at(world, player):
+    return Actor(player.id, player.actor.name, world.channel.id, world.guild.id)
+
+
+async def later(world, **time):
+    world.clock.advance(**time or {"seconds": 2})
+    await world.bot.scheduler.run_due()
+
+
+async def started(world, **options):
+    message = (await world.one.slash("race", **options)).response
+    await world.two.click(message, "Join")
+    await world.one.click(message, "Start")
+    return message
+
+
+async def win(world, player, board, record=WON):
+    """All but the last move go through the services, which is quicker."""
+    playing, actor, (*moves, last) = world.services[Playing], at(world, player), played(record).moves
+    turn = await playing.clicked(actor, int(buttons(board)["Resign"]["custom_id"].split(":")[2]))
+    for cell in moves:
+        turn = await playing.place(actor, turn, cell)
+    # The first tap is on an outdated board, and brings the true one.
+    return await player.click(await player.click(board, "Resign"), "Keep playing"), str(last)
+
+
+async def won(world, player, board, record=WON):
+    return await player.click(*await win(world, player, board, record))
+
+
+async def resigned(player, board):
+    return await player.click(await player.click(board, "Resign"), "Resign")
+
+
+class TestOnEachDatabase:
+    @pytest.fixture
+    def world_database(self, database, database_target):
+        return database_target
+
+    async def test_a_hide_takes_a_name_out_of_every_message_of_a_finished_race(self, world):
+        admin, first = world.join("Admin", admin=True), await started(world, rounds=2)
+        for _ in range(2):
+            for player in (world.one, world.two):
+                await resigned(player, await player.click(world.posts()[-1], "Play"))
+            await later(world)
+        assert "no winner" in text(world.posts()[-1])
+        for option, listed in (("hide", False), ("show", True)):
+            await admin.slash("server", **{option: world.two.actor})
+            await later(world)
+            assert ["Two" in text(message) for message in (first, world.posts()[-1])] == [listed, listed]
+
+    async def test_a_race_from_lobby_to_podium(self, world, deals):
+        deals += [WON["code"], OTHER["code"]]
+        one, two, late = world.one, world.two, world.join("Late")
+        first = (await one.slash("race", rounds=2, minutes=90)).response
+        assert "2 rounds of 90 minutes" in text(first)
+        assert "at least two" in text(await one.click(first, "Start"))
+        await two.click(first, "Join")
+        assert "**2 racers:** One, Two" in text(first)
+        assert "Only the race’s maker" in text(await two.click(first, "Start"))
+        await one.click(first, "Start")
+
+        board = await two.click(first, "Play")
+        assert board.ephemeral
+        assert "Race round 1" in text(board)
+        assert not {"Hint", "Undo", "Tutorial"} & set(buttons(board))
+        await later(world, seconds=75)
+        assert "Playing: Two\n⏳ Yet to play: One" in text(first)
+        end = await won(world, two, board)
+        assert "Round 1 is still open" in text(await two.click(end, "Play"))
+        assert "Retry as practice" not in buttons(end)
+        assert "sealed" in text(await late.slash("play", deal=WON["code"]))
+        await later(world)
+        assert f"✅ Two · **{WON['score']}** · 1:15" in text(first)
+        assert WON["code"] not in text(end) + text(first)
+        assert "Best game" not in buttons(first)
+
+        await resigned(one, await one.click(first, "Play"))
+        await later(world)
+        _, second = world.posts()
+        assert "Round 1 of 2 is over" in text(first)
+        assert f"**Standings after round 1**\n🥇 Two · **{WON['score']}** · 1:15\n2\\. One · resigned" in text(second)
+        best = await late.click(second, "Best game")
+        assert best.ephemeral
+        assert f"Two, won with {WON['score']}" in text(best)
+        assert best.response.attachments[0].filename == "replay.gif"
+        assert "Practice" in text(await late.click(best, "Practise this deal"))
+
+        await late.click(second, "Join")
+        await won(world, two, await two.click(end, "Play"), OTHER)
+        await resigned(late, await late.click(second, "Play"))
+        await later(world, minutes=90)
+        *_, last = world.posts()
+        total = WON["score"] + OTHER["score"]
+        assert "🏆 **Two** wins the race!" in text(last)
+        assert f"🥇 Two · **{total}** · 2 wins · 1:15" in text(last)
+        assert alt_texts(last) == [f"The podium: 1. Two, {total}; 2. One, 0; 2. Late, 0."]
+        assert "__Late__ · **0** (– + 0)" in text(await late.click(last, "Standings"))
+
+        history = await two.slash("history")
+        reopened = await two.pick(history, "open", menus(history)["open"]["options"][0]["value"])
+        assert "Place **1** of 3" in text(reopened)
+        assert f"({WON['score']} + {OTHER['score']})" in text(await two.click(reopened, "Standings"))
+
+        again = await late.click(last, "Race again")
+        assert not again.ephemeral
+        assert "you are in it" in text(await two.click(last, "Race again"))
+        await later(world)
+        assert "2 rounds of 90 minutes" in text(again)
+        assert "Late, Two" in text(again) or "Two, Late" in text(again)
+
+
+async def test_a_lobby_is_left_called_off_or_lapses(world):
+    assert "Nobody else" in text(await world.one.actor.user.slash("race"))
+    lobby = (await world.one.slash("race")).response
+    assert "already" in text((await world.one.click(lobby, "Join")).followups[0])
+    assert "can’t leave" in text(await world.one.click(lobby, "Leave"))
+    await world.two.click(lobby, "Join")
+    assert "Only the race’s maker" in text(await world.two.click(lobby, "Call off"))
+    await world.two.click(lobby, "Leave")
+    assert "**1 racer:** One" in text(lobby)
+    await world.join("Admin", admin=True).click(lobby, "Call off")
+    assert "called off" in text(lobby)
+
+    lobby = await world.two.click(lobby, "Race again")
+    await later(world, minutes=59)
+    assert "Join" in buttons(lobby)
+    await later(world, minutes=1)
+    assert "lapsed" in text(lobby)
+
+
+async def test_a_tap_on_a_message_that_has_fallen_behind_brings_it_up_to_date(world):
+    message = await started(world)
+    world.clock.advance(minutes=10)
+    assert "has ended" in text((await world.two.click(message, "Play")).followups[0])
+    assert "Play" not in buttons(message)
+    assert "has no winner" in text(world.posts()[-1])
+
+
+async def test_calling_off_a_running_race_asks_first_and_loses_no_game(world, deals):
+    deals.append(WON["code"])
+    message = await started(world)
+    board = await world.two.click(message, "Play")
+    question = await world.one.click(message, "Call off")
+    assert "Play" in buttons(message)
+    await world.one.click(question, "Call off")
+    await later(world)
+    assert "called off" in text(message)
+    assert "sealed" in text(await world.one.slash("play", deal=WON["code"]))
+    assert "Won" in text(await won(world, world.two, board))
+    await later(world)
+    assert not message.attachments
+
+
+async def test_the_command_brings_back_a_race_and_offers_the_others(world):
+    old = await started(world, minutes=1440)
+    quick = await world.two.slash("race", minutes=5)
+    assert "1 round of 5 minutes" in text(quick)
+    world.env.backend.delete_message(world.channel.id, quick.response.id)
+
+    back = await world.one.slash("race", rounds=1, minutes=5)
+    assert "1 round of 5 minutes" in text(back)
+    [offer] = back.followups
+    league = await world.one.click(offer, "1 round of 1 day")
+    await world.two.click(league, "Play")
+    await later(world)
+    assert "Playing: Two" in text(league)
+    assert "moved further down" in text(old)
+    back = await world.one.slash("race")
+    assert "Playing: Two" in text(back)
+    assert "1 round of 10 minutes" in text(await world.one.click(back.followups[0], "New race"))
+    assert "3 races open, which is the limit" in text(await world.one.slash("race", rounds=5))
+
+
+async def test_a_result_that_cannot_be_posted_is_one_tap_away(world):
+    message = await started(world)
+    world.env.inject_error("POST", "/channels/*", status=403, code=50013, times=None)
+    world.env.inject_error("PATCH", "/channels/*", status=403, code=50001, times=None)
+    await resigned(world.two, await world.two.click(message, "Play"))
+    await later(world, minutes=10)
+    assert "The race is over" in text(message)
+    result = await world.one.click(message, "Standings")
+    assert not result.ephemeral
+    assert "has no winner.\n1\\. Two · resigned" in text(result), "the quickest loss is no win"
+    assert not result.response.attachments
+
+
+async def test_a_race_obeys_the_servers_channels_language_and_hidden_players(world, deals):
+    deals.append(WON["code"])
+    admin = replace(at(world, world.one), manages_server=True)
+    message = await started(world)
+    await entries.set_hidden(world.database.writes, world.guild.id, world.two.id, "Two", True)
+    end = await resigned(world.two, await world.two.click(message, "Play"))
+    assert "hidden you" in text(await world.two.click(end, "Standings"))
+    await world.services[Admin].set(admin, public_channels=(1234,), language="nl")
+    await world.services[PlayerSettings].change(admin, text_only=True)
+    await later(world)
+    [race] = await races.open_in(world.database.reads, world.channel.id)
+    await play(world.services, admin, await world.services[Races].play(admin, race.id), played(WON).moves)
+    await later(world)
+    assert len(world.posts()) == 1
+    assert "**One** wint de race" in text(message)
+    assert "Two" not in text(message) + alt_texts(message)[0]
+    assert not (await world.one.click(message, "Stand")).response.attachments
+    assert "<#1234>" in text(await world.one.slash("race"))
+
+
+async def test_a_hundred_racers_with_the_longest_names_fit_in_a_message(world):
+    message = await started(world, rounds=2)
+    [race] = await races.open_in(world.database.reads, world.channel.id)
+    service, crowd = world.services[Races], [Actor(n, "<" * 32, world.channel.id, world.guild.id) for n in range(1, 99)]
+    for racers in (crowd, crowd[:60]):
+        for n, actor in enumerate(racers):
+            turn = await service.play(actor, race.id)
+            if n % 2:
+                await world.services[Playing].resign(actor, turn, sure=True)
+        await later(world, minutes=10 if racers is crowd else 1)
+    message = world.posts()[-1]
+    assert text(message).count(" more") == 4
+    assert "100 players, which is the limit" in text(await world.join("Three").click(message, "Join"))
+    page = await world.one.click(message, "Standings")
+    assert "__One__" in text(page)
+    assert "Next" not in buttons(page)
+    assert "Next" in buttons(await world.one.click(page, "Previous"))
+
+
+async def test_in_a_voice_chat_the_bot_posts_only_with_connect(world):
+    for denied in (discord.Permissions(), discord.Permissions(connect=True)):
+        voice = world.guild.create_voice_channel("Friday")
+        world.env.backend.set_overwrite(voice.id, Overwrite(world.bot.user.id, OverwriteType.MEMBER, 0, denied.value))
+        assert ("in a voice chat Connect" in text(await world.one.actor.slash(voice, "race"))) == denied.connect

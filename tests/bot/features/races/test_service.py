@@ -1,0 +1,210 @@
+import asyncio
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from bot.core.refusals import Reason, Refusal
+from bot.core.sealing import is_sealed
+from bot.features.account.service.accounts import Accounts
+from bot.features.play.service.dealing import Dealing
+from bot.features.play.service.playing import Playing
+from bot.features.races.service.races import Races, Venue
+from bot.features.races.service.sheet import RaceReason
+from data import games, history, races
+from data.games import Result
+from data.races import RaceStage
+from tests.bot.playing import actor, admin, exported, play, run_timers
+from tests.samples import WINS, played, shortest
+
+VENUE = Venue("en", can_post=True)
+WON, LAST_CARD = shortest("won"), next(win for win in WINS if win["score"] == 0)
+ADA, BO, CY, DI = (actor(n) for n in range(1, 5))
+
+
+async def started(services, *racers, rounds=1):
+    race, _ = await services[Races].make(racers[0], VENUE, rounds, 10)
+    for racer in racers[1:]:
+        services.clock.advance(milliseconds=1)
+        await services[Races].join(racer, race.id)
+    await services[Races].start(racers[0], race.id)
+    return race.id
+
+
+async def finish(services, at, race_id, record=None, seconds=0):
+    """Play the recorded game, or resign."""
+    turn = await services[Races].play(at, race_id)
+    services.clock.advance(seconds=seconds)
+    if record is None:
+        return await services[Playing].resign(at, turn, sure=True)
+    return await play(services, at, turn, played(record).moves)
+
+
+async def places(services, race_id):
+    sheet = await services[Races].sheet(race_id)
+    return [(s.place, s.racer.user_id, s.points) for s in sheet.standings(1, sheet.race.round)]
+
+
+async def refused(work):
+    with pytest.raises(Refusal) as refusal:
+        await work
+    return refusal.value.reason
+
+
+async def test_points_decide_then_wins_then_time_and_equals_share_a_place(services, deals):
+    deals += [WON["code"], LAST_CARD["code"]]
+    idle = actor(5)
+    race_id = await started(services, ADA, BO, CY, DI, idle, rounds=2)
+    for at, seconds in ((ADA, 30), (BO, 90), (CY, 30), (DI, 20)):
+        await finish(services, at, race_id, WON, seconds)
+    services.clock.advance(minutes=10)
+    await finish(services, BO, race_id, LAST_CARD)
+    for at in (ADA, CY, DI):
+        await finish(services, at, race_id)
+    score = WON["score"]
+    assert await places(services, race_id) == [(1, 2, score), (2, 4, score), (3, 1, score), (3, 3, score), (5, 5, 0)]
+    sheet = await services[Races].sheet(race_id)
+    assert sheet.race.stage is RaceStage.OVER, "nobody waits for who sat out a round"
+    assert sheet.best(1)[0].user_id == DI.user_id
+    assert (await history.figures(services.database.reads, BO.user_id, 100)).points == score
+    assert (await history.figures(services.database.reads, idle.user_id)).games == 0
+
+
+async def test_a_latecomer_is_waited_for_and_so_is_anyone_who_has_a_game_going(services):
+    race_id = await started(services, ADA, BO, rounds=3)
+    await services[Races].join(CY, race_id)
+    await finish(services, ADA, race_id)
+    services.clock.advance(minutes=10)
+    assert [racer.user_id for racer in (await services[Races].sheet(race_id)).awaited] == [1, 3]
+    await services[Races].play(BO, race_id)
+    for at in (ADA, CY):
+        await finish(services, at, race_id)
+    assert (await services[Races].current(race_id)).round == 2
+    await finish(services, BO, race_id)
+    assert (await services[Races].current(race_id)).round == 3
+
+
+async def test_overlapping_taps_make_one_lobby_one_round_and_one_game(services):
+    made = await asyncio.gather(*(services[Races].make(at, VENUE, 2, 10) for at in (ADA, BO)))
+    [race_id] = {race.id for race, _ in made}
+    await asyncio.gather(*(services[Races].start(admin(), race_id) for _ in range(3)))
+    turns = await asyncio.gather(*(services[Races].play(at, race_id) for at in (ADA, ADA, BO)))
+    assert turns[0].record.id == turns[1].record.id
+    assert turns[0].record.deck == turns[2].record.deck
+    await asyncio.gather(
+        *(services[Playing].resign(at, turn, sure=True) for at, turn in zip((ADA, BO), turns[1:], strict=True))
+    )
+    rounds = await races.rounds(services.database.reads, race_id)
+    assert [bool(round_.closed_at) for round_ in rounds] == [True, False]
+    assert rounds[0].code != rounds[1].code
+
+
+@pytest.mark.parametrize(("early", "result"), [(1, Result.WON), (0, Result.EXPIRED)])
+async def test_a_last_move_counts_until_the_deadline(services, clock, deals, early, result):
+    deals.append(WON["code"])
+    race_id, (*moves, last) = await started(services, ADA, BO), played(WON).moves
+    record = (await play(services, ADA, await services[Races].play(ADA, race_id), moves)).record
+    clock.advance(minutes=10, milliseconds=-early)
+    turn = await services[Playing].clicked(ADA, record.id, record.revision)
+    assert (await services[Playing].place(ADA, turn, last)).record.result is result
+    clock.advance(milliseconds=early)
+    assert (await places(services, race_id))[0] == (1, 1, WON["score"] if early else 0)
+
+
+async def test_a_last_move_that_crosses_the_closing_is_in_the_standings_or_in_nothing(services, clock, deals):
+    deals.append(WON["code"])
+    race_id, (*moves, last) = await started(services, ADA, BO, rounds=2), played(WON).moves
+    turn = await play(services, ADA, await services[Races].play(ADA, race_id), moves)
+    clock.advance(minutes=10)
+    ended, *closed = await asyncio.gather(
+        services[Playing].place(ADA, turn, last), services[Races].current(race_id), services[Races].current(race_id)
+    )
+    assert [race.round for race in closed] == [2, 2]
+    assert (await places(services, race_id))[0] == (1, 1, ended.record.score or 0)
+
+
+async def test_downtime_closes_one_round_and_gives_the_next_its_full_time(services, clock):
+    race_id = await started(services, ADA, BO, rounds=3)
+    record = (await services[Races].play(ADA, race_id)).record
+    clock.advance(days=2)
+    assert (await services[Playing].owned(ADA, record.id)).result is Result.EXPIRED
+    race = await services[Races].current(race_id)
+    assert (race.round, race.due_at) == (2, clock() + timedelta(minutes=10))
+    clock.advance(minutes=10)
+    await finish(services, ADA, race_id)
+    assert (await services[Races].current(race_id)).is_open, "after a round that all sat out, all are waited for"
+
+
+async def test_the_deal_is_sealed_until_the_round_closes_whoever_has_finished(services, clock, deals):
+    deals.append(WON["code"])
+    race_id = await started(services, ADA, BO, CY)
+    assert await is_sealed(services.database.reads, WON["code"], clock())
+    other = (await finish(services, CY, race_id)).record
+    record = (await finish(services, ADA, race_id, WON)).record
+    assert await refused(services[Races].best_game(ADA, race_id, 1)) is Reason.SEALED
+    assert await refused(services[Dealing].retry(ADA, record, 0)) is Reason.SEALED
+    export = await exported(services, ADA)
+    assert [len(export[table]) for table in ("races", "racers", "race_games")] == [1, 1, 1]
+    assert WON["code"] not in str(export) + repr(await services[Races].sheet(race_id))
+    assert WON["deck"] not in str(export)
+    clock.advance(minutes=10)
+    assert (await services[Races].best_game_by_id(ADA, record.id)).record == record
+    assert await refused(services[Races].best_game_by_id(ADA, other.id)) is Reason.GAME_GONE
+    assert WON["code"] in str(await exported(services, ADA))
+
+
+async def test_a_deletion_leaves_the_rest_playing_and_gives_no_second_go(services):
+    race_id = await started(services, ADA, BO, CY, rounds=2)
+    await services[Races].play(ADA, race_id)
+    await services[Accounts].delete(ADA)
+    assert (await services[Races].current(race_id)).maker_id == BO.user_id
+    assert await refused(services[Races].play(ADA, race_id)) is RaceReason.ROUND_SPENT
+    assert not any(rows for rows in (await exported(services, ADA)).values() if isinstance(rows, list))
+
+    await finish(services, BO, race_id)
+    await services[Accounts].delete(CY)
+    sheet = await services[Races].sheet(race_id)
+    assert (sheet.race.round, [round_.spent for round_ in sheet.rounds]) == (2, ["", ""])
+    await services[Accounts].delete(BO)
+    race = await services[Races].current(race_id)
+    assert (race.stage, race.maker_id) == (RaceStage.CALLED_OFF, None)
+
+
+async def test_a_race_game_goes_beside_others_and_counts_where_the_race_is(services):
+    race_id, elsewhere = await started(services, ADA, BO), actor(1, server=200)
+    free = await services[Dealing].play(ADA)
+    assert (await services[Races].play(elsewhere, race_id)).record.server_id == 100
+    assert await games.get(services.database.reads, free.record.id) == free.record
+    assert await refused(services[Races].join(actor(3, server=200), race_id)) is RaceReason.NOT_YOUR_RACE
+    assert await refused(services[Races].join(replace(actor(3), channel_id=1), race_id)) is RaceReason.RACE_ELSEWHERE
+    assert await refused(services[Races].call_off(admin(200), race_id)) is RaceReason.NOT_YOUR_RACE
+
+
+async def test_the_limits_count_only_what_is_open(services, clock):
+    for rounds, minutes in ((0, 10), (6, 10), (1, 1), (1, 10081)):
+        assert await refused(services[Races].make(ADA, VENUE, rounds, minutes)) is RaceReason.RACE_LIMITS
+    for channel in range(1, 6):
+        await services[Races].make(replace(ADA, channel_id=channel), VENUE, 1, 10)
+    assert await refused(services[Races].make(ADA, VENUE, 1, 10)) is RaceReason.TOO_MANY_RACES
+    clock.advance(hours=1)
+    league, _ = await services[Races].make(ADA, VENUE, 5, 10080)
+    assert league.due_at == clock() + timedelta(weeks=1)
+
+
+async def test_a_round_that_was_timed_by_a_clock_far_ahead_still_closes(services, clock):
+    clock.advance(days=365)
+    race_id = await started(services, ADA, BO)
+    record = (await services[Races].play(ADA, race_id)).record
+    await run_timers(services, "race deadline")
+    clock.advance(days=-365)
+    for minutes in (0, 10):
+        clock.advance(minutes=minutes)
+        await run_timers(services, "race deadline")
+    assert (await races.get(services.database.reads, race_id)).stage is RaceStage.OVER
+    assert (await games.get(services.database.reads, record.id)).result is Result.EXPIRED
+
+
+@pytest.mark.parametrize("deed", ["sheet_for", "join", "leave", "start", "call_off", "play"])
+async def test_an_admin_of_another_server_can_do_nothing_with_a_race(services, deed):
+    race_id = await started(services, ADA, BO)
+    assert await refused(getattr(services[Races], deed)(admin(200), race_id)) is RaceReason.NOT_YOUR_RACE

@@ -1,0 +1,181 @@
+import asyncio
+import csv
+import io
+from dataclasses import replace
+
+import pytest
+
+from bot.core.actor import Actor
+from bot.core.preferences import PlayerSettings
+from bot.features.play.service.dealing import Dealing
+from bot.features.play.service.playing import Playing
+from bot.features.rankings.screens.spreadsheet import as_text
+from data.rankings import entries
+from tests.bot.conftest import DAY, daily_game, stock_dailies
+from tests.bot.playing import play, win_daily
+from tests.bot.reading import alt_texts, buttons, menus, text
+from tests.samples import WINS
+
+NAMES = ["@everyone", "**x** <@1> https://a.example", "مرحبا بالعالم", "👩‍👩‍👧‍👦" * 8, "\u202eevil", "_" * 32, "# big"]
+
+
+async def crowd(world, count):
+    for user in range(1, count + 1):
+        await win_daily(world.services, Actor(user, NAMES[user % len(NAMES)], world.channel.id, world.guild.id))
+
+
+async def test_an_empty_board_invites_the_first_game_and_a_dm_says_why_it_has_none(world):
+    shown = await world.one.slash("leaderboard")
+    assert f"Daily #{DAY}" in text(shown)
+    assert "Be the first" in text(shown)
+    assert "Daily #" in text(await world.one.click(shown, "Play the daily"))
+    assert "belongs to a server" in text(await world.one.actor.user.slash("leaderboard"))
+
+
+async def test_pages_turn_ties_share_a_place_and_the_callers_place_always_shows(world):
+    await crowd(world, 12)
+    await world.one.slash("daily")
+    await world.one.resign()
+    shown = await world.one.slash("leaderboard")
+    assert text(shown).count("🥇") == 10
+    assert "⋯\n`#13` __**One**__ · lost" in text(shown)
+    assert [bad for bad in ("@everyone", "<@1>", "https://", "\u202e", "**x**") if bad in text(shown)] == []
+    shown = await world.one.click(shown, "Next")
+    assert text(shown).count("🥇") == 2
+    assert "Page 2 of 2" in text(shown)
+    assert "Next" not in buttons(shown)
+
+
+async def test_menus_switch_the_board_and_others_get_their_own_copy(world):
+    await crowd(world, 1)
+    shown = await world.one.pick(await world.one.slash("leaderboard", board="best"), "rankperiod", "season")
+    assert "Best · Season 1" in text(shown)
+    copy = await world.two.pick(shown, "rankboard", "streak")
+    assert copy.ephemeral
+    assert "**1** day" in text(copy)
+    assert "Two is not on this board yet" in text(copy)
+    assert "rankperiod" not in menus(copy)
+    assert "Best · Season 1" in text(shown)
+    assert "added up" in text(await world.two.pick(copy, "rankboard", "form"))
+
+
+async def test_stats_of_another_player_show_only_this_server(world):
+    at_home = Actor(world.one.id, "One", 5)
+    await win_daily(world.services, at_home)
+    world.clock.advance(days=1)
+    await win_daily(world.services, replace(at_home, server_id=world.guild.id))
+    own, seen = await world.one.slash("stats"), await world.two.slash("stats", player=world.one.actor)
+    scores = [daily_game(day).score for day in (DAY, DAY + 1)]
+    assert "Games **2** · won **100%**" in text(own)
+    assert f"Mean score **{sum(scores) / 2:.1f}** · best **{max(scores)}**" in text(own)
+    assert alt_texts(own) == [f"Latest scores, oldest first: {scores[0]}, {scores[1]}."]
+    assert "Games **1**" in text(seen)
+    assert "streak **1** · longest **1**" in text(seen)
+    assert "No ranked games yet" in text(await world.two.slash("stats"))
+
+
+def seat(world, player):
+    return Actor(player.id, player.actor.name, world.channel.id, world.guild.id)
+
+
+async def test_the_past_is_a_step_or_a_date_away(world):
+    await stock_dailies(world.database, [59])
+    world.clock.advance(days=-10)
+    await win_daily(world.services, seat(world, world.two))
+    world.clock.advance(days=10)
+    await win_daily(world.services, seat(world, world.one))
+
+    shown = await world.one.click(await world.one.slash("leaderboard", period="month"), "‹ Feb")
+    assert text(shown).startswith(f"## Daily · February 2026\n🥇 Two · **{daily_game(59).score}** (1/1 won)\n-#")
+    assert [label for label in buttons(shown) if "‹" in label or "›" in label] == ["Mar ›"]
+    shown = await world.one.pick(shown, "spanboard", "best")
+    assert "Best · February 2026\n🥇 Two" in text(shown)
+    assert "Best · This month\n🥇 __**One**__" in text(await world.one.click(shown, "Mar ›"))
+
+    assert "Week of 23 February 2026\n🥇 Two" in text(await world.one.slash("leaderboard", period="week", date="#55"))
+    shown = await world.one.click(await world.one.slash("leaderboard", date="yesturday"), "Mon 9 Mar 2026 · #68")
+    assert "Daily #68 · 9 Mar 2026\nNobody is on this board." in text(shown)
+    assert "Practice on daily #68" in text(await world.one.click(shown, "Practise #68"))
+    assert "no such daily" in text(await world.one.slash("leaderboard", date="tomorrow"))
+    assert "A date goes with" in text(await world.one.slash("leaderboard", board="streak", date="yesterday"))
+
+
+async def test_form_is_the_points_of_up_to_ten_games(world, deals):
+    at, game = seat(world, world.one), daily_game(0)
+    deals += [WINS[0]["code"], "lost"]
+    await play(world.services, at, await world.services[Dealing].play(at), game.moves)
+    await world.services[Playing].resign(at, await world.services[Dealing].play(at), sure=True)
+    assert f"One**__ · **{game.score}** in 2 games" in text(await world.one.slash("leaderboard", board="form"))
+
+
+async def test_an_admin_exports_every_page_but_hidden_players(world):
+    await crowd(world, 12)
+    await win_daily(world.services, Actor(2**62 + 1, "Zoë", world.channel.id, world.guild.id))
+    await entries.set_hidden(world.database.writes, world.guild.id, 3, "Three", True)
+    assert "Export" not in buttons(await world.one.slash("leaderboard"))
+    boss = world.join("Boss", admin=True)
+    shown = await boss.slash("leaderboard", period="month")
+    assert "Manage Server" in text(await world.one.click(shown, "Export"))
+
+    sent = await boss.click(shown, "Export")
+    [file] = sent.response.attachments
+    data = await file.read()
+    assert (sent.ephemeral, file.filename, data[:3]) == (True, "foursquare-daily-2026-03.csv", b"\xef\xbb\xbf")
+    head, *rows = csv.reader(io.StringIO(data.decode("utf-8-sig")))
+    assert (head, len(rows)) == (["Place", "Name", "Discord ID", "Points", "Wins", "Games"], 12)
+    assert rows[-1] == ["1", "Zoë", '="4611686018427387905"', str(daily_game(DAY).score), "1", "1"]
+
+    await world.services[PlayerSettings].change(seat(world, boss), language="nl")
+    [file] = (await boss.click(await boss.slash("leaderboard", board="streak"), "Exporteer")).response.attachments
+    assert (await file.read()).decode("utf-8-sig").startswith("Plaats;Naam;Discord-ID;Dagen\r\n1;")
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        ("Zoë de Wit", "Zoë de Wit"),
+        ("=1+1", '="=1+1"'),
+        ("-x", '="-x"'),
+        ("007", '="007"'),
+        ("May 4", '="May 4"'),
+        ("True", '="True"'),
+        ('Jo "Ace" \\o/', 'Jo "Ace" \\o/'),
+        ('="a";"+1"', '\u200a="a";\u200a"+1"'),
+        ("-\\_", "\u200a-\\_"),
+        ("a;=1+1", '="a;"&"=1+1"'),
+    ],
+)
+def test_a_spreadsheet_gets_each_name_as_text(name, cell):
+    assert as_text(name) == cell
+
+
+async def test_a_hidden_players_stats_say_so_and_only_an_admin_sees_them(world):
+    await win_daily(world.services, seat(world, world.one))
+    await entries.set_hidden(world.database.writes, world.guild.id, world.one.id, "One", True)
+    hidden = "## One\nOne is not shown in this server’s rankings."
+    assert text(await world.two.slash("stats", player=world.one.actor)) == hidden
+    seen = await world.join("Boss", admin=True).slash("stats", player=world.one.actor)
+    assert text(seen).startswith(f"{hidden}\nGames **1**")
+
+
+async def test_stats_show_the_puzzle_level_before_any_game(world):
+    await world.one.slash("puzzle")
+    assert "No ranked games yet.\n🧩 Puzzles: level" in text(await world.one.slash("stats"))
+
+
+async def test_nobody_holds_a_slot_while_waiting_for_a_report(world, monkeypatch):
+    slots = world.bot.admission.slots = asyncio.Semaphore(1)
+    run, held = world.database.reports._pool.run, []
+
+    async def watched(statement, **values):
+        held.append(slots.locked())
+        return await run(statement, **values)
+
+    monkeypatch.setattr(world.database.reports._pool, "run", watched)
+    await world.one.slash("daily")
+    ending = await world.one.resign()
+    for label in ("Share", "Rankings"):
+        await world.one.click(ending, label)
+    for command in ("leaderboard", "stats", "history", "review", "privacy export"):
+        await world.one.slash(command)
+    assert set(held) == {False}

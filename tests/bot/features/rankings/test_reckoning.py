@@ -1,0 +1,207 @@
+"""Every ranking, past ones too, against a plain reckoning of random histories."""
+
+import random
+from datetime import UTC, datetime, timedelta
+from itertools import product
+
+import pytest
+from sqlalchemy import delete, update
+
+from bot.core import calendar, lifecycle
+from bot.core.refusals import Refusal
+from bot.features.account.service.accounts import Accounts
+from bot.features.admin.service import calendar_changes
+from bot.features.daily.service import Dailies
+from bot.features.play.service.dealing import Dealing
+from bot.features.play.service.playing import Playing
+from bot.features.rankings.service.rankings import Leaderboard, Rankings
+from data import games, servers
+from data.backends.statement import Statement
+from data.games import Kind, Result
+from data.periods import Period
+from data.rankings import boards, entries
+from data.rankings import tables as tables
+from data.upkeep.recount import miscounted, recount
+from tests.bot.conftest import stock_dailies
+from tests.bot.features.rankings.reckoning import DAY, Counted, Ledger
+from tests.bot.playing import actor, admin
+
+ZONES = ["UTC", "Australia/Sydney", "America/Los_Angeles", "Asia/Kathmandu", "Pacific/Kiritimati", "Pacific/Pago_Pago"]
+PLAYERS = range(1, 6)
+GIVEN_UP = [Result.RESIGNED, Result.FORFEITED]
+START = datetime(2026, 2, 20, tzinfo=UTC)
+
+
+class History:
+    """Does things at random, to the bot and to a ledger for each server."""
+
+    def __init__(self, services, clock, seed):
+        self.services, self.database, self.clock = services, services.database, clock
+        self.chance = random.Random(seed)
+        self.ledgers = {100: Ledger(), 200: Ledger()}
+        self.going, self.ended = {}, {}
+
+    def note_end(self, record):
+        self.going.pop(record.id, None)
+        self.ended[record.id] = record
+        for ledger in self.ledgers.values():
+            if (game := ledger.games.get(record.id)) and not game.ended:
+                game.ended, game.score = record.ended_at, record.score
+                game.played_out = record.result not in (*GIVEN_UP, Result.EXPIRED)
+                if game.closes and game.closes < game.ended:
+                    del ledger.games[record.id]
+
+    async def wait(self, minutes):
+        self.clock.advance(minutes=minutes)
+        for game_id in list(self.going):
+            record = await lifecycle.on_time(
+                self.database, await games.get(self.database.reads, game_id), self.clock.now
+            )
+            if record.result:
+                self.note_end(record)
+
+    async def finish(self, game_id):
+        result = self.chance.choice([Result.WON] * 12 + [Result.STUCK] * 4 + GIVEN_UP)
+        score = self.chance.choice([0, 0, 1, 20]) if result is Result.WON else None
+        async with self.database.transaction() as session:
+            record = lifecycle.ended(await games.get(session, game_id), result, self.clock.now, score)
+            await lifecycle.finish(session, record)
+        if begun := self.going[game_id]:
+            ledger = self.ledgers[record.server_id]
+            begun.date = min(begun.date, ledger.today(self.clock.now))
+            ledger.games[game_id] = begun
+        self.note_end(record)
+
+    async def daily(self, user, server):
+        ledger = self.ledgers[server]
+        try:
+            record = (await self.services[Dailies].open(actor(user, server))).record
+        except Refusal:
+            return
+        today = ledger.today(self.clock.now)
+        assert calendar.date_of(record.day) == today
+        ledger.games.setdefault(record.id, Counted(user, "daily", today, closes=ledger.close(today)))
+        if record.result:
+            self.note_end(record)
+        else:
+            self.going[record.id] = None
+            if self.chance.random() < 0.8:
+                await self.finish(record.id)
+
+    async def free(self, user, server):
+        ledger, record = self.ledgers[server], (await self.services[Dealing].play(actor(user, server))).record
+        self.going.setdefault(record.id, Counted(user, "free", ledger.today(self.clock.now), len(ledger.season_dates)))
+        if self.chance.random() < 0.8:
+            await self.finish(record.id)
+
+    async def practice(self, user, server):
+        at = actor(user, server)
+        await self.services[Playing].resign(at, await self.services[Dealing].practise(at, "code", None), sure=True)
+
+    async def come_back(self, *_):
+        if self.going:
+            await self.finish(self.chance.choice(list(self.going)))
+
+    async def change_zone(self, _, server):
+        zone = self.chance.choice(ZONES)
+        async with self.database.transaction(server) as session:
+            before = await servers.get(session, server)
+            await servers.put(session, await calendar_changes.change_zone(session, before, zone, self.clock.now))
+        self.ledgers[server].change_zone(zone, self.clock.now)
+
+    async def end_season(self, _, server):
+        async with self.database.transaction(server) as session:
+            before = await servers.get(session, server)
+            await servers.put(session, await calendar_changes.end_season(session, before, self.clock.now))
+        self.ledgers[server].end_season(self.clock.now)
+
+    async def hide_or_show(self, user, server):
+        self.ledgers[server].hidden ^= {user}
+        await entries.set_hidden(self.database.writes, server, user, "Hidden", user in self.ledgers[server].hidden)
+
+    async def delete(self, user, _):
+        await self.services[Accounts].delete(actor(user))
+        for game_id in list(self.going):
+            if await games.get(self.database.reads, game_id) is None:
+                del self.going[game_id]
+        self.ended = {game_id: record for game_id, record in self.ended.items() if record.user_id != user}
+        for ledger in self.ledgers.values():
+            ledger.games = {game_id: game for game_id, game in ledger.games.items() if game.user != user}
+
+    async def live(self, steps):
+        """Player 1 plays many free games, and the rare deeds each happen at least once."""
+        rare = [self.change_zone] * 4 + [self.end_season, self.hide_or_show, self.delete, self.practice]
+        deeds = rare + self.chance.choices([self.daily, self.free, self.come_back], [12, 3, 2], k=steps)
+        self.chance.shuffle(deeds)
+        for deed in deeds:
+            await self.wait(self.chance.randrange(1, 150))
+            user = self.chance.choice([1, 1, *PLAYERS] if deed == self.free else PLAYERS)
+            await deed(user, self.chance.choice([100, 100, 100, 200]))
+
+    async def check_boards(self, server, dates):
+        ledger, now, standings = self.ledgers[server], self.clock.now, self.services[Rankings]
+        today, seasons = ledger.today(now), range(1, len(ledger.season_dates) + 1)
+        asked = [(board, Period.ALL, None) for board in Leaderboard]
+        for board in (Leaderboard.DAILY, Leaderboard.BEST):
+            asked += [(board, Period.SEASON, number) for number in seasons]
+            asked += [(board, Period.TODAY, date) for date in dates]
+            asked += [(board, *span) for span in product((Period.WEEK, Period.MONTH), {*dates[::7], today})]
+        for board, period, which in asked:
+            if period in (Period.ALL, Period.SEASON):
+                ranking = await standings.ranking(actor(2, server), board, period, which=which)
+            else:
+                ranking = await standings.on_date(actor(2, server), board, period, calendar.day_of(which))
+            listed = [(s.place, s.user_id, s.points, s.wins, s.games) for s in ranking.page.standings]
+            assert listed == ledger.ranking(board, period, which, now), (board, period, which)
+        for date in dates:
+            streak = await boards.server_streak(self.database.reports, server, calendar.day_of(date))
+            assert streak == ledger.server_streak(date)
+
+    async def check_stats(self, server):
+        ledger = self.ledgers[server]
+        for user in PLAYERS:
+            everywhere = [record for record in self.ended.values() if record.user_id == user]
+            for asker, own in [(actor(user, server), everywhere), (admin(server), ledger.finished(user))]:
+                stats = await self.services[Rankings].stats(asker, user)
+                wins = [game.score for game in own if game.score is not None]
+                figures = stats.figures
+                assert (figures.games, figures.wins, figures.points) == (len(own), len(wins), sum(wins))
+                assert figures.best == max(wins, default=None)
+            assert (stats.hidden, stats.streak) == (user in ledger.hidden, ledger.streak(own, self.clock.now))
+
+
+@pytest.fixture
+async def history(request, services, clock):
+    clock.now = START
+    await stock_dailies(services.database, range(49, 49 + 25))
+    return History(services, clock, getattr(request, "param", 0))
+
+
+@pytest.mark.parametrize("history", range(2), indirect=True)
+async def test_every_board_matches_a_plain_reckoning(history, database_target):
+    for _ in range(3):
+        await history.live(70)
+        for server, ledger in history.ledgers.items():
+            await history.check_boards(server, [ledger.today(history.clock.now)])
+            await history.check_stats(server)
+    assert await miscounted(database_target) == []
+
+    # Long enough for the oldest free games to leave Form.
+    await history.wait(24 * 24 * 60)
+    await history.check_boards(100, [START.date() + n * DAY for n in range(-1, 15)])
+
+
+async def test_totals_are_rebuilt_from_the_games(history, database_target):
+    await history.live(50)
+    entered, totals = tables.entries, tables.totals
+    for damage in (
+        update(entered).where(entered.c.server_id == 100, entered.c.kind == Kind.FREE.value).values(score=24),
+        update(entered).where(entered.c.server_id == 100, entered.c.streak > 0).values(streak=9),
+        update(totals).where(totals.c.server_id == 100).values(points=totals.c.points + 1),
+        delete(totals).where(totals.c.server_id == 100, totals.c.period == Period.WEEK.value),
+    ):
+        await history.database.writes.run(Statement(damage))
+        assert await miscounted(database_target) == [100]
+        await recount(database_target, [100])
+    assert await miscounted(database_target) == []
+    await history.check_boards(100, [history.ledgers[100].today(history.clock.now) - timedelta(days=1)])

@@ -1,0 +1,125 @@
+import asyncio
+from datetime import timedelta
+from functools import partial
+
+import pytest
+
+from bot.core.refusals import Refusal
+from bot.features.account.service.accounts import Accounts
+from bot.features.play.service.dealing import Dealing
+from bot.features.together.service import Cast, Voting
+from engine import Cell
+from tests.bot.playing import actor, admin, exported, run_timers
+
+C4, D3, D4, E4 = map(Cell.parse, ("C4", "D3", "D4", "E4"))
+
+
+@pytest.fixture
+async def game_id(services, deals):
+    deals.append("foursquare")
+    return (await services[Voting].open(actor(1), "en", None)).id
+
+
+async def moves(services, game_id):
+    return (await services[Voting].poll(game_id)).record.moves
+
+
+@pytest.mark.parametrize(
+    ("taps", "winner"),
+    [
+        ([(1, C4), (2, E4), (3, E4)], E4),
+        ([(1, E4), (2, C4)], E4),
+        ([(1, E4), (2, C4), (1, E4), (1, E4)], E4),
+        ([(1, E4), (2, C4), (1, D3)], C4),
+        ([(1, E4), (2, C4), (3, C4), (4, E4)], E4),
+    ],
+)
+async def test_most_votes_wins_and_the_earlier_standing_vote_breaks_a_tie(services, clock, game_id, taps, winner):
+    clock.advance(days=3)
+    for user, cell in taps:
+        assert await services[Voting].vote(actor(user), game_id, 0, cell) is Cast.COUNTED
+    clock.advance(seconds=19)
+    await run_timers(services)
+    assert await moves(services, game_id) == ()
+    clock.advance(days=9)
+    await run_timers(services)
+    assert await moves(services, game_id) == (winner,), "and after downtime only that one turn closes"
+
+
+async def test_a_turn_closes_at_once_when_last_turns_voters_have_voted(services, clock, game_id):
+    vote = services[Voting].vote
+    for user in (1, 2):
+        await vote(actor(user), game_id, 0, E4)
+    clock.advance(seconds=20)
+    assert await vote(actor(3), game_id, 0, C4) is Cast.TOO_LATE, "although no timer has run"
+    for user in (1, 3):
+        await vote(actor(user), game_id, 1, C4)
+    assert (await services[Voting].poll(game_id)).awaited == 1
+    await vote(actor(2), game_id, 1, D4)
+    assert await moves(services, game_id) == (E4, C4)
+
+
+async def test_votes_and_starts_that_overlap_are_all_counted_once(services, game_id):
+    opened = await asyncio.gather(*(services[Voting].open(actor(user, 200), "en", 30) for user in range(1, 6)))
+    assert len({record.id for record in opened}) == 1
+    await asyncio.gather(*(services[Voting].vote(actor(1 + n % 30), game_id, 0, E4) for n in range(60)))
+    assert [vote.number for vote in (await services[Voting].poll(game_id)).votes] == list(range(30))
+
+
+async def test_a_deletion_takes_the_vote_along_and_the_rest_play_on(services, clock, game_id):
+    await services[Voting].vote(actor(1), game_id, 0, E4)
+    export = await exported(services, actor(1))
+    assert [(game["sealed"], "code" in game) for game in export["vote_games"]] == [(True, False)]
+    assert [vote["cell"] for vote in export["votes"]] == ["E4"]
+    with pytest.raises(Refusal, match="SEALED"):
+        await services[Dealing].practise(actor(2), "foursquare")
+    await services[Accounts].delete(actor(1))
+    clock.advance(seconds=15)
+    await services[Voting].vote(actor(2), game_id, 0, C4)
+    clock.advance(seconds=19)
+    await run_timers(services)
+    assert await moves(services, game_id) == ()
+    clock.advance(seconds=1)
+    await run_timers(services)
+    assert await moves(services, game_id) == (C4,)
+    for user in (1, 2):
+        with pytest.raises(Refusal, match="NOT_YOURS_TO_END"):
+            await services[Voting].end(actor(user), game_id)
+    await services[Voting].end(admin(), game_id)
+    assert (await services[Voting].finished(actor(), game_id)).moves == (C4,)
+
+
+async def test_a_turn_does_not_wait_for_someone_who_has_deleted_their_data(services, clock, game_id):
+    for user in (1, 2):
+        await services[Voting].vote(actor(user), game_id, 0, E4)
+    clock.advance(seconds=20)
+    await services[Voting].vote(actor(2), game_id, 1, C4)
+    await services[Accounts].delete(actor(1))
+    assert await moves(services, game_id) == (E4, C4)
+
+
+@pytest.mark.parametrize("ahead", [timedelta(hours=1), timedelta(days=365)])
+async def test_a_turn_that_was_timed_by_a_clock_far_ahead_still_closes(services, clock, game_id, ahead):
+    clock.now += ahead
+    await services[Voting].vote(actor(1), game_id, 0, E4)
+    clock.now -= ahead
+    await run_timers(services)
+    clock.advance(seconds=20)
+    await run_timers(services)
+    assert await moves(services, game_id) == (E4,)
+
+
+async def test_a_shorter_pace_also_holds_for_the_open_turn(services, clock, game_id):
+    await services[Voting].open(actor(1), "en", 86400)
+    await services[Voting].vote(actor(1), game_id, 0, E4)
+    assert (await services[Voting].open(actor(1), "en", 10)).closes_at == clock() + timedelta(seconds=10)
+
+
+async def test_an_admin_of_another_server_can_neither_see_a_game_nor_vote_in_it_nor_end_it(services):
+    voting, outsider = services[Voting], admin(200)
+    game = await voting.open(actor(), "en", None)
+    for deed in (voting.poll_for, voting.end, voting.finished, partial(voting.vote, turn=0, cell=Cell.parse("E4"))):
+        with pytest.raises(Refusal, match="VOTE_ELSEWHERE"):
+            await deed(outsider, game.id)
+    poll = await voting.poll(game.id)
+    assert (poll.votes, poll.record.ended_at) == ([], None)

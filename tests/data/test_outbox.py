@@ -1,0 +1,35 @@
+"""Writes to one public message that cross each other."""
+
+import asyncio
+from datetime import UTC, datetime
+
+from data import outbox
+from data.outbox import DISCARDED, State, Topic, Urgency
+
+KEY = Topic("test", Urgency.TABLE).of(1)
+NOW = datetime(2026, 3, 10, tzinfo=UTC)
+
+
+async def test_of_answers_that_overlap_the_newest_stays_and_the_rest_are_deleted(database):
+    async def answer(message_id):
+        async with database.transaction() as session:
+            await outbox.adopt(session, KEY, 5, message_id, guest=True, token=f"of {message_id}", until=NOW)
+
+    await outbox.expect(database.writes, KEY, 5)
+    await asyncio.gather(*map(answer, (11, 13, 12, 13)))
+    assert (await outbox.get(database.reads, KEY)).token == "of 13"
+    discarded = [await outbox.get(database.reads, DISCARDED.of(message_id)) for message_id in (11, 12, 13)]
+    assert [message and message.token for message in discarded] == ["of 11", "of 12", None]
+
+
+async def test_a_write_to_a_removed_message_leaves_the_keys_next_one_alone(database):
+    async with database.transaction() as session:
+        await outbox.post(session, KEY, 5)
+        removed = await outbox.get(session, KEY)
+        await outbox.remove(session, KEY)
+        await outbox.post(session, KEY, 6)
+        await outbox.change_state(session, removed, State.POSTED, 11)
+        await outbox.settle(session, removed, NOW)
+        await outbox.finish(session, removed)
+    left = await outbox.get(database.reads, KEY)
+    assert (left.state, left.outdated) == (State.UNSENT, True)
