@@ -76,7 +76,11 @@ async def test_champions_wait_for_a_game_from_before_a_move_east(services, clock
     await services[Admin].set_zone(admin(), "Australia/Sydney")
     await services[Admin].set_post_channel(admin(), 5100)
     final, server = calendar.closes(last, "UTC"), await servers.get(reads, 100)
-    assert await schedule.table(100, last + 1, everyone) == await services[Champions].name_season(100, 1, everyone) == final
+    assert (
+        await schedule.table(100, last + 1, everyone)
+        == await services[Champions].name_season(100, 1, everyone)
+        == final
+    )
     assert await reigning_month(reads, server, clock()) == (Span.around(Period.MONTH, last).before, final)
 
     await play(services, actor(2), going, daily_game(last).moves)

@@ -47,7 +47,9 @@ class TestOnEachDatabase:
         game_id = (await votes.going_in(world.database.reads, world.channel.id)).id
         for turn, cell in enumerate(middle, 1):
             for player, name in ((one, "One"), (two, "Two")):
-                await world.services[Voting].vote(Actor(player.id, name, world.channel.id, world.guild.id), game_id, turn, cell)
+                await world.services[Voting].vote(
+                    Actor(player.id, name, world.channel.id, world.guild.id), game_id, turn, cell
+                )
         await wait(world, 2)
         for player in (one, two):
             [asked] = (await player.click(board, str(last))).followups
