@@ -105,31 +105,31 @@ def _carry_out(arguments: argparse.Namespace) -> int:
     try:
         match arguments.command:
             case "setup":
-                from bot.hosting.setup import set_up
+                from bot.hosting.commands.setup import set_up
 
                 return set_up(agreed=arguments.yes)
             case "doctor":
-                from bot.hosting.doctor import examine
+                from bot.hosting.commands.doctor import examine
 
                 return runner.run(examine(arguments.channel, recount=arguments.recount))
             case "run":
-                from bot.hosting.run import serve
+                from bot.hosting.commands.run import serve
 
                 runner.run(serve(load_settings()))
             case "backup":
-                from bot.hosting.storage import backup
+                from bot.hosting.commands.storage import backup
 
                 runner.run(backup(load_settings().database, arguments.destination))
             case "restore":
-                from bot.hosting.storage import restore
+                from bot.hosting.commands.storage import restore
 
                 runner.run(restore(load_settings().database, arguments.backup))
             case "start-afresh":
-                from bot.hosting.storage import start_afresh
+                from bot.hosting.commands.storage import start_afresh
 
                 runner.run(start_afresh(load_settings().database))
             case "copy-database":
-                from bot.hosting.storage import copy
+                from bot.hosting.commands.storage import copy
 
                 runner.run(copy(arguments.source or load_settings().database, arguments.target))
     except UnusableDatabase as error:

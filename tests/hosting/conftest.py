@@ -22,7 +22,7 @@ def env_file(tmp_path, monkeypatch):
 def mounts(tmp_path_factory, monkeypatch):
     """The system's list of file systems, so that it does not matter on which kind the tests run."""
     path = tmp_path_factory.mktemp("system") / "mounts"
-    monkeypatch.setattr("bot.hosting.database_choice.MOUNTS", path)
+    monkeypatch.setattr("bot.hosting.settings.database.MOUNTS", path)
     return path
 
 

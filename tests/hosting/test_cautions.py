@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from bot.hosting import HostError
-from bot.hosting.cautions import cautions
-from bot.hosting.database_choice import IN_OUR_IMAGE
 from bot.hosting.settings import load_settings
+from bot.hosting.settings.cautions import cautions
+from bot.hosting.settings.database import IN_OUR_IMAGE
 from tests.loopback.process import CHECKOUT
 
 URL = "postgresql://ada:hush@localhost/games"

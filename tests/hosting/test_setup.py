@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 
 from bot.hosting.client import PERMISSIONS
-from bot.hosting.env_file import write_setting
 from bot.hosting.settings import load_settings
+from bot.hosting.settings.env_file import write_setting
 from tests.loopback import TOKEN
 
 PARAMS = "oauth2_install_params"

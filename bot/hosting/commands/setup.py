@@ -12,10 +12,10 @@ from typing import cast
 
 from bot.hosting import HostError
 from bot.hosting.application import Application, RejectedToken, ask, fetch_application
-from bot.hosting.cautions import cautions
-from bot.hosting.env_file import decode, read_env_file, write_setting
-from bot.hosting.profile import missing
+from bot.hosting.commands.profile import missing
 from bot.hosting.settings import ENV_FILE, NAMES, TOKEN, WHERE_THE_TOKEN_IS, Settings, load_settings, variables
+from bot.hosting.settings.cautions import cautions
+from bot.hosting.settings.env_file import decode, read_env_file, write_setting
 
 _TRIES = 3
 _PIPE_SECONDS = 2.0

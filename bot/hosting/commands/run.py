@@ -12,13 +12,13 @@ import discord
 from bot.hosting import HostError
 from bot.hosting.application import Application, RejectedToken, Unreachable, fetch_application
 from bot.hosting.backups import Backups
-from bot.hosting.cautions import cautions
 from bot.hosting.gateway import Backoff, HostedBot
 from bot.hosting.logs import start_logging
 from bot.hosting.memory import return_large_blocks, tune_garbage_collection
 from bot.hosting.monitor import monitoring
 from bot.hosting.network import reason_of
 from bot.hosting.settings import Settings
+from bot.hosting.settings.cautions import cautions
 from data import Database, open_database
 from data.backends.database import DatabaseNotReady
 from data.backends.targets import explaining_errors, is_postgres

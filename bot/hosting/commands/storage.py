@@ -7,7 +7,7 @@ from typing import NoReturn
 from tqdm import tqdm
 
 from bot.hosting import HostError
-from bot.hosting.database_choice import checked_database, is_blank
+from bot.hosting.settings.database import checked_database, is_blank
 from data import open_database
 from data.backends.targets import is_postgres, name_of
 from data.upkeep.backup import back_up, megabytes

@@ -11,8 +11,8 @@ from pydantic import Field, SecretStr, ValidationError, field_validator, model_v
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.hosting import HostError
-from bot.hosting.database_choice import checked_database, chosen_database
-from bot.hosting.env_file import read_env_file
+from bot.hosting.settings.database import checked_database, chosen_database
+from bot.hosting.settings.env_file import read_env_file
 
 ENV_FILE = Path(".env")
 TOKEN = "DISCORD_TOKEN"

@@ -7,10 +7,10 @@ import coach
 import render
 from bot.hosting import HostError
 from bot.hosting.application import Application
-from bot.hosting.cautions import cautions
 from bot.hosting.checks import Caution, channel, discord_side, machine, storage
 from bot.hosting.logs import hush_voice_warnings
 from bot.hosting.settings import Settings, load_settings
+from bot.hosting.settings.cautions import cautions
 from data import DatabaseFault, UnusableDatabase
 
 T = TypeVar("T")

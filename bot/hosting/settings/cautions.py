@@ -2,9 +2,9 @@
 
 import os
 
-from bot.hosting.database_choice import check_disk, check_not_gone
-from bot.hosting.env_file import meant_setting
 from bot.hosting.settings import ENV_FILE, NAMES, Settings, hidden_in_file
+from bot.hosting.settings.database import check_disk, check_not_gone
+from bot.hosting.settings.env_file import meant_setting
 from data.backends.targets import is_postgres
 
 
