@@ -30,7 +30,7 @@ from data.games import Kind, games
 from data.outbox import Topic, Urgency
 from data.timers import Timer
 
-DUEL_MESSAGE = Topic("duel", Urgency.TURN)
+DUEL_MESSAGE = Topic("duel", Urgency.TURN, forgettable=True)
 DUEL_NOTICE = Topic("duel notice", Urgency.POST)
 """Tells a player that their duel is accepted or decided. Its part is the player's ID."""
 LAPSE = Timer("duel lapse")

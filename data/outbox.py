@@ -8,6 +8,7 @@ A note is a message for one player. It is never edited, and its row goes once it
 """
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import IntEnum, StrEnum
@@ -23,6 +24,8 @@ from data.timers import Key, Timer
 
 NO_CHANNEL = 0
 """The channel of a note that can only go by DM."""
+# Longer than a race's lobby can wait.
+_KEPT = timedelta(days=45)
 
 
 class Urgency(IntEnum):
@@ -54,6 +57,8 @@ class Topic(Timer):
     """How urgent its edits or notes are. A public message's first post is at least as urgent as `POST`."""
     gap: timedelta = timedelta()
     """The least time between two edits of one message."""
+    forgettable: bool = False
+    """Whether a message's row may go once it has not changed for long. A tap on the message brings the row back."""
 
 
 DISCARDED = Topic("discarded", Urgency.TURN)
@@ -74,7 +79,7 @@ class Message:
     written: int
     """The last version that is known to be in the channel."""
     not_before: datetime = EPOCH
-    """The earliest time for the next edit."""
+    """The earliest time for the next edit, which is soon after the last write."""
     nonce: str
     """Goes with every try to post the message, so that Discord drops a repeat."""
     sent_at: datetime | None = None
@@ -150,6 +155,15 @@ _CHANGE_STATE = Statement(
 )
 _ADOPT = Statement(
     update(outbox).where(_IS_KEY).values({name: bindparam(name) for name in _WHEREABOUTS}).values(state=State.POSTED)
+)
+
+_SETTLED = _m.version == _m.written
+_DROP_TOKENS = Statement(
+    update(outbox).where(_m.token_expires_at < bindparam("now")).values(token=None, token_expires_at=None)
+)
+_START_AGEING = Statement(update(outbox).where(_m.not_before == EPOCH, _SETTLED).values(not_before=bindparam("now")))
+_FORGET = Statement(
+    delete(outbox).where(_m.topic == bindparam("of_topic"), _m.not_before < bindparam("oldest"), _SETTLED)
 )
 
 
@@ -262,3 +276,12 @@ async def lend_token(session: Session, key: Key, message_id: int, token: str, no
     if had.message_id != message_id or had.state is State.FORBIDDEN or (had.token_expires_at or now) <= now:
         await outdate(session, key)
         timers.wake(session, key)
+
+
+async def tidy(session: Session, topics: Iterable[Topic], now: datetime) -> None:
+    """Remove the tokens that are spent, and the rows of forgettable messages that have long been left alone."""
+    await session.run(_DROP_TOKENS, now=now)
+    await session.run(_START_AGEING, now=now)
+    for topic in topics:
+        if topic.forgettable:
+            await session.run(_FORGET, of_topic=topic.kind, oldest=now - _KEPT)

@@ -28,7 +28,7 @@ from data.games import GameRecord, Result, games
 from data.outbox import Topic, Urgency
 from data.timers import Key, Timer
 
-RACE_MESSAGE = Topic("race", Urgency.TURN, timedelta(seconds=2))
+RACE_MESSAGE = Topic("race", Urgency.TURN, timedelta(seconds=2), forgettable=True)
 DEADLINE = Timer("race deadline")
 """Closes a round, or lets a lobby lapse."""
 

@@ -20,6 +20,7 @@ from sqlalchemy import (
     bindparam,
     case,
     delete,
+    exists,
     false,
     func,
     null,
@@ -71,6 +72,17 @@ class Claim:
         return Key(self.kind, self.subject_id, self.part)
 
 
+class Outlook(NamedTuple):
+    """How the timers of one kind stand."""
+
+    due_at: datetime | None
+    """The earliest time that a job has asked for."""
+    woken: bool
+    """Whether any has been woken, and waits for its job to run."""
+    misplaced: bool
+    """Whether any was set by a clock that was ahead."""
+
+
 timers = Table(
     "timers",
     metadata,
@@ -79,7 +91,7 @@ timers = Table(
     Column("part", ID, primary_key=True),
     # The player whose ID is in the key, so that the row is exported and erased with their data.
     Column("user_id", ID),
-    # While the job runs, this is when its lease ends.
+    # EPOCH once it is woken. While its job runs, this is when the lease ends.
     Column("due_at", Moment, nullable=False),
     # When `due_at` was set. If that lies in the future, the clock was ahead at the time.
     Column("set_at", Moment, nullable=False),
@@ -115,16 +127,18 @@ def _wake(dialect: Dialect) -> ClauseElement:
 _WAKE = Statement(_wake)
 _LOOK = Statement(
     select(
-        select(func.min(_t.due_at)).where(_OF_KIND).scalar_subquery().label("due_at"),
-        select(func.max(_t.set_at)).where(_OF_KIND).scalar_subquery().label("set_at"),
-    )
+        select(func.min(_t.due_at)).where(_OF_KIND, _t.due_at > EPOCH).scalar_subquery().label("due_at"),
+        exists().where(_OF_KIND, _t.due_at == EPOCH).label("woken"),
+        exists().where(_OF_KIND, _t.set_at > _NOW).label("misplaced"),
+    ),
+    into=Outlook,
 )
 _BRING_BACK = Statement(update(timers).where(_OF_KIND, _t.set_at > _NOW).values(due_at=EPOCH, set_at=EPOCH))
-_END_LEASES = Statement(update(timers).where(_t.lease.is_not(None)).values(due_at=EPOCH, lease=null()))
+_END_LEASES = Statement(update(timers).where(_t.lease.is_not(None)).values(due_at=_t.set_at, lease=null()))
 # Materialised, or PostgreSQL may run it more than once, and claim more than the limit.
 _FIRST_DUE = (
     select(_t.subject_id, _t.part)
-    .where(_OF_KIND, _t.due_at <= _NOW)
+    .where(_OF_KIND, _t.due_at.between(bindparam("first", type_=Moment), bindparam("last", type_=Moment)))
     .order_by(_t.due_at)
     .limit(bindparam("count"))
     .with_for_update(skip_locked=True)
@@ -157,10 +171,9 @@ def wake(session: Session, key: Key, user_id: int | None = None) -> None:
     session.at_commit(_WAKE, **key._asdict(), user_id=user_id)
 
 
-async def look(session: Session, timer: Timer, now: datetime) -> tuple[datetime | None, bool]:
-    """When the first timer of a kind is due, and whether any was set by a clock that was ahead."""
-    [row] = await session.run(_LOOK, of_kind=timer.kind)
-    return row.due_at, row.set_at is not None and row.set_at > now + _SKEW
+async def look(session: Session, timer: Timer, now: datetime) -> Outlook:
+    [outlook] = await session.run(_LOOK, of_kind=timer.kind, now=now + _SKEW)
+    return outlook
 
 
 async def bring_back(session: Session, timer: Timer, now: datetime) -> None:
@@ -173,9 +186,13 @@ async def end_leases(session: Session) -> None:
     await session.run(_END_LEASES)
 
 
-async def claim(session: Session, timer: Timer, now: datetime, until: datetime, count: int) -> Sequence[Claim]:
-    """Take the first timers that are due. If the process dies, they fall due again at `until`."""
-    return await session.run(_CLAIM, of_kind=timer.kind, now=now, until=until, count=count, held=secrets.randbits(63))
+async def claim(
+    session: Session, timer: Timer, now: datetime, until: datetime, count: int, *, woken: bool
+) -> Sequence[Claim]:
+    """Take timers that were woken, or else those whose time has come. If the process dies, they are due at `until`."""
+    due = {"first": EPOCH, "last": EPOCH} if woken else {"first": EPOCH + timedelta(milliseconds=1), "last": now}
+    lease = {"now": now, "until": until, "held": secrets.randbits(63)}
+    return await session.run(_CLAIM, of_kind=timer.kind, count=count, **due, **lease)
 
 
 async def renew(session: Session, claim: Claim, now: datetime, until: datetime) -> None:

@@ -13,7 +13,7 @@ from data.outbox import Topic, Urgency
 from data.timers import Timer
 from engine import Cell, Game, deal
 
-VOTE_MESSAGE = Topic("vote", Urgency.TURN, timedelta(seconds=2))
+VOTE_MESSAGE = Topic("vote", Urgency.TURN, timedelta(seconds=2), forgettable=True)
 TURN_END = Timer("vote turn")
 
 

@@ -15,7 +15,7 @@ from bot.chat.delivery import UNDELIVERED, Sent, beyond_answer, why_undelivered
 from bot.chat.screens.parts import Form, Screen, Tracked, small
 from bot.chat.screens.refusals import fault_screen, refusal_screen
 from bot.core.preferences import PlayerSettings
-from bot.core.refusals import Refusal
+from bot.core.refusals import Reason, Refusal
 from data import outbox
 from data.backends.reports import ASKER, Asker
 
@@ -109,14 +109,16 @@ async def _carry_out(ctx: Context, kind: str, handler: Handler) -> str:
         except Refusal as refusal:
             outcome, result = refusal.reason.name.lower(), refusal_screen(ctx.t, refusal)
         if isinstance(result, Form):
-            await ctx.delivery.ask(result)
-            return outcome
+            if await ctx.delivery.ask(result):
+                return outcome
+            outcome, result = Reason.BUSY.name.lower(), refusal_screen(ctx.t, Refusal(Reason.BUSY))
         reply = result if isinstance(result, Reply) else Reply([result])
         if not reply.screens or reply.leaves_to_writer:
             await ctx.acknowledge()
         if reply.leaves_to_writer and (clicked := ctx.interaction.message):
             key, token, now = reply.leaves_to_writer, ctx.interaction.token, ctx.services.clock()
             async with ctx.services.database.transaction() as session:
+                await outbox.expect(session, key, ctx.actor.channel_id, guest=ctx.actor.guest)
                 await outbox.lend_token(session, key, clicked.id, token, now, _token_expiry(ctx))
         for screen in reply.screens:
             await _show(ctx, screen)

@@ -14,7 +14,7 @@ from bot.locales import Words
 
 def which_date_screen(t: Words, days: Iterable[int], custom_id: Callable[[int], str]) -> Screen:
     """Offers the dates that something typed may mean."""
-    choices = (button(f"{t.date(calendar.date_of(day), 'EEE d MMM y')} · #{day}", custom_id(day)) for day in days)
+    choices = (button(f"{t.date(calendar.date_of(day), 'yMMMEd')} · #{day}", custom_id(day)) for day in days)
     return note(t("Which date do you mean?"), *choices)
 
 
@@ -37,7 +37,7 @@ def date_choices(t: Words, typed: str, today: int, latest: int) -> list[tuple[st
     """What the text may mean, or else the dailies up to `latest` that hold it."""
 
     def choice(day: int) -> tuple[str, str]:
-        return f"#{day} · {t.date(calendar.date_of(day), 'EEE d MMMM y')}", calendar.date_of(day).isoformat()
+        return f"#{day} · {t.date(calendar.date_of(day), 'yMMMEd')}", calendar.date_of(day).isoformat()
 
     read = [choice(day) for day in read_date(typed, today).meanings if 1 <= day <= today]
     recent = map(choice, range(latest, max(0, latest - (366 if typed.strip() else MAX_CHOICES)), -1))

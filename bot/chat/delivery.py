@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 NO_PINGS = discord.AllowedMentions.none()
-UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, TimeoutError)
+UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, TimeoutError)
 _WAIT = Screen(["⏳"])
 _DELETE_SECONDS = 5
 _ALREADY_ANSWERED = 40060
@@ -137,16 +137,19 @@ class Delivery:
                 self._thinking_in_private = private
                 self._progress = _Progress.THINKING if thinking else _Progress.ACKNOWLEDGED
 
-    async def ask(self, form: Form) -> None:
-        """A form can only be the first answer."""
+    async def ask(self, form: Form) -> bool:
+        """A form can only be the first answer. Returns False if the interaction has been deferred already."""
         modal = discord.ui.Modal(title=form.title, custom_id=form.custom_id)
         field: discord.ui.TextInput[Any] = discord.ui.TextInput(
             custom_id="text", placeholder=form.example, max_length=60
         )
         modal.add_item(discord.ui.Label(text=form.label, component=field)).stop()
         async with self._lock:
+            if not self.unanswered:
+                return False
             await _first_answer(lambda: self._interaction.response.send_modal(modal))
             self._progress = _Progress.ANSWERED
+        return True
 
     async def send(self, screen: Screen) -> Sent:
         in_place = self.replaces_clicked(screen)

@@ -34,6 +34,9 @@ _LONGEST_POLL = timedelta(hours=1)
 class TryLater(Exception):
     """A job could not finish for a reason that is no fault of the bot's. It is retried, and no error is logged."""
 
+    wait = timedelta()
+    """The least time until the next try."""
+
 
 @dataclass(frozen=True)
 class Job:
@@ -125,12 +128,14 @@ class _Runner:
             self._renewed_at = now
         if not (room := self.job.at_once - len(self._running)):
             return None
-        due_at, set_by_a_wrong_clock = await timers.look(database.reads, timer, now)
-        if set_by_a_wrong_clock:
+        due_at, woken, misplaced = await timers.look(database.reads, timer, now)
+        overdue = due_at is not None and due_at <= now
+        if misplaced:
             await timers.bring_back(database.writes, timer, now)
-        elif due_at is None or due_at > now:
+        elif not (overdue or woken):
             return due_at
-        claims = await timers.claim(database.writes, timer, now, now + LEASE, room)
+        # A retry goes before new work, so that a post is repeated while its nonce still lasts.
+        claims = await timers.claim(database.writes, timer, now, now + LEASE, room, woken=not overdue)
         for claim in claims:
             self._running[claim] = asyncio.create_task(self._run(claim))
         self._woken |= bool(claims)
@@ -143,7 +148,8 @@ class _Runner:
             try:
                 next_at = await self.job.run(self._services, claim.key)
             except Exception as error:
-                next_at, failures = clock() + _after(claim.failures), claim.failures + 1
+                wait = max(_after(claim.failures), error.wait if isinstance(error, TryLater) else timedelta())
+                next_at, failures = clock() + wait, claim.failures + 1
                 # A job is refused when the database or the coach is busy, or the bot is restarting.
                 if not isinstance(error, TryLater | Refusal):
                     log.exception("The job of a timer of the kind %r failed, and is tried again.", claim.kind)

@@ -48,6 +48,8 @@ class FoursquareBot(discord.AutoShardedClient):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            # A longer wait is raised as an error, so that the outbox knows that the request was not carried out.
+            max_ratelimit_timeout=30,
             member_cache_flags=discord.MemberCacheFlags.none(),
             shard_count=shard_count,
             shard_ids=shard_ids,  # type: ignore[arg-type]  # discord.py takes None for all shards

@@ -3,12 +3,12 @@
 import gettext
 import io
 from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import cache
 from pathlib import Path
 
 from babel import Locale
-from babel.dates import format_date
+from babel.dates import format_skeleton
 from babel.lists import format_list
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
@@ -49,8 +49,9 @@ class Words:
     def join(self, items: Iterable[object]) -> str:
         return format_list([str(item) for item in items], locale=self.locale)
 
-    def date(self, day: date, pattern: str = "d MMM y") -> str:
-        return format_date(day, pattern, locale=self.locale)
+    def date(self, day: date, skeleton: str = "yMMMd") -> str:
+        """A date with the fields that a CLDR skeleton names, in the language's own order and punctuation."""
+        return format_skeleton(skeleton, datetime.combine(day, time()), locale=self.locale)
 
     def duration(self, length: timedelta) -> str:
         """In the largest unit that gives a whole number."""

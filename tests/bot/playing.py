@@ -45,7 +45,8 @@ async def run_timers(services, *kinds):
 
 
 async def next_due(services, timer):
-    return (await timers.look(services.database.reads, timer, services.clock()))[0]
+    outlook = await timers.look(services.database.reads, timer, services.clock())
+    return services.clock() if outlook.woken else outlook.due_at
 
 
 async def exported(services, at):

@@ -1,7 +1,7 @@
 """Writes to one public message that cross each other."""
 
 import asyncio
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from data import outbox
 from data.outbox import DISCARDED, State, Topic, Urgency
@@ -33,3 +33,22 @@ async def test_a_write_to_a_removed_message_leaves_the_keys_next_one_alone(datab
         await outbox.finish(session, removed)
     left = await outbox.get(database.reads, KEY)
     assert (left.state, left.outdated) == (State.UNSENT, True)
+
+
+async def test_spent_tokens_go_and_so_do_old_rows_that_may_be_forgotten(database):
+    kept, forgettable = Topic("kept", Urgency.TABLE), Topic("gone", Urgency.TABLE, forgettable=True)
+    keys = [kept.of(1), forgettable.of(1), forgettable.of(2)]
+    async with database.transaction() as session:
+        for key in keys:
+            await outbox.expect(session, key, 5)
+            await outbox.adopt(session, key, 5, 11, guest=False, token="secret", until=NOW)
+        await outbox.outdate(session, keys[2])
+
+    async def after(days):
+        await outbox.tidy(database.writes, [kept, forgettable], NOW + timedelta(days=days))
+        found = [await outbox.get(database.reads, key) for key in keys]
+        return [message.token if message else "forgotten" for message in found]
+
+    assert await after(0) == ["secret"] * 3
+    assert await after(45) == [None] * 3
+    assert await after(46) == [None, "forgotten", None]

@@ -58,4 +58,5 @@ async def test_no_query_scans_a_table(plan):
     }
     # That table holds only the attempts of players who deleted their data in the last two days.
     # Leases are ended once, at the start. The newest in the backlog is the first row of an index.
-    assert scanning - {"data.reviews._NEWEST"} == {"data.dailies._FORGET_SPENT", "data.timers._END_LEASES"}
+    daily = {"data.outbox._DROP_TOKENS", "data.outbox._START_AGEING"}
+    assert scanning - {"data.reviews._NEWEST"} - daily == {"data.dailies._FORGET_SPENT", "data.timers._END_LEASES"}

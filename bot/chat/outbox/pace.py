@@ -9,8 +9,8 @@ import discord
 from data.outbox import Urgency
 
 # Discord allows a bot 50 requests a second across all its processes, and bans an address that has 10,000 refused in
-# ten minutes. At this pace that cannot happen, even if every channel refuses its post.
-REQUESTS_A_SECOND = 15
+# ten minutes. At the slower pace that cannot happen, even if every channel refuses its post.
+REQUESTS_A_SECOND, REFUSALS_A_SECOND = 40, 15
 _BURST = 10
 
 
@@ -22,10 +22,14 @@ class Pace:
         self._paid_until = 0.0
         """When the requests so far would all have gone at the steady pace."""
 
-    def _interval(self) -> float:
+    def _interval(self, rate: int = REQUESTS_A_SECOND) -> float:
         """Each process takes the share of the rate that it has of the shards."""
         shards, own = self._client.shard_count or 1, self._client.shard_ids
-        return (shards / len(own) if own else 1) / REQUESTS_A_SECOND
+        return (shards / len(own) if own else 1) / rate
+
+    def note_refusal(self) -> None:
+        """A request that Discord turned away takes up more of the pace."""
+        self._paid_until += self._interval(REFUSALS_A_SECOND) - self._interval()
 
     async def turn(self, urgency: Urgency) -> None:
         """Wait until one request may be made."""

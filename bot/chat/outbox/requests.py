@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from datetime import timedelta
 from http import HTTPStatus
 from typing import Any, TypeVar
 
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 REQUEST_SECONDS = 30
+_THREAD_ARCHIVED = 50083
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, TOO_MANY_EDITS, MISSING_PERMISSIONS = 10003, 10008, 30046, 50013
 # No code at all, as from Cloudflare; too many edits; opening DMs too fast; sending is disabled for now; Cloudflare.
 _NOT_FINAL = (0, TOO_MANY_EDITS, 40003, 40004, 40333)
@@ -33,6 +35,8 @@ _ORIGINAL = "/webhooks/{webhook_id}/{webhook_token}/messages/@original"
 class Refused(Exception):
     """Discord has said no, and would say so again."""
 
+    may_have_arrived = False
+
     def __init__(self, code: int) -> None:
         super().__init__(code)
         self.code = code
@@ -41,14 +45,17 @@ class Refused(Exception):
 class Failed(TryLater):
     """The request may work later."""
 
-    def __init__(self, *, may_have_arrived: bool, code: int = 0) -> None:
+    def __init__(self, *, may_have_arrived: bool, code: int = 0, seconds: float = 0) -> None:
         super().__init__(code)
         self.may_have_arrived = may_have_arrived
+        self.wait = timedelta(seconds=seconds)
         self.code = code
 
 
 def _meaning(error: Exception) -> Refused | Failed:
     """It goes by Discord's error code, because Cloudflare also answers with 403 and 404."""
+    if isinstance(error, discord.RateLimited):
+        return Failed(may_have_arrived=False, seconds=error.retry_after)
     if not isinstance(error, discord.HTTPException):
         return Failed(may_have_arrived=not isinstance(error, aiohttp.ClientConnectorError))
     if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
@@ -74,6 +81,8 @@ class Requests(Service):
                 return await request
         except UNDELIVERED as error:
             meaning = _meaning(error)
+            if not meaning.may_have_arrived:
+                self.pace.note_refusal()
             # A refusal, such as a closed DM, is a player's or an admin's choice, and nothing for the host to mend.
             level = logging.INFO if isinstance(meaning, Refused) else logging.WARNING
             log.log(level, "Could not %s (%s).", what, why_undelivered(error))
@@ -120,7 +129,15 @@ class Requests(Service):
                 content: dict[str, Any] = {"form": body.multipart} if body.files else {"json": body.payload}
                 return await self.client.http.request(self._by_token("PATCH", token), files=body.files, **content)
 
-        await self._show(message, screen, request)
+        try:
+            await self._show(message, screen, request)
+        except Refused as refusal:
+            if refusal.code != _THREAD_ARCHIVED:
+                raise
+            # Whoever may write in a thread may reopen it, unless it is locked. Discord archives it again by itself.
+            await self.pace.turn(Urgency.TABLE)
+            await self.make(self.client.http.edit_channel(message.channel_id, archived=False), "reopen a thread")
+            await self._show(message, screen, request)
 
     async def delete(self, message: Message, token: str | None) -> None:
         """Delete by an interaction's token, or else in the channel."""

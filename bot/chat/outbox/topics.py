@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 from bot.chat.context import Context
 from bot.chat.outbox.writer import Renderer, Writer
@@ -12,10 +13,11 @@ from bot.core.services import Services
 from bot.locales import Words, words
 from data import outbox, servers
 from data.outbox import Topic
-from data.timers import Key
+from data.timers import Key, Timer
 
 # Far more than the pace lets through at a time, so that a few slow channels hold up no other.
 _AT_ONCE = 32
+TIDYING = Timer("outbox tidying")
 
 RENDERERS: dict[str, tuple[Topic, Renderer]] = {}
 
@@ -42,7 +44,16 @@ async def public_screen(ctx: Context, key: Key) -> Screen:
     topic, render = RENDERERS[key.kind]
     # The version is read first, so that it is never newer than the screen.
     message = await outbox.get(ctx.services.database.reads, key)
+    if message is None and topic.forgettable:
+        await outbox.expect(ctx.services.database.writes, key, ctx.actor.channel_id, guest=ctx.actor.guest)
+        message = await outbox.get(ctx.services.database.reads, key)
     screen = await render(ctx.services, key)
     if screen is None:
         raise Refusal(Reason.GAME_GONE)
     return replace(screen, private=False, for_channel=True, tracked=Tracked(topic, message) if message else None)
+
+
+@on_timer(TIDYING, at_start=True, background=True)
+async def tidy(services: Services, _key: Key) -> datetime:
+    await outbox.tidy(services.database.writes, (topic for topic, _ in RENDERERS.values()), services.clock())
+    return services.clock() + timedelta(days=1)

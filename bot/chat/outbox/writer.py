@@ -84,7 +84,7 @@ class Writer(Service):
         try:
             return await self._requests.post(message, screen)
         except (Refused, Failed) as error:
-            if message.sent_at is None and not (isinstance(error, Failed) and error.may_have_arrived):
+            if message.sent_at is None and not error.may_have_arrived:
                 await outbox.mark_sent(self.database.writes, message, None)
             raise
 

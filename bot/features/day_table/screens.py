@@ -84,7 +84,7 @@ def _result(t: Words, standing: RankingRow) -> str:
 
 def _today(t: Words, table: Table) -> str:
     results, page = table.results, table.results.page
-    date = t.date(date_of(table.day), "EEE d MMM")
+    date = t.date(date_of(table.day), "MMMEd")
     if table.closes_at:
         heading, empty = t("## Foursquare daily #{day} is open", day=table.day), t("No results yet. Be the first!")
         date += " · " + t("closes {when}", when=timestamp(table.closes_at))

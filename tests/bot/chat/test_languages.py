@@ -64,7 +64,7 @@ def test_a_setting_comes_before_discords_language_and_english_last(wishes, langu
 def test_dutch_has_its_own_plurals_dates_and_decimals():
     t = words("nl")
     assert [t.plural("{n} card left", "{n} cards left", n) for n in (1, 2)] == ["nog 1 kaart", "nog 2 kaarten"]
-    assert t.date(date(2026, 3, 4), "EEEE d MMMM") == "woensdag 4 maart"
+    assert t.date(date(2026, 3, 4), "MMMEd") == "wo 4 mrt"
     assert t.tenths(19.25) == "19,2"
 
 

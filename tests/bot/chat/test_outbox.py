@@ -23,7 +23,7 @@ KEY = TOPIC.of(1)
 class Channel:
     """A client with one channel. `before_landing` holds what befalls the next requests."""
 
-    shard_count, shard_ids, id = 1, None, 77
+    shard_count, shard_ids, id, application_id, archived = 1, None, 77, 1, True
 
     def __init__(self):
         self.posts, self.edits, self.pinged, self.nonces = [], [], [], set()
@@ -47,6 +47,16 @@ class Channel:
             self.pinged.append(bool(allowed_mentions.users))
         if self.after_landing:
             await self.after_landing.pop(0)()
+        return self
+
+    async def edit_channel(self, _, archived):
+        self.archived = archived
+
+    async def request(self, route, *, json, **_):
+        self.edits.append(f"{json['components'][0]['content']} by {route.webhook_token}")
+
+    @property
+    def http(self):
         return self
 
     async def create_dm(self, _):
@@ -199,3 +209,33 @@ async def test_under_the_rate_limit_the_most_urgent_goes_first():
     # Each is due long before its turn comes, once the first burst has gone.
     await asyncio.gather(*map(request, [Urgency.TABLE] * 12 + sorted(Urgency, reverse=True)))
     assert order[-6:] == [Urgency.TURN, Urgency.POST, *[Urgency.TABLE] * 3, Urgency.REMINDER]
+
+
+async def test_a_long_rate_limit_is_waited_out_and_costs_no_note(board):
+    board.channel.before_landing.append(failing(discord.RateLimited(600)))
+    await board.say("one", 9)
+    for seconds in (0, 599):
+        await board.after(seconds)
+    assert board.channel.posts == []
+    await board.after(1)
+    assert board.channel.posts == ["one"]
+
+
+async def test_an_archived_thread_is_reopened_for_an_edit(board):
+    await board.say("one")
+    await board.after(0)
+    board.channel.before_landing.append(failing(refusal(400, 50083)))
+    await board.say("two")
+    await board.after(5)
+    assert (board.channel.archived, board.channel.edits) == (False, ["two"])
+
+
+async def test_an_old_message_that_has_had_too_many_edits_is_edited_by_the_last_taps_token(board, services, clock):
+    await board.say("one")
+    await board.after(0)
+    async with services.database.transaction() as session:
+        await outbox.lend_token(session, KEY, Channel.id, "tap", clock(), clock() + timedelta(minutes=14))
+    board.channel.before_landing.append(failing(refusal(429, 30046)))
+    await board.say("two")
+    await board.after(5)
+    assert board.channel.edits == ["two by tap"]

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from bot.core import scheduler as scheduling
-from bot.core.scheduler import LEASE, Job, Scheduler
+from bot.core.scheduler import LEASE, Job, Scheduler, TryLater
 from data import timers
 from data.timers import Timer
 from tests.bot.playing import next_due
@@ -25,7 +25,7 @@ async def wake(services, *keys):
 
 async def test_of_several_claimants_each_timer_has_one(services, clock):
     await wake(services, *map(TIMER.of, range(5)))
-    claim = partial(timers.claim, services.database.writes, TIMER, clock(), clock() + LEASE, 2)
+    claim = partial(timers.claim, services.database.writes, TIMER, clock(), clock() + LEASE, 2, woken=True)
     batches = await asyncio.gather(*(claim() for _ in range(4)))
     assert max(map(len, batches)) == 2
     assert sorted(claim.subject_id for batch in batches for claim in batch) == [0, 1, 2, 3, 4]
@@ -124,14 +124,14 @@ async def test_an_idle_bot_polls_a_shared_database_ever_more_rarely(services, cl
 
     async def look(_session, _timer, now):
         polls.append(now - start)
-        return None, False
+        return timers.Outlook(None, False, False)
 
     monkeypatch.setattr(timers, "look", look)
     monkeypatch.setattr(services.database, "shared", True)
     scheduler = Scheduler(services, [Job(TIMER, None)])
     await scheduler.start()
     while clock() - start < 5 * HOUR:
-        await scheduler.run_due() if not polls else await asyncio.sleep(0)
+        await asyncio.sleep(0)
         clock.now += scheduling._TICK
         scheduler._next_tick.cancel()
         scheduler._tick()
@@ -139,3 +139,22 @@ async def test_an_idle_bot_polls_a_shared_database_ever_more_rarely(services, cl
     assert timedelta(seconds=10) in polls
     assert len(polls) < 20
     assert polls[-1] - polls[-2] == HOUR
+
+
+async def test_a_retry_waits_as_long_as_it_is_told_to_and_then_goes_before_new_work(services, clock):
+    ran, busy = [], TryLater()
+    busy.wait = timedelta(seconds=60)
+
+    async def job(_, key):
+        ran.append(key.subject_id)
+        if len(ran) == 1:
+            raise busy
+
+    scheduler = Scheduler(services, [Job(TIMER, job, at_once=1)])
+    await wake(services, TIMER.of(9))
+    await scheduler.run_due()
+    assert await next_due(services, TIMER) == clock() + busy.wait
+    clock.now += busy.wait
+    await wake(services, TIMER.of(1), TIMER.of(2))
+    await scheduler.run_due()
+    assert ran[:2] == [9, 9]

@@ -26,7 +26,7 @@ class PracticeScreens(ModeScreens[None]):
 
     def name(self, t: Words, record: GameRecord, *, markup: bool) -> str:
         if day := record.subject.day:
-            return t("Practice on daily #{day}, {date}", day=day, date=t.date(date_of(day), "d MMM"))
+            return t("Practice on daily #{day}, {date}", day=day, date=t.date(date_of(day), "MMMd"))
         return t("Practice on {code}", code=verbatim(record.code) if markup else label(record.code))
 
     def resign_label(self, t: Words) -> str:

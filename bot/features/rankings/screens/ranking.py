@@ -82,10 +82,10 @@ def span_name(t: Words, span: Span, *, short: bool = False) -> str:
         return t("Season {number}", number=span.number)
     first = calendar.date_of(span.days[0])
     if span.period is Period.MONTH:
-        return t.date(first, "MMM" if short else "MMMM y")
+        return t.date(first, "MMM" if short else "yMMMM")
     if span.period is Period.WEEK:
-        return t.date(first, "d MMM") if short else t("Week of {date}", date=t.date(first, "d MMMM y"))
-    return t.date(first, "d MMM" if short else "d MMM y")
+        return t.date(first, "MMMd") if short else t("Week of {date}", date=t.date(first, "yMMMMd"))
+    return t.date(first, "MMMd" if short else "yMMMd")
 
 
 def _name_here(t: Words, ranking: Ranking, span: Span, *, short: bool = False) -> str:

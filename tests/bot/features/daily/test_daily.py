@@ -119,9 +119,9 @@ async def test_a_daily_from_history_counts_here_or_says_that_it_does_not(world):
 
 async def test_a_date_that_could_be_either_way_round_asks(world):
     asked = await world.one.slash("daily", date="3/8")
-    assert list(buttons(asked)) == ["Mon 3 Aug 2026 · #215", "Sun 8 Mar 2026 · #67"]
-    assert "Practice on" in text(await world.one.click(asked, "Sun 8 Mar 2026 · #67"))
-    assert list(buttons(await world.one.slash("daily", date="yesturday"))) == ["Mon 9 Mar 2026 · #68"]
+    assert list(buttons(asked)) == ["Mon, 3 Aug 2026 · #215", "Sun, 8 Mar 2026 · #67"]
+    assert "Practice on" in text(await world.one.click(asked, "Sun, 8 Mar 2026 · #67"))
+    assert list(buttons(await world.one.slash("daily", date="yesturday"))) == ["Mon, 9 Mar 2026 · #68"]
     assert [choice["value"] for choice in await world.one.suggestions("daily", "date", "2/3")] == [
         "2026-03-02",
         "2026-02-03",
