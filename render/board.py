@@ -26,12 +26,13 @@ def board_png(
     preview: Cell | None = None,
     memory_aid: bool = False,
     stopped: bool = False,
+    confetti: bool = True,
 ) -> bytes:
     """The picture that a player sees, always `BOARD_SIZE` pixels.
 
     `hint` marks the coach's cell, and `preview` shows the card in hand on a cell with what it would flip. Either
     raises `IllegalPlacement` if the card cannot go there. `memory_aid` adds the ranks under face-down tops and the
-    ranks left. `stopped` leaves the legal cells unmarked.
+    ranks left. `stopped` leaves the legal cells unmarked. Without `confetti`, a win is drawn like any position.
     """
     look, window = LOOKS[theme], game.board.window
     if hint:
@@ -39,7 +40,7 @@ def board_png(
         game.preview(hint)
     pending = game.preview(preview) if preview else None
     spots = game_spots(game, hint, pending, memory_aid=memory_aid, stopped=stopped)
-    if game.score is not None:
+    if confetti and game.score is not None:
         grid = labelled_grid(look, tiles.SMALL, window, spots, celebration.GRID_SIZE)
         return png(celebration.celebrated(look, BOARD_SIZE, grid, game.score), look)
     zoom = tiles.LARGE if len(window.rows) == len(window.columns) == GRID else tiles.SMALL

@@ -14,7 +14,7 @@ from bot.features import load_features
 from bot.hosting.client import FoursquareBot
 from data import dailies, open_database
 from tests.bot.limits import check_request
-from tests.bot.reading import buttons, menus
+from tests.bot.reading import buttons, menus, text
 from tests.samples import WINS, played
 
 load_features()
@@ -100,7 +100,13 @@ class Player:
         return await self.actor.submit_modal(await self.click(shown, button), {"text": typed})
 
     async def resign(self):
-        return await self.click(await self.slash("resign"), "Resign")
+        """Give up the game on the newest board of this player's in the channel."""
+        env = self.actor._env
+        messages = [simcord.ResponseMessage(env, each) for each in env.backend.messages[self.channel.id].values()]
+        own = [each for each in messages if text(each).startswith(f"**{self.actor.name}**")]
+        board = next(each for each in reversed(own) if buttons(each).keys() & {"Resign", "Leave"})
+        label = "Resign" if "Resign" in buttons(board) else "Leave"
+        return await self.click(await self.click(board, label), label)
 
     async def suggestions(self, name, option, typed):
         return await self.actor.autocomplete(self.channel, name, option, typed)

@@ -84,7 +84,7 @@ async def test_a_late_picture_takes_whichever_route_discord_allows(discord, bot)
         accepting = await bo.send_click(await ada.command("duel"), "Accept")
         await eventually(lambda: accepting.replies and accepting.replies[-1].safe_cells)  # noqa: B023
         assert [m.text for m in left_standing(accepting) if m.text == "⏳"] == []
-        ending = await bo.click(await bo.command("resign"), "Resign")
+        ending = await bo.click(await bo.click(accepting.replies[-1], "Resign"), "Resign")
         review = await bo.click(ending, "Review")
         assert review.private
         assert review.files
@@ -100,9 +100,8 @@ async def test_a_late_picture_takes_whichever_route_discord_allows(discord, bot)
     place = Place.server(7, user_install=True)
     ada, bo = Player(discord, place), Player(discord, place, permissions=EVERYDAY & ~USE_EXTERNAL_APPS)
     duel = await bo.click(await ada.command("duel"), "Accept")
-    await ada.click(duel, "Play")
     for player in (ada, bo):
-        await player.click(await player.command("resign"), "Resign")
+        await player.click(await player.click(await player.click(duel, "Play"), "Resign"), "Resign")
     rematch = await eventually(lambda: discord.messages[duel.id].buttons.get("Rematch"))
     origin = place.origin({"id": str(bo.id), "username": "Bo", "discriminator": "0", "avatar": None}, bo.permissions)
     origin["authorizing_integration_owners"] = {"1": str(snowflake())}

@@ -36,6 +36,7 @@ class Viewer:
         hint: Cell | None = None,
         preview: Cell | None = None,
         stopped: bool = False,
+        confetti: bool = True,
         example: bool = False,
     ) -> Picture | str:
         """A position in the viewer's deck, or in words. An `example` says that it is one, to those who only hear it."""
@@ -46,7 +47,9 @@ class Viewer:
         opening = t("An example board, not a game of yours:") if example else None
         if self.text_only:
             return lines(opening, *described)
-        png = board_png(game, theme=self.theme, hint=hint, preview=preview, memory_aid=aid, stopped=stopped)
+        png = board_png(
+            game, theme=self.theme, hint=hint, preview=preview, memory_aid=aid, stopped=stopped, confetti=confetti
+        )
         return Picture("board.png", png, " ".join([opening or describe.status(t, game, spoken=True) + ".", *described]))
 
     def grid(self, game: Game, custom_id: Callable[[Cell], str], marked: Cell | None = None) -> list[Component]:

@@ -47,7 +47,7 @@ async def _review(run: DryRun) -> Samples:
     for _ in range(_MOVES_TO_REVIEW):
         game = game.place(cell := min(game.safe_placements()))
         board = await run.press(board, "place", f":{cell}")
-    yield "A question", (question := await run.command("resign"))
+    yield "A question", (question := await run.press(board, "resign"))
     yield "A game given up", await run.press(question, "resign!")
     yield "A review", (review := await run.command("review"))
     yield "A reviewed move", await run.press(review, "step")

@@ -82,7 +82,7 @@ async def test_descriptions_are_translated_and_names_are_not(world):
         request.json for request in world.env.http_requests if request.path.endswith("/commands") and request.json
     ]
     assert " ".join(sorted(command["name"] for command in synced)) == (
-        "daily duel help hint history leaderboard place play privacy puzzle race resign review server settings stats "
+        "daily duel help hint history leaderboard place play privacy puzzle race review server settings stats "
         "together tutorial"
     )
     for command in synced:

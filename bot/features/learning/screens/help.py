@@ -21,7 +21,7 @@ EXAMPLE = position(
 )
 _MOVE = Cell.parse("C5")
 # Names alone, since Discord describes each command as it is typed. The rest of the screen covers these.
-_NOT_LISTED = {"help", "place", "play", "resign", "server", "tutorial"}
+_NOT_LISTED = {"help", "place", "play", "server", "tutorial"}
 
 
 def help_screen(viewer: Viewer, commands: Iterable[str]) -> Screen:

@@ -105,13 +105,6 @@ async def show(ctx: Context, game_id: int) -> Screen:
     return await turn_screen(ctx, await clicked_turn(ctx, game_id))
 
 
-@slash("resign", translatable("Give up your game"))
-async def resign(ctx: Context) -> Screen:
-    return await turn_screen(
-        ctx, await ctx.services[Playing].resign(ctx.actor, await ctx.services[Playing].current(ctx.actor))
-    )
-
-
 @on_click(Action.RESIGN)
 async def resign_button(ctx: Context, game_id: int, revision: int) -> Screen:
     return await turn_screen(

@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.chat.screens import describe
 from bot.chat.screens.actions import Link
-from bot.chat.screens.parts import Component, Revision, Screen, Style, button, lines, note, row, small
+from bot.chat.screens.parts import Revision, Screen, Style, button, lines, note, row, small
 from bot.chat.screens.plain import timestamp, verbatim
 from bot.chat.screens.viewer import Viewer
 from bot.core.mode import mode_of
@@ -50,41 +50,26 @@ def _honour(t: Words, ending: Ending[Any]) -> str | None:
     return t("🏅 **A new personal best!**") if ending.personal_best else None
 
 
-def _ways_on(viewer: Viewer, ending: Ending[Any]) -> list[Component | None]:
-    t, record = viewer.t, ending.turn.record
-    mode = screens_of(record)
-    onward = mode.onward(viewer, ending)
-    first = list(onward["components"]) if onward else []
-    # A replay is shown to its player first, with a button that says that it posts.
-    replay = button(t("Replay"), Link.REPLAY.id(record.id, False)) if record.moves else None
-    second = [button(t("Review"), Link.REVIEW.id(record.id, False)), replay]
-    if not ending.sealed:
-        # On a phone, this long label has room beside one other button.
-        (first if len(first) < 2 else second).append(button(t("Retry as practice"), Link.RETRY.id(record.id, 0, 0)))
-        second.append(button(t("Best line"), Link.BEST_LINE.id(record.id)) if ending.daily else None)
-    return [row(*first), row(*second, mode.aside(viewer, ending))]
-
-
 def ending_screen(viewer: Viewer, ending: Ending[Any]) -> Screen:
     t, turn = viewer.t, ending.turn
-    record, game = turn.record, turn.game
+    record, game, mode = turn.record, turn.game, screens_of(turn.record)
     how, why = _verdict(t, turn)
     copy = ending.practice_copy
     show_code = not ending.sealed and mode_of(record).ranked
     return Screen(
         [
             lines(title(viewer, record), game.last and small(describe.effect(t, game.last))),
-            viewer.board(game, stopped=game.outcome is None),
+            viewer.board(game, stopped=game.outcome is None, confetti=mode.celebrates(ending)),
             lines(
-                f"### {how}",
+                f"### {mode.headline(viewer, ending) or how}",
                 why,
                 _honour(t, ending),
-                screens_of(record).comparison(viewer, ending),
+                mode.comparison(viewer, ending),
                 small(t("Deal {code}", code=verbatim(record.code))) if show_code else None,
                 notice(t, turn),
             ),
             row(button(t("Go on as practice"), Link.SHOW.id(copy.id), Style.GOOD)) if copy else None,
-            *_ways_on(viewer, ending),
+            *mode.buttons(viewer, ending),
         ],
         private=record.private,
         game=Revision(record.id, record.revision),

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any, Generic, TypeVar
 
 from bot.chat.screens import describe
+from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Component, Style, button, row
 from bot.chat.screens.viewer import Viewer
 from bot.core.mode import A, Mode
@@ -32,25 +33,60 @@ class ModeScreens(Generic[A]):
         """Why to finish a game that can no longer be won."""
         return None
 
+    def first_time(self, t: Words) -> str | None:
+        """What a player who has never won should know before their first move in such a game."""
+        return None
+
+    def headline(self, viewer: Viewer, ending: Ending[A]) -> str | None:
+        """The last screen's heading, without markup. With None, it is how the game itself ended."""
+        return None
+
+    def celebrates(self, ending: Ending[A]) -> bool:
+        """Whether the last screen of a game that was won has confetti."""
+        return True
+
     def comparison(self, viewer: Viewer, ending: Ending[A]) -> str | None:
-        """On the last screen: what the result means beside others'."""
+        """The last screen's lines on what the result means beside others'."""
         if ending.daily is None:
             return None
         return viewer.t(
             "Par for daily #{day} is **{par}**: the coach’s score.", day=ending.daily.day, par=ending.daily.par
         )
 
-    def onward(self, viewer: Viewer, ending: Ending[A]) -> Component | None:
-        """On the last screen: the row that leads on."""
-        return row(play_again(viewer.t, ending.turn.record))
+    def buttons(self, viewer: Viewer, ending: Ending[A]) -> list[Component | None]:
+        """All the rows of the last screen: four buttons at most. Two long labels fill a row on a phone."""
+        t, record = viewer.t, ending.turn.record
+        return [
+            self.onward(viewer, ending),
+            row(retry_button(t, ending), review_button(t, record)),
+            row(replay_button(t, record), best_line_button(t, ending)),
+        ]
 
-    def aside(self, viewer: Viewer, ending: Ending[A]) -> Component | None:
-        """On the last screen: a button for the end of the last row."""
-        return None
+    def onward(self, viewer: Viewer, ending: Ending[A]) -> Component | None:
+        return row(play_again(viewer.t, ending.turn.record))
 
 
 def play_again(t: Words, record: GameRecord, style: Style = Style.PRIMARY) -> Component:
     return button(t("Play again"), Action.AGAIN.id(record.id), style)
+
+
+def review_button(t: Words, record: GameRecord) -> Component:
+    return button(t("Review"), Link.REVIEW.id(record.id, False))
+
+
+def replay_button(t: Words, record: GameRecord) -> Component | None:
+    """A replay is shown to its player first, with a button that posts it."""
+    return button(t("Replay"), Link.REPLAY.id(record.id, False)) if record.moves else None
+
+
+def retry_button(t: Words, ending: Ending[Any]) -> Component | None:
+    return None if ending.sealed else button(t("Retry as practice"), Link.RETRY.id(ending.turn.record.id, 0, 0))
+
+
+def best_line_button(t: Words, ending: Ending[Any]) -> Component | None:
+    """For a daily's deal that is no longer secret."""
+    known = ending.daily and not ending.sealed
+    return button(t("Best line"), Link.BEST_LINE.id(ending.turn.record.id)) if known else None
 
 
 SCREENS: defaultdict[Kind, ModeScreens[Any]] = defaultdict(ModeScreens)

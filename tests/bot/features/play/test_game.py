@@ -107,9 +107,9 @@ async def test_no_cell_is_suggested_while_a_lesson_is_before_the_player(world):
 
 
 async def test_typing_without_a_game_says_how_to_start(world):
-    for shown in [await world.one.slash("place", cell="E4"), await world.one.slash("resign")]:
-        assert shown.ephemeral
-        assert "/play" in text(shown)
+    shown = await world.one.slash("place", cell="E4")
+    assert shown.ephemeral
+    assert "/play" in text(shown)
 
 
 async def test_an_outdated_message_places_nothing_and_shows_the_true_board(world):
@@ -137,8 +137,7 @@ async def test_buttons_work_after_a_restart(world):
 
 
 async def test_resigning_asks_first_and_play_again_leaves_the_result_standing(world):
-    await world.one.slash("play")
-    asked = await world.one.slash("resign")
+    asked = await world.one.click(await world.one.slash("play"), "Resign")
     assert "Resign this game?" in text(asked)
     assert "38 cards left" in text(await world.one.slash("play"))
     end = await world.one.click(asked, "Resign")

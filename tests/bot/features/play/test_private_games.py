@@ -3,7 +3,7 @@
 from bot.chat.context import Context
 from bot.core.actor import Actor
 from bot.core.preferences import PlayerSettings
-from tests.bot.reading import buttons, menus, text
+from tests.bot.reading import menus, text
 from tests.samples import played, shortest
 
 LOST = shortest("too_many_down")
@@ -20,7 +20,7 @@ async def test_every_way_to_a_new_game_follows_the_setting(world):
     for label in ("Undo", "Retry as practice", "Play again"):
         assert (await one.click(end, label)).ephemeral, label
         assert (await one.slash("play")).ephemeral, label
-        await one.click(asked := await one.slash("resign"), "Leave" if "Leave" in buttons(asked) else "Resign")
+        await one.resign()
 
 
 async def test_replace_starts_the_game_that_was_asked_for_and_leaves_the_other_as_it_was(world):
