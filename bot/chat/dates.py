@@ -1,6 +1,6 @@
-"""A command's option that takes a daily's date."""
+"""A command's option that takes a daily's date, or for a ranking also a week or a month."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
 
 from bot.chat.context import Context
 from bot.chat.routing import MAX_CHOICES
@@ -8,37 +8,55 @@ from bot.chat.screens.parts import Screen, button, note
 from bot.core import calendar
 from bot.core.refusals import Reason, Refusal
 from bot.core.typed.dates import read_date
+from bot.core.typed.reading import MAX_LENGTH
 from bot.core.venues import Venues
 from bot.locales import Words
+from data.periods import Period, Span
 
 
-def which_date_screen(t: Words, days: Iterable[int], custom_id: Callable[[int], str]) -> Screen:
-    """Offers the dates that something typed may mean."""
-    choices = (button(f"{t.date(calendar.date_of(day), 'yMMMEd')} · #{day}", custom_id(day)) for day in days)
-    return note(t("Which date do you mean?"), *choices)
+def _label(t: Words, span: Span) -> str:
+    first, last = calendar.date_of(span.days[0]), calendar.date_of(span.days[-1])
+    if span.period is Period.TODAY:
+        return f"{t.date(first, 'yMMMEd')} · #{span.number}"
+    return t.date(first, "yMMMM") if span.period is Period.MONTH else f"{t.date(first, 'MMMd')} – {t.date(last)}"
 
 
 async def for_typed_date(
-    ctx: Context, typed: str, show: Callable[[int], Awaitable[Screen]], custom_id: Callable[[int], str]
+    ctx: Context,
+    typed: str,
+    show: Callable[[Span], Awaitable[Screen]],
+    custom_id: Callable[[Span], str],
+    *,
+    only_days: bool,
 ) -> Screen:
     """Act on a date that is exact, and offer the likely ones as buttons."""
     today = await ctx.services[Venues].today(ctx.actor)
-    reading = read_date(typed, today)
-    if not reading.meanings:
+    reading = read_date(typed, today, ctx.t.language)
+    if not (meant := [span for span in reading.meanings if span.period is Period.TODAY or not only_days]):
         raise Refusal(Reason.UNREADABLE_DATE, typed=typed)
-    if reading.exact is not None and reading.exact >= 1:
-        return await show(reading.exact)
-    if reading.exact is None and (days := [day for day in reading.meanings if day >= 1]):
-        return which_date_screen(ctx.t, days, custom_id)
-    raise Refusal(Reason.NO_SUCH_DAILY, today=today)
+    if not (spans := [span for span in meant if span.days[-1] >= 1]):
+        raise Refusal(Reason.NO_SUCH_DAILY, today=today)
+    if reading.sure:
+        return await show(spans[0])
+    return note(ctx.t("Which date do you mean?"), *(button(_label(ctx.t, span), custom_id(span)) for span in spans))
 
 
-def date_choices(t: Words, typed: str, today: int, latest: int) -> list[tuple[str, str]]:
-    """What the text may mean, or else the dailies up to `latest` that hold it."""
+def date_choices(t: Words, typed: str, today: int, latest: int, *, only_days: bool) -> list[tuple[str, str]]:
+    """What the text may mean, or else the dailies up to `latest` that hold it. Labels and values both read back."""
+    typed = " ".join(typed.split())
 
-    def choice(day: int) -> tuple[str, str]:
-        return f"#{day} · {t.date(calendar.date_of(day), 'yMMMEd')}", calendar.date_of(day).isoformat()
+    def choice(span: Span) -> tuple[str, str]:
+        first = calendar.date_of(span.days[0])
+        if span.period is Period.TODAY:
+            return f"#{span.number} · {t.date(first, 'yMMMEd')}", first.isoformat()
+        if span.period is Period.MONTH:
+            return _label(t, span), f"{first:%Y-%m}"
+        return f"{typed.partition(' ·')[0]} · {_label(t, span)}"[:MAX_LENGTH], typed
 
-    read = [choice(day) for day in read_date(typed, today).meanings if 1 <= day <= today]
-    recent = map(choice, range(latest, max(0, latest - (366 if typed.strip() else MAX_CHOICES)), -1))
-    return read or [found for found in recent if typed.strip().casefold() in " ".join(found).casefold()]
+    meant = list(read_date(typed, today, t.language).meanings)
+    if only_days:
+        meant = [Span(Period.TODAY, day) for span in meant for day in reversed(span.days)]
+    read = [choice(span) for span in meant if span.days[-1] >= 1 and span.days[0] <= today]
+    days = range(latest, max(0, latest - (366 if typed else MAX_CHOICES)), -1)
+    recent = (choice(Span(Period.TODAY, day)) for day in days)
+    return read or [found for found in recent if typed.casefold() in " ".join(found).casefold()]

@@ -18,7 +18,7 @@ def zone_form(t: Words, search: Actions) -> Form:
 def zone_question(
     t: Words, typed: str, zones: Sequence[str], now: datetime, *, pick: Actions, form: Actions, back: Actions
 ) -> Screen:
-    """Offers what was likely meant. A place that has no name in CLDR or tzdata, such as Texas, is found by its time."""
+    """Offers what was likely meant. A place whose name is not known, such as a village, is found by its time."""
     if zones:
         more = t("{count} zones fit, and these are the likeliest. Type more to narrow it down.", count=len(zones))
         text = lines(t("Which time zone?"), small(more) if zones[MAX_OPTIONS:] else None)

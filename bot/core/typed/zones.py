@@ -1,18 +1,20 @@
-"""Time zones as people type them: a city, a country, a time's name or abbreviation, or an offset."""
+"""Time zones as people type them: a city, a state, a country, a time's name or abbreviation, or an offset."""
 
+import asyncio
 import re
 from collections import Counter
 from datetime import datetime, timedelta
-from functools import lru_cache
+from threading import Lock
 from zoneinfo import ZoneInfo
 
-from bot.core.typed.reading import Reading, folded, misspelt, offered, unaccented
-from bot.core.typed.zone_names import PLACES, UTC, native_names, one_per_clock, zone_names
+from bot.core.typed.reading import MAX_LENGTH, Reading, folded, misspelt, offered, unaccented
+from bot.core.typed.zone_names import BEST_KNOWN, UTC, ZoneNames, one_per_clock, zone_names
 
 _OFFSET = re.compile(r"(etc/)?(?:utc|gmt)?([+\-−–])([0-9]{1,2})(?::?([0-5][0-9])|[.,](5|75)|\.(00|30|45))?h?")
 _FLAG_LETTERS = {0x1F1E6 + n: ord("a") + n for n in range(26)}
-_MOST_WORDS = 12
 _LIKENESS = 0.88
+# Without it, each key that is typed while the names load would load them again.
+_LOADING = Lock()
 
 
 def zone_label(zone: str, now: datetime) -> str:
@@ -20,89 +22,77 @@ def zone_label(zone: str, now: datetime) -> str:
     return f"{zone.replace('_', ' ')} · {now.astimezone(ZoneInfo(zone)):%H:%M}"
 
 
-def is_zone(name: str) -> bool:
-    return name in zone_names().order
-
-
 def common_zones() -> tuple[str, ...]:
     """The best known zone for each of the best known clocks."""
-    return one_per_clock((UTC, *PLACES))
+    return one_per_clock(BEST_KNOWN)
 
 
-def find_zones(text: str, now: datetime) -> list[str]:
+async def find_zones(text: str, now: datetime, language: str) -> list[str]:
     """The zones to suggest for some text, the likeliest first. With no text, the best known."""
-    reading = read_zone(text, now)
-    return list(reading.meanings[:1] if reading.sure else reading.meanings) if text.strip() else [UTC, *PLACES]
+    reading = await read_zone(text, now, language)
+    return list(reading.meanings[:1] if reading.sure else reading.meanings) if text.strip() else list(BEST_KNOWN)
 
 
-def read_zone(text: str, now: datetime) -> Reading[str]:
+async def read_zone(text: str, now: datetime, language: str) -> Reading[str]:
+    """The zones that a text could mean, in the player's language or in English."""
+    return await asyncio.to_thread(_read, text, now, language) if len(text) <= MAX_LENGTH else Reading()
+
+
+def _read(text: str, now: datetime, language: str) -> Reading[str]:
+    with _LOADING:
+        known = zone_names(language)
     text = unaccented(text.partition("·")[0]).translate(_FLAG_LETTERS)
     if offset := _OFFSET.fullmatch("".join(text.split())):
-        return _at_offset(offset, now)
-    typed = " ".join(folded(text).split()[:_MOST_WORDS])
-    if not typed:
+        return _at_offset(offset, now, known)
+    if not (typed := folded(text)):
         return Reading()
     for name in _wordings(typed):
-        if (reading := _named(name)).meanings:
+        if (reading := _named(name, known)).meanings:
             return reading
-    # Names in other languages take a while to load, so they wait until they are needed.
-    return offered(_likely(typed) or _mentioned(typed) or _native(typed) or _misspelt(typed))
+    likely = _likely(typed, known) or _mentioned(typed, known)
+    return offered(likely or (zone for name in misspelt(typed, known.names, _LIKENESS) for zone in known.names[name]))
 
 
-@lru_cache(maxsize=1)
-def _offsets(now: datetime) -> dict[str, timedelta | None]:
-    return {zone: now.astimezone(ZoneInfo(zone)).utcoffset() for zone in zone_names().main}
-
-
-def _at_offset(offset: re.Match[str], now: datetime) -> Reading[str]:
+def _at_offset(offset: re.Match[str], now: datetime, known: ZoneNames) -> Reading[str]:
     """An offset does not say whether there is summer time, so its zones are offered."""
     posix, sign, hours, minutes, fraction, dotted = offset.groups()
     ahead = timedelta(hours=float(f"{hours}.{fraction or 0}"), minutes=int(minutes or dotted or 0))
     # In tzdata's own `Etc/GMT+5`, plus means west.
     if (sign == "+") == bool(posix):
         ahead = -ahead
-    # Clocks change on a quarter of an hour.
-    offsets = _offsets(now.replace(minute=now.minute // 15 * 15, second=0, microsecond=0))
-    return offered(zone for zone in offsets if offsets[zone] == ahead)
+    return offered(zone for zone in known.main if now.astimezone(ZoneInfo(zone)).utcoffset() == ahead)
 
 
 def _wordings(typed: str) -> tuple[str, ...]:
     """As typed, then `Eastern time zone` as `Eastern time`, and `the Netherlands` or `London time` as the place."""
     time = re.sub(r" (time ?)?zone$", " time", typed)
-    place = re.sub(r"^the | (time|tijd|tijdzone)$", "", time)
+    place = re.sub(r"^the | time$", "", time)
     return typed, time, place, re.sub(r"^st ", "saint ", place), re.sub(r"^saint ", "st ", place)
 
 
-def _named(name: str) -> Reading[str]:
-    known = zone_names()
-    if name in known.ids:
-        return Reading(known.ids[name], sure=True)
-    if name not in known.names:
-        return Reading()
-    zones = tuple(dict.fromkeys(known.names[name] + known.codes.get(name, ())))
-    return Reading(zones, sure=len(one_per_clock(zones)) == 1)
+def _named(name: str, known: ZoneNames) -> Reading[str]:
+    zones = known.ids.get(name) or (known.names[name] + known.codes.get(name, ()) if name in known.names else ())
+    return Reading(tuple(dict.fromkeys(zones)), sure=len(one_per_clock(zones)) == 1)
 
 
-def _likely(typed: str) -> list[str]:
+def _likely(typed: str, known: ZoneNames) -> list[str]:
     """By a code or a hint, then by the start of a name, then by the start of a later word."""
-    known = zone_names()
     starting, inside = set[str](), set[str]()
-    word = f" {typed}"
     for table in (known.names, known.hints, known.ids):
         for name, zones in table.items():
             if name.startswith(typed):
                 # An ID such as `Etc/UTC` or initials such as `BRT` are nothing that one is halfway through typing.
                 if table is known.names or (len(name) > 4 and zones != (UTC,)):
                     starting.update(zones)
-            elif word in name:
+            elif f" {typed}" in name:
                 inside.update(zones)
     whole = known.likeliest_first({*known.codes.get(typed, ()), *known.hints.get(typed, ())})
     return [*whole, *known.likeliest_first(starting), *known.likeliest_first(inside)]
 
 
-def _mentioned(typed: str) -> list[str]:
+def _mentioned(typed: str, known: ZoneNames) -> list[str]:
     """By names among other words, as in `Perth, Australia` or `New York City`. Most mentions go first."""
-    known, parts = zone_names(), [part for part in typed.split() if part not in ("utc", "gmt")]
+    parts = [part for part in typed.split() if part not in ("utc", "gmt")]
     mentions = Counter[str]()
     for start in range(len(parts)):
         for end in range(start + 1, len(parts) + 1):
@@ -110,16 +100,5 @@ def _mentioned(typed: str) -> list[str]:
             if len(name) > 2 and (zones := known.names.get(name) or (len(name) > 5 and known.hints.get(name))):
                 mentions.update(dict.fromkeys(zones, end - start))
     found = sorted(known.likeliest_first(mentions), key=lambda zone: -mentions[zone])
-    # A mention may mislead, as in `New Jersey`, so the common zones follow.
+    # A mention may mislead, as in `Paris, Texas`, so the common zones follow.
     return [*found, *common_zones()] if found else []
-
-
-def _native(typed: str) -> list[str]:
-    names = native_names()
-    begun = {zone for name, zones in names.items() if name.startswith(typed) for zone in zones}
-    return [*names.get(typed, ()), *zone_names().likeliest_first(begun)]
-
-
-def _misspelt(typed: str) -> list[str]:
-    names = zone_names().names
-    return [zone for name in misspelt(typed, names, _LIKENESS) for zone in names[name]]

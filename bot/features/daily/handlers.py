@@ -47,13 +47,16 @@ async def todays(ctx: Context) -> Screen:
 async def daily(ctx: Context, date: str | None = None, best_line: bool = False) -> Screen:
     show = partial(line_of_day, ctx) if best_line else partial(of_day, ctx, replacing=0)
     if date is not None:
-        return await for_typed_date(ctx, date, show, partial(day_id, best_line=best_line))
+        return await for_typed_date(
+            ctx, date, lambda day: show(day.number), lambda day: day_id(day.number, best_line), only_days=True
+        )
     return await (show(await ctx.services[Venues].today(ctx.actor)) if best_line else todays(ctx))
 
 
 @suggests(daily, "date")
 async def earlier_dates(ctx: Context, typed: str) -> list[tuple[str, str]]:
-    return date_choices(ctx.t, typed, await ctx.services[Venues].today(ctx.actor), _latest_unsealed(ctx))
+    today = await ctx.services[Venues].today(ctx.actor)
+    return date_choices(ctx.t, typed, today, _latest_unsealed(ctx), only_days=True)
 
 
 @on_click(Link.PAST_DAILY)

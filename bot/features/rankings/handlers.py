@@ -1,7 +1,5 @@
 """Rankings and statistics."""
 
-from functools import partial
-
 import discord
 from discord import app_commands
 
@@ -17,7 +15,7 @@ from bot.features.rankings.screens.spreadsheet import export_screen
 from bot.features.rankings.screens.stats import stats_screen
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.locales import translatable
-from data.periods import Period
+from data.periods import Period, Span
 
 
 @app_commands.choices(
@@ -42,16 +40,20 @@ async def leaderboard(
     if date is None:
         return ranking_screen(ctx.viewer, await ctx.services[Rankings].ranking(ctx.actor, *chosen), private=False)
 
-    async def show(day: int) -> Screen:
-        return ranking_screen(ctx.viewer, await ctx.services[Rankings].on_date(ctx.actor, *chosen, day), private=False)
+    def asked(span: Span) -> tuple[Leaderboard, Period, int]:
+        """A typed week or month overrules `period`. A typed day picks the period that holds it."""
+        return Leaderboard(board), Period(period) if span.period is Period.TODAY else span.period, max(1, span.days[0])
 
-    return await for_typed_date(ctx, date, show, partial(Action.RANKING_DATE.id, *chosen))
+    async def show(span: Span) -> Screen:
+        return ranking_screen(ctx.viewer, await ctx.services[Rankings].on_date(ctx.actor, *asked(span)), private=False)
+
+    return await for_typed_date(ctx, date, show, lambda span: Action.RANKING_DATE.id(*asked(span)), only_days=False)
 
 
 @suggests(leaderboard, "date")
 async def dates(ctx: Context, typed: str) -> list[tuple[str, str]]:
     today = await ctx.services[Venues].today(ctx.actor)
-    return date_choices(ctx.t, typed, today, today - 1)
+    return date_choices(ctx.t, typed, today, today - 1, only_days=False)
 
 
 @on_click(Action.RANKING_DATE)

@@ -52,7 +52,7 @@ async def search_zone(ctx: Context) -> Screen:
 
 @on_click(Action.REMIND_ZONE)
 async def pick_zone(ctx: Context, typed: str) -> Screen:
-    reading = read_zone(typed, now := ctx.services.clock())
+    reading = await read_zone(typed, now := ctx.services.clock(), ctx.t.language)
     if reading.exact:
         return _panel(ctx, await ctx.services[Reminders].set_zone(ctx.actor, ctx.t.language, reading.exact))
     pick, form, back = Action.REMIND_ZONE, Action.REMIND_ZONE_FORM, Action.REMIND_BACK

@@ -8,7 +8,7 @@ from bot.core import calendar
 from bot.core.actor import Actor
 from bot.core.refusals import Reason, Refusal
 from bot.core.services import Service
-from bot.core.typed.zones import is_zone
+from bot.core.typed.zone_names import all_zones
 from data import Session, dailies, games, outbox, players, reminders, servers, timers
 from data.reminders import REMINDER_NOTE, REMINDER_TIMER, Reminder, Stopped
 
@@ -75,7 +75,7 @@ class Reminders(Service):
         return await self._change(actor, language, change)
 
     async def set_zone(self, actor: Actor, language: str, zone: str) -> Reminder:
-        if not is_zone(zone):
+        if zone not in all_zones():
             raise Refusal(Reason.UNKNOWN_ZONE, typed=zone)
         return await self._change(actor, language, lambda reminder: replace(reminder, zone=zone))
 

@@ -64,7 +64,7 @@ async def server(
 @suggests(server, "zone")
 async def zones(ctx: Context, typed: str) -> list[tuple[str, str]]:
     now = ctx.services.clock()
-    return [(zone_label(zone, now), zone) for zone in find_zones(typed, now)]
+    return [(zone_label(zone, now), zone) for zone in await find_zones(typed, now, ctx.t.language)]
 
 
 @on_click(Action.SERVER_PAGE)
@@ -100,7 +100,7 @@ async def search_zone(ctx: Context) -> Screen:
 
 @on_click(Action.ZONE)
 async def pick_zone(ctx: Context, zone: str) -> Screen:
-    reading = await ctx.services[Admin].set_zone(ctx.actor, zone)
+    reading = await ctx.services[Admin].set_zone(ctx.actor, zone, ctx.t.language)
     if reading.exact:
         return await first_page(ctx)
     now = ctx.services.clock()
@@ -117,7 +117,7 @@ async def time_form(ctx: Context) -> Form:
 
 @on_click(Action.TIME)
 async def set_time(ctx: Context) -> Screen:
-    await ctx.services[Admin].set_post_time(ctx.actor, ctx.typed)
+    await ctx.services[Admin].set_post_time(ctx.actor, ctx.typed, ctx.t.language)
     return await first_page(ctx)
 
 

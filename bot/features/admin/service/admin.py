@@ -12,8 +12,8 @@ from bot.core.actor import Actor
 from bot.core.events import PLAYER_HIDDEN, player_transaction
 from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.core.services import Service
-from bot.core.typed.dates import read_minute
 from bot.core.typed.reading import Reading
+from bot.core.typed.times import read_minute
 from bot.core.typed.zones import read_zone
 from bot.core.venues import allows_public
 from bot.features.admin.service import calendar_changes
@@ -119,10 +119,10 @@ class Admin(Service):
             if table and tables.never_arrived(await outbox.get(session, table.key)):
                 await servers.put(session, await tables.add(session, server, table))
 
-    async def set_zone(self, actor: Actor, text: str) -> Reading[str]:
+    async def set_zone(self, actor: Actor, text: str, language: str = "en") -> Reading[str]:
         """Only an exact name is saved."""
         server_id, now = actor.managed_server(), self.clock()
-        reading = read_zone(text, now)
+        reading = await read_zone(text, now, language)
         if reading.exact is None:
             return reading
         async with self._locked(server_id) as (session, server):
@@ -132,8 +132,8 @@ class Admin(Service):
             timers.wake(session, ROLE_TIMER.of(server_id))
         return reading
 
-    async def set_post_time(self, actor: Actor, text: str) -> None:
-        server_id, minute = actor.managed_server(), read_minute(text)
+    async def set_post_time(self, actor: Actor, text: str, language: str) -> None:
+        server_id, minute = actor.managed_server(), read_minute(text, language)
         if minute is None:
             raise Refusal(Reason.UNREADABLE_TIME, typed=text)
         async with self._locked(server_id) as (session, server):

@@ -80,7 +80,7 @@ async def test_earlier_dailies_are_practice_and_others_say_when_they_open(world)
     assert "38 cards" in text(await world.one.click(asked, "Replace"))
     assert f"#{DAY + 2} opens <t:1773273600:R>" in text(await world.one.slash("daily", date="2026-03-12"))
     assert "no such daily" in text(await world.one.slash("daily", date="2025-12-31"))
-    assert "no such daily" in text(await world.one.slash("daily", date="9999-12-31"))
+    assert "no such daily" in text(await world.one.slash("daily", date="2999-12-31"))
     assert "can’t read" in text(await world.one.slash("daily", date="some day"))
     world.clock.advance(hours=12)
     sealed = await world.two.slash("daily", date="yesterday")
@@ -121,12 +121,18 @@ async def test_a_date_that_could_be_either_way_round_asks(world):
     asked = await world.one.slash("daily", date="3/8")
     assert list(buttons(asked)) == ["Mon, 3 Aug 2026 · #215", "Sun, 8 Mar 2026 · #67"]
     assert "Practice on" in text(await world.one.click(asked, "Sun, 8 Mar 2026 · #67"))
+    assert list(buttons(await world.one.slash("daily", date="22"))) == [
+        "Thu, 22 Jan 2026 · #22",
+        "Sun, 22 Feb 2026 · #53",
+    ]
+    assert "can’t read" in text(await world.one.slash("daily", date="last week"))
     assert list(buttons(await world.one.slash("daily", date="yesturday"))) == ["Mon, 9 Mar 2026 · #68"]
     assert [choice["value"] for choice in await world.one.suggestions("daily", "date", "2/3")] == [
         "2026-03-02",
         "2026-02-03",
     ]
-    assert (await world.one.suggestions("daily", "date", ""))[0]["name"] == f"#{DAY - 1} · Mon 9 March 2026"
+    assert (await world.one.suggestions("daily", "date", ""))[0]["name"] == f"#{DAY - 1} · Mon, 9 Mar 2026"
+    assert (await world.one.suggestions("daily", "date", "february"))[0]["value"] == "2026-02-28"
 
 
 async def test_yesterdays_unfinished_game_is_offered_after_midnight(world):

@@ -1,15 +1,12 @@
 import asyncio
-import csv
 import io
 from dataclasses import replace
 
-import pytest
+from openpyxl import load_workbook
 
 from bot.core.actor import Actor
-from bot.core.preferences import PlayerSettings
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
-from bot.features.rankings.screens.spreadsheet import as_text
 from data.rankings import entries
 from tests.bot.conftest import DAY, daily_game, stock_dailies
 from tests.bot.playing import play, win_daily
@@ -93,9 +90,18 @@ async def test_the_past_is_a_step_or_a_date_away(world):
     assert "Best · This month\n🥇 __**One**__" in text(await world.one.click(shown, "Mar ›"))
 
     assert "Week of 23 February 2026\n🥇 Two" in text(await world.one.slash("leaderboard", period="week", date="#55"))
-    shown = await world.one.click(await world.one.slash("leaderboard", date="yesturday"), "Mon 9 Mar 2026 · #68")
+    shown = await world.one.click(await world.one.slash("leaderboard", date="yesturday"), "Mon, 9 Mar 2026 · #68")
     assert "Daily #68 · 9 Mar 2026\nNobody is on this board." in text(shown)
     assert "Practice on daily #68" in text(await world.one.click(shown, "Practise #68"))
+    assert "Week of 2 March 2026" in text(await world.one.slash("leaderboard", period="month", date="last week"))
+    assert "February 2026\n🥇 Two" in text(
+        await world.one.click(await world.one.slash("leaderboard", date="febuary"), "February 2026")
+    )
+    for typed, heading in (("last month", "· February 2026"), ("last week", "Week of 2 March 2026")):
+        [choice] = await world.one.suggestions("leaderboard", "date", typed)
+        for sent in (choice["name"], choice["value"]):
+            assert heading in text(await world.one.slash("leaderboard", date=sent))
+    assert "no such daily" in text(await world.one.slash("leaderboard", date="Nov 2026"))
     assert "no such daily" in text(await world.one.slash("leaderboard", date="tomorrow"))
     assert "A date goes with" in text(await world.one.slash("leaderboard", board="streak", date="yesterday"))
 
@@ -119,34 +125,10 @@ async def test_an_admin_exports_every_page_but_hidden_players(world):
 
     sent = await boss.click(shown, "Export")
     [file] = sent.response.attachments
-    data = await file.read()
-    assert (sent.ephemeral, file.filename, data[:3]) == (True, "foursquare-daily-2026-03.csv", b"\xef\xbb\xbf")
-    head, *rows = csv.reader(io.StringIO(data.decode("utf-8-sig")))
-    assert (head, len(rows)) == (["Place", "Name", "Discord ID", "Points", "Wins", "Games"], 12)
-    assert rows[-1] == ["1", "Zoë", '="4611686018427387905"', str(daily_game(DAY).score), "1", "1"]
-
-    await world.services[PlayerSettings].change(seat(world, boss), language="nl")
-    [file] = (await boss.click(await boss.slash("leaderboard", board="streak"), "Exporteer")).response.attachments
-    assert (await file.read()).decode("utf-8-sig").startswith("Plaats;Naam;Discord-ID;Dagen\r\n1;")
-
-
-@pytest.mark.parametrize(
-    ("name", "cell"),
-    [
-        ("Zoë de Wit", "Zoë de Wit"),
-        ("=1+1", '="=1+1"'),
-        ("-x", '="-x"'),
-        ("007", '="007"'),
-        ("May 4", '="May 4"'),
-        ("True", '="True"'),
-        ('Jo "Ace" \\o/', 'Jo "Ace" \\o/'),
-        ('="a";"+1"', '\u200a="a";\u200a"+1"'),
-        ("-\\_", "\u200a-\\_"),
-        ("a;=1+1", '="a;"&"=1+1"'),
-    ],
-)
-def test_a_spreadsheet_gets_each_name_as_text(name, cell):
-    assert as_text(name) == cell
+    assert (sent.ephemeral, file.filename) == (True, "foursquare-daily-2026-03.xlsx")
+    head, *rows = load_workbook(io.BytesIO(await file.read())).active.values
+    assert (head, len(rows)) == (("Place", "Name", "Discord ID", "Points", "Wins", "Games"), 12)
+    assert rows[-1] == (1, "Zoë", "4611686018427387905", daily_game(DAY).score, 1, 1)
 
 
 async def test_a_hidden_players_stats_say_so_and_only_an_admin_sees_them(world):
