@@ -89,6 +89,13 @@ def readable(table_name: str, row: Row) -> dict[str, Any]:
     return {c.name: _readable(c, value) for c, value in zip(metadata.tables[table_name].c, row, strict=True)}
 
 
+def about_others(table_name: str, row: Row, user_id: int) -> set[str]:
+    """The columns of a shared row that are about another player: all that start as their ID's column does."""
+    players = _player_columns(metadata.tables[table_name])
+    others = tuple(c.name.removesuffix("id") for c in players if getattr(row, c.name) != user_id)
+    return {name for name in row._fields if name.startswith(others)}
+
+
 async def pages(session: Session, user_id: int) -> AsyncIterator[tuple[str, Sequence[Row]]]:
     """Every row about a player, a table's name and some of its rows at a time.
 

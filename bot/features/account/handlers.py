@@ -32,6 +32,11 @@ async def deck(ctx: Context, theme: Theme) -> Screen:
     return await _prefer(ctx, theme=theme.value)
 
 
+@on_click(Action.DECK_AND_BUTTONS)
+async def deck_and_buttons(ctx: Context, theme: Theme, named: bool) -> Screen:
+    return await _prefer(ctx, theme=theme.value, named_buttons=named)
+
+
 @on_click(Action.LANGUAGE)
 async def language(ctx: Context, chosen: str) -> Screen:
     return await _prefer(ctx, language=chosen if chosen in LANGUAGES else None)

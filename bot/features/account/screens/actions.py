@@ -8,6 +8,7 @@ from bot.locales import translatable
 
 class Action(Actions):
     DECK = "deck"
+    DECK_AND_BUTTONS = "deck+"
     LANGUAGE = "language"
     SWITCH = "switch"
     DELETE = "delete!"

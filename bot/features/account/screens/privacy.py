@@ -9,7 +9,7 @@ from bot.locales import Words
 
 
 def export_screen(t: Words, export: Export) -> Screen:
-    said = t("This is all that is stored about you. Deals that can still be played are left out.")
+    said = t("This is all that is stored about you. Other players, sealed deals and puzzle answers are left out.")
     return Screen([said, Attachment(*export)])
 
 

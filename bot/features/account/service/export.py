@@ -28,6 +28,9 @@ _ROWS_AT_A_TIME = 10
 _SMALL = 100_000
 _RESTS_FOR_EACH_SECOND = 3
 _LONGEST_REST = 0.05
+_SECRETS = {"solutions", "token"}
+"""The columns with a puzzle's answer, and with what lets its holder write as the bot."""
+_SECRETS_WHILE_SEALED = {"code", "deck", "coach_moves"}
 
 
 class Export(NamedTuple):
@@ -84,16 +87,16 @@ class Exports(Service):
             codes = {row.code for row in rows} if rows and "code" in rows[0]._fields else set()
             sealed = await sealed_among(self.database.reports, codes, self.clock()) if codes else set()
             for start in range(0, len(rows), _ROWS_AT_A_TIME):
-                yield comma + ",".join(_line(table, row, sealed) for row in rows[start : start + _ROWS_AT_A_TIME])
+                some = rows[start : start + _ROWS_AT_A_TIME]
+                yield comma + ",".join(_line(table, row, user_id, sealed) for row in some)
                 comma = ","
         yield "]}\n"
 
 
-def _line(table: str, row: Row, sealed: set[str]) -> str:
+def _line(table: str, row: Row, user_id: int, sealed: set[str]) -> str:
     values = privacy.readable(table, row)
+    left_out = _SECRETS | privacy.about_others(table, row, user_id)
     if "code" in values:
         values["sealed"] = values["code"] in sealed
-        if values["sealed"]:
-            del values["code"]
-            values.pop("deck", None)
-    return f"\n {json.dumps(values, ensure_ascii=False)}"
+        left_out |= _SECRETS_WHILE_SEALED if values["sealed"] else set()
+    return "\n " + json.dumps({name: values[name] for name in values if name not in left_out}, ensure_ascii=False)

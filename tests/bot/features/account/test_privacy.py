@@ -1,5 +1,6 @@
 import asyncio
 import gzip
+import re
 
 import pytest
 from sqlalchemy import select
@@ -124,6 +125,19 @@ async def test_an_export_has_every_table_and_no_deal_of_an_open_race_or_vote(ser
     for code in (round_.code, vote.code):
         assert code not in str(export)
         assert " ".join(map(str, deal(code)[:8])) not in str(export)
+
+
+async def test_an_export_has_no_puzzles_answer_no_token_and_no_other_player(services, everywhere):
+    export = await exported(services, ME)
+    [puzzle] = export["puzzles"]
+    assert puzzle["cards"]
+    assert "E4" not in puzzle.values()
+    assert not [row for row in export["outbox"] if "token" in row]
+    rows = [row for table in privacy.ABOUT_A_PLAYER for row in export[table.name]]
+    people = ("user_id", "challenger_id", "opponent_id", "maker_id", "starter_id")
+    assert {row[column] for row in rows for column in people if column in row} == {str(USER)}
+    assert set(re.findall(r"Player \d+", str(export))) == {ME.name}
+    assert all(("challenger_opened" in duel) != ("opponent_opened" in duel) for duel in export["duels"])
 
 
 async def test_deletion_keeps_only_the_attempt_and_only_while_the_daily_is_open(services, clock, everywhere):

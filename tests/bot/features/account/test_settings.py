@@ -1,9 +1,18 @@
 import json
+from functools import partial
 
+import pytest
+
+from bot.chat.screens.viewer import Viewer
+from bot.core.actor import Actor
+from bot.features.account.screens.settings import settings_screen
+from bot.locales import words
+from data.players import Preferences
 from engine import Cell, Game, deal
 from render import Theme, board_png
 from render.emoji import FACES
-from tests.bot.reading import alt_texts, buttons, text
+from tests.bot.features.coaching.looking import posted, weight
+from tests.bot.reading import alt_texts, buttons, menus, text
 from tests.samples import played, shortest
 
 START = Game.start(deal("foursquare"))
@@ -21,7 +30,7 @@ async def picture(shown):
 async def test_a_deck_is_previewed_and_holds_everywhere(world):
     settings = await world.one.slash("settings")
     before = await picture(settings)
-    assert await picture(await world.one.pick(settings, "deck", "town")) != before
+    assert await picture(await world.one.pick(settings, "deck+", "town:0")) != before
     in_dm = await world.one.actor.user.slash("play", deal="foursquare")
     assert await picture(in_dm) == board_png(START, theme=Theme.TOWN)
 
@@ -71,15 +80,38 @@ async def test_text_only_plays_a_whole_game_with_no_picture(world, deals):
 
 async def test_the_preview_in_words_says_that_it_is_an_example(world):
     assert alt_texts(await world.one.slash("settings"))[0].startswith("An example board, not a game of yours: B3: 9")
-    assert "An example board, not a game of yours:\nB3: 9" in text(await switch_on(world.one, "text_only"))
+    assert "B3: 9" not in text(await switch_on(world.one, "text_only"))
+
+
+@pytest.mark.parametrize("text_only", [False, True])
+def test_the_settings_are_light(text_only):
+    preferences = Preferences(text_only=text_only, theme="contrast", named_buttons=True)
+    words_shown, controls = weight(settings_screen(Viewer(words("en"), Actor(1, "One", 2, preferences=preferences))))
+    assert words_shown <= 60
+    assert controls <= 7
+
+
+async def test_named_buttons_go_with_any_deck_and_an_old_panel_keeps_them(world):
+    def chosen(shown):
+        return [option["label"] for option in menus(shown)["deck+"]["options"] if option["default"]]
+
+    old_switch = await world.one.click(await posted(world, On="1:switch:named_buttons:1"), "On")
+    assert chosen(old_switch) == ["Classic deck · Named buttons"]
+    old_deck = await world.one.click(await posted(world, Town="1:deck:town"), "Town")
+    assert chosen(old_deck) == ["Town deck · Named buttons"]
+    assert chosen(await world.one.pick(old_deck, "deck+", "contrast:0")) == ["High-contrast deck"]
 
 
 async def test_buttons_show_cards_unless_names_are_chosen_or_needed(world):
     world.bot.card_buttons.emoji = {face: {"id": "1", "name": face.sign} for face in FACES}
-    for player, switch in [(world.one, "named_buttons"), (world.two, "text_only")]:
+
+    async def name_them(player):
+        await player.pick(await player.slash("settings"), "deck+", "classic:1")
+
+    for player, choose in [(world.one, name_them), (world.two, partial(switch_on, name="text_only"))]:
         board = await player.slash("play", deal="foursquare")
         assert (buttons(board)["D4"]["emoji"]["name"], buttons(board)["D4"].get("label")) == ("4", None)
-        await switch_on(player, switch)
+        await choose(player)
         named = buttons(await player.click(board, "E4"))["D4"]
         assert (named.get("emoji"), named["label"]) == (None, "D4")
 

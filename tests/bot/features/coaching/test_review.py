@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from functools import cache
 
-import discord
 import pytest
 
 from bot.chat.screens.viewer import Viewer
@@ -24,6 +23,7 @@ from data.players import DEFAULTS
 from engine import Cell, Game, deal
 from engine.diagrams import position
 from render import board_png, choice_png
+from tests.bot.features.coaching.looking import posted
 from tests.bot.playing import play
 from tests.bot.reading import buttons, menus, text
 from tests.samples import played, shortest
@@ -53,16 +53,6 @@ async def finish(world, deals, game):
     turn = await play(world.services, at, await world.services[Dealing].play(at, None), game.moves)
     world.clock.advance(seconds=75)
     return (await world.services[Playing].resign(at, turn, sure=True)).record
-
-
-async def posted(world, **custom_ids):
-    """A message in the channel with these buttons."""
-    view = discord.ui.View()
-    for label, custom_id in custom_ids.items():
-        view.add_item(discord.ui.Button(label=label, custom_id=custom_id))
-    view.stop()
-    await world.bot.get_channel(world.channel.id).send(view=view)
-    return world.posts()[-1]
 
 
 def shown(game, result):
