@@ -38,3 +38,26 @@ def moderates(role: discord.Role, channels: Sequence[discord.abc.GuildChannel] =
     overwrites = (channel.overwrites_for(role) for channel in channels or role.guild.channels)
     granted = [role.permissions, *(overwrite.pair()[0] for overwrite in overwrites)]
     return any(permissions.value & _MODERATING.value for permissions in granted)
+
+
+def players_can_read(channel: object) -> bool:
+    """Whether a channel is open to a server's ordinary members. Outside a server that the bot is in, it counts as open.
+
+    Some servers show their channels only to members with a role. There, any role that does not moderate will do.
+    """
+    if isinstance(channel, discord.Thread):
+        return not channel.is_private() and players_can_read(channel.parent)
+    if not isinstance(channel, discord.abc.GuildChannel) or not channel.guild.roles:
+        return True
+    guild = channel.guild
+    if channel.permissions_for(guild.default_role).view_channel:
+        return True
+    if any(_talks(guild.default_role, other) for other in guild.text_channels):
+        return False
+    ordinary = (role for role in guild.roles if not role.managed and not role.permissions & _MODERATING)
+    return any(channel.permissions_for(role).view_channel for role in ordinary)
+
+
+def _talks(role: discord.Role, channel: discord.TextChannel) -> bool:
+    has = channel.permissions_for(role)
+    return has.view_channel and has.send_messages
