@@ -7,7 +7,10 @@ from pathlib import Path
 import pytest
 
 from bot.chat.routing import COMMANDS
+from bot.features import load_features
 from bot.hosting.settings import NAMES
+
+load_features()
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -22,6 +22,8 @@ from bot.hosting.emoji_sync import EmojiSync
 from data import Database
 from render import warm_up
 
+load_features()
+
 # Replies to interactions need no permission. These are for the bot's own posts.
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
@@ -54,7 +56,6 @@ class FoursquareBot(discord.AutoShardedClient):
             shard_count=shard_count,
             shard_ids=shard_ids,  # type: ignore[arg-type]  # discord.py takes None for all shards
         )
-        load_features()
         self.services = Services(database, clock)
         self.admission = Admission(clock)
         self.card_buttons = CardButtons()

@@ -33,6 +33,7 @@ class Crowd:
         self.shown: dict[int, list[str]] = defaultdict(list)
         """Each game's moves, as far as a reply has confirmed them."""
         self.refused = 0
+        self.chance = random.Random(size)
         # Players take turns, which keeps each of a large crowd under the bot's limit for one player.
         self._idle: asyncio.Queue[Seat] = asyncio.Queue()
         for seat in self.seats:
@@ -43,7 +44,7 @@ class Crowd:
         if seat.board is None:
             exchange = await seat.player.send_command("play")
         else:
-            seat.cell = seat.cell or random.choice(seat.board.safe_cells)
+            seat.cell = seat.cell or self.chance.choice(seat.board.safe_cells)
             exchange = await seat.player.send_click(seat.board, seat.cell)
         reply = await exchange
         if not reply.files:
@@ -81,7 +82,7 @@ class Crowd:
         due, turns = time.perf_counter(), []
         async with asyncio.TaskGroup() as group:
             for _ in range(round(per_second * seconds)):
-                due += random.expovariate(per_second)
+                due += self.chance.expovariate(per_second)
                 await asyncio.sleep(max(0, due - time.perf_counter()))
                 turns.append(group.create_task(self._take_turn()))
         return [turn.result() for turn in turns]

@@ -1,7 +1,6 @@
 """`kill -9` under load, and the audit of what it left."""
 
 import asyncio
-import random
 import shutil
 import sqlite3
 import tempfile
@@ -40,7 +39,7 @@ async def kill_under_load(bot: BotProcess, crowd: Crowd, target: str) -> int:
     # Whoever got no answer clicks the same button again, which is when a move could be doubled.
     await crowd.all_at_once()
     load = asyncio.create_task(crowd.flat_out(10_000))
-    await asyncio.sleep(random.uniform(0.05, 0.6))
+    await asyncio.sleep(crowd.chance.uniform(0.05, 0.6))
     await bot.kill()
     load.cancel()
     with suppress(asyncio.CancelledError):

@@ -63,8 +63,9 @@ class Player:
 
     async def finish(self, board: Message) -> Message:
         """Place cards at random, never on a losing cell, and give the last screen."""
+        chance = random.Random(self.name)
         while cells := board.safe_cells:
-            reply = await self.click(board, random.choice(cells))
+            reply = await self.click(board, chance.choice(cells))
             # A request to slow down, in any language.
             if not reply.buttons:
                 await asyncio.sleep(1)

@@ -1,4 +1,4 @@
-"""The first release's own code makes a database and messages, and today's code plays them out."""
+"""An earlier release's own code makes a database and messages, and today's code plays them out."""
 
 import asyncio
 import io
@@ -12,12 +12,9 @@ from tests.loopback.crowd import game_of
 from tests.loopback.kills import stored_moves
 from tests.loopback.process import CHECKOUT
 
-FIRST_RELEASE = "d1a0580"
 
-
-@pytest.fixture
-def first_release(tmp_path):
-    command = ["git", "-C", CHECKOUT, "archive", FIRST_RELEASE, "bot", "coach", "data", "engine", "render"]
+def release(commit, tmp_path):
+    command = ["git", "-C", CHECKOUT, "archive", commit, "bot", "coach", "data", "engine", "render"]
     try:
         archive = subprocess.run(command, capture_output=True, check=True).stdout
     except (OSError, subprocess.CalledProcessError):
@@ -27,8 +24,8 @@ def first_release(tmp_path):
     return str(tmp_path / "release")
 
 
-async def test_every_kind_of_game_is_played_out_from_old_messages(discord, host, database_target, first_release):
-    old = await host(FOURSQUARE_DATABASE=database_target, PYTHONPATH=first_release).start()
+async def test_every_kind_of_game_is_played_out_from_old_messages(discord, host, database_target, tmp_path):
+    old = await host(FOURSQUARE_DATABASE=database_target, PYTHONPATH=release("d1a0580", tmp_path)).start()
     free, practising, daily, challenger, opponent = (Player(discord, name=name) for name in "ABCDE")
     boards = {free: await free.command("play"), daily: await daily.command("daily")}
     await practising.command("play", deal="first")
@@ -57,4 +54,51 @@ async def test_every_kind_of_game_is_played_out_from_old_messages(discord, host,
     assert await bot.stop() == 0
     moves = await stored_moves(database_target)
     assert {game: moves[game][0] for game in first_moves} == first_moves
+    assert "ERROR" not in bot.log
+
+
+def offers(message, action):
+    return any(button["custom_id"].split(":")[1] == action for button in message.buttons.values())
+
+
+async def board_from(exchange):
+    return await eventually(lambda: next((reply for reply in exchange.replies if reply.safe_cells), None))
+
+
+async def test_all_that_was_going_in_format_0012_is_played_out(discord, host, database_target, tmp_path):
+    old = await host(FOURSQUARE_DATABASE=database_target, PYTHONPATH=release("1e5901a", tmp_path)).start()
+    daily, challenger, opponent, maker, racer, voter, solver = (Player(discord, name=name) for name in "ABCDEFG")
+    boards = {daily: await daily.command("daily")}
+    table = await eventually(lambda: next((post for post in discord.posts if "daily #" in post.text), None))
+    duel = await challenger.command("duel")
+    boards[opponent] = await board_from(await opponent.send_click(duel, "Accept"))
+    boards[challenger] = await challenger.click(discord.messages[duel.id], "Play")
+    lobby = await maker.command("race")
+    race = await maker.click(await racer.click(lobby, "Join"), "Start")
+    boards[maker] = await board_from(await maker.send_click(race, "Play"))
+    boards = {player: await player.click(board, board.safe_cells[0]) for player, board in boards.items()}
+    vote, puzzle = await voter.command("together", seconds=10), await solver.command("puzzle")
+    await voter.send_click(vote, "E4")
+    await eventually(lambda: "E4 ×1" in discord.messages[vote.id].text)
+    await old.kill()
+
+    bot = await host(FOURSQUARE_DATABASE=database_target).start()
+    assert "Migrating the database from format 0012" in bot.log
+    boards[racer] = await board_from(await racer.send_click(race, "Play"))
+    endings = await asyncio.gather(*(player.finish(board) for player, board in boards.items()))
+    assert not any(ending.safe_cells for ending in endings)
+    await eventually(lambda: "A · " in discord.messages[table.id].text)
+    await eventually(lambda: offers(discord.messages[duel.id], "rematch"))
+    await eventually(lambda: any(offers(post, "racenew") for post in discord.messages.values()))
+
+    # The turn that was open closes by its timer. Each later one closes with its only voter's vote.
+    await eventually(lambda: "turn 2" in discord.messages[vote.id].text)
+    copy = await voter.click(vote, "My copy")
+    assert offers(await voter.finish(copy), "voteagain")
+    await eventually(lambda: offers(discord.messages[vote.id], "voteagain"))
+
+    guided = await solver.click(puzzle, "Show the answer")
+    [answer] = [cell for cell in guided.safe_cells if guided.buttons[cell]["style"] == 3]
+    assert "Solved" in (await solver.click(guided, answer)).text
+    assert len([post for post in discord.posts if "daily #" in post.text.lower()]) == 1
     assert "ERROR" not in bot.log
