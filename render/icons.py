@@ -127,6 +127,13 @@ def trophy(pen: Pen) -> None:
     star(pen.at(0, -0.34, 0.32), look.white)
 
 
+def heap(pen: Pen) -> None:
+    """Cards that lie on one another."""
+    for x, y in ((0.2, 0.2), (0, 0), (-0.2, -0.2)):
+        pen.box((x - 0.72, y - 0.87, x + 0.72, y + 0.87), pen.look.shade, 0.25)
+        pen.box((x - 0.64, y - 0.79, x + 0.64, y + 0.79), pen.look.paper, 0.18)
+
+
 def four_squares(pen: Pen, colour: Colour) -> None:
     """The game's emblem."""
     for x in (-1, 0.12):

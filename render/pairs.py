@@ -1,13 +1,13 @@
 """Two grids side by side: a duel's last boards, or a move beside the coach's."""
 
 from collections.abc import Collection
+from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 from engine import CELLS, GRID, RANKS, Board, Cell, Game, Window
-from render import icons, tiles
+from render import cards, icons, tiles
 from render.deflate import WIDTH
-from render.font import font
 from render.grid import bare_grid, labelled_grid
 from render.pen import Pen
 from render.spots import Ring, table_spots
@@ -19,16 +19,29 @@ _HALF = (WIDTH - _DIVIDER) // 2
 _RESULT_ZOOM = _HALF / GRID / tiles.TILE[0]
 _CHOICE_ZOOM = 71 / tiles.TILE[0]
 _CHOICE_TABLE_HEIGHT = 356
-_RANKS_HEIGHT, _CAPTION_HEIGHT = 66, 56
-_NAME_WIDTH = 150
+_RANKS_HEIGHT, _FIGURE_HEIGHT = 66, 64
+
+
+class Sign(Enum):
+    """What a figure counts. A picture has no words, so the message says it in the reader's language."""
+
+    DOWN = auto()
+    PILES = auto()
+    CARDS = auto()
+    FAULT = auto()
+    STUCK = auto()
+    NEAR_WIN = auto()
+    WIN = auto()
 
 
 class Evidence(NamedTuple):
     """What one half of a choice points out."""
 
-    caption: str = ""
+    sign: Sign | None = None
+    figure: tuple[int, ...] = ()
+    """A count, or a count and what it is out of. It is shown beside the sign."""
     good: bool = False
-    """Whether the caption and the ranks are good news."""
+    """Whether the figure and the ranks are good news."""
     ranks: tuple[int, ...] | None = None
     """Next cards to pick out among the unseen ones. With None, no cards are shown."""
     piles: tuple[Cell, ...] = ()
@@ -76,19 +89,31 @@ def pair_png(left: Game, right: Game, *, theme: Theme = Theme.CLASSIC) -> bytes:
     return _halves(look, _result(look, left), _result(look, right))
 
 
-def _fitting(text: str, size: int, width: int) -> int:
-    """The size, or a smaller one at which the text fits the width."""
-    return max(1, min(size, int(size * width / max(font(size).getlength(text), 1))))
-
-
 @lru_cache(maxsize=128)
-def _chooser(look: Look, name: str, cell: Cell, coach: bool) -> Sprite:
-    pen = Pen.on(look, (_HALF, _HEADER), look.shade).at(0, _HEADER / 2)
-    (icons.bulb if coach else icons.player)(pen.at(40, 0, 25))
-    size = _fitting(name, 36, _NAME_WIDTH)
-    pen.text(78 + font(size).getlength(name) / 2, 0, name, size, look.white)
-    pen.text(_HALF - 46, 0, str(cell), 50, look.coach if coach else look.gold)
+def _chooser(look: Look, cell: Cell, coach: bool) -> Sprite:
+    pen = Pen.on(look, (_HALF, _HEADER), look.shade).at(_HALF / 2, _HEADER / 2)
+    (icons.bulb if coach else icons.player)(pen.at(-42, 0, 27))
+    pen.text(36, 0, str(cell), 54, look.coach if coach else look.gold)
     return pen.sprite()
+
+
+def _sign(pen: Pen, sign: Sign) -> None:
+    look = pen.look
+    match sign:
+        case Sign.DOWN:
+            cards.miniature_back(pen.at(-0.96, -1.02, 0.02))
+        case Sign.PILES:
+            icons.four_squares(pen.at(0, 0, 0.9), look.paper)
+        case Sign.CARDS:
+            icons.heap(pen)
+        case Sign.FAULT:
+            icons.loss(pen)
+        case Sign.STUCK:
+            icons.no_entry(pen)
+        case Sign.NEAR_WIN:
+            icons.star(pen, look.gold)
+        case Sign.WIN:
+            icons.trophy(pen)
 
 
 def _unseen_cards(pen: Pen, unseen: dict[int, int], evidence: Evidence) -> None:
@@ -107,11 +132,14 @@ def _unseen_cards(pen: Pen, unseen: dict[int, int], evidence: Evidence) -> None:
 
 def _footer(look: Look, before: Game, evidence: Evidence) -> Sprite:
     top = 0 if evidence.ranks is None else _RANKS_HEIGHT
-    pen = Pen.on(look, (_HALF, top + _CAPTION_HEIGHT), look.shade)
+    pen = Pen.on(look, (_HALF, top + (_FIGURE_HEIGHT if evidence.sign else 8)), look.shade)
     if evidence.ranks is not None:
         _unseen_cards(pen, before.ranks_left(), evidence)
-    colour = look.label if evidence.ranks == () else look.coach if evidence.good else look.danger
-    pen.text(_HALF / 2, top + _CAPTION_HEIGHT / 2, evidence.caption, _fitting(evidence.caption, 34, _HALF - 20), colour)
+    if evidence.sign:
+        figure, line = "/".join(map(str, evidence.figure)), pen.at(_HALF / 2, top + _FIGURE_HEIGHT / 2)
+        colour = look.label if evidence.ranks == () else look.coach if evidence.good else look.danger
+        _sign(line.at(-11 * len(figure) - 8, 0, 22), evidence.sign)
+        line.text(30, 0, figure, 40, colour)
     return pen.sprite()
 
 
@@ -133,20 +161,17 @@ def choice_png(
     best: Cell,
     *,
     theme: Theme = Theme.CLASSIC,
-    names: tuple[str, str] = ("You", "Coach"),
     evidence: tuple[Evidence, Evidence] | None = None,
 ) -> bytes:
     """The piles after the player's move and after the coach's, or `IllegalPlacement`. No further card is drawn.
 
-    A move that both chose is drawn once, under both names.
+    A move that both chose is drawn once, under the signs of both.
     """
     look = LOOKS[theme]
-    headers = _chooser(look, names[0], played, False), _chooser(look, names[1], best, True)
+    headers = _chooser(look, played, False), _chooser(look, best, True)
     if played == best:
         header = beside(headers[0], blank(look, look.shade, _DIVIDER, _HEADER), headers[1])
         return png(stack(header, _table(look, WIDTH, before, best, best, (), coach=True)), look)
-    if evidence and (evidence[0].ranks is None) != (evidence[1].ranks is None):
-        raise ValueError("Both halves of a choice show ranks, or neither does.")
 
     def half(side: int, cell: Cell, other: Cell) -> Sprite:
         table = _table(look, _HALF, before, cell, other, evidence[side].piles if evidence else (), coach=side == 1)

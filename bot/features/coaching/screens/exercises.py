@@ -68,7 +68,7 @@ def answer_screen(viewer: Viewer, reviewed: Reviewed, number: int, found: TurnRe
     return Screen(
         [
             lines(_heading(t, reviewed, number), told, verdict(t, reviewed, index)),
-            comparison(viewer, reviewed.positions[index], turn, own=reviewed.own),
+            comparison(viewer, reviewed.positions[index], turn),
             t("That was the last costly move of this game.") if last else None,
             row(
                 None if last else button(t("Next"), Action.REVIEW_FIND.id(*links, number + 1), Style.PRIMARY),

@@ -80,17 +80,16 @@ def verdict(t: Words, reviewed: Reviewed, index: int, *, covered: bool = False) 
     return t("As good as the coach’s {best}.", best=turn.best)
 
 
-def comparison(viewer: Viewer, before: Game, turn: TurnReview, *, own: bool) -> Part:
+def comparison(viewer: Viewer, before: Game, turn: TurnReview) -> Part:
     """The played cell beside the coach's, with what the first reason is about."""
     t = viewer.t
     effects = [describe.effect(t, before.preview(turn.played))]
     if turn.best != turn.played:
         effects.append(describe.effect(t, before.preview(turn.best), made=False))
-    names = t("You") if own else t("Played"), t("Coach")
-    shown = evidence(t, before, turn.reasons[0]) if turn.reasons else None
+    shown = evidence(before, turn.reasons[0]) if turn.reasons else None
     return viewer.picture(
         f"move-{len(before.moves) + 1}.png",
-        lambda: choice_png(before, turn.played, turn.best, theme=viewer.theme, names=names, evidence=shown),
+        lambda: choice_png(before, turn.played, turn.best, theme=viewer.theme, evidence=shown),
         " ".join(effects),
     )
 
@@ -212,7 +211,7 @@ def step_screen(viewer: Viewer, reviewed: Reviewed, index: int) -> Screen:
         [
             lines(_move(t, reviewed, index, of_all=True), verdict(t, reviewed, index), small(expected)),
             viewer.board(reviewed.positions[index], stopped=True) if viewer.text_only else None,
-            comparison(viewer, reviewed.positions[index], turns[index], own=reviewed.own),
+            comparison(viewer, reviewed.positions[index], turns[index]),
             row(stepper(t("Previous"), index - 1), stepper(t("Next"), index + 1)),
             row(
                 button(t("Overview"), links.overview(in_place=True)),

@@ -8,11 +8,18 @@ from babel.lists import format_list
 from bot.locales import Words
 from coach import Explanation, Fact
 from coach.facts import cards_needed, cut_off
-from engine import MAX_DOWN, Board, Cell, Game
-from render.pairs import Evidence
+from engine import GRID, MAX_DOWN, Board, Cell, Game
+from render.pairs import Evidence, Sign
 
 _SHORTEST_RUN = 3
 _BAD_NEXT_CARDS = (Fact.NEXT_IS_STUCK, Fact.NEXT_MUST_STACK)
+_NEXT_CARD_SIGNS = {
+    Fact.NEXT_IS_STUCK: Sign.STUCK,
+    Fact.NEXT_MUST_STACK: Sign.CARDS,
+    Fact.NEXT_WINS: Sign.WIN,
+    Fact.NEXT_SETS_UP: Sign.NEAR_WIN,
+    Fact.NEXT_FITS: Sign.PILES,
+}
 
 
 def coachs_cell(cell: Cell, covered: bool) -> str:
@@ -119,38 +126,28 @@ def why(t: Words, before: Game, reasons: Sequence[Explanation], *, covered: bool
     return " ".join(_sentence(t, before, reason, covered) for reason in reasons)
 
 
-def _counted(t: Words, before: Game, fact: Fact, ranks: tuple[int, ...]) -> Evidence:
-    share = f"{_count(before, ranks)}/{before.cards_left}"
-    caption = {
-        Fact.NEXT_IS_STUCK: t("Stuck: {share}", share=share),
-        Fact.NEXT_MUST_STACK: t("Must stack: {share}", share=share),
-        Fact.NEXT_WINS: t("Win: {share}", share=share),
-        Fact.NEXT_SETS_UP: t("Nearly win: {share}", share=share),
-        Fact.NEXT_FITS: t("Fit: {share}", share=share),
-    }[fact]
-    return Evidence(caption, fact not in _BAD_NEXT_CARDS, ranks)
-
-
-def evidence(t: Words, before: Game, reason: Explanation) -> tuple[Evidence, Evidence] | None:
+def evidence(before: Game, reason: Explanation) -> tuple[Evidence, Evidence] | None:
     """What the played half and the coach's half of a picture point out."""
-    boards = played, best = _boards(before, reason)
-    match reason.fact:
-        case Fact.LOSES:
-            down = [t("{down}/{limit} down", down=len(board.down), limit=MAX_DOWN) for board in boards]
-            return Evidence(down[0]), Evidence(down[1], True)
-        case Fact.WINS:
-            return Evidence(t("No win yet"), piles=played.down), Evidence(t("Wins at once"), True)
-        case Fact.STACKS:
-            return Evidence(t("Stacked: -1")), Evidence(t("New pile"), True)
-        case Fact.TOO_FEW_CARDS:
-            needed = [t("Cards needed: {count}", count=cards_needed(board)) for board in boards]
-            return Evidence(needed[0], piles=cut_off(played)), Evidence(needed[1], True)
-        case Fact.CUTS_OFF:
-            cut = [t("Cut off: {count}", count=len(cut_off(board))) for board in boards]
-            return Evidence(cut[0], piles=cut_off(played)), Evidence(cut[1], True, piles=cut_off(best))
-        case Fact.READY:
-            ranks = reason.best_ranks
-            return Evidence(t("Worse for these"), False, ranks), Evidence(t("Better for these"), True, ranks)
-        case Fact.CLOSE | Fact.ONLY_SAFE | Fact.HOPELESS:
-            return None
-    return _counted(t, before, reason.fact, reason.ranks), _counted(t, before, reason.fact, reason.best_ranks)
+
+    def half(board: Board, ranks: tuple[int, ...], *, coach: bool) -> Evidence:
+        match reason.fact:
+            case Fact.LOSES:
+                return Evidence(Sign.DOWN, (len(board.down), MAX_DOWN), coach)
+            case Fact.WINS:
+                face_up = len(board) - len(board.down)
+                return Evidence(Sign.WIN if coach else Sign.PILES, (face_up, GRID * GRID), coach, piles=board.down)
+            case Fact.STACKS:
+                return Evidence(Sign.PILES, (len(board), GRID * GRID), coach)
+            case Fact.TOO_FEW_CARDS:
+                return Evidence(Sign.CARDS, (cards_needed(board), before.cards_left), coach, piles=cut_off(board))
+            case Fact.CUTS_OFF:
+                return Evidence(Sign.FAULT, (len(cut_off(board)),), coach, piles=cut_off(board))
+            case Fact.READY:
+                return Evidence(good=coach, ranks=reason.best_ranks)
+        share = _count(before, ranks), before.cards_left
+        return Evidence(_NEXT_CARD_SIGNS[reason.fact], share, reason.fact not in _BAD_NEXT_CARDS, ranks)
+
+    if reason.fact in (Fact.CLOSE, Fact.ONLY_SAFE, Fact.HOPELESS):
+        return None
+    played, best = _boards(before, reason)
+    return half(played, reason.ranks, coach=False), half(best, reason.best_ranks, coach=True)

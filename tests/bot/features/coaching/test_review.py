@@ -71,7 +71,7 @@ def test_the_sentences_count_the_unseen_cards():
     )
     wins = Explanation(Fact.NEXT_WINS, C3, E4, (9,), (3, 4, 5, 8))
     assert why(READER.t, before, [wins]) == "After E4, any 3–5 or 8 wins: 14 of 34 cards. After C3, 3 cards do."
-    assert [half.caption for half in evidence(READER.t, before, wins)] == ["Win: 3/34", "Win: 14/34"]
+    assert [half.figure for half in evidence(before, wins)] == [(3, 34), (14, 34)]
 
 
 @pytest.mark.parametrize("fact", Fact)
@@ -83,8 +83,8 @@ def test_every_fact_has_a_dutch_sentence_and_a_picture(fact):
     assert not set(english) & set(dutch)
     for t in map(words, ("en", "nl")):
         assert why(t, before, [reason], covered=True) == why(t, before, [reason]).replace("F6", "||F6||")
-    marked = choice_png(before, reason.cell, reason.best, evidence=evidence(words("nl"), before, reason))
-    assert (marked == choice_png(before, reason.cell, reason.best)) == (evidence(READER.t, before, reason) is None)
+    marked = choice_png(before, reason.cell, reason.best, evidence=evidence(before, reason))
+    assert (marked == choice_png(before, reason.cell, reason.best)) == (evidence(before, reason) is None)
 
 
 def test_the_three_figures_add_up_as_they_are_shown():
