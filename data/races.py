@@ -39,6 +39,18 @@ class RaceStage(StrEnum):
     OVER = "over"
     CALLED_OFF = "called_off"
     LAPSED = "lapsed"
+    """Nobody started the race, or too few had joined at its set time."""
+    MISSED = "missed"
+    """The bot was down at the set time, and came back too late."""
+
+
+class Repeat(StrEnum):
+    DAILY = "daily"
+    WEEKLY = "weekly"
+
+    @property
+    def period(self) -> timedelta:
+        return timedelta(days=1 if self is Repeat.DAILY else 7)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,7 +74,17 @@ class Race:
     """Whether the bot had permission to post in the channel at the latest interaction."""
     made_at: datetime
     due_at: datetime | None
-    """When the lobby lapses or the round's time is up. None once the race has ended."""
+    """When the lobby starts or lapses, or the round's time is up. None once the race has ended."""
+    starts_at: datetime | None = None
+    """The set time of a race that starts by itself."""
+    series_id: int | None = None
+    """Each night of a repeating race is a race of its own. All have the first night's ID here."""
+    repeat: Repeat | None = None
+    zone: str = "UTC"
+    first_at: datetime | None = None
+    """The first night's start. Later nights start when the clocks of `zone` show the same time."""
+    quiet: int = 0
+    """How many nights in a row have had too few players."""
 
     @property
     def key(self) -> Key:
@@ -135,7 +157,14 @@ races = Table(
     Column("can_post", Boolean, nullable=False),
     Column("made_at", Moment, nullable=False),
     Column("due_at", Moment),
+    Column("starts_at", Moment),
+    Column("series_id", ID),
+    Column("repeat", Choice(Repeat)),
+    Column("zone", Text, nullable=False, server_default="UTC"),
+    Column("first_at", Moment),
+    Column("quiet", Integer, nullable=False, server_default="0"),
     Index("races_by_maker", "maker_id"),
+    partial_index("races_by_series", "series_id", "starts_at", where="series_id IS NOT NULL"),
     partial_index("races_open_by_channel", "channel_id", where="due_at IS NOT NULL"),
     info={"players": {"maker_id": None}},
 )
