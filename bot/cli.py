@@ -121,7 +121,7 @@ def _carry_out(arguments: argparse.Namespace) -> int:
 
                 runner.run(backup(load_settings().database, arguments.destination))
             case "restore":
-                from bot.hosting.commands.storage import restore
+                from bot.hosting.commands.restore import restore
 
                 runner.run(restore(load_settings().database, arguments.backup))
             case "start-afresh":

@@ -1,13 +1,18 @@
-"""The daily backup of a SQLite database. The folder of backups says when the next is due."""
+"""The daily backup of a SQLite database, and the record of deletions that goes with the backups."""
 
+import asyncio
 import logging
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from bot.core.actor import Actor
 from bot.core.scheduler import Job
 from bot.core.services import Services
-from data import Session, UnusableDatabase, facts
+from bot.features import load_features
+from bot.features.account.service.accounts import Accounts
+from data import Database, Session, UnusableDatabase, facts
 from data.timers import Key, Timer
+from data.upkeep.deletions import COUNT
 from data.upkeep.rotation import Rotation
 
 log = logging.getLogger(__name__)
@@ -28,22 +33,48 @@ async def last_failure(session: Session) -> Failure | None:
     return Failure(datetime.fromisoformat(when), reason) if when else None
 
 
+async def deletions_made(session: Session) -> int:
+    return int(await facts.get(session, COUNT) or 0)
+
+
+async def replay_deletions(database: Database, deletions: dict[int, int], now: datetime) -> int:
+    """Carry out the deletions that came after this database was copied. Returns how many those were."""
+    load_features()
+    accounts, made = Services(database, lambda: now)[Accounts], await deletions_made(database.reads)
+    missed = sorted(number for number in deletions if number > made)
+    for number in missed:
+        await accounts.delete(Actor(deletions[number], "", 0))
+        await facts.put(database.writes, COUNT, str(number))
+    return len(missed)
+
+
 class Backups:
     def __init__(self, rotation: Rotation) -> None:
         self.rotation = rotation
         self.failures = 0
         self.job = Job(Timer("backup"), self._make_if_due, at_start=True, background=True)
 
+    async def record_deletion(self, session: Session, user_id: int, _now: datetime) -> None:
+        """A listener for `PLAYER_ERASED`. A folder that cannot be written must not keep a player from deleting."""
+        number = await deletions_made(session) + 1
+        await facts.put(session, COUNT, str(number))
+        try:
+            if self.rotation.keep or self.rotation.restorable():
+                await asyncio.to_thread(self.rotation.deletions.add, number, user_id)
+        except OSError as error:
+            log.error("Cannot record a deletion in %s (%s), so a restore would undo it.", self.rotation.folder, error)
+
     async def _make_if_due(self, services: Services, _key: Key) -> datetime:
         now = services.clock()
         if (latest := self.rotation.latest(now)) and latest.made + _EVERY > now:
             return latest.made + _EVERY
         try:
-            path = await self.rotation.make(now)
+            if self.rotation.keep:
+                log.info("Backed the database up to %s.", await self.rotation.make(now))
         except UnusableDatabase as error:
             self.failures += 1
             log.error("The backup failed, and is tried again in an hour. %s", error)
             await facts.put(services.database.writes, _FAILURE, f"{now.replace(microsecond=0).isoformat()} {error}")
             return now + _AFTER_A_FAILURE
-        log.info("Backed the database up to %s.", path)
+        self.rotation.deletions.keep_only_for(self.rotation.restorable())
         return now + _EVERY

@@ -17,6 +17,8 @@ from data.upkeep.migrate import stored_format
 
 SPARE_BYTES = 100_000_000
 """What a copy leaves free, for the games that go on."""
+ENDINGS = ("", "-wal", "-shm", "-journal")
+"""Of a database's files. SQLite would play a log that is left behind into whichever file has the database's name."""
 _PAGES_A_STEP = 512
 
 
@@ -82,6 +84,13 @@ async def checked_copy(source: Path, folder: Path, prefix: str) -> AsyncIterator
             # Page for page it is the source, so its faults are the source's.
             raise UnusableDatabase(str(error).replace(str(draft), str(source))) from None
         yield draft, checkup
+
+
+def give_to_owner(file: Path, database: Path) -> None:
+    """Under sudo a new file would be root's, and closed to the bot. If the database is gone, its folder counts."""
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        owner = (database if database.exists() else database.parent).stat()
+        os.chown(file, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
 def reason_of(error: OSError | sqlite3.Error) -> str:

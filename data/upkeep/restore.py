@@ -1,20 +1,17 @@
 """Puts a backup in a SQLite database's place."""
 
-import os
+import shutil
 import sqlite3
-from contextlib import closing, suppress
-from datetime import datetime
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 from data.backends.database import UnusableDatabase
 from data.backends.targets import ELSEWHERE, RESTORE
-from data.upkeep.backup import checked_copy, reason_of
+from data.upkeep.backup import ENDINGS, checked_copy, give_to_owner, reason_of
 from data.upkeep.checkup import Checkup
 from data.upkeep.lock import lock_file, sole_use
-from data.upkeep.rotation import STAMP
 
-# SQLite would play one of these into whichever file has the database's name.
-_COMPANIONS = ("-wal", "-shm", "-journal")
 _ANOTHER = "Name another backup."
 
 
@@ -28,25 +25,9 @@ def _make_one_file(database: Path) -> None:
             raise UnusableDatabase(f"Another program has {database} open. Close it, and restore again.") from None
 
 
-def _give_to_owner(file: Path, database: Path) -> None:
-    """Under sudo it would be root's, and closed to the bot. A database that is gone leaves its folder to go by."""
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        owner = (database if database.exists() else database.parent).stat()
-        os.chown(file, owner.st_uid, owner.st_gid, follow_symlinks=False)
-
-
-def _set_aside(database: Path, now: datetime) -> Path | None:
-    kept = database.with_name(f"{database.stem}-{now:{STAMP}}-replaced{database.suffix}")
-    while kept.exists():
-        kept = kept.with_stem(f"{kept.stem}-again")
-    for ending in ("", *_COMPANIONS):
-        with suppress(FileNotFoundError):
-            Path(f"{database}{ending}").rename(f"{kept}{ending}")
-    return kept if kept.exists() else None
-
-
-async def restore(backup: Path, database: Path, now: datetime) -> tuple[Checkup, Path | None]:
-    """Returns what the backup holds, and where the database that it replaced is kept. The backup stays as it is."""
+@asynccontextmanager
+async def restoring(backup: Path, database: Path, kept: Path) -> AsyncIterator[tuple[Path, Checkup]]:
+    """Gives a checked copy of the backup to amend. It then takes the place of the database, which moves to `kept`."""
     real = database.resolve()
     if real == backup.resolve():
         raise UnusableDatabase(f"{backup} is the database itself. Name a backup of it.")
@@ -54,12 +35,18 @@ async def restore(backup: Path, database: Path, now: datetime) -> tuple[Checkup,
         raise UnusableDatabase(f"No database can be put at {database}. Correct FOURSQUARE_DATABASE.")
     try:
         with sole_use(database, "Stop it, and restore again."):
-            _give_to_owner(lock_file(real), real)
+            give_to_owner(lock_file(real), real)
             async with checked_copy(backup, real.parent, ".unfinished-restore-") as (draft, checkup):
                 if real.exists():
                     _make_one_file(real)
-                _give_to_owner(draft, real)
-                kept = _set_aside(real, now)
+                yield draft, checkup
+                _make_one_file(draft)
+                give_to_owner(draft, real)
+                kept.parent.mkdir(mode=0o700, exist_ok=True)
+                give_to_owner(kept.parent, real)
+                for ending in ENDINGS:
+                    if Path(f"{real}{ending}").exists():
+                        shutil.move(f"{real}{ending}", f"{kept}{ending}")
                 draft.rename(real)
     except UnusableDatabase as error:
         # That advice is for the database in use.
@@ -68,4 +55,3 @@ async def restore(backup: Path, database: Path, now: datetime) -> tuple[Checkup,
         raise UnusableDatabase(
             f"Cannot restore {backup} ({reason_of(error)}). Check the file, and that {real.parent} is writable."
         ) from None
-    return checkup, kept

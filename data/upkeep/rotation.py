@@ -1,21 +1,23 @@
 """The backups that the bot makes by itself: where they go, what they are called, and which of them stay."""
 
+import os
 import re
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from data.backends.database import UnusableDatabase
-from data.upkeep.backup import back_up, format_of, reason_of, require_room
+from data.upkeep.backup import ENDINGS, back_up, format_of, give_to_owner, reason_of, require_room
+from data.upkeep.deletions import Deletions
 from data.upkeep.migrate import formats
 
 STAMP = "%Y%m%d-%H%M%S"
-_DAILY = "daily"
+_DAILY, _REPLACED = "daily", "replaced"
 
 
 class Backup(NamedTuple):
@@ -37,20 +39,46 @@ class Rotation:
     def _scratch_prefix(self) -> str:
         return f".unfinished {self.database.name} "
 
-    def _own(self) -> Iterator[Backup]:
+    @property
+    def deletions(self) -> Deletions:
+        return Deletions(self.folder, self.database.name)
+
+    def unused_name(self, now: datetime, occasion: str) -> Path:
+        path = self.folder / f"{self.database.stem}-{now.astimezone(UTC):{STAMP}}-{occasion}{self.database.suffix}"
+        return self.unused_name(now + timedelta(seconds=1), occasion) if os.path.exists(path) else path  # noqa: PTH110
+
+    def _own(self) -> list[Backup]:
         """Known by their exact names. `foursquare backup` names its files otherwise, and so does another database."""
-        stem, suffix = re.escape(self.database.stem), re.escape(self.database.suffix)
-        for path in self.folder.iterdir():
-            if name := re.fullmatch(rf"{stem}-(\d{{8}}-\d{{6}})-({_DAILY}|format-\d{{4}}){suffix}", path.name):
+        stem, suffix, found = re.escape(self.database.stem), re.escape(self.database.suffix), []
+        for path in self.folder.glob("*"):
+            if name := re.fullmatch(rf"{stem}-(\d{{8}}-\d{{6}})-({_DAILY}|{_REPLACED}|format-\d+){suffix}", path.name):
                 with suppress(ValueError):
-                    yield Backup(datetime.strptime(name[1], STAMP).replace(tzinfo=UTC), name[2], path)
+                    found.append(Backup(datetime.strptime(name[1], STAMP).replace(tzinfo=UTC), name[2], path))
+        return found
 
     def backups(self, now: datetime) -> list[Backup]:
         """The newest first. Those that a wrong clock dated in the future come last."""
-        try:
-            return sorted(self._own(), key=lambda backup: (backup.made <= now, backup.made), reverse=True)
-        except OSError:
-            return []
+        made = (backup for backup in self._own() if backup.occasion != _REPLACED)
+        return sorted(made, key=lambda backup: (backup.made <= now, backup.made), reverse=True)
+
+    @property
+    def _list_of_copies(self) -> Path:
+        return self.folder / f"{self.database.name}-copies"
+
+    def note_copy(self, path: Path) -> None:
+        """Deletions stay on record for as long as this backup of the host's own is where it was written."""
+        with suppress(OSError):
+            self.folder.mkdir(mode=0o700, exist_ok=True)
+            with self._list_of_copies.open("ab") as file:
+                file.write(bytes(path.absolute()) + b"\n")
+            for made in (self.folder, self._list_of_copies):
+                give_to_owner(made, self.database)
+
+    def restorable(self) -> list[Path]:
+        """Every copy of the database that is known to exist."""
+        listed = self._list_of_copies.read_bytes().splitlines() if self._list_of_copies.exists() else []
+        copies = map(Path, map(os.fsdecode, filter(os.path.exists, listed)))
+        return [*copies, *(backup.path for backup in self._own())]
 
     def latest(self, now: datetime) -> Backup | None:
         return next((backup for backup in self.backups(now) if backup.made <= now), None)
@@ -74,7 +102,7 @@ class Rotation:
 
     async def make(self, now: datetime, occasion: str = _DAILY) -> Path:
         """Only for the process that holds the database's lock. No backup makes way for one that has failed."""
-        path = self.folder / f"{self.database.stem}-{now.astimezone(UTC):{STAMP}}-{occasion}{self.database.suffix}"
+        path = self.unused_name(now, occasion)
         with self._explaining_errors():
             self.folder.mkdir(mode=0o700, exist_ok=True)
             for leftover in self.folder.iterdir():
@@ -91,13 +119,19 @@ class Rotation:
         return path
 
     def _thin_out(self, now: datetime) -> None:
-        for backup in self.backups(now)[self.keep :]:
+        """A database that a restore replaced pushes no backup out, and goes once all that stay are newer."""
+        backups = self.backups(now)
+        for backup in backups[self.keep :]:
             backup.path.unlink()
+        for old in self._own():
+            if old.occasion == _REPLACED and len(backups) >= self.keep and old.made <= backups[self.keep - 1].made:
+                for ending in ENDINGS:
+                    Path(f"{old.path}{ending}").unlink(missing_ok=True)
 
     async def before_migration(self, now: datetime) -> Path | None:
         """Back the database up if opening it would migrate it."""
         found = await format_of(self.database)
-        if found in (None, formats()[-1]):
+        if not self.keep or found in (None, formats()[-1]):
             return None
         try:
             return await self.make(now, f"format-{found}")

@@ -121,7 +121,7 @@ async def test_a_restore_keeps_what_it_replaces_with_the_moves_that_a_kill_left_
         file.write_bytes(content)
 
     code, printed = await foursquare("restore", backup)
-    (kept,) = Path().glob("*-replaced*")
+    (kept,) = Path("backups").glob("*-replaced*")
     assert code == 0
     assert kept.name in printed
     assert (marker(FILE), marker(kept), marker(backup)) == ("then", "now", "then")
@@ -134,7 +134,7 @@ async def test_a_damaged_or_missing_database_is_restored_too(foursquare, databas
         FILE.write_text(damage) if damage else FILE.unlink()
         assert (await foursquare("restore", backup))[0] == 0
         assert marker(FILE) == "then"
-    assert sorted(file.read_text()[:6] for file in Path().glob("*-replaced*")) == ["ruined", "spoilt"]
+    assert sorted(file.read_text()[:6] for file in Path("backups").glob("*-replaced*")) == ["ruined", "spoilt"]
 
 
 async def test_a_restore_that_cannot_be_right_changes_nothing(foursquare, database):

@@ -88,7 +88,7 @@ async def test_a_source_that_changes_meanwhile_leaves_the_target_empty(source, t
 async def test_a_backup_is_one_private_file_with_everything(foursquare, source):
     Path("backups").mkdir()
     code, printed = await foursquare("backup", "backups")
-    (backup,) = Path("backups").iterdir()
+    (backup,) = Path("backups").glob("*.db")
     assert code == 0
     assert f"{backup}: " in printed
     assert f"games: {ROWS}" in printed

@@ -19,6 +19,8 @@ async def test_a_backup_made_under_load_is_restored_and_played_on(discord, host,
     ada, crowd = Player(discord), Crowd(discord, 100)
     board = await ada.command("play")
     board = await ada.click(board, board.safe_cells[0])
+    leaver = Player(discord)
+    deleted = game_of(await leaver.command("play"))
 
     backup = await host((*FOURSQUARE, "backup", "safe.db")).spawn()
     finished = asyncio.create_task(backup.exited())
@@ -27,15 +29,18 @@ async def test_a_backup_made_under_load_is_restored_and_played_on(discord, host,
     assert await finished == 0, backup.log
     assert crowd.refused == 0
     await eventually(lambda: list(sqlite_file.parent.glob("backups/*-daily.db")))
+    await leaver.click(await leaver.command("privacy delete"), "Delete")
     await bot.kill()
 
     final = await stored_moves(str(sqlite_file))
     restore = await host((*FOURSQUARE, "restore", "safe.db")).spawn()
     assert await restore.exited() == 0, restore.log
-    (replaced,) = sqlite_file.parent.glob("*-replaced.db")
+    (replaced,) = sqlite_file.parent.glob("backups/*-replaced.db")
     assert await stored_moves(str(replaced)) == final
     restored = await stored_moves(str(sqlite_file))
     assert len(restored) > 1
+    assert deleted in await stored_moves(str(sqlite_file.with_name("safe.db")))
+    assert deleted not in restored
     assert all(final[game][: len(moves)] == moves for game, moves in restored.items())
 
     await bot.start()

@@ -7,6 +7,7 @@ import discord
 from discord.gateway import DiscordWebSocket
 
 from bot.chat.routing import Tree
+from bot.features import load_features
 from bot.hosting import HostError
 from bot.hosting.application import Application, ask, fetch_application
 from bot.hosting.checks import Caution
@@ -57,6 +58,7 @@ async def gateway(settings: Settings, application: Application) -> str:
 
 
 async def commands(settings: Settings, application: Application, facts: Session | None) -> str:
+    load_features()
     tree = Tree(discord.Client(intents=discord.Intents(guilds=True)))
     tree.allowed_installs = application.installs
     ours = await our_commands(tree)

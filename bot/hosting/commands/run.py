@@ -9,9 +9,10 @@ from pathlib import Path
 import aiohttp
 import discord
 
+from bot.core.events import PLAYER_ERASED
 from bot.hosting import HostError
 from bot.hosting.application import Application, RejectedToken, Unreachable, fetch_application
-from bot.hosting.backups import Backups
+from bot.hosting.backups import Backups, replay_deletions
 from bot.hosting.gateway import Backoff, HostedBot
 from bot.hosting.logs import start_logging
 from bot.hosting.memory import return_large_blocks, tune_garbage_collection
@@ -48,10 +49,14 @@ async def serve(settings: Settings) -> None:
             log.info("Backed the database up to %s before migrating it.", backup)
         if database := await _database_once_up(settings, stop):
             stack.push_async_callback(database.close)
+            if rotation:
+                # The host may have copied a backup into place by hand.
+                await replay_deletions(database, rotation.deletions.read(), discord.utils.utcnow())
             bot = await stack.enter_async_context(HostedBot(database, settings))
             if rotation:
                 bot.backups = Backups(rotation)
                 bot.scheduler.add(bot.backups.job)
+                PLAYER_ERASED.listen(bot.backups.record_deletion)
             stack.enter_context(monitor.watching(bot))
             await _serve_until(stop, bot, settings)
     log.info("Stopped.")
@@ -88,13 +93,13 @@ async def _serve_until(stop: asyncio.Event, bot: HostedBot, settings: Settings) 
         await session
 
 
-def _take_the_file(settings: Settings, stack: AsyncExitStack) -> Rotation | None:
-    """Become the one process that serves from a SQLite file. Returns its backups, unless they are turned off."""
+def _take_the_file(settings: Settings, stack: AsyncExitStack) -> Rotation:
+    """Become the one process that serves from a SQLite file. Returns its backups."""
     path = Path(settings.database)
     with explaining_errors(settings.database):
         prepare_file(path, create=True)
     stack.enter_context(sole_use(path, "Stop that one first: two would play each move twice."))
-    return Rotation(path, settings.backups) if settings.backups else None
+    return Rotation(path, settings.backups)
 
 
 def _stop_on_signal() -> asyncio.Event:

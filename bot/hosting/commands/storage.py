@@ -1,4 +1,4 @@
-"""The commands `backup`, `restore`, `start-afresh` and `copy-database`."""
+"""The commands `backup`, `start-afresh` and `copy-database`."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,7 +11,6 @@ from bot.hosting.settings.database import checked_database, is_blank
 from data import open_database
 from data.backends.targets import is_postgres, name_of
 from data.upkeep.backup import back_up, megabytes
-from data.upkeep.restore import restore as put_back
 from data.upkeep.rotation import STAMP, Rotation
 from data.upkeep.transfer import transfer
 
@@ -28,20 +27,7 @@ async def backup(database: str, destination: str | None) -> None:
         path /= f"{source.stem}-{datetime.now(UTC):{STAMP}}.db"
     checkup = await back_up(source, path)
     print(f"Wrote and checked {path}: {megabytes(checkup.size)}, games: {checkup.games:,}.")
-
-
-async def restore(database: str, backup: str) -> None:
-    if is_postgres(database):
-        raise HostError(
-            "This restores SQLite. For PostgreSQL, use pg_restore on a dump, "
-            "or `foursquare copy-database` to fill an empty database from a SQLite backup."
-        )
-    if "://" in backup:
-        raise HostError("The backup must be a file. `foursquare copy-database` copies from PostgreSQL.")
-    checkup, kept = await put_back(Path(backup), Path(database), datetime.now(UTC))
-    print(f"Restored {database} from {backup}: {megabytes(checkup.size)}, games: {checkup.games:,}.")
-    if kept:
-        print(f"The database that it replaced is kept as {kept}, until you delete it.")
+    Rotation(source, keep=0).note_copy(path)
 
 
 async def start_afresh(database: str) -> None:

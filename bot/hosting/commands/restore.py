@@ -1,0 +1,73 @@
+"""`foursquare restore`: a backup takes the database's place, without undoing what players and Discord have seen."""
+
+import re
+from contextlib import AsyncExitStack
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bot.core import calendar, lifecycle
+from bot.features import load_features
+from bot.features.daily.jobs import SPENT_ATTEMPTS
+from bot.hosting import HostError
+from bot.hosting.backups import deletions_made, replay_deletions
+from data import Database, UnusableDatabase, facts, games, open_database, timers
+from data.backends.targets import is_postgres
+from data.upkeep.backup import checked_copy
+from data.upkeep.carry_over import carry_attempts, carry_posts_and_roles
+from data.upkeep.deletions import COUNT, Deletions
+from data.upkeep.restore import restoring
+from data.upkeep.rotation import Rotation
+
+
+async def _catch_up(restored: Database, replaced: Database, game_ids: list[int]) -> None:
+    """Give ranked games their later moves, since their players know the cards."""
+    async with restored.transaction() as session:
+        for game_id in game_ids:
+            if later := await games.get(replaced.reads, game_id):
+                await (lifecycle.finish if later.result else games.save)(session, later)
+        timers.wake(session, SPENT_ATTEMPTS.of())
+
+
+async def _carry_over(restored: Database, draft: Path, database: Path, now: datetime) -> int:
+    """Returns the replaced database's count of deletions. A copy of it is migrated, so that it stays as it is."""
+    async with AsyncExitStack() as stack:
+        try:
+            copy, _ = await stack.enter_async_context(checked_copy(database, draft.parent, "replaced-"))
+            replaced = await open_database(str(copy))
+        except UnusableDatabase as error:
+            print(f"Attempts, posts and roles since the backup cannot be carried over. {str(error).split('. ')[0]}.")
+            return 0
+        stack.push_async_callback(replaced.close)
+        # A database with fewer deletions is the older of the two, and may hold players who have left since.
+        if (made := await deletions_made(replaced.reads)) >= await deletions_made(restored.reads):
+            await _catch_up(restored, replaced, carry_attempts(draft, copy, calendar.sealed_days(now).start))
+            carry_posts_and_roles(draft, copy)
+        return made
+
+
+def _deletions(backup: Path, rotation: Rotation) -> dict[int, int]:
+    """The backups' folder may have been brought from another machine, where the database had another name."""
+    origin = re.sub(r"-\d{8}-\d{6}(-daily|-format-\d+|-replaced)?", "", backup.name)
+    return Deletions(backup.parent, origin).read() | rotation.deletions.read()
+
+
+async def restore(database: str, backup: str, now: datetime | None = None) -> None:
+    if is_postgres(database) or "://" in backup:
+        raise HostError("This restores a SQLite file from a SQLite file. For PostgreSQL, use pg_restore on a dump.")
+    load_features()
+    now, rotation = now or datetime.now(UTC), Rotation(Path(database), keep=0)
+    kept = rotation.unused_name(now, "replaced")
+    async with restoring(Path(backup), rotation.database, kept) as (draft, checkup):
+        deletions, restored = _deletions(Path(backup), rotation), await open_database(str(draft))
+        try:
+            first = await deletions_made(restored.reads) + 1
+            last = max(first - 1, await _carry_over(restored, draft, rotation.database, now), *deletions)
+            repeated = await replay_deletions(restored, deletions, now)
+            await facts.put(restored.writes, COUNT, str(last))
+        finally:
+            await restored.close()
+    print(f"Restored {database} from {backup}. Games in it: {checkup.games:,}. Deletions made again: {repeated:,}.")
+    if forgotten := last + 1 - first - repeated:
+        print(f"This backup is older than the record of deletions. Players whose data is back: up to {forgotten:,}.")
+    if kept.exists():
+        print(f"The database that it replaced is kept as {kept}, and ages out with the backups.")
