@@ -64,12 +64,13 @@ FROM (SELECT *, :now - (:today - day) * 86400000 - i % 1000 AS at FROM g)
 _SEASON = "INSERT INTO seasons VALUES (1, 2, :now - :days / 2 * 86400000, :today - :days / 2)"
 _ENTRIES = """
 INSERT INTO entries (game_id, server_id, user_id, kind, day, ended_at, score, played_out,
-                     counts_on, month, season, streak)
+                     counts_on, month, season, streak, run, rests)
 SELECT id, 1, user_id, kind, day, ended_at, score, 1, on_day, months.number, 1 + (on_day >= :today - :days / 2),
-       coalesce(day - :today + :days, 0)
-FROM (SELECT *, :today - (:now - ended_at) / 86400000 AS on_day FROM games) JOIN months ON months.of_day = on_day
+       run, run, min(2, run / 7)
+FROM (SELECT *, :today - (:now - ended_at) / 86400000 AS on_day, coalesce(day - :today + :days, 0) AS run
+      FROM games) JOIN months ON months.of_day = on_day
 """
-_NAMES = "INSERT INTO members SELECT user_id, 1, 'Player', 0 FROM totals WHERE period = 'all'"
+_NAMES = "INSERT INTO members (user_id, server_id, name, hidden) SELECT DISTINCT user_id, 1, 'Player', 0 FROM totals"
 
 
 async def filled(path: Path, days: int, players: int) -> Services:

@@ -1,6 +1,7 @@
 """One player's games: their list, and their figures."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Table, Text, bindparam, cast, func, select
@@ -38,10 +39,12 @@ class Figures:
 
 @dataclass(frozen=True, slots=True)
 class Days:
-    """The days of the dailies that a player finished, split by whether they were played to the end."""
+    """The days of the dailies that a player opened, split by how they ended."""
 
     played_out: frozenset[int] = frozenset()
     given_up: frozenset[int] = frozenset()
+    going: frozenset[int] = frozenset()
+    """Those that can still be finished."""
     short: frozenset[int] = frozenset()
     """Days that a change of zone cut short, played or not."""
 
@@ -61,7 +64,13 @@ def _compile_listed(element: _Listed, compiler: SQLCompiler, **options: Any) -> 
 class _Scope:
     """The queries for a player's statistics, over all their games or over their entries in one server."""
 
-    def __init__(self, table: Table, played_out: ColumnElement[Any], *conditions: ColumnElement[bool]) -> None:
+    def __init__(
+        self,
+        table: Table,
+        played_out: ColumnElement[Any],
+        deadline: ColumnElement[Any],
+        *conditions: ColumnElement[bool],
+    ) -> None:
         c = table.c
         own = c.user_id == bindparam("user_id"), c.ended_at.is_not(None), *conditions
         ranked = *own, is_ranked(table)
@@ -71,15 +80,16 @@ class _Scope:
         self.latest = Statement(select(c.score).where(*ranked).order_by(c.ended_at.desc()).limit(CHARTED))
         # One row of text: a row a day would take the interpreter's lock from the event loop once for each.
         days = _Listed(cast(c.day, Text))
+        going = days.filter(c.ended_at.is_(None), deadline > bindparam("now"))
         self.days = Statement(
-            select(days.filter(played_out), days.filter(~played_out, c.ended_at.is_not(None))).where(
+            select(days.filter(played_out), days.filter(~played_out, c.ended_at.is_not(None)), going).where(
                 c.user_id == bindparam("user_id"), c.day.is_not(None), *conditions
             )
         )
 
 
-EVERYWHERE = _Scope(games, PLAYED_OUT)
-IN_SERVER = _Scope(entries, entries.c.played_out, entries.c.server_id == bindparam("server_id"))
+EVERYWHERE = _Scope(games, PLAYED_OUT, games.c.expires_at)
+IN_SERVER = _Scope(entries, entries.c.played_out, entries.c.closes_at, entries.c.server_id == bindparam("server_id"))
 
 _OWN = games.c.user_id == bindparam("user_id")
 # A forfeit can end two games in one millisecond, and their numbers in the list must not swap.
@@ -107,13 +117,13 @@ async def figures(session: Session, user_id: int, server_id: int | None = None) 
     return Figures(count, wins, points or 0, best, tuple(row.score for row in reversed(latest)))
 
 
-async def days(session: Session, user_id: int, server_id: int | None = None) -> Days:
+async def days(session: Session, user_id: int, now: datetime, server_id: int | None = None) -> Days:
     scope = IN_SERVER if server_id else EVERYWHERE
-    [row] = await session.run(scope.days, user_id=user_id, server_id=server_id)
-    played_out, given_up = (frozenset(map(int, (listed or "").split())) for listed in row)
+    [row] = await session.run(scope.days, user_id=user_id, server_id=server_id, now=now)
+    played_out, given_up, going = (frozenset(map(int, (listed or "").split())) for listed in row)
     if server_id:
-        return Days(played_out, given_up, await zone_changes.short_in_server(session, server_id))
-    return Days(played_out, given_up, await zone_changes.short_for_player(session, user_id))
+        return Days(played_out, given_up, going, await zone_changes.short_in_server(session, server_id))
+    return Days(played_out, given_up, going, await zone_changes.short_for_player(session, user_id))
 
 
 async def finished(session: Session, user_id: int, skip: int, count: int) -> list[GameRecord]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, time
+from itertools import count, islice
 from typing import Any
 
 from sqlalchemy import (
@@ -9,13 +10,13 @@ from sqlalchemy import (
     ColumnElement,
     Integer,
     Select,
-    and_,
+    Subquery,
     bindparam,
     case,
     cast,
-    exists,
     func,
     literal,
+    null,
     or_,
     select,
 )
@@ -26,11 +27,14 @@ from data.columns import Moment
 from data.games import Kind
 from data.periods import Period, Span, date_of
 from data.rankings import zone_changes
+from data.rankings.averages import ACTIVE_DAYS, average, beats
+from data.rankings.streaks import MILESTONES, MOST_RESTS
 from data.rankings.tables import entries, members, short_days, totals
-from data.rankings.totals import full_day_before
 
 FORM_GAMES = 10
 FORM_DAYS = 30
+LEAST_IN_WEEK = 3
+"""The dailies that a player needs in a week to be ranked by how far they were above their average."""
 
 # A merit is points * _SCALE + wins: one number that puts a win with 0 above a loss.
 _SCALE = 1 << 24
@@ -48,8 +52,16 @@ class RankingRow:
     user_id: int
     name: str | None
     points: int
+    """In tenths where players are ranked by, or against, their averages."""
     wins: int
     games: int
+    mark: int | None = None
+    """The player's average in tenths: before the daily in a day's ranking, and a week ago in that of averages."""
+
+    @property
+    def beat_mark(self) -> bool:
+        """In the ranking of one daily, whether the player beat their own mark."""
+        return beats(self.points if self.wins else None, self.mark)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +78,9 @@ class Viewpoint:
     user_id: int = 0
     skip: int = 0
     count: int = 10
+
+
+EVERYONE = Viewpoint(count=10_000_000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +105,7 @@ _SERVER = bindparam("server_id", type_=BigInteger)
 _NUMBER = bindparam("number", type_=Integer)
 _FIRST, _LAST = bindparam("first_day", type_=Integer), bindparam("last_day", type_=Integer)
 _HERE = _e.server_id == _SERVER
-_HIDDEN = select(members.c.user_id).where(members.c.server_id == _SERVER, members.c.hidden == literal(True))
+_HIDDEN = select(members.c.user_id).where(members.c.server_id == _SERVER, members.c.hidden | members.c.gone)
 _SHOWN = _e.user_id.not_in(_HIDDEN)
 _IS_DAILY, _ENDED = _e.day.is_not(None), _e.ended_at.is_not(None)
 _ON_DAY = _HERE, _e.counts_on == _NUMBER
@@ -112,7 +127,11 @@ def _name(user_id: ColumnElement[int]) -> ColumnElement[str]:
     return name.scalar_subquery().label("name")
 
 
-def _paged(merits_query: Merits) -> Statement:
+def _average(user_id: ColumnElement[int], before: Any, active_from: Any = 0) -> ColumnElement[int]:
+    return average(entries, before, _HERE, _e.user_id == user_id, active_from=active_from)
+
+
+def _paged(merits_query: Merits, mark_before: ColumnElement[int] | None = None) -> Statement:
     merits = merits_query.subquery("merits")
     best_first = merits.c.merit.desc()
     ranked = (
@@ -128,13 +147,35 @@ def _paged(merits_query: Merits) -> Statement:
     on_page = ranked.c.position.between(bindparam("top", type_=BigInteger), bindparam("bottom", type_=BigInteger))
     # The first row always comes along, so that a page past the end still tells how many players there are.
     wanted = or_(on_page, ranked.c.user_id == bindparam("user_id"), ranked.c.position == 1)
-    return Statement(select(ranked, _name(ranked.c.user_id)).where(wanted).order_by(ranked.c.position))
+    mark = null() if mark_before is None else _average(ranked.c.user_id, mark_before)
+    return Statement(
+        select(ranked, _name(ranked.c.user_id), mark.label("mark")).where(wanted).order_by(ranked.c.position)
+    )
+
+
+def _active() -> Subquery:
+    """The players who finished a game in some months."""
+    months = _t.number.between(bindparam("first_month", type_=Integer), bindparam("last_month", type_=Integer))
+    active = select(_t.user_id).where(_t.server_id == _SERVER, _t.period == Period.MONTH, months)
+    return active.distinct().subquery("active")
+
+
+def _averages() -> Merits:
+    players = _active()
+    found = select(players.c.user_id, _average(players.c.user_id, _LAST + 1, _FIRST).label("tenths")).cte("averages")
+    c = found.prefix_with("MATERIALIZED").c
+    return _merits(c.user_id, c.tenths, 0, literal(0)).where(c.tenths.is_not(None))
+
+
+def _gains() -> Merits:
+    gain = 10 * _t.points - _t.dailies * _average(_t.user_id, _FIRST)
+    found = select(_t.user_id, _t.dailies, gain.label("tenths")).where(*_IN_SPAN, _t.dailies >= LEAST_IN_WEEK)
+    c = found.cte("gains").prefix_with("MATERIALIZED").c
+    return _merits(c.user_id, c.tenths, 0, c.dailies).where(c.tenths > 0)
 
 
 def _form() -> Merits:
-    months = _t.number.between(bindparam("first_month", type_=Integer), bindparam("last_month", type_=Integer))
-    active = select(_t.user_id).where(_t.server_id == _SERVER, _t.period == Period.MONTH, months)
-    players = active.distinct().subquery("active")
+    players = _active()
     # A player has one free game at a time in a server, so they end in the order in which they began.
     latest = (
         select(_e.score)
@@ -155,28 +196,33 @@ def _form() -> Merits:
 
 
 def _streaks() -> Merits:
-    """Each player's streak on the first day plus the days played since. Giving up a later daily ends it."""
+    """Each player's streak after their last daily, if its rest days cover the days missed since."""
     later = entries.alias("later").c
-    given_up = exists(later.day).where(
-        and_(later.server_id == _SERVER, later.user_id == _e.user_id, later.day > _e.day, later.day <= _LAST),
-        and_(later.ended_at.is_not(None), ~later.played_out, later.day.not_in(_SHORT)),
+    since = later.server_id == _SERVER, later.user_id == _e.user_id, later.day > _e.day
+    short = select(func.count()).where(
+        short_days.c.server_id == _SERVER, short_days.c.day.between(_e.day + 1, _LAST - 1)
     )
-    length = func.sum(case((_e.counts_on == _FIRST, _e.streak), else_=1))
-    return (
-        _merits(_e.user_id, length, 0, literal(0))
-        .where(_HERE, _e.counts_on.between(_FIRST, _LAST), _e.streak > 0, ~given_up)
-        .group_by(_e.user_id)
+    # Today is missed only if it was given up, and an earlier day is not while it can still be finished.
+    correction = case(
+        (later.day == _LAST, case((later.ended_at.is_(None), 0), else_=1)),
+        (later.ended_at.is_(None) & (later.closes_at > bindparam("now", type_=Moment)), -1),
+    )
+    corrected = select(func.coalesce(func.sum(correction), 0)).where(*since, later.day.not_in(_SHORT))
+    missed = _LAST - 1 - _e.day - short.scalar_subquery() + corrected.scalar_subquery()
+    is_last = ~select(later.day).where(*since, later.played_out).exists()
+    return _merits(_e.user_id, _e.streak, 0, literal(0)).where(
+        _HERE, _e.counts_on.between(_FIRST, _LAST), _e.streak > 0, case((is_last, missed <= _e.rests), else_=False)
     )
 
 
 def _server_streak() -> Statement:
-    """Counts the server's streak backwards. It skips a player's whole streak at once, as all those days were played."""
+    """Counts the server's streak backwards. It skips a player's whole run at once, as all those days were played."""
 
     def leap(day: ColumnElement[int]) -> ColumnElement[int]:
-        # A player's streak passes over a short day that another may have played, so a leap stops short of one.
+        # A player's run passes over a short day that another may have played, so a leap stops short of one.
         short = select(func.max(short_days.c.day)).where(short_days.c.server_id == _SERVER, short_days.c.day < day)
         room = day - func.coalesce(short.correlate_except(short_days).scalar_subquery(), 0)
-        length = case((_e.streak < room, _e.streak), else_=room)
+        length = case((_e.run < room, _e.run), else_=room)
         one = select(length).where(_HERE, _e.counts_on == day, _e.streak > 0, _SHOWN).limit(1)
         return func.coalesce(one.correlate_except(entries).scalar_subquery(), 0)
 
@@ -188,10 +234,14 @@ def _server_streak() -> Statement:
 
 
 _best = func.max(_e.score)
-DAILY_ON_DAY = _paged(_merits(_e.user_id, _e.score, _won(_e.score), literal(1)).where(*_ON_DAY, _IS_DAILY, _ENDED))
+DAILY_ON_DAY = _paged(
+    _merits(_e.user_id, _e.score, _won(_e.score), literal(1)).where(*_ON_DAY, _IS_DAILY, _ENDED), _NUMBER
+)
 BEST_ON_DAY = _paged(_merits(_e.user_id, _best, _won(_best), func.count()).where(*_ON_DAY, _ENDED).group_by(_e.user_id))
 DAILY_IN_SPAN = _paged(_merits(_t.user_id, _t.points, _t.wins, _t.dailies).where(*_IN_SPAN, _t.dailies > 0))
 BEST_IN_SPAN = _paged(_merits(_t.user_id, _t.best, _won(_t.best), _t.games).where(*_IN_SPAN))
+AVERAGES = _paged(_averages(), _LAST - 6)
+GAINS = _paged(_gains())
 FORM = _paged(_form())
 STREAKS = _paged(_streaks())
 SERVER_STREAK = _server_streak()
@@ -207,6 +257,11 @@ _PLAYING = Statement(
 _BEST_GAME = Statement(
     select(_e.game_id).where(*_OF_DAILY, _e.score.is_not(None)).order_by(_e.score.desc(), _e.ended_at).limit(1)
 )
+_MILESTONES = Statement(
+    select(_e.user_id, _name(_e.user_id), _e.streak)
+    .where(*_OF_DAILY, or_(*(_e.streak == length for length in MILESTONES)))
+    .order_by(_e.streak.desc(), _e.user_id)
+)
 _LAST_PLAYED = Statement(
     select(_e.day).where(_HERE, _e.counts_on <= _LAST, _IS_DAILY).order_by(_e.counts_on.desc()).limit(1)
 )
@@ -217,7 +272,9 @@ async def _page(session: Session, ranking: Statement, server_id: int, view: View
     top, bottom = view.skip + 1, view.skip + view.count
     rows = await session.run(ranking, server_id=server_id, user_id=view.user_id, top=top, bottom=bottom, **values)
     found = [
-        RankingRow(row.position, row.place, row.user_id, row.name, row.merit // _SCALE, row.merit % _SCALE, row.games)
+        RankingRow(
+            row.position, row.place, row.user_id, row.name, row.merit // _SCALE, row.merit % _SCALE, row.games, row.mark
+        )
         for row in rows
     ]
     return Page(
@@ -239,19 +296,49 @@ async def best(session: Session, server_id: int, span: Span, view: Viewpoint) ->
     return await _page(session, ranking, server_id, view, period=span.period, number=span.number)
 
 
-async def form(session: Session, server_id: int, days: range, view: Viewpoint) -> Page:
-    """Rank players by the sum of their latest free games that began on these days."""
+def _recent(today: int, days: int) -> dict[str, int]:
+    first = today - days + 1
+    first_month, last_month = (Span.around(Period.MONTH, day).number for day in (first, today))
+    return {"first_day": first, "last_day": today, "first_month": first_month, "last_month": last_month}
+
+
+async def averages(session: Session, server_id: int, today: int, view: Viewpoint) -> Page:
+    """Rank the players who have played a daily lately by their averages."""
+    return await _page(session, AVERAGES, server_id, view, **_recent(today, ACTIVE_DAYS))
+
+
+async def gains(session: Session, server_id: int, week: Span, view: Viewpoint) -> Page:
+    """Rank players by their points in a week above their average as it began. Only those above it are listed."""
+    return await _page(session, GAINS, server_id, view, period=week.period, number=week.number, first_day=week.days[0])
+
+
+async def form(session: Session, server_id: int, today: int, view: Viewpoint) -> Page:
+    """Rank players by the sum of their latest free games that began lately."""
     # It only bounds the search: a day begins in no zone before the UTC midnight that starts the day before.
-    since = datetime.combine(date_of(days[0] - 1), time(), UTC)
-    first, last = (Span.around(Period.MONTH, day).number for day in (days[0], days[-1]))
-    values = {"first_day": days[0], "since": since, "first_month": first, "last_month": last}
-    return await _page(session, FORM, server_id, view, **values)
+    since = datetime.combine(date_of(today - FORM_DAYS), time(), UTC)
+    return await _page(session, FORM, server_id, view, since=since, **_recent(today, FORM_DAYS))
 
 
-async def streaks(session: Session, server_id: int, open_days: range, view: Viewpoint) -> Page:
-    """Rank players by dailies played out in a row. Missing a day that is still open or was cut short breaks nothing."""
-    first = full_day_before(open_days[0], await zone_changes.short_in_server(session, server_id))
-    return await _page(session, STREAKS, server_id, view, first_day=first, last_day=open_days[-1])
+async def streaks(session: Session, server_id: int, today: int, now: datetime, view: Viewpoint) -> Page:
+    """Rank players by their streaks of dailies played out."""
+    short = await zone_changes.short_in_server(session, server_id)
+    # A streak can outlast its last daily by its rest days, and by one day that is still being played.
+    full_days = (day for day in count(today - 1, -1) if day not in short)
+    first = next(islice(full_days, MOST_RESTS + 1, None))
+    return await _page(session, STREAKS, server_id, view, first_day=first, last_day=today, now=now)
+
+
+async def beat_their_marks(session: Session, server_id: int, day: int) -> list[RankingRow]:
+    """The players who beat their own mark in a daily, those who were furthest above their average first."""
+    page = await daily(session, server_id, Span(Period.TODAY, day), EVERYONE)
+    found = (row for row in page.standings if row.beat_mark)
+    return sorted(found, key=lambda row: 0 if row.mark is None else row.mark - 10 * row.points)
+
+
+async def milestones(session: Session, server_id: int, day: int) -> list[tuple[Player, int]]:
+    """The players whose streak reached a milestone with a daily, each with its length, longest first."""
+    rows = await session.run(_MILESTONES, server_id=server_id, number=day)
+    return [(Player(row.user_id, row.name), row.streak) for row in rows]
 
 
 async def spread(session: Session, server_id: int, day: int) -> dict[int | None, int]:
@@ -285,5 +372,5 @@ async def last_played(session: Session, server_id: int, up_to_day: int) -> int |
 
 
 async def server_streak(session: Session, server_id: int, last_day: int) -> int:
-    """The number of days in a row, up to this one, on which someone who is not hidden played the daily out here."""
+    """The number of days in a row, up to this one, on which someone who is listed played the daily out here."""
     return int(await session.value(SERVER_STREAK, server_id=server_id, last_day=last_day))

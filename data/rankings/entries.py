@@ -9,9 +9,9 @@ from data.backends.session import Row, Session
 from data.backends.statement import Statement, for_dialect, insertion
 from data.games import Result, games
 from data.periods import Period, Span, today
-from data.rankings import seasons, totals
+from data.rankings import seasons, streaks, totals
 from data.rankings import tables as tables
-from data.rankings.tables import entries, members, past_zones
+from data.rankings.tables import entries, members, past_zones, strikes
 from data.servers import Server
 
 PLAYED_OUT = func.coalesce(or_(*(games.c.result == result.value for result in Result if result.played_out)), false())
@@ -21,6 +21,8 @@ _SERVER, _USER = bindparam("server_id", type_=BigInteger), bindparam("user_id", 
 _IS_GAME = _g.id == bindparam("game")
 _WAITING = _e.game_id == bindparam("game"), _e.ended_at.is_(None)
 
+_STRIKE = select(strikes).where(strikes.c.game_id == bindparam("game"), strikes.c.server_id == _SERVER)
+_STRUCK = Statement(_STRIKE)
 _SEASON_BEGUN = case(
     (_g.day.is_(None), tables.seasons.c.started_at <= _g.started_at), else_=tables.seasons.c.first_day <= _g.day
 )
@@ -29,7 +31,7 @@ _GAME = Statement(
         *(_g[name] for name in ("user_id", "kind", "day", "started_at", "ended_at", "score")),
         PLAYED_OUT.label("played_out"),
         seasons.latest_where(_SEASON_BEGUN).label("season"),
-    ).where(_IS_GAME)
+    ).where(_IS_GAME, ~_STRIKE.exists())
 )
 _ZONE_THEN = Statement(
     select(past_zones.c.zone, past_zones.c.least_day)
@@ -37,10 +39,11 @@ _ZONE_THEN = Statement(
     .order_by(past_zones.c.ended_at)
     .limit(1)
 )
+_STREAK = "streak", "run", "rests"
 _ENTER = Statement(
     lambda dialect: (
         for_dialect(dialect, entries)
-        .values({column.name: bindparam(column.name) for column in entries.columns})
+        .values({column.name: bindparam(column.name) for column in entries.columns if column.name not in _STREAK})
         .on_conflict_do_nothing()
         .returning(_e.game_id)
     )
@@ -68,8 +71,8 @@ _LAST_CLOSE = Statement(
 )
 _LATEST_DAY = Statement(select(func.max(_e.counts_on)).where(_e.server_id == _SERVER))
 
-_NAME = insertion(members, update=["name"])
-_HIDE = insertion(members, update=["hidden"])
+_NAME = insertion(members, "user_id", "server_id", "name", "hidden", "gone", update=["name", "gone"])
+_HIDE = insertion(members, "user_id", "server_id", "name", "hidden", update=["hidden"])
 _HIDDEN = Statement(
     select(members.c.user_id, members.c.name)
     .where(members.c.server_id == _SERVER, members.c.hidden == bindparam("hidden"))
@@ -78,7 +81,9 @@ _HIDDEN = Statement(
 _OWN = members.c.user_id == _USER
 _SERVERS = Statement(select(members.c.server_id).where(_OWN, members.c.name != ""))
 _DROP_NAMELESS = Statement(delete(members).where(_OWN, members.c.name == "", ~members.c.hidden))
-_FORGET_NAME = Statement(update(members).where(members.c.user_id == bindparam("user")).values(name=""))
+_FORGET_NAME = Statement(
+    update(members).where(members.c.user_id == bindparam("user")).values(name="", gone=False, checked_at=None)
+)
 _HIDING = Statement(select(members.c.server_id).where(_OWN, members.c.hidden))
 
 
@@ -93,16 +98,21 @@ async def _day_begun(session: Session, server_id: int, game: Row) -> int:
 async def _count(session: Session, game_id: int, server_id: int, entry: Row) -> None:
     await totals.add(session, game_id, server_id)
     if entry.day is not None and entry.played_out:
-        await totals.extend_streak(session, server_id, entry.user_id, entry.day)
+        await streaks.renumber(session, server_id, entry.user_id, entry.day)
 
 
-async def enter(session: Session, game_id: int, server_id: int, closes_at: datetime | None = None) -> bool:
-    """In a transaction, make a stored game count in a server, finished or not. False if it already counted."""
+async def enter(
+    session: Session, game_id: int, server_id: int, closes_at: datetime | None = None, **filed: int
+) -> bool:
+    """In a transaction, make a stored game count in a server, finished or not. False if it did, or was struck.
+
+    `filed` gives the `counts_on` and the `season` of a game that has counted before.
+    """
     game = await session.first(_GAME, game=game_id, server_id=server_id)
     if game is None:
         return False
-    day = await _day_begun(session, server_id, game) if game.day is None else game.day
-    entry = game._asdict() | {"counts_on": day, "month": Span.around(Period.MONTH, day).number, "streak": 0}
+    day = filed.get("counts_on") or game.day or await _day_begun(session, server_id, game)
+    entry = game._asdict() | {"counts_on": day, "month": Span.around(Period.MONTH, day).number} | filed
     if not await session.run(_ENTER, game_id=game_id, server_id=server_id, closes_at=closes_at, **entry):
         return False
     if game.ended_at is not None:
@@ -120,6 +130,10 @@ async def copy_result(session: Session, game_id: int) -> None:
 async def closes(session: Session, game_id: int) -> dict[int, datetime | None]:
     """The servers in which a game is entered, each with the time by which it must end."""
     return {row.server_id: row.closes_at for row in await session.run(_CLOSES, game=game_id)}
+
+
+async def is_struck(session: Session, game_id: int, server_id: int) -> bool:
+    return await session.first(_STRUCK, game=game_id, server_id=server_id) is not None
 
 
 async def postpone(session: Session, server_id: int, day: int, now: datetime, until: datetime) -> None:
@@ -140,7 +154,7 @@ async def latest_day(session: Session, server_id: int) -> int | None:
 
 
 async def name_member(session: Session, server_id: int, user_id: int, name: str) -> None:
-    await session.run(_NAME, server_id=server_id, user_id=user_id, name=name, hidden=False)
+    await session.run(_NAME, server_id=server_id, user_id=user_id, name=name, hidden=False, gone=False)
 
 
 async def servers_of(session: Session, user_id: int) -> list[int]:

@@ -1,13 +1,13 @@
 """The tables that a server's rankings are read from."""
 
-from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text, false
 
 from data.columns import ID, Choice, Moment, metadata
 from data.games import Kind
 from data.periods import Period
 
 # A ranked game counts in a server, on one day and so in one week, month and season. Its result repeats the game's,
-# so that a ranking reads one index; `data.entries` copies it in the transaction that ends the game.
+# so that a ranking reads one index; `entries.copy_result` copies it in the transaction that ends the game.
 entries = Table(
     "entries",
     metadata,
@@ -25,10 +25,22 @@ entries = Table(
     Column("season", Integer, nullable=False, server_default="1"),
     # When a daily must have ended to count here.
     Column("closes_at", Moment),
-    # For a daily that was played out: how many in a row that made here.
+    # For a daily that was played out: the player's streak here after it. See `streaks.Streak`.
     Column("streak", Integer, nullable=False, server_default="0"),
+    Column("run", Integer, nullable=False, server_default="0"),
+    Column("rests", Integer, nullable=False, server_default="0"),
     Index("entries_by_player", "server_id", "user_id", "day", "ended_at", "kind", "score", "played_out", "counts_on"),
-    Index("entries_by_day", "server_id", "counts_on", "user_id", "day", "ended_at", "score", "played_out", "streak"),
+    Index("entries_by_day", "server_id", "counts_on", "user_id", "day", "ended_at", "score", "streak", "run", "rests"),
+)
+
+# What is kept of an entry while its result is struck, so that it can be put back where it was.
+strikes = Table(
+    "strikes",
+    metadata,
+    Column("game_id", ID, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
+    Column("server_id", ID, primary_key=True),
+    Column("counts_on", Integer, nullable=False),
+    Column("season", Integer, nullable=False),
 )
 
 # A player's finished entries, summed for each week, month and season, and for all time.
@@ -87,6 +99,9 @@ members = Table(
     Column("server_id", ID, primary_key=True),
     Column("name", Text, nullable=False),
     Column("hidden", Boolean, nullable=False),
+    # Whether the player has left the server, and when Discord was last asked.
+    Column("gone", Boolean, nullable=False, server_default=false()),
+    Column("checked_at", Moment),
     Index("members_by_server", "server_id", "hidden", "user_id"),
     info={"outlives_deletion": True},
 )

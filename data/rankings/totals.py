@@ -1,4 +1,4 @@
-"""Keeps the stored sums and streaks up to date as entries get their results. `upkeep.recount` rebuilds them."""
+"""Keeps the stored sums up to date as entries get their results. `upkeep.recount` rebuilds them."""
 
 from typing import Any
 
@@ -11,24 +11,22 @@ from sqlalchemy import (
     Select,
     bindparam,
     case,
+    delete,
     func,
     literal,
     literal_column,
     select,
     union_all,
-    update,
 )
 from sqlalchemy.engine import Dialect
 
 from data.backends.session import Session
 from data.backends.statement import Statement, for_dialect
 from data.periods import WEEK_SHIFT, Period
-from data.rankings import zone_changes
 from data.rankings.tables import entries, totals
 
 _e = entries.c
 _HERE = _e.server_id == bindparam("server", type_=BigInteger)
-_OWN = _HERE, _e.user_id == bindparam("user")
 
 
 def sums(*conditions: ColumnElement[bool]) -> CompoundSelect[*tuple[Any, ...]]:
@@ -55,18 +53,10 @@ def _add(dialect: Dialect) -> ClauseElement:
 
 
 _ADD = Statement(_add)
-_PLAYED_FROM = Statement(
-    select(_e.day, _e.streak).where(*_OWN, _e.day >= bindparam("first"), _e.played_out).order_by(_e.day)
+_CLEAR = Statement(
+    delete(totals).where(totals.c.server_id == bindparam("server"), totals.c.user_id == bindparam("user"))
 )
-_SET_STREAK = Statement(update(entries).where(*_OWN, _e.day == bindparam("of_day")).values(streak=bindparam("streak")))
-
-
-def full_day_before(day: int, short: frozenset[int]) -> int:
-    """The latest day before `day` that was not cut short. A streak must include it to reach `day`."""
-    day -= 1
-    while day in short:
-        day -= 1
-    return day
+_FILL = Statement(totals.insert().from_select(totals.c.keys(), sums(_HERE, _e.user_id == bindparam("user"))))
 
 
 async def add(session: Session, game_id: int, server_id: int) -> None:
@@ -74,14 +64,7 @@ async def add(session: Session, game_id: int, server_id: int) -> None:
     await session.run(_ADD, game=game_id, server=server_id)
 
 
-async def extend_streak(session: Session, server_id: int, user_id: int, day: int) -> None:
-    """Add a played-out daily to a streak, and renumber the next day's if the player finished that one first."""
-    short = await zone_changes.short_in_server(session, server_id)
-    streak, last = 0, day
-    for row in await session.run(_PLAYED_FROM, server=server_id, user=user_id, first=full_day_before(day, short)):
-        if row.day < day:
-            streak = row.streak
-        else:
-            streak = streak + 1 if last >= full_day_before(row.day, short) else 1
-            await session.run(_SET_STREAK, server=server_id, user=user_id, of_day=row.day, streak=streak)
-        last = row.day
+async def rebuild(session: Session, server_id: int, user_id: int) -> None:
+    """Add up one player's entries in a server afresh."""
+    for statement in (_CLEAR, _FILL):
+        await session.run(statement, server=server_id, user=user_id)

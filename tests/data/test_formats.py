@@ -68,7 +68,10 @@ async def restore(tmp_path):
             raw.executescript(DUMPS[0].with_stem(name).read_text())
         columns, before = rows(path)
         opened.append(await open_database(str(path)))
-        assert rows(path, columns)[1] == before
+        after = rows(path, columns)[1]
+        if "facts" in after:
+            after["facts"] -= {fact for fact in after["facts"] - before["facts"] if fact[0] == "first rest day"}
+        assert after == before
         return Services(opened[0], lambda: datetime(2026, 3, 10, 16, tzinfo=UTC)), path
 
     yield restored

@@ -5,7 +5,7 @@ import re
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from itertools import count, product
 
 from alembic import command
@@ -69,7 +69,7 @@ def write_format_0003(connection, rows):
 
 
 async def test_a_history_in_format_0003_is_ranked_whole(database_target):
-    ledger = Ledger(zone="America/Los_Angeles")
+    ledger = Ledger(zone="America/Los_Angeles", first_rest_day=date.max)
     # The daily of the day on which the season began had been opened by then.
     ledger.season_dates += [ledger.season_dates[0], ledger.today(SEASON_START) + DAY]
     async with maintenance(database_target, write=True) as connection:
@@ -96,7 +96,8 @@ async def test_a_ranking_reads_only_its_own_period(tmp_path):
     await (await open_database(str(path))).close()
     narrow = (
         r"SEARCH totals USING PRIMARY KEY \(server_id=\? AND period=\? AND number"
-        r"|SEARCH \w+ USING COVERING INDEX \w+ \(server_id=\? AND (counts_on|user_id=\? AND day(>\?|=\? AND ended_at>))"
+        r"|SEARCH \w+ USING (COVERING )?INDEX \w+ \(server_id=\? AND "
+        r"(counts_on|user_id=\? AND day([<>]\?|=\? AND ended_at>))"
     )
     with closing(sqlite3.connect(path)) as raw:
         for name in (
@@ -104,11 +105,13 @@ async def test_a_ranking_reads_only_its_own_period(tmp_path):
             "DAILY_IN_SPAN",
             "BEST_ON_DAY",
             "BEST_IN_SPAN",
+            "AVERAGES",
+            "GAINS",
             "FORM",
             "STREAKS",
             "SERVER_STREAK",
         ):
-            sql, arguments = getattr(boards, name).bind(sqlite.dialect(), defaultdict(int, since=SEASON_START))
+            sql, arguments = getattr(boards, name).bind(sqlite.dialect(), defaultdict(int, since=SEASON_START, now=NOW))
             steps = [step for *_, step in raw.execute(f"EXPLAIN QUERY PLAN {sql}", arguments)]
             reads = [step for step in steps if re.match(r"\w+ (entries|later|totals)\b", step)]
             assert reads

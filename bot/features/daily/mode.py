@@ -18,6 +18,7 @@ from data.games import GameRecord, Kind
 from data.periods import Period, Span
 from data.rankings import boards, entries
 from data.rankings.boards import Page, Viewpoint
+from data.rankings.streaks import Streak
 
 _STANDINGS_SHOWN = 5
 
@@ -91,5 +92,7 @@ class DailyMode(Mode[DailyResult]):
                 await boards.spread(reports, server.id, day),
                 server.id in await entries.closes(reports, record.id),
             )
-        streak = (await streaks.everywhere(reports, actor.user_id, now, actor.server_id)).up_to(day)
+        streak = (
+            (await streaks.everywhere(reports, actor.user_id, now, actor.server_id)).after.get(day, Streak()).length
+        )
         return DailyResult(day, streak, today, field, calendar.at(day + 1, server.zone) if today <= day else None)

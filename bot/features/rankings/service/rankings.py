@@ -16,13 +16,12 @@ from data.history import Figures
 from data.periods import Period, Span
 from data.puzzles import Progress
 from data.rankings import boards, entries, seasons
-from data.rankings.boards import FORM_DAYS, Page, Viewpoint
+from data.rankings.boards import Page, Viewpoint
 from data.rankings.seasons import Season
 from data.servers import Server
 
 PAGE_SIZE = 10
 _MAX_PAGE = 1_000_000
-_EVERYONE = Viewpoint(count=PAGE_SIZE * _MAX_PAGE)
 
 
 class RankingReason(BaseReason):
@@ -104,17 +103,16 @@ class Stats:
 
 class Rankings(Service):
     async def _page(self, server: Server, board: Leaderboard, span: Span, view: Viewpoint, now: datetime) -> Page:
-        session = self.database.reports
+        session, today = self.database.reports, calendar.today_in(server, now)
         match board:
             case Leaderboard.DAILY:
                 return await boards.daily(session, server.id, span, view)
             case Leaderboard.BEST:
                 return await boards.best(session, server.id, span, view)
             case Leaderboard.STREAK:
-                return await boards.streaks(session, server.id, calendar.open_days(server, now), view)
+                return await boards.streaks(session, server.id, today, now, view)
             case Leaderboard.FORM:
-                today = calendar.today_in(server, now)
-                return await boards.form(session, server.id, range(today - FORM_DAYS + 1, today + 1), view)
+                return await boards.form(session, server.id, today, view)
 
     async def _timeline(self, actor: Actor) -> Timeline:
         session = self.database.reads
@@ -154,7 +152,7 @@ class Rankings(Service):
     async def whole(self, actor: Actor, board: Leaderboard, period: Period, which: int) -> Ranking:
         """Every place on one page, for an admin."""
         actor.managed_server()
-        return await self._ranking(actor, board, period, which, _EVERYONE)
+        return await self._ranking(actor, board, period, which, boards.EVERYONE)
 
     async def stats(self, actor: Actor, user_id: int) -> Stats:
         """One's own figures from everywhere; of another player, what counts in this server."""
@@ -163,10 +161,10 @@ class Rankings(Service):
         if own:
             streak = await streaks.everywhere(session, user_id, now, actor.server_id)
             figures, progress = await history.figures(session, user_id), await puzzles.progress(session, user_id)
-            return Stats(figures, streak.current, streak.longest, rivalries, puzzles=progress)
+            return Stats(figures, streak.current.length, streak.longest, rivalries, puzzles=progress)
         hidden = actor.server_id is not None and user_id in await entries.hidden(session, actor.server_id)
         if actor.server_id is None or (hidden and not actor.manages_server):
             return Stats(Figures(), 0, 0, rivalries, hidden)
         streak = await streaks.in_server(session, await servers.get(session, actor.server_id), user_id, now)
         figures = await history.figures(session, user_id, actor.server_id)
-        return Stats(figures, streak.current, streak.longest, rivalries, hidden)
+        return Stats(figures, streak.current.length, streak.longest, rivalries, hidden)

@@ -24,7 +24,7 @@ from bot.features.together.service import Voting
 from data import champions, privacy, puzzles, replacements, reviews
 from data.backends.statement import Statement
 from data.periods import Period, Span
-from data.rankings import entries
+from data.rankings import entries, strikes
 from data.schema import metadata
 from data.shares import Share, Shared
 from engine import Cell, deal
@@ -70,7 +70,9 @@ async def everywhere(services, clock, duel_id):
     race, _ = await services[Races].make(ME, Venue("en", can_post=True), 1, 10)
     await services[Races].join(other, race.id)
     await services[Races].start(ME, race.id)
-    await services[Playing].resign(ME, await services[Races].play(ME, race.id), sure=True)
+    raced = await services[Races].play(ME, race.id)
+    await services[Playing].resign(ME, raced, sure=True)
+    await strikes.strike(writes, 100, raced.record.id)
     await services[Voting].vote(ME, (await services[Voting].open(ME, "en", None)).id, 0, E4)
     puzzle = {"board": game.game.board, "cards": game.record.deck[1:2], "solutions": ((E4,),)}
     await puzzles.put(writes, puzzles.PuzzleRecord(user_id=USER, progress=puzzles.Progress(), id=1, **puzzle))

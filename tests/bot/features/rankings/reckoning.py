@@ -29,6 +29,7 @@ class Ledger:
 
     zone: str = "UTC"
     least: date = date.min
+    first_rest_day: date = date.min
     short: set = field(default_factory=set)
     hidden: set = field(default_factory=set)
     season_dates: list = field(default_factory=lambda: [date.min])
@@ -60,12 +61,22 @@ class Ledger:
         chosen = [game for game in self.games.values() if game.ended and user in (None, game.user)]
         return sorted(chosen, key=lambda game: game.ended)
 
-    def streak(self, games, now):
-        results = {game.date: game.played_out for game in games if game.kind == "daily"}
-        day, length = self.today(now), 0
-        while results.get(day) or day in self.short or (day not in results and now < self.close(day)):
-            day, length = day - DAY, length + results.get(day, False)
-        return length
+    def streaks(self, user, now):
+        """A player's streak at the end of each day on which they played one out, and now under None."""
+        own = {game.date: game for game in self.games.values() if game.kind == "daily" and game.user == user}
+        last = max((day for day, game in own.items() if game.played_out), default=date.max)
+        day, found, length, in_a_row, rests = min(own, default=date.max), {}, 0, 0, 0
+        while day <= self.today(now):
+            game = own.get(day)
+            can_finish = day > last and (not game.ended and now < game.closes if game else day == self.today(now))
+            if game and game.played_out:
+                length, in_a_row = length + 1, in_a_row + 1
+                rests, found[day] = min(2, rests + (in_a_row % 7 == 0)), length
+            elif day not in self.short and not can_finish:
+                covered = rests > 0 and day >= self.first_rest_day
+                length, in_a_row, rests = (length, 0, rests - 1) if covered else (0, 0, 0)
+            day += DAY
+        return found | {None: length}
 
     def server_streak(self, day):
         played = {g.date for g in self.finished() if g.kind == "daily" and g.played_out and g.user not in self.hidden}
@@ -94,7 +105,7 @@ class Ledger:
                 by_player[game.user].append(game)
         for user, own in by_player.items():
             if board == "streak":
-                if length := self.streak(own, now):
+                if length := self.streaks(user, now)[None]:
                     merits[user] = (length, 0), 0
                 continue
             if board == "form":

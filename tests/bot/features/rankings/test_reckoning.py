@@ -167,7 +167,7 @@ class History:
                 figures = stats.figures
                 assert (figures.games, figures.wins, figures.points) == (len(own), len(wins), sum(wins))
                 assert figures.best == max(wins, default=None)
-            assert (stats.hidden, stats.streak) == (user in ledger.hidden, ledger.streak(own, self.clock.now))
+            assert (stats.hidden, stats.streak) == (user in ledger.hidden, ledger.streaks(user, self.clock.now)[None])
 
 
 @pytest.fixture

@@ -1,0 +1,70 @@
+"""Results that an admin has struck from a server's rankings. A struck game has a strike there in place of its entry."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import BigInteger, and_, bindparam, delete, or_, select
+
+from data.backends.session import Session
+from data.backends.statement import Statement, insertion
+from data.dailies import dailies
+from data.games import GameRecord, games
+from data.rankings import entries, streaks, totals
+from data.rankings.tables import entries as entered
+from data.rankings.tables import strikes
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    record: GameRecord
+    par: int | None
+    """None unless the game is a daily."""
+    struck: bool
+
+
+_e, _s, _g = entered.c, strikes.c, games.c
+_GAME, _SERVER = bindparam("game_id", type_=BigInteger), bindparam("server_id", type_=BigInteger)
+_TAKE_ENTRY = Statement(
+    delete(entered)
+    .where(_e.game_id == _GAME, _e.server_id == _SERVER, _e.ended_at.is_not(None))
+    .returning(_e.user_id, _e.counts_on, _e.season)
+)
+_ADD = insertion(strikes)
+_TAKE_STRIKE = Statement(
+    delete(strikes).where(_s.game_id == _GAME, _s.server_id == _SERVER).returning(_s.counts_on, _s.season)
+)
+_LATEST = Statement(
+    select(games, dailies.c.par, _s.game_id.is_not(None).label("struck"))
+    .outerjoin(entered, and_(_e.game_id == _g.id, _e.server_id == _SERVER))
+    .outerjoin(strikes, and_(_s.game_id == _g.id, _s.server_id == _SERVER))
+    .outerjoin(dailies, dailies.c.day == _g.day)
+    .where(_g.user_id == bindparam("user_id"), _g.ended_at.is_not(None))
+    .where(or_(_e.ended_at.is_not(None), _s.game_id.is_not(None)), or_(_g.day.is_not(None), bindparam("any_kind")))
+    .order_by(_g.ended_at.desc())
+    .limit(bindparam("count")),
+    into=lambda par, struck, **game: Listed(GameRecord(**game), par, struck),
+)
+
+
+async def strike(session: Session, server_id: int, game_id: int) -> int | None:
+    """Take a result out of a server's rankings. Returns the day on which it counted, or None if it did not count."""
+    entry = await session.first(_TAKE_ENTRY, game_id=game_id, server_id=server_id)
+    if entry is None:
+        return None
+    await session.run(_ADD, game_id=game_id, server_id=server_id, **entry._asdict())
+    await totals.rebuild(session, server_id, entry.user_id)
+    await streaks.renumber(session, server_id, entry.user_id, entry.counts_on)
+    return int(entry.counts_on)
+
+
+async def put_back(session: Session, server_id: int, game_id: int) -> int | None:
+    """Count a struck result as it counted before. Returns its day, or None if it was not struck."""
+    struck = await session.first(_TAKE_STRIKE, game_id=game_id, server_id=server_id)
+    if struck is None:
+        return None
+    await entries.enter(session, game_id, server_id, **struck._asdict())
+    return int(struck.counts_on)
+
+
+async def latest(session: Session, server_id: int, user_id: int, count: int, *, any_kind: bool = False) -> list[Listed]:
+    """A player's finished dailies, or games of any kind, that count or were struck in a server, newest first."""
+    return list(await session.run(_LATEST, server_id=server_id, user_id=user_id, count=count, any_kind=any_kind))
