@@ -69,8 +69,13 @@ class Review:
 
     @property
     def accuracy(self) -> int | None:
-        """From 0 to 100, by the cost of the first moves alone. None for a game without moves."""
+        """From 0 to 100, by the cost of the first moves alone. None for a game without moves.
+
+        The moves that a lost game never reached count as wholly wrong.
+        """
         costs = [min(turn.cost / _MOST_COUNTED_COST, 1) for turn in self.turns[:ACCURACY_MOVES]]
+        if costs and self.end == 0:
+            costs += [1] * (ACCURACY_MOVES - len(costs))
         return round(100 * (1 - fmean(costs))) if costs else None
 
     def costliest(self, n: int = COSTLIEST) -> list[int]:

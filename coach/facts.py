@@ -34,7 +34,7 @@ class Fact(StrEnum):
 
     # The coach's judgement, where nothing countable explains it.
     READY = "ready"
-    """The coach's ranks are the next cards on which its cell gains most."""
+    """The coach's cell is better prepared for the cards to come."""
     CLOSE = "close"
     """Little lies between the two cells."""
 

@@ -1,31 +1,24 @@
-"""The kind of mistake that cost a game most."""
+"""Kinds of mistake, and the moves of a game that a player can learn from."""
 
 from collections import defaultdict
-from enum import StrEnum
-from typing import NamedTuple
+from enum import Enum, auto
 
 from coach.account import Review, TurnReview
 from coach.facts import Fact
-from engine import Game
+
+COSTLY = 0.5
+"""A move that costs less than this is not worth a lesson."""
 
 
-class Habit(StrEnum):
+class Habit(Enum):
     """Mistakes that have one remedy."""
 
-    LOSING = "losing"
-    STACKING = "stacking"
-    RISKING = "risking"
-    CUTTING_OFF = "cutting_off"
-    FINISHING = "finishing"
-    AWKWARD_GAPS = "awkward_gaps"
-    KEEPING_UP = "keeping_up"
-    """Keeping more piles face up than the coach, where no fact tells the cells apart."""
-
-
-class HabitCost(NamedTuple):
-    habit: Habit
-    moves: int
-    points: float
+    LOSING = auto()
+    STACKING = auto()
+    RISKING = auto()
+    CUTTING_OFF = auto()
+    FINISHING = auto()
+    AWKWARD_GAPS = auto()
 
 
 _BY_FACT = {
@@ -38,20 +31,15 @@ _BY_FACT = {
 }
 
 
-def habit_of(before: Game, turn: TurnReview) -> Habit | None:
-    if turn.cost <= 0 or not turn.reasons:
-        return None
-    if habit := _BY_FACT.get(turn.reasons[-1].fact):
-        return habit
-    played, best = (len(before.board.after(before.preview(cell)).down) for cell in (turn.played, turn.best))
-    return Habit.KEEPING_UP if played < best else None
+def habit_of(turn: TurnReview) -> Habit | None:
+    """The habit that a move shows. None unless its main reason is one that a player can count."""
+    return _BY_FACT.get(turn.reasons[-1].fact) if turn.reasons else None
 
 
-def costliest_habit(game: Game, review: Review) -> HabitCost | None:
-    """None if no costly move shows a habit."""
-    costs = defaultdict(list)
-    for before, turn in zip(game.positions(), review.turns, strict=False):
-        if habit := habit_of(before, turn):
-            costs[habit].append(turn.cost)
-    found = (HabitCost(habit, len(each), sum(each)) for habit, each in costs.items())
-    return max(found, key=lambda cost: cost.points, default=None)
+def lessons(review: Review) -> list[tuple[Habit, list[int]]]:
+    """Each habit with the indexes of its costly moves. Both habits and moves come costliest first."""
+    moves, turns = defaultdict(list), review.turns
+    for index in review.costliest(len(turns)):
+        if turns[index].cost >= COSTLY and (habit := habit_of(turns[index])):
+            moves[habit].append(index)
+    return sorted(moves.items(), key=lambda lesson: -sum(turns[index].cost for index in lesson[1]))

@@ -17,7 +17,6 @@ TOO_CLOSE_TO_CALL = 0.05
 """A smaller difference between two cells is well within the coach's own error, and costs nothing."""
 FAIR_SHARE = 0.25
 """A fact is named only if it accounts for this much of the cost."""
-_MOST_READY_RANKS = 4
 _PLAINLY_WORSE = 0.2
 """A hint compares the coach's cell with one whose value is at least this much lower, if there is one."""
 
@@ -139,14 +138,8 @@ class _Comparison:
         yield from self._counted(Fact.NEXT_SETS_UP, Prospect.sets_up, good=True)
         yield from self._counted(Fact.NEXT_FITS, Prospect.fits, good=True)
 
-    def _judgement(self) -> Explanation:
-        mean = (self._unseen * self._gain).sum() / self._unseen.sum()
-        ready = np.flatnonzero((self._unseen > 0) & (self._gain > 0) & (self._gain >= mean - 1e-6))
-        most = sorted(ready, key=lambda index: -self._gain[index])[:_MOST_READY_RANKS]
-        return self._said(Fact.READY if most else Fact.CLOSE, (), tuple(sorted(int(index) + 1 for index in most)))
-
     def explanations(self) -> tuple[Explanation, ...]:
-        main = next(self._facts(), None) or self._judgement()
+        main = next(self._facts(), None) or self._said(Fact.READY)
         stuck, best_stuck = self._other.stuck(), self._best.stuck()
         if main.fact is Fact.NEXT_IS_STUCK or self._unseen[stuck].sum() <= self._unseen[best_stuck].sum():
             return (main,)

@@ -8,8 +8,8 @@ import pytest
 
 from coach import Explanation, Fact, Review, TurnReview, advise, explain_advice, review, review_move, with_reasons
 from coach.facts import cut_off, is_hopeless
-from coach.habits import Habit, costliest_habit
-from engine import Card, Cell, Game, Suit, deal
+from coach.habits import Habit, lessons
+from engine import Card, Cell, Game, Suit
 from engine.diagrams import position
 from tests.samples import RECORDS, played, shortest
 
@@ -75,9 +75,7 @@ def check(before, reason):
         case Fact.CUTS_OFF:
             assert list(cut_off(other)) == out_of_reach(other)
             assert len(out_of_reach(other)) > len(out_of_reach(best)) == len(cut_off(best))
-        case Fact.READY:
-            assert reason.best_ranks
-        case Fact.CLOSE:
+        case Fact.READY | Fact.CLOSE:
             assert reason.cell != reason.best
         case fact:
             for board, ranks in ((other, reason.ranks), (best, reason.best_ranks)):
@@ -179,21 +177,17 @@ def test_a_review_that_was_stored_without_reasons_gets_them_and_keeps_its_figure
     assert (of_other_weights.start, of_other_weights.weights) == (fresh.start - 1, "unknown")
 
 
-def test_the_costliest_habit_is_the_one_with_most_points_in_all():
-    cells = [Cell.parse(name) for name in ("D4", "D4", "D3")]
-    game, best = Game.replay(deal("foursquare"), cells), Cell.parse("E4")
+def test_the_first_lesson_is_the_habit_that_cost_most_in_all_and_can_be_counted():
+    cell, best = Cell.parse("D4"), Cell.parse("E4")
 
-    def habit(*moves):
-        turns = (
-            TurnReview(cell, best, 20, 20 - cost, (Explanation(fact, cell, best),))
-            for cell, (fact, cost) in zip(cells, moves, strict=False)
-        )
-        return costliest_habit(game, Review(20, tuple(turns), 10))
+    def found(*moves):
+        turns = (TurnReview(cell, best, 20, 20 - cost, (Explanation(fact, cell, best),)) for fact, cost in moves)
+        return lessons(Review(20, tuple(turns), 10))
 
-    assert habit((Fact.STACKS, 1), (Fact.STACKS, 1), (Fact.NEXT_IS_STUCK, 1.5)) == (Habit.STACKING, 2, 2)
-    assert habit((Fact.STACKS, 1), (Fact.STACKS, 1), (Fact.NEXT_IS_STUCK, 3)) == (Habit.RISKING, 1, 3)
-    assert habit((Fact.READY, 1)) == (Habit.KEEPING_UP, 1, 1)
-    assert habit((Fact.STACKS, 0)) is None
+    stacks = (Fact.STACKS, 1), (Fact.STACKS, 1.25)
+    assert found(*stacks, (Fact.NEXT_IS_STUCK, 1.5)) == [(Habit.STACKING, [1, 0]), (Habit.RISKING, [2])]
+    assert found(*stacks, (Fact.NEXT_IS_STUCK, 3)) == [(Habit.RISKING, [2]), (Habit.STACKING, [1, 0])]
+    assert found((Fact.READY, 9), (Fact.STACKS, 0.25)) == []
 
 
 @pytest.mark.parametrize(("diagram", "piles"), [("#2S 3S 4S 5S\n6S\n7S\n8S", ["C3"]), ("#2S 3S 4S\n6S\n7S\n8S", [])])

@@ -146,6 +146,10 @@ def test_accuracy_counts_the_first_fifteen_moves_and_at_most_a_point_for_each(co
     assert with_costs(*costs).accuracy == accuracy
 
 
+def test_a_game_lost_in_five_moves_is_not_called_accurate():
+    assert Review(20, with_costs(0, 0, 0, 0, 20).turns, end=0).accuracy == 27
+
+
 @pytest.mark.parametrize("reasons", [[], [[["luck", [], []]]], [[["ready", [], [11]]]], 5])
 def test_damaged_reasons_are_refused(reasons):
     with pytest.raises(ValueError, match="not a review"):

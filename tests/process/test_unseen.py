@@ -87,7 +87,7 @@ async def test_a_late_picture_takes_whichever_route_discord_allows(discord, bot)
         ending = await bo.click(await bo.click(accepting.replies[-1], "Resign"), "Resign")
         review = await bo.click(ending, "Review")
         assert review.private
-        assert review.files
+        assert "Review" in review.text
 
     discord.late_pictures = "edit"
     challenge = await ada.command("duel")

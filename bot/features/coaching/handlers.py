@@ -13,10 +13,10 @@ from bot.chat.screens.plain import plain
 from bot.core.refusals import Reason, Refusal
 from bot.core.workers import Wait
 from bot.features.coaching.screens.actions import Action
-from bot.features.coaching.screens.exercises import answer_screen, is_right, question_screen
+from bot.features.coaching.screens.exercises import answer_screen, question_screen
 from bot.features.coaching.screens.links import OWN, Links
 from bot.features.coaching.screens.replay import best_line_screen, replay_screen
-from bot.features.coaching.screens.review import Reviewed, review_screen, step_screen
+from bot.features.coaching.screens.review import Reviewed, moves_screen, review_screen, step_screen
 from bot.features.coaching.service.reviewing import Reviewing, ReviewReason
 from bot.features.play.handlers.sharing import posted_once
 from bot.features.play.screens.mode import game_label, game_name
@@ -122,6 +122,12 @@ async def overview(ctx: Context, source: str, game_id: int, in_place: bool) -> S
     return replace(await ctx.draw(lambda: review_screen(ctx.viewer, reviewed)), apart=not in_place)
 
 
+@on_click(Action.MOVES)
+async def moves(ctx: Context, source: str, game_id: int) -> Screen:
+    reviewed = await _reviewed(ctx, Links(source, game_id), ctx.acknowledge)
+    return await ctx.draw(lambda: moves_screen(ctx.viewer, reviewed))
+
+
 @on_click(Action.STEP)
 async def own_step(ctx: Context, game_id: int, control: int, index: int) -> Screen:
     return await step(ctx, OWN, game_id, control, index)
@@ -137,7 +143,7 @@ async def step(ctx: Context, source: str, game_id: int, _control: int, index: in
 
 async def _with_exercise(ctx: Context, source: str, game_id: int, number: int) -> Reviewed:
     reviewed = await _reviewed(ctx, Links(source, game_id), ctx.acknowledge)
-    if number >= len(reviewed.exercises):
+    if number >= len(reviewed.by_cost):
         raise Refusal(Reason.UNKNOWN_BUTTON)
     return reviewed
 
@@ -150,12 +156,10 @@ async def find(ctx: Context, source: str, game_id: int, number: int) -> Screen:
 @on_click(Action.REVIEW_GUESS)
 async def guess(ctx: Context, source: str, game_id: int, number: int, cell: Cell) -> Screen:
     reviewed = await _with_exercise(ctx, source, game_id, number)
-    index = reviewed.exercises[number]
+    index = reviewed.by_cost[number]
     before, turn = reviewed.positions[index], reviewed.review.turns[index]
     judged = await ctx.services[Reviewing].judge(ctx.actor, before, turn, cell, ctx.acknowledge)
-    if is_right(judged):
-        return await ctx.draw(lambda: answer_screen(ctx.viewer, reviewed, number, judged))
-    return question_screen(ctx.viewer, reviewed, number, judged)
+    return await ctx.draw(lambda: question_screen(ctx.viewer, reviewed, number, judged))
 
 
 @on_click(Action.REVIEW_REVEAL)

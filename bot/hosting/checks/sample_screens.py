@@ -50,7 +50,8 @@ async def _review(run: DryRun) -> Samples:
     yield "A question", (question := await run.press(board, "resign"))
     yield "A game given up", await run.press(question, "resign!")
     yield "A review", (review := await run.command("review"))
-    yield "A reviewed move", await run.press(review, "step")
+    yield "A review's moves", (moves := await run.press(review, "moves"))
+    yield "A reviewed move", await run.press(moves, "step")
     assert board.game
     yield "A replay", await run.click(Link.REPLAY.id(board.game.game_id, False))
 

@@ -48,7 +48,7 @@ def settings_screen(viewer: Viewer) -> Screen:
 
     return Screen(
         [
-            t("### Your settings"),
+            t("## Your settings"),
             *([] if viewer.text_only else [viewer.board(EXAMPLE, example=True), _deck_menu(viewer)]),
             row(switch(Switch.PREVIEW, t("Tap to preview"))),
             small(t("One tap shows the flips; a second places.")),

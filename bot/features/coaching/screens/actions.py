@@ -11,6 +11,7 @@ class Action(Actions):
     REVIEW_OF = "reviewof"
     STEP_OF = "stepof"
     REPLAY_OF = "replayof"
+    MOVES = "moves"
     REVIEW_FIND = "find"
     REVIEW_GUESS = "guess"
     REVIEW_REVEAL = "reveal"

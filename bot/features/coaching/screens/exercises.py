@@ -1,78 +1,63 @@
 """Find the better move: a review's costly positions, to try again before the answer shows."""
 
 from bot.chat.screens import describe
-from bot.chat.screens.parts import Screen, Style, button, lines, row, small
+from bot.chat.screens.parts import Screen, Style, button, lines, row
 from bot.chat.screens.viewer import Viewer
 from bot.features.coaching.screens.actions import Action
-from bot.features.coaching.screens.habits import remedy
-from bot.features.coaching.screens.review import WORTH_A_SECOND_TRY, Reviewed, comparison, verdict
-from bot.locales import Words
+from bot.features.coaching.screens.review import REMEDIES, Reviewed, comparison, move_line, verdict
 from coach import TurnReview
-from coach.habits import habit_of
-from engine import Game
+from coach.habits import COSTLY, habit_of
 
-_ABOUT_AS_GOOD = WORTH_A_SECOND_TRY / 2
-
-
-def is_right(guess: TurnReview) -> bool:
-    return guess.cost <= _ABOUT_AS_GOOD
+_MARGIN = COSTLY / 2
 
 
-def _heading(t: Words, reviewed: Reviewed, number: int) -> str:
-    return small(t("Find the better move · {number} of {total}", number=number + 1, total=len(reviewed.exercises)))
+def _is_right(played: TurnReview, guess: TurnReview) -> bool:
+    """A guess must be about as good as the coach's, or beat the played cell and have no fault that can be counted."""
+    return guess.cost <= _MARGIN or (guess.cost < played.cost - _MARGIN and habit_of(guess) is None)
 
 
-def _miss(t: Words, before: Game, turn: TurnReview, guess: TurnReview) -> str:
-    """A clue that does not name the coach's cell."""
-    said = {"cell": guess.played, "cost": t.tenths(guess.cost)}
-    if guess.cost < turn.cost - _ABOUT_AS_GOOD:
-        missed = t("{cell} is better, but still costs **{cost}**.", **said)
-    else:
-        missed = t("Not {cell}: that costs **{cost}**.", **said)
-    habit = habit_of(before, guess)
-    return missed + " " + (remedy(t, habit) if habit else t("Try another cell."))
-
-
-def question_screen(viewer: Viewer, reviewed: Reviewed, number: int, missed: TurnReview | None = None) -> Screen:
-    t, links, index = viewer.t, reviewed.links, reviewed.exercises[number]
+def question_screen(viewer: Viewer, reviewed: Reviewed, number: int, guess: TurnReview | None = None) -> Screen:
+    """The question, with a clue after a wrong guess. A right guess gets the answer."""
+    t, links, index = viewer.t, reviewed.links, reviewed.by_cost[number]
     before, turn = reviewed.positions[index], reviewed.review.turns[index]
-    asked = t(
-        "**Move {number}:** {cell} cost {cost}. Which cell is better?",
-        number=index + 1,
-        cell=turn.played,
-        cost=t.tenths(turn.cost),
-    )
+    if guess is None:
+        asked = t("**Move {number}:** which cell is better than {cell}?", number=index + 1, cell=turn.played)
+    elif _is_right(turn, guess):
+        return answer_screen(viewer, reviewed, number, guess)
+    else:
+        habit = habit_of(guess) or habit_of(turn)
+        asked = lines(t("**There is a better cell than {cell}.**", cell=guess.played), habit and t(REMEDIES[habit]))
     return Screen(
         [
-            lines(_heading(t, reviewed, number), describe.status(t, before, spoken=viewer.text_only)),
+            describe.status(t, before, spoken=True) if viewer.text_only else None,
             viewer.board(before),
-            lines(asked, _miss(t, before, turn, missed) if missed else None),
+            asked,
             *viewer.grid(before, lambda cell: Action.REVIEW_GUESS.id(*links, number, cell)),
             row(
                 button(t("Show the answer"), Action.REVIEW_REVEAL.id(*links, number)),
-                button(t("Overview"), links.overview(in_place=True)),
+                button(t("Back"), links.overview(in_place=True)),
             ),
         ]
     )
 
 
 def answer_screen(viewer: Viewer, reviewed: Reviewed, number: int, found: TurnReview | None = None) -> Screen:
-    t, links, index = viewer.t, reviewed.links, reviewed.exercises[number]
-    turn, last = reviewed.review.turns[index], number + 1 == len(reviewed.exercises)
-    if found is None:
-        told = t("The coach plays **{best}**.", best=turn.best)
-    elif found.played == turn.best:
+    t, links, index, exercises = viewer.t, reviewed.links, reviewed.by_cost[number], reviewed.exercises
+    turn = reviewed.review.turns[index]
+    told = None
+    if found and found.played == turn.best:
         told = t("✅ **{cell}** is the coach’s cell too.", cell=found.played)
-    else:
-        told = t("✅ **{cell}** is about as good as the coach’s {best}.", cell=found.played, best=turn.best)
+    elif found:
+        told = t("✅ **{cell}** is better. The coach plays {best}.", cell=found.played, best=turn.best)
+    later = exercises[exercises.index(number) + 1 :] if number in exercises else exercises
     return Screen(
         [
-            lines(_heading(t, reviewed, number), told, verdict(t, reviewed, index)),
+            lines(told, move_line(t, reviewed, index)),
             comparison(viewer, reviewed.positions[index], turn),
-            t("That was the last costly move of this game.") if last else None,
+            verdict(t, reviewed, index),
             row(
-                None if last else button(t("Next"), Action.REVIEW_FIND.id(*links, number + 1), Style.PRIMARY),
-                button(t("Overview"), links.overview(in_place=True), Style.PRIMARY if last else Style.PLAIN),
+                button(t("Find another"), Action.REVIEW_FIND.id(*links, later[0]), Style.PRIMARY) if later else None,
+                button(t("All moves"), links.moves()),
             ),
         ]
     )

@@ -19,6 +19,9 @@ class Links(NamedTuple):
             return Link.REVIEW.id(self.id, in_place)
         return Action.REVIEW_OF.id(*self, in_place)
 
+    def moves(self) -> str:
+        return Action.MOVES.id(*self)
+
     def step(self, control: int, *index: int) -> str:
         """`control` keeps the IDs in one message distinct. A menu leaves out the index, which its options give."""
         if self.source == OWN:

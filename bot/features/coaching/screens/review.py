@@ -1,4 +1,4 @@
-"""A review, and its moves one by one."""
+"""A review: first its one lesson, then the whole game, then each move."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,19 +8,24 @@ from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import MAX_OPTIONS, Component, Part, Screen, Style, button, lines, menu, row, small
 from bot.chat.screens.viewer import Viewer
 from bot.features.coaching.screens.actions import Action
-from bot.features.coaching.screens.habits import habit_lines
 from bot.features.coaching.screens.links import OWN, Links
 from bot.features.coaching.service.accuracy import FEWEST_MOVES
-from bot.features.play.screens.reasons import coachs_cell, evidence, why
-from bot.locales import Words
-from coach import Fact, Review, TurnReview
-from coach.account import ACCURACY_MOVES
+from bot.features.play.screens.reasons import evidence, why
+from bot.locales import Words, translatable
+from coach import Explanation, Fact, Review, TurnReview
 from coach.facts import is_hopeless
-from coach.habits import costliest_habit
+from coach.habits import COSTLY, Habit, lessons
 from engine import Game, Outcome
 from render import choice_png, expectation_png
 
-WORTH_A_SECOND_TRY = 0.5
+REMEDIES = {
+    Habit.LOSING: translatable("Keep off the red cells: there is always a safe one."),
+    Habit.STACKING: translatable("Start a pile when that is safe, even if piles turn down."),
+    Habit.RISKING: translatable("Check that a very high and a very low card would still have a safe cell."),
+    Habit.CUTTING_OFF: translatable("Keep a gap in the row or column of each face-down pile."),
+    Habit.FINISHING: translatable("Near the end, choose the cell after which the most cards win."),
+    Habit.AWKWARD_GAPS: translatable("Keep a high and a low card in each line, so that more cards fit between them."),
+}
 
 
 @dataclass(frozen=True)
@@ -32,8 +37,8 @@ class Reviewed:
     sealed: bool = False
 
     @property
-    def own(self) -> bool:
-        return self.links.source == OWN
+    def may_play_again(self) -> bool:
+        return self.links.source == OWN and not self.sealed
 
     @cached_property
     def positions(self) -> list[Game]:
@@ -46,38 +51,45 @@ class Reviewed:
         return next((len(game.moves) for game in standing if is_hopeless(game)), None)
 
     @cached_property
+    def by_cost(self) -> list[int]:
+        """The indexes of the moves that cost something. An exercise's buttons name a move by its place in this list."""
+        return self.review.costliest(len(self.review.turns))
+
+    @cached_property
     def exercises(self) -> list[int]:
-        """The indexes of the moves to try again, the costliest first."""
-        turns = self.review.turns
-        return [index for index in self.review.costliest(len(turns)) if turns[index].cost >= WORTH_A_SECOND_TRY]
+        """The places in `by_cost` of the moves to try again, lesson by lesson."""
+        return [self.by_cost.index(index) for _, indexes in lessons(self.review) for index in indexes]
 
 
-def _move(t: Words, reviewed: Reviewed, index: int, *, of_all: bool = False) -> str:
+def _points(turn: TurnReview) -> int:
+    """A cost in whole points, which is as well as the coach knows it."""
+    return int(turn.cost + 0.5)
+
+
+def move_line(t: Words, reviewed: Reviewed, index: int) -> str:
     turn = reviewed.review.turns[index]
     card = describe.card_name(reviewed.positions[index].preview(turn.played).card)
-    number = t("{number} of {moves}", number=index + 1, moves=len(reviewed.review.turns)) if of_all else index + 1
-    move = {"number": number, "card": card, "cell": turn.played}
-    if turn.cost:
-        return t("**Move {number}:** {card} on {cell} cost **{cost}**.", cost=t.tenths(turn.cost), **move)
-    return t("**Move {number}:** {card} on {cell}.", **move)
+    move = {"number": index + 1, "card": card, "cell": turn.played}
+    if not _points(turn):
+        return t("**Move {number}:** {card} on {cell}.", **move)
+    return t.plural(
+        "**Move {number}:** {card} on {cell} cost about {n} point.",
+        "**Move {number}:** {card} on {cell} cost about {n} points.",
+        _points(turn),
+        **move,
+    )
 
 
-def _hopeless(t: Words, move: int) -> str:
-    return t("After move {number}, too few cards were left to win.", number=move)
-
-
-def verdict(t: Words, reviewed: Reviewed, index: int, *, covered: bool = False) -> str:
+def verdict(t: Words, reviewed: Reviewed, index: int) -> str:
     turn, hopeless = reviewed.review.turns[index], reviewed.hopeless_after
-    reasons = why(t, reviewed.positions[index], turn.reasons, covered=covered)
-    if hopeless is not None and index + 1 >= hopeless and not any(r.fact is Fact.TOO_FEW_CARDS for r in turn.reasons):
-        return f"{reasons} {_hopeless(t, hopeless)}".strip()
-    if reasons:
-        return reasons
-    if turn.played == turn.best:
-        return t("The coach agrees.")
-    if turn.cost or reviewed.positions[index + 1].board.overturned:
-        return t("The coach chose {best}, and is too busy just now to say why.", best=coachs_cell(turn.best, covered))
-    return t("As good as the coach’s {best}.", best=turn.best)
+    reasons = turn.reasons
+    if not any(reason.fact.countable for reason in reasons):
+        if hopeless is not None and index + 1 >= hopeless:
+            return t("After move {number}, too few cards were left to win.", number=hopeless)
+        if turn.played == turn.best:
+            return t("The coach agrees.")
+        reasons = (Explanation(Fact.READY if turn.cost >= COSTLY else Fact.CLOSE, turn.played, turn.best),)
+    return why(t, reviewed.positions[index], reasons)
 
 
 def comparison(viewer: Viewer, before: Game, turn: TurnReview) -> Part:
@@ -94,11 +106,57 @@ def comparison(viewer: Viewer, before: Game, turn: TurnReview) -> Part:
     )
 
 
+def _heading(t: Words, reviewed: Reviewed) -> str:
+    return t("### Review · {game}", game=reviewed.title)
+
+
+def _ending(t: Words, reviewed: Reviewed) -> str | None:
+    if reviewed.hopeless_after is not None:
+        return t("After move {number}, too few cards were left to win.", number=reviewed.hopeless_after)
+    if card := reviewed.game.stuck_card:
+        return t("The next card, {card}, had no safe cell.", card=describe.card_name(card))
+    return None
+
+
+def _no_lesson(t: Words, reviewed: Reviewed) -> str:
+    if any(turn.cost >= COSTLY for turn in reviewed.review.turns):
+        return t("The coach would have played differently, but has no reason that you can count on the board.")
+    return t("No move cost much. Well played!") if reviewed.game.outcome is Outcome.WON else t("No move cost much.")
+
+
+def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
+    """The habit that cost most and its costliest move, without the answer."""
+    t, links, turns = viewer.t, reviewed.links, reviewed.review.turns
+    more = row(button(t("All moves"), links.moves()) if turns else None, button(t("Strategy"), Link.STRATEGY.id()))
+    if not reviewed.exercises:
+        return Screen([lines(_heading(t, reviewed), _no_lesson(t, reviewed), _ending(t, reviewed)), more])
+    habit, indexes = lessons(reviewed.review)[0]
+    index = indexes[0]
+    missed = t.plural("That would have helped in {n} move.", "That would have helped in {n} moves.", len(indexes))
+    return Screen(
+        [
+            lines(_heading(t, reviewed), f"**{t(REMEDIES[habit])}**", small(missed)),
+            None if viewer.text_only else viewer.board(reviewed.positions[index], preview=turns[index].played),
+            move_line(t, reviewed, index),
+            row(button(t("Find the better move"), Action.REVIEW_FIND.id(*links, reviewed.exercises[0]), Style.PRIMARY)),
+            more,
+        ]
+    )
+
+
+def _chart(viewer: Viewer, reviewed: Reviewed) -> Part:
+    review, stuck = reviewed.review, reviewed.game.outcome is Outcome.STUCK
+    values = [review.start, *(turn.expected_played for turn in review.turns)]
+    scores = ", ".join(str(round(value)) for value in ([*values, 0] if stuck else values))
+    marked = [index + 1 for index in review.costliest() if review.turns[index].cost >= COSTLY]
+    return viewer.picture("review.png", lambda: expectation_png(values, marked=marked, stuck=stuck), scores)
+
+
 def _move_menus(t: Words, reviewed: Reviewed) -> list[Component]:
     """Every move, in one menu or two."""
     options = []
     for index, turn in enumerate(reviewed.review.turns):
-        cost = f" · −{t.tenths(turn.cost)}" if turn.cost else ""
+        cost = f" · −{_points(turn)}" if _points(turn) else ""
         options.append((index, t("Move {number}", number=index + 1) + f" · {turn.played}{cost}"))
     size = 20 if len(options) > MAX_OPTIONS else MAX_OPTIONS
     return [
@@ -111,88 +169,24 @@ def _move_menus(t: Words, reviewed: Reviewed) -> list[Component]:
     ]
 
 
-def _lesson(t: Words, reviewed: Reviewed) -> str | None:
-    """The one thing to take away."""
-    game, review = reviewed.game, reviewed.review
-    if habit := costliest_habit(game, review):
-        return habit_lines(t, habit)
-    if review.costliest():
-        return t("No one habit stands out.")
-    if len(review.turns) < FEWEST_MOVES:
-        return t("This game was too short to say much about.")
-    if game.outcome is Outcome.WON:
-        return t("No move cost anything. Well played!")
-    return t("No move cost anything.")
-
-
-def _account(t: Words, reviewed: Reviewed) -> str:
-    review = reviewed.review
-    # Luck is what remains of the rounded figures, so that the three add up to the score as they are shown.
-    start, choices, end = (round(10 * figure) for figure in (review.start, -review.lost_by_choices, review.end))
-    points = t.number(choices / 10, "0.0;−0.0")
-    if reviewed.game.outcome is None:
-        last = t("Expected where you stopped: **{score}**", score=t.tenths(end / 10))
-    else:
-        last = t("Score: **{score}**", score=round(review.end))
-    return lines(
-        t("Expected at the start: **{score}**", score=t.tenths(start / 10)),
-        t("Your choices: **{points}**", points=points) if reviewed.own else t("Choices: **{points}**", points=points),
-        t("Luck of the draw: **{points}**", points=t.number((end - start - choices) / 10, "+0.0;−0.0")),
-        last,
-        None if review.accuracy is None else t("Accuracy: **{accuracy}** of 100", accuracy=review.accuracy),
-    )
-
-
-def _chart(viewer: Viewer, reviewed: Reviewed) -> Part:
-    t, review, stuck = viewer.t, reviewed.review, reviewed.game.outcome is Outcome.STUCK
-    values = [review.start, *(turn.expected_played for turn in review.turns)]
-    scores = ", ".join(str(round(value)) for value in ([*values, 0] if stuck else values))
-    marked = [index + 1 for index in review.costliest()]
-    return viewer.picture(
-        "review.png",
-        lambda: expectation_png(values, marked=marked, stuck=stuck),
-        t("Expected score after each move: {scores}.", scores=scores),
-    )
-
-
-def _ending(t: Words, reviewed: Reviewed) -> str | None:
-    if reviewed.hopeless_after is not None:
-        return _hopeless(t, reviewed.hopeless_after)
-    if card := reviewed.game.stuck_card:
-        return t("The next card, {card}, had no safe cell.", card=describe.card_name(card))
-    return None
-
-
-def _costliest(t: Words, reviewed: Reviewed) -> list[Part]:
-    """Why each of the costliest moves was wrong. The better cell is covered, so that it can be looked for first."""
-    costliest, told = reviewed.review.costliest(), []
-    for index in costliest:
-        told += [_move(t, reviewed, index), verdict(t, reviewed, index, covered=index in reviewed.exercises)]
-    uncover = small(t("Tap a covered cell to see it, or find the better move first.")) if reviewed.exercises else None
-    drawn = (button(t("Move {number}", number=index + 1), reviewed.links.step(1, index)) for index in costliest)
-    return [lines(*told, uncover), row(*drawn)] if costliest else []
-
-
-def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
-    t, links = viewer.t, reviewed.links
-    method = t(
-        "Each move is judged on the cards seen by then. Accuracy counts the first {moves}.", moves=ACCURACY_MOVES
-    )
-    find = Action.REVIEW_FIND.id(*links, 0)
+def moves_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
+    t, links, review = viewer.t, reviewed.links, reviewed.review
+    accuracy = t("Accuracy: **{accuracy}** of 100 in moves 1–{last}", accuracy=review.accuracy, last=FEWEST_MOVES)
+    # Beside a loss, which scores 0 however it came, good luck in points would make no sense.
+    luck = t("Luck of the draw: **{points}**", points=t.number(round(review.luck), "+0;−0"))
     return Screen(
         [
-            lines(t("### Review · {game}", game=reviewed.title), _lesson(t, reviewed)),
+            lines(_heading(t, reviewed), small(t("The score that the coach could expect after each move:"))),
             _chart(viewer, reviewed),
-            lines(_account(t, reviewed), _ending(t, reviewed), small(method)),
-            *_costliest(t, reviewed),
+            lines(
+                accuracy if len(review.turns) >= FEWEST_MOVES else None,
+                luck if reviewed.game.outcome is Outcome.WON else _ending(t, reviewed),
+            ),
             *_move_menus(t, reviewed),
             row(
-                button(t("Find the better move"), find, Style.PRIMARY) if reviewed.exercises else None,
-                button(t("Strategy"), Link.STRATEGY.id()),
-            ),
-            row(
-                button(t("Step through"), links.step(0, 0)) if reviewed.review.turns else None,
-                button(t("Best line"), Link.BEST_LINE.id(links.id)) if reviewed.own and not reviewed.sealed else None,
+                button(t("Step through"), links.step(0, 0), Style.PRIMARY),
+                button(t("Best line"), Link.BEST_LINE.id(links.id)) if reviewed.may_play_again else None,
+                button(t("Back"), links.overview(in_place=True)),
             ),
         ]
     )
@@ -200,22 +194,20 @@ def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
 
 def step_screen(viewer: Viewer, reviewed: Reviewed, index: int) -> Screen:
     t, links, turns = viewer.t, reviewed.links, reviewed.review.turns
-    expected = t("Expected score after this move: {score}", score=t.tenths(turns[index].expected_played))
-
-    def stepper(label: str, to: int) -> Component:
-        inside = 0 <= to < len(turns)
-        return button(label, links.step(to < index, to if inside else index), disabled=not inside)
-
-    may_play = reviewed.own and not reviewed.sealed
     return Screen(
         [
-            lines(_move(t, reviewed, index, of_all=True), verdict(t, reviewed, index), small(expected)),
+            move_line(t, reviewed, index),
             viewer.board(reviewed.positions[index], stopped=True) if viewer.text_only else None,
             comparison(viewer, reviewed.positions[index], turns[index]),
-            row(stepper(t("Previous"), index - 1), stepper(t("Next"), index + 1)),
+            verdict(t, reviewed, index),
+            # Both stay at either end, so that neither moves under a thumb.
             row(
-                button(t("Overview"), links.overview(in_place=True)),
-                button(t("Play from here"), Link.RETRY.id(links.id, index, 0)) if may_play else None,
+                button(t("Previous"), links.step(1, max(index - 1, 0)), disabled=not index),
+                button(t("Next"), links.step(0, index + 1), Style.PRIMARY, disabled=index + 1 == len(turns)),
+            ),
+            row(
+                button(t("All moves"), links.moves()),
+                button(t("Play from here"), Link.RETRY.id(links.id, index, 0)) if reviewed.may_play_again else None,
             ),
         ],
     )

@@ -10,14 +10,14 @@ from bot.core.refusals import Refusal
 from bot.core.sealing import sealed_among
 from bot.core.services import Service
 from coach import Review
+from coach.account import ACCURACY_MOVES
 from data import games, reviews
 from data.games import GameRecord
 from data.reviews import Accuracy
 
-TREND_GAMES = 10
-"""The trend compares this many games with as many before them."""
-FEWEST_MOVES = 10
-"""A game that ended sooner has met few hard choices, and is left out of the trend."""
+FEWEST_MOVES = ACCURACY_MOVES
+"""A game that ended sooner has met few hard choices, so its accuracy is shown nowhere."""
+_GAMES_IN_TREND = 20
 _GAMES_SEARCHED = 200
 _GAMES_FOR_ADMINS = 10
 _KEPT_IN_BACKLOG = timedelta(days=7)
@@ -69,7 +69,7 @@ class Accuracies(Service):
         """A player's latest accuracies, oldest first. Different weights judge differently, so the latest count."""
         found = await reviews.latest_accuracies(self.database.reports, user_id, _GAMES_SEARCHED)
         found = [game for game in found if game.moves >= FEWEST_MOVES]
-        return [game.accuracy for game in found if game.weights == found[-1].weights][-2 * TREND_GAMES :]
+        return [game.accuracy for game in found if game.weights == found[-1].weights][-_GAMES_IN_TREND:]
 
     async def for_admin(self, actor: Actor, user_id: int) -> list[RankedGame]:
         """A player's latest ranked games in the admin's server. Those without a review go first in the backlog."""
@@ -84,7 +84,7 @@ class Accuracies(Service):
         return [
             RankedGame(
                 await named(reads, record),
-                accuracy,
+                accuracy if len(record.moves) >= FEWEST_MOVES else None,
                 withheld=record.code in sealed and not mode_of(record).result_shown_to_admins,
             )
             for record, accuracy in found

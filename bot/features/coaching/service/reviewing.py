@@ -83,23 +83,14 @@ class Reviewing(Service):
 
     async def review(self, actor: Actor, game_id: int, wait: Wait | None = None) -> OwnReview:
         finished = await self.own(actor, game_id)
-        return OwnReview(finished, await self._stored_review(actor, finished, wait))
-
-    async def _stored_review(self, actor: Actor, finished: Finished, wait: Wait | None) -> Review:
-        stored = await reviews.get(self.database.reads, finished.record.id)
-        old = Review.from_json(stored) if stored else None
-        if old and old.weights:
-            return old
-        try:
-            # A stored review lacks only its reasons. They take little time, and should not queue behind whole reviews.
-            text = await self.workers.run(
-                searches.review, finished.game, stored, owner=actor.user_id, wait=wait, quick=bool(old)
-            )
-        except Refusal:
-            if old:
-                return old
-            raise
-        return await self.services[Accuracies].store(finished.record, text)
+        stored = await reviews.get(self.database.reads, game_id)
+        if stored and (old := Review.from_json(stored)).weights:
+            return OwnReview(finished, old)
+        # A stored review lacks only its reasons. They take little time, and should not queue behind whole reviews.
+        text = await self.workers.run(
+            searches.review, finished.game, stored, owner=actor.user_id, wait=wait, quick=bool(stored)
+        )
+        return OwnReview(finished, await self.services[Accuracies].store(finished.record, text))
 
     async def review_any(self, actor: Actor, game: Game, wait: Wait | None = None) -> Review:
         """The review of a game that is not the viewer's own."""

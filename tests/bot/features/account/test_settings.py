@@ -72,7 +72,7 @@ async def test_text_only_plays_a_whole_game_with_no_picture(world, deals):
     assert str(last) in text(shown).partition("Would lose:")[2]
     end = await world.one.play_through(shown, [last])
     assert "Moves: " in text(await world.one.click(end, "Replay"))
-    await world.one.click(await world.one.click(end, "Review"), "Step through")
+    await world.one.play_through(end, ["Review", "Find the better move", "Show the answer", "All moves"])
     for command in ("stats", "leaderboard", "help", "tutorial", "settings"):
         await world.one.slash(command)
     assert "attachment://" not in json.dumps([request.json for request in world.env.http_requests[before:]])

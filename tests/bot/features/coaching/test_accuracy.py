@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from bot.core import searches
-from bot.core.refusals import Reason, Refusal
+from bot.core.refusals import Refusal
 from bot.core.scheduler import JOBS, Scheduler
 from bot.features.account.service.accounts import Accounts
 from bot.features.coaching.service.accuracy import Accuracies
@@ -36,7 +36,7 @@ class Coach:
         if self.before_answering:
             await self.before_answering()
         turns = tuple(TurnReview(cell, cell, 20, 20 - self.cost) for cell in game.moves)
-        return Review(22, turns, game.score or 0, self.weights).to_json()
+        return Review(22, turns, game.score or 20, self.weights).to_json()
 
 
 @pytest.fixture
@@ -149,7 +149,7 @@ async def test_accuracy_is_exported_and_a_deletion_during_a_review_leaves_nothin
 
 
 async def test_the_trend_leaves_out_short_games_and_other_weights(services, coach, finish):
-    for coach.weights, coach.cost, moves in (("first", 0, 10), ("new", 0.5, 10), ("new", 0, 9), ("new", 0.25, 11)):
+    for coach.weights, coach.cost, moves in (("first", 0, 15), ("new", 0.5, 15), ("new", 0, 14), ("new", 0.25, 15)):
         await finish(moves)
         await work_off(services)
     assert await services[Accuracies].trend(1) == [50, 75]
@@ -157,15 +157,16 @@ async def test_the_trend_leaves_out_short_games_and_other_weights(services, coac
 
 
 async def test_an_admin_sees_this_servers_games_and_has_old_ones_reviewed(services, coach, finish, clock):
-    await finish(2)
+    await finish(14)
+    await finish(15)
     await finish(3, actor(server=200))
     clock.advance(days=8)
     await work_off(services)
     look = services[Accuracies].for_admin
-    [game] = await look(admin(), 1)
+    [game, _] = await look(admin(), 1)
     assert (game.record.result, game.accuracy, game.withheld) == (Result.RESIGNED, None, False)
     await work_off(services)
-    assert [game.accuracy for game in await look(admin(), 1)] == [75]
+    assert [game.accuracy for game in await look(admin(), 1)] == [75, None]
     with pytest.raises(Refusal, match="NOT_ADMIN"):
         await look(actor(2), 1)
 
@@ -179,19 +180,14 @@ async def test_an_admin_sees_todays_daily_but_no_other_result_of_a_sealed_deal(s
     assert [game.withheld for game in await services[Accuracies].for_admin(admin(), 1)] == [True, False]
 
 
-async def test_a_review_stored_without_reasons_opens_even_when_the_coach_is_busy(services, finish, monkeypatch):
+async def test_a_review_stored_without_reasons_gets_them_and_keeps_its_figures(services, finish, monkeypatch):
     record = await finish(1)
     old = '{"format":1,"start":20,"turns":[["%s","D4",20,18.5]],"end":18.5}' % (record.moves[0],)  # noqa: UP031
     await reviews.add(services.database.writes, record.id, old)
 
-    async def busy(job):
-        raise Refusal(Reason.COACH_BUSY)
-
     async def at_once(job):
         return searches.review(*job.arguments)
 
-    monkeypatch.setattr(services.workers.quick, "run", busy)
-    assert (await services[Reviewing].review(actor(), record.id)).review == Review.from_json(old)
     monkeypatch.setattr(services.workers.quick, "run", at_once)
     [turn] = (await services[Reviewing].review(actor(), record.id)).review.turns
     assert turn.reasons

@@ -1,5 +1,6 @@
 """The review's screens. The coach works in this process here; `test_coaching` has the real workers."""
 
+import itertools
 import re
 from dataclasses import replace
 from functools import cache
@@ -10,9 +11,9 @@ from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
 from bot.features.coaching import handlers as handlers
 from bot.features.coaching.screens.accuracy import trend_lines
-from bot.features.coaching.screens.exercises import question_screen
+from bot.features.coaching.screens.exercises import answer_screen, question_screen
 from bot.features.coaching.screens.links import Links
-from bot.features.coaching.screens.review import Reviewed, review_screen, step_screen
+from bot.features.coaching.screens.review import Reviewed, moves_screen, review_screen, step_screen, verdict
 from bot.features.coaching.service.accuracy import Accuracies
 from bot.features.play.screens.reasons import evidence, why
 from bot.features.play.service.dealing import Dealing
@@ -23,12 +24,13 @@ from data.players import DEFAULTS
 from engine import Cell, Game, deal
 from engine.diagrams import position
 from render import board_png, choice_png
-from tests.bot.features.coaching.looking import posted
+from tests.bot.features.coaching.looking import posted, weight
 from tests.bot.playing import play
 from tests.bot.reading import buttons, menus, text
-from tests.samples import played, shortest
+from tests.samples import RECORDS, played, shortest
 
 READER = Viewer(words("en"), Actor(1, "One", 2, preferences=replace(DEFAULTS, text_only=True)))
+LOOKER = Viewer(words("en"), Actor(1, "One", 2))
 STACKER = Game.replay(deal("foursquare"), [Cell.parse("D4")] * 3)
 C3, E4 = Cell.parse("C3"), Cell.parse("E4")
 
@@ -63,51 +65,85 @@ def flawless(game, start=22.0):
     return Review(start, tuple(TurnReview(cell, cell, 13, 13) for cell in game.moves), game.score or 0, "weights")
 
 
-def test_the_sentences_count_the_unseen_cards():
+def faulted(game, *faults):
+    """A review in which each of the first moves has one fact and one cost."""
+    turns = list(flawless(game).turns)
+    for index, (before, (fact, cost)) in enumerate(zip(game.positions(), faults, strict=False)):
+        cell = game.moves[index]
+        best = next((safe for safe in before.safe_placements() if safe != cell), cell)
+        turns[index] = TurnReview(cell, best, 22, 22 - cost, (Explanation(fact, cell, best, (1, 3, 5), (7, 9)),))
+    return shown(game, replace(flawless(game), turns=tuple(turns)))
+
+
+def test_a_reason_counts_the_unseen_cards_after_both_cells():
     before = position("2S 2H 5S\n9S . 4D", "7H")
     stuck = Explanation(Fact.NEXT_IS_STUCK, C3, E4, (1, 2, 10))
-    assert why(READER.t, before, [stuck]) == (
-        "After C3, any A, 2 or 10 leaves you stuck: 10 of 34 cards. After E4, none does."
-    )
+    told = "Next cards that have no safe cell:\nAfter C3: **10** (A, 2, 10)\nAfter E4: **0**"
+    assert why(READER.t, before, [stuck]) == why(READER.t, before, [stuck, Explanation(Fact.READY, C3, E4)]) == told
     wins = Explanation(Fact.NEXT_WINS, C3, E4, (9,), (3, 4, 5, 8))
-    assert why(READER.t, before, [wins]) == "After E4, any 3–5 or 8 wins: 14 of 34 cards. After C3, 3 cards do."
+    assert why(READER.t, before, [wins]) == "Next cards that win:\nAfter C3: **3** (9)\nAfter E4: **14** (3–5, 8)"
     assert [half.figure for half in evidence(before, wins)] == [(3, 34), (14, 34)]
 
 
 @pytest.mark.parametrize("fact", Fact)
-def test_every_fact_has_a_dutch_sentence_and_a_picture(fact):
+def test_every_fact_has_words_and_a_countable_one_is_marked_in_the_picture(fact):
     before = position("#2S #2H 5S 6S\n9S 3D 4D 8H\n10S AH 4C 3C\n10D AD 4S .", "7H")
     reason = Explanation(fact, Cell.parse("E5"), Cell.parse("F6"), (1, 2), (3,))
-    english, dutch = (re.split(r"(?<=\.) ", why(words(language), before, [reason])) for language in ("en", "nl"))
-    assert len(english) == len(dutch)
-    assert not set(english) & set(dutch)
-    for t in map(words, ("en", "nl")):
-        assert why(t, before, [reason], covered=True) == why(t, before, [reason]).replace("F6", "||F6||")
+    assert why(READER.t, before, [reason])
     marked = choice_png(before, reason.cell, reason.best, evidence=evidence(before, reason))
-    assert (marked == choice_png(before, reason.cell, reason.best)) == (evidence(before, reason) is None)
+    plain = fact in (Fact.READY, Fact.CLOSE, Fact.ONLY_SAFE, Fact.HOPELESS)
+    assert (marked == choice_png(before, reason.cell, reason.best)) == plain
 
 
-def test_the_three_figures_add_up_as_they_are_shown():
-    game = played(shortest("too_many_down"), 1)
-    result = Review(22.24, (TurnReview(C3, E4, 20, 18.54),), 19.02)
-    turn = replace(result.turns[0], played=game.moves[0], best=game.moves[0])
-    said = review_screen(READER, shown(game, replace(result, turns=(turn,)))).text
-    assert re.findall(r"\*\*([+−]?[\d.]+)\*\*", said)[:4] == ["22.2", "−1.5", "−1.7", "19.0"]
+def test_every_screen_of_a_review_is_light(monkeypatch):
+    monkeypatch.setattr(Viewer, "picture", lambda *_: None)
+    facts = itertools.cycle(fact for fact in Fact if fact not in (Fact.ONLY_SAFE, Fact.HOPELESS))
+    for record, fact in zip(RECORDS, facts, strict=False):
+        game = played(record)
+        reviewed = replace(faulted(game, *[(fact, 2)] * len(game.moves)), title="Round 2 of a race · won with 21")
+        last = len(game.moves) - 1
+        screens = [review_screen(viewer, reviewed) for viewer in (READER, LOOKER)]
+        screens += [moves_screen(LOOKER, reviewed), step_screen(LOOKER, reviewed, last)]
+        for screen in [*screens, answer_screen(LOOKER, reviewed, last, reviewed.review.turns[last])]:
+            words_shown, controls = weight(screen)
+            assert words_shown <= 70, screen.text
+            assert controls <= 5, screen.text
 
 
-def test_only_a_whole_flawless_win_is_well_played():
-    won = played(shortest("won"))
+def test_a_review_leads_with_what_can_be_counted_and_says_so_where_nothing_can():
+    cells = "D3 D2 C2 E4 D5 E5 C3 C5 E4 E3 C4 B5 E2 B2 B4 E4 B3 B5"
+    game = Game.replay(deal("h8xj-zzdj-j8pb"), map(Cell.parse, cells.split()))
+    reviewed = shown(game, review(game))
+    assert review_screen(READER, reviewed).text.splitlines()[1:] == [
+        "**Start a pile when that is safe, even if piles turn down.**",
+        "-# That would have helped in 1 move.",
+        "**Move 9:** 10♦\ufe0e on E4 cost about 2 points.",
+    ]
+    assert len(reviewed.exercises) == 1
+    assert verdict(READER.t, reviewed, 8) == "E3 starts a pile safely, where E4 only stacks a card."
+    assert verdict(READER.t, reviewed, 13) == "The coach prefers B4 to B2, but for no reason that you can count."
+    assert verdict(READER.t, reviewed, 11) == "B5 is about as good as the coach’s B3."
+    assert verdict(READER.t, reviewed, 4).endswith("After D5: **26** (A–8)\nAfter B2: **34** (A–10)")
+    assert "**84** of 100 in moves 1–15\nLuck of the draw: **+2**" in moves_screen(READER, reviewed).text
+
+
+def test_a_costlier_move_without_a_countable_reason_is_no_lesson():
+    assert "**Move 2:**" in review_screen(READER, faulted(STACKER, (Fact.READY, 5), (Fact.STACKS, 1))).text
+    assert "no reason that you can count" in review_screen(READER, faulted(STACKER, (Fact.READY, 5))).text
+
+
+def test_a_short_or_lost_game_shows_no_accuracy_or_luck_and_is_not_well_played():
+    won, short = played(shortest("won")), played(shortest("too_many_down"))
     assert "Well played!" in review_screen(READER, shown(won, flawless(won))).text
-    one_move = played(shortest("won"), 1)
-    assert "too short" in review_screen(READER, shown(one_move, flawless(one_move))).text
+    assert len(short.moves) < 15
+    for screen in (review_screen, moves_screen):
+        assert not re.search("Accuracy|Luck|Well played", screen(READER, shown(short, flawless(short))).text)
 
 
 def test_a_stuck_game_ends_at_zero_and_says_why():
     game = played(shortest("stuck"))
-    said = review_screen(READER, shown(game, flawless(game))).text
-    assert "13, 0." in said
-    assert "had no safe cell" in said
-    assert "Well played" not in said
+    assert "had no safe cell" in review_screen(READER, shown(game, flawless(game))).text
+    assert "13, 0\n" in moves_screen(READER, shown(game, flawless(game))).text
 
 
 def test_a_hopeless_game_says_from_when_and_a_losing_move_is_never_as_good():
@@ -118,64 +154,59 @@ def test_a_hopeless_game_says_from_when_and_a_losing_move_is_never_as_good():
     game = before.place(min(before.losing_placements))
     last = review_move(before, game.moves[-1])
     reviewed = shown(game, replace(flawless(game), turns=(*flawless(before).turns, last)))
-    said = step_screen(READER, reviewed, len(before.moves)).text
     assert last.cost == 0
-    assert "which loses" in said
-    assert "As good" not in said
-    for screen in (said, review_screen(READER, reviewed).text):
-        assert f"After move {hopeless}, too few cards were left to win." in screen
+    assert "and loses" in verdict(READER.t, reviewed, len(before.moves))
+    for said in (verdict(READER.t, reviewed, hopeless - 1), review_screen(READER, reviewed).text):
+        assert f"After move {hopeless}, too few cards were left to win." in said
 
 
-@pytest.mark.parametrize(("cost", "said"), [(0.5, "is better, but still costs **0.5**"), (1.4, "that costs **1.4**")])
-def test_a_miss_that_beats_the_played_cell_is_told_so(cost, said):
-    played_turn = TurnReview(STACKER.moves[0], E4, 20, 18.5)
-    reviewed = shown(STACKER, replace(flawless(STACKER), turns=(played_turn, *flawless(STACKER).turns[1:])))
-    guess = TurnReview(Cell.parse("C4"), E4, 20, 20 - cost)
-    assert said in question_screen(READER, reviewed, 0, guess).text
+@pytest.mark.parametrize(
+    ("fact", "cost", "right"),
+    [(Fact.STACKS, 0.25, True), (Fact.READY, 1, True), (Fact.CUTS_OFF, 1, False), (Fact.READY, 2, False)],
+)
+def test_a_better_guess_is_wrong_only_for_a_fault_that_can_be_counted(fact, cost, right):
+    cell = Cell.parse("C4")
+    guess = TurnReview(cell, E4, 20, 20 - cost, (Explanation(fact, cell, E4),))
+    said = question_screen(READER, faulted(STACKER, (Fact.STACKS, 2)), 0, guess).text
+    assert ("**C4** is better" if right else "There is a better cell than C4") in said
+
+
+def test_an_old_exercises_button_still_means_the_same_move():
+    reviewed = faulted(STACKER, (Fact.STACKS, 1), (Fact.READY, 5), (Fact.STACKS, 2))
+    asked = [question_screen(READER, reviewed, number).text for number in range(3)]
+    assert [re.search(r"Move (\d)", said)[1] for said in asked] == ["2", "3", "1"]
+    assert "1:find:own:1:1" in str(answer_screen(READER, reviewed, 0).parts)
 
 
 def test_the_trend_compares_the_later_games_with_the_earlier():
     assert trend_lines(READER, []) is None
-    assert trend_lines(READER, [50, 70]) == "Accuracy **60** of 100 in the last 2 reviewed games"
-    assert trend_lines(Viewer(READER.t, Actor(1, "One", 2)), [0, 40, 50, 60, 70, 70, 100]) == (
-        "Accuracy **80** of 100 in the last 3 reviewed games, and 50 in the 3 before\n-# ▁▄▄▅▆▆█"
-    )
+    assert trend_lines(READER, [50, 70]) == "Accuracy **60** of 100"
+    assert trend_lines(READER, [40, 50, 60, 70, 70, 100]) == "Accuracy **80** of 100 lately, and 50 before"
 
 
 async def test_the_costly_positions_can_be_tried_again_before_the_answer_shows(world, deals, coach_here):
     await finish(world, deals, STACKER)
-    result = review(STACKER)
+    reviewed = shown(STACKER, review(STACKER))
+    index = reviewed.by_cost[reviewed.exercises[0]]
+    before, best = reviewed.positions[index], reviewed.review.turns[index].best
     overview = await world.one.slash("review")
-    assert text(overview).splitlines()[1].startswith("**Stacking when a new pile was safe** cost most")
-    exercises = shown(STACKER, result).exercises
-    assert len(exercises) >= 2
-    assert exercises[0] == result.costliest()[0]
-    for index in exercises:
-        assert f"||{result.turns[index].best}|| starts a pile safely. D4 stacks a card" in text(overview)
-    assert [file.filename for file in overview.response.attachments] == ["review.png"]
-
-    overview_text = text(overview)
-    for index in result.costliest():
-        step = await world.one.click(overview, f"Move {index + 1}")
-        assert [file.filename for file in step.response.attachments] == [f"move-{index + 1}.png"]
-        overview = await world.one.click(step, "Overview")
-
-    index = exercises[0]
-    before, best = list(STACKER.positions())[index], result.turns[index].best
+    first_text = text(overview)
+    assert "Start a pile when that is safe" in first_text
     asked = await world.one.click(overview, "Find the better move")
     assert await asked.response.attachments[0].read() == board_png(before)
+    assert str(best) not in first_text + text(asked)
     missed = await world.one.click(asked, "D4")
-    assert "Not D4" in text(missed)
-    assert str(best) not in text(asked) + text(missed)
+    assert "There is a better cell than D4" in text(missed)
+    assert str(best) not in text(missed)
     mirror = next(cell for cell in before.placements() if cell not in (best, Cell.parse("D4")))
     answer = await world.one.click(missed, str(mirror))
-    assert f"**{mirror}** is about as good as the coach’s {best}" in text(answer)
-    assert "D4 stacks a card, which costs a point." in text(answer)
-    for _ in exercises[1:]:
-        answer = await world.one.click(await world.one.click(answer, "Next"), "Show the answer")
-    assert "The coach plays" in text(answer)
-    assert "Next" not in buttons(answer)
-    assert text(await world.one.click(answer, "Overview")) == overview_text
+    assert f"**{mirror}** is better. The coach plays {best}." in text(answer)
+    assert len(reviewed.exercises) >= 2
+    for _ in reviewed.exercises[1:]:
+        answer = await world.one.play_through(answer, ["Find another", "Show the answer"])
+    assert "D4 only stacks a card." in text(answer)
+    assert "Find another" not in buttons(answer)
+    assert text(await world.one.play_through(answer, ["All moves", "Back"])) == first_text
 
 
 async def test_a_game_is_named_by_its_number_its_label_or_its_id(world, deals, coach_here):
@@ -205,16 +236,17 @@ async def test_anyone_can_review_a_game_without_an_owner(world, deals, coach_her
     overview = await world.two.click(message, "Review")
     assert overview.ephemeral
     assert "Review · Shared game 7" in text(overview)
-    assert "Best line" not in buttons(overview)
-    step = await world.two.pick(overview, "stepof", "1")
-    assert "Move 2 of 3" in text(step)
+    moves = await world.two.click(overview, "All moves")
+    assert "Best line" not in buttons(moves)
+    step = await world.two.pick(moves, "stepof", "1")
+    assert "Move 2:" in text(step)
     assert "Play from here" not in buttons(step)
 
 
 async def test_an_admin_sees_figures_and_no_deal(world, deals, coach_here):
     game = Game.replay(STACKER.deck, [])
-    while len(game.moves) < 10:
-        game = game.place(game.safe_placements()[0])
+    while len(game.moves) < 15:
+        game = game.place(min(game.safe_placements(), key=lambda cell: len(game.place(cell).board.down)))
     record = await finish(world, deals, game)
     await world.services[Accuracies].store(record, flawless(game).to_json())
     admin = world.join("Admin", admin=True)

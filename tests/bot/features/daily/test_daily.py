@@ -156,9 +156,8 @@ async def test_nothing_sent_or_logged_gives_a_sealed_deal_away(world, deals, cap
     challenge = await world.two.slash("duel")
     boards = [(await one.click(challenge, "Accept")).followups[0], await one.slash("daily")]
     for board in boards:
-        await one.click(board, "E4")
-        end = await one.resign()
-        review = await one.click(end, "Review")
+        end = await one.play_through(board, ["E4", "Resign", "Resign"])
+        review = await one.click(await one.click(end, "Review"), "All moves")
         assert review.ephemeral
         assert "Best line" not in buttons(review)
         assert "Play from here" not in buttons(await one.click(review, "Step through"))

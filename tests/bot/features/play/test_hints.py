@@ -6,7 +6,7 @@ from bot.core import workers
 from bot.features.daily.service import Dailies
 from bot.features.play.screens.reasons import why
 from bot.locales import words
-from coach import advise, explain_advice, review
+from coach import advise, explain_advice
 from engine import Game, deal
 from render import board_png
 from tests.bot.conftest import DAY, daily_game
@@ -54,33 +54,30 @@ async def test_a_full_queue_says_so_and_costs_no_ranking(world, monkeypatch):
     assert "Free game" in text(await world.one.slash("play"))
 
 
-async def test_a_review_accounts_for_the_game_is_computed_once_and_can_be_played_on_from(world, deals):
+async def test_a_review_is_computed_once_and_can_be_played_on_from(world, deals):
     assert "no finished game" in text(await world.one.slash("review"))
     deals.append(LOST["code"])
     game = played(LOST)
-    expected = review(game)
     end = await world.one.play_through(await world.one.slash("play"), game.moves)
     assert "someone else’s" in text(await world.two.click(end, "Review"))
     shown = await world.one.click(end, "Review")
     assert shown.ephemeral
-    assert f"Your choices: **−{expected.lost_by_choices:.1f}**" in text(shown)
-    assert f"Move {expected.costliest()[0] + 1}" in buttons(shown)
-    assert [file.filename for file in shown.response.attachments] == ["review.png"]
+    assert "Find the better move" in buttons(shown)
 
     world.services.workers.close()
     [choice] = await world.one.suggestions("review", "game", "free")
     assert text(await world.one.slash("review", game=choice["value"])) == text(shown)
     assert "Pick a game" in text(await world.one.slash("review", game="the last one"))
-    step = await world.one.click(await world.one.pick(shown, "step", "3"), "Next")
-    assert f"Move 5 of {len(game.moves)}" in text(step)
+    step = await world.one.click(await world.one.pick(await world.one.click(shown, "All moves"), "step", "3"), "Next")
+    assert "Move 5:" in text(step)
     onward = await world.one.click(step, "Play from here")
     assert await onward.response.attachments[0].read() == board_png(played(LOST, 4))
-    assert "step" in menus(await world.one.click(step, "Overview"))
+    assert "step" in menus(await world.one.click(step, "All moves"))
 
 
 async def test_a_game_with_no_moves_can_be_reviewed(world):
     await world.one.slash("play")
-    assert "where you stopped" in text(await world.one.click(await world.one.resign(), "Review"))
+    assert "No move cost much." in text(await world.one.click(await world.one.resign(), "Review"))
 
 
 async def test_a_lost_practice_game_can_be_taken_back(world):

@@ -59,7 +59,7 @@ async def test_a_public_game_stays_public_however_it_was_shown(world, monkeypatc
     assert not (await one.slash("play")).ephemeral
 
     await one.slash("play", deal="foursquare")
-    step = await one.click(await one.slash("review"), "Step through")
+    step = await one.click(await one.click(await one.slash("review"), "All moves"), "Step through")
     await one.click(await one.click(await one.click(step, "Play from here"), "Keep playing"), "E4")
     assert not (await one.slash("play")).ephemeral
 
