@@ -158,7 +158,7 @@ async def test_nothing_sent_or_logged_gives_a_sealed_deal_away(world, deals, cap
     for board in boards:
         end = await one.play_through(board, ["E4", "Resign", "Resign"])
         review = await one.click(await one.click(end, "Review"), "All moves")
-        assert review.ephemeral
+        assert review.response.ephemeral
         assert "Best line" not in buttons(review)
         assert "Play from here" not in buttons(await one.click(review, "Step through"))
         replay = await one.click(end, "Replay")
