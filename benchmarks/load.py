@@ -9,7 +9,6 @@ import time
 from pathlib import Path
 
 from benchmarks.rig import arguments, cpu_seconds, megabytes, percentile, running_bot
-from bot.chat.admission import MAX_WAITING
 from tests.loopback import BotProcess, Crowd, Discord, Exchange, Player
 
 PLAYERS = 500
@@ -69,7 +68,7 @@ async def rising(crowd: Crowd, seconds: float) -> None:
 async def bursts(discord: Discord) -> None:
     print("\nEveryone in the same instant\n")
     print("| Players | Last acknowledged | Too late | Last reply | Deferred | Refused |\n|---|---|---|---|---|---|")
-    for size in (500, MAX_WAITING * 3 // 2):
+    for size in (500, 1500):
         crowd = Crowd(discord, size)
         await crowd.flat_out(2 * size)
         start = time.perf_counter()

@@ -9,7 +9,7 @@ from typing import Literal
 from bot.core.actor import Clock
 from bot.core.refusals import Reason, Refusal
 
-MAX_WAITING = 1000
+MAX_WAITING = 2000
 MAX_WAITING_EACH = 20
 MAX_WAIT_SECONDS = 20.0
 FAST_RATE = 5
@@ -48,7 +48,7 @@ class Admission:
     def patience(self) -> float:
         """Seconds until an unanswered interaction is deferred. Discord allows three, and a crowd's deferrals
         take time themselves."""
-        return 2.0 - 0.001 * self.waiting
+        return 2.0 - 1.9 * self.waiting / MAX_WAITING
 
     def _too_fast(self, user_id: int) -> bool:
         second = int(self._clock().timestamp())

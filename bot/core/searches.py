@@ -14,15 +14,15 @@ from engine import Cell, Game, deal
 
 
 def prepare_worker(idle_priority: bool) -> None:
-    """Give way to clicks, leave Ctrl-C to the bot, and never outlive it."""
+    """Set the process's priority, leave Ctrl-C to the bot, and never outlive it."""
     # NumPy reads these as it loads, which `coach` puts off until the first job.
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
-    if hasattr(os, "nice"):
-        os.nice(10)
-    # At any `nice` level a process finishes its time slice while a click waits. Linux's idle class yields at once.
-    if idle_priority and hasattr(os, "SCHED_IDLE"):
+    if idle_priority and hasattr(os, "nice"):
+        os.nice(19)
+    # Linux's idle class yields to a click at once. Its batch class gets a fair share, but interrupts no click.
+    if hasattr(os, "SCHED_IDLE"):
         with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+            os.sched_setscheduler(0, os.SCHED_IDLE if idle_priority else os.SCHED_BATCH, os.sched_param(0))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def exit_with_parent() -> None:

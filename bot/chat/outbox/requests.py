@@ -24,7 +24,8 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-REQUEST_SECONDS = 30
+REQUEST_SECONDS = 35
+"""Longer than the 30 s that discord.py may sleep through a rate limit."""
 _THREAD_ARCHIVED = 50083
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, TOO_MANY_EDITS, MISSING_PERMISSIONS = 10003, 10008, 30046, 50013
 # No code at all, as from Cloudflare; too many edits; opening DMs too fast; sending is disabled for now; Cloudflare.

@@ -58,10 +58,14 @@ class Dailies(Service):
         async with self.database.transaction() as session:
             return await facts.settle(session, _SECRET, secrets.token_hex(32))
 
-    async def daily(self, day: int, owner: int | None = None, wait: Wait | None = None) -> Daily:
+    async def daily(
+        self, day: int, owner: int | None = None, wait: Wait | None = None, *, ahead: bool = False
+    ) -> Daily:
         """A day's deal, made and stored if this is its first use."""
         while (daily := await dailies.get(self.database.reads, day)) is None:
-            code, par = await self.workers.run(searches.daily, await self.secret(), day, owner=owner, wait=wait)
+            code, par = await self.workers.run(
+                searches.daily, await self.secret(), day, owner=owner, wait=wait, background=ahead
+            )
             await dailies.add(self.database.writes, Daily(day, code, par))
         return daily
 
@@ -69,7 +73,7 @@ class Dailies(Service):
         """Have every date that is current somewhere ready, and the next one."""
         current = calendar.sealed_days(now := self.clock())
         for day in (calendar.today(now, "UTC"), *current, current.stop):
-            await self.daily(day)
+            await self.daily(day, ahead=True)
 
     async def open(self, actor: Actor, wait: Wait | None = None) -> Turn:
         """Start, resume or look back on today's daily. Opening it makes it count in this server."""

@@ -40,25 +40,22 @@ async def test_a_job_that_always_kills_its_worker_fails_alone(workers):
     assert innocent == 3
 
 
-def starve_in_spare_time():
-    while os.sched_getscheduler(0) == os.SCHED_IDLE:
-        time.sleep(1)
-    return "done"
-
-
 @pytest.mark.skipif(not hasattr(os, "SCHED_IDLE"), reason="Only Linux has an idle class.")
-async def test_slow_jobs_use_spare_time_and_raise_their_priority_for_a_while_if_there_is_none(workers, monkeypatch):
-    monkeypatch.setattr("bot.core.workers._STARVED_SECONDS", 300)
-    assert await workers.run(os.sched_getscheduler, 0) == os.SCHED_IDLE
-    assert await workers.run(os.sched_getscheduler, 0, quick=True) == os.SCHED_OTHER
-
-    with monkeypatch.context() as impatient:
-        impatient.setattr("bot.core.workers._STARVED_SECONDS", 0.05)
-        assert await workers.run(starve_in_spare_time) == "done"
-    assert await workers.run(os.sched_getscheduler, 0) == os.SCHED_OTHER
-
-    workers.slow._raised_until -= 3600
-    assert await workers.run(os.sched_getscheduler, 0) == os.SCHED_IDLE
+async def test_only_work_that_nobody_waits_for_has_a_lower_priority(workers):
+    for quick in (True, False):
+        assert await workers.run(os.sched_getscheduler, 0, quick=quick) == os.SCHED_BATCH
+        assert await workers.run(os.nice, 0, quick=quick) == os.nice(0)
+    starting = asyncio.create_task(workers.run(time.sleep, 600, background=True))
+    others = {workers.quick.pid, workers.slow.pid}
+    # Asked from outside, since on a busy machine the process may get no time to answer.
+    await eventually(
+        lambda: any(
+            os.sched_getscheduler(p.pid) == os.SCHED_IDLE
+            for p in multiprocessing.active_children()
+            if p.pid not in others
+        )
+    )
+    starting.cancel()
 
 
 async def test_the_queue_is_bounded_with_one_job_a_player_and_hints_pass_it(workers):
@@ -74,24 +71,10 @@ async def test_the_queue_is_bounded_with_one_job_a_player_and_hints_pass_it(work
     assert workers.waiting == 0
 
 
-async def test_a_background_job_never_queues_and_gives_way_to_one_that_is_waited_for(workers):
-    background = asyncio.create_task(workers.run(abs, -1, background=True))
-    waited_for = asyncio.create_task(workers.run(time.sleep, 600))
-    with pytest.raises(Refusal, match="COACH_BUSY"):
-        await background
-    with pytest.raises(Refusal, match="COACH_BUSY"):
-        await workers.run(abs, -2, background=True)
-    assert not waited_for.done()
-    waited_for.cancel()
-
-
-async def test_a_starved_background_job_keeps_its_priority_until_someone_waits_behind_it(workers, monkeypatch):
-    monkeypatch.setattr("bot.core.workers._STARVED_SECONDS", 0.01)
-    background = asyncio.create_task(workers.run(time.sleep, 600, background=True))
-    await asyncio.sleep(0.1)
-    assert workers.slow.idle_priority
-    assert not background.done()
+async def test_a_job_that_is_stuck_in_the_background_is_done_for_someone_who_asks(workers):
+    stuck = [asyncio.create_task(workers.run(job, n, background=True)) for job, n in [(time.sleep, 600), (abs, -1)]]
+    await asyncio.sleep(0)
     assert await workers.run(abs, -1) == 1
-    with pytest.raises(Refusal, match="COACH_BUSY"):
-        await background
-    assert (workers.waiting, workers.idle) == (0, False)
+    assert not any(task.done() for task in stuck)
+    workers.close()
+    await asyncio.gather(*stuck, return_exceptions=True)

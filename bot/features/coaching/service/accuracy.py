@@ -21,7 +21,6 @@ _GAMES_IN_TREND = 20
 _GAMES_SEARCHED = 200
 _GAMES_FOR_ADMINS = 10
 _KEPT_IN_BACKLOG = timedelta(days=7)
-_WHILE_BUSY = timedelta(seconds=5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,10 +43,8 @@ class Accuracies(Service):
         return review
 
     async def review_next(self) -> datetime | None:
-        """Review the newest game in the backlog, unless the coach has other work. Returns when to go on."""
+        """Review the newest game in the backlog. Returns when to go on."""
         reads, writes = self.database.reads, self.database.writes
-        if not self.workers.idle:
-            return self.clock() + _WHILE_BUSY
         await reviews.drop_waiting_before(writes, self.clock() - _KEPT_IN_BACKLOG)
         game_id = await reviews.newest_waiting(reads)
         if game_id is None:
@@ -56,11 +53,10 @@ class Accuracies(Service):
             stored = await reviews.get(reads, game_id)
             try:
                 text = await self.workers.run(searches.review, record.replay(), stored, background=True)
-            except Refusal:
-                return self.clock() + _WHILE_BUSY
-            except Exception:
-                # It would fail again, and keep the coach from the other games.
-                await reviews.dequeue(writes, game_id)
+            except Exception as error:
+                # Unless the bot is only restarting, it would fail again, and keep the coach from the other games.
+                if not isinstance(error, Refusal):
+                    await reviews.dequeue(writes, game_id)
                 raise
             await self.store(record, text)
         return self.clock()

@@ -42,7 +42,8 @@ class Coach:
 @pytest.fixture
 def coach(services, monkeypatch):
     made = Coach()
-    monkeypatch.setattr(services.workers.slow, "run", made.run)
+    for worker in (services.workers.slow, services.workers.background):
+        monkeypatch.setattr(worker, "run", made.run)
     return made
 
 
@@ -83,32 +84,16 @@ async def test_the_end_of_a_game_wakes_the_timer(services, coach, finish):
     assert [len(game.moves) for game in coach.asked] == [2]
 
 
-async def test_the_backlog_waits_while_the_coach_has_other_work(services, coach, finish, clock):
-    await finish(1)
-    free = asyncio.Event()
-    coach.before_answering = free.wait
-    other = asyncio.create_task(services[Reviewing].review_any(actor(2), played(WON, 5)))
-    await eventually(lambda: coach.asked)
-    assert await services[Accuracies].review_next() > clock()
-    free.set()
-    await other
-    assert len(coach.asked) == 1
-    await work_off(services)
-    assert [len(game.moves) for game in coach.asked] == [5, 1]
-
-
-async def test_a_player_joins_the_background_review_of_their_game(services, coach, finish):
-    record, free = await finish(2), asyncio.Event()
-    coach.before_answering = free.wait
+async def test_a_player_does_not_wait_for_the_background_review_of_their_game(services, coach, finish):
+    record = await finish(2)
+    coach.before_answering = asyncio.Event().wait
     background = asyncio.create_task(work_off(services))
     await eventually(lambda: coach.asked)
-
-    async def told_to_wait():
-        free.set()
-
-    assert (await services[Reviewing].review(actor(), record.id, told_to_wait)).review.accuracy == 75
-    await background
-    assert len(coach.asked) == 1
+    coach.before_answering = None
+    await services[Reviewing].review(actor(), record.id)
+    assert (len(coach.asked), background.done()) == (2, False)
+    assert await reviews.newest_waiting(services.database.reads) is None
+    background.cancel()
 
 
 async def test_a_game_whose_review_was_cut_short_stays_in_the_backlog(services, coach, finish):

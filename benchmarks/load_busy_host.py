@@ -1,0 +1,61 @@
+"""What a player waits for, on a quiet host and on a busy one: `python -m benchmarks.load_busy_host`.
+
+A new process makes the first daily, a hint, a puzzle and a review. On the busy host, two other programs run flat out on
+each core, so a fair share would take three times as long.
+"""
+
+import asyncio
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from benchmarks.rig import arguments, running_bot
+from tests.loopback import Player
+
+
+@contextmanager
+def other_programs(for_each_core: int) -> Iterator[None]:
+    programs = []
+    try:
+        for core in [*os.sched_getaffinity(0)] * for_each_core:
+            # In a session of its own, as a neighbour would be: Linux may share the CPU out by session.
+            programs.append(subprocess.Popen([sys.executable, "-c", "while True: pass"], start_new_session=True))
+            os.sched_setaffinity(programs[-1].pid, {core})
+        yield
+    finally:
+        for program in programs:
+            program.kill()
+            program.wait()
+
+
+async def seconds_waited(postgres: str | None, others: int) -> float:
+    async with running_bot(postgres) as (discord, _):
+        player = Player(discord)
+        with other_programs(others):
+            start = time.perf_counter()
+            assert (await player.command("daily")).safe_cells
+            board = await player.command("play", deal="busy")
+            assert "💡" in (await player.click(board, "Hint")).text
+            assert (await player.command("puzzle")).safe_cells
+            waited = time.perf_counter() - start
+            await player.finish(await player.command("play"))
+            start = time.perf_counter()
+            assert (await player.command("review")).buttons
+            return waited + time.perf_counter() - start
+
+
+async def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    rounds = [[await seconds_waited(options.postgres, others) for others in (0, 2)] for _ in range(options.rounds)]
+    quiet, busy = map(statistics.median, zip(*rounds, strict=True))
+    print(f"Quiet: {quiet:.1f} s. Busy: {busy:.1f} s, {busy / quiet:.1f} times as long.")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
