@@ -1,6 +1,6 @@
 """The `foursquare` command.
 
-The coach's workers import this module afresh, so each command imports what it needs only when it runs.
+The coach's workers import this module afresh, so the bot is imported only when a command runs.
 """
 
 import argparse
@@ -9,7 +9,7 @@ import os
 import re
 import socket
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
 from typing import NoReturn
@@ -97,46 +97,29 @@ def _carry_out(arguments: argparse.Namespace) -> int:
 
     import asyncio
 
+    from bot.hosting.commands import restore, run, setup, storage
     from bot.hosting.settings import load_settings
     from data import UnusableDatabase
 
-    # The PostgreSQL driver cannot use Windows' default loop. Elsewhere this is the default.
-    runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
+    if arguments.command == "setup":
+        return setup.set_up(agreed=arguments.yes)
+    if arguments.command == "doctor":
+        # Apart from the others, since it loads NumPy, which the bot's own process does without.
+        from bot.hosting.commands import doctor
+    commands: dict[str, Callable[[], Coroutine[None, None, int | None]]] = {
+        "run": lambda: run.serve(load_settings()),
+        "doctor": lambda: doctor.examine(arguments.channel, recount=arguments.recount),
+        "backup": lambda: storage.backup(load_settings().database, arguments.destination),
+        "restore": lambda: restore.restore(load_settings().database, arguments.backup),
+        "start-afresh": lambda: storage.start_afresh(load_settings().database),
+        "copy-database": lambda: storage.copy(arguments.source or load_settings().database, arguments.target),
+    }
     try:
-        match arguments.command:
-            case "setup":
-                from bot.hosting.commands.setup import set_up
-
-                return set_up(agreed=arguments.yes)
-            case "doctor":
-                from bot.hosting.commands.doctor import examine
-
-                return runner.run(examine(arguments.channel, recount=arguments.recount))
-            case "run":
-                from bot.hosting.commands.run import serve
-
-                runner.run(serve(load_settings()))
-            case "backup":
-                from bot.hosting.commands.storage import backup
-
-                runner.run(backup(load_settings().database, arguments.destination))
-            case "restore":
-                from bot.hosting.commands.restore import restore
-
-                runner.run(restore(load_settings().database, arguments.backup))
-            case "start-afresh":
-                from bot.hosting.commands.storage import start_afresh
-
-                runner.run(start_afresh(load_settings().database))
-            case "copy-database":
-                from bot.hosting.commands.storage import copy
-
-                runner.run(copy(arguments.source or load_settings().database, arguments.target))
+        # The PostgreSQL driver cannot use Windows' default loop. Elsewhere this is the default.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            return runner.run(commands[arguments.command]()) or 0
     except UnusableDatabase as error:
         raise HostError(error) from error
-    finally:
-        runner.close()
-    return 0
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
 from bot.core.actor import Actor
 from bot.core.scheduler import Job
@@ -19,18 +18,6 @@ log = logging.getLogger(__name__)
 
 _EVERY = timedelta(days=1)
 _AFTER_A_FAILURE = timedelta(hours=1)
-_FAILURE = "last failed backup"
-
-
-class Failure(NamedTuple):
-    when: datetime
-    reason: str
-
-
-async def last_failure(session: Session) -> Failure | None:
-    """For the doctor, which is another process. A later backup makes it a thing of the past."""
-    when, _, reason = (await facts.get(session, _FAILURE) or "").partition(" ")
-    return Failure(datetime.fromisoformat(when), reason) if when else None
 
 
 async def deletions_made(session: Session) -> int:
@@ -74,7 +61,6 @@ class Backups:
         except UnusableDatabase as error:
             self.failures += 1
             log.error("The backup failed, and is tried again in an hour. %s", error)
-            await facts.put(services.database.writes, _FAILURE, f"{now.replace(microsecond=0).isoformat()} {error}")
             return now + _AFTER_A_FAILURE
         self.rotation.deletions.keep_only_for(self.rotation.restorable())
         return now + _EVERY

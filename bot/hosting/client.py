@@ -60,7 +60,7 @@ class FoursquareBot(discord.AutoShardedClient):
         self.admission = Admission(clock)
         self.card_buttons = CardButtons()
         self.services.provide(Requests(self.services, self, self.card_buttons))
-        self.emoji_sync = EmojiSync(self, database, self.card_buttons)
+        self.emoji_sync = EmojiSync(self, self.card_buttons)
         self.scheduler = Scheduler(self.services, JOBS.values())
         self.backups: Backups | None = None
         self._timers = timers

@@ -1,28 +1,23 @@
-"""Tells Discord the slash commands, when it has others than ours: it allows 200 creations a day."""
+"""Sends Discord the slash commands, but only when they differ, since it allows 200 creations a day."""
 
 import asyncio
-import hashlib
-import json
 import logging
 from typing import Any
 
-import aiohttp
 import discord
 from discord import app_commands
 from discord.http import Route
 
+from bot.hosting.network import FAILED_REQUEST, leads, reason_of
 from bot.locales import ENGLISH, language_of, words
-from data import Database, Session, facts
-from data.backends.database import DatabaseFault
+from data import Database, DatabaseFault, facts
 
 log = logging.getLogger(__name__)
 
 Json = dict[str, Any]
 
-CLAIM_SECONDS = 30
-_CLAIMED = "claimed at "
+_REQUEST_SECONDS = _FIRST_RETRY = 30
 _LONGEST_RETRY = 3600
-_SYNC_LOCK = -2
 _ENTRY_POINT = 4
 _COMPARED = (
     *("type", "name", "name_localizations", "description", "description_localizations"),
@@ -78,69 +73,37 @@ def differing(ours: list[Json], theirs: list[Json]) -> list[str]:
     return sorted({key[0] for key in wanted | found if wanted.get(key) != found.get(key)})
 
 
-def _fact(application_id: int | None) -> str:
-    return f"commands of {application_id}"
+async def _sync(client: discord.Client, database: Database, ours: list[Json]) -> None:
+    application_id = client.application_id or 0
+    fact, route = f"commands of {application_id}", Route("GET", "/applications/{id}/commands", id=application_id)
+    theirs = await client.http.request(route, params={"with_localizations": "true"})
+    if differing(ours, theirs):
+        # An entry point launches the application's Activity, and Discord refuses a list that leaves it out.
+        entry_points = [command for command in theirs if command["type"] == _ENTRY_POINT]
+        await client.http.bulk_upsert_global_commands(application_id, payload=[*ours, *entry_points])
+        log.info("Synced %d slash commands.", len(ours))
+    elif not await facts.get(database.reads, fact):
+        log.warning(
+            "This bot has run before, but not on this database. "
+            "If games are missing, check FOURSQUARE_DATABASE and the working directory."
+        )
+    await facts.put(database.writes, fact, "synced")
 
 
-def _digest(commands: list[Json]) -> str:
-    return hashlib.sha256(json.dumps(commands, sort_keys=True).encode()).hexdigest()
-
-
-async def were_synced(session: Session, application_id: int, ours: list[Json]) -> bool:
-    """Whether a start has left these very commands with Discord."""
-    return await facts.get(session, _fact(application_id)) == _digest(ours)
-
-
-async def _settle(client: discord.Client, database: Database, ours: list[Json]) -> bool:
-    """Whether Discord now has these commands. Of several processes started together, one sends them."""
-    application_id = client.application_id
-    assert application_id
-    now = int(discord.utils.utcnow().timestamp())
-    # A claim that runs out, since a lock held across the request would hold up every click on SQLite.
-    async with database.transaction(_SYNC_LOCK) as session:
-        state = await facts.get(session, _fact(application_id)) or ""
-        if state.startswith(_CLAIMED) and abs(now - int(state.removeprefix(_CLAIMED))) < CLAIM_SECONDS:
-            return False
-        await facts.put(session, _fact(application_id), f"{_CLAIMED}{now}")
-    async with asyncio.timeout(CLAIM_SECONDS):
-        route = Route("GET", "/applications/{application_id}/commands", application_id=application_id)
-        theirs = await client.http.request(route, params={"with_localizations": "true"})
-        if differing(ours, theirs):
-            # It launches the application's Activity, and Discord refuses a list that leaves it out.
-            entry_points = [command for command in theirs if command["type"] == _ENTRY_POINT]
-            await client.http.bulk_upsert_global_commands(application_id, payload=[*ours, *entry_points])
-            log.info("Synced %d slash commands.", len(ours))
-        elif not state:
-            log.warning(
-                "This bot has run before, but not on this database. "
-                "If games are missing, check FOURSQUARE_DATABASE, and that its disk outlasts a restart."
-            )
-    await facts.put(database.writes, _fact(application_id), _digest(ours))
-    return True
-
-
-async def _attempt(client: discord.Client, database: Database, ours: list[Json]) -> bool:
-    try:
-        return await _settle(client, database, ours)
-    except (discord.HTTPException, aiohttp.ClientError, TimeoutError, DatabaseFault) as error:
-        log.error("Could not sync the slash commands, and will try again: %s", str(error) or "no answer in time")
-        return False
-
-
-async def _keep_trying(client: discord.Client, database: Database, ours: list[Json]) -> None:
-    delay = CLAIM_SECONDS
-    while True:
-        await asyncio.sleep(delay)
-        if client.is_closed() or await _attempt(client, database, ours):
-            return
-        delay = min(2 * delay, _LONGEST_RETRY)
-
-
-async def sync_commands(tree: _Tree, database: Database) -> None:
+async def sync_commands(tree: _Tree, database: Database, retry_after: float = _FIRST_RETRY) -> None:
     """A failure does not stop the start: buttons, and the commands that Discord already has, work without it."""
+
+    async def retry() -> None:
+        await asyncio.sleep(retry_after)
+        await sync_commands(tree, database, min(2 * retry_after, _LONGEST_RETRY))
+
     await tree.set_translator(Translator())
+    if tree.client.is_closed() or not leads(tree.client):
+        return
     ours = await our_commands(tree)
-    if not await _attempt(tree.client, database, ours):
-        retry = asyncio.create_task(_keep_trying(tree.client, database, ours))
-        _retries.add(retry)
-        retry.add_done_callback(_retries.discard)
+    try:
+        await asyncio.wait_for(_sync(tree.client, database, ours), _REQUEST_SECONDS)
+    except (*FAILED_REQUEST, DatabaseFault) as error:
+        log.error("Could not sync the slash commands, and will try again: %s", reason_of(error))
+        _retries.add(task := asyncio.create_task(retry()))
+        task.add_done_callback(_retries.discard)

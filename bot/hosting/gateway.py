@@ -76,7 +76,8 @@ class GlobalLimitOver(asyncio.Event):
     be made.
     """
 
-    LONGEST = 60.0
+    LONGEST = 30.0
+    """The client raises an error in place of any longer wait."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -159,7 +160,12 @@ class HostedBot(FoursquareBot):
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """Go by Discord's own count of sessions, which outlasts restarts and covers every process."""
         await super().before_identify_hook(shard_id, initial=initial)
-        limits = await self.fetch_session_start_limits()
+        try:
+            limits = await self.fetch_session_start_limits()
+        except discord.RateLimited as limit:
+            await asyncio.sleep(limit.retry_after)
+            # discord.py connects again after this error, and would end the bot after its own.
+            raise TimeoutError from limit
         if limits.remaining <= SESSION_RESERVE:
             log.error(
                 "Only %d of today's %d gateway sessions are left. Waiting %.0f s for more, to keep the token valid.",

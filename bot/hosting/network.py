@@ -4,13 +4,20 @@ from urllib.parse import urlsplit
 from urllib.request import proxy_bypass
 
 import aiohttp
+import discord
 
 from bot.hosting.settings import Settings
 
+FAILED_REQUEST = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 CLOUDFLARE = (
     "Cloudflare, which guards Discord, has blocked this machine's address. The token is not at fault. "
     "A block for too many requests ends by itself; if others share the address, get one of your own."
 )
+
+
+def leads(client: discord.Client) -> bool:
+    """Whether this process has shard 0, and so does the work that one process does for all."""
+    return 0 in (getattr(client, "shard_ids", None) or [0])
 
 
 def proxy_for(settings: Settings, url: str) -> str | None:

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.hosting.backups import Backups, last_failure
+from bot.hosting.backups import Backups
 from data import UnusableDatabase, facts, open_database
 from data.upkeep.lock import lock_file, sole_use
 from data.upkeep.rotation import Rotation
@@ -78,7 +78,6 @@ async def test_a_backup_is_due_daily_and_a_failure_costs_no_older_one(database, 
     assert names() == ["foursquare-20260301-120000-daily.db"]
     assert source.failures == 1
     assert "Only 100.0 MB is free" in caplog.text
-    assert (await last_failure(database.reads)).when == now
 
     now = again
     assert await source.job.run(services, None) == now + DAY

@@ -1,7 +1,5 @@
-"""Several uploaders on one database, against the loopback Discord."""
+"""The emoji's upload, against the loopback Discord."""
 
-import asyncio
-import time
 from contextlib import AsyncExitStack
 
 import discord as discord_py
@@ -10,8 +8,7 @@ import pytest
 from bot.chat.card_buttons import CardButtons
 from bot.hosting import emoji_sync
 from bot.hosting.emoji_sync import EmojiSync
-from data import facts
-from tests.loopback import TOKEN, Discord, eventually, payloads
+from tests.loopback import TOKEN, Discord, eventually
 from tests.loopback.emoji import UPLOAD
 
 
@@ -25,42 +22,29 @@ async def server(monkeypatch):
 
 
 @pytest.fixture
-async def uploader(server, database):
+async def uploader(server):
     async with AsyncExitStack() as stack:
 
-        async def make():
+        async def make(shard=0):
             client = await stack.enter_async_context(discord_py.Client(intents=discord_py.Intents(guilds=True)))
+            client.shard_ids = [shard]
             await client.login(TOKEN)
             buttons = CardButtons()
-            sync = EmojiSync(client, database, buttons)
+            sync = EmojiSync(client, buttons)
             stack.push_async_callback(sync.stop)
             return sync, buttons
 
         yield make
 
 
-async def test_two_processes_upload_once(server, uploader):
-    (first, _), (second, buttons) = await uploader(), await uploader()
-    slow = server.fail(UPLOAD)
-    uploading = asyncio.create_task(first.sync())
-    await eventually(lambda: slow.hits)
-    assert not await second.sync()
-    assert buttons.emoji is None
-    slow.release.set()
-    assert await uploading
-    assert await second.sync()
+async def test_of_two_processes_the_one_with_shard_0_uploads(server, uploader):
+    (first, _), (second, buttons) = await uploader(), await uploader(shard=1)
+    await second.sync()
+    assert (buttons.emoji, server.emoji.uploads) == (None, [])
+    await first.sync()
+    await second.sync()
     assert buttons.emoji
     assert len(server.emoji.uploads) == 3
-
-
-async def test_the_claim_of_a_dead_process_runs_out(server, uploader, database):
-    sync, buttons = await uploader()
-    name = f"emoji of {payloads.APPLICATION_ID} claimed at"
-    await facts.put(database.writes, name, str(int(time.time())))
-    assert not await sync.sync()
-    await facts.put(database.writes, name, str(int(time.time()) - emoji_sync.CLAIM_SECONDS))
-    assert await sync.sync()
-    assert buttons.emoji
 
 
 async def test_a_refused_upload_is_tried_again_and_a_lost_answer_uploads_no_twin(server, uploader, monkeypatch, caplog):

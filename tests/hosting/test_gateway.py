@@ -75,7 +75,7 @@ async def test_a_shard_that_waits_its_turn_to_reconnect_is_down(discord, bot):
 
 
 async def test_a_request_that_is_given_up_during_a_global_limit_stops_no_later_one(discord, bot, monkeypatch):
-    limited = answer({"retry_after": HOUR, "global": True}, 429)
+    limited = answer({"retry_after": 29, "global": True}, 429)
     monkeypatch.setattr("tests.loopback.server.error", lambda *_: limited)
     monkeypatch.setattr(GlobalLimitOver, "LONGEST", 0.2)
     discord.fail("GET /gateway/bot", 429)

@@ -56,7 +56,7 @@ async def test_a_game_begun_on_sqlite_goes_on_in_postgres(discord, host, bot, da
     await bot.stop()
     copier = await host((*FOURSQUARE, "copy-database", database_target)).spawn()
     assert await copier.exited() == 0, copier.log
-    assert "100%" in copier.log
+    assert "Copied and verified" in copier.log
     assert database_target not in copier.log or "@" not in database_target
 
     await host(FOURSQUARE_DATABASE=database_target).start()
@@ -139,11 +139,9 @@ async def test_an_upgrade_with_backups_that_fail_a_second_run_and_commands_that_
     assert [command.get("options") for command in discord.portal.commands] == [c.get("options") for c in synced]
     await monitor.reaches(1, "foursquare_backup_failures_total")
     assert "The backup failed" in bot.log
-    # Now only the bot's own record can tell the doctor of the failure.
-    folder.unlink()
 
     discord.portal.commands = [command for command in discord.portal.commands if command["name"] != "play"]
     report = await doctor()
-    assert [subject for subject, line in report.items() if line.startswith("FAULT")] == ["commands", "backups"]
-    assert "since the bot started: /play." in report["commands"]
+    assert [subject for subject, line in report.items() if line.startswith("FAULT")] == ["backups"]
+    assert "differ from this version's: /play." in report["commands"]
     assert "The running bot reports gateway: up, database: up" in report["metrics"]

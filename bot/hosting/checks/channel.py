@@ -2,23 +2,22 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from dataclasses import replace
 
 import discord
 from discord.http import Route
 
 from bot.chat.delivery import UNDELIVERED, message_of
-from bot.chat.screens.grid import Emoji, with_cards
+from bot.chat.screens.grid import with_cards
 from bot.chat.screens.parts import Screen
 from bot.hosting import HostError
 from bot.hosting.application import Application, ask
 from bot.hosting.checks import Caution
 from bot.hosting.checks.sample_screens import sample_screens
-from bot.hosting.emoji_sync import emoji_name
+from bot.hosting.emoji_sync import card_emoji
 from bot.hosting.network import proxy_for, reason_of
 from bot.hosting.settings import Settings
-from render.emoji import FACES
 
 _REQUEST_SECONDS = 30
 _FIRST = Screen(["Foursquare's doctor is trying this channel."])
@@ -31,14 +30,6 @@ _ADVICE = {
     50001: "Invite the bot to that server, and let it view the channel.",
     50013: "Give the bot View Channel, Send Messages and Attach Files there.",
 }
-
-
-async def _card_emoji(settings: Settings, application: Application) -> Emoji | None:
-    listed = await ask(settings, "GET", f"/applications/{application.id}/emojis")
-    present = {emoji["name"]: {"id": emoji["id"], "name": emoji["name"]} for emoji in listed["items"]}
-    with suppress(KeyError):
-        return {face: present[emoji_name(face)] for face in FACES}
-    return None
 
 
 async def _try(channel: discord.PartialMessageable, name: str, screen: Screen) -> str | HostError:
@@ -76,7 +67,7 @@ async def screens(settings: Settings, application: Application, channel_id: int)
         yield (first := await _try(channel, "Plain text", _FIRST))
         if isinstance(first, HostError):
             return
-        emoji = await _card_emoji(settings, application)
+        emoji = card_emoji((await ask(settings, "GET", f"/applications/{application.id}/emojis"))["items"])
         async with aclosing(sample_screens(channel_id, client.user.id)) as samples:
             async for name, screen in samples:
                 yield await _try(channel, name, (emoji and with_cards(screen, emoji)) or screen)

@@ -9,22 +9,16 @@ from discord.gateway import DiscordWebSocket
 from bot.chat.routing import Tree
 from bot.features import load_features
 from bot.hosting import HostError
-from bot.hosting.application import Application, ask, fetch_application
+from bot.hosting.application import Application, ask
 from bot.hosting.checks import Caution
-from bot.hosting.command_sync import differing, our_commands, were_synced
+from bot.hosting.command_sync import differing, our_commands
 from bot.hosting.gateway import CONNECT_SECONDS, SESSION_RESERVE, gateway_address
 from bot.hosting.network import advice_for, proxy_for, reason_of
 from bot.hosting.settings import Settings
-from data import Session
-
-
-async def application_of(settings: Settings) -> Application:
-    application = await fetch_application(settings)
-    application.check()
-    return application
 
 
 async def token(application: Application) -> str:
+    application.check()
     application.check_invite()
     if application.sessions_left <= SESSION_RESERVE:
         raise HostError(
@@ -57,7 +51,7 @@ async def gateway(settings: Settings, application: Application) -> str:
     return f"{name} answers."
 
 
-async def commands(settings: Settings, application: Application, facts: Session | None) -> str:
+async def commands(settings: Settings, application: Application) -> str:
     load_features()
     tree = Tree(discord.Client(intents=discord.Intents(guilds=True)))
     tree.allowed_installs = application.installs
@@ -67,11 +61,6 @@ async def commands(settings: Settings, application: Application, facts: Session 
     if not names:
         return f"Discord has this version's {len(ours)} slash commands."
     listed = ", ".join(f"/{name}" for name in names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
-    if facts and await were_synced(facts, application.id, ours):
-        raise HostError(
-            f"Something has changed these at Discord since the bot started: {listed}. "
-            "Stop any other program that uses this token, and restart the bot."
-        )
     if not theirs:
         return "Discord gets them at the first start."
-    return Caution(f"Discord's differ from this version's: {listed}. The next start replaces them.")
+    return Caution(f"Discord's differ from this version's: {listed}. Restart, and let no other program use the token.")

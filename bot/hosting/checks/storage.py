@@ -6,19 +6,17 @@ import tempfile
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Self
 
 from sqlalchemy import text
 
 from bot.hosting import HostError
-from bot.hosting.backups import last_failure
 from bot.hosting.checks import Caution
 from bot.hosting.settings import Settings
-from data import Database, DatabaseFault, Session, facts, open_database
+from data import DatabaseFault, facts, open_database
 from data.backends.statement import Statement
 from data.backends.targets import explaining_errors, is_postgres, name_of
 from data.opening import open_as_it_is
-from data.upkeep.backup import SPARE_BYTES, megabytes
+from data.upkeep.backup import megabytes, require_room
 from data.upkeep.checkup import check
 from data.upkeep.lock import InUse, lock_file, sole_use
 from data.upkeep.migrate import formats
@@ -40,19 +38,7 @@ class StorageChecks:
         self._target = settings.database
         self._keep = settings.backups
         self._path = None if is_postgres(self._target) else Path(self._target).absolute()
-        self._opened: Database | None = None
         self._format: str | None = None
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        if self._opened:
-            await self._opened.close()
-
-    @property
-    def facts(self) -> Session | None:
-        return self._opened.reads if self._opened and self._format else None
 
     async def database(self) -> str:
         name = name_of(self._target)
@@ -63,14 +49,16 @@ class StorageChecks:
             await _try_a_new_file(self._path)
             return f"{self._path} will be created at the first start."
         checkup = await check(self._target)
-        self._opened = await open_as_it_is(self._target)
+        database = await open_as_it_is(self._target)
         try:
             with suppress(_Undo):
-                async with self._opened.transaction(_TRIAL_LOCK) as session:
+                async with database.transaction(_TRIAL_LOCK) as session:
                     await (facts.put(session, "trial", "") if checkup.format else session.run(_TRIAL_TABLE))
                     raise _Undo
         except DatabaseFault as fault:
             raise HostError(f"{name} takes no write ({fault}). Let the bot's user write to its tables.") from None
+        finally:
+            await database.close()
         self._format = checkup.format
         if checkup.format is None:
             return f"{name} is empty, and will be set up at the first start."
@@ -92,15 +80,11 @@ class StorageChecks:
     async def space(self) -> str:
         if (path := self._path) is None:
             return "Not checked: the disk is the PostgreSQL server's."
-        try:
-            free = shutil.disk_usage(next(folder for folder in path.parents if folder.exists())).free
-            # A migration may need the database's size once more.
-            needed = SPARE_BYTES + (path.stat().st_size if path.is_file() else 0)
-        except OSError as error:
-            raise HostError(f"Cannot look into {path.parent} ({error.strerror}). Let this user read it.") from error
-        if free < needed:
-            raise HostError(f"Only {megabytes(free)} is free in {path.parent}. Make that {megabytes(needed)} or more.")
-        return f"{megabytes(free)} is free."
+        with explaining_errors(self._target):
+            # A migration needs room for a copy, with or without backups.
+            folder = next(folder for folder in path.parents if folder.exists())
+            require_room(path, folder)
+            return f"{megabytes(shutil.disk_usage(folder).free)} is free."
 
     async def backups(self) -> str:
         if self._path is None:
@@ -113,17 +97,11 @@ class StorageChecks:
         if not os.path.isdir(self._path.parent):  # noqa: PTH112
             return ""
         rotation.check()
-        failure = await last_failure(self.facts) if self.facts else None
-        if failure and (latest is None or failure.when > latest.made):
-            raise HostError(
-                f"The backup of {failure.when:%Y-%m-%d %H:%M} UTC failed. {failure.reason} "
-                "The bot tries again each hour, and at a start."
-            )
         if latest is None:
             return f"The next start makes the first, in {rotation.folder}."
         finding = f"{kept} of {self._keep}. The latest is {latest.path}"
         if now - latest.made > timedelta(days=2):
-            return Caution(f"{finding}, {(now - latest.made).days} days old. They are made only while the bot runs.")
+            return Caution(f"{finding}, {(now - latest.made).days} days old. Is the bot running? See its log.")
         return finding
 
 

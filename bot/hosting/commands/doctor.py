@@ -6,7 +6,7 @@ from typing import TypeVar
 import coach
 import render
 from bot.hosting import HostError
-from bot.hosting.application import Application
+from bot.hosting.application import Application, fetch_application
 from bot.hosting.checks import Caution, channel, discord_side, machine, storage
 from bot.hosting.logs import hush_voice_warnings
 from bot.hosting.settings import Settings, load_settings
@@ -43,17 +43,17 @@ class _Report:
 
 
 async def _examine_set_up(report: _Report, settings: Settings, recount: bool) -> Application | None:
-    if application := await report.attempt("token", discord_side.application_of(settings)):
+    if application := await report.attempt("token", fetch_application(settings)):
         await report.check("token", discord_side.token(application))
         await report.check("gateway", discord_side.gateway(settings, application))
 
-    async with storage.StorageChecks(settings) as stored:
-        await report.check("database", stored.database())
-        if application:
-            await report.check("commands", discord_side.commands(settings, application, stored.facts))
-        await report.check("rankings", stored.rankings(recount))
-        await report.check("space", stored.space())
-        await report.check("backups", stored.backups())
+    stored = storage.StorageChecks(settings)
+    await report.check("database", stored.database())
+    if application:
+        await report.check("commands", discord_side.commands(settings, application))
+    await report.check("rankings", stored.rankings(recount))
+    await report.check("space", stored.space())
+    await report.check("backups", stored.backups())
     if settings.metrics_address:
         await report.check("metrics", machine.metrics(settings.metrics_address))
     return application

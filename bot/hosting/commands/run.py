@@ -6,7 +6,6 @@ import signal
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
-import aiohttp
 import discord
 
 from bot.core.events import PLAYER_ERASED
@@ -17,7 +16,7 @@ from bot.hosting.gateway import Backoff, HostedBot
 from bot.hosting.logs import start_logging
 from bot.hosting.memory import return_large_blocks, tune_garbage_collection
 from bot.hosting.monitor import monitoring
-from bot.hosting.network import reason_of
+from bot.hosting.network import FAILED_REQUEST, reason_of
 from bot.hosting.settings import Settings
 from bot.hosting.settings.cautions import cautions
 from data import Database, open_database
@@ -136,7 +135,7 @@ async def _session(bot: HostedBot, settings: Settings) -> None:
         await bot.login(settings.required_token())
     except discord.LoginFailure as error:
         raise RejectedToken from error
-    except (discord.HTTPException, aiohttp.ClientError, TimeoutError) as error:
+    except FAILED_REQUEST as error:
         raise HostError(f"Discord failed while the bot was logging in ({reason_of(error)}). Start it again.") from error
     tune_garbage_collection()
     await bot.stay_connected()

@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NoReturn
 
 from tqdm import tqdm
 
@@ -50,20 +49,14 @@ def _argument(role: str, text: str) -> str:
 
 async def copy(source: str, target: str) -> None:
     source, target = _argument("source", source), _argument("target", target)
-    bar: tqdm[NoReturn] | None = None
+    # The delay keeps the bar away from a refusal.
+    with tqdm(desc="Copying and verifying", bar_format="{l_bar}{bar}| {elapsed}<{remaining}", delay=0.1) as bar:
 
-    def show(done: int, total: int) -> None:
-        nonlocal bar
-        # Made at the first rows, so that a refusal stands alone on its line.
-        if bar is None:
-            bar = tqdm(total=total, desc="Copying and verifying", bar_format="{l_bar}{bar}| {elapsed}<{remaining}")
-        bar.update(done - bar.n)
+        def show(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
 
-    try:
         counts = await transfer(source, target, show)
-    finally:
-        if bar is not None:
-            bar.close()
     print(
         f"Copied and verified {sum(counts.values()):,} rows from {name_of(source)} to {name_of(target)}. "
         "Set FOURSQUARE_DATABASE to the copy."
