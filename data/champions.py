@@ -3,22 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
+from enum import StrEnum
 
-from sqlalchemy import (
-    Boolean,
-    Column,
-    ColumnElement,
-    Index,
-    Integer,
-    Table,
-    and_,
-    bindparam,
-    delete,
-    false,
-    func,
-    select,
-    update,
-)
+from sqlalchemy import Boolean, Column, ColumnElement, Index, Integer, Table, and_, bindparam, delete, select, update
 
 from data.backends.session import Row, Session
 from data.backends.statement import Statement, insertion, values_of
@@ -31,6 +18,14 @@ from data.timers import Timer
 SEASON_MESSAGE = Topic("season", Urgency.TABLE, timedelta(seconds=5))
 SEASON_TIMER = Timer("season end")
 ROLE_TIMER = Timer("champion role")
+PASS_ON_TIMER = Timer("titles of a player")
+"""Settles a server's titles again after an admin has changed which of one player's results count."""
+
+
+class Honour(StrEnum):
+    CHAMPION = "champion"
+    IMPROVED = "improved"
+    """For the most points above one's own average. Only a week has it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +33,8 @@ class Champion:
     user_id: int
     name: str | None
     points: int
+    """For the most improved, the tenths of a point by which they were above their average."""
+    honour: Honour = Honour.CHAMPION
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +42,11 @@ class Title:
     span: Span
     day: int | None
     """The day of the table that announces the title."""
-    champions: list[Champion]
-    """The winners, except those who have since been hidden or deleted their data."""
+    winners: list[Champion]
+    """Those who have since been hidden or deleted their data are left out."""
+
+    def of(self, honour: Honour) -> list[Champion]:
+        return [winner for winner in self.winners if winner.honour is honour]
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +76,7 @@ champions = Table(
     Column("period", Choice(Period), primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("user_id", ID, primary_key=True),
+    Column("honour", Choice(Honour), primary_key=True),
     Column("points", Integer, nullable=False),
     Index("champions_by_player", "user_id"),
 )
@@ -98,21 +99,21 @@ def _is_title(table: Table) -> ColumnElement[bool]:
 
 
 _c, _h = champions.c, role_holders.c
-_ADD_TITLE = insertion(titles)
+_ADD_TITLE = insertion(titles, update=[])
 _ADD_CHAMPION = insertion(champions)
 _TITLE = Statement(select(titles).where(_is_title(titles)))
+_OF_SERVER = Statement(select(titles).where(titles.c.server_id == bindparam("server")))
 _NAME_ON = Statement(update(titles).where(_is_title(titles)).values(day=bindparam("on_day")))
 _NAMED_ON = Statement(select(titles).where(titles.c.server_id == bindparam("server"), titles.c.day == bindparam("day")))
 _CHAMPIONS = Statement(
-    select(_c.user_id, members.c.name, _c.points)
+    select(_c.user_id, members.c.name, _c.points, _c.honour)
     .outerjoin(members, and_(members.c.user_id == _c.user_id, members.c.server_id == _c.server_id))
-    .where(_is_title(champions), ~func.coalesce(members.c.hidden, false()))
+    .where(_is_title(champions), members.c.hidden.is_not(True))
     .order_by(_c.user_id),
     into=Champion,
 )
-_SEASONS_WON = Statement(
-    select(_c.server_id, _c.number).where(_c.user_id == bindparam("user_id"), _c.period == Period.SEASON)
-)
+_UNSEAT = Statement(delete(champions).where(_is_title(champions), _c.honour == bindparam("of_honour")))
+_WON_BY = Statement(select(champions).where(_c.user_id == bindparam("user_id")))
 _HOLD = insertion(role_holders, update=["erased"])
 _HOLDERS = Statement(select(role_holders).where(_h.server_id == bindparam("server_id")), into=Holder)
 _HELD = Statement(select(role_holders).where(_h.user_id == bindparam("user_id")), into=Holder)
@@ -140,20 +141,29 @@ async def named_on(session: Session, server_id: int, day: int) -> list[Title]:
     return [await _title(session, row) for row in await session.run(_NAMED_ON, server=server_id, day=day)]
 
 
+async def of_server(session: Session, server_id: int) -> list[Title]:
+    return [await _title(session, row) for row in await session.run(_OF_SERVER, server=server_id)]
+
+
 async def add(session: Session, server_id: int, span: Span, winners: Iterable[Champion]) -> None:
     key = {"server_id": server_id, "period": span.period, "number": span.number}
     await session.run(_ADD_TITLE, **key, day=None)
     for winner in winners:
-        await session.run(_ADD_CHAMPION, **key, user_id=winner.user_id, points=winner.points)
+        await session.run(_ADD_CHAMPION, **key, user_id=winner.user_id, honour=winner.honour, points=winner.points)
+
+
+async def unseat(session: Session, server_id: int, span: Span, honour: Honour) -> None:
+    await session.run(_UNSEAT, **_at(server_id, span), of_honour=honour)
 
 
 async def name_on(session: Session, server_id: int, span: Span, day: int) -> None:
     await session.run(_NAME_ON, **_at(server_id, span), on_day=day)
 
 
-async def seasons_won(session: Session, user_id: int) -> list[tuple[int, int]]:
-    """The seasons that a player won, each as the server's ID and the season's number."""
-    return [(row.server_id, row.number) for row in await session.run(_SEASONS_WON, user_id=user_id)]
+async def won_by(session: Session, user_id: int) -> set[tuple[int, Span, Honour]]:
+    """What a player has won, each with the server's ID. It includes servers that hide them."""
+    rows = await session.run(_WON_BY, user_id=user_id)
+    return {(row.server_id, Span(row.period, row.number), row.honour) for row in rows}
 
 
 async def holders(session: Session, server_id: int) -> list[Holder]:

@@ -2,25 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 
-from sqlalchemy import Boolean, Column, Integer, Table, Text, bindparam, select, true, update
+from sqlalchemy import Boolean, Column, Integer, Table, Text, bindparam, false, select, true, update
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
-from data.columns import EPOCH, ID, Choice, Items, Moment, metadata
+from data.columns import EPOCH, ID, Items, Moment, metadata
 
-
-class PostFault(StrEnum):
-    CHANNEL_GONE = "channel_gone"
-    FORBIDDEN = "forbidden"
-    UNCONFIRMED = "unconfirmed"
-
-
-class RoleFault(StrEnum):
-    GONE = "gone"
-    FORBIDDEN = "forbidden"
-    POWERFUL = "powerful"
+NOWHERE = (0,)
+"""The public channels of a server that has deleted all those that it chose."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +30,18 @@ class Server:
     """None while the daily post is off or paused, and `RESUMED` until its timer has seen that play went on."""
     posted_day: int | None = None
     """The day of the latest table."""
-    post_fault: PostFault | None = None
     season: int = 1
     season_started_at: datetime | None = None
     least_day: int = 0
     """The server's date never goes back past this, whatever its zone becomes."""
     shows_table: bool = True
     ping_role_id: int | None = None
+    gives_role: bool = False
+    """Whether the admins want a champion role."""
     champion_role_id: int | None = None
-    role_fault: RoleFault | None = None
+    """The role that the bot has made for that."""
+    role_refused: bool = False
+    """Whether Discord refused the bot's last try to make the role or to pass it on."""
 
 
 RESUMED = EPOCH
@@ -66,14 +59,14 @@ servers = Table(
     Column("post_minute", Integer, nullable=False),
     Column("post_due_at", Moment),
     Column("posted_day", Integer),
-    Column("post_fault", Choice(PostFault)),
     Column("season", Integer, nullable=False),
     Column("season_started_at", Moment),
     Column("least_day", Integer, nullable=False, server_default="0"),
     Column("shows_table", Boolean, nullable=False, server_default=true()),
     Column("ping_role_id", ID),
     Column("champion_role_id", ID),
-    Column("role_fault", Choice(RoleFault)),
+    Column("gives_role", Boolean, nullable=False, server_default=false()),
+    Column("role_refused", Boolean, nullable=False, server_default=false()),
 )
 
 _s = servers.c
@@ -82,7 +75,6 @@ _PUT = insertion(servers, update=servers.columns.keys()[1:])
 _RESUME_POST = Statement(
     update(servers)
     .where(_s.id == bindparam("server"), _s.post_due_at.is_(None), _s.post_channel_id.is_not(None), _s.shows_table)
-    .where(_s.post_fault.is_distinct_from(PostFault.CHANNEL_GONE))
     .values(post_due_at=RESUMED)
     .returning(_s.id)
 )

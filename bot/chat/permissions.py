@@ -1,21 +1,8 @@
-"""What Discord lets the bot do in a server, and which roles moderate."""
-
-from collections.abc import Sequence
+"""What Discord lets the bot do in a server, and which channels its players can read."""
 
 import discord
 
 from bot.chat.screens.refusals import Need
-
-_MODERATING = discord.Permissions.elevated() | discord.Permissions(
-    mention_everyone=True,
-    manage_nicknames=True,
-    manage_events=True,
-    mute_members=True,
-    deafen_members=True,
-    move_members=True,
-    view_audit_log=True,
-    pin_messages=True,
-)
 
 
 def missing_to_post(channel: discord.abc.GuildChannel | discord.Thread) -> list[Need]:
@@ -33,13 +20,6 @@ def may_attach(channel: discord.abc.GuildChannel | discord.Thread) -> bool:
     return channel.permissions_for(channel.guild.me).attach_files
 
 
-def moderates(role: discord.Role, channels: Sequence[discord.abc.GuildChannel] = ()) -> bool:
-    """In the whole server, or by the settings of any one channel. A fetched server has none, and needs `channels`."""
-    overwrites = (channel.overwrites_for(role) for channel in channels or role.guild.channels)
-    granted = [role.permissions, *(overwrite.pair()[0] for overwrite in overwrites)]
-    return any(permissions.value & _MODERATING.value for permissions in granted)
-
-
 def players_can_read(channel: object) -> bool:
     """Whether a channel is open to a server's ordinary members. Outside a server that the bot is in, it counts as open.
 
@@ -54,7 +34,8 @@ def players_can_read(channel: object) -> bool:
         return True
     if any(_talks(guild.default_role, other) for other in guild.text_channels):
         return False
-    ordinary = (role for role in guild.roles if not role.managed and not role.permissions & _MODERATING)
+    moderating = discord.Permissions.elevated()
+    ordinary = (role for role in guild.roles if not role.managed and not role.permissions & moderating)
     return any(channel.permissions_for(role).view_channel for role in ordinary)
 
 

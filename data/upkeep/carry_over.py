@@ -32,6 +32,9 @@ _ATTEMPTS = (
 _POSTS_AND_ROLES = (
     # Whatever waited to be sent and has no row any longer was sent, or has lost its point.
     "DELETE FROM outbox WHERE state = 'unsent'",
+    # A title may have been passed on since.
+    """DELETE FROM champions
+       WHERE (server_id, period, number) IN (SELECT server_id, period, number FROM replaced.titles)""",
     *(
         f"INSERT OR REPLACE INTO {table} SELECT * FROM replaced.{table}"
         for table in ("outbox", "day_tables", "reminders", "titles", "champions", "timers")
@@ -39,7 +42,7 @@ _POSTS_AND_ROLES = (
     """INSERT OR IGNORE INTO members SELECT * FROM replaced.members
        WHERE (server_id, user_id) IN (SELECT server_id, user_id FROM champions)""",
     """UPDATE servers SET posted_day = later.posted_day,
-       champion_role_id = coalesce(later.champion_role_id, servers.champion_role_id)
+       gives_role = later.gives_role, champion_role_id = later.champion_role_id
        FROM replaced.servers AS later WHERE later.id = servers.id""",
     "DELETE FROM role_holders WHERE server_id IN (SELECT server_id FROM replaced.role_holders)",
     "INSERT OR IGNORE INTO role_holders SELECT * FROM replaced.role_holders",

@@ -3,15 +3,13 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-import discord
-
 from bot.core import calendar, lifecycle
 from bot.core.actor import Actor
 from bot.features.admin.service.admin import Admin
 from data import games
 from data.games import Kind, Result
 from data.rankings import entries
-from tests.bot.conftest import Player, daily_game
+from tests.bot.conftest import daily_game
 from tests.bot.reading import text
 
 
@@ -22,11 +20,6 @@ def actor_of(world, player):
 def stranger(world, number, name=None):
     """Someone whom SimCord does not know, and so no member."""
     return Actor(number, name or f"Player {number}", world.channel.id, world.guild.id)
-
-
-def member_with(world, name, position=5, **permissions):
-    role = world.guild.create_role(name, permissions=discord.Permissions(**permissions), position=position)
-    return Player(world.guild.add_member(world.env.create_user(name), roles=[role]), world.channel)
 
 
 async def store(world, day, scores):

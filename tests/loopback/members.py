@@ -5,15 +5,9 @@ from collections import defaultdict
 from aiohttp import web
 
 from tests.loopback import payloads
-from tests.loopback.payloads import Place
 from tests.loopback.wire import answer, error
 
 UNKNOWN_MEMBER = 10007
-
-
-def _place(request: web.Request) -> Place:
-    server_id = int(request.match_info["server"])
-    return Place(server_id + 1, server_id)
 
 
 class Members:
@@ -22,26 +16,26 @@ class Members:
         self.roles: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
         """The IDs of a member's roles, by the server's ID and the member's."""
         self.looked_up: list[int] = []
-        self.overwrites: dict[int, int] = {}
-        """The permissions that a role is given in a fetched channel, by the role's ID."""
+        self.made: defaultdict[int, dict[int, str]] = defaultdict(dict)
+        """The names of the roles that the bot has made, by the server's ID and the role's."""
         self.routes = [
-            ("GET", "/guilds/{server}", self._server),
-            ("GET", "/guilds/{server}/channels", self._channels),
+            ("GET", "/guilds/{server}/roles", self._list),
+            ("POST", "/guilds/{server}/roles", self._name),
+            ("PATCH", "/guilds/{server}/roles/{role}", self._name),
             ("GET", "/guilds/{server}/members/{user}", self._member),
             ("PUT", "/guilds/{server}/members/{user}/roles/{role}", self._role),
             ("DELETE", "/guilds/{server}/members/{user}/roles/{role}", self._role),
         ]
 
-    async def _server(self, request: web.Request) -> web.Response:
-        """With one role besides everyone's. Only the gateway sends channels and members along."""
-        whole = payloads.server(_place(request), roles=2)
-        return answer({name: value for name, value in whole.items() if name not in ("channels", "members")})
+    async def _list(self, request: web.Request) -> web.Response:
+        roles = self.made[int(request.match_info["server"])]
+        return answer([{"id": str(role_id), "name": name} for role_id, name in roles.items()])
 
-    async def _channels(self, request: web.Request) -> web.Response:
-        given = [
-            {"id": str(role), "type": 0, "allow": str(bits), "deny": "0"} for role, bits in self.overwrites.items()
-        ]
-        return answer([_place(request).channel() | {"permission_overwrites": given}])
+    async def _name(self, request: web.Request) -> web.Response:
+        """Makes a role, or renames one."""
+        role_id, name = int(request.match_info.get("role") or payloads.snowflake()), (await request.json())["name"]
+        self.made[int(request.match_info["server"])][role_id] = name
+        return answer({"id": str(role_id), "name": name})
 
     async def _member(self, request: web.Request) -> web.Response:
         server_id, user_id = int(request.match_info["server"]), int(request.match_info["user"])

@@ -9,19 +9,15 @@ from bot.locales import Words
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
-# A table has up to six lists of names and ten lines, and a message holds 4,000 characters.
-_LIST_CHARACTERS = 330
-
-
 def member_name(user_id: int, name: str | None) -> str:
     """A name for a list. With no stored name it is a mention: the client fills it in, and it pings nobody."""
     return plain(name, 24) if name else f"<@{user_id}>"
 
 
-def name_list(t: Words, names: Sequence[str], total: int) -> str:
-    """As many names as fit, and a count of the rest."""
+def name_list(t: Words, names: Sequence[str], total: int, room: int = 330) -> str:
+    """As many names as fit in `room` characters, but at least one, and a count of the rest."""
     ends = accumulate(len(name) + len(", ") for name in names)
-    shown = [name for name, end in zip(names, ends, strict=True) if end <= _LIST_CHARACTERS]
+    shown = [name for name, end in zip(names, ends, strict=True) if end <= room] or names[:1]
     rest = total - len(shown)
     return f"{', '.join(shown)} {and_more(t, rest)}" if rest else t.join(shown)
 

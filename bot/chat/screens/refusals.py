@@ -9,6 +9,7 @@ from bot.chat.screens.parts import Screen, Style, button, note
 from bot.chat.screens.plain import timestamp, verbatim
 from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.locales import Words, translatable
+from data.servers import NOWHERE
 
 SENTENCES: dict[BaseReason, str] = {}
 _OFFER_A_GAME: set[BaseReason] = set()
@@ -70,6 +71,8 @@ def refusal_screen(t: Words, refusal: Refusal) -> Screen:
 
 def barred_note(t: Words, channels: tuple[int, ...]) -> str:
     """Says why something that is public elsewhere is private here."""
+    if channels == NOWHERE:
+        return t("In this server, games are private until an admin picks a channel for them.")
     return t("In this server, public games go in {channels}.", channels=t.join(f"<#{c}>" for c in channels[:5]))
 
 

@@ -1,19 +1,21 @@
-"""Who won a week, a month or a season. It is settled once, and then stays."""
+"""Who won a week, a month or a season. It is settled once, and changes only if an admin hides or strikes."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
+from typing import Any
 
 from bot.core import calendar
 from bot.core.services import Service
 from data import Session, champions, games, outbox, servers, timers
-from data.champions import SEASON_MESSAGE, SEASON_TIMER, Champion, Title
+from data.champions import ROLE_TIMER, SEASON_MESSAGE, SEASON_TIMER, Champion, Honour, Title
+from data.day_tables import TABLE_MESSAGE
 from data.outbox import State
 from data.periods import Period, Span
 from data.rankings import boards, entries, seasons
 from data.rankings.boards import RankingRow, Viewpoint
-from data.servers import RoleFault, Server
+from data.servers import Server
 
 IsMember = Callable[[int], Awaitable[bool]]
 """Whether a user is still in the server."""
@@ -36,49 +38,86 @@ async def reigning_month(session: Session, server: Server, now: datetime) -> tup
     return month.before, await final_at(session, server, month.days[-1])
 
 
+def _honours(span: Span) -> list[Honour]:
+    return list(Honour) if span.period is Period.WEEK else [Honour.CHAMPION]
+
+
+async def _seat(session: Session, server_id: int, span: Span, winners: list[Champion]) -> None:
+    # One of them may have deleted their data during the look-ups.
+    await champions.add(session, server_id, span, [w for w in winners if await games.has_any(session, w.user_id)])
+
+
+async def outdate_naming(session: Session, server_id: int, span: Span) -> None:
+    """Have the message edited that names a title's winners."""
+    if (title := await champions.title(session, server_id, span)) and title.day:
+        await outbox.outdate(session, TABLE_MESSAGE.of(server_id, title.day))
+    if span.period is Period.SEASON:
+        await outbox.outdate(session, SEASON_MESSAGE.of(server_id, span.number))
+
+
 class Champions(Service):
-    async def _contenders(self, server_id: int, span: Span) -> AsyncIterator[RankingRow]:
-        """Those who won a daily, best first."""
+    async def _contenders(self, server_id: int, span: Span, honour: Honour) -> AsyncIterator[RankingRow]:
+        """Those who won a daily, or who were above their average, best first."""
+        board = boards.gains if honour is Honour.IMPROVED else boards.daily
         for skip in count(0, _PAGE):
-            page = await boards.daily(self.database.reports, server_id, span, Viewpoint(skip=skip, count=_PAGE))
-            winners = [standing for standing in page.standings if standing.wins]
+            page = await board(self.database.reports, server_id, span, Viewpoint(skip=skip, count=_PAGE))
+            winners = [standing for standing in page.standings if standing.wins or standing.points]
             for standing in winners:
                 yield standing
             if len(winners) < _PAGE:
                 return
 
-    async def _winners(self, server_id: int, span: Span, is_member: IsMember) -> list[Champion]:
+    async def _winners(self, server_id: int, span: Span, honour: Honour, is_member: IsMember) -> list[Champion]:
         winners: list[RankingRow] = []
-        async for standing in self._contenders(server_id, span):
+        async for standing in self._contenders(server_id, span, honour):
             if winners and standing.place != winners[0].place:
                 break
             if await is_member(standing.user_id):
                 winners.append(standing)
-        return [Champion(winner.user_id, winner.name, winner.points) for winner in winners]
+        return [Champion(winner.user_id, winner.name, winner.points, honour) for winner in winners]
 
     async def crown(self, server_id: int, span: Span, is_member: IsMember) -> Title | None:
         """The title of a period that is over. None if nobody who is still here won a daily in it."""
         if title := await champions.title(self.database.reads, server_id, span):
             return title
-        if not (winners := await self._winners(server_id, span, is_member)):
+        winners = [w for honour in _honours(span) for w in await self._winners(server_id, span, honour, is_member)]
+        if not winners:
             return None
         async with self.database.transaction(server_id, *(winner.user_id for winner in winners)) as session:
             if await champions.title(session, server_id, span) is None:
-                # One of them may have deleted their data during the look-ups.
-                await champions.add(
-                    session, server_id, span, [w for w in winners if await games.has_any(session, w.user_id)]
-                )
+                await _seat(session, server_id, span, winners)
             return await champions.title(session, server_id, span)
 
-    async def report_role(self, server: Server, fault: RoleFault | None) -> None:
-        """Note how passing on the role went, unless another has been chosen since."""
-        async with self.database.transaction(server.id) as session:
-            stored = await servers.get(session, server.id)
-            if stored.champion_role_id == server.champion_role_id and stored.role_fault is not fault:
-                await servers.put(session, replace(stored, role_fault=fault))
+    async def pass_on(self, server_id: int, user_id: int, is_member: IsMember) -> None:
+        """An admin has changed which of a player's results count. Settle each title that they hold or now deserve."""
+        won = await champions.won_by(self.database.reads, user_id)
+        for title in await champions.of_server(self.database.reads, server_id):
+            for honour in _honours(title.span):
+                winners = await self._winners(server_id, title.span, honour, is_member)
+                # A holder who has since left the server keeps the title from anyone who scored less.
+                to_match = max((holder.points for holder in title.of(honour)), default=0)
+                deserved = any(winner.user_id == user_id and winner.points >= to_match for winner in winners)
+                if deserved or (server_id, title.span, honour) in won:
+                    await self._reseat(server_id, title.span, honour, winners)
 
-    async def season_title(self, server_id: int, number: int) -> Title | None:
-        return await champions.title(self.database.reads, server_id, Span(Period.SEASON, number))
+    async def _reseat(self, server_id: int, span: Span, honour: Honour, winners: list[Champion]) -> None:
+        async with self.database.transaction(server_id, *(winner.user_id for winner in winners)) as session:
+            await champions.unseat(session, server_id, span, honour)
+            await _seat(session, server_id, span, winners)
+            await outdate_naming(session, server_id, span)
+            if span.period is Period.MONTH:
+                timers.wake(session, ROLE_TIMER.of(server_id))
+
+    async def note_role(self, server_id: int, **values: Any) -> None:
+        """Store what became of the champion role."""
+        async with self.database.transaction(server_id) as session:
+            await servers.put(session, replace(await servers.get(session, server_id), **values))
+
+    async def season_title(self, server_id: int, number: int) -> tuple[Title, datetime] | None:
+        """A season's title, and when an admin ended the season."""
+        title = await champions.title(self.database.reads, server_id, Span(Period.SEASON, number))
+        following = await seasons.get(self.database.reads, server_id, number + 1)
+        return (title, following.started_at) if title and following else None
 
     async def name_season(self, server_id: int, number: int, is_member: IsMember) -> datetime | None:
         """Name a season's winners in the reserved channel. Returns when to, if its last daily is still open."""

@@ -5,11 +5,11 @@ from functools import partial
 
 from bot.chat.context import drawn
 from bot.chat.outbox.topics import renders, server_words
+from bot.chat.roster import Roster
 from bot.chat.screens.parts import Screen
 from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, SIGNED_IN
 from bot.core.scheduler import on_timer
 from bot.core.services import Services
-from bot.features.champions.jobs.roster import Roster
 from bot.features.daily.service import DAILY_OPENED, DAILY_PLAYED
 from bot.features.day_table.screens import table_screen
 from bot.features.day_table.service import tables

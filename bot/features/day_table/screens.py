@@ -1,5 +1,6 @@
-"""The day's table, with its recap and champions."""
+"""The day's table, with yesterday's recap and any winners to name."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
@@ -15,13 +16,13 @@ from bot.features.coaching.service.reviewing import Film
 from bot.features.day_table.service.posts import BestGame, PostReason, Table
 from bot.features.rankings.screens.ranking import place_mark, ranking_id
 from bot.locales import Words, translatable
-from data.champions import Title
 from data.periods import Period, Span
-from data.rankings.boards import Day, RankingRow
+from data.rankings.boards import Day, Player, RankingRow
 from render import podium_png
 
 
 class Action(Actions):
+    ON_TABLE = "ontable"
     TABLE_BEST_GAME = "bestgame"
 
 
@@ -33,6 +34,8 @@ explain(
 
 
 _DIVIDER: Component = {"type": 14}
+_NAMES_ROOM = 36
+"""The characters that a list of names may take, so that the table fits a phone."""
 
 
 @lru_cache(maxsize=64)
@@ -43,14 +46,6 @@ def _podium_png(spread: frozenset[tuple[int | None, int]]) -> bytes:
     return podium_png([(places[score], score) for score in wins], scores=scores)
 
 
-def _titles(t: Words, titles: list[Title]) -> list[Part]:
-    """When a week and a month end together, the month gets the picture."""
-    if not titles:
-        return []
-    first, *rest = sorted(titles, key=lambda title: title.span.period is Period.WEEK)
-    return [title_text(t, first), title_picture(t, first), *(title_text(t, title) for title in rest), _DIVIDER]
-
-
 def _spoken_spread(t: Words, spread: dict[int | None, int]) -> str:
     scores = sorted(spread, key=lambda score: 1 if score is None else -score)
     lost = t("lost")
@@ -58,22 +53,31 @@ def _spoken_spread(t: Words, spread: dict[int | None, int]) -> str:
     return t("The podium, over the number of players for each score. {counts}.", counts=", ".join(counts))
 
 
-def _recap(t: Words, day: int, recap: Day | None) -> list[Part]:
-    if recap is None or not recap.page.players:
-        return []
+def _names(t: Words, players: Sequence[Player | RankingRow], total: int) -> str:
+    return name_list(t, [member_name(player.user_id, player.name) for player in players], total, _NAMES_ROOM)
+
+
+def _recap(t: Words, recap: Day) -> str:
     podium = []
     for place, tied in groupby((s for s in recap.page.standings if s.wins and s.place in MEDALS), lambda s: s.place):
         standings = list(tied)
-        names, score = [member_name(s.user_id, s.name) for s in standings], standings[0].points
+        score = standings[0].points
         podium.append(
-            f"{MEDALS[place]} {name_list(t, names, max(len(names), recap.spread.get(score, 0)))} · **{score}**"
+            f"{MEDALS[place]} {_names(t, standings, max(len(standings), recap.spread.get(score, 0)))} · **{score}**"
         )
-    count = t.plural("{n} person played daily #{day}.", "{n} people played daily #{day}.", recap.page.players, day=day)
-    heading = t("### Yesterday")
-    if not podium:
-        return [lines(heading, count, t("The deal beat everyone.")), _DIVIDER]
-    picture = Picture("podium.png", _podium_png(frozenset(recap.spread.items())), _spoken_spread(t, recap.spread))
-    return [lines(heading, *podium, small(count)), picture, _DIVIDER]
+    return lines(t.plural("**Yesterday** · {n} player", "**Yesterday** · {n} players", recap.page.players), *podium)
+
+
+def _look_back(t: Words, table: Table) -> list[Part]:
+    """Yesterday's podium and any winners to name, with one picture: that of the longest period."""
+    recap = table.recap if table.recap and table.recap.page.players else None
+    titles = sorted(table.titles, key=lambda title: (list(Period).index(title.span.period), title.span.number))
+    if not (recap or titles):
+        return []
+    picture = title_picture(t, titles[-1]) if titles else None
+    if recap and not titles and any(score is not None for score in recap.spread):
+        picture = Picture("podium.png", _podium_png(frozenset(recap.spread.items())), _spoken_spread(t, recap.spread))
+    return [_DIVIDER, _recap(t, recap) if recap else None, *(title_text(t, title) for title in titles), picture]
 
 
 def _result(t: Words, standing: RankingRow) -> str:
@@ -84,42 +88,44 @@ def _result(t: Words, standing: RankingRow) -> str:
 
 def _today(t: Words, table: Table) -> str:
     results, page = table.results, table.results.page
-    date = t.date(date_of(table.day), "MMMEd")
     if table.closes_at:
-        heading, empty = t("## Foursquare daily #{day} is open", day=table.day), t("No results yet. Be the first!")
-        date += " · " + t("closes {when}", when=timestamp(table.closes_at))
+        heading, empty = t("### Daily #{day} is open", day=table.day), t("No results yet. Be the first!")
     else:
-        heading, empty = t("## Foursquare daily #{day} has closed", day=table.day), t("No results on this day.")
-    playing = name_list(
-        t, [member_name(player.user_id, player.name) for player in results.playing], results.playing_count
-    )
-    streak = t.plural("🔥 Server streak: {n} day", "🔥 Server streak: {n} days", table.streak)
+        heading, empty = t("### Daily #{day} has closed", day=table.day), None
+    facts = [
+        t("Closes {when}", when=timestamp(table.closes_at)) if table.closes_at else t.date(date_of(table.day), "MMMEd"),
+        t.plural("Server streak: {n} day", "Server streak: {n} days", table.streak) if table.streak else None,
+        f"<@&{table.ping_role_id}>" if table.ping_role_id else None,
+    ]
+    rest = page.players - len(page.standings)
     return lines(
         heading,
-        small(date),
+        small(" · ".join(filter(None, facts))),
         *(_result(t, standing) for standing in page.standings),
-        and_more(t, page.players - len(page.standings)) if page.players > len(page.standings) else None,
+        small(and_more(t, rest)) if rest else None,
         None if page.players else empty,
-        t("🃏 Playing: {names}", names=playing) if results.playing_count else None,
-        streak if table.streak else None,
-        f"<@&{table.ping_role_id}>" if table.ping_role_id else None,
+        t("🃏 Playing: {names}", names=_names(t, results.playing, results.playing_count)) if results.playing else None,
     )
-
-
-def _buttons(t: Words, table: Table) -> list[Part]:
-    """Two to a row, which is what a frame holds on a phone."""
-    rankings = button(t("Rankings"), ranking_id(Span(Period.TODAY, table.day)))
-    day = table.best_of
-    best = button(t("Best of #{day}", day=day), Action.TABLE_BEST_GAME.id(day)) if day else None
-    if table.closes_at is None:
-        return [row(play_today(t)), row(rankings, best)]
-    return [row(button(t("Play"), Link.DAILY.id(), Style.PRIMARY), rankings), row(remind_button(t), best)]
 
 
 def table_screen(t: Words, table: Table) -> Screen:
-    """Today comes last, next to the buttons and at the bottom of the chat."""
-    parts = [*_titles(t, table.titles), *_recap(t, table.day - 1, table.recap), _today(t, table), *_buttons(t, table)]
-    return Screen(parts, private=False, framed=True, role_ping=table.ping_role_id)
+    """Today comes first, with its buttons two to a row, which is what a frame holds on a phone."""
+
+    def pair(*buttons: Component | None) -> Component | None:
+        return row(
+            *(each | {"custom_id": Action.ON_TABLE.id(table.day, each["custom_id"])} for each in buttons if each)
+        )
+
+    rankings = button(t("Rankings"), ranking_id(Span(Period.TODAY, table.day)))
+    day = table.best_of
+    best = button(t("Best of #{day}", day=day), Action.TABLE_BEST_GAME.id(day)) if day else None
+    if table.closes_at:
+        rows = pair(button(t("Play the daily"), Link.DAILY.id(), Style.PRIMARY), rankings), pair(remind_button(t), best)
+    else:
+        rows = pair(play_today(t)), pair(rankings, best)
+    return Screen(
+        [_today(t, table), *rows, *_look_back(t, table)], private=False, framed=True, role_ping=table.ping_role_id
+    )
 
 
 def best_game_screen(t: Words, best: BestGame) -> Screen:

@@ -6,20 +6,20 @@ import discord
 from discord import app_commands
 
 from bot.chat.context import Context
+from bot.chat.outbox.requests import Requests
 from bot.chat.routing import on_click, slash, suggests
 from bot.chat.screens.parts import Form, Screen
 from bot.chat.screens.zones import zone_form, zone_question
 from bot.core.refusals import Reason, Refusal
 from bot.core.typed.zones import find_zones, zone_label
-from bot.features.admin.handlers.access import access_of, check_champion_role, check_ping_role
+from bot.features.admin.handlers.access import access_of
 from bot.features.admin.handlers.guilds import observe
 from bot.features.admin.screens.actions import Action, Tab
 from bot.features.admin.screens.doubt import player_games_screen
 from bot.features.admin.screens.panel import panel_screen, post_time, season_question
-from bot.features.admin.service.admin import Admin, RoleReason
+from bot.features.admin.service.admin import Admin
 from bot.features.coaching.service.accuracy import Accuracies
 from bot.locales import LANGUAGES, translatable
-from data.servers import PostFault
 
 
 def _guild(ctx: Context) -> discord.Guild | None:
@@ -28,24 +28,10 @@ def _guild(ctx: Context) -> discord.Guild | None:
     return guild if guild and not guild.unavailable else None
 
 
-def _data(ctx: Context) -> dict[str, Any]:
-    return dict(ctx.interaction.data or {})
-
-
-async def _picked_role(ctx: Context) -> tuple[discord.Member, discord.Role | None]:
-    """The admin and their choice. No role is the choice to have none."""
-    await ctx.services[Admin].panel(ctx.actor)
-    guild, admin, picked = _guild(ctx), ctx.interaction.user, ctx.picked
-    role = guild.get_role(picked[0]) if guild and picked else None
-    if guild is None or not isinstance(admin, discord.Member) or (picked and role is None):
-        raise Refusal(RoleReason.UNKNOWN_ROLE)
-    return admin, role
-
-
 @app_commands.default_permissions(manage_guild=True)
 @slash(
     "server",
-    translatable("Time zone, daily post, channels and seasons"),
+    translatable("The day’s table, players, time zone and channels"),
     zone=translatable("Set the time zone: type a city"),
     hide=translatable("Hide a player from the rankings, also by ID"),
     show=translatable("Show a hidden player again"),
@@ -72,14 +58,13 @@ async def page(ctx: Context, shown: Tab) -> Screen:
     if guild := _guild(ctx):
         await observe(ctx.services, guild)
     panel = await ctx.services[Admin].panel(ctx.actor)
-    access = access_of(guild, panel)
+    access = await access_of(ctx.services[Requests], guild, panel)
     # An admin who has just given a missing permission comes back here to see whether it helped.
-    refused = panel.fault == (PostFault.FORBIDDEN, access.channel_id)
-    if refused and panel.server.shows_table and not access.missing:
+    if panel.refused_in and panel.server.shows_table and not access.missing:
         await ctx.services[Admin].retry_table(ctx.actor)
-    if panel.server.role_fault and access.manages_roles and access.above_role and not access.role_moderates:
-        await ctx.services[Admin].retry_role(ctx.actor)
-    return panel_screen(ctx.t, panel, access, shown)
+    if panel.server.role_refused and access.manages_role:
+        await ctx.services[Admin].give_role(ctx.actor, panel.server.gives_role)
+    return panel_screen(ctx.t, panel, access, Tab.PLAYERS if shown is Tab.ROLES else shown)
 
 
 @on_click(Action.SERVER)
@@ -102,7 +87,7 @@ async def search_zone(ctx: Context) -> Screen:
 async def pick_zone(ctx: Context, zone: str) -> Screen:
     reading = await ctx.services[Admin].set_zone(ctx.actor, zone, ctx.t.language)
     if reading.exact:
-        return await first_page(ctx)
+        return await page(ctx, Tab.GENERAL)
     now = ctx.services.clock()
     return zone_question(
         ctx.t, zone, reading.meanings, now, pick=Action.ZONE, form=Action.ZONE_FORM, back=Action.SERVER
@@ -139,21 +124,23 @@ async def switch_table(ctx: Context, shown: bool) -> Screen:
     return await first_page(ctx)
 
 
+@on_click(Action.PUBLIC_ANYWHERE)
 @on_click(Action.PUBLIC_CHANNELS)
 async def public_channels(ctx: Context) -> Screen:
     await ctx.services[Admin].set(ctx.actor, public_channels=ctx.picked)
-    return await first_page(ctx)
+    return await page(ctx, Tab.GENERAL)
 
 
 @on_click(Action.SERVER_LANGUAGE)
 async def language(ctx: Context, chosen: str) -> Screen:
     await ctx.services[Admin].set(ctx.actor, language=chosen if chosen in LANGUAGES else None)
-    return await first_page(ctx)
+    return await page(ctx, Tab.GENERAL)
 
 
 @on_click(Action.HIDE)
 async def hide_player(ctx: Context) -> Screen:
-    resolved = _data(ctx).get("resolved", {})
+    data: dict[str, Any] = dict(ctx.interaction.data or {})
+    resolved = data.get("resolved", {})
     for user_id, user in resolved.get("users", {}).items():
         name = resolved.get("members", {}).get(user_id, {}).get("nick") or user.get("global_name") or user["username"]
         await ctx.services[Admin].set_hidden(ctx.actor, int(user_id), name, True)
@@ -178,20 +165,21 @@ async def season_sure(ctx: Context, ending: int) -> Screen:
     return await page(ctx, Tab.PLAYERS)
 
 
+@on_click(Action.GIVE_ROLE)
+async def give_role(ctx: Context, wanted: bool) -> Screen:
+    await ctx.services[Admin].give_role(ctx.actor, wanted)
+    return await page(ctx, Tab.PLAYERS)
+
+
 @on_click(Action.SERVER_CHAMPION_ROLE)
-async def champion_role(ctx: Context) -> Screen:
-    admin, role = await _picked_role(ctx)
-    check_champion_role(admin, role)
-    await ctx.services[Admin].set_champion_role(ctx.actor, role.id if role else None)
-    return await page(ctx, Tab.ROLES)
+async def old_role_menu(ctx: Context) -> Screen:
+    return await page(ctx, Tab.PLAYERS)
 
 
 @on_click(Action.SERVER_PING_ROLE)
 async def ping_role(ctx: Context) -> Screen:
-    _, role = await _picked_role(ctx)
-    check_ping_role(role)
-    await ctx.services[Admin].set(ctx.actor, ping_role_id=role.id if role else None)
-    return await page(ctx, Tab.ROLES)
+    await ctx.services[Admin].set_ping_role(ctx.actor, next(iter(ctx.picked), None))
+    return await first_page(ctx)
 
 
 @on_click(Action.PICK_PLAYER)

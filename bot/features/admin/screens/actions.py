@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from bot.chat.screens.actions import Actions
 from bot.chat.screens.refusals import explain
-from bot.features.admin.service.admin import RoleReason
+from bot.features.admin.service.admin import AdminReason
 from bot.locales import translatable
 
 
@@ -19,6 +19,7 @@ class Action(Actions):
     TIME_FORM = "time?"
     TIME = "time"
     PUBLIC_CHANNELS = "public"
+    PUBLIC_ANYWHERE = "anywhere"
     POST_CHANNEL = "post"
     SERVER_LANGUAGE = "serverlanguage"
     HIDE = "hide"
@@ -29,22 +30,14 @@ class Action(Actions):
     SERVER_TABLE = "table"
     SERVER_PING_ROLE = "pingrole"
     SERVER_CHAMPION_ROLE = "championrole"
+    GIVE_ROLE = "giverole"
 
 
 explain(
     {
-        RoleReason.NOT_ROLE_MANAGER: translatable("Choosing the champion role needs the Manage Roles permission too."),
-        RoleReason.EVERYONE: translatable(
+        AdminReason.PING_EVERYONE: translatable(
             "Everyone has that role. Make one for this in Server Settings, and pick that."
-        ),
-        RoleReason.MANAGED: translatable("That role belongs to a bot or an integration, so it can’t be handed out."),
-        RoleReason.MODERATING: translatable(
-            "That role has moderating permissions. Pick one that only gives a colour or a badge."
-        ),
-        RoleReason.TOO_HIGH: translatable("Pick a role that is below your own highest role."),
-        RoleReason.UNKNOWN_ROLE: translatable(
-            "I can’t see that role. It may have been deleted, or I am not in this server."
-        ),
+        )
     }
 )
 
@@ -52,4 +45,6 @@ explain(
 class Tab(StrEnum):
     POSTS = "posts"
     PLAYERS = "players"
+    GENERAL = "general"
     ROLES = "roles"
+    """Only on old buttons. It leads to the players' page."""

@@ -26,11 +26,12 @@ from bot.features.admin.screens.doubt import doubt_menu
 from bot.features.admin.service.admin import Panel, SeasonEnd
 from bot.features.day_table.service.tables import post_minute
 from bot.locales import Words, translatable
-from data.servers import PostFault, RoleFault, Server
+from data.servers import NOWHERE, Server
 
-# Discord's channel types: text, announcement, voice and stage chats; then forums.
-_POSTABLE = (0, 5, 2, 13)
-_PLAYABLE = (*_POSTABLE, 15)
+# Discord's channel types: text, announcement, voice and stage chats; public threads, which forum posts are; forums.
+_CHATS = (0, 5, 2, 13)
+_POSTABLE, _PLAYABLE = (*_CHATS, 10, 11), (*_CHATS, 15)
+_PAGES = {Tab.POSTS: translatable("Table"), Tab.PLAYERS: translatable("Players"), Tab.GENERAL: translatable("General")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,177 +40,152 @@ class Access:
 
     installed: bool
     channel_id: int | None = None
-    """Of the daily post, or else of the latest table that failed."""
+    """The channel that was picked for the table, or else the one that refused the latest table."""
+    gone: bool = False
     missing: Sequence[Need] = ()
     attaches: bool = True
-    roles: frozenset[int] = frozenset()
-    """Those of the chosen roles that still exist."""
+    in_the_open: bool = True
+    ping_role_id: int | None = None
+    """The chosen role, unless it has been deleted."""
     pings: bool = True
-    manages_roles: bool = True
-    above_role: bool = True
-    role_moderates: bool = False
-
-
-_PAGES = {Tab.POSTS: translatable("Posts"), Tab.PLAYERS: translatable("Players"), Tab.ROLES: translatable("Roles")}
-_FAULTS = {
-    PostFault.CHANNEL_GONE: translatable("The daily post has stopped, because its channel was deleted. Pick another."),
-    PostFault.FORBIDDEN: translatable("Discord refused the last table in {channel}. I try again with today’s."),
-    PostFault.UNCONFIRMED: translatable(
-        "Discord did not confirm the last post, so it may be missing. The next goes as usual."
-    ),
-}
+    manages_role: bool = True
+    """Whether the bot has Manage Roles, and its own role is above the champion role."""
 
 
 def post_time(server: Server) -> str:
     return "{}:{:02}".format(*divmod(post_minute(server), 60))
 
 
-def _post_warning(t: Words, panel: Panel, access: Access) -> str | None:
-    server, channel = panel.server, f"<#{access.channel_id}>"
-    fault = panel.fault[0] if panel.fault else None
+def _table_warning(t: Words, panel: Panel, access: Access) -> str | None:
+    channel = f"<#{access.channel_id}>"
     if not access.installed:
         return t("I’m installed only on your account, so I can’t post here. Add me to the server first.")
-    if not server.shows_table:
+    if not panel.server.shows_table or access.channel_id is None:
         return None
-    if fault is PostFault.CHANNEL_GONE:
-        return t(_FAULTS[fault]) if server.post_channel_id else None
+    if access.gone:
+        return t("The table’s channel was deleted. Pick another.")
     if access.missing:
         needs = t.join(t(need.value) for need in access.missing)
         return t("I can’t post in {channel}: I need {permissions} there.", channel=channel, permissions=needs)
-    if fault:
-        return t(_FAULTS[fault], channel=channel)
+    if panel.refused_in == access.channel_id:
+        return t("Discord refused the last table in {channel}. I try again with today’s.", channel=channel)
+    if not access.in_the_open:
+        return t("Not every player can read {channel}, so some will miss the table.", channel=channel)
+    if not access.pings:
+        return t("I can’t ping that role. Turn on “Allow anyone to @mention this role”.")
     return None if access.attaches else t("I need Attach Files in {channel} to show pictures.", channel=channel)
 
 
-def _champion_warning(t: Words, server: Server, access: Access) -> str | None:
-    if server.champion_role_id and server.champion_role_id not in access.roles:
-        return t("That role was deleted. Pick another.")
-    if access.role_moderates:
-        return t("That role has been given moderating permissions, so I don’t hand it out.")
-    if server.champion_role_id and not access.manages_roles:
-        return t("I need Manage Roles to hand it out. Give my role that permission in Server Settings.")
-    if not access.above_role:
-        return t("My own role must be above it. Move mine up in Server Settings.")
-    if server.role_fault is RoleFault.FORBIDDEN:
-        return t("Discord refused to let me pass the role on. I try again now, and every few hours.")
-    return None
+def _role_warning(t: Words, server: Server, access: Access) -> str | None:
+    if server.gives_role and not access.manages_role:
+        return t("I need Manage Roles, and my own role must be above the champion’s. Both are in Server Settings.")
+    return t("Discord refused to let me change a role. I try again every few hours.") if server.role_refused else None
 
 
-def _ping_warning(t: Words, server: Server, access: Access) -> str | None:
-    if server.ping_role_id and server.ping_role_id not in access.roles:
-        return t("That role was deleted. Pick another.")
-    if server.ping_role_id and not server.post_channel_id:
-        return t("Only the daily post pings. Pick a channel for it under Posts.")
-    return None if access.pings else t("I can’t ping it. Turn on “Allow anyone to @mention this role”.")
-
-
-def _warned(warning: str | None) -> str | None:
-    return warning and f"⚠️ {warning}"
-
-
-def _table_status(t: Words, panel: Panel) -> str | None:
-    server, time = panel.server, post_time(panel.server)
+def _table_status(t: Words, panel: Panel) -> str:
+    server = panel.server
     if not server.shows_table:
-        return t("**The day’s table:** off")
+        return t("It is off.")
     if server.post_channel_id is None:
-        return lines(
-            t("**The day’s table:** where the first `/daily` is played"),
-            small(t("Pick a channel to have it posted there every day at {time}.", time=time)),
-        )
-    if panel.fault and panel.fault[0] is PostFault.CHANNEL_GONE:
-        return t("**Daily post:** at {time}", time=time)
+        return t("It goes where the day’s first `/daily` is played, in a channel that every player can read.")
     if server.post_due_at is None:
-        return t("**Daily post:** at {time}, paused until someone plays", time=time)
-    return t("**Daily post:** at {time}, next {when}", time=time, when=timestamp(max(server.post_due_at, panel.now)))
+        return t("It is paused until someone plays.")
+    when = timestamp(max(server.post_due_at, panel.now))
+    return t("It is posted every day at {time}. The next comes {when}.", time=post_time(server), when=when)
 
 
-def _posts_page(t: Words, panel: Panel, access: Access) -> list[Part]:
-    server, installed = panel.server, access.installed
-    gone = panel.fault == (PostFault.CHANNEL_GONE, server.post_channel_id)
-    chosen = [server.post_channel_id] if server.post_channel_id and not gone else []
-    later = server.post_minute != post_minute(server) and server.shows_table
-    switch = t("Turn the table off") if server.shows_table else t("Turn the table on")
-    public = (
-        t("**Public games:** only in these channels") if server.public_channels else t("**Public games:** anywhere")
+def _ping_menu(t: Words, role_id: int | None) -> Component:
+    defaults = [{"id": str(role_id), "type": "role"}] if role_id else []
+    select = {"type": 6, "custom_id": Action.SERVER_PING_ROLE.id(), "placeholder": t("Ping a role with it")}
+    return {"type": 1, "components": [select | {"default_values": defaults, "min_values": 0, "required": False}]}
+
+
+def _table_page(t: Words, panel: Panel, access: Access, warning: str | None) -> list[Part]:
+    server = panel.server
+    if not access.installed:
+        return [warning]
+    timed = server.shows_table and server.post_channel_id
+    later = timed and server.post_minute != post_minute(server)
+    text = lines(
+        t("**The day’s table**"),
+        _table_status(t, panel),
+        small(t("That is the earliest: yesterday’s games can be finished until then.")) if later else None,
+        warning,
     )
+    if not server.shows_table:
+        return [text, row(button(t("Turn it on"), Action.SERVER_TABLE.id(True)))]
+    chosen = [server.post_channel_id] if server.post_channel_id and not access.gone else []
     return [
-        lines(
-            t("**Time zone:** {zone}", zone=zone_label(server.zone, panel.now)),
-            _table_status(t, panel) if installed else None,
-            small(t("That is the earliest: yesterday’s games can be finished until then.")) if later else None,
-            _warned(_post_warning(t, panel, access)),
-        ),
-        channel_menu(Action.POST_CHANNEL.id(), chosen, t("Daily post channel"), _POSTABLE, 1) if installed else None,
+        text,
+        channel_menu(Action.POST_CHANNEL.id(), chosen, t("Post it every day in…"), _POSTABLE, 1),
+        _ping_menu(t, access.ping_role_id) if timed else None,
         row(
-            button(t("Time zone"), Action.ZONE_FORM.id()),
-            button(t("Post time"), Action.TIME_FORM.id()) if installed else None,
-            button(switch, Action.SERVER_TABLE.id(not server.shows_table)) if installed else None,
+            button(t("Post time"), Action.TIME_FORM.id()) if timed else None,
+            button(t("Turn it off"), Action.SERVER_TABLE.id(False)),
         ),
-        lines(public, small(t("Pick channels to make games private everywhere else."))),
-        channel_menu(Action.PUBLIC_CHANNELS.id(), server.public_channels, t("All channels"), _PLAYABLE, MAX_OPTIONS),
-        t("**Language of posts**"),
-        language_menu(Action.SERVER_LANGUAGE.id(), server.language, t("Language: as in Discord")),
     ]
 
 
-def _players_page(t: Words, panel: Panel, access: Access) -> list[Part]:
-    server = panel.server
-    season = t("**Season {number}**", number=server.season)
-    if server.season_started_at:
-        season += " · " + t("since {date}", date=timestamp(server.season_started_at, "d"))
+def _role_parts(t: Words, server: Server, warning: str | None) -> list[Part]:
+    label = t("Delete the role") if server.gives_role else t("Make the role")
+    text = lines(t("**Champion role**"), small(t("Last month’s winners hold it. It has no permissions.")), warning)
+    return [text, row(button(label, Action.GIVE_ROLE.id(not server.gives_role)))]
+
+
+def _players_page(t: Words, panel: Panel, access: Access, warning: str | None) -> list[Part]:
     hidden = [(user_id, label(name or str(user_id))) for user_id, name in panel.hidden.items()]
     overflow = small(t("The menu holds the first 25. `/server show:` takes any of them."))
     return [
-        season,
-        row(button(t("New season"), Action.SEASON.id())),
         lines(
             t("**Hidden from the rankings:** {count}", count=len(hidden)), overflow if hidden[MAX_OPTIONS:] else None
         ),
         user_menu(Action.HIDE.id(), t("Hide a player")),
         menu(Action.UNHIDE.id(), hidden, hint=t("Show a player again")) if hidden else None,
         doubt_menu(t),
+        *(_role_parts(t, panel.server, warning) if access.installed else ()),
+        f"**{t('Season {number}', number=panel.server.season)}**",
+        row(button(t("New season"), Action.SEASON.id())),
     ]
 
 
-def _role_menu(action: Action, role_id: int | None, access: Access, hint: str) -> Component:
-    defaults = [{"id": str(role_id), "type": "role"}] if role_id in access.roles else []
-    select = {"type": 6, "custom_id": action.id(), "placeholder": hint, "default_values": defaults}
-    return {"type": 1, "components": [select | {"min_values": 0, "required": False}]}
-
-
-def _roles_page(t: Words, panel: Panel, access: Access) -> list[Part]:
-    server = panel.server
-    if not access.installed:
-        return [_warned(_post_warning(t, panel, access))]
+def _general_page(t: Words, panel: Panel, _access: Access, warning: str | None) -> list[Part]:
+    server, nowhere = panel.server, panel.server.public_channels == NOWHERE
+    chosen = () if nowhere else server.public_channels
     return [
-        lines(
-            t("**Champion role**"),
-            small(t("Last month’s winners hold it. I take back only what I gave.")),
-            _warned(_champion_warning(t, server, access)),
+        t("**Time zone:** {zone}", zone=zone_label(server.zone, panel.now)),
+        row(button(t("Time zone"), Action.ZONE_FORM.id())),
+        t("**Language of posts**"),
+        language_menu(Action.SERVER_LANGUAGE.id(), server.language, t("Language: as in Discord")),
+        lines(t("**Channels for public games**"), warning or small(t("Anywhere else, games are private."))),
+        channel_menu(
+            Action.PUBLIC_CHANNELS.id(),
+            chosen,
+            t("Pick channels") if nowhere else t("All channels"),
+            _PLAYABLE,
+            MAX_OPTIONS,
         ),
-        _role_menu(Action.SERVER_CHAMPION_ROLE, server.champion_role_id, access, t("No champion role")),
-        lines(
-            t("**Ping role**"),
-            small(t("The daily post pings it, once a day.")),
-            _warned(_ping_warning(t, server, access)),
-        ),
-        _role_menu(Action.SERVER_PING_ROLE, server.ping_role_id, access, t("Ping nobody")),
+        row(button(t("All channels"), Action.PUBLIC_ANYWHERE.id())) if nowhere else None,
     ]
 
 
 def panel_screen(t: Words, panel: Panel, access: Access, page: Tab) -> Screen:
-    roles_warning = _champion_warning(t, panel.server, access) or _ping_warning(t, panel.server, access)
-    warnings = {Tab.POSTS: _post_warning(t, panel, access), Tab.ROLES: access.installed and roles_warning}
+    nowhere = panel.server.public_channels == NOWHERE
+    warnings = {
+        Tab.POSTS: _table_warning(t, panel, access),
+        Tab.PLAYERS: _role_warning(t, panel.server, access),
+        Tab.GENERAL: t("The chosen channels were deleted, so all games are private.") if nowhere else None,
+    }
     tabs = (
         button(
             t(name),
             Action.SERVER_PAGE.id(tab),
             Style.PRIMARY if tab is page else Style.PLAIN,
-            emoji="⚠️" if warnings.get(tab) else None,
+            emoji="⚠️" if warnings[tab] else None,
         )
         for tab, name in _PAGES.items()
     )
-    parts = {Tab.POSTS: _posts_page, Tab.PLAYERS: _players_page, Tab.ROLES: _roles_page}[page](t, panel, access)
+    draw = {Tab.POSTS: _table_page, Tab.PLAYERS: _players_page, Tab.GENERAL: _general_page}[page]
+    parts = draw(t, panel, access, warnings[page] and f"⚠️ {warnings[page]}")
     return Screen([t("## Server settings"), row(*tabs), {"type": 14}, *parts], framed=True)
 
 

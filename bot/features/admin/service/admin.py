@@ -22,18 +22,13 @@ from bot.features.day_table.service import tables
 from data import Session, day_tables, outbox, servers, timers
 from data.champions import ROLE_TIMER
 from data.day_tables import POST_TIMER, DayTable
-from data.outbox import Topic, Urgency
+from data.outbox import State, Topic, Urgency
 from data.rankings import entries
-from data.servers import PostFault, Server
+from data.servers import NOWHERE, Server
 
 
-class RoleReason(BaseReason):
-    NOT_ROLE_MANAGER = auto()
-    EVERYONE = auto()
-    MANAGED = auto()
-    MODERATING = auto()
-    TOO_HIGH = auto()
-    UNKNOWN_ROLE = auto()
+class AdminReason(BaseReason):
+    PING_EVERYONE = auto()
 
 
 WELCOME_MESSAGE = Topic("welcome", Urgency.TABLE)
@@ -44,8 +39,8 @@ class Panel:
     server: Server
     hidden: dict[int, str]
     now: datetime
-    fault: tuple[PostFault, int] | None
-    """What went wrong with the latest table, and in which channel."""
+    refused_in: int | None
+    """The channel in which Discord refused the latest table, if it did."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,9 +64,12 @@ async def _put_and_reschedule(session: Session, server: Server, now: datetime) -
 async def _season_end(session: Session, server: Server, actor: Actor, now: datetime) -> SeasonEnd:
     first_day = await calendar_changes.next_season_day(session, server, now)
     final = await final_at(session, server, first_day - 1)
+    # An admin often types in a staff channel, and the table is where the players look.
+    latest = await tables.latest(session, server)
+    channels = [server.post_channel_id, latest.channel_id if latest and latest.message_id else None]
     here = actor.channel_id if allows_public(server, actor) else server.public_channels[0]
-    channel_id = server.post_channel_id if tables.wants_post(server) else None
-    return SeasonEnd(server.season, first_day, final if final > now else None, channel_id or here)
+    channel_id = next(filter(None, [*(channels if server.shows_table else ()), here]), actor.channel_id)
+    return SeasonEnd(server.season, first_day, final if final > now else None, channel_id)
 
 
 class Admin(Service):
@@ -81,7 +79,10 @@ class Admin(Service):
         session = self.database.reads
         server = await servers.get(session, actor.managed_server())
         hidden = await entries.hidden(session, server.id)
-        return Panel(server, hidden, self.clock(), await tables.latest_fault(session, server))
+        latest = await tables.latest(session, server)
+        return Panel(
+            server, hidden, self.clock(), latest.channel_id if latest and latest.state is State.FORBIDDEN else None
+        )
 
     @asynccontextmanager
     async def _locked(self, server_id: int) -> AsyncIterator[tuple[Session, Server]]:
@@ -103,7 +104,7 @@ class Admin(Service):
         """Today's table goes there at once, and leaves any other channel."""
         async with self._locked(actor.managed_server()) as (session, server):
             now = self.clock()
-            server = replace(server, post_channel_id=channel_id, post_fault=None)
+            server = replace(server, post_channel_id=channel_id)
             if channel_id:
                 server = replace(server, shows_table=True)
                 table = DayTable(server.id, calendar.today_in(server, now), channel_id)
@@ -129,7 +130,8 @@ class Admin(Service):
             server = await calendar_changes.change_zone(session, server, reading.exact, now)
             await _put_and_reschedule(session, server, now)
             await tables.refresh(session, server_id)
-            timers.wake(session, ROLE_TIMER.of(server_id))
+            if server.gives_role:
+                timers.wake(session, ROLE_TIMER.of(server_id))
         return reading
 
     async def set_post_time(self, actor: Actor, text: str, language: str) -> None:
@@ -139,13 +141,16 @@ class Admin(Service):
         async with self._locked(server_id) as (session, server):
             await _put_and_reschedule(session, replace(server, post_minute=minute), self.clock())
 
-    async def set_champion_role(self, actor: Actor, role_id: int | None) -> None:
-        async with self._locked(actor.managed_server()) as (session, server):
-            await servers.put(session, replace(server, champion_role_id=role_id, role_fault=None))
-            timers.wake(session, ROLE_TIMER.of(server.id))
+    async def set_ping_role(self, actor: Actor, role_id: int | None) -> None:
+        # The role that everyone has shares the server's ID.
+        if role_id == actor.managed_server():
+            raise Refusal(AdminReason.PING_EVERYONE)
+        await self.set(actor, ping_role_id=role_id)
 
-    async def retry_role(self, actor: Actor) -> None:
+    async def give_role(self, actor: Actor, wanted: bool) -> None:
+        """Have the champion role made or deleted, or have that tried again."""
         async with self._locked(actor.managed_server()) as (session, server):
+            await servers.put(session, replace(server, gives_role=wanted, role_refused=False))
             timers.wake(session, ROLE_TIMER.of(server.id))
 
     async def season_end(self, actor: Actor) -> SeasonEnd:
@@ -174,8 +179,8 @@ class Admin(Service):
 
         def observed(server: Server) -> Server:
             kept = tuple(channel_id for channel_id in server.public_channels if channel_id in channel_ids)
-            if server.post_channel_id and server.post_channel_id not in channel_ids:
-                server = replace(server, post_fault=PostFault.CHANNEL_GONE, post_due_at=None)
+            if server.public_channels and not kept:
+                kept = NOWHERE
             # English is the default, and most servers then need no row.
             unsaid = server.locale is None and locale.startswith("en")
             return replace(server, public_channels=kept, locale=None if unsaid else locale)
@@ -194,7 +199,7 @@ class Admin(Service):
                 await outbox.post(session, WELCOME_MESSAGE.of(server_id), allowed[0])
             if server.post_channel_id:
                 await _put_and_reschedule(session, server, self.clock())
-            if server.champion_role_id:
+            if server.gives_role or server.champion_role_id:
                 timers.wake(session, ROLE_TIMER.of(server_id))
 
     async def bot_left(self, server_id: int) -> None:

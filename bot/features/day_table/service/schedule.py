@@ -8,12 +8,16 @@ from bot.core.services import Service
 from bot.features.champions.service import Champions, IsMember, final_at
 from bot.features.day_table.service import tables
 from data import Session, champions, day_tables, outbox, servers
+from data.champions import SEASON_MESSAGE
 from data.day_tables import TABLE_MESSAGE, DayTable
+from data.outbox import State
 from data.periods import Period, Span
 from data.rankings import entries
-from data.servers import RESUMED, PostFault, Server
+from data.servers import RESUMED, Server
 
 IDLE_DAYS = 3
+_NAMED_WITHIN = 31
+"""The most days after its end that a week or a month waits for a table to arrive."""
 
 
 async def _idle(session: Session, server: Server, today: int) -> bool:
@@ -33,8 +37,6 @@ class Schedule(Service):
             server, now = await servers.get(session, server_id), self.clock()
             if server.post_due_at is None or server.post_channel_id is None:
                 return None
-            if await tables.latest_fault(session, server) == (PostFault.CHANNEL_GONE, server.post_channel_id):
-                server = replace(server, post_fault=PostFault.CHANNEL_GONE)
             today, due = calendar.today_in(server, now), tables.rescheduled(server, now).post_due_at
             if due and due <= now:
                 if today in await day_tables.of_server(session, server_id):
@@ -49,22 +51,28 @@ class Schedule(Service):
             await servers.put(session, server)
         return server.post_due_at
 
-    async def _unnamed(self, server_id: int, day: int, is_member: IsMember) -> list[Span]:
-        """The week and the month before a day's, if they have champions that no table has shown."""
-        unnamed = []
-        for span in (Span.around(period, day).before for period in (Period.WEEK, Period.MONTH)):
-            if title := await self.services[Champions].crown(server_id, span, is_member):
-                named_in = await outbox.get(self.database.reads, TABLE_MESSAGE.of(server_id, title.day or 0))
-                if title.day is None or tables.never_arrived(named_in):
-                    unnamed.append(span)
-        return unnamed
+    async def _unnamed(self, server: Server, day: int, is_member: IsMember) -> list[Span]:
+        """The titles that a day's table names: last week's and month's, and any whose message did not arrive."""
+        reads, season = self.database.reads, server.season - 1
+        spans = [Span.around(period, day).before for period in (Period.WEEK, Period.MONTH)]
+        if tables.never_arrived(await outbox.get(reads, SEASON_MESSAGE.of(server.id, season))):
+            spans.append(Span(Period.SEASON, season))
+        titles = [await self.services[Champions].crown(server.id, span, is_member) for span in spans]
+        unnamed = [title.span for title in titles if title and title.day is None]
+        for earlier in (await day_tables.of_server(reads, server.id)).values():
+            message = await outbox.get(reads, earlier.key)
+            if earlier.day < day and (not message or message.state is State.UNSENT or tables.never_arrived(message)):
+                unnamed += [title.span for title in await champions.named_on(reads, server.id, earlier.day)]
+        return [span for span in unnamed if span.period is Period.SEASON or day - span.days[-1] <= _NAMED_WITHIN]
 
     async def table(self, server_id: int, day: int, is_member: IsMember) -> datetime | None:
         """Post a table or bring it up to date, as yesterday closes, its own day closes, and each deal is unsealed."""
         server, now = await servers.get(self.database.reads, server_id), self.clock()
         table = (await day_tables.of_server(self.database.reads, server_id)).get(day)
         looks_back = now >= (final := await final_at(self.database.reads, server, day - 1))
-        unnamed = await self._unnamed(server_id, day, is_member) if table and looks_back > table.looks_back else []
+        is_over = day < calendar.today_in(server, now)
+        names_now = table and looks_back and not (table.looks_back or is_over)
+        unnamed = await self._unnamed(server, day, is_member) if names_now else []
         async with self.database.transaction(server_id) as session:
             if (table := (await day_tables.of_server(session, server_id)).get(day)) is None:
                 return None
@@ -77,6 +85,8 @@ class Schedule(Service):
             for span in unnamed:
                 await champions.name_on(session, server_id, span, day)
             await outbox.outdate(session, table.key)
-            await outbox.post(session, table.key, table.channel_id)
-        changes = final, calendar.closes(day, server.zone), calendar.unsealed_at(day - 1), calendar.unsealed_at(day)
+            if not is_over:
+                await outbox.post(session, table.key, table.channel_id)
+        ends = calendar.at(day + 1, server.zone), calendar.closes(day, server.zone)
+        changes = final, *ends, calendar.unsealed_at(day - 1), calendar.unsealed_at(day)
         return min((at for at in changes if at > now), default=None)

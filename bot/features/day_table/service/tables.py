@@ -11,15 +11,11 @@ from data import Session, day_tables, outbox, servers, timers
 from data.day_tables import POST_TIMER, TABLE_MESSAGE, TABLE_TIMER, DayTable
 from data.outbox import Message, State
 from data.rankings import entries
-from data.servers import PostFault, Server
+from data.servers import Server
 
 EARLIEST_POST = calendar.GRACE.seconds // 60
 """In minutes after midnight. Yesterday's last games close then, and so its recap is final."""
 _KEPT = 5
-_FAULTS = {
-    State.CHANNEL_GONE: PostFault.CHANNEL_GONE,
-    State.FORBIDDEN: PostFault.FORBIDDEN,
-}
 
 
 def post_minute(server: Server) -> int:
@@ -27,7 +23,7 @@ def post_minute(server: Server) -> int:
 
 
 def wants_post(server: Server) -> bool:
-    return bool(server.shows_table and server.post_channel_id and server.post_fault is not PostFault.CHANNEL_GONE)
+    return bool(server.shows_table and server.post_channel_id)
 
 
 def rescheduled(server: Server, now: datetime) -> Server:
@@ -44,15 +40,9 @@ def never_arrived(message: Message | None) -> bool:
     return bool(message and message.message_id is None and message.state in (State.FORBIDDEN, State.CHANNEL_GONE))
 
 
-async def latest_fault(session: Session, server: Server) -> tuple[PostFault, int] | None:
-    """What went wrong with the post or the latest table, and in which channel."""
-    if server.post_fault and server.post_channel_id:
-        return server.post_fault, server.post_channel_id
-    message = await outbox.get(session, TABLE_MESSAGE.of(server.id, server.posted_day or 0))
-    if message is None or server.post_channel_id not in (None, message.channel_id):
-        return None
-    fault = _FAULTS.get(message.state)
-    return (fault, message.channel_id) if fault else None
+async def latest(session: Session, server: Server) -> Message | None:
+    """The message of the server's latest table."""
+    return await outbox.get(session, TABLE_MESSAGE.of(server.id, server.posted_day or 0))
 
 
 async def add(session: Session, server: Server, table: DayTable) -> Server:
@@ -62,7 +52,7 @@ async def add(session: Session, server: Server, table: DayTable) -> Server:
     timers.wake(session, TABLE_TIMER.of(server.id, table.day))
     for old in list((await day_tables.of_server(session, server.id)).values())[:-_KEPT]:
         await day_tables.remove(session, old)
-    return replace(server, posted_day=table.day, post_fault=None)
+    return replace(server, posted_day=table.day)
 
 
 async def refresh(session: Session, server_id: int) -> None:
@@ -95,8 +85,10 @@ async def offer(session: Session, actor: Actor, day: int, now: datetime) -> None
         return
     if server.post_channel_id:
         await resume_post(session, actor)
+    elif not allows_public(server, actor):
+        return
     # A hidden player's table would be empty, and tell that they play.
-    elif allows_public(server, actor) and actor.user_id not in await entries.hidden(session, server.id):
+    elif actor.user_id not in await entries.hidden(session, server.id):
         table = DayTable(server.id, day, actor.channel_id)
         had_one = server.posted_day == day or day in await day_tables.of_server(session, server.id)
         if not had_one or never_arrived(await outbox.get(session, table.key)):

@@ -12,32 +12,37 @@ def admin(world):
     return world.join("Admin", admin=True)
 
 
+async def general_page(admin):
+    return await admin.click(await admin.slash("server"), "General")
+
+
 async def test_every_click_needs_manage_server(world, admin):
+    await post_here(world)
     panel = await admin.slash("server")
     assert panel.ephemeral
     assert "server" not in world.one.actor.available_commands(world.channel)
-    players, roles, more = [
-        await admin.click(await admin.slash("server"), page) for page in ("Players", "Roles", "Players")
+    players, general, more = [
+        await admin.click(await admin.slash("server"), page) for page in ("Players", "General", "Players")
     ]
     asked = await admin.click(more, "New season")
     world.env.backend.get_guild(world.guild.id).members[admin.id].role_ids.clear()
     for refused in [
         await admin.click(asked, "Start it"),
-        await admin.click(panel, "Time zone"),
+        await admin.click(general, "Time zone"),
         await admin.pick(panel, "post", world.channel),
-        await admin.pick(panel, "public", world.channel),
-        await admin.click(panel, "Turn the table off"),
+        await admin.pick(general, "public", world.channel),
+        await admin.click(panel, "Turn it off"),
         await admin.click(panel, "Players"),
         await admin.pick(players, "hide", world.one.actor),
-        await pick_role(admin, roles, "pingrole"),
-        await pick_role(admin, roles, "championrole"),
-        await admin.pick(panel, "serverlanguage", "nl"),
+        await pick_role(admin, panel, "pingrole"),
+        await admin.click(players, "Make the role"),
+        await admin.pick(general, "serverlanguage", "nl"),
     ]:
         assert "Manage Server" in text(refused)
 
 
 async def test_the_zone_is_searched_by_city(world, admin):
-    panel = await admin.fill_in(await admin.slash("server"), "Time zone", "tokyo")
+    panel = await admin.fill_in(await general_page(admin), "Time zone", "tokyo")
     assert "Asia/Tokyo · 00:00" in text(panel)
     assert f"#{DAY + 1}" in text(await world.one.slash("daily"))
     panel = await admin.pick(await admin.fill_in(panel, "Time zone", "Portugal"), "zone", "Atlantic/Azores")
@@ -51,7 +56,7 @@ async def test_the_zone_is_searched_by_city(world, admin):
 
 async def test_games_are_private_outside_the_chosen_channels_and_their_threads(world, admin):
     lounge = world.guild.create_text_channel("lounge")
-    await admin.pick(await admin.slash("server"), "public", lounge)
+    await admin.pick(await general_page(admin), "public", lounge)
     elsewhere = await world.one.slash("play", private=False)
     assert elsewhere.ephemeral
     assert f"public games go in <#{lounge.id}>" in text(elsewhere)
@@ -79,7 +84,7 @@ async def test_a_likely_zone_is_only_offered_with_a_note_if_too_many_fit(world, 
     offered = await admin.slash("server", zone="Amsterd")
     assert menus(offered)["zone"]["options"][0]["value"] == "Europe/Amsterdam"
     assert "zones fit" not in text(offered)
-    assert "**Time zone:** UTC" in text(await admin.click(offered, "Back"))
+    assert "**Time zone:** UTC" in text(await admin.click(await admin.click(offered, "Back"), "General"))
     many = await admin.slash("server", zone="America")
     assert "zones fit" in text(many)
     assert len(menus(many)["zone"]["options"]) == 25
@@ -88,14 +93,15 @@ async def test_a_likely_zone_is_only_offered_with_a_note_if_too_many_fit(world, 
 async def test_the_post_time_shown_is_the_true_one(world, admin):
     await post_here(world)
     panel = await admin.fill_in(await admin.slash("server"), "Post time", "0:10")
-    assert "at 0:30, next <t:1773189000:R>\n-# That is the earliest" in text(panel)
+    assert "at 0:30. The next comes <t:1773189000:R>.\n-# That is the earliest" in text(panel)
     assert [len(await at(world, 3, 11, 0, minute)) for minute in (29, 30)] == [0, 1]
 
 
 @pytest.mark.parametrize("while_down", [False, True])
-async def test_deleted_channels_leave_the_settings_and_the_posts_warning_stays(world, admin, while_down):
+async def test_deleting_the_only_chosen_channel_keeps_games_private_until_an_admin_chooses(world, admin, while_down):
     lounge = world.guild.create_text_channel("lounge")
-    await admin.pick(await admin.pick(await admin.slash("server"), "public", lounge), "post", lounge)
+    await admin.pick(await general_page(admin), "public", lounge)
+    await admin.pick(await admin.slash("server"), "post", lounge)
     if while_down:
         del world.env.backend.channels[lounge.id]
         world.env.backend.get_guild(world.guild.id).channel_ids.remove(lounge.id)
@@ -103,11 +109,17 @@ async def test_deleted_channels_leave_the_settings_and_the_posts_warning_stays(w
     else:
         await world.bot.get_channel(lounge.id).delete()
         await world.env.settle()
-    assert not (await world.one.slash("play")).ephemeral
-    panel = await admin.fill_in(await admin.slash("server"), "Post time", "8:00")
-    assert "its channel was deleted" in text(panel)
-    assert not any(menus(panel)[name].get("default_values") for name in ("post", "public"))
-    assert "⚠️" not in text(await admin.pick(panel, "post", world.channel))
+    board = await world.one.slash("play", private=False)
+    assert board.ephemeral
+    assert "private until an admin picks" in text(board)
+    table, general = await admin.slash("server"), await general_page(admin)
+    assert "channel was deleted" in text(table)
+    assert "all games are private" in text(general)
+    assert not menus(table)["post"].get("default_values")
+    assert not menus(general)["public"].get("default_values")
+    assert "⚠️" not in text(await admin.pick(table, "post", world.channel))
+    assert "⚠️" not in text(await admin.click(general, "All channels"))
+    assert not (await world.two.slash("play", private=False)).ephemeral
 
 
 async def test_a_voice_channel_needs_connect(world, admin):
@@ -123,9 +135,9 @@ async def test_the_bot_says_hello_once_and_an_admin_posts_the_daily_with_one_tap
         await world.bot.on_guild_join(world.bot.get_guild(world.guild.id))
         await wait(world)
     [welcome] = world.posts()
-    assert "Manage Server" in text(await world.one.click(welcome, "Post the daily here"))
-    assert (await admin.click(welcome, "Post the daily here")).ephemeral
-    assert "E4" in buttons(await world.one.click(welcome, "Play"))
+    assert "Manage Server" in text(await world.one.click(welcome, "Post the table here"))
+    assert (await admin.click(welcome, "Post the table here")).ephemeral
+    assert "E4" in buttons(await world.one.click(welcome, "Play the daily"))
     assert ["is here" in text(post) for post in world.posts()] == [True, False]
     assert len(await at(world, 3, 11, 9)) == 1
 

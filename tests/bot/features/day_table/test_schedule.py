@@ -48,7 +48,7 @@ async def test_the_champions_are_the_best_winners_who_are_still_members(services
         return user_id not in left
 
     for title in await asyncio.gather(*(services[Champions].crown(100, LAST_WEEK, is_member) for _ in "12")):
-        assert [champion.user_id for champion in (title.champions if title else [])] == winners
+        assert [champion.user_id for champion in (title.winners if title else [])] == winners
 
 
 async def test_a_title_is_exported_and_erased_and_goes_to_nobody_else(services):
@@ -57,11 +57,11 @@ async def test_a_title_is_exported_and_erased_and_goes_to_nobody_else(services):
     await services[Schedule].table(100, DAY, everyone)
     await champions.hold(services.database.writes, Holder(100, 1, 77))
     [title] = (await services[Posts].table(100, DAY)).titles
-    assert [(champion.name, champion.points) for champion in title.champions] == [("Player 1", 20)]
+    assert [(champion.name, champion.points) for champion in title.winners] == [("Player 1", 20)]
     export = await exported(services, actor(1))
     assert (export["champions"][0]["points"], export["role_holders"][0]["role_id"]) == (20, "77")
     await services[Accounts].delete(actor(1))
-    assert (await services[Champions].crown(100, LAST_WEEK, everyone)).champions == []
+    assert (await services[Champions].crown(100, LAST_WEEK, everyone)).winners == []
     assert await champions.holders(services.database.reads, 100) == [Holder(100, 1, 77, erased=True)]
 
 
@@ -86,8 +86,8 @@ async def test_champions_wait_for_a_game_from_before_a_move_east(services, clock
     await play(services, actor(2), going, daily_game(last).moves)
     await schedule.table(100, last + 1, everyone)
     await services[Champions].name_season(100, 1, everyone)
-    titles = [*(await services[Posts].table(100, last + 1)).titles, await services[Champions].season_title(100, 1)]
-    assert [[champion.user_id for champion in title.champions] for title in titles] == [[2]] * 3
+    titles = [*(await services[Posts].table(100, last + 1)).titles, (await services[Champions].season_title(100, 1))[0]]
+    assert [[champion.user_id for champion in title.winners] for title in titles] == [[2]] * 3
 
 
 async def test_a_table_is_not_put_up_while_a_result_of_its_server_is_being_stored(services):

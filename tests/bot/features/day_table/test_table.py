@@ -17,7 +17,9 @@ from bot.features.admin.service.admin import Admin
 from bot.features.daily.service import Dailies
 from bot.features.day_table.service.posts import Posts
 from bot.hosting.client import FoursquareBot
-from data import DatabaseFault, day_tables, servers
+from data import DatabaseFault, day_tables, outbox, servers
+from data.day_tables import TABLE_MESSAGE
+from data.outbox import State
 from data.reviews import BACKLOG
 from tests.bot.conftest import DAY, Player, daily_game, stock_dailies
 from tests.bot.playing import win_daily
@@ -44,10 +46,10 @@ async def test_the_first_daily_puts_up_one_table_that_follows_the_players(world)
     assert requests(world, "PATCH") == []
     await wait(world, seconds=1)
     [edit], [table] = requests(world, "PATCH"), world.posts()
-    assert f"🥇 One · **{daily_game(DAY).score}**\n🃏 Playing: Two\n🔥 Server streak: 2 days" in text(table)
+    assert f"Server streak: 2 days\n🥇 One · **{daily_game(DAY).score}**\n🃏 Playing: Two" in text(table)
     assert world.posts(lounge) == []
     assert all(r.json["allowed_mentions"] == {"parse": []} for r in [edit, *requests(world, "POST")])
-    assert (await world.two.click(table, "Play")).ephemeral
+    assert (await world.two.click(table, "Play the daily")).ephemeral
     assert "One" in text(await world.two.click(table, "Rankings"))
 
 
@@ -62,13 +64,14 @@ async def test_a_deleted_table_is_not_posted_again(world):
 
 async def test_no_table_goes_where_it_is_barred_or_off_or_the_bot_is_a_guest(world, admin):
     lounge = world.guild.create_text_channel("lounge")
-    panel = await admin.pick(await admin.slash("server"), "public", lounge)
+    await admin.pick(await admin.click(await admin.slash("server"), "General"), "public", lounge)
+    panel = await admin.slash("server")
     await world.one.slash("daily")
     await world.services[Dailies].open(replace(stranger(world, 7), channel_id=lounge.id, guest=True))
-    panel = await admin.click(panel, "Turn the table off")
+    panel = await admin.click(panel, "Turn it off")
     await Player(world.one.actor, lounge).slash("daily")
     assert world.posts() == world.posts(lounge) == []
-    await admin.click(panel, "Turn the table on")
+    await admin.click(panel, "Turn it on")
     await Player(world.one.actor, lounge).slash("daily")
     assert len(world.posts(lounge)) == 1
 
@@ -88,24 +91,25 @@ async def test_a_refused_post_goes_once_the_admin_has_given_the_permission_and_l
     closed = world.guild.create_text_channel(
         "closed", overwrites={world.bot.user: discord.PermissionOverwrite(send_messages=False)}
     )
-    panel = await admin.click(await admin.pick(await admin.slash("server"), "post", closed), "Posts")
+    panel = await admin.click(await admin.pick(await admin.slash("server"), "post", closed), "Table")
     assert len(requests(world, "POST")) == 1
     guild = world.bot.get_guild(world.guild.id)
     await guild.get_channel(closed.id).set_permissions(guild.me, overwrite=None)
     await world.env.settle()
-    assert "⚠️" not in text(await admin.click(await admin.click(panel, "Posts"), "Posts"))
+    assert "⚠️" not in text(await admin.click(await admin.click(panel, "Table"), "Table"))
     assert len(world.posts(closed)) == 1
 
 
-async def test_a_crowd_is_cut_short_with_a_count_and_a_tie_loses_nobody(world):
-    await store(world, DAY - 1, [(stranger(world, n), 20) for n in range(1, 13)])
+async def test_a_crowd_is_cut_short_with_a_count_and_play_comes_before_the_recap(world):
+    await store(world, DAY - 1, [(stranger(world, n), 20) for n in range(1, 33)])
     await store(world, DAY, [(stranger(world, n), 19 + n % 2) for n in range(1, 26)])
     [post] = await post_here(world)
-    recap, today = post.split("is open")
-    assert all(f"Player {n}" in recap for n in range(1, 13))
-    assert today.count("🥇") == 10
-    assert "and 15 more" in today
-    assert "20: 12" in alt_texts(world.posts()[0])[0]
+    today, recap = post.split("Yesterday")
+    assert "🥇 Player 1, Player 2, Player 3 and 29 more · **20**" in recap
+    assert today.count("🥇") == 5
+    assert "and 20 more" in today
+    assert "20: 32" in alt_texts(world.posts()[0])[0]
+    assert world.posts()[0].components[0]["components"][1]["components"][0]["label"] == "Play the daily"
 
 
 async def test_the_longest_names_in_every_list_fit_one_message(world):
@@ -120,7 +124,7 @@ async def test_the_longest_names_in_every_list_fit_one_message(world):
     [post] = await post_here(world)
     assert post.count("Champions") == 2
     assert "more" in post.partition("Playing")[2]
-    assert len(post) < 3600
+    assert len(post) < 1500
 
 
 async def test_hidden_players_are_in_no_list_and_no_streak(world, admin):
@@ -129,7 +133,7 @@ async def test_hidden_players_are_in_no_list_and_no_streak(world, admin):
     await world.one.slash("daily")
     assert world.posts() == []
     await world.two.slash("daily")
-    assert not any(word in text(world.posts()[0]) for word in ("One", "streak", "played"))
+    assert not any(word in text(world.posts()[0]) for word in ("One", "streak", "Yesterday"))
     await admin.slash("server", show=world.one.actor)
     await wait(world, seconds=5)
     assert "🥇 One" in text(world.posts()[0])
@@ -146,7 +150,7 @@ async def test_the_recap_waits_for_yesterdays_close_and_the_best_game_for_the_un
     await at(world, 3, 11, 12, 29)
     old, new = world.posts()
     assert "has closed" in text(old)
-    assert f"Yesterday\n🥇 One · **{daily_game(DAY).score}**" in text(new)
+    assert f"Yesterday** · 1 player\n🥇 One · **{daily_game(DAY).score}**" in text(new)
     assert f"Best of #{DAY}" not in buttons(old) | buttons(new)
     with pytest.raises(Exception, match="SEALED"):
         await world.services[Posts].best_game(actor_of(world, world.two), DAY)
@@ -164,6 +168,69 @@ async def test_the_recap_waits_for_yesterdays_close_and_the_best_game_for_the_un
         await world.services[Posts].best_game(actor_of(world, world.two), DAY)
 
 
+async def test_a_recap_whose_winner_has_gone_does_not_say_that_nobody_won(world):
+    await store(world, DAY - 1, [(world.one, 12), (world.two, None)])
+    await post_here(world)
+    await world.services[Accounts].delete(actor_of(world, world.one))
+    await wait(world, seconds=5)
+    assert text(world.posts()[0]).endswith("**Yesterday** · 1 player")
+
+
+async def test_the_table_closes_at_midnight_and_still_takes_a_game_that_had_begun(world):
+    await world.one.slash("daily")
+    assert "Closes <t:1773187200:R>" in text(world.posts()[0])
+    await at(world, 3, 11, 0, 0)
+    assert "has closed" in text(world.posts()[0])
+    assert "Play today’s daily" in buttons(world.posts()[0])
+    await store(world, DAY, [(world.two, 7)])
+    await at(world, 3, 11, 0, 30)
+    assert "🥇 Two" in text(world.posts()[0])
+
+
+async def test_a_thread_can_have_the_post_also_while_it_is_archived(world, admin):
+    made = await world.bot.get_channel(world.channel.id).create_thread(
+        name="daily", type=discord.ChannelType.public_thread
+    )
+    [thread] = world.channel.threads
+    assert "⚠️" not in text(await admin.pick(await admin.slash("server"), "post", thread))
+    await made.edit(archived=True)
+    await world.restart()
+    assert "⚠️" not in text(await admin.slash("server"))
+    await at(world, 3, 11, 9)
+    assert len(world.posts(thread)) == 2
+
+
+@pytest.mark.parametrize("label", ["Play the daily", "Rankings", "Remind me"])
+@pytest.mark.parametrize("dropped", [False, True])
+async def test_any_tap_on_a_table_whose_reply_was_lost_has_it_kept_up_to_date(world, label, dropped):
+    await store(world, DAY, [(world.one, 12)])
+    await post_here(world)
+    key, writes = TABLE_MESSAGE.of(world.guild.id, DAY), world.database.writes
+    await outbox.change_state(writes, await outbox.get(writes, key), State.AWAITED, None)
+    if dropped:
+        await outbox.remove(writes, key)
+    else:
+        await world.services[Accounts].delete(actor_of(world, world.one))
+    await store(world, DAY, [(stranger(world, 7), 20)])
+    await wait(world, seconds=5)
+    assert "Player 7" not in text(world.posts()[0])
+    assert (await world.two.click(world.posts()[0], label)).ephemeral
+    await wait(world, seconds=5)
+    assert ["Player 7" in text(post) for post in world.posts()] == [True]
+
+
+async def test_a_table_that_could_not_go_out_on_its_day_is_dropped_and_the_next_names_its_winners(world):
+    await post_here(world)
+    await store(world, DAY, [(world.one, 20)])
+    world.env.inject_error("POST", "/channels/*/messages", status=503, times=1)
+    assert await at(world, 3, 16, 9) == []
+    world.clock.now += timedelta(days=7)
+    [post] = await wait(world)
+    assert f"#{DAY + 13} is open" in post
+    assert "2026**\nChampion: **One**" in post
+    assert "Champion" not in (await at(world, 3, 24, 9))[0]
+
+
 async def test_picking_a_channel_moves_todays_table_there_at_once(world, admin):
     await world.one.slash("daily")
     lounge = world.guild.create_text_channel("lounge")
@@ -177,14 +244,14 @@ async def test_picking_a_channel_moves_todays_table_there_at_once(world, admin):
 
 async def test_the_post_is_the_table_and_comes_once_also_across_a_restart(world, admin):
     panel = await admin.pick(await admin.slash("server"), "post", world.channel)
-    assert "at 7:15, next <t:1773213300:R>" in text(await admin.fill_in(panel, "Post time", "7.15"))
+    assert "at 7:15. The next comes <t:1773213300:R>" in text(await admin.fill_in(panel, "Post time", "7.15"))
     await store(world, DAY, [(world.one, 19), (world.two, None)])
     assert await at(world, 3, 11, 7, 14) == []
     await world.two.slash("daily")
     assert len(world.posts()) == 1
     await world.restart()
     [post] = await at(world, 3, 11, 7, 15)
-    for expected in [f"#{DAY + 1} is open", "2 people played", "🥇 One · **19**", "streak: 1 day", "Playing: Two"]:
+    for expected in [f"#{DAY + 1} is open", "2 players", "🥇 One · **19**", "streak: 1 day", "Playing: Two"]:
         assert expected in post
     await world.restart()
     await admin.fill_in(await admin.slash("server"), "Post time", "8pm")
@@ -199,12 +266,11 @@ async def test_moving_the_post_to_a_time_that_has_passed_skips_no_day(world, adm
     assert await at(world, 3, 11, 9) == []
 
 
-async def test_downtime_that_ends_before_the_post_time_gives_one_post(world, admin):
-    await admin.pick(await admin.slash("server"), "serverlanguage", "nl")
+async def test_downtime_that_ends_before_the_post_time_gives_one_post(world):
     await post_here(world)
     assert await at(world, 3, 16, 8) == []
     [post] = await at(world, 3, 16, 9)
-    assert "ma 16 mrt" in post
+    assert f"#{DAY + 6} is open" in post
     assert len(await at(world, 3, 18, 16)) == 1
 
 
@@ -260,15 +326,14 @@ async def test_a_removal_that_the_bot_missed_stops_the_post_after_three_refusals
 
 async def test_only_the_daily_post_pings_the_chosen_role(world, admin):
     role = world.guild.create_role("Daily", mentionable=True)
-    panel = await admin.click(await admin.slash("server"), "Roles")
-    assert "Everyone has that role" in text(await pick_role(admin, panel, "pingrole", world.guild.default_role))
-    assert "Only the daily post pings" in text(await pick_role(admin, panel, "pingrole", role))
     await post_here(world)
+    panel = await admin.slash("server")
+    assert "Everyone has that role" in text(await pick_role(admin, panel, "pingrole", world.guild.default_role))
+    assert "⚠️" not in text(await pick_role(admin, panel, "pingrole", role))
     assert role.mention in (await at(world, 3, 11, 9))[0]
     await world.one.slash("daily")
     await wait(world, seconds=5)
     assert [r.json["allowed_mentions"].get("roles") for r in requests(world, "POST")] == [None, [role.id]]
-    assert {r.json["allowed_mentions"].get("roles") for r in requests(world, "PATCH")} == {None}
 
 
 async def other_server(world):
@@ -280,19 +345,16 @@ async def other_server(world):
     return channel
 
 
-@pytest.mark.parametrize(
-    ("status", "code", "why", "next_day"), [(404, 10003, "deleted", 0), (403, 50001, "refused", 1)]
-)
-async def test_a_broken_channel_stops_that_servers_post_alone(world, admin, status, code, why, next_day):
+async def test_a_refusal_stops_that_servers_post_alone_and_for_one_day(world, admin):
     await post_here(world)
     other = await other_server(world)
-    world.env.inject_error("POST", f"/channels/{world.channel.id}/messages", status=status, code=code)
+    world.env.inject_error("POST", f"/channels/{world.channel.id}/messages", status=403, code=50001)
     assert await at(world, 3, 11, 9) == []
     assert len(world.posts(other)) == 2
     panel = await admin.slash("server")
-    assert why in text(panel)
+    assert "refused" in text(panel)
     await admin.fill_in(panel, "Post time", "8:00")
-    assert len(await at(world, 3, 12, 9)) == next_day
+    assert len(await at(world, 3, 12, 9)) == 1
 
 
 @pytest.mark.parametrize(("module", "name"), [(servers, "put"), (day_tables, "put")])
@@ -329,12 +391,11 @@ async def test_the_bots_own_timers_send_the_post_and_expire_games(database, monk
         channel = guild.create_text_channel("daily")
         role = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
         admin = Player(guild.add_member(env.create_user("Admin"), roles=[role]), channel)
-        panel = await admin.fill_in(await admin.slash("server"), "Post time", "0:30")
-        await admin.pick(panel, "post", channel)
+        await admin.fill_in(await admin.pick(await admin.slash("server"), "post", channel), "Post time", "0:30")
         await admin.slash("daily")
         await env.advance_time(32 * 60)
         posts = [simcord.ResponseMessage(env, message) for message in env.backend.messages[channel.id].values()]
         await bot.drain()
-    first, second = [post for post in posts if "## Foursquare daily" in text(post)]
+    first, second = [post for post in posts if "### Daily" in text(post)]
     assert "#1 has closed" in text(first)
-    assert "1 person played daily #1" in text(second)
+    assert "Yesterday** · 1 player" in text(second)
