@@ -99,7 +99,7 @@ def _carry_out(arguments: argparse.Namespace) -> int:
 
     from bot.hosting.commands import restore, run, setup, storage
     from bot.hosting.settings import load_settings
-    from data import UnusableDatabase
+    from data import DatabaseFault, UnusableDatabase
 
     if arguments.command == "setup":
         return setup.set_up(agreed=arguments.yes)
@@ -118,7 +118,7 @@ def _carry_out(arguments: argparse.Namespace) -> int:
         # The PostgreSQL driver cannot use Windows' default loop. Elsewhere this is the default.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
             return runner.run(commands[arguments.command]()) or 0
-    except UnusableDatabase as error:
+    except (UnusableDatabase, DatabaseFault) as error:
         raise HostError(error) from error
 
 

@@ -11,7 +11,7 @@ from bot.features import load_features
 from bot.features.account.service.accounts import Accounts
 from data import Database, Session, UnusableDatabase, facts
 from data.timers import Key, Timer
-from data.upkeep.deletions import COUNT
+from data.upkeep.deletions import COUNT, count_in
 from data.upkeep.rotation import Rotation
 
 log = logging.getLogger(__name__)
@@ -44,12 +44,15 @@ class Backups:
     async def record_deletion(self, session: Session, user_id: int, _now: datetime) -> None:
         """A listener for `PLAYER_ERASED`. A folder that cannot be written must not keep a player from deleting."""
         number = await deletions_made(session) + 1
-        await facts.put(session, COUNT, str(number))
         try:
-            if self.rotation.keep or self.rotation.restorable():
+            # After a fresh start, the old database's backups have counted further than this one.
+            counts = await asyncio.to_thread(lambda: [count_in(backup) for backup in self.rotation.restorable()])
+            number = max(number, max(counts, default=0) + 1)
+            if self.rotation.keep or counts:
                 await asyncio.to_thread(self.rotation.deletions.add, number, user_id)
         except OSError as error:
             log.error("Cannot record a deletion in %s (%s), so a restore would undo it.", self.rotation.folder, error)
+        await facts.put(session, COUNT, str(number))
 
     async def _make_if_due(self, services: Services, _key: Key) -> datetime:
         now = services.clock()

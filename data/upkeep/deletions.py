@@ -15,7 +15,7 @@ COUNT = "deletions carried out"
 """The name of the fact that holds a database's count."""
 
 
-def _count_in(backup: Path) -> int:
+def count_in(backup: Path) -> int:
     try:
         with closing(sqlite3.connect(f"{backup.absolute().as_uri()}?immutable=1", uri=True)) as connection:
             return int(connection.execute("SELECT total(value) FROM facts WHERE name = ?", [COUNT]).fetchone()[0])
@@ -29,8 +29,7 @@ class Deletions:
         self._prefix = f"{database_name}-deletion-"
 
     def _files(self) -> dict[int, Path]:
-        paths = self._folder.iterdir() if self._folder.is_dir() else ()
-        named = ((re.fullmatch(rf"{re.escape(self._prefix)}(\d+)", path.name), path) for path in paths)
+        named = ((re.fullmatch(rf"{re.escape(self._prefix)}(\d+)", path.name), path) for path in self._folder.glob("*"))
         return {int(match[1]): path for match, path in named if match}
 
     def read(self) -> dict[int, int]:
@@ -48,7 +47,7 @@ class Deletions:
 
     def keep_only_for(self, backups: Iterable[Path]) -> None:
         """Forget the deletions that came before all of these backups."""
-        counts = [_count_in(backup) for backup in backups]
+        counts = [count_in(backup) for backup in backups]
         for number, path in self._files().items():
             if all(number <= count for count in counts):
                 path.unlink()

@@ -48,7 +48,7 @@ class Rotation:
         return self.unused_name(now + timedelta(seconds=1), occasion) if os.path.exists(path) else path  # noqa: PTH110
 
     def _own(self) -> list[Backup]:
-        """Known by their exact names. `foursquare backup` names its files otherwise, and so does another database."""
+        """The files that the bot named itself. `foursquare backup` and other databases use other names."""
         stem, suffix, found = re.escape(self.database.stem), re.escape(self.database.suffix), []
         for path in self.folder.glob("*"):
             if name := re.fullmatch(rf"{stem}-(\d{{8}}-\d{{6}})-({_DAILY}|{_REPLACED}|format-\d+){suffix}", path.name):
@@ -101,7 +101,7 @@ class Rotation:
             require_room(self.database, folder)
 
     async def make(self, now: datetime, occasion: str = _DAILY) -> Path:
-        """Only for the process that holds the database's lock. No backup makes way for one that has failed."""
+        """Write a backup. The caller holds the database's lock. A failure removes none that should stay."""
         path = self.unused_name(now, occasion)
         with self._explaining_errors():
             self.folder.mkdir(mode=0o700, exist_ok=True)

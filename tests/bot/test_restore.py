@@ -17,8 +17,9 @@ from bot.features.reminders.service import Reminders
 from bot.hosting.backups import Backups
 from bot.hosting.commands import storage
 from bot.hosting.commands.restore import restore
-from data import champions, games
+from data import champions, facts, games
 from data.champions import Holder
+from data.upkeep.deletions import COUNT
 from data.upkeep.rotation import Rotation
 from tests.bot.conftest import DAY, daily_game
 from tests.bot.features.races.test_service import started
@@ -111,6 +112,16 @@ async def test_a_player_who_came_back_stays_in_the_later_backup_only(world, host
     for backup, stays in ((later, True), (earlier, False), (later, True)):
         await host.restore(backup)
         assert await has_games(world, ada) == stays
+
+
+async def test_a_deletion_after_a_fresh_start_holds_in_the_old_databases_backup(world, host, ada, bo):
+    await world.one.slash("play")
+    await world.services[Accounts].delete(bo)
+    backup = (await host.next_day()).path
+    await facts.put(world.database.writes, COUNT, "0")
+    await world.services[Accounts].delete(ada)
+    await host.restore(backup)
+    assert not await has_games(world, ada)
 
 
 async def test_the_id_and_the_replaced_database_age_out_with_the_backups(world, host, ada, tmp_path, capsys):

@@ -54,6 +54,7 @@ def _deletions(backup: Path, rotation: Rotation) -> dict[int, int]:
 async def restore(database: str, backup: str, now: datetime | None = None) -> None:
     if is_postgres(database) or "://" in backup:
         raise HostError("This restores a SQLite file from a SQLite file. For PostgreSQL, use pg_restore on a dump.")
+    # For their listeners, which hear of the games that end here.
     load_features()
     now, rotation = now or datetime.now(UTC), Rotation(Path(database), keep=0)
     kept = rotation.unused_name(now, "replaced")

@@ -50,7 +50,8 @@ async def serve(settings: Settings) -> None:
             stack.push_async_callback(database.close)
             if rotation:
                 # The host may have copied a backup into place by hand.
-                await replay_deletions(database, rotation.deletions.read(), discord.utils.utcnow())
+                with explaining_errors(settings.database):
+                    await replay_deletions(database, rotation.deletions.read(), discord.utils.utcnow())
             bot = await stack.enter_async_context(HostedBot(database, settings))
             if rotation:
                 bot.backups = Backups(rotation)
