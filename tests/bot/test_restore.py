@@ -48,7 +48,10 @@ class Host:
     async def restore(self, backup, meanwhile=lambda: None):
         await self.world.stop_bot()
         meanwhile()
+        # A restore is a process of its own, which records none of the deletions that it repeats.
+        PLAYER_ERASED._listeners.remove(self.backups.record_deletion)
         await restore(self.world.path, str(backup), self.world.clock())
+        PLAYER_ERASED.listen(self.backups.record_deletion)
         await self.world.env.restart_bot(await self.world.new_bot())
 
     def files_that_name(self, player):

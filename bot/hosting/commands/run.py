@@ -56,6 +56,7 @@ async def serve(settings: Settings) -> None:
             if rotation:
                 bot.backups = Backups(rotation)
                 bot.scheduler.add(bot.backups.job)
+                # Only after the replay, which must not be recorded as new deletions.
                 PLAYER_ERASED.listen(bot.backups.record_deletion)
             stack.enter_context(monitor.watching(bot))
             await _serve_until(stop, bot, settings)
