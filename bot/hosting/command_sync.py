@@ -9,7 +9,7 @@ from discord import app_commands
 from discord.http import Route
 
 from bot.hosting.network import FAILED_REQUEST, leads, reason_of
-from bot.locales import ENGLISH, language_of, words
+from bot.locales import language_of, read_at_start
 from data import Database, DatabaseFault, facts
 
 log = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ class Translator(app_commands.Translator):
         self, string: app_commands.locale_str, locale: discord.Locale, context: app_commands.TranslationContextTypes
     ) -> str | None:
         is_name = context.location in (_Location.command_name, _Location.group_name, _Location.parameter_name)
-        return None if is_name or language_of(locale.value) == ENGLISH else words(locale.value)(string.message)
+        return None if is_name else read_at_start(language_of(locale.value)).get(string.message)
 
 
 async def our_commands(tree: _Tree) -> list[Json]:

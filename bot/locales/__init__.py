@@ -12,17 +12,19 @@ from babel.dates import format_skeleton
 from babel.lists import format_list
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
-from babel.numbers import format_decimal
+from babel.numbers import format_decimal, format_percent
 from babel.units import format_unit
 
 FOLDER = Path(__file__).parent
 ENGLISH = "en"
 LANGUAGES = (ENGLISH, *sorted(path.stem for path in FOLDER.glob("*.po")))
+AT_START = "Read at start."
+"""The comment that marks a catalogue's entries for `read_at_start`."""
 _UNITS = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 
 
 class Words:
-    """One language. Call it `t`, which is the name that `scripts/messages` looks for."""
+    """One language. Call it `t`, which is the name that `scripts/messages.py` looks for."""
 
     def __init__(self, language: str) -> None:
         self.language = language
@@ -41,10 +43,9 @@ class Words:
     def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
         return self._catalogue.ngettext(one, many, n).format(n=self.number(n) if n > 999 else n, **values)
 
-    @property
-    def language_name(self) -> str:
-        """The language's name for itself."""
-        return str(self.locale.language_name).capitalize()
+    def in_context(self, context: str, message: str, /, **values: object) -> str:
+        """For an English word that has another meaning elsewhere. `context` tells the translator which this is."""
+        return self._catalogue.pgettext(context, message).format(**values)
 
     def join(self, items: Iterable[object]) -> str:
         return format_list([str(item) for item in items], locale=self.locale)
@@ -61,6 +62,9 @@ class Words:
 
     def number(self, value: float, pattern: str = "#,##0") -> str:
         return format_decimal(value, pattern, locale=self.locale)
+
+    def percent(self, share: float) -> str:
+        return format_percent(share, locale=self.locale)
 
     def tenths(self, value: float) -> str:
         return self.number(value, "0.0")
@@ -87,3 +91,17 @@ def words(*wishes: str | None) -> Words:
 def translatable(message: str) -> str:
     """Put a message in the catalogue now, to be translated where it is shown."""
     return message
+
+
+@cache
+def read_at_start(language: str) -> dict[str, str]:
+    """The translations that are needed before anyone uses a language: its name, and the commands' descriptions."""
+    entries = [] if language == ENGLISH else (FOLDER / f"{language}.po").read_text(encoding="utf-8").split("\n\n")
+    marked = read_po(io.StringIO("\n\n".join(entry for entry in entries if AT_START in entry)))
+    return {str(entry.id): str(entry.string) for entry in marked if entry.id and entry.string and not entry.fuzzy}
+
+
+def language_name(language: str) -> str:
+    # Translators: the name of your language in your language, not the word for English.
+    name = translatable("English")
+    return read_at_start(language).get(name, name if language == ENGLISH else language)

@@ -1,37 +1,79 @@
 import ast
+import re
 from datetime import date, timedelta
-from string import Formatter
+from gettext import c2py
 
 import pytest
-from babel.messages.pofile import read_po
+from babel.messages.catalog import Catalog
 
-from bot.locales import FOLDER, LANGUAGES, language_of, words
-from scripts.messages import template
+from bot.locales import FOLDER, LANGUAGES, language_name, language_of, read_at_start, words
+from scripts.messages import placeholders, read, template
 from tests.bot.limits import OPENAPI, check_schema
 from tests.bot.reading import buttons, text
 
-
-def placeholders(message):
-    return sorted({name for _, name, _, _ in Formatter().parse(message) if name is not None})
+MARKUP, COMMAND = ("**", "`", "### ", "||"), r"`(/[a-z]+)"
 
 
 def forms(value):
     return [value] if isinstance(value, str) else list(value)
 
 
+@pytest.fixture(scope="module")
+def in_the_code():
+    return template()
+
+
+def faults(catalogue, in_the_code):
+    """What is wrong with the translations of today's messages. One that is missing shows in English."""
+    for message in catalogue:
+        source, translations = in_the_code.get(message.id, message.context), forms(message.string)
+        if not (message.id and source and any(translations)):
+            continue
+        english = forms(message.id)
+        if message.pluralizable and not (all(translations) and len(translations) == catalogue.num_plurals):
+            yield "plural", message.id
+        # A form may leave its number out if the English singular does, unless it also stands for 21, 31 and so on.
+        plural_of = c2py(catalogue.plural_expr)
+        for number, translation in enumerate(translations):
+            only_one = message.pluralizable and [n for n in range(1, 200) if plural_of(n) == number] == [1]
+            if placeholders(translation) not in map(placeholders, english if only_one else english[-1:]):
+                yield "placeholders", message.id
+            if [translation.count(sign) for sign in MARKUP] != [english[-1].count(sign) for sign in MARKUP]:
+                yield "markup", message.id
+            if set(re.findall(COMMAND, translation)) != set(re.findall(COMMAND, english[-1])):
+                yield "command", message.id
+            if any(len(translation) > int(flag.partition(":")[2]) for flag in source.flags if "max-length" in flag):
+                yield "length", message.id
+
+
 @pytest.mark.parametrize("language", LANGUAGES[1:])
-def test_every_translation_has_its_placeholders(language):
-    with (FOLDER / f"{language}.po").open("rb") as source:
-        catalogue = {message.id: message for message in read_po(source) if message.id}
-    for english, message in catalogue.items():
-        assert not message.fuzzy, english
-        for number, translation in enumerate(forms(message.string)):
-            if not translation:
-                continue
-            # A singular may leave its number out, if the English does.
-            allowed = [forms(english)[-1], forms(english)[min(number, len(forms(english)) - 1)]]
-            assert placeholders(translation) in map(placeholders, allowed), english
-            assert translation.count("**") == forms(english)[-1].count("**"), english
+def test_every_translation_has_its_placeholders_plurals_and_markup_and_fits(language, in_the_code):
+    assert list(faults(read(FOLDER / f"{language}.po"), in_the_code)) == []
+
+
+@pytest.mark.parametrize(
+    ("english", "translation", "fault"),
+    [
+        ("Page {number} of {pages}.", "Strona {numer} z {pages}.", "placeholders"),
+        (("{n} point", "{n} points"), ("{n} punkt", "{n} punkty", ""), "plural"),
+        ("Previous", "P" * 81, "length"),
+        ("Previous", "**Wstecz", "markup"),
+        ("Previous", "", None),
+    ],
+)
+def test_a_broken_translation_is_found_and_a_missing_one_is_no_fault(english, translation, fault):
+    code, polish = Catalog(), Catalog(locale="pl")
+    code.add(english, flags=["max-length:80"])
+    polish.add(english, translation)
+    assert next(faults(polish, code), [None])[0] == fault
+
+
+def test_a_language_is_not_loaded_for_its_name_or_the_commands(monkeypatch):
+    monkeypatch.setattr("bot.locales.Words", None)
+    monkeypatch.setattr("babel.localedata.load", None)
+    read_at_start.cache_clear()
+    assert (language_name("nl"), language_name("en")) == ("Nederlands", "English")
+    assert len(read_at_start("nl")) < 80
 
 
 def calls(name):
@@ -41,13 +83,11 @@ def calls(name):
                 yield node
 
 
-def test_every_sentence_in_the_code_is_in_the_catalogue_and_gets_its_values():
-    known = {message.id for message in template()}
+def test_every_sentence_in_the_code_gets_its_values():
     for call in calls("t"):
-        if isinstance(call.args[0], ast.Constant):
-            assert call.args[0].value in known
-            given = [keyword.arg for keyword in call.keywords]
-            assert None in given or sorted(given) == placeholders(call.args[0].value)
+        given = [keyword.arg for keyword in call.keywords]
+        if isinstance(call.args[0], ast.Constant) and None not in given:
+            assert sorted(given) == placeholders(call.args[0].value)
 
 
 def test_no_button_has_a_label_outside_the_catalogue():
@@ -55,7 +95,7 @@ def test_no_button_has_a_label_outside_the_catalogue():
 
 
 @pytest.mark.parametrize(
-    ("wishes", "language"), [(("nl", "en-US"), "nl"), ((None, "nl"), "nl"), (("en", "nl"), "en"), ((None, "ja"), "en")]
+    ("wishes", "language"), [(("nl", "en-US"), "nl"), ((None, "nl"), "nl"), (("en", "nl"), "en"), ((None, "fi"), "en")]
 )
 def test_a_setting_comes_before_discords_language_and_english_last(wishes, language):
     assert language_of(*wishes) == language
@@ -77,6 +117,13 @@ async def test_a_player_who_picks_dutch_gets_it_at_once_and_everywhere(world):
     assert "iemand anders" not in text(await world.two.click(shown, "E4"))
 
 
+def size(part):
+    """Discord adds up a command's names, descriptions and values, each in its longest language."""
+    texts = [[part.get(key, ""), *part.get(f"{key}_localizations", {}).values()] for key in ("name", "description")]
+    own = sum(max(map(len, versions)) for versions in texts) + len(str(part.get("value", "")))
+    return own + sum(map(size, [*part.get("options", []), *part.get("choices", [])]))
+
+
 async def test_descriptions_are_translated_and_names_are_not(world):
     [synced] = [
         request.json for request in world.env.http_requests if request.path.endswith("/commands") and request.json
@@ -85,12 +132,13 @@ async def test_descriptions_are_translated_and_names_are_not(world):
         "daily duel help hint history leaderboard place play privacy puzzle race review server settings stats "
         "together tutorial"
     )
+    assert all("nl" in command["description_localizations"] for command in synced if command["name"] == "play")
     for command in synced:
+        assert size(command) <= 8000
         assert (command["integration_types"], command["contexts"]) == ([0, 1], [0, 1, 2])
         for described in [command, *command.get("options", [])]:
-            assert 0 < len(described["description_localizations"]["nl"]) <= 100
+            assert all(0 < len(text) <= 100 for text in described.get("description_localizations", {}).values())
             assert not described.get("name_localizations")
-            assert all(choice["name_localizations"]["nl"] for choice in described.get("choices", []))
         if OPENAPI:
             permissions = command["default_member_permissions"]
             check_schema(

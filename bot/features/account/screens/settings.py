@@ -7,7 +7,7 @@ from bot.chat.screens.parts import Component, Screen, Style, button, menu, row, 
 from bot.chat.screens.viewer import Viewer
 from bot.features.account.screens.actions import Action
 from bot.features.learning.screens.help import EXAMPLE
-from bot.locales import LANGUAGES, words
+from bot.locales import LANGUAGES, language_name
 from render import Theme
 
 AUTOMATIC = "auto"
@@ -24,7 +24,7 @@ class Switch(StrEnum):
 
 
 def language_menu(custom_id: str, chosen: str | None, automatic: str) -> Component:
-    options = [(AUTOMATIC, automatic), *((language, words(language).language_name) for language in LANGUAGES)]
+    options = [(AUTOMATIC, automatic), *((language, language_name(language)) for language in LANGUAGES)]
     return menu(custom_id, options, chosen or AUTOMATIC)
 
 
