@@ -1,6 +1,6 @@
 """How often `fair_play` finds honest players unusual, and how often it finds those who have seen the deck.
 
-Run as `OPENBLAS_NUM_THREADS=1 python -m benchmarks.coach_fair_play`. It takes about 10 minutes.
+Run as `OPENBLAS_NUM_THREADS=1 python -m benchmarks.coach_fair_play`. It takes about 13 minutes.
 """
 
 import argparse

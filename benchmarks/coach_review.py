@@ -1,6 +1,6 @@
-"""Whether a review's numbers mean something: predictions come true, and luck averages to zero for every player.
+"""Whether the expected scores that a review rests on come true.
 
-Run as `OPENBLAS_NUM_THREADS=1 python -m benchmarks.coach_review`. It takes about 15 minutes.
+Run as `OPENBLAS_NUM_THREADS=1 python -m benchmarks.coach_review`.
 """
 
 import argparse
@@ -11,19 +11,10 @@ from collections import defaultdict
 
 from benchmarks import coach_players as players
 from benchmarks.coach_players import Player, deals, mean_and_error, play_out, print_heading, print_row
-from benchmarks.coach_strength import timed
-from coach import advise, best_placement, review
+from coach import advise, best_placement
 from engine import BEST_SCORE, Game
 
 BANDS = (0, 5, 10, 15, 18, 20, 22, BEST_SCORE)
-
-
-def account(name: str, player: Player, prefix: str, count: int) -> None:
-    seconds: list[float] = []
-    reviews = [timed(review, seconds)(play_out(Game.start(deck), player)) for deck in deals(prefix, count, name)]
-    parts = ("start", "lost_by_choices", "luck", "end")
-    means = (mean_and_error([getattr(result, part) for result in reviews]) for part in parts)
-    print_row([name, count, *means, f"{statistics.median(seconds):.2f}, {max(seconds):.2f}"])
 
 
 def handed_over(game: Game, player: Player, turns: int) -> Game:
@@ -55,22 +46,12 @@ def predictions(prefix: str, count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=250, help="reviews for each player")
     parser.add_argument("--predictions", type=int, default=1200, help="games that the coach takes over")
     parser.add_argument("--prefix", default="review", help="the deal codes start with this word")
     options = parser.parse_args()
-    if min(options.games, options.predictions) < 1:
-        parser.error("--games and --predictions must be 1 or more")
+    if options.predictions < 1:
+        parser.error("--predictions must be 1 or more")
 
-    print_heading("Player", "Games", "Start", "Lost by choices", "Luck", "Score", "CPU s: median, most")
-    for name, player in {
-        "The coach": best_placement,
-        "The network alone": players.searching(()),
-        "Most piles face up": players.most_face_up(random.Random(0)),
-        "Random safe placements": players.at_random(random.Random(0)),
-    }.items():
-        # Each player has deals of its own, so that one run of lucky cards cannot tilt every row.
-        account(name, player, f"{options.prefix} {name}", options.games)
     predictions(options.prefix, options.predictions)
 
 

@@ -1,6 +1,6 @@
 """A review's CPU time and findings, beside the full search of every move, on the same games in one run.
 
-Run as `OPENBLAS_NUM_THREADS=1 python -m benchmarks.coach_review_speed`. It takes about 5 minutes.
+Run as `OPENBLAS_NUM_THREADS=1 python -m benchmarks.coach_review_speed`. It takes about 7 minutes.
 """
 
 import argparse
