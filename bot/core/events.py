@@ -42,7 +42,7 @@ FIRST_BOARD_SEEN: Event[[Session, int, int], None] = Event()
 GAME_ENDED: Event[[Session, GameRecord], None] = Event()
 
 PLAYER_HIDDEN: Event[[Session, int, int], None] = Event()
-"""An admin has hidden a player from the rankings, or shown them again. The server's ID comes before the player's."""
+"""An admin has hidden a player or struck one of their results, or undone that. The server's ID comes first."""
 
 PLAYER_ERASED: Event[[Session, int, datetime], None] = Event()
 """A player is deleting their data. Their rows can still be read, and are removed after the last listener."""

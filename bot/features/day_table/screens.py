@@ -13,7 +13,7 @@ from bot.core.calendar import date_of
 from bot.features.champions.screens import title_picture, title_text
 from bot.features.coaching.screens.replay import moving_picture
 from bot.features.coaching.service.reviewing import Film
-from bot.features.day_table.service.posts import BestGame, PostReason, Table
+from bot.features.day_table.service.posts import TABLE_ROWS, BestGame, PostReason, Table
 from bot.features.rankings.screens.ranking import place_mark, ranking_id
 from bot.locales import Words, translatable
 from data.periods import Period, Span
@@ -86,6 +86,19 @@ def _result(t: Words, standing: RankingRow) -> str:
     return f"{place} {member_name(standing.user_id, standing.name)} · {score}"
 
 
+def _feats(t: Words, table: Table) -> list[str]:
+    shown = []
+    if beat := table.beat_their_marks:
+        shown.append(t("📈 Beat their mark: {names}", names=_names(t, beat, len(beat))))
+    if table.milestones:
+        names = [
+            t.plural("{name} ({n} day)", "{name} ({n} days)", length, name=member_name(player.user_id, player.name))
+            for player, length in table.milestones
+        ]
+        shown.append(t("🔥 Streak: {names}", names=name_list(t, names, len(names), _NAMES_ROOM)))
+    return shown
+
+
 def _today(t: Words, table: Table) -> str:
     results, page = table.results, table.results.page
     if table.closes_at:
@@ -97,13 +110,17 @@ def _today(t: Words, table: Table) -> str:
         t.plural("Server streak: {n} day", "Server streak: {n} days", table.streak) if table.streak else None,
         f"<@&{table.ping_role_id}>" if table.ping_role_id else None,
     ]
-    rest = page.players - len(page.standings)
+    # Each of these lines takes the place of a result, so the table gets no longer.
+    feats = _feats(t, table)
+    standings = page.standings[: TABLE_ROWS - len(feats)]
+    rest = page.players - len(standings)
     return lines(
         heading,
         small(" · ".join(filter(None, facts))),
-        *(_result(t, standing) for standing in page.standings),
+        *(_result(t, standing) for standing in standings),
         small(and_more(t, rest)) if rest else None,
         None if page.players else empty,
+        *feats,
         t("🃏 Playing: {names}", names=_names(t, results.playing, results.playing_count)) if results.playing else None,
     )
 

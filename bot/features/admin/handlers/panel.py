@@ -15,10 +15,10 @@ from bot.core.typed.zones import find_zones, zone_label
 from bot.features.admin.handlers.access import access_of
 from bot.features.admin.handlers.guilds import observe
 from bot.features.admin.screens.actions import Action, Tab
-from bot.features.admin.screens.doubt import player_games_screen
+from bot.features.admin.screens.doubt import doubt_screen
 from bot.features.admin.screens.panel import panel_screen, post_time, season_question
 from bot.features.admin.service.admin import Admin
-from bot.features.coaching.service.accuracy import Accuracies
+from bot.features.admin.service.doubts import Doubts
 from bot.locales import LANGUAGES, translatable
 
 
@@ -191,4 +191,9 @@ async def pick_player(ctx: Context) -> Screen:
 
 @on_click(Action.PLAYER_GAMES)
 async def player_games(ctx: Context, user_id: int) -> Screen:
-    return player_games_screen(ctx.t, user_id, await ctx.services[Accuracies].for_admin(ctx.actor, user_id))
+    return doubt_screen(ctx.t, await ctx.services[Doubts].look(ctx.actor, user_id))
+
+
+@on_click(Action.STRIKE)
+async def strike(ctx: Context, struck: bool, game_id: int) -> Screen:
+    return await player_games(ctx, await ctx.services[Doubts].strike(ctx.actor, game_id, struck))

@@ -11,6 +11,7 @@ from bot.locales import translatable
 class Action(Actions):
     PICK_PLAYER = "doubt"
     PLAYER_GAMES = "doubted"
+    STRIKE = "strike"
     POST_HERE = "posthere"
     SERVER = "server"
     ZONE_FORM = "zone?"

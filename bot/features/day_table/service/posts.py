@@ -15,7 +15,7 @@ from data.day_tables import TABLE_MESSAGE
 from data.outbox import State
 from data.periods import Period, Span
 from data.rankings import boards
-from data.rankings.boards import Day, RankingRow, Viewpoint
+from data.rankings.boards import Day, Player, RankingRow, Viewpoint
 from engine import Game
 
 TABLE_ROWS = 5
@@ -31,6 +31,9 @@ class PostReason(BaseReason):
 class Table:
     day: int
     results: Day
+    beat_their_marks: list[RankingRow]
+    milestones: list[tuple[Player, int]]
+    """The players whose streak reached a round number today, each with its length."""
     streak: int
     closes_at: datetime | None
     """Midnight, or None once that has passed. Games that have begun can still be finished for a while."""
@@ -71,6 +74,8 @@ class Posts(Service):
         return Table(
             day=day,
             results=results,
+            beat_their_marks=await boards.beat_their_marks(reports, server_id, day),
+            milestones=await boards.milestones(reports, server_id, day),
             streak=streak,
             closes_at=calendar.at(day + 1, server.zone) if is_open else None,
             best_of=best_of if won and now >= calendar.unsealed_at(best_of) else None,

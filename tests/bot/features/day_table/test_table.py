@@ -46,7 +46,8 @@ async def test_the_first_daily_puts_up_one_table_that_follows_the_players(world)
     assert requests(world, "PATCH") == []
     await wait(world, seconds=1)
     [edit], [table] = requests(world, "PATCH"), world.posts()
-    assert f"Server streak: 2 days\n🥇 One · **{daily_game(DAY).score}**\n🃏 Playing: Two" in text(table)
+    assert f"Server streak: 2 days\n🥇 One · **{daily_game(DAY).score}**" in text(table)
+    assert "Playing: Two" in text(table)
     assert world.posts(lounge) == []
     assert all(r.json["allowed_mentions"] == {"parse": []} for r in [edit, *requests(world, "POST")])
     assert (await world.two.click(table, "Play the daily")).ephemeral
@@ -106,10 +107,20 @@ async def test_a_crowd_is_cut_short_with_a_count_and_play_comes_before_the_recap
     [post] = await post_here(world)
     today, recap = post.split("Yesterday")
     assert "🥇 Player 1, Player 2, Player 3 and 29 more · **20**" in recap
-    assert today.count("🥇") == 5
-    assert "and 20 more" in today
+    assert today.count("🥇") == 4
+    assert "and 21 more" in today
     assert "20: 32" in alt_texts(world.posts()[0])[0]
     assert world.posts()[0].components[0]["components"][1]["components"][0]["label"] == "Play the daily"
+
+
+async def test_beaten_marks_and_round_streaks_take_the_place_of_the_last_results(world):
+    others = [stranger(world, n) for n in range(1, 5)]
+    for day in range(DAY - 6, DAY):
+        await store(world, day, [(world.one, 20), *[(player, 22) for player in others if day > DAY - 6]])
+        await store(world, day, [(world.two, 2)] if day > DAY - 6 else [])
+    await store(world, DAY, [(world.one, 19), (world.two, 3), *[(player, 21) for player in others]])
+    [post] = await post_here(world)
+    assert "Player 3 · **21**\n-# and 3 more\n📈 Beat their mark: Two\n🔥 Streak: One (7 days)\n" in post
 
 
 async def test_the_longest_names_in_every_list_fit_one_message(world):

@@ -1,0 +1,58 @@
+"""An admin's look at a player whose results are doubted, and striking one of them."""
+
+from dataclasses import dataclass, replace
+
+from bot.core.actor import Actor
+from bot.core.events import PLAYER_HIDDEN, player_transaction
+from bot.core.mode import named
+from bot.core.refusals import Reason, Refusal
+from bot.core.sealing import sealed_among
+from bot.core.services import Service
+from coach import Review
+from coach.fair_play import DAILIES, DailyResult, FairPlay, fair_play
+from data import games, reviews
+from data.rankings import strikes
+from data.rankings.strikes import Listed
+
+_LISTED = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    user_id: int
+    figures: FairPlay
+    results: list[Listed]
+    """The latest dailies, and then the latest other ranked games. Struck ones are among them."""
+
+
+class Doubts(Service):
+    async def look(self, actor: Actor, user_id: int) -> Doubt:
+        """Dailies that the coach has not reviewed go first in its backlog."""
+        server_id, now, reads = actor.managed_server(), self.clock(), self.database.reports
+        dailies = await strikes.latest(reads, server_id, user_id, DAILIES)
+        latest = await strikes.latest(reads, server_id, user_id, _LISTED, any_kind=True)
+        # The result of a duel or a race that is still going would tell an admin who is playing what to beat.
+        sealed = await sealed_among(reads, [each.record.code for each in latest], now)
+        others = [each for each in latest if each.record.day is None and each.record.code not in sealed]
+        measured = []
+        for each in reversed(dailies):
+            review = await reviews.get(reads, each.record.id)
+            if review is None:
+                async with self.database.transaction(user_id) as session:
+                    if await games.get(session, each.record.id):
+                        await reviews.enqueue(session, each.record, now)
+            luck = Review.from_json(review).luck if review else None
+            if each.par is not None:
+                measured.append(DailyResult(each.record.score, each.par, luck))
+        results = [replace(each, record=await named(reads, each.record)) for each in (dailies + others)[:_LISTED]]
+        return Doubt(user_id, fair_play(measured), results)
+
+    async def strike(self, actor: Actor, game_id: int, struck: bool) -> int:
+        """Take a result out of the server's rankings, or put it back. Returns its player's ID."""
+        server_id = actor.managed_server()
+        if (record := await games.get(self.database.reads, game_id)) is None:
+            raise Refusal(Reason.GAME_GONE)
+        async with player_transaction(self.database, record.user_id, server_id) as session:
+            if await (strikes.strike if struck else strikes.put_back)(session, server_id, game_id) is not None:
+                await PLAYER_HIDDEN.announce(session, server_id, record.user_id)
+        return record.user_id
