@@ -71,6 +71,8 @@ class GameRecord:
     day: int | None = None
     expires_at: datetime | None = None
     duel_id: int | None = None
+    mark: int | None = None
+    """For a daily's boards: its player's average in tenths, as of when the game was last opened."""
     subject: Subject = field(default=Subject(), compare=False)
     """Not stored with the game. Its mode looks it up for a screen that names the game."""
 
@@ -106,6 +108,7 @@ games = Table(
     Column("day", Integer),
     Column("expires_at", Moment),
     Column("duel_id", ID),
+    Column("mark", Integer),
     partial_index(
         "games_casual",
         "user_id",

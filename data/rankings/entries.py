@@ -102,17 +102,17 @@ async def _count(session: Session, game_id: int, server_id: int, entry: Row) -> 
 
 
 async def enter(
-    session: Session, game_id: int, server_id: int, closes_at: datetime | None = None, **filed: int
+    session: Session, game_id: int, server_id: int, closes_at: datetime | None = None, day: int | None = None
 ) -> bool:
     """In a transaction, make a stored game count in a server, finished or not. False if it did, or was struck.
 
-    `filed` gives the `counts_on` and the `season` of a game that has counted before.
+    `day` is that of a game which has counted before.
     """
     game = await session.first(_GAME, game=game_id, server_id=server_id)
     if game is None:
         return False
-    day = filed.get("counts_on") or game.day or await _day_begun(session, server_id, game)
-    entry = game._asdict() | {"counts_on": day, "month": Span.around(Period.MONTH, day).number} | filed
+    day = day or game.day or await _day_begun(session, server_id, game)
+    entry = game._asdict() | {"counts_on": day, "month": Span.around(Period.MONTH, day).number}
     if not await session.run(_ENTER, game_id=game_id, server_id=server_id, closes_at=closes_at, **entry):
         return False
     if game.ended_at is not None:

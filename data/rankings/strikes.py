@@ -26,12 +26,10 @@ _GAME, _SERVER = bindparam("game_id", type_=BigInteger), bindparam("server_id", 
 _TAKE_ENTRY = Statement(
     delete(entered)
     .where(_e.game_id == _GAME, _e.server_id == _SERVER, _e.ended_at.is_not(None))
-    .returning(_e.user_id, _e.counts_on, _e.season)
+    .returning(_e.user_id, _e.counts_on)
 )
 _ADD = insertion(strikes)
-_TAKE_STRIKE = Statement(
-    delete(strikes).where(_s.game_id == _GAME, _s.server_id == _SERVER).returning(_s.counts_on, _s.season)
-)
+_TAKE_STRIKE = Statement(delete(strikes).where(_s.game_id == _GAME, _s.server_id == _SERVER).returning(_s.counts_on))
 _LATEST = Statement(
     select(games, dailies.c.par, _s.game_id.is_not(None).label("struck"))
     .outerjoin(entered, and_(_e.game_id == _g.id, _e.server_id == _SERVER))
@@ -50,7 +48,7 @@ async def strike(session: Session, server_id: int, game_id: int) -> int | None:
     entry = await session.first(_TAKE_ENTRY, game_id=game_id, server_id=server_id)
     if entry is None:
         return None
-    await session.run(_ADD, game_id=game_id, server_id=server_id, **entry._asdict())
+    await session.run(_ADD, game_id=game_id, server_id=server_id, counts_on=entry.counts_on)
     await totals.rebuild(session, server_id, entry.user_id)
     await streaks.renumber(session, server_id, entry.user_id, entry.counts_on)
     return int(entry.counts_on)
@@ -61,7 +59,7 @@ async def put_back(session: Session, server_id: int, game_id: int) -> int | None
     struck = await session.first(_TAKE_STRIKE, game_id=game_id, server_id=server_id)
     if struck is None:
         return None
-    await entries.enter(session, game_id, server_id, **struck._asdict())
+    await entries.enter(session, game_id, server_id, day=struck.counts_on)
     return int(struck.counts_on)
 
 

@@ -33,14 +33,13 @@ entries = Table(
     Index("entries_by_day", "server_id", "counts_on", "user_id", "day", "ended_at", "score", "streak", "run", "rests"),
 )
 
-# What is kept of an entry while its result is struck, so that it can be put back where it was.
+# Stands for an entry while its result is struck. It keeps the day, which a change of zone could otherwise move.
 strikes = Table(
     "strikes",
     metadata,
     Column("game_id", ID, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
     Column("server_id", ID, primary_key=True),
     Column("counts_on", Integer, nullable=False),
-    Column("season", Integer, nullable=False),
 )
 
 # A player's finished entries, summed for each week, month and season, and for all time.

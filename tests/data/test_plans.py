@@ -43,7 +43,9 @@ async def plan(tmp_path):
     with closing(sqlite3.connect(path)) as raw:
 
         def explain(statement):
-            sql, arguments = statement.bind(sqlite.dialect(), defaultdict(lambda: None, codes=(1, 2), game_ids=(1, 2)))
+            sql, arguments = statement.bind(
+                sqlite.dialect(), defaultdict(lambda: None, codes=(1, 2), game_ids=(1, 2), user_ids=(1, 2))
+            )
             return [step for *_, step in raw.execute(f"EXPLAIN QUERY PLAN {sql}", [1] * len(arguments))]
 
         yield explain

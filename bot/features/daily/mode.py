@@ -6,6 +6,7 @@ deadline is the close of the server where it was last opened, and moves on while
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from enum import Enum, auto
 
 from bot.core import calendar
 from bot.core.actor import Actor
@@ -13,35 +14,48 @@ from bot.core.mode import Mode, game_mode
 from bot.core.turn import Turn
 from bot.features.daily.service import DAILY_PLAYED, count_in, day_of_game
 from bot.features.rankings.service import streaks
-from data import Database, Session, games, servers
+from data import Database, Session, games, history, servers
 from data.games import GameRecord, Kind
 from data.periods import Period, Span
 from data.rankings import boards, entries
 from data.rankings.boards import Page, Viewpoint
 from data.rankings.streaks import Streak
 
-_STANDINGS_SHOWN = 5
 
+class Counted(Enum):
+    """Whether a daily counts in a server, even if its player is hidden there."""
 
-@dataclass(frozen=True, slots=True)
-class Field:
-    """Those who finished a daily in one server."""
-
-    page: Page
-    spread: dict[int | None, int]
-    counted: bool
-    """Whether this game counts in the server, even if its player is hidden."""
+    YES = auto()
+    NO = auto()
+    STRUCK = auto()
 
 
 @dataclass(frozen=True, slots=True)
 class DailyResult:
     day: int
-    streak: int
     today: int
-    field: Field | None
-    """None in a DM."""
+    mark: int | None
+    """The player's average before this daily, in tenths. With None, the mark was a win."""
+    streak: Streak
+    counted: Counted | None
+    """None where there is no server to count in."""
+    page: Page | None
+    """The player's place in the server, and how many finished there."""
+    away: bool
+    """Whether the result is that of a server, seen in the bot's DM."""
     next_opens: datetime | None
     """None once a later daily is open."""
+
+
+async def _home(session: Session, actor: Actor, record: GameRecord) -> int | None:
+    """The server that a daily is measured in: the present one or, in a DM, one where the game was entered."""
+    return actor.server_id or record.server_id or min(await entries.closes(session, record.id), default=None)
+
+
+async def _counted(session: Session, record: GameRecord, server_id: int) -> Counted:
+    if server_id in await entries.closes(session, record.id):
+        return Counted.YES
+    return Counted.STRUCK if await entries.is_struck(session, record.id, server_id) else Counted.NO
 
 
 @game_mode
@@ -56,8 +70,14 @@ class DailyMode(Mode[DailyResult]):
 
     async def on_open(self, session: Session, actor: Actor, record: GameRecord) -> Turn | None:
         """Looking back on a finished game enters it nowhere. Only `/daily` does that."""
-        if record.result or actor.server_id is None or actor.asked_at is None:
+        if record.result:
             return None
+        home = await _home(session, actor, record)
+        if (mark := await history.average_before(session, record.user_id, day_of_game(record), home)) != record.mark:
+            await history.set_mark(session, record.id, mark)
+            record = replace(record, mark=mark)
+        if actor.server_id is None or actor.asked_at is None:
+            return Turn(record, record.replay())
         server, now = await servers.get(session, actor.server_id), actor.asked_at
         if record.day in calendar.open_days(server, now):
             await count_in(session, actor, server, record)
@@ -83,16 +103,17 @@ class DailyMode(Mode[DailyResult]):
         await entries.copy_result(session, record.id)
 
     async def aftermath(self, database: Database, actor: Actor, record: GameRecord, now: datetime) -> DailyResult:
-        day, server, field = day_of_game(record), await servers.get(database.reads, actor.server_id), None
-        today, reports = calendar.today_in(server, now), database.reports
-        if actor.server_id:
-            view = Viewpoint(user_id=actor.user_id, count=_STANDINGS_SHOWN)
-            field = Field(
-                await boards.daily(reports, server.id, Span(Period.TODAY, day), view),
-                await boards.spread(reports, server.id, day),
-                server.id in await entries.closes(reports, record.id),
-            )
-        streak = (
-            (await streaks.everywhere(reports, actor.user_id, now, actor.server_id)).after.get(day, Streak()).length
+        reports, day = database.reports, day_of_game(record)
+        home = await _home(reports, actor, record)
+        server, view = await servers.get(reports, home), Viewpoint(user_id=actor.user_id, count=0)
+        today = calendar.today_in(server, now)
+        return DailyResult(
+            day=day,
+            today=today,
+            mark=await history.average_before(reports, actor.user_id, day, home),
+            streak=(await streaks.everywhere(reports, actor.user_id, now, home)).after.get(day, Streak()),
+            counted=await _counted(reports, record, home) if home else None,
+            page=await boards.daily(reports, home, Span(Period.TODAY, day), view) if home else None,
+            away=home != actor.server_id and not actor.guest,
+            next_opens=calendar.at(day + 1, server.zone) if today <= day else None,
         )
-        return DailyResult(day, streak, today, field, calendar.at(day + 1, server.zone) if today <= day else None)

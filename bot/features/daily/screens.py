@@ -4,21 +4,21 @@ from collections import Counter
 
 from bot.chat.screens import describe
 from bot.chat.screens.actions import Actions, Link, play_today, remind_button
-from bot.chat.screens.parts import Component, Screen, Style, button, lines, note, row
+from bot.chat.screens.parts import Component, Screen, Style, button, lines, note, row, small
 from bot.chat.screens.plain import plain, timestamp
 from bot.chat.screens.refusals import explain, refusal_screen
 from bot.chat.screens.viewer import Viewer
 from bot.core.refusals import Refusal
-from bot.features.daily.mode import DailyMode, DailyResult, Field
+from bot.features.daily.mode import Counted, DailyMode, DailyResult
 from bot.features.daily.service import DailyReason
-from bot.features.play.screens.mode import ModeScreens, mode_screens, play_again
+from bot.features.play.screens.mode import ModeScreens, mode_screens, replay_button, retry_button, review_button
 from bot.features.play.service.endings import Ending
-from bot.features.rankings.screens.ranking import ranking_id, standing_lines
-from bot.features.rankings.service.rankings import Leaderboard
+from bot.features.rankings.screens.ranking import ranking_id
 from bot.locales import Words, translatable
 from data.games import GameRecord
 from data.periods import Period, Span
-from data.rankings.boards import Page
+from data.rankings.averages import beats
+from data.rankings.streaks import DAYS_FOR_A_REST, MILESTONES, Streak
 from engine import CENTRE, GRID, Game
 
 
@@ -51,29 +51,47 @@ def _trace(game: Game) -> list[str]:
     return ["".join(_PILES[heights[top + y, left + x]] for x in range(GRID)) for y in range(GRID)]
 
 
-def _shared_place(t: Words, page: Page) -> str | None:
-    if page.own is None:
+def _dotted(*parts: str | None) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def _place(t: Words, result: DailyResult) -> str | None:
+    page = result.page
+    if page is None or page.own is None:
         return None
-    if page.players == 1:
-        return t("first to finish")
-    return t("place {place} of {players}", place=t.number(page.own.place), players=t.number(page.players))
+    if page.players == 1 and result.day == result.today:
+        return t("First to finish")
+    return t("Place {place} of {players}", place=t.number(page.own.place), players=t.number(page.players))
+
+
+def _streak(t: Words, streak: Streak) -> str | None:
+    if streak.length in MILESTONES:
+        return t.plural("🏆 Milestone: a streak of {n} day!", "🏆 Milestone: a streak of {n} days!", streak.length)
+    return t.plural("🔥 Streak: {n} day", "🔥 Streak: {n} days", streak.length) if streak.length else None
+
+
+def _beat_mark(ending: Ending[DailyResult]) -> bool:
+    return beats(ending.turn.record.score, ending.aftermath.mark)
+
+
+def _share_there(t: Words) -> str:
+    return t("To share it, use `/daily` in your server.")
 
 
 def share_screen(viewer: Viewer, ending: Ending[DailyResult]) -> Screen:
-    t, record, game = viewer.t, ending.turn.record, ending.turn.game
-    result = ending.aftermath
-    stacked = len(game.moves) + 1 - len(game.board)
-    above = describe.result(t, record).capitalize(), _shared_place(t, result.field.page) if result.field else None
-    below = (
-        t.plural("{n} card stacked", "{n} cards stacked", stacked) if stacked else t("No card stacked"),
-        t("par {par}", par=ending.daily.par) if ending.daily else None,
-    )
+    t, record, game, result = viewer.t, ending.turn.record, ending.turn.game, ending.aftermath
+    if result.away:
+        return note(_share_there(t))
+    if _beat_mark(ending) and result.counted is not Counted.STRUCK:
+        remark = t("🎯 Beat my mark")
+    else:
+        remark = t.plural("{n} card stacked", "{n} cards stacked", len(game.moves) + 1 - len(game.board))
     text = lines(
         f"Foursquare #{record.day} · {plain(viewer.actor.name)}",
-        " · ".join(filter(None, above)),
+        _dotted(describe.result(t, record).capitalize(), _place(t, result)),
         *_trace(game),
-        " · ".join(filter(None, below)),
-        t.plural("🔥 Streak: {n} day", "🔥 Streak: {n} days", result.streak) if result.streak else None,
+        _dotted(remark, t("par {par}", par=ending.daily.par) if ending.daily else None),
+        _streak(t, result.streak),
     )
     return Screen([text, row(play_today(t))], private=False, apart=True, for_channel=True, copyable=True)
 
@@ -88,27 +106,30 @@ def still_sealed_screen(t: Words, refusal: Refusal, latest: int, best_line: bool
     return note(refusal_screen(t, refusal).text, button(label, day_id(latest, best_line), Style.PRIMARY))
 
 
-def _place(t: Words, record: GameRecord, field: Field, today: int) -> str | None:
-    """How a result compares with those of the server's other players."""
-    own, players = field.page.own, field.page.players
-    if not field.counted and record.day == today:
-        return t("This result does not count in this server yet. Use `/daily` here to add it.")
-    if not field.counted:
-        return t(
-            "This result does not count in this server: it had to be opened here on its day, and finished in time."
+def _in_server(t: Words, result: DailyResult) -> str | None:
+    """The player's place, or why they have none."""
+    if result.counted is Counted.STRUCK:
+        return t("⚠️ An admin struck this result from the server’s rankings.")
+    if result.counted is Counted.NO and result.day == result.today:
+        return t("This result does not count in the server yet. Use `/daily` there to add it.")
+    if result.counted is Counted.NO:
+        return t("This result does not count in the server: it was not played there on its day.")
+    return f"**{place}**" if (place := _place(t, result)) else None
+
+
+def _rests(t: Words, streak: Streak) -> str | None:
+    """Rest days are spoken of only when one has just been spent or earned."""
+    if streak.spent:
+        return t.plural(
+            "💤 {n} rest day kept your streak going.", "💤 {n} rest days kept your streak going.", streak.spent
         )
-    if own is None:
-        return None
-    if players == 1:
-        return t("**You are the first here to finish.**") if record.day == today else t("Nobody else here finished.")
-    level = field.spread.get(record.score, 1) - 1
-    behind = players - own.place - level
-    parts = [
-        t("**Place {place} of {players}** here", place=t.number(own.place), players=t.number(players)),
-        t("ahead of {count}", count=t.number(behind)) if behind > 0 else None,
-        t("level with {count}", count=t.number(level)) if level > 0 else None,
-    ]
-    return " · ".join(filter(None, parts))
+    if streak.rests and streak.run % DAYS_FOR_A_REST == 0:
+        return t.plural(
+            "💤 Seven in a row: you have {n} rest day, which covers a missed daily.",
+            "💤 Seven in a row: you have {n} rest days, which cover missed dailies.",
+            streak.rests,
+        )
+    return None
 
 
 @mode_screens
@@ -118,37 +139,52 @@ class DailyScreens(ModeScreens[DailyResult]):
     def name(self, t: Words, record: GameRecord, *, markup: bool) -> str:
         return t("Daily #{day}", day=record.day)
 
+    def aim(self, t: Words, record: GameRecord) -> str:
+        if record.mark is None:
+            return t("🎯 Mark to beat: a win")
+        return t("🎯 Mark to beat: {average}, your average", average=t.tenths(record.mark / 10))
+
+    def first_time(self, t: Words) -> str:
+        return t("You get one attempt at this daily, and it waits while you learn.")
+
     def resign_question(self, t: Words) -> str:
-        return super().resign_question(t) + " " + t("There is no second attempt, and your streak ends.")
+        return t("**Resign this daily?** It counts as a loss, and as a missed day in your streak.")
 
     def reason_to_play_on(self, t: Words) -> str | None:
         return t("Play to the end to keep your streak.")
 
+    def headline(self, viewer: Viewer, ending: Ending[DailyResult]) -> str | None:
+        t, score, mark = viewer.t, ending.turn.record.score, ending.aftermath.mark
+        if mark is None:
+            return t("🎯 You beat your mark: a win") if _beat_mark(ending) else None
+        figures = {"score": score or 0, "average": t.tenths(mark / 10)}
+        if _beat_mark(ending):
+            return t("🎯 {score} beats your average of {average}", **figures)
+        if 10 * (score or 0) == mark:
+            return t("{score} equals your average", **figures)
+        return t("{score} is below your average of {average}", **figures)
+
+    def celebrates(self, ending: Ending[DailyResult]) -> bool:
+        return _beat_mark(ending)
+
     def comparison(self, viewer: Viewer, ending: Ending[DailyResult]) -> str | None:
-        t = viewer.t
-        result = ending.aftermath
-        field = result.field
-        others = field and field.page.players > bool(field.page.own)
+        t, result = viewer.t, ending.aftermath
+        opens = result.next_opens and t("The next daily opens {when}.", when=timestamp(result.next_opens))
+        footnotes = _share_there(t) if result.away and opens else None, opens, super().comparison(viewer, ending)
         return lines(
-            _place(t, ending.turn.record, field, result.today) if field else None,
-            *(standing_lines(t, Leaderboard.DAILY, field.page, single=True) if field and others else []),
-            super().comparison(viewer, ending),
-            t.plural("🔥 Streak: {n} day", "🔥 Streak: {n} days", result.streak) if result.streak else None,
-            t("The next daily opens {when}.", when=timestamp(result.next_opens)) if result.next_opens else None,
+            _dotted(_in_server(t, result), _streak(t, result.streak)),
+            _rests(t, result.streak),
+            *(small(footnote) for footnote in footnotes if footnote),
         )
 
-    def onward(self, viewer: Viewer, ending: Ending[DailyResult]) -> Component | None:
-        t, record = viewer.t, ending.turn.record
-        result = ending.aftermath
-        day = result.day
-        return row(
-            button(t("Share"), Action.SHARE.id(record.id), Style.PRIMARY),
-            None if result.next_opens else button(t("Today’s daily"), Link.DAILY.id(), Style.GOOD),
-            button(t("Rankings"), ranking_id(Span(Period.TODAY, day)))
-            if result.field and day <= result.today
-            else None,
-            play_again(t, record, Style.PLAIN),
-        )
-
-    def aside(self, viewer: Viewer, ending: Ending[DailyResult]) -> Component | None:
-        return remind_button(viewer.t) if ending.aftermath.next_opens else None
+    def buttons(self, viewer: Viewer, ending: Ending[DailyResult]) -> list[Component | None]:
+        t, record, result = viewer.t, ending.turn.record, ending.aftermath
+        share = None if result.away else button(t("Share"), Action.SHARE.id(record.id), Style.PRIMARY)
+        first = row(share, review_button(t, record))
+        if not ending.sealed:
+            return [first, row(replay_button(t, record), retry_button(t, ending))]
+        ranked = viewer.actor.server_id and result.day <= result.today
+        look = button(t("Rankings"), ranking_id(Span(Period.TODAY, result.day))) if ranked else replay_button(t, record)
+        # In a DM, today's daily would go by UTC and count in no server.
+        today = None if result.away else button(t("Today’s daily"), Link.DAILY.id(), Style.GOOD)
+        return [first, row(look, remind_button(t) if result.next_opens else today)]

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.chat.context import Context
+from bot.chat.context import Answer, Context, Reply
 from bot.chat.dates import date_choices, for_typed_date
 from bot.chat.routing import on_click, slash, suggests
 from bot.chat.screens.parts import Screen, apart
@@ -13,9 +13,14 @@ from bot.features.rankings.screens.actions import Action
 from bot.features.rankings.screens.ranking import BOARDS, PERIODS, ranking_screen
 from bot.features.rankings.screens.spreadsheet import export_screen
 from bot.features.rankings.screens.stats import stats_screen
-from bot.features.rankings.service.rankings import Leaderboard, Rankings
+from bot.features.rankings.service.rankings import Leaderboard, Ranking, Rankings
+from bot.features.rankings.service.roll_call import RollCall
 from bot.locales import translatable
 from data.periods import Period, Span
+
+
+def _reply(ctx: Context, ranking: Ranking, screen: Screen) -> Reply:
+    return Reply([screen], afterwards=lambda: ctx.services[RollCall].ask_about(ctx.actor, ranking.page))
 
 
 @app_commands.choices(
@@ -31,14 +36,14 @@ from data.periods import Period, Span
     translatable("This server’s rankings"),
     board=translatable("What to rank by"),
     period=translatable("Over which time"),
-    date=translatable("Look back: the day, or a day in the week, month or season"),
+    date=translatable("Look back, such as yesterday, last week or Nov 2026"),
 )
 async def leaderboard(
     ctx: Context, board: str = Leaderboard.DAILY.value, period: str = Period.TODAY.value, date: str | None = None
-) -> Screen:
-    chosen = Leaderboard(board), Period(period)
+) -> Answer:
     if date is None:
-        return ranking_screen(ctx.viewer, await ctx.services[Rankings].ranking(ctx.actor, *chosen), private=False)
+        ranking = await ctx.services[Rankings].ranking(ctx.actor, Leaderboard(board), Period(period))
+        return _reply(ctx, ranking, ranking_screen(ctx.viewer, ranking, private=False))
 
     def asked(span: Span) -> tuple[Leaderboard, Period, int]:
         """A typed week or month overrules `period`. A typed day picks the period that holds it."""
@@ -63,36 +68,36 @@ async def of_date(ctx: Context, board: Leaderboard, period: Period, day: int) ->
 
 async def _shown(
     ctx: Context, owner: int, board: Leaderboard, period: Period, which: int | None, number: int = 0
-) -> Screen:
+) -> Reply:
     """Anyone but the message's owner gets a private copy, with their own place in it."""
     ranking = await ctx.services[Rankings].ranking(ctx.actor, board, period, number, which=which)
     if owner == ctx.actor.user_id:
-        return ranking_screen(ctx.viewer, ranking, ctx.private)
-    return apart(ranking_screen(ctx.viewer, ranking, private=True))
+        return _reply(ctx, ranking, ranking_screen(ctx.viewer, ranking, ctx.private))
+    return _reply(ctx, ranking, apart(ranking_screen(ctx.viewer, ranking, private=True)))
 
 
 @on_click(Action.RANKING_SPAN)
-async def span_page(ctx: Context, owner: int, board: Leaderboard, period: Period, which: int, number: int) -> Screen:
+async def span_page(ctx: Context, owner: int, board: Leaderboard, period: Period, which: int, number: int) -> Reply:
     return await _shown(ctx, owner, board, period, which, number)
 
 
 @on_click(Action.RANKING_SPAN_BOARD)
-async def pick_past_board(ctx: Context, owner: int, period: Period, which: int, board: Leaderboard) -> Screen:
+async def pick_past_board(ctx: Context, owner: int, period: Period, which: int, board: Leaderboard) -> Reply:
     return await _shown(ctx, owner, board, period, which)
 
 
 @on_click(Action.RANKING)
-async def page(ctx: Context, owner: int, board: Leaderboard, period: Period, number: int) -> Screen:
+async def page(ctx: Context, owner: int, board: Leaderboard, period: Period, number: int) -> Reply:
     return await _shown(ctx, owner, board, period, None, number)
 
 
 @on_click(Action.RANKING_BOARD)
-async def pick_board(ctx: Context, owner: int, period: Period, board: Leaderboard) -> Screen:
+async def pick_board(ctx: Context, owner: int, period: Period, board: Leaderboard) -> Reply:
     return await _shown(ctx, owner, board, period, None)
 
 
 @on_click(Action.RANKING_PERIOD)
-async def pick_period(ctx: Context, owner: int, board: Leaderboard, period: Period) -> Screen:
+async def pick_period(ctx: Context, owner: int, board: Leaderboard, period: Period) -> Reply:
     return await _shown(ctx, owner, board, period, None)
 
 
@@ -102,7 +107,7 @@ async def export(ctx: Context, board: Leaderboard, period: Period, which: int) -
     return await ctx.draw(lambda: export_screen(ctx.viewer, ranking))
 
 
-@slash("stats", translatable("Games, scores and streaks"), player=translatable("Whose figures; your own if left out"))
+@slash("stats", translatable("Average, streak and scores"), player=translatable("Whose figures; your own if left out"))
 async def stats(ctx: Context, player: discord.User | None = None) -> Screen:
     whose = player or ctx.interaction.user
     own, found = whose.id == ctx.actor.user_id, await ctx.services[Rankings].stats(ctx.actor, whose.id)

@@ -8,6 +8,7 @@ from bot.chat.screens.parts import Component, Screen, Style, button, lines, menu
 from bot.chat.screens.plain import timestamp
 from bot.features.reminders.service import HOURS, MOST_IGNORED, Nudge
 from bot.locales import Words, translatable
+from data.rankings.streaks import Streak
 from data.reminders import Reminder, Stopped
 
 
@@ -55,13 +56,26 @@ def reminder_panel(t: Words, reminder: Reminder, now: datetime) -> Screen:
         )
     time_there = f"{now.astimezone(ZoneInfo(reminder.zone)):%H:%M}"
     whose = t(
-        "Hours are in **{zone}**, where it is now {time}. Not your time? Change the time zone.",
+        "Hours are in **{zone}**, where it is now {time}.",
         zone=reminder.zone.replace("_", " "),
         time=time_there,
     )
     hours = menu(Action.REMIND_HOUR.id(), ((h, _clock(h)) for h in HOURS), reminder.hour, t("Pick an hour"))
     buttons = row(button(t("Time zone"), Action.REMIND_ZONE_FORM.id()), _stop_button(t) if on else None)
     return Screen([status, hours, small(whose), buttons], framed=True)
+
+
+def _at_stake(t: Words, streak: Streak) -> str | None:
+    if streak.rests:
+        return t.plural(
+            "🔥 Missing it costs your streak of {n} day a rest day.",
+            "🔥 Missing it costs your streak of {n} days a rest day.",
+            streak.length,
+        )
+    at_stake = t.plural(
+        "🔥 Your streak of {n} day is at stake.", "🔥 Your streak of {n} days is at stake.", streak.length
+    )
+    return at_stake if streak.length else None
 
 
 def reminder_message(t: Words, nudge: Nudge) -> Screen:
@@ -72,14 +86,12 @@ def reminder_message(t: Words, nudge: Nudge) -> Screen:
             day=nudge.day,
             when=timestamp(nudge.closes_at),
         ),
+        _at_stake(t, nudge.streak),
         small(t("This is the last reminder, unless you play.")) if nudge.last else None,
     )
-    buttons = row(
-        button(t("Play"), Action.REMIND_PLAY.id(), Style.PRIMARY),
-        button(t("Change the hour"), Link.REMIND.id()),
-        _stop_button(t),
-    )
-    return Screen([text, buttons], private=False, copyable=True)
+    play = row(button(t("Play today’s daily"), Action.REMIND_PLAY.id(), Style.PRIMARY))
+    others = row(button(t("Change the hour"), Link.REMIND.id()), _stop_button(t))
+    return Screen([text, play, others], private=False, copyable=True)
 
 
 def stopped_message(t: Words) -> Screen:

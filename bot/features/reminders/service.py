@@ -1,7 +1,7 @@
 """The reminder of the daily that a player can ask for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from bot.core import calendar
@@ -9,7 +9,9 @@ from bot.core.actor import Actor
 from bot.core.refusals import Reason, Refusal
 from bot.core.services import Service
 from bot.core.typed.zone_names import all_zones
+from bot.features.rankings.service import streaks
 from data import Session, dailies, games, outbox, players, reminders, servers, timers
+from data.rankings.streaks import Streak
 from data.reminders import REMINDER_NOTE, REMINDER_TIMER, Reminder, Stopped
 
 HOURS = range(24)
@@ -27,6 +29,7 @@ class Nudge:
     language: str
     last: bool
     """Whether no more will come unless the player plays."""
+    streak: Streak = field(default_factory=Streak)
 
 
 def _hour_around(reminder: Reminder, now: datetime) -> tuple[datetime, datetime]:
@@ -123,7 +126,10 @@ class Reminders(Service):
         """What a reminder in the outbox says. While it waited, the player may have played or tapped Stop."""
         reminder = await reminders.get(self.database.reads, user_id)
         nudge = await self._nudge(self.database.reads, reminder) if reminder and reminder.due_at else None
-        return nudge if nudge and nudge.day == day else None
+        if reminder is None or nudge is None or nudge.day != day:
+            return None
+        found = await streaks.everywhere(self.database.reports, user_id, self.clock(), reminder.server_id)
+        return replace(nudge, streak=found.current)
 
 
 async def note_delivery(session: Session, user_id: int, direct_id: int | None) -> None:

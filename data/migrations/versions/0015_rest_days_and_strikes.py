@@ -1,4 +1,4 @@
-"""Rest days in streaks, results that an admin has struck, and players who have left a server."""
+"""Rest days in streaks, a daily's mark, results that an admin has struck, and players who have left a server."""
 
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
@@ -11,6 +11,16 @@ down_revision = "0014"
 
 ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 DAY_ZERO = date(2025, 12, 31)
+
+_MARKS = """
+    UPDATE games SET mark = (
+        SELECT CASE WHEN count(*) >= 5 THEN (20 * sum(points) + count(*)) / (2 * count(*)) END FROM (
+            SELECT coalesce(e.score, 0) AS points FROM entries e
+            WHERE e.server_id = games.server_id AND e.user_id = games.user_id
+                AND e.day < games.day AND e.ended_at IS NOT NULL
+            ORDER BY e.day DESC LIMIT 20) AS latest)
+    WHERE result IS NULL AND day IS NOT NULL
+"""
 
 
 def _first_rest_day(connection: sa.Connection) -> int | None:
@@ -37,12 +47,14 @@ def upgrade() -> None:
     by_day = ["server_id", "counts_on", "user_id", "day", "ended_at", "score", "streak", "run", "rests"]
     op.create_index("entries_by_day", "entries", by_day)
 
+    op.add_column("games", sa.Column("mark", sa.Integer))
+    op.execute(_MARKS)
+
     op.create_table(
         "strikes",
         sa.Column("game_id", ID, sa.ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
         sa.Column("server_id", ID, primary_key=True),
         sa.Column("counts_on", sa.Integer, nullable=False),
-        sa.Column("season", sa.Integer, nullable=False),
     )
     op.add_column("members", sa.Column("gone", sa.Boolean, nullable=False, server_default=sa.false()))
     op.add_column("members", sa.Column("checked_at", sa.BigInteger))

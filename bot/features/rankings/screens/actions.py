@@ -7,7 +7,10 @@ from bot.locales import translatable
 
 
 class Action(Actions):
-    """A `RANKING_SPAN` names one day, week, month or season, where `RANKING` means the present one."""
+    """A `RANKING_SPAN` names one day, week, month or season, where `RANKING` means the present one.
+
+    The menu is `RANKING_PERIOD`, and each of its values gives both a board and a period.
+    """
 
     RANKING = "rank"
     RANKING_BOARD = "rankboard"

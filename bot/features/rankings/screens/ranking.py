@@ -1,23 +1,23 @@
 """A server's rankings."""
 
-from bot.chat.screens.actions import Link
+from bot.chat.screens.actions import Link, play_today
 from bot.chat.screens.names import MEDALS, member_name
 from bot.chat.screens.pager import page_buttons, page_number
 from bot.chat.screens.parts import Component, Screen, Style, button, lines, menu, row, small
-from bot.chat.screens.plain import plain
 from bot.chat.screens.viewer import Viewer
 from bot.core import calendar
 from bot.features.rankings.screens.actions import Action
 from bot.features.rankings.service.rankings import Leaderboard, Ranking
 from bot.locales import Words, translatable
 from data.periods import Period, Span
-from data.rankings.boards import Page, RankingRow
+from data.rankings.boards import RankingRow
 
 BOARDS = {
+    Leaderboard.AVERAGE: translatable("Average"),
     Leaderboard.DAILY: translatable("Daily"),
-    Leaderboard.FORM: translatable("Form"),
     Leaderboard.BEST: translatable("Best"),
     Leaderboard.STREAK: translatable("Streak"),
+    Leaderboard.FORM: translatable("Form in free games"),
 }
 PERIODS = {
     Period.TODAY: translatable("Today"),
@@ -26,15 +26,16 @@ PERIODS = {
     Period.SEASON: translatable("This season"),
     Period.ALL: translatable("All time"),
 }
-_RECKONING = {
-    Leaderboard.DAILY: translatable(
-        "The sum of daily scores. A loss scores 0, and at equal points more wins rank higher."
+RECKONINGS = {
+    Leaderboard.AVERAGE: translatable("The mean of the last 20 dailies, and its change in a week. A loss scores 0."),
+    Leaderboard.DAILY: translatable("The sum of daily scores. At equal points, more wins rank higher."),
+    Leaderboard.BEST: translatable("The highest score in any ranked game."),
+    Leaderboard.STREAK: translatable(
+        "Dailies in a row, won or lost. Seven earn a rest day, which covers a missed one."
     ),
-    Leaderboard.FORM: translatable("The scores of your last ten free games within 30 days, added up. A loss scores 0."),
-    Leaderboard.BEST: translatable("The highest score in any ranked game. A win with 0 ranks above a loss."),
-    Leaderboard.STREAK: translatable("Days in a row with the daily played to its end here, won or lost."),
+    Leaderboard.FORM: translatable("The sum of the last ten free games within 30 days. A loss scores 0."),
 }
-_BOARD_MENU, _PERIOD_MENU = 101, 102
+_MOST_BUTTONS = 4
 
 
 def place_mark(standing: RankingRow) -> str:
@@ -43,18 +44,26 @@ def place_mark(standing: RankingRow) -> str:
     return medal or f"`#{standing.place}`"
 
 
+def average_figure(t: Words, tenths: int, a_week_ago: int | None) -> str:
+    change = 0 if a_week_ago is None else tenths - a_week_ago
+    moved = f" {'▲' if change > 0 else '▼'}{t.tenths(abs(change) / 10)}" if change else ""
+    return f"**{t.tenths(tenths / 10)}**{moved}"
+
+
 def _figure(t: Words, board: Leaderboard, standing: RankingRow, single: bool) -> str:
+    if board is Leaderboard.AVERAGE:
+        return average_figure(t, standing.points, standing.mark)
     if board is Leaderboard.STREAK:
         return t.plural("**{n}** day", "**{n}** days", standing.points)
-    if board is Leaderboard.FORM:
-        return t.plural("**{points}** in {n} game", "**{points}** in {n} games", standing.games, points=standing.points)
-    if single or board is Leaderboard.BEST:
+    if board is Leaderboard.BEST or (single and board is Leaderboard.DAILY):
         return f"**{standing.points}**" if standing.wins else t("lost")
-    return f"**{t.number(standing.points)}** " + t("({wins}/{games} won)", wins=standing.wins, games=standing.games)
+    figures = {"points": t.number(standing.points), "wins": standing.wins, "games": standing.games}
+    return t("**{points}** ({wins}/{games} won)", **figures)
 
 
-def standing_lines(t: Words, board: Leaderboard, page: Page, *, single: bool = False) -> list[str]:
-    """A page's places, and the viewer's own if it is elsewhere. `single` is for a board of one game each."""
+def _standings(t: Words, ranking: Ranking) -> list[str]:
+    """A page's places, and the viewer's own if it is elsewhere."""
+    board, page, single = ranking.board, ranking.page, ranking.span.period is Period.TODAY
 
     def line(standing: RankingRow) -> str:
         name = member_name(standing.user_id, standing.name)
@@ -105,15 +114,14 @@ def heading(t: Words, ranking: Ranking) -> str:
     return f"{board} · {_name_here(t, ranking, span) if named else t(PERIODS[span.period])}"
 
 
-def _absence(viewer: Viewer, ranking: Ranking) -> str | None:
-    t, name = viewer.t, plain(viewer.actor.name, 24)
+def _absence(t: Words, ranking: Ranking) -> str | None:
     if ranking.hidden:
-        return t("{name} is not shown in this server’s rankings.", name=name)
-    if ranking.past:
-        return None if ranking.page.players else t("Nobody is on this board.")
-    if not ranking.page.players:
-        return t("Nobody is on this board yet. Be the first!")
-    return None if ranking.page.own else t("{name} is not on this board yet.", name=name)
+        return t("An admin has hidden you from this server’s rankings.")
+    if ranking.board is Leaderboard.AVERAGE and ranking.page.own is None:
+        return t("An average needs five dailies here, one of them in the last 30 days.")
+    if ranking.page.players:
+        return None
+    return t("Nobody is on this board.") if ranking.past else t("Nobody is on this board yet. Be the first!")
 
 
 def _season_ahead(t: Words, ranking: Ranking) -> str | None:
@@ -142,44 +150,43 @@ def _steps(t: Words, ranking: Ranking, owner: int) -> Component | None:
 
 def _invitation(t: Words, ranking: Ranking) -> Component:
     span = ranking.span
-    if ranking.board not in (Leaderboard.DAILY, Leaderboard.STREAK):
-        return button(t("Play"), Link.PLAY.id(), Style.PRIMARY)
+    if ranking.board in (Leaderboard.BEST, Leaderboard.FORM):
+        return button(t("Play a free game"), Link.PLAY.id(), Style.PRIMARY)
     if ranking.past and span.period is Period.TODAY:
         return button(t("Practise #{day}", day=span.number), Link.PAST_DAILY.id(span.number, 0), Style.PRIMARY)
-    return button(t("Play the daily"), Link.DAILY.id(), Style.PRIMARY)
+    return play_today(t)
 
 
-def _numbered(menu_row: Component, number: int) -> Component:
-    """A client may keep a menu's choice by its `id`, which otherwise shifts as the page buttons come and go."""
-    return menu_row | {"components": [select | {"id": number} for select in menu_row["components"]]}
+def _boards_menu(t: Words, ranking: Ranking, owner: int) -> Component:
+    """Every board in every period. In the past nothing is chosen, so that each choice leads back to the present."""
+    choices = {
+        f"{board}:{period}": f"{t(name)} · {t(PERIODS[period])}" if board.has_periods else t(name)
+        for board, name in BOARDS.items()
+        for period in (PERIODS if board.has_periods else [Period.TODAY])
+    }
+    shown = f"{ranking.board}:{ranking.span.period if ranking.board.has_periods else Period.TODAY}"
+    return menu(Action.RANKING_PERIOD.id(owner), choices.items(), None if ranking.past else shown, t("Rankings"))
 
 
 def ranking_screen(viewer: Viewer, ranking: Ranking, private: bool) -> Screen:
+    """A hidden player's is always private, since their absence from it would tell everyone."""
     t, owner, board, span = viewer.t, viewer.actor.user_id, ranking.board, ranking.span
-
-    boards, periods = (((choice, t(label)) for choice, label in names.items()) for names in (BOARDS, PERIODS))
-    pick_board = Action.RANKING_BOARD.id(owner, span.period)
-    if ranking.past:
-        pick_board = Action.RANKING_SPAN_BOARD.id(owner, span.period, span.number)
-    # A past period leaves its menu empty, so that each choice in it leads back to the present.
-    pick_period, period = Action.RANKING_PERIOD.id(owner, board), None if ranking.past else span.period
+    pages = page_buttons(t, ranking.paging, lambda page: ranking_id(span, board, owner=owner, page=page))
+    steps = _steps(t, ranking, owner)
+    room = sum(len(buttons["components"]) for buttons in (pages, steps) if buttons) < _MOST_BUTTONS
     export = button(t("Export"), Action.RANKING_EXPORT.id(board, span.period, span.number))
-    return Screen(
-        [
-            lines(
-                f"## {heading(t, ranking)}",
-                *standing_lines(t, board, ranking.page, single=span.period is Period.TODAY),
-                _absence(viewer, ranking),
-                _season_ahead(t, ranking),
-                small(t(_RECKONING[board])),
-                page_number(t, ranking.paging),
-            ),
-            page_buttons(t, ranking.paging, lambda page: ranking_id(span, board, owner=owner, page=page)),
-            _numbered(menu(pick_board, boards, board), _BOARD_MENU),
-            _numbered(menu(pick_period, periods, period, t("Period")), _PERIOD_MENU) if board.has_periods else None,
-            _steps(t, ranking, owner),
-            row(_invitation(t, ranking), export if viewer.actor.manages_server and ranking.page.players else None),
-        ],
-        private=private,
-        framed=True,
+    text = lines(
+        f"## {heading(t, ranking)}",
+        *_standings(t, ranking),
+        _absence(t, ranking),
+        _season_ahead(t, ranking),
+        small(t(RECKONINGS[board])),
+        page_number(t, ranking.paging),
     )
+    last = row(
+        _invitation(t, ranking) if room else None,
+        export if viewer.actor.manages_server and ranking.page.players else None,
+    )
+    # A client may keep a menu's choice by its position, so no row that comes and goes stands above it.
+    parts = [text, _boards_menu(t, ranking, owner), pages, steps, last]
+    return Screen(parts, private=private or ranking.hidden, framed=True)

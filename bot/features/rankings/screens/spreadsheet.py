@@ -12,7 +12,9 @@ from data.periods import Period
 from data.rankings.boards import RankingRow
 
 
-def _figures(t: Words, board: Leaderboard, standing: RankingRow) -> dict[str, int | None]:
+def _figures(t: Words, board: Leaderboard, standing: RankingRow) -> dict[str, float | None]:
+    if board is Leaderboard.AVERAGE:
+        return {t("Average"): standing.points / 10}
     if board is Leaderboard.STREAK:
         return {t("Days"): standing.points}
     if board is Leaderboard.BEST:

@@ -1,6 +1,6 @@
 """A server's rankings, present and past, and a player's statistics."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum, auto
 
@@ -18,6 +18,7 @@ from data.puzzles import Progress
 from data.rankings import boards, entries, seasons
 from data.rankings.boards import Page, Viewpoint
 from data.rankings.seasons import Season
+from data.rankings.streaks import Streak
 from data.servers import Server
 
 PAGE_SIZE = 10
@@ -29,6 +30,7 @@ class RankingReason(BaseReason):
 
 
 class Leaderboard(StrEnum):
+    AVERAGE = "average"
     DAILY = "daily"
     FORM = "form"
     BEST = "best"
@@ -91,12 +93,15 @@ class Ranking:
 
 @dataclass(frozen=True, slots=True)
 class Stats:
-    figures: Figures
-    streak: int
-    longest_streak: int
     rivalries: list[Rivalry]
+    figures: Figures = field(default_factory=Figures)
+    average: int | None = None
+    """In tenths: that in the server or, in a DM, over all the player's dailies."""
+    average_a_week_ago: int | None = None
+    streak: Streak = field(default_factory=Streak)
+    longest_streak: int = 0
     hidden: bool = False
-    """Whether this is another player, who is left out of the server's rankings. Only an admin gets their figures."""
+    """Tells an admin that this player is left out of the rankings. To anyone else they have no games here."""
     puzzles: Progress | None = None
     """Only in a player's own figures."""
 
@@ -105,6 +110,8 @@ class Rankings(Service):
     async def _page(self, server: Server, board: Leaderboard, span: Span, view: Viewpoint, now: datetime) -> Page:
         session, today = self.database.reports, calendar.today_in(server, now)
         match board:
+            case Leaderboard.AVERAGE:
+                return await boards.averages(session, server.id, today, view)
             case Leaderboard.DAILY:
                 return await boards.daily(session, server.id, span, view)
             case Leaderboard.BEST:
@@ -158,13 +165,22 @@ class Rankings(Service):
         """One's own figures from everywhere; of another player, what counts in this server."""
         session, now, own = self.database.reports, self.clock(), user_id == actor.user_id
         rivalries = await duels.rivalries(session, actor.user_id, None if own else user_id, actor.place_id)
+        server = await servers.get(session, actor.server_id)
+        hidden = not own and user_id in await entries.hidden(session, server.id)
+        if not own and (actor.server_id is None or (hidden and not actor.manages_server)):
+            return Stats(rivalries)
         if own:
             streak = await streaks.everywhere(session, user_id, now, actor.server_id)
-            figures, progress = await history.figures(session, user_id), await puzzles.progress(session, user_id)
-            return Stats(figures, streak.current.length, streak.longest, rivalries, puzzles=progress)
-        hidden = actor.server_id is not None and user_id in await entries.hidden(session, actor.server_id)
-        if actor.server_id is None or (hidden and not actor.manages_server):
-            return Stats(Figures(), 0, 0, rivalries, hidden)
-        streak = await streaks.in_server(session, await servers.get(session, actor.server_id), user_id, now)
-        figures = await history.figures(session, user_id, actor.server_id)
-        return Stats(figures, streak.current.length, streak.longest, rivalries, hidden)
+        else:
+            streak = await streaks.in_server(session, server, user_id, now)
+        tomorrow = calendar.today_in(server, now) + 1
+        return Stats(
+            rivalries=rivalries,
+            figures=await history.figures(session, user_id, None if own else server.id),
+            average=await history.average_before(session, user_id, tomorrow, actor.server_id),
+            average_a_week_ago=await history.average_before(session, user_id, tomorrow - 7, actor.server_id),
+            streak=streak.current,
+            longest_streak=streak.longest,
+            hidden=hidden,
+            puzzles=await puzzles.progress(session, user_id) if own else None,
+        )

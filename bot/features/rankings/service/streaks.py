@@ -35,11 +35,12 @@ async def _streaks(session: Session, days: Days, today: int) -> Streaks:
 
 
 async def in_server(session: Session, server: Server, user_id: int, now: datetime) -> Streaks:
-    return await _streaks(session, await history.days(session, user_id, now, server.id), calendar.today_in(server, now))
+    days = await history.days(session, user_id, now, server.id, everywhere=False)
+    return await _streaks(session, days, calendar.today_in(server, now))
 
 
 async def everywhere(session: Session, user_id: int, now: datetime, server_id: int | None = None) -> Streaks:
     """It lasts for as long as the player can keep it up in a DM, in this server, or in any other where they play."""
     places = {None, server_id, *await entries.servers_of(session, user_id)}
     today = min([calendar.today_in(await servers.get(session, place), now) for place in places])
-    return await _streaks(session, await history.days(session, user_id, now), today)
+    return await _streaks(session, await history.days(session, user_id, now, server_id, everywhere=True), today)

@@ -31,23 +31,16 @@ async def test_the_daily_is_private_has_no_help_and_runs_beside_a_free_game(worl
     assert "on E4" in text(await world.one.slash("play"))
 
 
-async def test_a_finished_daily_shows_par_standings_and_the_next_one(world):
+async def test_a_result_gives_the_mark_then_the_place_and_par_last(world):
     await world.two.slash("daily")
     await world.two.resign()
     await finished(world.one)
     await world.restart()
     shown = await world.one.slash("daily")
-    assert text(shown).index("**Place 1 of 2** here · ahead of 1\n") < text(shown).index("Par for")
-    for expected in [
-        "is **20**",
-        "Streak: 1 day",
-        f"🥇 __**One**__ · **{GAME.score}**",
-        "`#2` Two · lost",
-        "<t:1773187200:R>",
-    ]:
-        assert expected in text(shown)
-    assert "Retry as practice" not in buttons(shown)
-    assert "· place 1 of 2\n" in text(await world.one.click(shown, "Share"))
+    order = ["### 🎯 You beat your mark: a win", "**Place 1 of 2** · 🔥 Streak: 1 day", "<t:1773187200:R>", "is **20**"]
+    assert sorted(order, key=text(shown).index) == order
+    assert list(buttons(shown)) == ["Share", "Review", "Rankings", "Remind me"]
+    assert "· Place 1 of 2\n" in text(await world.one.click(shown, "Share"))
     world.clock.advance(days=2)
     assert f"Daily #{DAY} · 10 Mar 2026\n🥇 __**One**__" in text(await world.one.click(shown, "Rankings"))
 
@@ -57,16 +50,16 @@ async def test_share_is_copyable_text_whose_button_starts_the_readers_daily(worl
     world.clock.advance(days=1)
     game = daily_game(DAY + 1)
     shared = await world.one.click(await finished(world.one, DAY + 1), "Share")
-    heading, summary, *trace, stacked, streak = shared.response.content.splitlines()
+    heading, summary, *trace, mark, streak = shared.response.content.splitlines()
     assert not shared.ephemeral
     assert (heading, summary) == (
         f"Foursquare #{DAY + 1} · One",
-        f"Won with {game.score} · first to finish",
+        f"Won with {game.score} · First to finish",
     )
     drawn = [[1 if pile == "🟩" else int(pile) for pile in re.findall("🟩|[2-4]", line)] for line in trace]
     window = game.board.window
     assert drawn == [[game.board[Cell(row, column)].height for column in window.columns] for row in window.rows]
-    assert (stacked, streak) == (f"{24 - game.score} cards stacked · par 20", "🔥 Streak: 2 days")
+    assert (mark, streak) == ("🎯 Beat my mark · par 20", "🔥 Streak: 2 days")
     own = await world.two.click(shared, "Play today’s daily")
     assert own.ephemeral
     assert "**Two** · Daily" in text(own)
@@ -109,12 +102,12 @@ async def test_a_daily_from_history_counts_here_or_says_that_it_does_not(world):
 
     shown = await from_history(world.one, 200)
     assert "does not count" not in text(shown)
-    assert "first here to finish" in text(await world.one.resign())
+    assert "First to finish" in text(await world.one.resign())
     assert "One**__ · lost" in text(await world.one.slash("leaderboard"))
 
     await servers.put(world.database.writes, servers.Server(300, "Pacific/Auckland"))
     assert "does not count here" in text(await from_history(world.two, 300))
-    assert "does not count in this server" in text(await world.two.resign())
+    assert "does not count in the server" in text(await world.two.resign())
 
 
 async def test_a_date_that_could_be_either_way_round_asks(world):
@@ -161,8 +154,9 @@ async def test_nothing_sent_or_logged_gives_a_sealed_deal_away(world, deals, cap
         assert review.response.ephemeral
         assert "Best line" not in buttons(review)
         assert "Play from here" not in buttons(await one.click(review, "Step through"))
-        replay = await one.click(end, "Replay")
-        assert (replay.ephemeral, buttons(replay)) == (True, {})
+    in_dm = one.actor.user
+    replay = await in_dm.click((await in_dm.slash("daily")).response, label="Replay")
+    assert buttons(replay) == {}
     await one.click(end, "Share")
     for command in ("history", "stats", "leaderboard", "review", "daily"):
         await one.slash(command)

@@ -45,7 +45,7 @@ async def win(services, at, game_id):
 
 
 async def streak(services, at):
-    return (await services[Rankings].stats(at, at.user_id)).streak
+    return (await services[Rankings].stats(at, at.user_id)).streak.length
 
 
 async def on_time(services, game_id):

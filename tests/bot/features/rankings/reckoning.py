@@ -3,6 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
+from fractions import Fraction
+from math import floor
 from zoneinfo import ZoneInfo
 
 DAY = timedelta(days=1)
@@ -34,6 +36,8 @@ class Ledger:
     hidden: set = field(default_factory=set)
     season_dates: list = field(default_factory=lambda: [date.min])
     games: dict = field(default_factory=dict)
+    struck: dict = field(default_factory=dict)
+    gone: set = field(default_factory=set)
 
     def today(self, now):
         return max(self.least, now.astimezone(ZoneInfo(self.zone)).date())
@@ -61,6 +65,34 @@ class Ledger:
         chosen = [game for game in self.games.values() if game.ended and user in (None, game.user)]
         return sorted(chosen, key=lambda game: game.ended)
 
+    def dailies(self, user):
+        return sorted((game for game in self.finished(user) if game.kind == "daily"), key=lambda game: game.date)
+
+    def shown(self):
+        return sorted({game.user for game in self.finished()} - self.hidden - self.gone)
+
+    def average(self, user, before):
+        """In tenths."""
+        scores = [game.score or 0 for game in self.dailies(user) if game.date < before][-20:]
+        return floor(Fraction(sum(scores), len(scores)) * 10 + Fraction(1, 2)) if len(scores) >= 5 else None
+
+    def beat_their_marks(self, day):
+        wins = [
+            (user, g.score)
+            for user in self.shown()
+            for g in self.dailies(user)
+            if g.date == day and g.score is not None
+        ]
+        return {user for user, score in wins if (mark := self.average(user, day)) is None or score > mark / 10}
+
+    def gains(self, monday):
+        found = {}
+        for user in self.shown():
+            scores = [game.score or 0 for game in self.dailies(user) if self.holds("week", monday, game)]
+            if len(scores) >= 3 and (average := self.average(user, monday)) is not None:
+                found[user] = sum(10 * score - average for score in scores)
+        return {user: gain for user, gain in found.items() if gain > 0}
+
     def streaks(self, user, now):
         """A player's streak at the end of each day on which they played one out, and now under None."""
         own = {game.date: game for game in self.games.values() if game.kind == "daily" and game.user == user}
@@ -79,7 +111,8 @@ class Ledger:
         return found | {None: length}
 
     def server_streak(self, day):
-        played = {g.date for g in self.finished() if g.kind == "daily" and g.played_out and g.user not in self.hidden}
+        shown = self.shown()
+        played = {g.date for g in self.finished() if g.kind == "daily" and g.played_out and g.user in shown}
         length = 0
         while day in played or day in self.short:
             day, length = day - DAY, length + (day in played)
@@ -101,9 +134,14 @@ class Ledger:
         """Rows of place, player, points, wins and games."""
         by_player, merits = defaultdict(list), {}
         for game in self.finished():
-            if game.user not in self.hidden:
+            if game.user not in self.hidden | self.gone:
                 by_player[game.user].append(game)
         for user, own in by_player.items():
+            if board == "average":
+                average = self.average(user, date.max)
+                if average is not None and self.today(now) - self.dailies(user)[-1].date < 30 * DAY:
+                    merits[user] = (average, 0), 0
+                continue
             if board == "streak":
                 if length := self.streaks(user, now)[None]:
                     merits[user] = (length, 0), 0

@@ -9,6 +9,7 @@ from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from data.rankings import entries
 from tests.bot.conftest import DAY, daily_game, stock_dailies
+from tests.bot.features.rankings.histories import store_dailies
 from tests.bot.playing import play, win_daily
 from tests.bot.reading import alt_texts, buttons, menus, text
 from tests.samples import WINS
@@ -17,15 +18,18 @@ NAMES = ["@everyone", "**x** <@1> https://a.example", "مرحبا بالعالم
 
 
 async def crowd(world, count):
-    for user in range(1, count + 1):
-        await win_daily(world.services, Actor(user, NAMES[user % len(NAMES)], world.channel.id, world.guild.id))
+    """Returns their IDs."""
+    members = [world.join(f"Member {number}").id for number in range(count)]
+    for number, user in enumerate(members):
+        await win_daily(world.services, Actor(user, NAMES[number % len(NAMES)], world.channel.id, world.guild.id))
+    return members
 
 
 async def test_an_empty_board_invites_the_first_game_and_a_dm_says_why_it_has_none(world):
     shown = await world.one.slash("leaderboard")
     assert f"Daily #{DAY}" in text(shown)
     assert "Be the first" in text(shown)
-    assert "Daily #" in text(await world.one.click(shown, "Play the daily"))
+    assert "Daily #" in text(await world.one.click(shown, "Play today’s daily"))
     assert "belongs to a server" in text(await world.one.actor.user.slash("leaderboard"))
 
 
@@ -45,15 +49,14 @@ async def test_pages_turn_ties_share_a_place_and_the_callers_place_always_shows(
 
 async def test_menus_switch_the_board_and_others_get_their_own_copy(world):
     await crowd(world, 1)
-    shown = await world.one.pick(await world.one.slash("leaderboard", board="best"), "rankperiod", "season")
+    shown = await world.one.pick(await world.one.slash("leaderboard", board="best"), "rankperiod", "best:season")
     assert "Best · Season 1" in text(shown)
-    copy = await world.two.pick(shown, "rankboard", "streak")
+    copy = await world.two.pick(shown, "rankperiod", "streak:today")
     assert copy.ephemeral
     assert "**1** day" in text(copy)
-    assert "Two is not on this board yet" in text(copy)
-    assert "rankperiod" not in menus(copy)
+    assert [option["label"] for option in menus(copy)["rankperiod"]["options"] if option["default"]] == ["Streak"]
     assert "Best · Season 1" in text(shown)
-    assert "added up" in text(await world.two.pick(copy, "rankboard", "form"))
+    assert "## Form in free games" in text(await world.two.pick(copy, "rankperiod", "form:today"))
 
 
 async def test_stats_of_another_player_show_only_this_server(world):
@@ -63,11 +66,10 @@ async def test_stats_of_another_player_show_only_this_server(world):
     await win_daily(world.services, replace(at_home, server_id=world.guild.id))
     own, seen = await world.one.slash("stats"), await world.two.slash("stats", player=world.one.actor)
     scores = [daily_game(day).score for day in (DAY, DAY + 1)]
-    assert "Games **2** · won **100%**" in text(own)
-    assert f"Mean score **{sum(scores) / 2:.1f}** · best **{max(scores)}**" in text(own)
+    assert f"Games **2** · won **100%** · best **{max(scores)}**" in text(own)
     assert alt_texts(own) == [f"Latest scores, oldest first: {scores[0]}, {scores[1]}."]
     assert "Games **1**" in text(seen)
-    assert "streak **1** · longest **1**" in text(seen)
+    assert "Streak **1** · longest **1**" in text(seen)
     assert "No ranked games yet" in text(await world.two.slash("stats"))
 
 
@@ -85,9 +87,7 @@ async def test_the_past_is_a_step_or_a_date_away(world):
     shown = await world.one.click(await world.one.slash("leaderboard", period="month"), "‹ Feb")
     assert text(shown).startswith(f"## Daily · February 2026\n🥇 Two · **{daily_game(59).score}** (1/1 won)\n-#")
     assert [label for label in buttons(shown) if "‹" in label or "›" in label] == ["Mar ›"]
-    shown = await world.one.pick(shown, "spanboard", "best")
-    assert "Best · February 2026\n🥇 Two" in text(shown)
-    assert "Best · This month\n🥇 __**One**__" in text(await world.one.click(shown, "Mar ›"))
+    assert "Daily · This month\n🥇 __**One**__" in text(await world.one.click(shown, "Mar ›"))
 
     assert "Week of 23 February 2026\n🥇 Two" in text(await world.one.slash("leaderboard", period="week", date="#55"))
     shown = await world.one.click(await world.one.slash("leaderboard", date="yesturday"), "Mon, 9 Mar 2026 · #68")
@@ -111,13 +111,13 @@ async def test_form_is_the_points_of_up_to_ten_games(world, deals):
     deals += [WINS[0]["code"], "lost"]
     await play(world.services, at, await world.services[Dealing].play(at), game.moves)
     await world.services[Playing].resign(at, await world.services[Dealing].play(at), sure=True)
-    assert f"One**__ · **{game.score}** in 2 games" in text(await world.one.slash("leaderboard", board="form"))
+    assert f"One**__ · **{game.score}** (1/2 won)" in text(await world.one.slash("leaderboard", board="form"))
 
 
 async def test_an_admin_exports_every_page_but_hidden_players(world):
-    await crowd(world, 12)
+    first, *_ = await crowd(world, 12)
     await win_daily(world.services, Actor(2**62 + 1, "Zoë", world.channel.id, world.guild.id))
-    await entries.set_hidden(world.database.writes, world.guild.id, 3, "Three", True)
+    await entries.set_hidden(world.database.writes, world.guild.id, first, "First", True)
     assert "Export" not in buttons(await world.one.slash("leaderboard"))
     boss = world.join("Boss", admin=True)
     shown = await boss.slash("leaderboard", period="month")
@@ -131,13 +131,55 @@ async def test_an_admin_exports_every_page_but_hidden_players(world):
     assert rows[-1] == (1, "Zoë", "4611686018427387905", daily_game(DAY).score, 1, 1)
 
 
-async def test_a_hidden_players_stats_say_so_and_only_an_admin_sees_them(world):
+async def test_only_a_hidden_player_and_admins_are_told_of_the_hide(world):
     await win_daily(world.services, seat(world, world.one))
+    public = await world.one.slash("leaderboard")
     await entries.set_hidden(world.database.writes, world.guild.id, world.one.id, "One", True)
-    hidden = "## One\nOne is not shown in this server’s rankings."
-    assert text(await world.two.slash("stats", player=world.one.actor)) == hidden
-    seen = await world.join("Boss", admin=True).slash("stats", player=world.one.actor)
-    assert text(seen).startswith(f"{hidden}\nGames **1**")
+    for own in (await world.one.slash("leaderboard"), await world.one.pick(public, "rankperiod", "daily:week")):
+        assert own.ephemeral
+        assert "has hidden you" in text(own)
+    assert [post for post in world.posts() if "hidden" in text(post)] == []
+
+    boss = world.join("Boss", admin=True)
+    never_played = text(await world.two.slash("stats", player=boss.actor))
+    assert text(await world.two.slash("stats", player=world.one.actor)) == never_played.replace("Boss", "One")
+    seen = text(await boss.slash("stats", player=world.one.actor))
+    assert "Hidden from" in seen
+    assert "Games **1**" in seen
+
+
+async def test_someone_who_left_is_off_the_rankings_until_they_play_again(world):
+    async def listed():
+        shown = await world.one.slash("leaderboard", period="all")
+        await world.bot.scheduler.run_due()
+        return "Two" in text(shown)
+
+    def look_ups():
+        return sum(request.path.endswith(f"/members/{world.two.id}") for request in world.env.http_requests)
+
+    await win_daily(world.services, seat(world, world.two))
+    assert (await listed(), await listed(), look_ups()) == (True, True, 1)
+    world.guild.remove_member(world.two.actor)
+    world.clock.advance(hours=2)
+    assert (await listed(), await listed(), look_ups()) == (True, False, 2)
+    await world.services[Dealing].play(seat(world, world.two))
+    assert await listed()
+
+
+async def test_average_ranks_with_the_weeks_movement_and_leads_the_stats(world):
+    await store_dailies(world.database, seat(world, world.one), DAY - 11, [10] * 5 + [None, 20, 20])
+    await store_dailies(world.database, seat(world, world.two), DAY - 11, [20] * 5 + [None])
+    await store_dailies(world.database, Actor(3, "New", 5, world.guild.id), DAY - 11, [24] * 4)
+    shown = await world.one.slash("leaderboard", board="average")
+    assert text(shown).startswith("## Average\n🥇 Two · **16.7** ▼3.3\n🥈 __**One**__ · **11.3** ▲1.3\n-#")
+    assert text(await world.one.slash("stats")).startswith("## One\n### Average **11.3** ▲1.3\n")
+
+
+async def test_the_fullest_ranking_has_five_controls(world):
+    for user in (world.join(f"Member {number}").id for number in range(22)):
+        await store_dailies(world.database, Actor(user, "Someone", 5, world.guild.id), DAY - 2, [1, 1])
+    shown = await world.one.click(await world.one.slash("leaderboard", date="yesterday"), "Next")
+    assert (list(buttons(shown)), len(menus(shown))) == (["Previous", "Next", "‹ 8 Mar", "10 Mar ›"], 1)
 
 
 async def test_stats_show_the_puzzle_level_before_any_game(world):

@@ -7,11 +7,13 @@ from bot.core.actor import Actor
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
 from bot.features.daily.service import Dailies
-from bot.features.reminders.screens import Action
+from bot.features.reminders.screens import Action, reminder_message
 from bot.features.reminders.service import Reminders
+from bot.locales import words
 from data import games, outbox, reminders
 from data.reminders import REMINDER_NOTE, REMINDER_TIMER
 from tests.bot.conftest import DAY, stock_dailies
+from tests.bot.features.rankings.histories import store_dailies
 from tests.bot.playing import actor, exported, next_due, run_timers
 from tests.bot.reading import buttons, text
 
@@ -157,3 +159,12 @@ async def test_one_that_misses_its_day_does_not_use_up_the_next_days(services, c
     assert await claims(services) == []
     clock.advance(hours=22, minutes=50)
     assert await claims(services) == [DAY + 1]
+
+
+@pytest.mark.parametrize(
+    ("played", "said"), [(0, ":R>."), (3, "Your streak of 3 days is at stake."), (7, "streak of 7 days a rest day.")]
+)
+async def test_it_names_the_streak_at_stake(services, clock, played, said):
+    await store_dailies(services.database, actor(), DAY - played, [1] * played)
+    await services[Reminders].set_hour(actor(), "en", 15)
+    assert reminder_message(words("en"), await services[Reminders].nudge(1, DAY)).text.endswith(said)
