@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby
 
 from bot.chat.screens.actions import Actions, Link, play_today, remind_button
 from bot.chat.screens.names import MEDALS, and_more, member_name, name_list
@@ -17,7 +16,7 @@ from bot.features.day_table.service.posts import TABLE_ROWS, BestGame, PostReaso
 from bot.features.rankings.screens.ranking import place_mark, ranking_id
 from bot.locales import Words, translatable
 from data.periods import Period, Span
-from data.rankings.boards import Day, Player, RankingRow
+from data.rankings.boards import Player, RankingRow
 from render import podium_png
 
 
@@ -57,27 +56,19 @@ def _names(t: Words, players: Sequence[Player | RankingRow], total: int) -> str:
     return name_list(t, [member_name(player.user_id, player.name) for player in players], total, _NAMES_ROOM)
 
 
-def _recap(t: Words, recap: Day) -> str:
-    podium = []
-    for place, tied in groupby((s for s in recap.page.standings if s.wins and s.place in MEDALS), lambda s: s.place):
-        standings = list(tied)
-        score = standings[0].points
-        podium.append(
-            f"{MEDALS[place]} {_names(t, standings, max(len(standings), recap.spread.get(score, 0)))} · **{score}**"
-        )
-    return lines(t.plural("**Yesterday** · {n} player", "**Yesterday** · {n} players", recap.page.players), *podium)
-
-
 def _look_back(t: Words, table: Table) -> list[Part]:
-    """Yesterday's podium and any winners to name, with one picture: that of the longest period."""
-    recap = table.recap if table.recap and table.recap.page.players else None
-    titles = sorted(table.titles, key=lambda title: (list(Period).index(title.span.period), title.span.number))
-    if not (recap or titles):
+    """The titles to name, with the picture of the longest period. On other days, yesterday's winners and podium."""
+    if titles := sorted(table.titles, key=lambda title: (list(Period).index(title.span.period), title.span.number)):
+        return [_DIVIDER, *(title_text(t, title) for title in titles), title_picture(t, titles[-1])]
+    if (recap := table.recap) is None or not recap.page.players:
         return []
-    picture = title_picture(t, titles[-1]) if titles else None
-    if recap and not titles and any(score is not None for score in recap.spread):
-        picture = Picture("podium.png", _podium_png(frozenset(recap.spread.items())), _spoken_spread(t, recap.spread))
-    return [_DIVIDER, _recap(t, recap) if recap else None, *(title_text(t, title) for title in titles), picture]
+    heading = t.plural("**Yesterday** · {n} player", "**Yesterday** · {n} players", recap.page.players)
+    if not (best := [standing for standing in recap.page.standings if standing.wins and standing.place == 1]):
+        return [_DIVIDER, heading]
+    score = best[0].points
+    winners = f"{MEDALS[1]} {_names(t, best, max(len(best), recap.spread.get(score, 0)))} · **{score}**"
+    picture = Picture("podium.png", _podium_png(frozenset(recap.spread.items())), _spoken_spread(t, recap.spread))
+    return [_DIVIDER, lines(heading, winners), picture]
 
 
 def _result(t: Words, standing: RankingRow) -> str:
@@ -89,6 +80,7 @@ def _result(t: Words, standing: RankingRow) -> str:
 def _feats(t: Words, table: Table) -> list[str]:
     shown = []
     if beat := table.beat_their_marks:
+        # Translators: a player's mark is their own average, the score that they try to beat.
         shown.append(t("📈 Beat their mark: {names}", names=_names(t, beat, len(beat))))
     if table.milestones:
         names = [
@@ -102,21 +94,21 @@ def _feats(t: Words, table: Table) -> list[str]:
 def _today(t: Words, table: Table) -> str:
     results, page = table.results, table.results.page
     if table.closes_at:
-        heading, empty = t("### Daily #{day} is open", day=table.day), t("No results yet. Be the first!")
+        heading, empty = t("## Daily #{day} is open", day=table.day), t("No results yet. Be the first!")
     else:
-        heading, empty = t("### Daily #{day} has closed", day=table.day), None
-    facts = [
-        t("Closes {when}", when=timestamp(table.closes_at)) if table.closes_at else t.date(date_of(table.day), "MMMEd"),
-        t.plural("Server streak: {n} day", "Server streak: {n} days", table.streak) if table.streak else None,
-        f"<@&{table.ping_role_id}>" if table.ping_role_id else None,
-    ]
+        heading, empty = t("## Daily #{day} has closed", day=table.day), None
+    when = (
+        t("Closes {when}", when=timestamp(table.closes_at)) if table.closes_at else t.date(date_of(table.day), "MMMEd")
+    )
+    streak = t.plural("Server streak: {n} day", "Server streak: {n} days", table.streak)
     # Each of these lines takes the place of a result, so the table gets no longer.
     feats = _feats(t, table)
     standings = page.standings[: TABLE_ROWS - len(feats)]
     rest = page.players - len(standings)
     return lines(
         heading,
-        small(" · ".join(filter(None, facts))),
+        small(f"{when} · <@&{table.ping_role_id}>" if table.ping_role_id else when),
+        small(streak) if table.streak else None,
         *(_result(t, standing) for standing in standings),
         small(and_more(t, rest)) if rest else None,
         None if page.players else empty,

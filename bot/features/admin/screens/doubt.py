@@ -14,9 +14,10 @@ def doubt_menu(t: Words) -> Component:
 
 
 def _how_often(t: Words, chance: float) -> str:
-    if chance < RARE:
-        return small(t("Honest play does that well less than once in 1,000 times."))
-    return small(t("Honest play does that well {share} of the time.", share=t.number(chance, "@#%")))
+    if chance < 0.01:
+        times = t.number(100 if chance >= RARE else round(1 / RARE))
+        return small(t("Honest play does that well less than once in {times} times.", times=times))
+    return small(t("Honest play does that well {share} of the time.", share=t.percent(chance)))
 
 
 def _figures(t: Words, figures: FairPlay) -> list[str]:
@@ -56,7 +57,7 @@ def doubt_screen(t: Words, doubt: Doubt) -> Screen:
                 None if doubt.results else t("They have finished no ranked game in this server."),
             ),
             caution if figures else None,
-            _results_menu(t, doubt, False, t("Strike a result from the rankings")),
+            _results_menu(t, doubt, False, t("Strike a result")),
             t("**Struck from the rankings:** {count}", count=struck) if struck else None,
             _results_menu(t, doubt, True, t("Put a result back")),
             row(button(t("Back"), Action.SERVER_PAGE.id(Tab.PLAYERS))),

@@ -31,6 +31,7 @@ from data.servers import NOWHERE, Server
 # Discord's channel types: text, announcement, voice and stage chats; public threads, which forum posts are; forums.
 _CHATS = (0, 5, 2, 13)
 _POSTABLE, _PLAYABLE = (*_CHATS, 10, 11), (*_CHATS, 15)
+# Translators: "Table" is the day's table of results.
 _PAGES = {Tab.POSTS: translatable("Table"), Tab.PLAYERS: translatable("Players"), Tab.GENERAL: translatable("General")}
 
 
@@ -156,7 +157,10 @@ def _general_page(t: Words, panel: Panel, _access: Access, warning: str | None) 
         row(button(t("Time zone"), Action.ZONE_FORM.id())),
         t("**Language of posts**"),
         language_menu(Action.SERVER_LANGUAGE.id(), server.language, t("Language: as in Discord")),
-        lines(t("**Channels for public games**"), warning or small(t("Anywhere else, games are private."))),
+        lines(
+            t("**Channels for public games**"),
+            warning or small(t("Pick channels to make games private everywhere else.")),
+        ),
         channel_menu(
             Action.PUBLIC_CHANNELS.id(),
             chosen,

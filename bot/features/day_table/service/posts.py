@@ -40,7 +40,7 @@ class Table:
     best_of: int | None
     """The daily whose best game it offers: its own once it has closed, and until then the one before."""
     recap: Day | None
-    """The day before, once it has closed and if anyone finished it."""
+    """The day before, once it has closed."""
     titles: list[Title]
     ping_role_id: int | None
 

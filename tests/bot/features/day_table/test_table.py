@@ -407,6 +407,6 @@ async def test_the_bots_own_timers_send_the_post_and_expire_games(database, monk
         await env.advance_time(32 * 60)
         posts = [simcord.ResponseMessage(env, message) for message in env.backend.messages[channel.id].values()]
         await bot.drain()
-    first, second = [post for post in posts if "### Daily" in text(post)]
+    first, second = [post for post in posts if "## Daily" in text(post)]
     assert "#1 has closed" in text(first)
     assert "Yesterday** · 1 player" in text(second)
