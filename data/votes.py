@@ -15,6 +15,8 @@ from engine import Cell, Game, deal
 
 VOTE_MESSAGE = Topic("vote", Urgency.TURN, timedelta(seconds=2), forgettable=True)
 TURN_END = Timer("vote turn")
+LATE = -1
+"""The number of a tap that came too late for an earlier turn. It is no vote, but the game waits for its player."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -113,24 +115,15 @@ _REMOVE_OWN = Statement(delete(votes).where(_v.user_id == bindparam("user_id")))
 _OF_TURN = Statement(select(votes).where(_OF_GAME, _v.turn == bindparam("turn")).order_by(_v.number), into=Vote)
 _VOTERS = Statement(
     select(_v.user_id, func.max(_v.name).label("name"))
-    .where(_OF_GAME)
+    .where(_OF_GAME, _v.number != LATE)
     .group_by(_v.user_id)
     .order_by(func.count().desc(), _v.user_id)
 )
-_VOTED_IN = Statement(
-    select(_g.id, _g.ended_at)
-    .join(votes, _v.vote_game_id == _g.id)
-    .where(_v.user_id == bindparam("user_id"))
-    .distinct()
-)
-_LATEST_ENDED = Statement(
-    select(_g.id, _g.ended_at)
-    .join(votes, _v.vote_game_id == _g.id)
-    .where(_v.user_id == bindparam("user_id"), _g.server_id == bindparam("server_id"), ~_GOING)
-    .distinct()
-    .order_by(_g.ended_at.desc())
-    .limit(bindparam("count"))
-)
+_VOTED_IN = select(vote_games).where(_g.id.in_(select(_v.vote_game_id).where(_v.user_id == bindparam("user_id"))))
+_GOING_WITH = Statement(_VOTED_IN.where(_GOING).order_by(_g.id), into=VoteGame)
+_LATEST = _VOTED_IN.where(~_GOING).order_by(_g.ended_at.desc()).limit(bindparam("count"))
+_LATEST_ANYWHERE = Statement(_LATEST)
+_LATEST_IN_SERVER = Statement(_LATEST.where(_g.server_id == bindparam("server_id")))
 
 
 async def add(session: Session, game: VoteGame) -> None:
@@ -163,7 +156,7 @@ async def cast(session: Session, game: VoteGame, name: str, vote: Vote) -> None:
 
 
 async def of_turn(session: Session, game_id: int, turn: int) -> list[Vote]:
-    """The votes of one turn, earliest first."""
+    """The late taps and then the votes of one turn, earliest first."""
     return list(await session.run(_OF_TURN, vote_game_id=game_id, turn=turn))
 
 
@@ -172,14 +165,15 @@ async def voters(session: Session, game_id: int) -> dict[int, str]:
     return {row.user_id: row.name for row in await session.run(_VOTERS, vote_game_id=game_id)}
 
 
-async def voted_in(session: Session, user_id: int) -> dict[int, bool]:
-    """The IDs of the games that a player voted in, each with whether the game is still going."""
-    return {row.id: row.ended_at is None for row in await session.run(_VOTED_IN, user_id=user_id)}
+async def going_with(session: Session, user_id: int) -> list[VoteGame]:
+    """The unfinished games that a player voted in, by ID, which is the order in which to lock their rows."""
+    return list(await session.run(_GOING_WITH, user_id=user_id))
 
 
-async def latest_ended(session: Session, server_id: int, user_id: int, count: int) -> list[int]:
-    """The IDs of a server's finished games that a player voted in, newest first."""
-    return [row.id for row in await session.run(_LATEST_ENDED, server_id=server_id, user_id=user_id, count=count)]
+async def latest_ended(session: Session, user_id: int, count: int, server_id: int | None = None) -> list[int]:
+    """The IDs of the latest finished games that a player voted in, in one server or anywhere."""
+    query = _LATEST_IN_SERVER if server_id else _LATEST_ANYWHERE
+    return [row.id for row in await session.run(query, server_id=server_id, user_id=user_id, count=count)]
 
 
 async def remove_votes(session: Session, user_id: int) -> None:

@@ -1,13 +1,11 @@
 """One board for a whole channel."""
 
-from dataclasses import replace
-
 from discord import app_commands
 
 from bot.chat.context import Answer, Context, Reply
 from bot.chat.outbox.topics import public_screen
 from bot.chat.routing import on_click, slash
-from bot.chat.screens.parts import Screen, note
+from bot.chat.screens.parts import Screen, apart, note
 from bot.core.refusals import Refusal
 from bot.features.coaching.handlers import reviewable
 from bot.features.together.screens import (
@@ -15,9 +13,7 @@ from bot.features.together.screens import (
     Action,
     copy_screen,
     end_question,
-    outcome,
-    pace_kept,
-    too_late,
+    title,
     too_late_note,
     vote_ending_screen,
 )
@@ -33,14 +29,13 @@ async def _open(ctx: Context, seconds: int | None, default: int | None = None) -
     if why := await ctx.why_not_public():
         return note(why)
     record = await ctx.services[Voting].open(ctx.actor, await ctx.channel_language(), seconds, default)
-    screen = replace(await public_screen(ctx, VOTE_MESSAGE.of(record.id)), apart=True)
-    return screen if seconds in (None, record.seconds) else Reply([screen, pace_kept(ctx.t, record)])
+    return apart(await public_screen(ctx, VOTE_MESSAGE.of(record.id)))
 
 
 @slash(
     "together",
     translatable("One board for the whole channel: vote on every card"),
-    seconds=translatable("How long a turn stays open after its first vote; 20 if left out"),
+    seconds=translatable("The longest that a turn stays open after its first vote; 20 if left out"),
 )
 async def together(ctx: Context, seconds: app_commands.Range[int, SHORTEST_TURN, LONGEST_TURN] | None = None) -> Answer:
     return await _open(ctx, seconds)
@@ -48,17 +43,16 @@ async def together(ctx: Context, seconds: app_commands.Range[int, SHORTEST_TURN,
 
 @on_click(Action.VOTE_AGAIN)
 async def again(ctx: Context, game_id: int) -> Answer:
-    return await _open(ctx, None, (await ctx.services[Voting].poll_for(ctx.actor, game_id)).record.seconds)
+    return await _open(ctx, None, (await ctx.services[Voting].seen_by(ctx.actor, game_id)).seconds)
 
 
 async def _copy(ctx: Context, game_id: int, *, late: bool = False, losing: Cell | None = None) -> Screen:
-    """The voter's private copy. Once the turn has closed, it no longer asks about a losing cell."""
+    """The voter's private copy."""
     poll = await ctx.services[Voting].poll_for(ctx.actor, game_id)
     if poll.record.ended_at:
         await ctx.acknowledge()
-        ending = vote_ending_screen(ctx.viewer, await ctx.services[Voting].ending(poll.record))
-        return replace(ending, parts=[too_late(ctx.t) if late else None, *ending.parts])
-    return copy_screen(ctx.viewer, poll, late=late, losing=losing if losing in poll.game.losing_placements else None)
+        return vote_ending_screen(ctx.viewer, await ctx.services[Voting].ending(poll.record))
+    return copy_screen(ctx.viewer, poll, late=late, tapped=losing)
 
 
 async def _vote(ctx: Context, game_id: int, turn: int, cell: Cell, sure: bool) -> Answer:
@@ -90,7 +84,7 @@ async def own_copy(ctx: Context, game_id: int) -> Screen:
 
 @on_click(Action.VOTE_END)
 async def end(ctx: Context, game_id: int) -> Reply:
-    await ctx.services[Voting].check_may_end(ctx.actor, game_id)
+    await ctx.services[Voting].check_may_manage(ctx.actor, game_id)
     return Reply([end_question(ctx.t, game_id)], leaves_to_writer=VOTE_MESSAGE.of(game_id))
 
 
@@ -103,4 +97,4 @@ async def end_sure(ctx: Context, game_id: int) -> Screen:
 @reviewable(REVIEW_SOURCE)
 async def finished_game(ctx: Context, game_id: int) -> tuple[Game, str]:
     game = await ctx.services[Voting].finished(ctx.actor, game_id)
-    return game, ctx.t("Together · {outcome}", outcome=outcome(ctx.t, game))
+    return game, title(ctx.t, game)

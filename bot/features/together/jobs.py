@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime
 
+from bot.chat.outbox.rewrites import LATEST, rewrites_of
 from bot.chat.outbox.topics import renders, server_words
 from bot.chat.screens.parts import Screen
 from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, PLAYER_LOCKS, SEALED_DEALS
@@ -10,13 +11,12 @@ from bot.core.scheduler import on_timer
 from bot.core.services import Services
 from bot.features.together.screens import channel_viewer, poll_screen, vote_ending_screen
 from bot.features.together.service import Voting, remove_erased
-from data import outbox, votes
+from data import timers, votes
 from data.backends.session import Session
 from data.timers import Key
 from data.votes import TURN_END, VOTE_MESSAGE
 
-_REWRITTEN = 5
-"""A hide takes a name out of this many of the player's latest games."""
+REWRITE = rewrites_of(VOTE_MESSAGE)
 
 
 @renders(VOTE_MESSAGE)
@@ -40,13 +40,17 @@ async def sealed(session: Session, codes: Collection[str], _now: datetime) -> se
 
 @PLAYER_LOCKS.listen
 async def games_going(session: Session, user_id: int) -> Collection[int]:
-    return [game_id for game_id, going in (await votes.voted_in(session, user_id)).items() if going]
+    return [record.id for record in await votes.going_with(session, user_id)]
 
 
 @PLAYER_HIDDEN.listen
 async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
-    for game_id in sorted(await votes.latest_ended(session, server_id, user_id, _REWRITTEN)):
-        await outbox.outdate(session, VOTE_MESSAGE.of(game_id))
+    for game_id in sorted(await votes.latest_ended(session, user_id, LATEST, server_id)):
+        timers.wake(session, REWRITE.of(game_id))
 
 
-PLAYER_ERASED.listen(remove_erased)
+@PLAYER_ERASED.listen
+async def follow_a_deletion(session: Session, user_id: int, now: datetime) -> None:
+    for game_id in sorted(await votes.latest_ended(session, user_id, LATEST)):
+        timers.wake(session, REWRITE.of(game_id))
+    await remove_erased(session, user_id, now)

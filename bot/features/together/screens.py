@@ -1,14 +1,14 @@
 """The board that a channel plays together, and its last screen."""
 
 from bot.chat.screens import describe
-from bot.chat.screens.actions import Actions
+from bot.chat.screens.actions import Actions, Link
 from bot.chat.screens.parts import Component, Screen, Style, button, lines, note, row, small
 from bot.chat.screens.plain import plain, timestamp, verbatim
 from bot.chat.screens.refusals import explain
 from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
 from bot.features.coaching.screens.links import Links
-from bot.features.together.service import Poll, VoteEnding, VoteReason, tally
+from bot.features.together.service import Poll, VoteEnding, VoteReason
 from bot.locales import Words, translatable
 from data.players import Preferences
 from data.votes import VoteGame
@@ -31,10 +31,9 @@ explain(
         ),
         VoteReason.VOTE_GONE: translatable("That game is no longer stored. Start a new one with `/together`."),
         VoteReason.BAD_TURN_LENGTH: translatable("A turn takes from 10 seconds to a day, which is 86400 seconds."),
-        VoteReason.NOT_YOURS_TO_END: translatable(
-            "Only whoever started this game, or someone with Manage Server, can end it."
+        VoteReason.NOT_YOURS_TO_MANAGE: translatable(
+            "Only whoever started this game, or someone with Manage Server, can end it or change its pace."
         ),
-        VoteReason.VOTE_ELSEWHERE: translatable("That game is in another server or chat."),
     }
 )
 
@@ -50,36 +49,45 @@ def channel_viewer(t: Words, record: VoteGame) -> Viewer:
     return Viewer(t, everyone)
 
 
-def _votes(t: Words, poll: Poll) -> str:
-    """Always two lines, so that the message keeps its height under the voters' thumbs."""
-    record = poll.record
-    if not poll.votes or record.closes_at is None:
-        closes = t("The turn closes {length} after the first vote.", length=t.duration(record.turn_length))
-        return lines(t("🗳️ **Tap a cell to vote.**"), small(closes))
-    (leader, most), *rest = tally(poll.votes)
-    counts = [f"**{leader} ×{most}**", *(f"{cell} ×{count}" for cell, count in rest[: _CELLS_SHOWN - 1])]
-    closes = t("Closes {when}.", when=timestamp(record.closes_at))
-    if poll.awaited:
-        closes = t.plural(
-            "Closes {when}, or when {n} more has voted.",
-            "Closes {when}, or when {n} more have voted.",
+def _closing(t: Words, poll: Poll) -> str:
+    length, closes_at = t.duration(poll.record.turn_length), poll.record.closes_at
+    if poll.votes and closes_at:
+        if not poll.awaited:
+            return t("Closes {when}.", when=timestamp(closes_at))
+        return t.plural(
+            "Closes once {n} more player from last turn has voted, or {when}.",
+            "Closes once {n} more players from last turn have voted, or {when}.",
             poll.awaited,
-            when=timestamp(record.closes_at),
+            when=timestamp(closes_at),
         )
-    return lines("🗳️ " + " · ".join(counts + ["…"] * (len(rest) >= _CELLS_SHOWN)), small(closes))
+    if not poll.awaited:
+        return t("Closes {length} after the first vote.", length=length)
+    return t.plural(
+        "Closes once {n} player from last turn has voted, or {length} after the first vote.",
+        "Closes once {n} players from last turn have voted, or {length} after the first vote.",
+        poll.awaited,
+        length=length,
+    )
 
 
-def _head(viewer: Viewer, poll: Poll) -> str:
-    t, game = viewer.t, poll.game
+def _votes(t: Words, poll: Poll) -> str:
+    counts = [f"{cell} ×{count}" for cell, count in poll.tally[:_CELLS_SHOWN]]
+    tally = " · ".join([f"🗳️ **{counts[0]}**", *counts[1:]]) if counts else t("🗳️ **Tap a cell to vote.**")
+    return lines(tally, small(_closing(t, poll)))
+
+
+def _head(viewer: Viewer, game: Game) -> str:
+    t = viewer.t
     return lines(
-        t("**Together** · turn {number}", number=poll.record.turn + 1),
+        t("**Together** · turn {number}", number=len(game.moves) + 1),
+        small(t("Goal: 16 piles, all face up.")),
         game.last and small(describe.effect(t, game.last)),
         describe.status(t, game, spoken=viewer.text_only),
     )
 
 
-def _grid(viewer: Viewer, poll: Poll, marked: Cell | None) -> list[Component]:
-    return viewer.grid(poll.game, lambda cell: Action.VOTE.id(poll.record.id, poll.record.turn, cell), marked)
+def _grid(viewer: Viewer, record: VoteGame, game: Game, marked: Cell | None) -> list[Component]:
+    return viewer.grid(game, lambda cell: Action.VOTE.id(record.id, record.turn, cell), marked)
 
 
 def _copy_button(t: Words, game_id: int) -> Component:
@@ -87,68 +95,65 @@ def _copy_button(t: Words, game_id: int) -> Component:
 
 
 def poll_screen(viewer: Viewer, poll: Poll) -> Screen:
-    t, record, leader = viewer.t, poll.record, tally(poll.votes)[0][0] if poll.votes else None
-    guest = t("I’m only on someone’s account here, so after a quiet quarter of an hour it takes a tap to update this.")
+    """The leading vote is a green button. The picture shows no vote, so that it hides no card."""
+    t, record, game = viewer.t, poll.record, poll.record.replay()
+    guest = t("After a quiet quarter of an hour, it takes a tap to update this board.")
+    rules, end = button(t("Rules"), Link.HELP.id()), button(t("End"), Action.VOTE_END.id(record.id))
     return Screen(
         [
-            lines(_head(viewer, poll), small(guest) if record.guest else None),
-            viewer.board(poll.game, preview=leader),
+            lines(_head(viewer, game), small(guest) if record.guest else None),
+            viewer.board(game),
             _votes(t, poll),
-            *_grid(viewer, poll, leader),
-            row(_copy_button(t, record.id), button(t("End"), Action.VOTE_END.id(record.id))),
+            *_grid(viewer, record, game, poll.tally[0][0] if poll.votes else None),
+            row(rules, _copy_button(t, record.id), end),
         ],
         private=False,
     )
 
 
-def too_late(t: Words) -> str:
-    return t("That turn had closed, so your vote counts for nothing.")
+def _too_late(t: Words) -> str:
+    return t("That turn had closed, so your vote did not count. If the game goes on, the next turn waits for you.")
 
 
 def too_late_note(t: Words, game_id: int) -> Screen:
     """Its button leads on from an old board that the bot could neither edit nor delete."""
-    return note(too_late(t), _copy_button(t, game_id))
+    return note(_too_late(t), _copy_button(t, game_id))
 
 
-def copy_screen(viewer: Viewer, poll: Poll, *, late: bool = False, losing: Cell | None = None) -> Screen:
-    """The board for one voter, with their own vote marked. `losing` is a cell that they must confirm."""
-    t, record, game = viewer.t, poll.record, poll.game
+def copy_screen(viewer: Viewer, poll: Poll, *, late: bool = False, tapped: Cell | None = None) -> Screen:
+    """The board for one voter, with their own vote marked. If the cell that they `tapped` loses, it asks first."""
+    t, record, game = viewer.t, poll.record, poll.record.replay()
     own = next((vote.cell for vote in poll.votes if vote.user_id == viewer.actor.user_id), None)
-    refresh = Action.VOTE_COPY.id(record.id)
+    losing, refresh = tapped if tapped in game.losing_placements else None, Action.VOTE_COPY.id(record.id)
     if losing:
         down = len(game.board.after(game.preview(losing)).down)
         remark = t("⚠️ **{cell} loses the game:** {down} piles would be face down.", cell=losing, down=down)
         confirm = button(t("Vote for it"), Action.VOTE_AND_LOSE.id(record.id, record.turn, losing), Style.DANGER)
-        tools = row(button(t("Back"), refresh, Style.GOOD), confirm)
+        tools = row(button(t("Keep playing"), refresh, Style.GOOD), confirm)
     else:
-        mine = t("Your vote: **{cell}**", cell=own) if own else None
-        remark, tools = lines(too_late(t) if late else None, mine, _votes(t, poll)), row(button(t("Refresh"), refresh))
+        mine = t("Your vote: **{cell}**", cell=own) if own else _too_late(t) if late else None
+        remark, tools = lines(mine, _votes(t, poll)), row(button(t("Refresh"), refresh))
     return Screen(
-        [_head(viewer, poll), viewer.board(game, preview=losing or own), remark, *_grid(viewer, poll, own), tools]
+        [_head(viewer, game), viewer.board(game, preview=losing), remark, *_grid(viewer, record, game, own), tools]
     )
 
 
 def end_question(t: Words, game_id: int) -> Screen:
-    keep = button(t("Keep playing"), Action.VOTE_COPY.id(game_id), Style.GOOD)
     return note(
-        t("**End this game for everyone?**"),
-        keep,
-        button(t("End it"), Action.VOTE_END_SURE.id(game_id), Style.DANGER),
+        t("**End this game for everyone?**"), button(t("End it"), Action.VOTE_END_SURE.id(game_id), Style.DANGER)
     )
 
 
-def pace_kept(t: Words, record: VoteGame) -> Screen:
-    said = t(
-        "This game’s turns stay at {length}: only its starter or an admin can change that.",
-        length=t.duration(record.turn_length),
-    )
-    return note(said)
-
-
-def outcome(t: Words, game: Game) -> str:
+def title(t: Words, game: Game) -> str:
     if game.score is not None:
-        return t("won with {score}", score=game.score)
-    return t("lost") if game.outcome else t("ended early")
+        return t("🎉 Together · won with {score}", score=game.score)
+    return t("Together · lost") if game.outcome else t("Together · ended early")
+
+
+def _coach(t: Words, game: Game) -> str:
+    if game.score is None:
+        return t("On the same deal, the coach lost.")
+    return t("On the same deal, the coach scored **{score}**.", score=game.score)
 
 
 def _players(t: Words, names: list[str]) -> str | None:
@@ -159,15 +164,11 @@ def _players(t: Words, names: list[str]) -> str | None:
 
 
 def vote_ending_screen(viewer: Viewer, ending: VoteEnding) -> Screen:
-    t, record, game, coachs = viewer.t, ending.record, ending.game, ending.coachs_game
-    heading = f"### {'🎉 ' if game.score is not None else ''}" + t("Together · {outcome}", outcome=outcome(t, game))
-    coach = t("The coach is still playing this deal.")
-    if coachs:
-        coach = t("On the same deal, the coach **{outcome}**.", outcome=outcome(t, coachs))
+    t, record, game, coachs = viewer.t, ending.record, ending.record.replay(), ending.coachs_game
     links = Links(REVIEW_SOURCE, record.id)
     return Screen(
         [
-            lines(heading, coach),
+            lines(f"### {title(t, game)}", _coach(t, coachs) if coachs else None),
             viewer.board(game, stopped=game.outcome is None),
             lines(_players(t, ending.names), small(t("Deal {code}", code=verbatim(record.code)))),
             row(

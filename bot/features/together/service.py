@@ -14,7 +14,7 @@ from bot.core.services import Service
 from bot.features.play.service.playing import placed
 from data import Session, outbox, timers, votes
 from data.rankings import entries
-from data.votes import TURN_END, VOTE_MESSAGE, Vote, VoteGame
+from data.votes import LATE, TURN_END, VOTE_MESSAGE, Vote, VoteGame
 from engine import Cell, Game, deal
 
 SHORTEST_TURN, DEFAULT_TURN, LONGEST_TURN = 10, 20, 24 * 3600
@@ -25,8 +25,7 @@ class VoteReason(BaseReason):
     VOTE_ALONE = auto()
     VOTE_GONE = auto()
     BAD_TURN_LENGTH = auto()
-    NOT_YOURS_TO_END = auto()
-    VOTE_ELSEWHERE = auto()
+    NOT_YOURS_TO_MANAGE = auto()
 
 
 class Cast(Enum):
@@ -40,35 +39,36 @@ class Cast(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Poll:
-    """A game as it stands."""
+    """A game's present turn."""
 
     record: VoteGame
-    game: Game
     votes: Sequence[Vote]
-    """Of the present turn, the earliest first."""
-    awaited: int = 0
-    """How many of the last turn's voters have yet to vote."""
+    """The earliest first."""
+    expected: set[int]
+    """The players whom the turn waits for: those who tapped in the last turn, in time or too late."""
+
+    @property
+    def awaited(self) -> int:
+        """How many of the expected players have yet to vote."""
+        return len(self.expected - {vote.user_id for vote in self.votes})
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.expected) and not self.awaited
+
+    @property
+    def tally(self) -> list[tuple[Cell, int]]:
+        """The cells by their number of votes. Of two with as many, the one with the earlier vote comes first."""
+        return Counter(vote.cell for vote in self.votes).most_common()
 
 
 @dataclass(frozen=True, slots=True)
 class VoteEnding:
     record: VoteGame
-    game: Game
     coachs_game: Game | None
     """None while the coach is too busy."""
     names: list[str]
     """Without the players whom the server hides."""
-
-
-def tally(cast: Sequence[Vote]) -> list[tuple[Cell, int]]:
-    """The cells by their number of votes. Of two with as many, the one with the earlier vote comes first."""
-    return Counter(vote.cell for vote in cast).most_common()
-
-
-def may_manage(actor: Actor, record: VoteGame) -> bool:
-    """Outside a server there are no admins, so a game whose starter has gone is everyone's."""
-    ownerless = record.starter_id is None and record.server_id is None
-    return actor.user_id == record.starter_id or actor.manages_server or ownerless
 
 
 async def _existing(session: Session, game_id: int) -> VoteGame:
@@ -86,45 +86,39 @@ async def _store(session: Session, record: VoteGame) -> VoteGame:
     return record
 
 
-async def _close_turn(session: Session, record: VoteGame, cast: Sequence[Vote], now: datetime) -> VoteGame:
+async def _poll(session: Session, record: VoteGame) -> Poll:
+    taps = await votes.of_turn(session, record.id, record.turn)
+    earlier = await votes.of_turn(session, record.id, record.turn - 1)
+    expected = {tap.user_id for tap in earlier} | {tap.user_id for tap in taps if tap.number == LATE}
+    return Poll(record, [tap for tap in taps if tap.number != LATE], expected)
+
+
+async def _close_turn(session: Session, poll: Poll, now: datetime) -> VoteGame:
     """With no votes left, because their voters have deleted their data, the game waits again."""
-    game = record.replay().place(tally(cast)[0][0]) if cast else record.replay()
-    return await _store(
-        session, replace(record, moves=game.moves, closes_at=None, ended_at=now if game.outcome else None)
-    )
+    game = poll.record.replay().place(poll.tally[0][0]) if poll.votes else poll.record.replay()
+    ended_at = now if game.outcome else None
+    return await _store(session, replace(poll.record, moves=game.moves, closes_at=None, ended_at=ended_at))
 
 
 async def _on_time(session: Session, game_id: int, now: datetime) -> VoteGame:
     """The game, with its turn closed if that is due. Every path does this, so no vote slips in after the time."""
     record = await _existing(session, game_id)
     if record.closes_at and record.closes_at <= now:
-        return await _close_turn(session, record, await votes.of_turn(session, game_id, record.turn), now)
+        return await _close_turn(session, await _poll(session, record), now)
     if record.closes_at and record.closes_at > now + record.turn_length:
         # Its turns have been shortened, or the clock was ahead.
         return await _store(session, replace(record, closes_at=now + record.turn_length))
     return record
 
 
-async def _last_voters(session: Session, record: VoteGame) -> set[int]:
-    return {vote.user_id for vote in await votes.of_turn(session, record.id, record.turn - 1)}
-
-
-async def _all_have_voted(session: Session, record: VoteGame, cast: Sequence[Vote]) -> bool:
-    awaited = await _last_voters(session, record)
-    return bool(awaited) and awaited <= {vote.user_id for vote in cast}
-
-
 async def remove_erased(session: Session, user_id: int, now: datetime) -> None:
-    """Take a player who is deleting their data out of the messages, and let no turn wait for them."""
-    voted_in = await votes.voted_in(session, user_id)
+    """Remove the votes of a player who is deleting their data, and let no turn wait for them."""
+    going = await votes.going_with(session, user_id)
     await votes.remove_votes(session, user_id)
-    # In order, so that two deletions never wait for each other's rows.
-    for game_id, going in sorted(voted_in.items()):
-        await outbox.outdate(session, VOTE_MESSAGE.of(game_id))
-        if going:
-            record = await _existing(session, game_id)
-            if await _all_have_voted(session, record, cast := await votes.of_turn(session, game_id, record.turn)):
-                await _close_turn(session, record, cast, now)
+    for record in going:
+        await outbox.outdate(session, VOTE_MESSAGE.of(record.id))
+        if (poll := await _poll(session, record)).complete:
+            await _close_turn(session, poll, now)
 
 
 async def _show_vote(session: Session, record: VoteGame, now: datetime) -> None:
@@ -161,7 +155,9 @@ class Voting(Service):
                 )
                 await votes.add(session, record)
                 await outbox.expect(session, VOTE_MESSAGE.of(record.id), actor.channel_id, guest=actor.guest)
-        pace = seconds if seconds and may_manage(actor, record) else record.seconds
+        pace = seconds or record.seconds
+        if pace != record.seconds:
+            await self.check_may_manage(actor, record.id)
         if (pace, actor.guest) == (record.seconds, record.guest):
             return record
         async with self.database.transaction(record.id) as session:
@@ -174,27 +170,30 @@ class Voting(Service):
         if record.closes_at and record.closes_at <= self.clock():
             await self.close_if_due(game_id)
             record = await _existing(session, game_id)
-        cast = await votes.of_turn(session, game_id, record.turn)
-        return Poll(record, record.replay(), cast, len(await _last_voters(session, record) - {v.user_id for v in cast}))
+        return await _poll(session, record)
 
     async def vote(self, actor: Actor, game_id: int, turn: int, cell: Cell, *, sure: bool = False) -> Cast:
         await self.seen_by(actor, game_id)
         async with self.database.transaction(game_id, actor.user_id) as session:
             now = self.clock()
             record = await _on_time(session, game_id, now)
+            poll = await _poll(session, record)
+            own = next((vote.cell for vote in poll.votes if vote.user_id == actor.user_id), None)
             if record.ended_at or record.turn != turn:
+                if not (record.ended_at or own):
+                    await votes.cast(session, record, actor.name, Vote(actor.user_id, cell, LATE))
+                    await _show_vote(session, record, now)
                 return Cast.TOO_LATE
             if placed(record.replay(), cell).board.overturned and not sure:
                 return Cast.LOSES
-            earlier = await votes.of_turn(session, game_id, turn)
-            if any((vote.user_id, vote.cell) == (actor.user_id, cell) for vote in earlier):
+            if own == cell:
                 return Cast.COUNTED
-            vote = Vote(actor.user_id, cell, earlier[-1].number + 1 if earlier else 0)
+            vote = Vote(actor.user_id, cell, poll.votes[-1].number + 1 if poll.votes else 0)
             await votes.cast(session, record, actor.name, vote)
-            cast = [*(other for other in earlier if other.user_id != actor.user_id), vote]
-            if await _all_have_voted(session, record, cast):
-                await _close_turn(session, record, cast, now)
-            elif not earlier:
+            after = replace(poll, votes=[*(other for other in poll.votes if other.user_id != actor.user_id), vote])
+            if after.complete:
+                await _close_turn(session, after, now)
+            elif not poll.votes:
                 await _store(session, replace(record, closes_at=now + record.turn_length))
             else:
                 await _show_vote(session, record, now)
@@ -209,19 +208,22 @@ class Voting(Service):
         """A game belongs to its server or chat, and nobody elsewhere may see it, vote in it or end it."""
         record = await _existing(self.database.reads, game_id)
         if actor.place_id != (record.server_id or record.channel_id):
-            raise Refusal(VoteReason.VOTE_ELSEWHERE)
+            raise Refusal(VoteReason.VOTE_GONE)
         return record
 
     async def poll_for(self, actor: Actor, game_id: int) -> Poll:
         await self.seen_by(actor, game_id)
         return await self.poll(game_id)
 
-    async def check_may_end(self, actor: Actor, game_id: int) -> None:
-        if not may_manage(actor, await self.seen_by(actor, game_id)):
-            raise Refusal(VoteReason.NOT_YOURS_TO_END)
+    async def check_may_manage(self, actor: Actor, game_id: int) -> None:
+        """Outside a server there are no admins, so a game whose starter has gone is everyone's."""
+        record = await self.seen_by(actor, game_id)
+        ownerless = record.starter_id is None and record.server_id is None
+        if not (actor.user_id == record.starter_id or actor.manages_server or ownerless):
+            raise Refusal(VoteReason.NOT_YOURS_TO_MANAGE)
 
     async def end(self, actor: Actor, game_id: int) -> None:
-        await self.check_may_end(actor, game_id)
+        await self.check_may_manage(actor, game_id)
         async with self.database.transaction(game_id) as session:
             record = await _on_time(session, game_id, self.clock())
             if record.ended_at is None:
@@ -248,4 +250,4 @@ class Voting(Service):
         voters = await votes.voters(self.database.reports, record.id)
         hidden = await entries.hidden(self.database.reads, record.server_id) if record.server_id else {}
         names = [name for user_id, name in voters.items() if user_id not in hidden]
-        return VoteEnding(record, record.replay(), await self._coachs_game(record), names)
+        return VoteEnding(record, await self._coachs_game(record), names)

@@ -61,7 +61,7 @@ async def test_a_game_outlasts_a_kill_in_mid_turn_and_downtime(discord, host, da
     crowd = [Player(discord, name=f"Voter {n}") for n in range(20)]
     guest = Player(discord, Place.group_dm())
     board, elsewhere = await crowd[0].command("together", seconds=600), await guest.command("together", seconds=600)
-    assert "only on someone’s account" in elsewhere.text
+    assert "takes a tap to update" in elsewhere.text
     await deal_a_short_game(database_target)
     await vote(crowd[0], board, OTHER)
     await asyncio.gather(*(vote(player, board, FIRST if n % 2 else OTHER) for n, player in enumerate(crowd) if n))
@@ -76,7 +76,7 @@ async def test_a_game_outlasts_a_kill_in_mid_turn_and_downtime(discord, host, da
     assert f"on {OTHER}" in (await shows(discord, board, "turn 2")).text, "the earlier vote breaks the tie"
     assert f"on {FIRST}" in (await shows(discord, moved, "turn 2")).text
     assert len(await rows(database_target, votes)) == 21
-    assert "counts for nothing" in (await crowd[1].click(board, "C4")).text
+    assert "did not count" in (await crowd[1].click(board, "C4")).text
     assert all(edited.id == board.id for _, edited in discord.edits), "a guest edits by token alone"
 
     await play_out([guest], discord.messages[moved.id])

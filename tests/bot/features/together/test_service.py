@@ -8,6 +8,8 @@ from bot.core.refusals import Refusal
 from bot.features.account.service.accounts import Accounts
 from bot.features.play.service.dealing import Dealing
 from bot.features.together.service import Cast, Voting
+from data import outbox
+from data.votes import VOTE_MESSAGE
 from engine import Cell
 from tests.bot.playing import actor, admin, exported, run_timers
 
@@ -83,7 +85,7 @@ async def test_a_deletion_takes_the_vote_along_and_the_rest_play_on(services, cl
     await run_timers(services)
     assert await moves(services, game_id) == (C4,)
     for user in (1, 2):
-        with pytest.raises(Refusal, match="NOT_YOURS_TO_END"):
+        with pytest.raises(Refusal, match="NOT_YOURS_TO_MANAGE"):
             await services[Voting].end(actor(user), game_id)
     await services[Voting].end(admin(), game_id)
     assert (await services[Voting].finished(actor(), game_id)).moves == (C4,)
@@ -119,7 +121,59 @@ async def test_an_admin_of_another_server_can_neither_see_a_game_nor_vote_in_it_
     voting, outsider = services[Voting], admin(200)
     game = await voting.open(actor(), "en", None)
     for deed in (voting.poll_for, voting.end, voting.finished, partial(voting.vote, turn=0, cell=Cell.parse("E4"))):
-        with pytest.raises(Refusal, match="VOTE_ELSEWHERE"):
+        with pytest.raises(Refusal, match="VOTE_GONE"):
             await deed(outsider, game.id)
     poll = await voting.poll(game.id)
     assert (poll.votes, poll.record.ended_at) == ([], None)
+
+
+async def test_a_player_who_takes_four_seconds_beside_a_quick_one_is_refused_only_once(services, clock, game_id):
+    voting, casts = services[Voting], []
+    await voting.vote(actor(1), game_id, 0, E4)
+    clock.advance(seconds=20)
+    for turn in range(1, 7):
+        cell = (await voting.poll(game_id)).record.replay().safe_placements()[0]
+        await voting.vote(actor(1), game_id, turn, cell)
+        clock.advance(seconds=4)
+        casts.append(await voting.vote(actor(2), game_id, turn, cell))
+    assert casts == [Cast.TOO_LATE, *[Cast.COUNTED] * 5]
+    assert len(await moves(services, game_id)) == 7
+
+
+async def test_a_late_tap_is_no_vote_and_is_waited_for_in_the_open_turn_and_the_next(services, clock, game_id):
+    voting, awaited = services[Voting], []
+    await voting.vote(actor(1), game_id, 0, E4)
+    clock.advance(seconds=20)
+    await voting.vote(actor(2), game_id, 0, D3)
+    clock.advance(days=1)
+    poll = await voting.poll(game_id)
+    assert (poll.votes, poll.record.closes_at, poll.record.turn) == ([], None, 1)
+    for turn, cell in enumerate((C4, D3, D4), 1):
+        awaited.append((await voting.poll(game_id)).awaited)
+        await voting.vote(actor(1), game_id, turn, cell)
+        clock.advance(seconds=20)
+    assert awaited == [2, 2, 1]
+    assert (await voting.ending((await voting.poll(game_id)).record)).names == ["Player 1"]
+
+
+async def test_a_deletion_rewrites_the_five_latest_games_one_at_a_time(services, clock):
+    voting, keys = services[Voting], []
+    for _ in range(7):
+        game = await voting.open(actor(1), "en", None)
+        await voting.vote(actor(1), game.id, 0, E4)
+        clock.advance(seconds=1)
+        await voting.end(actor(1), game.id)
+        keys.append(VOTE_MESSAGE.of(game.id))
+
+    async def versions():
+        return [(await outbox.get(services.database.reads, key)).version for key in keys]
+
+    before, counts = await versions(), []
+    await services[Accounts].delete(actor(1))
+    for _ in range(6):
+        await run_timers(services, "vote rewrite")
+        edited = [now != then for now, then in zip(await versions(), before, strict=True)]
+        counts.append(sum(edited))
+        clock.advance(seconds=2)
+    assert counts == [1, 2, 3, 4, 5, 5]
+    assert edited == [False] * 2 + [True] * 5

@@ -1,8 +1,10 @@
 import json
-from unittest.mock import AsyncMock
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 
+from bot.chat.screens import viewer
+from bot.chat.screens.parts import Style
 from bot.core.actor import Actor
 from bot.core.preferences import PlayerSettings
 from bot.core.refusals import Reason, Refusal
@@ -33,7 +35,7 @@ class TestOnEachDatabase:
         first, *middle, last = played(LOST).moves
         one, two, admin = world.one, world.two, world.join("Admin", admin=True)
         board = (await one.slash("together", seconds=60)).response
-        assert "closes 1 minute after the first vote" in text(board)
+        assert "Closes 1 minute after the first vote" in text(board)
         old_button = buttons(board)[str(first)]["custom_id"]
         for player in (one, two):
             await player.click(board, str(first))
@@ -60,7 +62,7 @@ class TestOnEachDatabase:
             await player.click(asked, "Vote for it")
         await wait(world, 2)
         coachs = play_blind(deal(LOST["code"])).score
-        assert f"Together · lost\nOn the same deal, the coach **won with {coachs}**." in text(board)
+        assert f"Together · lost\nOn the same deal, the coach scored **{coachs}**." in text(board)
         assert "Played by Two." in text(board)
         await admin.slash("server", show=one.actor)
         await wait(world, 2)
@@ -69,16 +71,16 @@ class TestOnEachDatabase:
             shown = await admin.click(board, label)
             assert (shown.ephemeral, "Together · lost" in text(shown)) == (True, True)
         assert "No ranked games" in text(await two.slash("stats"))
-        assert "closes 1 minute after" in text(await two.click(board, "Play again"))
+        assert "Closes 1 minute after" in text(await two.click(board, "Play again"))
 
 
 async def test_a_channel_has_one_game_which_moves_to_its_foot_and_outlasts_its_message(world):
     one, two = world.one, world.two
     await one.click(await one.slash("together"), "E4")
-    moved = await two.slash("together", seconds=90)
+    assert "or change its pace" in text(await two.slash("together", seconds=90))
+    moved = await two.slash("together")
     assert [post.id for post in world.posts()] == [moved.response.id]
     assert "E4 ×1" in text(moved)
-    assert "stay at 20 seconds" in text(moved.followups[0])
     await world.bot.get_channel(world.channel.id).get_partial_message(moved.response.id).delete()
     await wait(world, 20)
     assert world.posts() == []
@@ -99,7 +101,7 @@ async def test_a_reader_of_text_only_votes_from_a_copy_in_their_own_language(wor
     assert (copy.ephemeral, copy.attachments) == (True, [])
     assert "Jouw stem: **E4**" in text(copy)
     await wait(world, 20)
-    assert "telt niet" in text(await world.two.click(copy, "C4"))
+    assert "Jouw stem" not in text(await world.two.click(copy, "C4"))
     assert "beurt 2" in text(copy)
 
 
@@ -118,7 +120,7 @@ async def test_where_the_bot_may_not_edit_each_tap_keeps_the_board_true(world):
     await wait(world, 3600)
     assert "turn 1" in text(board), "the last tap's token has run out"
     [late] = (await world.two.click(board, "C4")).followups
-    assert "counts for nothing" in text(late)
+    assert "did not count" in text(late)
     assert "turn 2" in text(await world.two.click(late, "My copy"))
     await wait(world, 2)
     assert "turn 2" in text(board)
@@ -156,3 +158,22 @@ async def test_a_busy_moment_only_delays_the_board(world, monkeypatch):
         await wait(world, 2)
     await wait(world, 2)
     assert "E4 ×1" in text(board)
+
+
+async def test_the_board_states_the_goal_and_when_it_closes_and_a_vote_hides_no_card(world, monkeypatch):
+    drawn = Mock(wraps=viewer.board_png)
+    monkeypatch.setattr(viewer, "board_png", drawn)
+    board = (await world.one.slash("together")).response
+    assert "Goal: 16 piles, all face up." in text(board)
+    assert (await world.two.click(board, "Rules")).ephemeral
+    await world.one.click(board, "D4")
+    await wait(world, 2)
+    assert buttons(board)["D4"]["style"] == Style.GOOD
+    assert "Your vote: **D4**" in text(copy := await world.one.click(board, "My copy"))
+    assert {call.kwargs["preview"] for call in drawn.call_args_list} == {None}
+    await wait(world, 18)
+    assert "Closes once 1 player from last turn has voted, or 20 seconds after the first vote." in text(board)
+    await world.two.click(board, "E4")
+    await wait(world, 2)
+    assert "Closes once 1 more player from last turn has voted, or <t:" in text(board)
+    assert "the next turn waits for you" in text(await world.one.click(copy, "C4"))
