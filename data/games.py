@@ -3,15 +3,31 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
-from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text, and_, bindparam, select, text, update
+from sqlalchemy import (
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    Table,
+    Text,
+    and_,
+    bindparam,
+    case,
+    exists,
+    select,
+    text,
+    update,
+)
 
 from data import timers
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
 from data.columns import ID, Cards, Cells, Choice, Moment, metadata, partial_index
 from data.timers import Timer
+from data.tutorials import tutorials
 from engine import Card, Cell, Game, Outcome
 
 EXPIRY = Timer("expiry")
@@ -39,6 +55,14 @@ class Result(StrEnum):
     def played_out(self) -> bool:
         """Whether the rules ended the game, not the player or the clock."""
         return self not in (Result.RESIGNED, Result.EXPIRED, Result.FORFEITED)
+
+
+class Experience(IntEnum):
+    """How far a player has come, which decides how much their boards explain."""
+
+    NEW = 0
+    WON_THE_TUTORIAL = 1
+    WON_A_GAME = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +99,8 @@ class GameRecord:
     """For a daily's boards: its player's average in tenths, as of when the game was last opened."""
     subject: Subject = field(default=Subject(), compare=False)
     """Not stored with the game. Its mode looks it up for a screen that names the game."""
+    experience: Experience | None = field(default=None, compare=False)
+    """Its player's, if that has been looked up. Not stored with the game."""
 
     def replay(self) -> Game:
         return Game.replay(self.deck, self.moves)
@@ -140,9 +166,17 @@ _AS_SEEN = and_(_IS_GAME, games.c.revision == bindparam("seen"))
 
 _ADD = insertion(games)
 _GET = Statement(select(games).where(_IS_GAME), into=GameRecord)
+_own = games.alias("own")
+_EXPERIENCE = case(
+    (exists().where(_own.c.user_id == bindparam("user_id"), _own.c.score.is_not(None)), Experience.WON_A_GAME.value),
+    (exists().where(tutorials.c.user_id == bindparam("user_id")), Experience.WON_THE_TUTORIAL.value),
+    else_=Experience.NEW.value,
+).label("level")
+_GET_EXPERIENCE = Statement(select(_EXPERIENCE))
+# Every click runs this, so it also brings the experience, which would otherwise take a query of its own.
 _GET_SEATED = Statement(
-    select(games, seats.c.game_id).outerjoin(seats, _AT_SEAT).where(_IS_GAME),
-    into=lambda game_id, **game: (GameRecord(**game), game_id == game["id"]),
+    select(games, seats.c.game_id, _EXPERIENCE).outerjoin(seats, _AT_SEAT).where(_IS_GAME),
+    into=lambda game_id, level, **game: (GameRecord(**game, experience=Experience(level)), game_id == game["id"]),
 )
 _CASUAL = Statement(
     select(games).where(
@@ -193,6 +227,10 @@ async def get(session: Session, game_id: int) -> GameRecord | None:
 async def get_seated(session: Session, game_id: int, user_id: int, place_id: int) -> tuple[GameRecord, bool] | None:
     """A game, and whether it is the one that the player was last shown in the place."""
     return await session.first(_GET_SEATED, game_id=game_id, user_id=user_id, place_id=place_id)
+
+
+async def experience(session: Session, user_id: int) -> Experience:
+    return Experience(await session.value(_GET_EXPERIENCE, user_id=user_id))
 
 
 async def casual(session: Session, user_id: int, place_id: int) -> dict[Kind, GameRecord]:

@@ -18,6 +18,10 @@ _EXAMPLE_ZOOM = 0.64
 _FRAME_MS, _LAST_FRAME_MS = 900, 5000
 
 
+def zoom_for(window: Window) -> float:
+    return tiles.LARGE if len(window.rows) == len(window.columns) == GRID else tiles.SMALL
+
+
 def board_png(
     game: Game,
     *,
@@ -43,8 +47,7 @@ def board_png(
     if confetti and game.score is not None:
         grid = labelled_grid(look, tiles.SMALL, window, spots, celebration.GRID_SIZE)
         return png(celebration.celebrated(look, BOARD_SIZE, grid, game.score), look)
-    zoom = tiles.LARGE if len(window.rows) == len(window.columns) == GRID else tiles.SMALL
-    grid = labelled_grid(look, zoom, window, spots, _TABLE_SIZE)
+    grid = labelled_grid(look, zoom_for(window), window, spots, _TABLE_SIZE)
     return png(beside(grid, panel.side_panel(look, game, pending, memory_aid=memory_aid)), look)
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from engine import Card, Cell, Game
-from render import cards, icons, panel, tiles
-from render.board import BOARD_SIZE
+from render import cards, icons, panel
+from render.board import BOARD_SIZE, zoom_for
 from render.grid import labelled_grid
 from render.pen import Pen
-from render.spots import Ring, Spots, game_spots, table_spots
+from render.spots import Spots, game_spots, table_spots
 from render.sprites import Sprite, beside, blank, png, stack
 from render.themes import LOOKS, Look, Theme
 
@@ -36,7 +36,8 @@ def _picture(look: Look, game: Game, spots: Spots, held: Sprite, coming: Sequenc
     margin = blank(look, look.shade, _WIDTH, 10)
     top, foot = [margin, held, *coming], [meter, margin]
     side = stack(*top, blank(look, look.shade, _WIDTH, height - sum(part.height for part in top + foot)), *foot)
-    return png(beside(labelled_grid(look, tiles.LARGE, game.board.window, spots, (width - _WIDTH, height)), side), look)
+    window = game.board.window
+    return png(beside(labelled_grid(look, zoom_for(window), window, spots, (width - _WIDTH, height)), side), look)
 
 
 def puzzle_png(
@@ -52,13 +53,12 @@ def puzzle_png(
     return _picture(look, game, spots, panel.hand(look, game.hand, False), coming, meter)
 
 
-def puzzle_end_png(game: Game, *, theme: Theme = Theme.CLASSIC) -> bytes:
-    """A puzzle that is won, or else with a mark on each cell that keeps it from being won."""
+def after_move_png(game: Game, *, theme: Theme = Theme.CLASSIC, memory_aid: bool = False) -> bytes:
+    """The table after the last move of a puzzle or a lesson, with no card in hand."""
     look, board = LOOKS[theme], game.board
-    spots = table_spots(board, board.window, game.last, memory_aid=True)
-    for cell, spot in spots.items():
-        if cell not in board or not board[cell].face_up:
-            spots[cell] = spot._replace(frame=spot.frame._replace(ring=Ring.FAULT))
-    sign = panel.hand(look, None, False)
-    meter = panel.meter(look, len(board.down), False, True)
-    return _picture(look, game, spots, _trophy(look, sign.height) if board.complete else sign, [], meter)
+    spots = table_spots(board, board.window, game.last, memory_aid=memory_aid)
+    loss = panel.hand(look, None, False)
+    sign = _trophy(look, loss.height) if board.complete else blank(look, look.shade, _WIDTH, loss.height)
+    return _picture(
+        look, game, spots, loss if board.overturned else sign, [], panel.meter(look, len(board.down), False, True)
+    )

@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 
 from playwright.async_api import Locator, Page, async_playwright
 
+from bot.chat.screens.grid import within_reach
 from engine import CARDS, Board, Cell, Pile
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
@@ -71,7 +72,8 @@ class Phone:
     async def place(self, name: object) -> None:
         """The page holds no cell's name, so its button is found as a player would: by where the picture has it."""
         alt = await self.board.locator("img.gallery-image").last.get_attribute("alt") or ""
-        window = Board({Cell.parse(pile): Pile(CARDS[0], 1, True) for pile in re.findall(r"([A-G][1-7]):", alt)}).window
+        piles = {Cell.parse(pile): Pile(CARDS[0], 1, True) for pile in re.findall(r"([A-G][1-7]):", alt)}
+        window = within_reach(Board(piles))
         cell = Cell.parse(str(name))
         row = self.grid.nth(window.rows.index(cell.row))
         await self._press(row.locator("button").nth(window.columns.index(cell.column)))

@@ -9,7 +9,7 @@ from bot.core.events import GAME_ENDED, SIGNED_IN
 from bot.core.mode import MODES, mode_of
 from bot.core.refusals import Reason, Refusal
 from bot.core.turn import Turn
-from data import Database, Session, games, tutorials
+from data import Database, Session, games
 from data.games import GameRecord, Kind, Result
 from data.rankings import entries
 from engine import Cell, deal
@@ -41,9 +41,8 @@ def new_game(
 
 async def begin(session: Session, actor: Actor, record: GameRecord) -> Turn:
     """Store a new game that is about to be shown to its player."""
-    first = not (await games.has_any(session, actor.user_id) or await tutorials.finished(session, actor.user_id))
     await games.add(session, record)
-    return replace(await resume(session, actor, record), first_ever=first)
+    return await resume(session, actor, record)
 
 
 async def resume(session: Session, actor: Actor, record: GameRecord, choice: bool | None = None) -> Turn:

@@ -39,7 +39,6 @@ class Turn:
     """Why the coach chose it."""
     other_game: GameRecord | None = None
     """The game that the question is about, or else one that waits: an earlier daily, or a free game behind practice."""
-    first_ever: bool = False
     uncounted: bool = False
     """Whether it is a daily that does not count in the server where it has just been opened."""
     replacement_id: int = 0

@@ -1,10 +1,9 @@
 """A position and its moves in words."""
 
-from functools import cache, lru_cache
-from itertools import groupby
+from functools import lru_cache
 
 from bot.core.mode import mode_of
-from bot.locales import Words
+from bot.locales import Words, translatable
 from data.games import GameRecord, Result
 from engine import GRID, MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Placement, Standing, Suit
 
@@ -20,53 +19,43 @@ def cell_names(cells: tuple[Cell, ...]) -> str:
     return ", ".join(map(str, cells))
 
 
-def _why(t: Words, standing: Standing, where: str) -> str:
-    match standing:
-        case Standing.HIGHEST:
-            return t("highest in {where}", where=where)
-        case Standing.LOWEST:
-            return t("lowest in {where}", where=where)
-        case Standing.UNRIVALLED:
-            return t("no other face-up card in {where}", where=where)
-        case Standing.EQUAL:
-            return t("equal rank in {where}", where=where)
-        case Standing.BETWEEN:
-            return t("between ranks in {where}", where=where)
+_ROW_FLIPS = {
+    Standing.HIGHEST: translatable("Highest in its row."),
+    Standing.LOWEST: translatable("Lowest in its row."),
+    Standing.UNRIVALLED: translatable("The only card face up in its row."),
+}
+_COLUMN_FLIPS = {
+    Standing.HIGHEST: translatable("Highest in its column."),
+    Standing.LOWEST: translatable("Lowest in its column."),
+    Standing.UNRIVALLED: translatable("The only card face up in its column."),
+}
 
 
-@cache
-def _pair(t: Words) -> str:
-    """The language's pattern for a list of two, which is too slow to look up on every click."""
-    return t.join(["{0}", "{1}"])
-
-
-def _one_or_both(t: Words, parts: list[str]) -> str:
-    return parts[0] if len(parts) == 1 else _pair(t).format(*parts)
-
-
-def effect(t: Words, placement: Placement, *, made: bool = True) -> str:
-    """What a placement flipped and why, or what it would flip."""
-    named = [
-        (placement.row, t("row {number}", number=placement.cell.row)),
-        (placement.column, t("column {letter}", letter=placement.cell.letter)),
-    ]
-    move = {"card": card_name(placement.card), "cell": placement.cell}
+def _reasons(t: Words, placement: Placement) -> list[str]:
+    row, column = placement.row, placement.column
     if placement.flipped:
-        flips = _one_or_both(
-            t, [f"{cell_names(line.flipped)} ({_why(t, line.standing, at)})" for line, at in named if line.flipped]
+        return [t(said[line.standing]) for line, said in ((row, _ROW_FLIPS), (column, _COLUMN_FLIPS)) if line.flipped]
+    if Standing.EQUAL in (row.standing, column.standing):
+        return [t("An equal rank is neither higher nor lower.")]
+    return [t("It is neither highest nor lowest.")] if Standing.BETWEEN in (row.standing, column.standing) else []
+
+
+def effect(t: Words, placement: Placement, *, made: bool = True, why: bool = False) -> str:
+    """What a placement flipped, or would flip. `why` adds the rule, for someone who is still learning it."""
+    move = {"card": card_name(placement.card), "cell": placement.cell, "piles": cell_names(placement.flipped)}
+    if placement.flipped:
+        said = (
+            t("{card} on {cell} flipped {piles}.", **move)
+            if made
+            else t("{card} on {cell} would flip {piles}.", **move)
         )
-        if made:
-            return t("{card} on {cell} flipped {flips}.", flips=flips, **move)
-        return t("{card} on {cell} would flip {flips}.", flips=flips, **move)
-    reasons = ", ".join(
-        _why(t, standing, _one_or_both(t, [where for _, where in alike]))
-        for standing, alike in groupby(named, key=lambda pair: pair[0].standing)
-        if standing is not Standing.UNRIVALLED
-    )
-    why = f" ({reasons})" if reasons else ""
-    if made:
-        return t("{card} on {cell} flipped nothing{why}.", why=why, **move)
-    return t("{card} on {cell} would flip nothing{why}.", why=why, **move)
+    else:
+        said = (
+            t("{card} on {cell} flipped nothing.", **move)
+            if made
+            else t("{card} on {cell} would flip nothing.", **move)
+        )
+    return " ".join([said, *_reasons(t, placement)]) if why else said
 
 
 def best_possible(game: Game) -> int:

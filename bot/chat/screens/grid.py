@@ -1,4 +1,4 @@
-"""The window's cells as buttons, laid out like the picture.
+"""The cells as buttons, laid out like the picture.
 
 A screen is made with named buttons, which work everywhere. `with_cards` puts the cards on them as it goes out.
 """
@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.chat.screens.parts import Component, Screen, Style
-from engine import Cell, Game
+from engine import Board, Cell, Game, Window
 from render.emoji import BACK, GAP
 
 Emoji = Mapping[tuple[str, bool], Component]
@@ -35,6 +35,15 @@ class _Cells(dict[str, Any]):
         return {"type": 1, "components": buttons}
 
 
+def within_reach(board: Board) -> Window:
+    """The board's window without the rows and columns that no card can go in yet."""
+    (rows, columns), window = zip(*board, strict=True), board.window
+    return Window(
+        range(max(window.rows.start, min(rows) - 1), min(window.rows.stop, max(rows) + 2)),
+        range(max(window.columns.start, min(columns) - 1), min(window.columns.stop, max(columns) + 2)),
+    )
+
+
 def grid(
     game: Game,
     custom_id: Callable[[Cell], str],
@@ -49,7 +58,8 @@ def grid(
     same reason `strike` draws a line through a losing cell's name, and puts no sign beside it.
     """
     legal, losing, board = frozenset(game.placements()), game.losing_placements, game.board
-    cells, width = board.window.cells(), len(board.window.columns)
+    window = within_reach(board)
+    cells, width = window.cells(), len(window.columns)
     rows: list[Component] = []
     for start in range(0, len(cells), width):
         buttons: list[Component] = []

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.chat.screens.grid import grid, with_cards
+from bot.chat.screens.grid import grid, with_cards, within_reach
 from bot.chat.screens.parts import Screen, Style
 from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
@@ -21,7 +21,10 @@ def cell_buttons(screen):
 def test_in_every_recorded_position_a_button_shows_what_lies_on_its_cell():
     for game in (game for record in RECORDS[::3] for game in played(record).positions()):
         screen = Screen(grid(game, lambda cell: f"x:{cell}"))
-        cells, named, cards = game.board.window.cells(), cell_buttons(screen), cell_buttons(with_cards(screen, EMOJI))
+        cells = within_reach(game.board).cells()
+        assert {*game.board, *game.placements()} <= set(cells) <= set(game.board.window.cells())
+        assert len({len(row["components"]) for row in screen.components()}) == 1
+        named, cards = cell_buttons(screen), cell_buttons(with_cards(screen, EMOJI))
         for cell, by_name, by_card in zip(cells, named, cards, strict=True):
             pile, legal, losing = game.board.get(cell), cell in game.placements(), cell in game.losing_placements
             sign = (pile.top.rank_name if pile.face_up else BACK) if pile else str(cell) if legal else GAP

@@ -18,15 +18,16 @@ CORNER = ". 3S 8H \n 2D 4C . \n 9S . ."
 @pytest.mark.parametrize(
     ("hand", "said"),
     [
-        ("5H", "flipped nothing (between ranks in row 3 and column C)."),
-        ("3H", "flipped nothing (equal rank in row 3, between ranks in column C)."),
-        ("9H", "flipped D3, E3 (highest in row 3)."),
-        ("AH", "flipped D3, E3 (lowest in row 3) and C4, C5 (lowest in column C)."),
+        ("5H", "flipped nothing. It is neither highest nor lowest."),
+        ("3H", "flipped nothing. An equal rank is neither higher nor lower."),
+        ("9H", "flipped D3, E3. Highest in its row."),
+        ("AH", "flipped D3, E3, C4, C5. Lowest in its row. Lowest in its column."),
     ],
 )
 def test_a_move_says_what_it_flipped_and_why(hand, said):
     placement = position(CORNER, hand=hand).preview(Cell.parse("C3"))
-    assert describe.effect(words("en"), placement).endswith(f"on C3 {said}")
+    assert describe.effect(words("en"), placement, why=True).endswith(f"on C3 {said}")
+    assert describe.effect(words("en"), placement).endswith(f"on C3 {said.partition('.')[0]}.")
 
 
 @pytest.mark.parametrize(("last_pile", "hopeless"), [("9S", False), ("9Sx2", True)])
@@ -43,7 +44,7 @@ def test_a_board_says_when_the_grid_can_no_longer_be_filled(clock, kind, last_pi
 
 def test_a_line_without_a_face_up_card_is_said_in_plain_words():
     placement = position("#4C", hand="9H", corner="D4").preview(Cell.parse("E4"))
-    assert describe.effect(words("en"), placement).endswith("flipped D4 (no other face-up card in row 4).")
+    assert describe.effect(words("en"), placement, why=True).endswith("D4. The only card face up in its row.")
 
 
 def test_the_best_possible_score_falls_from_24_to_the_score_and_marks_each_point_that_it_loses():

@@ -13,6 +13,8 @@ from engine import Cell
 
 async def _shown(ctx: Context, attempt: Attempt, *, apart: bool = False) -> Reply:
     puzzles = ctx.services[Puzzles]
+    # Also for a screen without cells, so that `/hint` and `/place` do not turn to a game while a puzzle is shown.
+    await ctx.services.sightings.look_away(ctx.actor)
     screen = puzzle_screen(ctx.viewer, await puzzles.explained(attempt, ctx.acknowledge))
     return Reply([replace(screen, apart=apart)], afterwards=lambda: puzzles.prepare(attempt.record.progress.level))
 

@@ -1,4 +1,6 @@
-"""`/help`, and the tutorial: the rules, and then strategy."""
+"""`/help`, the tutorial and the strategy lessons."""
+
+from collections.abc import Sized
 
 from bot.chat.context import Context
 from bot.chat.routing import COMMANDS, on_click, slash
@@ -7,8 +9,8 @@ from bot.chat.screens.parts import Screen, apart
 from bot.core.refusals import Reason, Refusal
 from bot.features.learning.screens.actions import Action
 from bot.features.learning.screens.help import help_screen
-from bot.features.learning.screens.lessons import LESSONS
-from bot.features.learning.screens.tutorial import FIRST_IN_STRATEGY, answer_screen, lesson_screen
+from bot.features.learning.screens.lessons import FIRST_NUMBER, LESSONS, answer_screen, lesson_screen
+from bot.features.learning.screens.tutorial import STEPS, game_at, step_screen, win_screen
 from bot.features.learning.service import Puzzles
 from bot.features.play.handlers.showing import turn_screen
 from bot.features.play.service.dealing import Dealing
@@ -17,35 +19,47 @@ from bot.locales import translatable
 from engine import Cell
 
 
-def _lesson(number: int) -> int:
-    if number >= len(LESSONS):
+def _index(index: int, among: Sized) -> int:
+    if not 0 <= index < len(among):
         raise Refusal(Reason.UNKNOWN_BUTTON)
-    return number
+    return index
 
 
-@slash("tutorial", translatable("Learn to play in two minutes"))
+@slash("tutorial", translatable("Win your first game in two minutes"))
 @on_click(Link.TUTORIAL)
 async def tutorial(ctx: Context) -> Screen:
-    return apart(lesson_screen(ctx.viewer, 0))
+    return apart(step_screen(ctx.viewer, 0))
+
+
+@on_click(Action.TUTORIAL_PLACE)
+async def tutorial_place(ctx: Context, number: int, cell: Cell) -> Screen:
+    game = placed(game_at(_index(number, STEPS)), cell)
+    if cell != STEPS[number].cell:
+        return step_screen(ctx.viewer, number, miss=cell)
+    if game.outcome is None:
+        return step_screen(ctx.viewer, number + 1)
+    await ctx.services[Puzzles].finish_tutorial(ctx.actor)
+    return win_screen(ctx.viewer)
 
 
 @on_click(Link.STRATEGY)
 async def strategy(ctx: Context) -> Screen:
-    return apart(lesson_screen(ctx.viewer, FIRST_IN_STRATEGY))
+    return apart(lesson_screen(ctx.viewer, 0))
 
 
 @on_click(Action.LESSON)
 async def lesson(ctx: Context, number: int) -> Screen:
-    return lesson_screen(ctx.viewer, _lesson(number))
+    if number < FIRST_NUMBER:
+        return step_screen(ctx.viewer, 0)
+    return lesson_screen(ctx.viewer, _index(number - FIRST_NUMBER, LESSONS))
 
 
 @on_click(Action.LESSON_ANSWER)
 async def answer(ctx: Context, number: int, cell: Cell) -> Screen:
-    asked = LESSONS[_lesson(number)]
-    game = placed(asked.game, cell)
-    if number + 1 in (FIRST_IN_STRATEGY, len(LESSONS)) and not asked.faults(ctx.t, game):
-        await ctx.services[Puzzles].finish_tutorial(ctx.actor)
-    return answer_screen(ctx.viewer, number, game)
+    if number < FIRST_NUMBER:
+        return step_screen(ctx.viewer, 0)
+    index = _index(number - FIRST_NUMBER, LESSONS)
+    return answer_screen(ctx.viewer, index, placed(LESSONS[index].game, cell))
 
 
 @on_click(Action.FREE_GAME)

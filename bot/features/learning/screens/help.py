@@ -6,6 +6,7 @@ from bot.chat.screens import describe
 from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Screen, Style, button, lines, row, small
 from bot.chat.screens.viewer import Viewer
+from bot.features.learning.screens.actions import Action
 from engine import Cell
 from engine.diagrams import position
 from render.board import example_png
@@ -21,20 +22,19 @@ EXAMPLE = position(
 )
 _MOVE = Cell.parse("C5")
 # Names alone, since Discord describes each command as it is typed. The rest of the screen covers these.
-_NOT_LISTED = {"help", "place", "play", "server", "tutorial"}
+_NOT_LISTED = {"help", "play", "server", "tutorial"}
 
 
 def help_screen(viewer: Viewer, commands: Iterable[str]) -> Screen:
     t = viewer.t
     rules = lines(
-        t("**Fill a 4×4 grid with face-up piles.** Each card left over is a point."),
-        t("**Place** a card beside a pile or on one, up to four high. Tap, or `/place E4`."),
+        t("**Fill a 4×4 grid with face-up piles.**") + " " + t("Each card left over is a point."),
+        t("- **Place** a card beside a pile, or on one up to four high. Aces are low."),
         t(
-            "**Flip:** if it is the highest, lowest or only face-up card in its row, with no tie, the other piles "
-            "there turn over. So too for its column."
+            "- If it is the highest, lowest or only face-up card in its row or column, it **flips** the other piles "
+            "there. A tie flips nothing."
         ),
-        t("**Lose** with five piles down, stuck with no safe move, or out of cards."),
-        small(t("Aces are low. Suits never matter.")),
+        t("- You **lose** with five piles down, stuck with no safe move, or out of cards."),
     )
     described = lines(t("An example board, not a game of yours:"), *describe.rows(t, EXAMPLE.board))
     admin = viewer.actor.server_id and viewer.actor.manages_server
@@ -47,11 +47,11 @@ def help_screen(viewer: Viewer, commands: Iterable[str]) -> Screen:
         [
             rules,
             viewer.picture("example.png", lambda: example_png(EXAMPLE, _MOVE, theme=viewer.theme), described),
-            small(describe.effect(t, EXAMPLE.preview(_MOVE), made=False)),
+            small(describe.effect(t, EXAMPLE.preview(_MOVE), made=False, why=True)),
             row(
                 button(t("Tutorial"), Link.TUTORIAL.id(), Style.PRIMARY),
                 button(t("Strategy"), Link.STRATEGY.id()),
-                button(t("Play"), Link.PLAY.id()),
+                button(t("Free game"), Action.FREE_GAME.id()),
             ),
             more,
         ],

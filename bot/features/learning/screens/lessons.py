@@ -1,12 +1,20 @@
-"""What the tutorial teaches. Buttons name a lesson by its place in `LESSONS`, so new ones go at the end."""
+"""The strategy lessons, of one move each. Buttons name a lesson by its number, so new ones go at the end."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from bot.chat.screens import describe
+from bot.chat.screens.parts import Screen, Style, button, lines, row
+from bot.chat.screens.viewer import Viewer
+from bot.features.learning.screens.actions import Action
 from bot.locales import Words, translatable
-from coach.puzzles import gaps, winning_cells
+from coach.puzzles import winning_cells
 from engine import RANKS, Card, Cell, Game, Suit
 from engine.diagrams import position
+from render.puzzles import after_move_png
+
+FIRST_NUMBER = 7
+"""The first lesson's number in a button. Old messages hold lower ones, which lead to the tutorial."""
 
 Goal = Callable[[Words, Game], str | None]
 """Given the game after a move: how it falls short, as a fact about that game, or None."""
@@ -22,7 +30,7 @@ class Lesson:
     """Together they are exactly the task. No move that loses meets it."""
     tip: str
     """Whoever follows it solves the lesson, so it never tells a player to do what they just did."""
-    moral: str | None = None
+    moral: str
     """Said after any right answer."""
 
     def faults(self, t: Words, game: Game) -> list[str]:
@@ -36,30 +44,12 @@ def _starts_a_pile(t: Words, game: Game) -> str | None:
     return t("That covered {cell}, so it started no pile.", cell=cell) if game.board[cell].height > 1 else None
 
 
-def _flips(wanted: int) -> Goal:
-    def goal(t: Words, game: Game) -> str | None:
-        count = len(game.last.flipped) if game.last else 0
-        return None if count == wanted else t.plural("That flipped {n} pile.", "That flipped {n} piles.", count)
-
-    return goal
-
-
 def _face_up(*names: str) -> Goal:
-    """With no names, every pile."""
-
     def goal(t: Words, game: Game) -> str | None:
-        down = [cell for cell in game.board.down if not names or str(cell) in names]
+        down = [cell for cell in game.board.down if str(cell) in names]
         return t("That leaves {cells} face down.", cells=t.join(down)) if down else None
 
     return goal
-
-
-def _fewer_than_four_down(t: Words, game: Game) -> str | None:
-    return t("Four piles are still face down.") if len(game.board.down) == 4 else None
-
-
-def _fills_the_grid(t: Words, game: Game) -> str | None:
-    return t("{cell} is still empty.", cell=_empty(game)[0]) if gaps(game.board) else None
 
 
 def _empty(game: Game) -> list[Cell]:
@@ -80,75 +70,8 @@ def _any_card_wins(t: Words, game: Game) -> str | None:
     return None if len(winners) == len(RANKS) else t("Only these ranks win next: {ranks}.", ranks=", ".join(winners))
 
 
-RULES = (
-    Lesson(
-        translatable("Placing"),
-        translatable("You build a 4×4 grid of piles, one card at a time. A new pile must touch another along an edge."),
-        translatable("Start a new pile with your 8."),
-        position("5H", hand="8S", corner="D4"),
-        (_starts_a_pile,),
-        translatable("Pick an empty cell beside it. Those have blue buttons."),
-    ),
-    Lesson(
-        translatable("Flipping a row"),
-        translatable(
-            "A card that is the highest or the lowest face-up card in its row turns every other pile in the row over."
-        ),
-        translatable("Flip three piles with your 8."),
-        position("3S 6H 4D \n . 9C .", hand="8H", corner="C4"),
-        (_flips(3),),
-        translatable("The 8 is higher than the 3, the 6 and the 4. Put it on an empty cell in their row."),
-    ),
-    Lesson(
-        translatable("Row and column"),
-        translatable("The column works the same way, in the same move. Face-down piles turn face up."),
-        translatable("Get every pile face up with your 7."),
-        position(". #4S \n #9D 5C", hand="7H", corner="C3"),
-        (_face_up(),),
-        translatable("Find a cell that shares a row with one face-down pile and a column with the other."),
-    ),
-    Lesson(
-        translatable("Equal ranks"),
-        translatable(
-            "A card that lies between the others in a line flips nothing there. Nor does one that equals another."
-        ),
-        translatable("Start a new pile with your 6, and flip nothing."),
-        position("6S 2H \n 9D .", hand="6D", corner="D4"),
-        (_starts_a_pile, _flips(0)),
-        translatable("Put it on an empty cell in line with the other 6."),
-    ),
-    Lesson(
-        translatable("Stacking"),
-        translatable(
-            "You may also cover a pile, up to four cards high. That mends a face-down pile, but fills no cell."
-        ),
-        translatable("Get every pile face up with your 5."),
-        position("3Sx4 #10H 8Dx2 \n . 2C . \n . 7H .", hand="5S"),
-        (_face_up(),),
-        translatable("Cover the face-down pile: the 5 lies between the others in its row and in its column."),
-    ),
-    Lesson(
-        translatable("The limit of four"),
-        translatable("With more than four piles face down, you lose. Cells that would do that have red buttons."),
-        translatable("Four are down. Make it fewer with your 10."),
-        position("#2S 7H #3D \n 5C #4H 6S \n #AD 8C 3H", hand="10S"),
-        (_fewer_than_four_down,),
-        translatable("Start a new pile in line with two face-down piles."),
-    ),
-    Lesson(
-        translatable("Winning"),
-        translatable(
-            "You win with 16 piles, all face up. The cards left are your score, so stack as little as you can."
-        ),
-        translatable("Win with your 5."),
-        position("AS 7H 4D 2C \n #6S #3H #9D . \n 8C 2H 10S 9H \n 3D 6C 7S 4S", hand="5H", corner="B3"),
-        (_fills_the_grid, _face_up()),
-        translatable("Fill the last cell. With no face-up card in its row, the whole row flips."),
-    ),
-)
-
 # `benchmarks/maxims.py` measures each of these. Teach nothing here that it does not show to help.
-STRATEGY = (
+LESSONS = (
     Lesson(
         translatable("Start a pile"),
         translatable(
@@ -197,4 +120,39 @@ STRATEGY = (
     ),
 )
 
-LESSONS = RULES + STRATEGY
+
+def _heading(t: Words, index: int) -> str:
+    return (
+        "### " + t("Strategy {number}/{total}", number=index + 1, total=len(LESSONS)) + " · " + t(LESSONS[index].title)
+    )
+
+
+def lesson_screen(viewer: Viewer, index: int) -> Screen:
+    t, lesson = viewer.t, LESSONS[index]
+    return Screen(
+        [
+            lines(_heading(t, index), t(lesson.rule)),
+            viewer.board(lesson.game),
+            f"**{t(lesson.task)}**",
+            *viewer.grid(lesson.game, lambda cell: Action.LESSON_ANSWER.id(FIRST_NUMBER + index, cell)),
+        ]
+    )
+
+
+def answer_screen(viewer: Viewer, index: int, game: Game) -> Screen:
+    """What a move did, and the way on. A lesson ends with its move, so no next card is shown."""
+    t, lesson, number = viewer.t, LESSONS[index], FIRST_NUMBER + index
+    did, faults = game.last and describe.effect(t, game.last), lesson.faults(t, game)
+    remark = lines(t("✅ **That’s it.**"), did, t(lesson.moral))
+    if faults:
+        remark = lines(t("**Not quite.**"), did, " ".join(faults), f"💡 {t(lesson.tip)}")
+        buttons = row(button(t("Try again"), Action.LESSON.id(number), Style.PRIMARY))
+    elif index + 1 < len(LESSONS):
+        buttons = row(button(t("Next"), Action.LESSON.id(number + 1), Style.PRIMARY))
+    else:
+        buttons = row(
+            button(t("Try a puzzle"), Action.PUZZLE.id(), Style.PRIMARY), button(t("Free game"), Action.FREE_GAME.id())
+        )
+    described = lines(*describe.rows(t, game.board))
+    picture = viewer.picture("lesson.png", lambda: after_move_png(game, theme=viewer.theme), described)
+    return Screen([_heading(t, index), picture, remark, buttons])

@@ -9,8 +9,8 @@ from bot.features.learning.service import RUN_FOR_A_LEVEL, Attempt
 from bot.locales import Words
 from coach.puzzles import SIZES, gaps, set_up
 from data.puzzles import Progress
-from engine import Cell, Game
-from render.puzzles import puzzle_end_png, puzzle_png
+from engine import Cell
+from render.puzzles import after_move_png, puzzle_png
 
 
 def puzzle_level(t: Words, progress: Progress | None) -> str | None:
@@ -23,7 +23,7 @@ def puzzle_level(t: Words, progress: Progress | None) -> str | None:
 
 
 def _heading(t: Words, attempt: Attempt) -> str:
-    stale = t("That tap was on an older message, so it changed nothing. This is your latest puzzle.")
+    stale = t("That tap was on an older board, so it changed nothing. This is the true one.")
     title = t("Puzzle · level {level}", level=len(attempt.record.cards))
     return lines(f"### 🧩 {title}", small(stale) if attempt.outdated else None)
 
@@ -42,7 +42,11 @@ def _going(viewer: Viewer, attempt: Attempt) -> list[Part]:
     t, record, game, preview = viewer.t, attempt.record, attempt.game, attempt.preview
     answer = record.solution[0] if record.guided and record.solution else None
     if preview:
-        remark = describe.effect(t, game.preview(preview), made=False) + " " + t("**Tap it again to place it.**")
+        remark = (
+            describe.effect(t, game.preview(preview), made=False)
+            + " "
+            + t("**Tap {cell} again to place it.**", cell=preview)
+        )
     elif answer:
         tap = t("💡 **Tap {cell}, the green button.**", cell=answer)
         remark = tap + " " + describe.effect(t, game.preview(answer), made=False)
@@ -73,36 +77,30 @@ def _going(viewer: Viewer, attempt: Attempt) -> list[Part]:
     ]
 
 
-def why_it_fails(t: Words, attempt: Attempt) -> tuple[str, Game]:
-    """What follows a miss, and the position that shows it."""
-    record, game = attempt.record, attempt.game
-    cards, board = record.cards[len(record.moves) :], game.board
+def why_it_fails(t: Words, attempt: Attempt) -> str | None:
+    """None if the coach was too busy to look."""
+    record, board = attempt.record, attempt.game.board
+    cards = record.cards[len(record.moves) :]
     if board.overturned:
-        return t("That makes {down} piles down, which loses.", down=len(board.down)), game
+        return t("That makes {down} piles down, which loses.", down=len(board.down))
     if gaps(board) > len(cards):
         return t.plural(
             "That leaves {n} empty cell, and no card to fill it.",
             "That leaves {n} empty cells, and too few cards to fill them.",
             gaps(board),
-        ), game
+        )
     if attempt.unexplained:
-        return t("No line wins from there. The coach is too busy just now to show the closest."), game
+        return None
     if attempt.nearest is None:
-        return t("From there, every way to fill the grid turns more than four piles down."), game
-    end = set_up(record.board, record.cards, (*record.moves, *attempt.nearest))
-    down = t.join(end.board.down)
+        return t("From there, every way to fill the grid turns more than four piles down.")
+    down = t.join(set_up(record.board, record.cards, (*record.moves, *attempt.nearest)).board.down)
     if not cards:
-        return t("That leaves {cells} face down.", cells=down), end
-    moves = t.join(
-        t("{card} on {cell}", card=describe.card_name(card), cell=cell)
-        for card, cell in zip(cards, attempt.nearest, strict=True)
-    )
-    nearest = t(
-        "The closest you can get from there is {moves}. That ends as shown, with {cells} face down.",
-        moves=moves,
+        return t("That leaves {cells} face down.", cells=down)
+    return t(
+        "The best way on, {moves}, still leaves {cells} face down.",
+        moves=" → ".join(map(str, attempt.nearest)),
         cells=down,
     )
-    return nearest, end
 
 
 def _standing(t: Words, attempt: Attempt) -> str:
@@ -126,15 +124,13 @@ def _over(viewer: Viewer, attempt: Attempt) -> list[Part]:
         remark = lines(t("🎉 **Solved!**"), did)
         buttons = row(button(t("Next puzzle"), Action.PUZZLE_NEXT.id(*now), Style.PRIMARY))
     else:
-        why, game = why_it_fails(t, attempt)
-        remark = lines(t("**{cell} doesn’t win.**", cell=record.moves[-1]), did, why)
+        remark = lines(t("**{cell} doesn’t win.**", cell=record.moves[-1]), did, why_it_fails(t, attempt))
         buttons = row(
             button(t("Try again"), Action.PUZZLE_RETRY.id(*now), Style.PRIMARY),
             button(t("Show the answer"), Action.PUZZLE_ANSWER.id(*now)),
-            button(t("Next puzzle"), Action.PUZZLE_NEXT.id(*now)),
         )
     described = lines(*describe.rows(t, game.board, True))
-    picture = viewer.picture("puzzle.png", lambda: puzzle_end_png(game, theme=viewer.theme), described)
+    picture = viewer.picture("puzzle.png", lambda: after_move_png(game, theme=viewer.theme, memory_aid=True), described)
     return [picture, lines(remark, _standing(t, attempt)), buttons]
 
 

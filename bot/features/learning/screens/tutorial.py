@@ -1,69 +1,115 @@
-"""The tutorial's screens. A button names its lesson, so no lesson needs any storage."""
+"""The tutorial: one whole game on a chosen deal, which tells each rule at the move where it first matters.
+
+A button names its step, so nothing is stored until the win.
+"""
+
+from typing import NamedTuple
 
 from bot.chat.screens import describe
-from bot.chat.screens.actions import Link
-from bot.chat.screens.parts import Component, Screen, Style, button, lines, row, small
+from bot.chat.screens.actions import Link, play_today
+from bot.chat.screens.parts import Screen, button, lines, row, small
 from bot.chat.screens.viewer import Viewer
 from bot.features.learning.screens.actions import Action
-from bot.features.learning.screens.lessons import LESSONS, RULES, STRATEGY
-from bot.locales import Words
-from engine import Game
-
-FIRST_IN_STRATEGY = len(RULES)
+from bot.locales import translatable
+from engine import CARDS, Card, Cell, Game
 
 
-def _heading(t: Words, number: int) -> str:
-    title = t(LESSONS[number].title)
-    if number < FIRST_IN_STRATEGY:
-        return f"### {number + 1}/{len(RULES)} · {title}"
-    strategy = t("Strategy")
-    return f"### {strategy} {number + 1 - FIRST_IN_STRATEGY}/{len(STRATEGY)} · {title}"
+class Step(NamedTuple):
+    card: Card
+    cell: Cell
+    """The only cell that goes on to the next step."""
+    text: str
+    asks: bool
+    """Whether the player is to find the cell, which is then marked only after a miss."""
 
 
-def lesson_screen(viewer: Viewer, number: int) -> Screen:
-    t, lesson = viewer.t, LESSONS[number]
+def _step(card: str, cell: str, text: str, *, asks: bool = False) -> Step:
+    return Step(Card.parse(card), Cell.parse(cell), text, asks)
+
+
+STEPS = (
+    _step(
+        "8H",
+        "E4",
+        translatable("**Fill a 4×4 grid with face-up piles to win.** Tap the green button to place your 8."),
+    ),
+    _step(
+        "3D",
+        "D5",
+        translatable("Your 8 is highest in its row, so it flipped the 5. Columns flip too: turn the 5 back up."),
+    ),
+    _step(
+        "8D",
+        "C4",
+        translatable("With no face-up rival, a card always flips its line. With an equal rank, it flips nothing."),
+    ),
+    _step("4C", "D6", translatable("A card between the others flips nothing either, like this 4.")),
+    _step("AD", "B4", translatable("The lowest card flips its whole line, and aces are low.")),
+    _step("6D", "E3", translatable("A new pile must touch another. This one turns an 8 back up.")),
+    _step("7S", "C4", translatable("Grey buttons stack a card on a pile, up to four high. Cover a face-down pile.")),
+    _step(
+        "7D",
+        "C6",
+        translatable("Stacking cost a point, as your score is the cards left over. Run out of cards, and you lose."),
+    ),
+    _step(
+        "7C",
+        "E6",
+        translatable("**Your turn.** Blue buttons start a pile. Find the one that flips nothing."),
+        asks=True,
+    ),
+    _step("10D", "B3", translatable("**Start a pile whenever it is safe**, even if others turn down.")),
+    _step("7H", "D3", translatable("Four piles down is the limit. A red button goes over it, and loses.")),
+    _step(
+        "6S",
+        "B6",
+        translatable("If every button is red, you are stuck and lose. But a new pile can turn others up for free."),
+    ),
+    _step("10S", "B5", translatable("**Your turn.** Find the blue button that gets every pile face up."), asks=True),
+    _step("AC", "C5", translatable("This turns four piles down, which is still safe.")),
+    _step("8S", "C3", translatable("Leave the face-down piles in line with the last gap.")),
+    _step("8C", "E5", translatable("**Your turn.** Win the game!"), asks=True),
+)
+_DEALT = (Card.parse("5H"), *(step.card for step in STEPS))
+_DECK = (*_DEALT, *(card for card in CARDS if card not in _DEALT))
+
+
+def game_at(number: int) -> Game:
+    """The position in which the step with this index is played."""
+    return Game.replay(_DECK, [step.cell for step in STEPS[:number]])
+
+
+def step_screen(viewer: Viewer, number: int, miss: Cell | None = None) -> Screen:
+    """`miss` is another cell than the step's. What it would do is shown, and the card stays in hand."""
+    t, step, game = viewer.t, STEPS[number], game_at(number)
+    marked = step.cell if miss or not step.asks else None
+    # A screen reader shows no colours and no hand, so both are said.
+    named = marked and (miss or viewer.text_only)
     return Screen(
         [
-            lines(_heading(t, number), t(lesson.rule)),
-            viewer.board(lesson.game),
-            f"**{t(lesson.task)}**",
-            *viewer.grid(lesson.game, lambda cell: Action.LESSON_ANSWER.id(number, cell)),
+            lines(
+                "### " + t("Tutorial {number}/{total}", number=number + 1, total=len(STEPS)),
+                describe.status(t, game, spoken=True) if viewer.text_only else None,
+            ),
+            viewer.board(game, hint=marked, preview=miss),
+            lines(
+                t(step.text),
+                miss and small(describe.effect(t, game.preview(miss), made=False)),
+                t("💡 **Tap {cell}, the green button.**", cell=marked) if named else None,
+            ),
+            *viewer.grid(game, lambda cell: Action.TUTORIAL_PLACE.id(number, cell), marked),
         ]
     )
 
 
-def _way_on(viewer: Viewer, number: int) -> tuple[str, str | None, list[Component | None]]:
-    """The verdict on a right answer, what comes next, and the buttons for it."""
-    t = viewer.t
-    games = row(button(t("Play the daily"), Link.DAILY.id()), button(t("Free game"), Action.FREE_GAME.id()))
-    if number + 1 == FIRST_IN_STRATEGY:
-        # A first board says this to those who skip the tutorial.
-        preview = t("To see what a move flips before you make it, turn on Tap to preview in `/settings`.")
-        return (
-            t("🎉 **You won, and you know all the rules.**"),
-            lines(
-                t("Four short lessons in strategy come next. Or play now, and find them in `/help` later."),
-                None if viewer.actor.preferences.preview else small(preview),
-            ),
-            [row(button(t("Learn strategy"), Action.LESSON.id(number + 1), Style.PRIMARY)), games],
-        )
-    if number + 1 == len(LESSONS):
-        return (
-            t("🎉 **That’s it, and that was the last lesson.**"),
-            small(t("Puzzles train the last cards, and `/review` shows where a game lost its points.")),
-            [row(button(t("Try a puzzle"), Action.PUZZLE.id(), Style.PRIMARY)), games],
-        )
-    return t("✅ **That’s it.**"), None, [row(button(t("Next"), Action.LESSON.id(number + 1), Style.PRIMARY))]
-
-
-def answer_screen(viewer: Viewer, number: int, game: Game) -> Screen:
-    """What a move did and why, and the way on."""
-    t, lesson = viewer.t, LESSONS[number]
-    did = game.last and describe.effect(t, game.last)
-    if faults := lesson.faults(t, game):
-        remark = lines(t("**Not quite.**"), did, " ".join(faults), f"💡 {t(lesson.tip)}")
-        buttons = [row(button(t("Try again"), Action.LESSON.id(number), Style.PRIMARY))]
-    else:
-        verdict, outlook, buttons = _way_on(viewer, number)
-        remark = lines(verdict, did, lesson.moral and t(lesson.moral), outlook)
-    return Screen([_heading(t, number), viewer.board(game, stopped=game.outcome is None), remark, *buttons])
+def win_screen(viewer: Viewer) -> Screen:
+    t, game = viewer.t, game_at(len(STEPS))
+    return Screen(
+        [
+            "### " + t("🎉 Won · score {score}", score=game.score),
+            viewer.board(game),
+            t("Those are all the rules. Now try the daily, which is the same deal for everyone."),
+            row(play_today(t)),
+            row(button(t("Free game"), Action.FREE_GAME.id()), button(t("Strategy"), Link.STRATEGY.id())),
+        ]
+    )

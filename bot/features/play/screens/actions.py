@@ -28,8 +28,7 @@ explain(
         PlayReason.NO_GAME: translatable("You have no game going here. Start one with `/play`."),
         PlayReason.NOT_YOURS: translatable("That is someone else’s game. Start your own with `/play`."),
         PlayReason.BUTTONS_ONLY: translatable(
-            "The last board that I showed you takes only its buttons, so nothing changed. Tap a cell there, or go "
-            "back to your game with `/play`, `/daily` or `/history`."
+            "Your last board takes only its buttons, so nothing changed. `/play` or `/daily` brings a game back."
         ),
         PlayReason.UNREADABLE_CELL: translatable(
             "I can’t read {typed} as a cell. Type a column A–G and a row 1–7, such as `E4`."

@@ -1,4 +1,4 @@
-"""A game that is going: the picture, and the window's cells as buttons laid out like it."""
+"""A game that is going: the picture, and the cells as buttons laid out like it."""
 
 from bot.chat.screens import describe
 from bot.chat.screens.actions import Link
@@ -11,7 +11,7 @@ from bot.features.play.screens.actions import Action
 from bot.features.play.screens.mode import game_name, screens_of
 from bot.features.play.screens.reasons import why
 from bot.locales import Words
-from data.games import GameRecord
+from data.games import Experience, GameRecord
 from engine import Cell
 
 
@@ -42,7 +42,7 @@ def _forfeit_question(t: Words, turn: Turn) -> tuple[str, Component]:
         asking, confirm = t("**Take the move back?**"), Action.UNDO_AND_FORFEIT.id(*arguments)
     asking += " " + t("This game then counts as a loss, and you play on as practice.")
     if practice:
-        asking += " " + t("That ends your other game: {game}.", game=game_name(t, practice))
+        asking += " " + t("That ends your other practice game.")
     return asking, button(t("Go on unranked"), confirm, Style.DANGER)
 
 
@@ -56,8 +56,6 @@ def _question(t: Words, turn: Turn) -> tuple[str, Component]:
         )
     if turn.question is Question.REPLACE:
         asking = t("**Replace this practice game?** You can have one going at a time.")
-        if turn.other_game:
-            asking += " " + t("The new one: {game}.", game=game_name(t, turn.other_game))
         return asking, button(t("Replace"), Action.REPLACE.id(turn.replacement_id), Style.DANGER)
     if turn.question is not Question.RESIGN:
         return _forfeit_question(t, turn)
@@ -66,19 +64,24 @@ def _question(t: Words, turn: Turn) -> tuple[str, Component]:
     return mode.resign_question(t), button(mode.resign_label(t), resign, Style.DANGER)
 
 
-def _welcome(viewer: Viewer) -> str:
-    """Only a player's very first board has this."""
-    t = viewer.t
-    said = [t("New here? The tutorial takes two minutes, and this game will wait.")]
-    if not viewer.actor.preferences.preview:
-        said.append(t("To see what a move flips before you make it, turn on Tap to preview in `/settings`."))
-    return small(" ".join(said))
+def _guidance(viewer: Viewer, record: GameRecord) -> str | None:
+    """For a player who has not won a game yet. The tutorial has told the goal and the colours to those who took it."""
+    if record.experience is Experience.WON_A_GAME:
+        return None
+    t, new = viewer.t, record.experience is Experience.NEW
+    goal = t("**Fill a 4×4 grid with face-up piles.**")
+    colours = t("Blue starts a pile, grey covers one, and red loses.")
+    return lines(
+        None if record.moves else screens_of(record).first_time(t),
+        (goal if viewer.text_only else f"{goal} {colours}") if new else None,
+        small(t("💡 Start a pile whenever it is safe, even if others turn down.")),
+    )
 
 
 def _remark(viewer: Viewer, turn: Turn) -> str | None:
     t, waiting = viewer.t, turn.other_game
     if turn.cell:
-        would = describe.effect(t, turn.game.preview(turn.cell), made=False)
+        would = describe.effect(t, turn.game.preview(turn.cell), made=False, why=turn.expected_score is None)
         if turn.expected_score is None:
             return would + " " + t("**Tap {cell} again to place it.**", cell=turn.cell)
         expect = t("Played well, expect a score of about **{score}**.", score=round(turn.expected_score))
@@ -88,7 +91,7 @@ def _remark(viewer: Viewer, turn: Turn) -> str | None:
     if describe.best_possible(turn.game) < 0:
         lost = t("Too few cards are left to fill the grid.")
         return small(" ".join(filter(None, [lost, screens_of(turn.record).reason_to_play_on(t)])))
-    return _welcome(viewer) if turn.first_ever else None
+    return _guidance(viewer, turn.record)
 
 
 def _tools(t: Words, turn: Turn) -> list[Component | None]:
@@ -97,7 +100,7 @@ def _tools(t: Words, turn: Turn) -> list[Component | None]:
     now = record.id, record.revision
     if helped and record.moves:
         middle = button(t("Undo"), Action.UNDO.id(*now))
-    elif turn.first_ever:
+    elif record.experience is Experience.NEW:
         middle = button(t("Tutorial"), Link.TUTORIAL.id(), Style.GOOD)
     else:
         middle = button(t("Rules"), Link.HELP.id())
@@ -125,7 +128,7 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
     def custom_id(cell: Cell) -> str:
         return Action.PLACE_PREVIEWED.id(record.id, record.revision, cell) if cell == turn.cell else f"{place}{cell}"
 
-    last_move = game.last and small(describe.effect(t, game.last))
+    last_move = game.last and small(describe.effect(t, game.last, why=record.experience is not Experience.WON_A_GAME))
     # A chat is anchored at its foot, so all text stands above the grid, where it moves no button under a thumb.
     return Screen(
         [

@@ -1,12 +1,20 @@
 """The words and buttons of free and practice games."""
 
 from bot.chat.screens.actions import Link
-from bot.chat.screens.parts import Component, button, row
-from bot.chat.screens.plain import label, verbatim
+from bot.chat.screens.parts import Component, Style, button, row
 from bot.chat.screens.viewer import Viewer
 from bot.core.calendar import date_of
 from bot.features.play.mode import FreeMode, PracticeMode
-from bot.features.play.screens.mode import ModeScreens, mode_screens, play_again
+from bot.features.play.screens.actions import Action
+from bot.features.play.screens.mode import (
+    ModeScreens,
+    best_line_button,
+    mode_screens,
+    play_again,
+    replay_button,
+    retry_button,
+    review_button,
+)
 from bot.features.play.service.endings import Ending
 from bot.locales import Words
 from data.games import GameRecord
@@ -19,6 +27,14 @@ class FreeScreens(ModeScreens[None]):
     def name(self, t: Words, record: GameRecord, *, markup: bool) -> str:
         return t("Free game")
 
+    def buttons(self, viewer: Viewer, ending: Ending[None]) -> list[Component | None]:
+        t, record, copy = viewer.t, ending.turn.record, ending.practice_copy
+        go_on = button(t("Go on as practice"), Link.SHOW.id(copy.id), Style.GOOD) if copy else None
+        return [
+            row(play_again(t, record), review_button(t, record)),
+            row(go_on or retry_button(t, ending), replay_button(t, record)),
+        ]
+
 
 @mode_screens
 class PracticeScreens(ModeScreens[None]):
@@ -27,7 +43,8 @@ class PracticeScreens(ModeScreens[None]):
     def name(self, t: Words, record: GameRecord, *, markup: bool) -> str:
         if day := record.subject.day:
             return t("Practice on daily #{day}, {date}", day=day, date=t.date(date_of(day), "MMMd"))
-        return t("Practice on {code}", code=verbatim(record.code) if markup else label(record.code))
+        # A name may be shown in public, so it leaves out the code, which is text that the player typed.
+        return t("Practice")
 
     def resign_label(self, t: Words) -> str:
         return t("Leave")
@@ -35,7 +52,10 @@ class PracticeScreens(ModeScreens[None]):
     def resign_question(self, t: Words) -> str:
         return t("**Leave this practice game?** It counts for nothing.")
 
-    def onward(self, viewer: Viewer, ending: Ending[None]) -> Component | None:
+    def buttons(self, viewer: Viewer, ending: Ending[None]) -> list[Component | None]:
         t, record = viewer.t, ending.turn.record
-        undo = button(t("Undo"), Link.RETRY.id(record.id, len(record.moves) - 1, 0))
-        return row(play_again(t, record), undo if ending.turn.game.outcome and record.score is None else None)
+        free_game, best_line = button(t("Free game"), Action.AGAIN.id(record.id)), best_line_button(t, ending)
+        undo = button(t("Undo"), Link.RETRY.id(record.id, len(record.moves) - 1, 0), Style.PRIMARY)
+        lost = ending.turn.game.outcome and record.score is None
+        first, last = (undo, best_line or free_game) if lost else (free_game, best_line or replay_button(t, record))
+        return [row(first, review_button(t, record)), row(retry_button(t, ending), last)]

@@ -4,8 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from bot.chat.screens import describe
-from bot.chat.screens.actions import Link
-from bot.chat.screens.parts import Revision, Screen, Style, button, lines, note, row, small
+from bot.chat.screens.parts import Revision, Screen, lines, note, small
 from bot.chat.screens.plain import timestamp, verbatim
 from bot.chat.screens.viewer import Viewer
 from bot.core.mode import mode_of
@@ -15,10 +14,13 @@ from bot.features.play.screens.mode import screens_of
 from bot.features.play.service.endings import Ending
 from bot.locales import Words
 from data.games import Result
+from engine import GRID, Cell, Game, Outcome
+
+_COVERS_WORTH_TELLING = 3
 
 
 def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
-    """How the game ended, and why."""
+    """A heading for how the game ended, and a sentence that says so without the heading."""
     game, lost = turn.game, t("Lost · score 0")
     match turn.record.result:
         case Result.WON:
@@ -40,13 +42,36 @@ def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
             return t("Forfeited · score 0"), t("It went on as practice, after a hint or an undo.")
     if not mode_of(turn.record).ranked:
         return t("Left unfinished"), t("Practice counts for nothing.")
-    return t("Resigned · score 0"), t("It counts as a loss.")
+    return t("Resigned · score 0"), t("You resigned, which counts as a loss.")
+
+
+def _needless_cover(before: Game, cell: Cell) -> bool:
+    """The last gap is left out, because it is often right to keep it for the winning card."""
+    board = before.board
+    return cell in board and len(board) < GRID * GRID - 1 and any(c not in board for c in before.safe_placements())
+
+
+def _after_a_loss(t: Words, game: Game) -> str | None:
+    """How near a game that the rules ended came to a win, and one thing to do better."""
+    if game.outcome in (None, Outcome.WON):
+        return None
+    positions = list(game.positions())
+    most_up = max(len(each.board) - len(each.board.down) for each in positions)
+    covers = sum(map(_needless_cover, positions, game.moves))
+    advice = t("💡 `/review` finds the move that cost you most.")
+    if covers >= _COVERS_WORTH_TELLING:
+        advice = t.plural(
+            "💡 Start more piles: you covered one {n} time when a new pile was safe.",
+            "💡 Start more piles: you covered one {n} times when a new pile was safe.",
+            covers,
+        )
+    return lines(t("At your closest, **{up} of 16** piles were face up.", up=most_up), advice)
 
 
 def _honour(t: Words, ending: Ending[Any]) -> str | None:
-    """It names no earlier score, because a public board must not give away that of a duel which is still going."""
+    """No earlier score is named, because a public board must not give away that of a duel which is still going."""
     if ending.first_win:
-        return t("🏅 **First win:** a personal best!")
+        return t("🏅 **Your first win!**")
     return t("🏅 **A new personal best!**") if ending.personal_best else None
 
 
@@ -54,21 +79,20 @@ def ending_screen(viewer: Viewer, ending: Ending[Any]) -> Screen:
     t, turn = viewer.t, ending.turn
     record, game, mode = turn.record, turn.game, screens_of(turn.record)
     how, why = _verdict(t, turn)
-    copy = ending.practice_copy
-    show_code = not ending.sealed and mode_of(record).ranked
+    # The code of a practice game may be anything that its player typed, which is never repeated in public.
+    show_code = not ending.sealed and (mode_of(record).ranked or record.private)
     return Screen(
         [
-            lines(title(viewer, record), game.last and small(describe.effect(t, game.last))),
+            lines(title(viewer, record), f"### {mode.headline(viewer, ending) or how}"),
             viewer.board(game, stopped=game.outcome is None, confetti=mode.celebrates(ending)),
             lines(
-                f"### {mode.headline(viewer, ending) or how}",
                 why,
+                _after_a_loss(t, game),
                 _honour(t, ending),
                 mode.comparison(viewer, ending),
                 small(t("Deal {code}", code=verbatim(record.code))) if show_code else None,
                 notice(t, turn),
             ),
-            row(button(t("Go on as practice"), Link.SHOW.id(copy.id), Style.GOOD)) if copy else None,
             *mode.buttons(viewer, ending),
         ],
         private=record.private,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.chat.screens import describe
 from bot.chat.screens.actions import Link
 from bot.chat.screens.pager import page_buttons, page_number
-from bot.chat.screens.parts import Part, Screen, Style, button, lines, menu, row, small
+from bot.chat.screens.parts import Part, Screen, Style, button, lines, menu, row
 from bot.chat.screens.plain import timestamp
 from bot.chat.screens.viewer import Viewer
 from bot.features.play.screens.actions import Action
@@ -39,13 +39,11 @@ def history_screen(viewer: Viewer, history: History, sections: Iterable[list[Par
         *listed,
         page_number(t, history.paging),
     )
-    tip = t("`/review game:{n}` goes through game {n} with the coach.", n=history.finished[0][0]) if listed else None
     return Screen(
         [
             text,
-            tip and small(tip),
             menu(Action.REOPEN.id(), options, hint=t("Open a game")) if options else None,
-            row(button(t("Play"), Link.PLAY.id(), Style.PRIMARY) if nothing_yet else None),
+            row(button(t("Free game"), Link.PLAY.id(), Style.PRIMARY) if nothing_yet else None),
             page_buttons(t, history.paging, Action.HISTORY.id),
             *(part for section in sections for part in section),
         ],

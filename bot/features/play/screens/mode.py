@@ -34,7 +34,7 @@ class ModeScreens(Generic[A]):
         return None
 
     def first_time(self, t: Words) -> str | None:
-        """What a player who has never won should know before their first move in such a game."""
+        """What a player who has never won a game should know before their first move in such a game."""
         return None
 
     def headline(self, viewer: Viewer, ending: Ending[A]) -> str | None:

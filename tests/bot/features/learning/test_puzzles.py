@@ -19,6 +19,7 @@ from data.players import Preferences
 from data.puzzles import Progress, PuzzleRecord
 from engine import Cell
 from render import Theme
+from render.puzzles import after_move_png
 from tests.bot.reading import alt_texts, buttons, text
 
 ONE = Actor(1, "One", 11, 100)
@@ -115,7 +116,7 @@ async def test_a_prepared_puzzle_needs_no_worker_and_is_given_out_once(services)
 async def test_a_miss_is_kept_when_no_worker_can_explain_it(services, stored):
     missed = await services[Puzzles].place(stored, wrong_cell(stored.record))
     services.workers.close()
-    assert "too busy" in why_it_fails(ENGLISH, await services[Puzzles].explained(missed))[0]
+    assert "doesn’t win" in puzzle_screen(Viewer(ENGLISH, ONE), await services[Puzzles].explained(missed)).text
     assert await puzzles.get(services.database.reads, ONE.user_id) == missed.record
 
 
@@ -150,18 +151,22 @@ def misses(puzzle):
                 yield Attempt(record, nearest=nearest_miss(Attempt(record).game.board, puzzle.cards[step + 1 :]))
 
 
-def test_every_miss_is_told_why_and_shown_the_position_that_proves_it():
+def test_every_miss_is_told_why_and_shown_the_move_that_was_made():
     told = set()
     for attempt in (miss for seed in range(9) for miss in misses(make_puzzle(1 + seed % 3, seed))):
-        (why, end), board = why_it_fails(ENGLISH, attempt), attempt.game.board
+        why, board = why_it_fails(ENGLISH, attempt), attempt.game.board
+        assert puzzle_screen(Viewer(ENGLISH, ONE), attempt).files[0].data == after_move_png(
+            attempt.game, memory_aid=True
+        )
         cards_left = len(attempt.record.cards) - len(attempt.record.moves)
         if found := re.fullmatch(r"That makes (\d+) piles down, which loses\.", why):
             assert int(found[1]) == len(board.down) > 4
         elif found := re.match(r"That leaves (\d) empty cell", why):
             assert int(found[1]) == 16 - len(board) > cards_left
-        elif found := re.search(r"(?:leaves|as shown, with) (.+) face down\.$", why):
+        elif found := re.search(r"leaves (.+) face down\.$", why):
+            onward = map(Cell.parse, re.findall(r"[A-G]\d", why[: found.start()]))
+            end = set_up(attempt.record.board, attempt.record.cards, (*attempt.record.moves, *onward))
             assert re.findall(r"[A-G]\d", found[1]) == [str(cell) for cell in end.board.down] != []
-            assert re.findall(r" on ([A-G]\d)", why) == [str(cell) for cell in end.moves[len(attempt.record.moves) :]]
             assert (len(end.board), len(end.moves)) == (16, len(attempt.record.cards))
         else:
             found = re.match(r"From there, every way to fill the grid", why)
@@ -217,9 +222,17 @@ async def test_a_player_misses_tries_again_and_goes_up_a_level_across_a_restart(
     assert alt_texts(again) == alt_texts(shown)
     answer = str((await record()).solution[0])
     assert "now at level 2" in text(await one.click(shown, answer))
-    assert "older message" in text(await one.click(again, answer))
+    assert "older board" in text(await one.click(again, answer))
     assert (await record()).progress == Progress(2, 2, 0, 2)
     assert "level **2** of 5 · 2 solved" in text(await one.slash("stats"))
+
+
+async def test_a_hint_during_a_puzzle_does_not_advise_on_a_game(world):
+    board, shown = await world.one.slash("play", deal="foursquare"), await world.one.slash("puzzle")
+    assert "only its buttons" in text(await world.one.slash("hint"))
+    await world.one.click(board, "E4")
+    await world.one.click(shown, str(wrong_cell(await puzzles.get(world.database.reads, world.one.id))))
+    assert "only its buttons" in text(await world.one.slash("hint"))
 
 
 async def test_tap_to_preview_holds_in_a_puzzle(world):

@@ -2,145 +2,119 @@ import re
 
 import pytest
 
-from bot.chat.screens.actions import Link
+from bot.chat.screens.describe import best_possible
+from bot.chat.screens.parts import Style
 from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
-from bot.features.learning.screens.lessons import LESSONS, RULES, STRATEGY
-from bot.features.learning.screens.tutorial import answer_screen
+from bot.features.learning.screens.tutorial import STEPS, game_at, step_screen
 from bot.locales import words
 from data import privacy
 from data.players import Preferences
-from engine import CARDS, Cell
-from tests.bot.reading import buttons, text
+from engine import Standing
+from render import board_png
+from tests.bot.reading import buttons, enabled, text, walk
 
 READER = Viewer(words("en"), Actor(1, "One", 1, preferences=Preferences(text_only=True)))
-
-# By lesson: every cell that does what the task asks, and every cell that does what the tip says.
-ANSWERS = [
-    ("D3 C4 E4 D5", "D3 C4 E4 D5"),
-    ("B4 D4 F4", "B4 F4"),
-    ("C3 D4", "C3 D4"),
-    ("D3 C4 F4 D6", "D3 C4 F4 D6"),
-    ("D3", "D3"),
-    ("C2 B3 C3 D3 F3 C4 C6", "C2 B3 F3 C6"),
-    ("E4", "E4"),
-    ("C3 E3 F3 C5 E5 F5 C6 E6", "C3 E3 F3 C5 E5 F5 C6 E6"),
-    ("E3 F3", "E3 F3"),
-    ("C5", "C5"),
-    ("C6", "C6"),
-]
+TOPICS = (
+    "Fill a 4×4 grid",
+    "must touch another",
+    "highest in its row",
+    "lowest card flips",
+    "equal rank",
+    "aces are low",
+    "up to four high",
+    "Four piles down is the limit",
+    "stuck",
+    "Run out of cards",
+    "Start a pile whenever it is safe",
+)
 
 
-def cells(names):
-    return {Cell.parse(name) for name in re.findall(r"[A-G]\d", names)}
+async def follow_the_green(player):
+    """Taps the green button, or else a wrong one. Gives each screen's text, and the last screen."""
+    shown, read = await player.slash("tutorial"), []
+    while "Won" not in text(shown) and len(read) <= 25:
+        read.append(text(shown))
+        green = [name for name, button in buttons(shown).items() if button["style"] == Style.GOOD]
+        shown = await player.click(shown, (green or enabled(shown))[0])
+    return [*read, text(shown)], shown
 
 
-def empty(board):
-    return set(board.window.cells()) - set(board)
+async def test_it_tells_every_rule_and_ends_on_a_win_within_25_taps_and_400_words(world):
+    read, end = await follow_the_green(world.one)
+    assert len(read) - 1 == len(STEPS) + sum(step.asks for step in STEPS) <= 25
+    assert len(" ".join([*read, *buttons(end)]).split()) <= 400
+    assert [topic for topic in TOPICS if topic not in " ".join(read)] == []
+    assert end.response.ephemeral
+    assert "Won · score 23" in text(end)
+    assert await end.response.attachments[0].read() == board_png(game_at(len(STEPS)))
+    stored = {table async for table, rows in privacy.pages(world.database.reads, world.one.id) if rows}
+    assert stored - {"sightings"} == {"tutorials"}
+
+    daily = await world.one.click(end, next(iter(buttons(end))))
+    assert "Daily #" in text(daily)
+    assert "Start a pile whenever it is safe" in text(daily)
+    assert "Fill a 4×4 grid" not in text(daily)
+    assert "Tutorial" not in buttons(daily)
 
 
-def cut_off(board):
-    return {
-        pile for pile in board.down if all(pile.row != gap.row and pile.column != gap.column for gap in empty(board))
-    }
-
-
-def winning_ranks(board):
-    wins = (card for card in CARDS for cell in board.open_cells() if board.after(board.effect(card, cell)).complete)
-    return {card.rank_name for card in wins}
-
-
-# Each thing that a wrong answer can be told, and whether it is true of the games before and after the move.
-CLAIMS = {
-    r"That covered (\w+), so it started no pile": lambda said, a, b: cells(said) == {b.last.cell} <= set(a.board),
-    r"That flipped (\d) piles?": lambda said, a, b: int(said) == len(set(a.board.down) ^ set(b.board.down)),
-    r"That leaves (.+) face down": lambda said, a, b: cells(said) <= set(b.board.down),
-    r"That leaves (.+) face down with no gap in line": lambda said, a, b: cells(said) == cut_off(b.board),
-    r"That makes (\d) piles down, which loses": lambda said, a, b: int(said) == len(b.board.down) > 4,
-    r"(Four) piles are still face down": lambda said, a, b: len(b.board.down) == 4,
-    r"(\w+) is still empty": lambda said, a, b: cells(said) == empty(b.board),
-    r"(No) card can win next": lambda said, a, b: not winning_ranks(b.board),
-    r"Only these ranks win next: (.+)": lambda said, a, b: set(said.split(", ")) == winning_ranks(b.board),
-}
-
-
-@pytest.mark.parametrize("number", range(len(LESSONS)), ids=[lesson.title for lesson in LESSONS])
-def test_every_legal_answer_gets_a_true_reply(number):
-    lesson, (right, tipped) = LESSONS[number], map(cells, ANSWERS[number])
-    assert tipped <= right <= set(lesson.game.safe_placements())
-    for cell in lesson.game.placements():
-        game = lesson.game.place(cell)
-        assert game.outcome in (None, "won", "too_many_down"), "stuck on a spare card"
-        said, faults = answer_screen(READER, number, game).text, lesson.faults(READER.t, game)
-        assert f"on {cell} flipped" in said
-        assert ("Not quite" in said) == (lesson.tip in said) == bool(faults) == (cell not in right), cell
-        for fault in faults:
-            assert fault in said
-            checks = [
-                (found[1], holds) for claim, holds in CLAIMS.items() if (found := re.fullmatch(claim + r"\.", fault))
-            ]
-            assert [holds(part, lesson.game, game) for part, holds in checks] == [True], (cell, fault)
-
-
-def test_the_morals_of_the_strategy_lessons_hold_after_every_right_answer():
-    start, keep, mind, last = (
-        [lesson.game.place(cell) for cell in cells(right)]
-        for lesson, (right, _) in zip(STRATEGY, ANSWERS[len(RULES) :], strict=True)
-    )
-    assert all(game.board.down and game.placed == len(game.board) for game in start)
-    for card in (card for card in CARDS if 2 <= card.rank <= 9):
-        assert not any(game.board.effect(card, Cell.parse("D6")).column.flipped for game in keep)
-    assert [(len(game.board.down), cut_off(game.board)) for game in mind] == [(2, set())]
-    assert all(game.board.after(game.board.effect(card, Cell.parse("E4"))).complete for game in last for card in CARDS)
-
-
-async def test_the_rules_lead_to_strategy_and_on_to_a_puzzle_across_a_restart(world):
-    one = world.one
-    shown = await one.click(await one.slash("tutorial"), "D4")
-    assert shown.response.ephemeral
-    assert "That covered D4" in text(shown)
-    shown = await one.click(shown, "Try again")
-    for number, (right, _) in enumerate(ANSWERS, 1):
-        assert (f"{number}/7" if number <= 7 else f"Strategy {number - 7}/4") in text(shown)
-        shown = await one.click(shown, right.split()[0])
-        if number == 3:
-            await world.restart()
-        if number == 7:
-            assert list(buttons(shown)) == ["Learn strategy", "Play the daily", "Free game"]
-        shown = await one.click(shown, next(iter(buttons(shown))))
-    assert "Puzzle · level 1" in text(shown)
-    stored = {table async for table, rows in privacy.pages(world.database.reads, one.id) if rows}
-    assert stored - {"sightings"} == {"tutorials", "puzzles"}
-
-
-async def finish_the_rules(player):
-    shown = await player.slash("tutorial")
-    for right, _ in ANSWERS[: len(RULES) - 1]:
-        shown = await player.click(await player.click(shown, right.split()[0]), "Next")
-    return await player.click(shown, "E4")
-
-
-async def test_free_game_opens_a_free_game_though_practice_is_going(world):
-    await world.one.slash("play", deal="going")
-    board = await world.one.click(await finish_the_rules(world.one), "Free game")
-    assert "Free game" in text(board)
-    assert "going" not in text(board)
-
-
-async def test_no_board_offers_the_tutorial_to_someone_who_finished_it(world):
-    await finish_the_rules(world.one)
-    assert "Tutorial" not in buttons(await world.one.slash("daily"))
-    assert "Tutorial" in buttons(await world.two.slash("daily"))
-
-
-async def test_only_a_players_first_board_offers_it_and_stays_playable(world):
+async def test_a_first_board_offers_it_and_stays_playable_and_both_outlast_a_restart(world):
     first = await world.one.slash("play")
-    assert (await world.one.click(first, "Tutorial")).ephemeral
-    assert "Tutorial" not in buttons(await world.one.click(first, "E4"))
-    assert "Tutorial" not in buttons(await world.one.slash("daily"))
+    shown = await world.one.click(first, "Tutorial")
+    assert shown.ephemeral
+    await world.restart()
+    assert "Tutorial 2/" in text(await world.one.click(shown, "E4"))
+    assert "37 cards left" in text(await world.one.click(first, "E4"))
 
 
-async def test_help_opens_the_strategy_lessons(world):
-    shown = await world.one.slash("help")
-    assert buttons(shown)["Strategy"]["custom_id"] == Link.STRATEGY.id()
-    assert "Strategy 1/4" in text(await world.one.click(shown, "Strategy"))
+@pytest.mark.parametrize("number", range(len(STEPS)))
+def test_any_miss_marks_the_cell_and_says_it_in_words(number):
+    step = STEPS[number]
+    for miss in {None, *game_at(number).placements()} - {step.cell}:
+        screen = step_screen(READER, number, miss)
+        green = [part["label"] for part in walk(screen.components()) if part.get("style") == Style.GOOD]
+        assert (
+            green == re.findall(r"Tap (\w+), the green", screen.text) == [str(step.cell)] * bool(miss or not step.asks)
+        )
+
+
+def step_saying(words):
+    """The positions before and after the step that has these words."""
+    [number] = [number for number, step in enumerate(STEPS) if words in step.text]
+    return game_at(number), game_at(number + 1)
+
+
+@pytest.mark.parametrize(
+    ("task", "holds"),
+    [
+        ("Find the one that flips nothing", lambda game: not game.last.flipped),
+        ("gets every pile face up", lambda game: not game.board.down),
+        ("Win the game", lambda game: game.board.complete),
+    ],
+)
+def test_each_question_has_one_answer(task, holds):
+    before, after = step_saying(task)
+    blue = [cell for cell in before.safe_placements() if cell not in before.board]
+    assert [cell for cell in blue if holds(before.place(cell))] == [after.last.cell]
+
+
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [
+        ("highest in its row", lambda a, b: a.last.row.standing is Standing.HIGHEST and not b.board.down),
+        ("no face-up rival", lambda a, b: a.last.column.standing is Standing.UNRIVALLED and a.last.flipped),
+        ("equal rank", lambda a, b: b.last.row.standing is Standing.EQUAL and not b.last.flipped),
+        ("between the others", lambda a, b: b.last.column.standing is Standing.BETWEEN and not b.last.flipped),
+        ("aces are low", lambda a, b: b.last.card.rank == 1 and b.last.row.standing is Standing.LOWEST),
+        ("an 8 back up", lambda a, b: [b.board[cell].top.rank for cell in b.last.flipped] == [8]),
+        ("Cover a face-down pile", lambda a, b: b.last.cell in a.board.down),
+        ("cost a point", lambda a, b: best_possible(a) == 23),
+        ("even if others turn down", lambda a, b: len(b.board.down) > len(a.board.down)),
+        ("is the limit", lambda a, b: len(a.board.down) == 4 and a.losing_placements),
+        ("turn others up", lambda a, b: b.last.flipped and set(b.last.flipped) <= set(a.board.down)),
+        ("turns four piles down", lambda a, b: len(b.board.down) - len(a.board.down) == 4),
+        ("in line with the last gap", lambda a, b: {cell.row for cell in b.board.down} == {STEPS[-1].cell.row}),
+    ],
+)
+def test_what_a_step_says_is_true_of_its_board(claim, holds):
+    assert holds(*step_saying(claim))

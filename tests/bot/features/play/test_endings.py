@@ -1,13 +1,23 @@
 import asyncio
+from datetime import UTC, datetime
 
+import pytest
+
+from bot.chat.screens.viewer import Viewer
 from bot.core import lifecycle
 from bot.core.turn import Turn
+from bot.features.play.screens.ending import ending_screen
+from bot.features.play.screens.mode import SCREENS
 from bot.features.play.service import sharing
-from bot.features.play.service.endings import Endings
+from bot.features.play.service.endings import Ending, Endings
+from bot.locales import words
 from data import games, shares
 from data.games import Kind, Result
 from data.shares import Share, Shared
+from engine import Cell, Game, deal
+from render import board_png
 from tests.bot.playing import actor
+from tests.samples import played, shortest
 
 
 async def won(services, score, kind=Kind.FREE):
@@ -33,6 +43,35 @@ async def test_a_personal_best_beats_every_earlier_ranked_score_and_has_not_been
     for score in (11, 12):
         assert await honours(services, await won(services, score)) == (False, False)
     assert await honours(services, best) == (True, False)
+
+
+def last_screen(game):
+    record = lifecycle.new_game(actor(), Kind.FREE, "any", datetime.now(UTC))
+    record = lifecycle.ended(record, Result(game.outcome), record.started_at, game.score)
+    return ending_screen(Viewer(words("en"), actor()), Ending(Turn(record, game), False, None, None))
+
+
+@pytest.mark.parametrize(
+    ("moves", "most_up", "advice"),
+    [
+        ("C4 D3 D5 D2 C2 E4 E3", 4, "`/review` finds"),
+        ("D4 D4 D4 C4 D3 D5 D2 C2 E4 E3", 4, "you covered one 3 times"),
+    ],
+)
+def test_a_loss_says_how_near_it_came_and_what_to_do_better(moves, most_up, advice):
+    said = last_screen(Game.replay(deal("foursquare"), map(Cell.parse, moves.split()))).text
+    assert f"**{most_up} of 16** piles were face up" in said
+    assert advice in said
+
+
+def test_a_mode_chooses_the_heading_and_whether_there_is_confetti(monkeypatch):
+    game = played(shortest("won"))
+    monkeypatch.setattr(SCREENS[Kind.FREE], "headline", lambda *_: "Beaten")
+    monkeypatch.setattr(SCREENS[Kind.FREE], "celebrates", lambda _: False)
+    screen = last_screen(game)
+    assert "### Beaten" in screen.text
+    assert "Won" not in screen.text
+    assert screen.files[0].data == board_png(game, confetti=False) != board_png(game)
 
 
 async def test_of_taps_that_overlap_one_posts_and_a_post_lost_in_a_crash_can_be_made_later(services, clock):

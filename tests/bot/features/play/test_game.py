@@ -32,7 +32,8 @@ async def test_a_whole_game_is_one_message(world, deals, outcome, words):
     assert f"score {game.score or 0}" in text(end)
     assert f"`{record['code']}`" in text(end)
     assert game.stuck_card is None or f"go, {game.stuck_card.rank_name}" in text(end)
-    assert enabled(end) == ["Play again", "Retry as practice", "Review", "Replay"]
+    assert enabled(end) == ["Play again", "Review", "Retry as practice", "Replay"]
+    assert ("At your closest" in text(end)) == (outcome != "won")
     assert await end.response.attachments[0].read() == board_png(game)
 
 
@@ -43,15 +44,14 @@ async def test_the_board_says_whose_it_is_and_enables_only_legal_cells(world, de
     assert "**One** · Free game\n" in text(shown)
     assert "In hand: **9♥\ufe0e** · best possible **24**\n-# 38 cards left · 0/4 down" in text(shown)
     cells = [label for label in buttons(shown) if len(label) == 2]
-    assert cells == [letter + number for number in "23456" for letter in "BCDEF"]
+    assert cells == [letter + number for number in "345" for letter in "CDE"]
     assert [label for label in enabled(shown) if label in cells] == ["D3", "C4", "D4", "E4", "D5"]
     assert "D4: 4" in alt_texts(shown)[0]
 
 
-async def test_undo_takes_the_place_of_the_rules_so_that_the_tools_fit_one_row(world):
-    await world.one.slash("daily")
+async def test_undo_takes_the_place_of_the_tutorial_so_that_the_tools_fit_one_row(world):
     shown = await world.one.slash("play")
-    assert list(buttons(shown))[-3:] == ["Hint", "Rules", "Resign"]
+    assert list(buttons(shown))[-3:] == ["Hint", "Tutorial", "Resign"]
     assert list(buttons(await world.one.click(shown, "E4")))[-3:] == ["Hint", "Undo", "Resign"]
 
 
@@ -61,7 +61,7 @@ async def test_a_click_is_one_request_and_says_what_it_flipped(world, deals):
     before = len(world.env.http_requests)
     shown = await world.one.click(shown, "E4")
     assert len(world.env.http_requests) == before + 1
-    assert "on E4 flipped D4 (highest in row 4)." in text(shown)
+    assert "on E4 flipped D4. Highest in its row." in text(shown)
 
 
 async def test_a_losing_cell_is_marked_and_asks_first(world, deals):
@@ -148,11 +148,12 @@ async def test_resigning_asks_first_and_play_again_leaves_the_result_standing(wo
 
 async def test_practice_runs_beside_a_free_game_and_is_replaced_only_on_request(world):
     await world.one.click(await world.one.slash("play"), "E4")
-    await world.one.slash("play", deal="First")
-    assert "Practice on `first`" in text(await world.one.slash("play"))
+    first = text(await world.one.slash("play", deal="First"))
+    assert "· Practice\n" in first
+    assert text(await world.one.slash("play")) == first
     asked = await world.one.slash("play", deal="a:b")
     assert "Replace this practice game?" in text(asked)
-    assert "`first`" in text(await world.one.slash("play"))
+    assert text(await world.one.slash("play")) == first
     shown = await world.one.click(asked, "Replace")
     assert await shown.response.attachments[0].read() == board_png(Game.start(deal("a:b")))
     await world.one.click(await world.one.click(shown, "Leave"), "Leave")
@@ -206,26 +207,52 @@ async def test_help_has_an_example_and_credits_the_designer(world):
     shown = await world.one.slash("help")
     assert shown.ephemeral
     assert "Wil Su" in text(shown)
-    assert "on C5 would flip D5, E5 (highest in row 5) and C3, C4 (lowest in column C)" in text(shown)
+    assert "on C5 would flip D5, E5, C3, C4. Highest in its row. Lowest in its column." in text(shown)
     [example] = shown.response.attachments
     assert Image.open(io.BytesIO(await example.read())).height < 300, "the help must fit a phone's screen"
-    assert all(words in text(shown) for words in ("stuck", "`/place E4`"))
+    assert all(words in text(shown) for words in ("stuck", "Aces are low", "/place"))
     assert "/server" not in text(shown)
     assert "/server" in text(await world.join("Admin", admin=True).slash("help"))
 
 
-async def test_tap_to_preview_is_mentioned_on_the_very_first_board_only(world):
+async def test_boards_explain_the_game_until_their_player_has_won_one(world, deals):
+    told = ("Fill a 4×4 grid", "Blue starts a pile, grey covers one, and red loses", "Start a pile whenever it is safe")
+    daily = await world.one.click(await world.one.slash("daily"), "E4")
+    for shown in (daily, await world.one.slash("place", cell="D4"), await world.one.slash("play")):
+        assert all(words in text(shown) for words in told)
+    await world.one.resign()
+    deals.append(shortest("won")["code"])
     shown = await world.one.slash("play")
-    assert "Tap to preview" in text(shown)
-    assert "Tap to preview" not in text(await world.one.click(shown, "E4"))
-    assert "Tap to preview" not in text(await world.one.slash("daily"))
+    assert told[0] in text(shown), "a loss ends nothing"
+    await world.one.play_through(shown, played(shortest("won")).moves)
+    daily = await world.one.slash("daily")
+    for shown in (daily, await world.one.click(daily, "D4"), await world.one.slash("play")):
+        assert not any(words in text(shown) for words in (*told, "in its row"))
+        assert "Tutorial" not in buttons(shown)
+    assert told[0] in text(await world.two.slash("play"))
+
+
+async def test_a_click_takes_no_query_of_its_own_for_the_players_experience(world, monkeypatch):
+    shown = await world.one.slash("play")
+    monkeypatch.delattr(games, "experience")
+    assert "Fill a 4×4 grid" in text(await world.one.click(shown, "E4"))
+
+
+async def test_a_typed_code_is_never_repeated_in_public(world):
+    end = await world.one.click(await world.one.slash("play", deal="rude words"), "E4")
+    await world.one.slash("play", deal="rude too")
+    end = await world.one.click(await world.one.click(end, "Leave"), "Leave")
+    await world.one.click(await world.one.click(end, "Replay"), "Post in the channel")
+    assert len(world.posts()) == 3
+    assert not [request for request in world.env.http_requests if "rude" in str(request.json)]
+    await world.one.slash("play", deal="rude words", private=True)
+    assert "Deal `rude words`" in text(await world.one.resign())
 
 
 async def test_practice_leads_back_to_the_free_game_and_a_forfeit_on_to_its_copy(world, deals):
     deals.append("foursquare")
     old = await world.one.click(await world.one.slash("play"), "E4")
     await world.one.slash("play", deal="first")
-    assert "The new one: Practice on `second`." in text(await world.one.slash("play", deal="second"))
     practice = await world.one.slash("play")
     for label in ("E4", "Undo", "C4"):
         practice = await world.one.click(practice, label)
@@ -234,10 +261,10 @@ async def test_practice_leads_back_to_the_free_game_and_a_forfeit_on_to_its_copy
     assert "Free game\n" in text(free)
     assert "37 cards left" in text(free)
     asked = await world.one.click(free, "Undo")
-    assert "That ends your other game: Practice on `first`." in text(asked)
+    assert "That ends your other practice game." in text(asked)
     await world.one.click(asked, "Go on unranked")
     forfeited = await world.one.click(old, "D3")
     assert "Forfeited" in text(forfeited)
     copy = await world.one.click(forfeited, "Go on as practice")
-    assert "Practice on `foursquare`" in text(copy)
+    assert "· Practice\n" in text(copy)
     assert "Back to your free game" not in buttons(copy)

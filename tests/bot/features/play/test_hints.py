@@ -38,7 +38,7 @@ async def test_help_in_a_free_game_asks_then_counts_as_a_loss(world, deals):
     asked = await world.one.click(await world.one.click(asked, "Keep playing"), "Hint")
     assert "No ranked games" in text(await world.one.slash("stats"))
     shown = await world.one.click(asked, "Go on unranked")
-    assert "Practice on `foursquare`" in text(shown)
+    assert "· Practice\n" in text(shown)
     assert "37 cards left" in text(shown)
     assert "💡" in text(shown)
     assert "Games **1** · won **0%**" in text(await world.one.slash("stats"))

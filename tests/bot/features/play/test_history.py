@@ -2,10 +2,12 @@
 
 import re
 
+from bot.chat.screens.plain import timestamp
 from bot.core import lifecycle
 from bot.core.actor import Actor
 from bot.core.mode import MODES
 from bot.core.preferences import PlayerSettings
+from bot.features.coaching.service.reviewing import Reviewing
 from bot.features.duels.service.duelling import Duelling
 from data import games, history
 from data.games import Kind, Result
@@ -20,12 +22,13 @@ def actor_of(world, player):
 
 async def left_practice(world, codes):
     for code in codes:
+        world.clock.advance(minutes=1)
         record = lifecycle.new_game(actor_of(world, world.one), Kind.PRACTICE, code, world.clock())
         await games.add(world.database.writes, lifecycle.ended(record, Result.RESIGNED, world.clock()))
 
 
 def numbered(shown):
-    return {int(n): code for n, code in re.findall(r"^(\d+)\. Practice on `(.*)`", text(shown), re.MULTILINE)}
+    return {int(n): when for n, when in re.findall(r"^(\d+)\. Practice · .* · (.*)", text(shown), re.MULTILINE)}
 
 
 def test_the_queries_and_the_modes_agree_on_what_is_ranked():
@@ -41,7 +44,8 @@ async def test_numbers_run_on_over_pages_and_review_takes_them(world):
     listed |= numbered(await world.one.click(shown, "Next"))
     assert (list(listed), len(set(listed.values()))) == (list(range(1, 14)), 13)
     for number in (1, 11):
-        assert f"`{listed[number]}`" in text(await world.one.slash("review", game=str(number)))
+        game_id = await world.services[Reviewing].id_of(actor_of(world, world.one), number)
+        assert listed[number] == timestamp((await games.get(world.database.reads, game_id)).ended_at)
 
 
 async def test_all_that_waits_is_listed_and_can_be_opened(world):
@@ -81,7 +85,7 @@ async def test_share_and_replay_each_post_once_and_replay_says_that_it_will(worl
     await world.services[PlayerSettings].change(actor_of(world, world.one), text_only=True)
     end = await world.one.pick(await world.one.slash("history"), "open", str(won.record.id))
     assert f"score {daily_game(DAY).score}" in text(end)
-    assert "personal best" in text(end)
+    assert "first win" in text(end)
     before = len(world.posts())
     replay = await world.one.click(end, "Replay")
     assert (replay.response.ephemeral, len(world.posts())) == (True, before)

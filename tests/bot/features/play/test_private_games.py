@@ -3,6 +3,8 @@
 from bot.chat.context import Context
 from bot.core.actor import Actor
 from bot.core.preferences import PlayerSettings
+from engine import Game, deal
+from render import board_png
 from tests.bot.reading import menus, text
 from tests.samples import played, shortest
 
@@ -17,7 +19,7 @@ async def test_every_way_to_a_new_game_follows_the_setting(world):
     one = world.one
     end = await one.play_through(await one.slash("play", deal=LOST["code"]), played(LOST).moves)
     await prefer_private(world)
-    for label in ("Undo", "Retry as practice", "Play again"):
+    for label in ("Undo", "Retry as practice", "Free game"):
         assert (await one.click(end, label)).ephemeral, label
         assert (await one.slash("play")).ephemeral, label
         await one.resign()
@@ -29,7 +31,8 @@ async def test_replace_starts_the_game_that_was_asked_for_and_leaves_the_other_a
     asked = await one.slash("play", deal=code, private=True)
     assert asked.ephemeral
     assert not (await one.slash("play")).ephemeral
-    assert code in text(await one.click(asked, "Replace"))
+    shown = await one.click(asked, "Replace")
+    assert await (shown.followups or [shown.response])[-1].attachments[0].read() == board_png(Game.start(deal(code)))
     assert (await one.slash("play")).ephemeral
     asked = await one.slash("play", deal="third", private=False)
     assert asked.ephemeral, "it shows the private game"
