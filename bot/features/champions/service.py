@@ -1,6 +1,6 @@
 """Who won a week, a month or a season. It is settled once, and changes only if an admin hides or strikes."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
@@ -14,7 +14,7 @@ from data.day_tables import TABLE_MESSAGE
 from data.outbox import State
 from data.periods import Period, Span
 from data.rankings import boards, entries, seasons
-from data.rankings.boards import RankingRow, Viewpoint
+from data.rankings.boards import Viewpoint
 from data.servers import Server
 
 IsMember = Callable[[int], Awaitable[bool]]
@@ -47,34 +47,21 @@ async def _seat(session: Session, server_id: int, span: Span, winners: list[Cham
     await champions.add(session, server_id, span, [w for w in winners if await games.has_any(session, w.user_id)])
 
 
-async def outdate_naming(session: Session, server_id: int, span: Span) -> None:
-    """Have the message edited that names a title's winners."""
-    if (title := await champions.title(session, server_id, span)) and title.day:
-        await outbox.outdate(session, TABLE_MESSAGE.of(server_id, title.day))
-    if span.period is Period.SEASON:
-        await outbox.outdate(session, SEASON_MESSAGE.of(server_id, span.number))
-
-
 class Champions(Service):
-    async def _contenders(self, server_id: int, span: Span, honour: Honour) -> AsyncIterator[RankingRow]:
-        """Those who won a daily, or who were above their average, best first."""
-        board = boards.gains if honour is Honour.IMPROVED else boards.daily
+    async def _winners(self, server_id: int, span: Span, honour: Honour, is_member: IsMember) -> list[Champion]:
+        """The best members of those who won a daily, or of those who were above their average."""
+        board, winners, place = boards.gains if honour is Honour.IMPROVED else boards.daily, list[Champion](), 0
         for skip in count(0, _PAGE):
             page = await board(self.database.reports, server_id, span, Viewpoint(skip=skip, count=_PAGE))
-            winners = [standing for standing in page.standings if standing.wins or standing.points]
-            for standing in winners:
-                yield standing
-            if len(winners) < _PAGE:
-                return
-
-    async def _winners(self, server_id: int, span: Span, honour: Honour, is_member: IsMember) -> list[Champion]:
-        winners: list[RankingRow] = []
-        async for standing in self._contenders(server_id, span, honour):
-            if winners and standing.place != winners[0].place:
+            for row in page.standings:
+                if not (row.wins or row.points) or (winners and row.place != place):
+                    return winners
+                if await is_member(row.user_id):
+                    winners.append(Champion(row.user_id, row.name, row.points, honour))
+                    place = row.place
+            if skip + _PAGE >= page.players:
                 break
-            if await is_member(standing.user_id):
-                winners.append(standing)
-        return [Champion(winner.user_id, winner.name, winner.points, honour) for winner in winners]
+        return winners
 
     async def crown(self, server_id: int, span: Span, is_member: IsMember) -> Title | None:
         """The title of a period that is over. None if nobody who is still here won a daily in it."""
@@ -98,14 +85,17 @@ class Champions(Service):
                 to_match = max((holder.points for holder in title.of(honour)), default=0)
                 deserved = any(winner.user_id == user_id and winner.points >= to_match for winner in winners)
                 if deserved or (server_id, title.span, honour) in won:
-                    await self._reseat(server_id, title.span, honour, winners)
+                    await self._reseat(server_id, title, honour, winners)
 
-    async def _reseat(self, server_id: int, span: Span, honour: Honour, winners: list[Champion]) -> None:
+    async def _reseat(self, server_id: int, title: Title, honour: Honour, winners: list[Champion]) -> None:
+        span = title.span
         async with self.database.transaction(server_id, *(winner.user_id for winner in winners)) as session:
             await champions.unseat(session, server_id, span, honour)
             await _seat(session, server_id, span, winners)
-            await outdate_naming(session, server_id, span)
-            if span.period is Period.MONTH:
+            await outbox.outdate(session, TABLE_MESSAGE.of(server_id, title.day or 0))
+            if span.period is Period.SEASON:
+                await outbox.outdate(session, SEASON_MESSAGE.of(server_id, span.number))
+            elif span.period is Period.MONTH:
                 timers.wake(session, ROLE_TIMER.of(server_id))
 
     async def note_role(self, server_id: int, **values: Any) -> None:

@@ -63,7 +63,7 @@ async def page(ctx: Context, shown: Tab) -> Screen:
     if panel.refused_in and panel.server.shows_table and not access.missing:
         await ctx.services[Admin].retry_table(ctx.actor)
     if panel.server.role_refused and access.manages_role:
-        await ctx.services[Admin].give_role(ctx.actor, panel.server.gives_role)
+        await ctx.services[Admin].set(ctx.actor, gives_role=panel.server.gives_role, role_refused=False)
     return panel_screen(ctx.t, panel, access, Tab.PLAYERS if shown is Tab.ROLES else shown)
 
 
@@ -120,7 +120,7 @@ async def post_here(ctx: Context) -> Screen:
 
 @on_click(Action.SERVER_TABLE)
 async def switch_table(ctx: Context, shown: bool) -> Screen:
-    await ctx.services[Admin].show_table(ctx.actor, shown)
+    await ctx.services[Admin].set(ctx.actor, shows_table=shown)
     return await first_page(ctx)
 
 
@@ -167,7 +167,7 @@ async def season_sure(ctx: Context, ending: int) -> Screen:
 
 @on_click(Action.GIVE_ROLE)
 async def give_role(ctx: Context, wanted: bool) -> Screen:
-    await ctx.services[Admin].give_role(ctx.actor, wanted)
+    await ctx.services[Admin].set(ctx.actor, gives_role=wanted, role_refused=False)
     return await page(ctx, Tab.PLAYERS)
 
 

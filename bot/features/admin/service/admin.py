@@ -90,15 +90,13 @@ class Admin(Service):
             yield session, await servers.get(session, server_id)
 
     async def set(self, actor: Actor, **values: Any) -> None:
-        """Change something that moves no timer."""
+        """Change fields of `Server`, and have the tables and the role follow."""
         async with self._locked(actor.managed_server()) as (session, server):
-            await servers.put(session, changed := replace(server, **values))
+            await _put_and_reschedule(session, changed := replace(server, **values), self.clock())
             if changed.language != server.language:
                 await tables.refresh(session, server.id)
-
-    async def show_table(self, actor: Actor, shown: bool) -> None:
-        async with self._locked(actor.managed_server()) as (session, server):
-            await _put_and_reschedule(session, replace(server, shows_table=shown), self.clock())
+            if "gives_role" in values:
+                timers.wake(session, ROLE_TIMER.of(server.id))
 
     async def set_post_channel(self, actor: Actor, channel_id: int | None) -> None:
         """Today's table goes there at once, and leaves any other channel."""
@@ -135,23 +133,16 @@ class Admin(Service):
         return reading
 
     async def set_post_time(self, actor: Actor, text: str, language: str) -> None:
-        server_id, minute = actor.managed_server(), read_minute(text, language)
-        if minute is None:
+        actor.managed_server()
+        if (minute := read_minute(text, language)) is None:
             raise Refusal(Reason.UNREADABLE_TIME, typed=text)
-        async with self._locked(server_id) as (session, server):
-            await _put_and_reschedule(session, replace(server, post_minute=minute), self.clock())
+        await self.set(actor, post_minute=minute)
 
     async def set_ping_role(self, actor: Actor, role_id: int | None) -> None:
         # The role that everyone has shares the server's ID.
         if role_id == actor.managed_server():
             raise Refusal(AdminReason.PING_EVERYONE)
         await self.set(actor, ping_role_id=role_id)
-
-    async def give_role(self, actor: Actor, wanted: bool) -> None:
-        """Have the champion role made or deleted, or have that tried again."""
-        async with self._locked(actor.managed_server()) as (session, server):
-            await servers.put(session, replace(server, gives_role=wanted, role_refused=False))
-            timers.wake(session, ROLE_TIMER.of(server.id))
 
     async def season_end(self, actor: Actor) -> SeasonEnd:
         session = self.database.reads

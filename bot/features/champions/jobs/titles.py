@@ -11,8 +11,8 @@ from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN
 from bot.core.scheduler import on_timer
 from bot.core.services import Services
 from bot.features.champions.screens import season_screen
-from bot.features.champions.service import Champions, outdate_naming
-from data import champions, servers, timers
+from bot.features.champions.service import Champions
+from data import champions, outbox, servers, timers
 from data.backends.session import Session
 from data.champions import PASS_ON_TIMER, ROLE_TIMER, SEASON_MESSAGE, SEASON_TIMER
 from data.periods import Period
@@ -48,4 +48,4 @@ async def pass_on(services: Services, key: Key) -> None:
 async def follow_a_deletion(session: Session, user_id: int, _now: datetime) -> None:
     for server_id, span, _ in await champions.won_by(session, user_id):
         if span.period is Period.SEASON:
-            await outdate_naming(session, server_id, span)
+            await outbox.outdate(session, SEASON_MESSAGE.of(server_id, span.number))

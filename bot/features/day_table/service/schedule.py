@@ -16,6 +16,7 @@ from data.rankings import entries
 from data.servers import RESUMED, Server
 
 IDLE_DAYS = 3
+_PERIODS = Period.WEEK, Period.MONTH
 _NAMED_WITHIN = 31
 """The most days after its end that a week or a month waits for a table to arrive."""
 
@@ -52,17 +53,18 @@ class Schedule(Service):
         return server.post_due_at
 
     async def _unnamed(self, server: Server, day: int, is_member: IsMember) -> list[Span]:
-        """The titles that a day's table names: last week's and month's, and any whose message did not arrive."""
-        reads, season = self.database.reads, server.season - 1
-        spans = [Span.around(period, day).before for period in (Period.WEEK, Period.MONTH)]
-        if tables.never_arrived(await outbox.get(reads, SEASON_MESSAGE.of(server.id, season))):
-            spans.append(Span(Period.SEASON, season))
-        titles = [await self.services[Champions].crown(server.id, span, is_member) for span in spans]
-        unnamed = [title.span for title in titles if title and title.day is None]
+        """The titles for a day's table to name: those won lately, unless a message with them has arrived."""
+        reads, season, unnamed = self.database.reads, server.season - 1, []
+        spans = {Span.around(period, day).before for period in _PERIODS}
         for earlier in (await day_tables.of_server(reads, server.id)).values():
+            spans |= {span for period in _PERIODS if day > (span := Span.around(period, earlier.day)).days[-1]}
             message = await outbox.get(reads, earlier.key)
             if earlier.day < day and (not message or message.state is State.UNSENT or tables.never_arrived(message)):
                 unnamed += [title.span for title in await champions.named_on(reads, server.id, earlier.day)]
+        if tables.never_arrived(await outbox.get(reads, SEASON_MESSAGE.of(server.id, season))):
+            spans.add(Span(Period.SEASON, season))
+        titles = [await self.services[Champions].crown(server.id, span, is_member) for span in spans]
+        unnamed += [title.span for title in titles if title and title.day is None]
         return [span for span in unnamed if span.period is Period.SEASON or day - span.days[-1] <= _NAMED_WITHIN]
 
     async def table(self, server_id: int, day: int, is_member: IsMember) -> datetime | None:

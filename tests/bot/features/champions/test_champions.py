@@ -66,6 +66,15 @@ async def test_the_weeks_post_also_names_who_was_furthest_above_their_own_averag
     assert "Champion: **One** · 63 points\nMost improved: **Two** · 13.2 above their average" in monday
 
 
+@pytest.mark.parametrize(("month", "date", "named"), [(3, 30, True), (4, 20, False)])
+async def test_after_a_pause_the_next_table_names_the_last_week_played_unless_it_is_long_ago(world, month, date, named):
+    await store(world, DAY, [(world.one, 20)])
+    await world.two.slash("daily")
+    await at(world, month, date, 12)
+    [post] = await post_here(world)
+    assert ("🏅" in post) == named
+
+
 async def test_winners_are_named_with_no_set_up_and_wait_for_a_table_that_arrives(world):
     await store(world, DAY - 3, [(world.one, 0), (world.two, None)])
     world.env.inject_error("POST", "/channels/*/messages", status=403, code=50001)
