@@ -35,6 +35,7 @@ from data.backends.statement import Statement
 from data.columns import Moment
 from data.periods import Period, Span
 from data.rankings import boards
+from data.rankings.boards import Viewpoint
 from data.rankings.tables import totals
 from data.rankings.totals import sums
 
@@ -122,6 +123,8 @@ def others(services: Services) -> dict[str, Command]:
     return {
         "the day's table": partial(boards.of_day, reports, SERVER, TODAY, NOW, 10),
         "the server's streak": partial(boards.server_streak, reports, SERVER, TODAY),
+        "who beat their mark": partial(boards.beat_their_marks, reports, SERVER, TODAY),
+        "the week's second title": partial(boards.gains, reports, SERVER, Span.around(Period.WEEK, TODAY), Viewpoint()),
         "/stats": partial(stats, 1),
         "/stats player": partial(stats, 2),
     }

@@ -70,7 +70,7 @@ async def test_games_are_private_outside_the_chosen_channels_and_their_threads(w
 async def test_a_player_is_hidden_and_shown_again_and_a_season_deletes_nothing(world, admin):
     await win_daily(world.services, actor_of(world, world.one))
     panel = await admin.pick(await admin.click(await admin.slash("server"), "Players"), "hide", world.one.actor)
-    assert "One is not shown" in text(await world.one.slash("leaderboard"))
+    assert "has hidden you" in text(await world.one.slash("leaderboard"))
     panel = await admin.pick(panel, "unhide", menus(panel)["unhide"]["options"][0]["value"])
     assert "rankings:** 1" in text(await admin.slash("server", hide=world.one.actor))
     assert "rankings:** 0" in text(await admin.slash("server", show=world.one.actor))
