@@ -10,7 +10,7 @@ import asyncio
 import random
 import sys
 from collections import defaultdict
-from datetime import datetime, timedelta
+from datetime import timedelta
 from itertools import combinations
 from statistics import fmean
 
@@ -53,7 +53,7 @@ class Simulation:
         self.seed, self.chance = seed, random.Random(seed)
         self.players = ladder(self.chance)
         self.attendance = {user_id: self.chance.uniform(0.3, 1) for user_id in self.players}
-        self.now = datetime.min
+        self.now = calendar.at(1, "UTC")
         self.later_scores: dict[int, list[int]] = defaultdict(list)
         """On every deal after the ranking, also where the player stayed away. Their mean is the true strength."""
         self.places: dict[Leaderboard, dict[int, int]] = {}

@@ -13,16 +13,18 @@ from alembic.config import Config
 from sqlalchemy import MetaData
 from sqlalchemy.dialects import sqlite
 
-from bot.core.actor import Actor
+from bot.core import calendar
 from bot.core.services import Services
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
-from data import open_database
+from data import games, open_database
 from data.columns import Moment
 from data.periods import Period, day_of
 from data.rankings import boards
 from data.upkeep.maintenance import maintenance
 from data.upkeep.recount import miscounted
+from tests.bot.features.rankings.histories import store_dailies
 from tests.bot.features.rankings.reckoning import DAY, Counted, Ledger
+from tests.bot.playing import actor
 
 NOW = datetime(2026, 3, 10, 15, tzinfo=UTC)
 SEASON_START = NOW - timedelta(days=6)
@@ -75,17 +77,47 @@ async def test_a_history_in_format_0003_is_ranked_whole(database_target):
     async with maintenance(database_target, write=True) as connection:
         await connection.run_sync(write_format_0003, invent(ledger))
     database = await open_database(database_target)
-    standings, actor = Services(database, lambda: NOW)[Rankings], Actor(1, "One", 11, 100)
+    standings = Services(database, lambda: NOW)[Rankings]
     try:
         for board, period, ago in product(Leaderboard, Period, (0, 9, 12)):
             which = ledger.today(NOW) - ago * DAY
             if board.has_periods and period is not Period.ALL:
-                ranking = await standings.on_date(actor, board, period, day_of(which))
+                ranking = await standings.on_date(actor(), board, period, day_of(which))
             else:
-                ranking = await standings.ranking(actor, board, period)
+                ranking = await standings.ranking(actor(), board, period)
             listed = [(s.place, s.user_id, s.points, s.wins, s.games) for s in ranking.page.standings]
             expected = ledger.ranking(board, period, 3 - (ago > 0) if period is Period.SEASON else which, NOW)
             assert listed == expected != [], (board, period, ago)
+    finally:
+        await database.close()
+    assert await miscounted(database_target) == []
+
+
+async def test_an_upgrade_revives_no_streak_and_gives_a_running_one_its_rest_day(database_target):
+    """The migration reads the real clock. Player 1 missed yesterday, and player 2 is to miss today."""
+    ids, rows = count(1), defaultdict(list)
+    today, blank = (
+        day_of(datetime.now(UTC).date()),
+        {"code": "", "deck": "", "moves": "", "revision": 1, "private": True},
+    )
+    for user, last in ((1, today - 2), (2, today - 1)):
+        for day in range(last - 9, last + 2 if user == 2 else last + 1):
+            ended = {"ended_at": 1, "score": day - last + 9} if day <= last else {"ended_at": None, "score": None}
+            both, game_id = {"user_id": user, "server_id": 100, "kind": "daily", "day": day} | ended, next(ids)
+            game = {"id": game_id, "place_id": 100, "started_at": 1, "result": "won" if day <= last else None}
+            rows["games"].append(both | blank | game | {"unseen": False})
+            rows["entries"].append(both | {"game_id": game_id, "played_out": day <= last})
+    async with maintenance(database_target, write=True) as connection:
+        await connection.run_sync(write_format_0003, rows)
+    database = await open_database(database_target)
+    try:
+        assert (await games.get(database.reads, game_id)).mark == 45
+        await store_dailies(database, actor(1), today, [1, 1])
+        await store_dailies(database, actor(2), today + 1, [1])
+        rankings = Services(database, lambda: calendar.at(today + 1, "UTC", minute=60))[Rankings]
+        board = (await rankings.ranking(actor(), Leaderboard.STREAK, Period.ALL)).page.standings
+        assert {row.user_id: row.points for row in board} == {1: 2, 2: 11}
+        assert [(await rankings.stats(actor(user), user)).streak.length for user in (1, 2)] == [2, 11]
     finally:
         await database.close()
     assert await miscounted(database_target) == []
