@@ -11,7 +11,6 @@ from data.backends.statement import Statement, insertion
 from data.columns import Moment, game_key, metadata
 from data.games import GameRecord, games
 from data.history import is_ranked
-from data.rankings.tables import entries
 from data.timers import Timer
 
 BACKLOG = Timer("review backlog")
@@ -69,24 +68,6 @@ _ACCURACIES = Statement(
     .order_by(_LATEST_RANKED.c.ended_at),
     into=Accuracy,
 )
-_LATEST_ENTRIES = (
-    select(entries.c.game_id)
-    .where(
-        entries.c.server_id == bindparam("server_id"),
-        entries.c.user_id == bindparam("user_id"),
-        entries.c.ended_at.is_not(None),
-    )
-    .order_by(entries.c.ended_at.desc())
-    .limit(bindparam("count"))
-    .subquery()
-)
-_IN_SERVER = Statement(
-    select(games, accuracies.c.accuracy)
-    .join(_LATEST_ENTRIES, _LATEST_ENTRIES.c.game_id == games.c.id)
-    .outerjoin(accuracies, accuracies.c.game_id == games.c.id)
-    .order_by(games.c.ended_at.desc()),
-    into=lambda accuracy, **game: (GameRecord(**game), accuracy),
-)
 
 
 async def get(session: Session, game_id: int) -> str | None:
@@ -125,10 +106,3 @@ async def drop_waiting_before(session: Session, oldest: datetime) -> None:
 async def latest_accuracies(session: Session, user_id: int, games_back: int) -> list[Accuracy]:
     """The accuracies of a player's latest ranked games, oldest first. Games without one are left out."""
     return list(await session.run(_ACCURACIES, user_id=user_id, count=games_back))
-
-
-async def latest_in_server(
-    session: Session, server_id: int, user_id: int, count: int
-) -> list[tuple[GameRecord, int | None]]:
-    """A player's finished games that count in a server, newest first, each with its accuracy if it has one."""
-    return list(await session.run(_IN_SERVER, server_id=server_id, user_id=user_id, count=count))

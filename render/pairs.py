@@ -37,8 +37,8 @@ class Sign(Enum):
 class Evidence(NamedTuple):
     """What one half of a choice points out."""
 
-    sign: Sign | None = None
-    figure: tuple[int, ...] = ()
+    sign: Sign
+    figure: tuple[int, ...]
     """A count, or a count and what it is out of. It is shown beside the sign."""
     good: bool = False
     """Whether the figure and the ranks are good news."""
@@ -132,14 +132,13 @@ def _unseen_cards(pen: Pen, unseen: dict[int, int], evidence: Evidence) -> None:
 
 def _footer(look: Look, before: Game, evidence: Evidence) -> Sprite:
     top = 0 if evidence.ranks is None else _RANKS_HEIGHT
-    pen = Pen.on(look, (_HALF, top + (_FIGURE_HEIGHT if evidence.sign else 8)), look.shade)
+    pen = Pen.on(look, (_HALF, top + _FIGURE_HEIGHT), look.shade)
     if evidence.ranks is not None:
         _unseen_cards(pen, before.ranks_left(), evidence)
-    if evidence.sign:
-        figure, line = "/".join(map(str, evidence.figure)), pen.at(_HALF / 2, top + _FIGURE_HEIGHT / 2)
-        colour = look.label if evidence.ranks == () else look.coach if evidence.good else look.danger
-        _sign(line.at(-11 * len(figure) - 8, 0, 22), evidence.sign)
-        line.text(30, 0, figure, 40, colour)
+    figure, line = "/".join(map(str, evidence.figure)), pen.at(_HALF / 2, top + _FIGURE_HEIGHT / 2)
+    colour = look.label if evidence.ranks == () else look.coach if evidence.good else look.danger
+    _sign(line.at(-11 * len(figure) - 8, 0, 22), evidence.sign)
+    line.text(30, 0, figure, 40, colour)
     return pen.sprite()
 
 

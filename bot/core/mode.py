@@ -22,8 +22,6 @@ class Mode(Generic[A]):
     ranked = True
     allows_help = False
     """Whether there are hints and undo. In a ranked game, either costs the ranking."""
-    result_shown_to_admins = False
-    """Whether an admin sees a game's score, time and accuracy while its deal is still sealed."""
     casual = False
     """Whether `/play` serves these games: a player has one going in each place, and it may be public."""
 

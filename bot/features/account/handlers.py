@@ -64,7 +64,8 @@ async def delete(ctx: Context) -> Screen:
 
 @on_click(Action.DELETE)
 async def delete_sure(ctx: Context) -> Screen:
-    return deleted_screen(ctx.t, await ctx.services[Accounts].delete(ctx.actor))
+    await ctx.services[Accounts].delete(ctx.actor)
+    return deleted_screen(ctx.t, ctx.bot.backups_kept)
 
 
 @on_click(Action.KEEP)

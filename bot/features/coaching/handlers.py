@@ -29,7 +29,6 @@ Finder = Callable[[Context, int], Awaitable[tuple[Game, str]]]
 
 _FINDERS: dict[str, Finder] = {}
 _NUMBER = re.compile(r"#?([0-9]{1,19})\.?")
-_LABEL = re.compile(r"(?:([0-9]{1,7})\. )?(.*)", re.DOTALL)
 _LONGEST_LABEL = 100
 
 
@@ -65,33 +64,23 @@ async def _reviewed(ctx: Context, links: Links, wait: Wait) -> Reviewed:
     return Reviewed(_title(ctx, own.finished.record), links, own.finished.game, own.review, own.finished.sealed)
 
 
-async def _choices(ctx: Context, number: int | None) -> list[tuple[str, int]]:
-    """The labels and IDs of the game with this number in `/history`, and of the latest games."""
-    reviewing = ctx.services[Reviewing]
-    games = await reviewing.numbered(ctx.actor, number or 0, 1) | await reviewing.numbered(ctx.actor, 1, MAX_CHOICES)
-    return [(f"{n}. {game_label(ctx.t, record)}"[:_LONGEST_LABEL], record.id) for n, record in games.items()]
-
-
-def _split(label: str) -> tuple[int | None, str]:
-    """A label's number, and the rest of it."""
-    match = _LABEL.fullmatch(label.strip())
-    return (int(match[1]) if match[1] else None, match[2].casefold()) if match else (None, "")
+async def _choices(ctx: Context, typed: str) -> list[tuple[str, str]]:
+    """The labels and IDs of the games that hold the text, among the latest and the one whose number it starts with."""
+    reviewing, match = ctx.services[Reviewing], _NUMBER.match(typed := typed.strip().casefold())
+    games = await reviewing.numbered(ctx.actor, int(match[1]), 1) if match else {}
+    games |= await reviewing.numbered(ctx.actor, 1, MAX_CHOICES)
+    labelled = ((f"{n}. {game_label(ctx.t, record)}"[:_LONGEST_LABEL], str(record.id)) for n, record in games.items())
+    return [(label, game_id) for label, game_id in labelled if typed in label.casefold()]
 
 
 async def _meant(ctx: Context, typed: str) -> int:
     """The ID of the game that a number, an ID or a suggestion's label stands for."""
     if (match := _NUMBER.fullmatch(typed.strip())) and int(match[1]) < 2**63:
         return await ctx.services[Reviewing].id_of(ctx.actor, int(match[1]))
-    number, name = _split(typed)
-    # The number only tells equal names apart, because it moves on whenever another game ends.
-    fitting = {
-        n: game_id for label, game_id in await _choices(ctx, number) for n, own in [_split(label)] if own == name
-    }
-    if number in fitting:
-        return fitting[number]
-    if len(fitting) != 1:
-        raise Refusal(ReviewReason.PICK_A_GAME)
-    return fitting.popitem()[1]
+    for label, game_id in await _choices(ctx, typed):
+        if label.casefold() == typed.strip().casefold():
+            return int(game_id)
+    raise Refusal(ReviewReason.PICK_A_GAME)
 
 
 @slash(
@@ -103,12 +92,7 @@ async def review(ctx: Context, game: str | None = None) -> Screen:
     return await overview(ctx, OWN, await _meant(ctx, game or "1"), False)
 
 
-@suggests(review, "game")
-async def finished_games(ctx: Context, typed: str) -> list[tuple[str, str]]:
-    match = _NUMBER.fullmatch(typed := typed.strip().casefold())
-    number = int(match[1]) if match else None
-    choices = await _choices(ctx, number)
-    return [(label, str(game_id)) for label, game_id in choices if typed in label.casefold()]
+suggests(review, "game")(_choices)
 
 
 @on_click(Link.REVIEW)

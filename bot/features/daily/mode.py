@@ -62,7 +62,6 @@ async def _counted(session: Session, record: GameRecord, server_id: int) -> Coun
 class DailyMode(Mode[DailyResult]):
     kind = Kind.DAILY
     # Its score is in the rankings at once, and today's is the one that gets doubted.
-    result_shown_to_admins = True
 
     async def locks(self, session: Session, record: GameRecord) -> tuple[int, ...]:
         """The game's servers, so that a table which is being put up either reads the result or is outdated by it."""

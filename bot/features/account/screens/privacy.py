@@ -1,9 +1,8 @@
 """A player's data: its export and its deletion."""
 
-from bot.chat.screens.parts import Attachment, Screen, Style, button, lines, row
-from bot.chat.screens.plain import timestamp
+from bot.chat.screens.parts import Attachment, Screen, Style, button, row
 from bot.features.account.screens.actions import Action
-from bot.features.account.service.accounts import Remains
+from bot.features.account.screens.policy import what_remains
 from bot.features.account.service.export import Export
 from bot.locales import Words
 
@@ -29,20 +28,5 @@ def kept_screen(t: Words, has_data: bool) -> Screen:
     return Screen([t("No games or settings of yours are stored. A deletion cannot be undone.")])
 
 
-def deleted_screen(t: Words, remains: Remains) -> Screen:
-    attempt = None
-    if remains.attempt_until:
-        attempt = t(
-            "I keep that you have had your attempt at a daily that is still open, and forget that {when}.",
-            when=timestamp(remains.attempt_until),
-        )
-    hidden = t("A server that hid you from its rankings keeps your ID, and nothing else, so that you stay hidden.")
-    return Screen(
-        [
-            lines(
-                t("Your data is deleted. Messages that are already in channels stay there."),
-                attempt,
-                hidden if remains.hidden else None,
-            )
-        ]
-    )
+def deleted_screen(t: Words, backup_days: int) -> Screen:
+    return Screen([t("**Your data is deleted.**"), what_remains(t, backup_days)])

@@ -43,6 +43,7 @@ def settings_screen(viewer: Viewer) -> Screen:
     def switch(setting: Switch, name: str) -> Component:
         """The button names its setting, so that a screen reader makes sense of it alone."""
         on = getattr(preferences, setting)
+        # Translators: {setting} is the name of a switch, such as "Memory aid".
         label = t("{setting}: on", setting=name) if on else t("{setting}: off", setting=name)
         return button(label, Action.SWITCH.id(setting, not on), Style.GOOD if on else Style.PLAIN)
 
@@ -53,7 +54,7 @@ def settings_screen(viewer: Viewer) -> Screen:
             row(switch(Switch.PREVIEW, t("Tap to preview"))),
             small(t("One tap shows the flips; a second places.")),
             row(switch(Switch.MEMORY_AID, t("Memory aid"))),
-            small(t("Shows face-down ranks, and those still to come.")),
+            small(t("Shows face-down and undrawn ranks.")),
             row(switch(Switch.TEXT_ONLY, t("Text only")), switch(Switch.PRIVATE, t("Private games"))),
             row(remind_button(t)),
             language_menu(Action.LANGUAGE.id(), preferences.language, t("Language: as in Discord")),

@@ -5,7 +5,6 @@ from bot.chat.screens.parts import Part, Picture, Screen, button, lines, row, sm
 from bot.chat.screens.viewer import Viewer
 from bot.features.coaching.service.reviewing import Film, Finished
 from bot.locales import Words
-from engine import BEST_SCORE
 
 
 def moving_picture(t: Words, film: Film, name: str) -> Part:
@@ -31,8 +30,6 @@ def best_line_screen(viewer: Viewer, film: Film) -> Screen:
     t, score = viewer.t, film.game.score
     if score is None:
         heading = t("No winning line was found for this deal. This one lasts longest.")
-    elif score == BEST_SCORE:
-        heading = t("**A perfect line:** score {score}, with the whole deck known.", score=score)
     else:
-        heading = t("**Best found line:** score {score}, with the whole deck known.", score=score)
+        heading = t("**Best line found:** score {score}, with the whole deck known.", score=score)
     return Screen([heading, moving_picture(t, film, "line.gif")], apart=True)

@@ -9,10 +9,10 @@ from bot.chat.screens.parts import MAX_OPTIONS, Component, Part, Screen, Style, 
 from bot.chat.screens.viewer import Viewer
 from bot.features.coaching.screens.actions import Action
 from bot.features.coaching.screens.links import OWN, Links
-from bot.features.coaching.service.accuracy import FEWEST_MOVES
 from bot.features.play.screens.reasons import evidence, why
 from bot.locales import Words, translatable
 from coach import Explanation, Fact, Review, TurnReview
+from coach.account import ACCURACY_MOVES
 from coach.facts import is_hopeless
 from coach.habits import COSTLY, Habit, lessons
 from engine import Game, Outcome
@@ -127,11 +127,16 @@ def _no_lesson(t: Words, reviewed: Reviewed) -> str:
 def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
     """The habit that cost most and its costliest move, without the answer."""
     t, links, turns = viewer.t, reviewed.links, reviewed.review.turns
-    more = row(button(t("All moves"), links.moves()) if turns else None, button(t("Strategy"), Link.STRATEGY.id()))
+    more = row(
+        button(t("All moves"), links.moves()) if turns else None,
+        button(t("Replay"), Link.REPLAY.id(links.id, False)) if turns and links.source == OWN else None,
+        button(t("Strategy"), Link.STRATEGY.id()),
+    )
     if not reviewed.exercises:
         return Screen([lines(_heading(t, reviewed), _no_lesson(t, reviewed), _ending(t, reviewed)), more])
     habit, indexes = lessons(reviewed.review)[0]
     index = indexes[0]
+    # Translators: "That" is a piece of advice, which stands on the line above.
     missed = t.plural("That would have helped in {n} move.", "That would have helped in {n} moves.", len(indexes))
     return Screen(
         [
@@ -171,7 +176,7 @@ def _move_menus(t: Words, reviewed: Reviewed) -> list[Component]:
 
 def moves_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
     t, links, review = viewer.t, reviewed.links, reviewed.review
-    accuracy = t("Accuracy: **{accuracy}** of 100 in moves 1–{last}", accuracy=review.accuracy, last=FEWEST_MOVES)
+    accuracy = t("Accuracy: **{accuracy}** of 100 in moves 1–{last}", accuracy=review.accuracy, last=ACCURACY_MOVES)
     # Beside a loss, which scores 0 however it came, good luck in points would make no sense.
     luck = t("Luck of the draw: **{points}**", points=t.number(round(review.luck), "+0;−0"))
     return Screen(
@@ -179,7 +184,7 @@ def moves_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
             lines(_heading(t, reviewed), small(t("The score that the coach could expect after each move:"))),
             _chart(viewer, reviewed),
             lines(
-                accuracy if len(review.turns) >= FEWEST_MOVES else None,
+                accuracy if len(review.turns) >= ACCURACY_MOVES else None,
                 luck if reviewed.game.outcome is Outcome.WON else _ending(t, reviewed),
             ),
             *_move_menus(t, reviewed),

@@ -1,13 +1,9 @@
 """Skill apart from luck: reviewing ranked games in the background, and what their accuracies add up to."""
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from bot.core import searches
-from bot.core.actor import Actor
-from bot.core.mode import mode_of, named
 from bot.core.refusals import Refusal
-from bot.core.sealing import sealed_among
 from bot.core.services import Service
 from coach import Review
 from coach.account import ACCURACY_MOVES
@@ -15,20 +11,9 @@ from data import games, reviews
 from data.games import GameRecord
 from data.reviews import Accuracy
 
-FEWEST_MOVES = ACCURACY_MOVES
-"""A game that ended sooner has met few hard choices, so its accuracy is shown nowhere."""
 _GAMES_IN_TREND = 20
 _GAMES_SEARCHED = 200
-_GAMES_FOR_ADMINS = 10
 _KEPT_IN_BACKLOG = timedelta(days=7)
-
-
-@dataclass(frozen=True, slots=True)
-class RankedGame:
-    record: GameRecord
-    accuracy: int | None
-    withheld: bool
-    """Whether its result is still a secret, since it would tell an admin who is playing what to beat."""
 
 
 class Accuracies(Service):
@@ -62,26 +47,7 @@ class Accuracies(Service):
         return self.clock()
 
     async def trend(self, user_id: int) -> list[int]:
-        """A player's latest accuracies, oldest first. Different weights judge differently, so the latest count."""
+        """A player's latest accuracies, oldest first, from games of full length that the same weights judged."""
         found = await reviews.latest_accuracies(self.database.reports, user_id, _GAMES_SEARCHED)
-        found = [game for game in found if game.moves >= FEWEST_MOVES]
+        found = [game for game in found if game.moves >= ACCURACY_MOVES]
         return [game.accuracy for game in found if game.weights == found[-1].weights][-_GAMES_IN_TREND:]
-
-    async def for_admin(self, actor: Actor, user_id: int) -> list[RankedGame]:
-        """A player's latest ranked games in the admin's server. Those without a review go first in the backlog."""
-        server_id, now, reads = actor.managed_server(), self.clock(), self.database.reads
-        found = await reviews.latest_in_server(self.database.reports, server_id, user_id, _GAMES_FOR_ADMINS)
-        sealed = await sealed_among(reads, [record.code for record, _ in found], now)
-        if unreviewed := [record for record, accuracy in found if accuracy is None and record.moves]:
-            async with self.database.transaction(user_id) as session:
-                for record in unreviewed:
-                    if await games.get(session, record.id):
-                        await reviews.enqueue(session, record, now)
-        return [
-            RankedGame(
-                await named(reads, record),
-                accuracy if len(record.moves) >= FEWEST_MOVES else None,
-                withheld=record.code in sealed and not mode_of(record).result_shown_to_admins,
-            )
-            for record, accuracy in found
-        ]

@@ -50,6 +50,7 @@ def _count(before: Game, ranks: Sequence[int]) -> int:
 def _tally(t: Words, cell: Cell, count: int, counted: Sequence[object]) -> str:
     """How many cards or piles a reason is about after one cell, and which."""
     which = f" ({', '.join(map(str, counted))})" if counted else ""
+    # Translators: a line under a heading such as "Next cards that win:". {cell} is where the card in hand goes.
     return t("After {cell}: **{count}**", cell=cell, count=count) + which
 
 

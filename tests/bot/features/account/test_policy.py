@@ -17,5 +17,5 @@ async def test_the_policy_follows_the_hosts_backups_and_links(world):
     world.bot.application.privacy_policy_url = "https://example.org/privacy"
     world.bot.application.terms_of_service_url = "https://example.org/terms"
     shown = text(await world.one.slash("privacy policy"))
-    assert "your data and ID for about 3 days" in shown
+    assert "your data for about 3 days" in shown
     assert shown.endswith("(<https://example.org/privacy>) · [Terms of service](<https://example.org/terms>)")

@@ -5,10 +5,10 @@ import re
 import pytest
 from sqlalchemy import select
 
-from bot.core import lifecycle
+from bot.core import calendar, lifecycle
 from bot.core.preferences import PlayerSettings
 from bot.core.refusals import Refusal
-from bot.features.account.service.accounts import Accounts, Remains
+from bot.features.account.service.accounts import Accounts
 from bot.features.account.service.export import Exports
 from bot.features.admin.service.admin import Admin
 from bot.features.daily.service import Dailies
@@ -28,7 +28,7 @@ from data.rankings import entries, strikes
 from data.schema import metadata
 from data.shares import Share, Shared
 from engine import Cell, deal
-from tests.bot.conftest import stock_dailies
+from tests.bot.conftest import DAY, stock_dailies
 from tests.bot.playing import actor, admin, exported, run_timers, seen, win_daily
 
 USER = 987654321987
@@ -143,23 +143,22 @@ async def test_an_export_has_no_puzzles_answer_no_token_and_no_other_player(serv
 
 
 async def test_deletion_keeps_only_the_attempt_and_only_while_the_daily_is_open(services, clock, everywhere):
-    remains = await services[Accounts].delete(ME)
-    kept_until = remains.attempt_until
-    assert remains.hidden
+    await services[Accounts].delete(ME)
     assert await entries.hidden(services.database.reads, 100) == {USER: ""}
-    await services[Admin].set_hidden(admin(), USER, "", False)
     [holder] = await champions.held_by(services.database.reads, USER)
     assert holder.erased, "only so that the role can be taken back"
     await champions.release(services.database.writes, holder)
-    assert await tables_that_mention_me(services.database) == {"spent_attempts"}
+    assert await tables_that_mention_me(services.database) == {"spent_attempts", "members"}
     for name in ("reviews", "accuracies", "review_backlog", "replacements", "shares"):
         assert await rows_of(services.database, name) == []
     with pytest.raises(Refusal, match="ATTEMPT_SPENT"):
         await services[Dailies].open(actor(USER, 200))
-    assert await services[Accounts].delete(ME) == Remains(kept_until)
-    clock.now = kept_until
+    await services[Accounts].delete(ME)
+    clock.now = calendar.unsealed_at(DAY)
     await run_timers(services)
-    assert await tables_that_mention_me(services.database) == set()
+    assert await tables_that_mention_me(services.database) == {"members"}
+    await services[Admin].set_hidden(admin(), USER, "", False)
+    assert "members" not in await tables_that_mention_me(services.database)
 
 
 async def test_the_other_side_of_a_duel_keeps_their_game(services, duel_id):

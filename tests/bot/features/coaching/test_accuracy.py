@@ -4,7 +4,6 @@ from dataclasses import replace
 import pytest
 
 from bot.core import searches
-from bot.core.refusals import Refusal
 from bot.core.scheduler import JOBS, Scheduler
 from bot.features.account.service.accounts import Accounts
 from bot.features.coaching.service.accuracy import Accuracies
@@ -13,11 +12,9 @@ from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from coach import Review, TurnReview
 from data import reviews
-from data.games import Result
 from data.reviews import BACKLOG
 from engine import Game
-from tests.bot.conftest import stock_dailies
-from tests.bot.playing import actor, admin, exported, play, win_daily
+from tests.bot.playing import actor, exported, play
 from tests.loopback import eventually
 from tests.samples import played, shortest
 
@@ -139,30 +136,6 @@ async def test_the_trend_leaves_out_short_games_and_other_weights(services, coac
         await work_off(services)
     assert await services[Accuracies].trend(1) == [50, 75]
     assert await services[Accuracies].trend(2) == []
-
-
-async def test_an_admin_sees_this_servers_games_and_has_old_ones_reviewed(services, coach, finish, clock):
-    await finish(14)
-    await finish(15)
-    await finish(3, actor(server=200))
-    clock.advance(days=8)
-    await work_off(services)
-    look = services[Accuracies].for_admin
-    [game, _] = await look(admin(), 1)
-    assert (game.record.result, game.accuracy, game.withheld) == (Result.RESIGNED, None, False)
-    await work_off(services)
-    assert [game.accuracy for game in await look(admin(), 1)] == [75, None]
-    with pytest.raises(Refusal, match="NOT_ADMIN"):
-        await look(actor(2), 1)
-
-
-async def test_an_admin_sees_todays_daily_but_no_other_result_of_a_sealed_deal(services, coach, finish, deals):
-    await stock_dailies(services.database, [69])
-    await win_daily(services, actor())
-    await finish(2)
-    deals.append(WON["code"])
-    await services[Dealing].play(actor(2), None)
-    assert [game.withheld for game in await services[Accuracies].for_admin(admin(), 1)] == [True, False]
 
 
 async def test_a_review_stored_without_reasons_gets_them_and_keeps_its_figures(services, finish, monkeypatch):

@@ -14,7 +14,6 @@ from bot.features.coaching.screens.accuracy import trend_lines
 from bot.features.coaching.screens.exercises import answer_screen, question_screen
 from bot.features.coaching.screens.links import Links
 from bot.features.coaching.screens.review import Reviewed, moves_screen, review_screen, step_screen, verdict
-from bot.features.coaching.service.accuracy import Accuracies
 from bot.features.play.screens.reasons import evidence, why
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
@@ -26,7 +25,7 @@ from engine.diagrams import position
 from render import board_png, choice_png
 from tests.bot.features.coaching.looking import posted, weight
 from tests.bot.playing import play
-from tests.bot.reading import buttons, menus, text
+from tests.bot.reading import buttons, text
 from tests.samples import RECORDS, played, shortest
 
 READER = Viewer(words("en"), Actor(1, "One", 2, preferences=replace(DEFAULTS, text_only=True)))
@@ -220,9 +219,8 @@ async def test_a_game_is_named_by_its_number_its_label_or_its_id(world, deals, c
     assert "Move 1" not in text(await world.one.slash("review", game="1"))
 
     await finish(world, deals, Game.start(STACKER.deck))
-    assert "Move 1" in text(await world.one.slash("review", game=choice["name"]))
     assert "no finished game number 4" in text(await world.one.slash("review", game="4"))
-    for unclear in ("Free game · resigned · 11 Mar 2026", "-1", "9" * 19):
+    for unclear in (choice["name"], "Free game · resigned · 11 Mar 2026", "-1", "9" * 19):
         assert "Pick a game" in text(await world.one.slash("review", game=unclear))
     assert "someone else’s" in text(await world.two.slash("review", game=str(older.id)))
 
@@ -241,27 +239,3 @@ async def test_anyone_can_review_a_game_without_an_owner(world, deals, coach_her
     step = await world.two.pick(moves, "stepof", "1")
     assert "Move 2:" in text(step)
     assert "Play from here" not in buttons(step)
-
-
-async def test_an_admin_sees_figures_and_no_deal(world, deals, coach_here):
-    game = Game.replay(STACKER.deck, [])
-    while len(game.moves) < 15:
-        game = game.place(min(game.safe_placements(), key=lambda cell: len(game.place(cell).board.down)))
-    record = await finish(world, deals, game)
-    await world.services[Accuracies].store(record, flawless(game).to_json())
-    admin = world.join("Admin", admin=True)
-    message = await posted(world, Look=f"1:doubted:{world.one.id}")
-    assert "Manage Server" in text(await world.two.click(message, "Look"))
-    games = await admin.click(message, "Look")
-    assert games.ephemeral
-    assert "Free game · **resigned**\n-# 1 min 15 s · accuracy 100" in text(games)
-    assert "prove nothing" in text(games)
-    assert "foursquare" not in text(games)
-    deals.append("foursquare")
-    await world.two.slash("play")
-    games = await admin.click(games, "Refresh")
-    assert "Free game · still sealed" in text(games)
-    assert not re.search("resigned|1 min|accuracy 100", text(games))
-    nobody = await admin.pick(games, "doubt", world.two.actor)
-    assert "None has been finished" in text(nobody)
-    assert "doubt" in menus(await admin.click(nobody, "Back"))

@@ -101,4 +101,3 @@ async def test_an_unsealed_daily_has_a_public_replay_and_a_best_line(world):
     best = Game.replay(game.deck, (await world.services[Dailies].daily(DAY)).line)
     assert best.score >= game.score
     assert f"score {best.score}" in text(line)
-    assert ("Best found" in text(line)) == (best.score < 24)
