@@ -68,7 +68,6 @@ async def main() -> None:
     async with phone(scale=1.5) as screen:
         await screen.slash("tutorial")
         await screen.place("E4")
-        await screen.tap("Next")
         lesson = await shot(screen)
 
         await screen.slash("play", deal=DEAL)
@@ -86,6 +85,7 @@ async def main() -> None:
         await screen.tap("Share")
         share = await shot(screen)
         await screen.slash("review")
+        await screen.tap("All moves")
         await screen.pick(0, "Move 11")
         step = await shot(screen)
         await screen.slash("leaderboard")

@@ -65,7 +65,7 @@ def _shown(detail: object) -> object:
 
 def refusal_screen(t: Words, refusal: Refusal) -> Screen:
     sentence = t(SENTENCES[refusal.reason], **{name: _shown(detail) for name, detail in refusal.details.items()})
-    offer = button(t("Play"), Link.PLAY.id(), Style.PRIMARY) if refusal.reason in _OFFER_A_GAME else None
+    offer = button(t("Free game"), Link.PLAY.id(), Style.PRIMARY) if refusal.reason in _OFFER_A_GAME else None
     return note(sentence, offer)
 
 

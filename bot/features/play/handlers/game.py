@@ -6,6 +6,7 @@ from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Screen, apart
 from bot.features.play.handlers.showing import clicked_turn, turn_screen
 from bot.features.play.screens.actions import Action
+from bot.features.play.screens.ending import one_attempt
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing, read_cell
 from bot.locales import translatable
@@ -32,6 +33,9 @@ async def play_button(ctx: Context) -> Screen:
 @on_click(Action.AGAIN)
 async def again(ctx: Context, game_id: int) -> Screen:
     last = await ctx.services[Playing].owned(ctx.actor, game_id)
+    if last.day is not None:
+        # Only old messages offer this after a daily.
+        return one_attempt(ctx.t)
     turn = await ctx.services[Dealing].play(ctx.actor, free_only=True, from_private=last.private)
     return apart(await turn_screen(ctx, turn))
 

@@ -129,10 +129,13 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
         return Action.PLACE_PREVIEWED.id(record.id, record.revision, cell) if cell == turn.cell else f"{place}{cell}"
 
     last_move = game.last and small(describe.effect(t, game.last, why=record.experience is not Experience.WON_A_GAME))
+    aim = screens_of(record).aim(t, record)
     # A chat is anchored at its foot, so all text stands above the grid, where it moves no button under a thumb.
     return Screen(
         [
-            lines(title(viewer, record), last_move, describe.status(t, game, spoken=viewer.text_only)),
+            lines(
+                title(viewer, record), aim and small(aim), last_move, describe.status(t, game, spoken=viewer.text_only)
+            ),
             viewer.board(game, hint=hint, preview=turn.cell),
             remark,
             *(viewer.grid(game, custom_id, turn.cell) if turn.question in (None, Question.LOSE) else []),

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from bot.chat.screens import describe
+from bot.chat.screens.actions import play_today
 from bot.chat.screens.parts import Revision, Screen, lines, note, small
 from bot.chat.screens.plain import timestamp, verbatim
 from bot.chat.screens.viewer import Viewer
@@ -102,3 +103,7 @@ def ending_screen(viewer: Viewer, ending: Ending[Any]) -> Screen:
 
 def posted_already(t: Words, when: datetime) -> Screen:
     return note(t("You already posted this here {when}, so I left it at one copy.", when=timestamp(when)))
+
+
+def one_attempt(t: Words) -> Screen:
+    return note(t("Each daily has one attempt."), play_today(t))

@@ -33,6 +33,10 @@ class ModeScreens(Generic[A]):
         """Why to finish a game that can no longer be won."""
         return None
 
+    def aim(self, t: Words, record: GameRecord) -> str | None:
+        """What the player is to aim for, said on every board of the game."""
+        return None
+
     def first_time(self, t: Words) -> str | None:
         """What a player who has never won a game should know before their first move in such a game."""
         return None

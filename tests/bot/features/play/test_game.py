@@ -1,9 +1,12 @@
 import io
+from dataclasses import replace
 
 import pytest
 from PIL import Image
 
 from bot.chat.screens import viewer
+from bot.core import lifecycle
+from bot.hosting.checks.dry_run import dry_run
 from data import games
 from engine import Game, deal
 from render import board_png
@@ -126,7 +129,7 @@ async def test_someone_elses_click_gets_a_private_note(world):
     assert note.ephemeral
     assert "someone else’s" in text(note)
     assert "38 cards left" in text(shown)
-    assert "**Two**" in text(await world.two.click(note, "Play"))
+    assert "**Two**" in text(await world.two.click(note, "Free game"))
 
 
 async def test_buttons_work_after_a_restart(world):
@@ -158,6 +161,15 @@ async def test_practice_runs_beside_a_free_game_and_is_replaced_only_on_request(
     assert await shown.response.attachments[0].read() == board_png(Game.start(deal("a:b")))
     await world.one.click(await world.one.click(shown, "Leave"), "Leave")
     assert "37 cards left" in text(await world.one.slash("play"))
+
+
+async def test_play_again_on_an_old_dailys_message_starts_no_free_game():
+    async with dry_run(1, 2) as run:
+        services, at = run.bot.services, run.context().actor
+        record = replace(lifecycle.new_game(at, games.Kind.DAILY, "any", run.now), day=1)
+        await games.add(services.database.writes, lifecycle.ended(record, games.Result.RESIGNED, run.now))
+        assert "one attempt" in (await run.click(f"1:again:{record.id}")).text
+        assert not await games.casual(services.database.reads, at.user_id, at.place_id)
 
 
 async def test_a_dm_has_its_own_game(world):
