@@ -97,15 +97,12 @@ def _carry_out(arguments: argparse.Namespace) -> int:
 
     import asyncio
 
-    from bot.hosting.commands import restore, run, setup, storage
+    from bot.hosting.commands import doctor, restore, run, setup, storage
     from bot.hosting.settings import load_settings
     from data import DatabaseFault, UnusableDatabase
 
     if arguments.command == "setup":
         return setup.set_up(agreed=arguments.yes)
-    if arguments.command == "doctor":
-        # Apart from the others, since it loads NumPy, which the bot's own process does without.
-        from bot.hosting.commands import doctor
     commands: dict[str, Callable[[], Coroutine[None, None, int | None]]] = {
         "run": lambda: run.serve(load_settings()),
         "doctor": lambda: doctor.examine(arguments.channel, recount=arguments.recount),

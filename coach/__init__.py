@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from coach.beam import best_line
     from coach.reasons import explain_advice
     from coach.reviews import review, review_move, with_reasons
-    from coach.weights import BadWeights, check_weights
+    from coach.weights import BadWeights
 else:
 
     def __getattr__(name: str) -> object:
@@ -34,7 +34,6 @@ __all__ = [
     "advise",
     "best_line",
     "best_placement",
-    "check_weights",
     "explain_advice",
     "play_blind",
     "review",

@@ -66,11 +66,5 @@ def shipped() -> Weights:
 def shipped_name() -> str:
     """A short digest of the weights in use, which tells their judgements from those of other weights."""
     network, calibration = shipped()
-    return hashlib.sha256(b"".join(array.astype("<f4").tobytes() for array in (*network, *calibration))).hexdigest()[
-        :12
-    ]
-
-
-def check_weights() -> None:
-    """Read the package's weights afresh, or raise `BadWeights`."""
-    load(SHIPPED)
+    content = b"".join(array.astype("<f4").tobytes() for array in (*network, *calibration))
+    return hashlib.sha256(content).hexdigest()[:12]

@@ -9,14 +9,9 @@ from data.upkeep.migrate import migrate
 async def open_database(target: str) -> Database:
     """Open a SQLite path or a PostgreSQL URL and apply the migrations that it lacks."""
     await migrate(target)
-    return await open_as_it_is(target)
-
-
-async def open_as_it_is(target: str) -> Database:
-    """Open a database that has been migrated or checked."""
     if not is_postgres(target):
         return await SqliteDatabase.open(target)
-    # Imported here, because psycopg is an optional extra. Migrating or checking has said so if it is missing.
+    # Imported here, because psycopg is an optional extra. Migrating has said so if it is missing.
     from data.backends.postgres import PostgresDatabase
 
     return PostgresDatabase(target)

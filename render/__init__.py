@@ -2,7 +2,7 @@
 
 from render.board import BOARD_SIZE, board_png, replay_gif, warm_up
 from render.charts import expectation_png, scores_png
-from render.font import MissingFont, check_font
+from render.font import MissingFont
 from render.pairs import choice_png, pair_png
 from render.podium import Prize, champion_png, podium_png
 from render.themes import Theme
@@ -14,7 +14,6 @@ __all__ = [
     "Theme",
     "board_png",
     "champion_png",
-    "check_font",
     "choice_png",
     "expectation_png",
     "pair_png",

@@ -26,8 +26,3 @@ def font(size: int) -> ImageFont.FreeTypeFont:
             f"The font for the pictures cannot be loaded ({error}). "
             "Run: pip install --force-reinstall font-fredoka-one pillow"
         ) from error
-
-
-def check_font() -> None:
-    """Raise `MissingFont` unless pictures can be lettered."""
-    font(12)

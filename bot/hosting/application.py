@@ -9,10 +9,11 @@ from typing import Any
 import aiohttp
 import discord
 from discord import app_commands
+from discord.http import Route
 
 from bot.hosting import HostError
 from bot.hosting.client import PERMISSIONS
-from bot.hosting.network import CLOUDFLARE, advice_for, proxy_for, reason_of
+from bot.hosting.network import CLOUDFLARE, FAILED_REQUEST, advice_for, proxy_for, reason_of
 from bot.hosting.settings import ENV_FILE, PORTAL, TOKEN, WHERE_THE_TOKEN_IS, Settings, hidden_in_file, variables
 
 SERVER_INSTALL, USER_INSTALL = "0", "1"
@@ -90,6 +91,19 @@ async def fetch_application(settings: Settings) -> Application:
         return Application(int(application["id"]), application["name"], application, gateway["shards"], sessions_left)
     except (KeyError, TypeError, ValueError) as error:
         raise Unreachable(settings.api_url, "the answer is not Discord's") from error
+
+
+async def log_in(client: discord.Client, settings: Settings) -> None:
+    """Point discord.py at the host's API address and proxy, and log in."""
+    Route.BASE = settings.api_url
+    # Replies to interactions take their proxy from here too.
+    client.http.proxy = proxy_for(settings, settings.api_url)
+    try:
+        await client.login(settings.required_token())
+    except discord.LoginFailure as error:
+        raise RejectedToken from error
+    except FAILED_REQUEST as error:
+        raise HostError(f"Discord failed while the bot was logging in ({reason_of(error)}). Try again.") from error
 
 
 async def _is_from_cloudflare(response: aiohttp.ClientResponse) -> bool:

@@ -10,7 +10,7 @@ from copy import copy
 import aiohttp
 import discord
 from discord.gateway import DiscordWebSocket
-from discord.http import HTTPClient, Route
+from discord.http import HTTPClient
 from yarl import URL
 
 from bot.hosting import HostError
@@ -107,9 +107,6 @@ class HostedBot(FoursquareBot):
         self.connection_attempts = 0
         self._settings = settings
         self._backoff = Backoff()
-        Route.BASE = settings.api_url
-        # Replies to interactions take their proxy from here too.
-        self.http.proxy = proxy_for(settings, settings.api_url)
         if settings.gateway_url:
             DiscordWebSocket.DEFAULT_GATEWAY = URL(settings.gateway_url)
         # The one call that every connection goes through, whether first, resumed or new.

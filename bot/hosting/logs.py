@@ -1,8 +1,8 @@
 """The log: one stream, with secrets taken out whoever wrote the entry, and no flood while something is down."""
 
+import asyncio
 import logging
 import re
-import threading
 import time
 from collections.abc import Iterable
 
@@ -12,7 +12,6 @@ from data import DatabaseFault
 log = logging.getLogger(__name__)
 
 HIDDEN = "[hidden]"
-COUNT_SECONDS = 60.0
 # An interaction's token is part of its URLs, which aiohttp's errors quote. It lets anyone speak as the bot.
 _INTERACTION_TOKEN = r"(?P<route>/(?:interactions|webhooks)/\d+/)[\w.=-]+"
 
@@ -28,54 +27,35 @@ class DiscreetFormatter(logging.Formatter):
         return self._secret.sub(lambda found: (found["route"] or "") + HIDDEN, super().format(record))
 
 
-def _database_fault(error: BaseException | None) -> BaseException | None:
-    if isinstance(error, BaseExceptionGroup):
-        faults = [_database_fault(member) for member in error.exceptions]
-        return faults[0] if all(faults) else None
-    return error if isinstance(error, DatabaseFault) else None
-
-
 class FaultCounter(logging.Filter):
     """Lets the first entry about each database fault through, and counts the rest until a minute passes without one."""
 
     def __init__(self) -> None:
         super().__init__()
         self._repeats: dict[str, int] = {}
-        self._lock = threading.Lock()
 
     def filter(self, record: logging.LogRecord) -> bool:
-        fault = _database_fault(record.exc_info[1] if record.exc_info else None)
-        if fault is None:
+        fault = record.exc_info[1] if record.exc_info else None
+        if not isinstance(fault, DatabaseFault):
             return True
-        reason = str(fault)
-        with self._lock:
-            if reason in self._repeats:
-                self._repeats[reason] += 1
-                return False
-            self._start_counting(reason)
-        return True
-
-    def _start_counting(self, reason: str) -> None:
-        self._repeats[reason] = 0
-        timer = threading.Timer(COUNT_SECONDS, self._report, [reason])
-        timer.daemon = True
-        timer.start()
-
-    def _report(self, reason: str) -> None:
-        with self._lock:
-            if repeats := self._repeats.pop(reason, 0):
-                self._start_counting(reason)
-        if repeats:
-            log.error("The database failed %d more time%s: %s", repeats, "s" * (repeats > 1), reason)
+        repeats = self._repeats[str(fault)] = self._repeats.get(str(fault), -1) + 1
+        return not repeats
 
     @property
     def failing(self) -> bool:
-        """Whether the database has failed in the last minute or two."""
+        """Whether the database has failed lately."""
         return bool(self._repeats)
 
     def flush(self) -> None:
-        for reason in list(self._repeats):
-            self._report(reason)
+        """Log the counts, and forget the faults that have not come back."""
+        repeated = {reason: count for reason, count in self._repeats.items() if count}
+        self._repeats = dict.fromkeys(repeated, 0)
+        for reason, count in repeated.items():
+            log.error("The database failed %d more time%s: %s", count, "s" * (count > 1), reason)
+
+    def flush_each_minute(self) -> None:
+        self.flush()
+        asyncio.get_running_loop().call_later(60, self.flush_each_minute)
 
 
 def _shorten_gateway_failure(record: logging.LogRecord) -> bool:
@@ -94,7 +74,7 @@ def hush_voice_warnings() -> None:
 
 
 def start_logging(secrets: Iterable[str]) -> FaultCounter:
-    """Flush the counter before the process ends."""
+    """Call this on the event loop, and flush the counter that it returns before the process ends."""
     handler, counter = logging.StreamHandler(), FaultCounter()
     handler.setFormatter(DiscreetFormatter(secrets))
     handler.addFilter(counter)
@@ -104,4 +84,5 @@ def start_logging(secrets: Iterable[str]) -> FaultCounter:
         logging.getLogger(ours).setLevel(logging.INFO)
     hush_voice_warnings()
     logging.getLogger("discord.shard").addFilter(_shorten_gateway_failure)
+    counter.flush_each_minute()
     return counter

@@ -6,8 +6,8 @@ import shutil
 import sqlite3
 import tempfile
 import threading
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
 from pathlib import Path
 
 from data.backends.database import UnusableDatabase
@@ -93,19 +93,20 @@ def give_to_owner(file: Path, database: Path) -> None:
         os.chown(file, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
-def reason_of(error: OSError | sqlite3.Error) -> str:
-    return str(error.strerror if isinstance(error, OSError) else error)
+@contextmanager
+def explaining_files(failure: str, advice: str) -> Iterator[None]:
+    """Turn a file's error into one line: what failed, the system's reason and what to do."""
+    try:
+        yield
+    except (OSError, sqlite3.Error) as error:
+        raise UnusableDatabase(f"{failure} ({getattr(error, 'strerror', None) or error}). {advice}") from None
 
 
 async def back_up(source: Path, destination: Path, scratch_prefix: str = ".unfinished-backup-") -> Checkup:
     """Write and check the copy. The destination appears only once it is known to be sound."""
-    try:
+    with explaining_files(f"Cannot write the backup {destination}", "Name a writable folder with room for it."):
         if destination.exists():
             raise UnusableDatabase(f"{destination} exists already. Name a new file: a backup overwrites nothing.")
         async with checked_copy(source, destination.parent, scratch_prefix) as (draft, checkup):
             draft.rename(destination)
-    except (OSError, sqlite3.Error) as error:
-        raise UnusableDatabase(
-            f"Cannot write the backup {destination} ({reason_of(error)}). Name a writable folder with room for it."
-        ) from None
     return checkup

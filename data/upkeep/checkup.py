@@ -8,7 +8,7 @@ from data.backends.database import UnusableDatabase
 from data.backends.targets import RESTORE, is_postgres
 from data.games import games
 from data.upkeep.maintenance import maintenance
-from data.upkeep.migrate import prove_writable, stored_format
+from data.upkeep.migrate import stored_format
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Checkup:
 
 
 async def check(target: str) -> Checkup:
-    """Raise `UnusableDatabase` unless it is ours, sound and writable. The bot may be running."""
+    """Raise `UnusableDatabase` unless the database is ours and sound. The bot may be running."""
     async with maintenance(target, write=False) as connection:
         found = await connection.run_sync(stored_format, target)
         if is_postgres(target):
@@ -33,11 +33,13 @@ async def check(target: str) -> Checkup:
                 raise UnusableDatabase(f"The database {target} is damaged. {RESTORE}")
         size = (await connection.exec_driver_sql(measure)).scalar_one()
         count = (await connection.execute(select(func.count()).select_from(games))).scalar_one() if found else 0
-    # Apart from the long read above, so that clicks wait for this alone.
-    async with maintenance(target, write=True) as connection:
-        if found:
-            await connection.run_sync(prove_writable)
-        else:
-            await connection.exec_driver_sql("CREATE TABLE trial (id INTEGER)")
-        await connection.rollback()
     return Checkup(found, count, size)
+
+
+async def try_a_write(target: str, *, blank: bool) -> None:
+    """Make a write and undo it, or raise `UnusableDatabase`."""
+    async with maintenance(target, write=True) as connection:
+        await connection.exec_driver_sql(
+            "CREATE TABLE trial (id INTEGER)" if blank else "INSERT INTO facts (name, value) VALUES ('trial', '')"
+        )
+        await connection.rollback()

@@ -56,13 +56,9 @@ def upgrade(connection: Connection, target: str) -> None:
         command.upgrade(config, "head")
 
 
-def prove_writable(connection: Connection) -> None:
-    """Both kinds open a read-only database without complaint."""
-    connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num WHERE 1 = 0")
-
-
 async def migrate(target: str) -> None:
     """Apply the missing migrations, all or none. Of processes that start together, one does and the others wait."""
     async with maintenance(target, write=True) as connection:
         await connection.run_sync(upgrade, target)
-        await connection.run_sync(prove_writable)
+        # SQLite and PostgreSQL both open a read-only database without complaint.
+        await connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num WHERE 1 = 0")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from data.backends.database import UnusableDatabase
 from data.backends.targets import ELSEWHERE, RESTORE
-from data.upkeep.backup import ENDINGS, checked_copy, give_to_owner, reason_of
+from data.upkeep.backup import ENDINGS, checked_copy, explaining_files, give_to_owner
 from data.upkeep.checkup import Checkup
 from data.upkeep.lock import lock_file, sole_use
 
@@ -33,8 +33,9 @@ async def restoring(backup: Path, database: Path, kept: Path) -> AsyncIterator[t
         raise UnusableDatabase(f"{backup} is the database itself. Name a backup of it.")
     if real.is_dir() or not real.parent.is_dir():
         raise UnusableDatabase(f"No database can be put at {database}. Correct FOURSQUARE_DATABASE.")
+    advice = f"Check the file, and that {real.parent} is writable."
     try:
-        with sole_use(database, "Stop it, and restore again."):
+        with explaining_files(f"Cannot restore {backup}", advice), sole_use(database, "Stop it, and restore again."):
             give_to_owner(lock_file(real), real)
             async with checked_copy(backup, real.parent, ".unfinished-restore-") as (draft, checkup):
                 if real.exists():
@@ -51,7 +52,3 @@ async def restoring(backup: Path, database: Path, kept: Path) -> AsyncIterator[t
     except UnusableDatabase as error:
         # That advice is for the database in use.
         raise UnusableDatabase(str(error).replace(ELSEWHERE, _ANOTHER).replace(RESTORE, _ANOTHER)) from None
-    except (OSError, sqlite3.Error) as error:
-        raise UnusableDatabase(
-            f"Cannot restore {backup} ({reason_of(error)}). Check the file, and that {real.parent} is writable."
-        ) from None

@@ -4,15 +4,14 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from data.backends.database import UnusableDatabase
-from data.upkeep.backup import ENDINGS, back_up, format_of, give_to_owner, reason_of, require_room
+from data.upkeep.backup import ENDINGS, back_up, explaining_files, format_of, give_to_owner, require_room
 from data.upkeep.deletions import Deletions
 from data.upkeep.migrate import formats
 
@@ -83,15 +82,11 @@ class Rotation:
     def latest(self, now: datetime) -> Backup | None:
         return next((backup for backup in self.backups(now) if backup.made <= now), None)
 
-    @contextmanager
-    def _explaining_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise UnusableDatabase(
-                f"Cannot keep backups in {self.folder} ({reason_of(error)}). "
-                "Make it a folder that this user can write to."
-            ) from None
+    def _explaining_errors(self) -> AbstractContextManager[None]:
+        return explaining_files(
+            f"Cannot keep backups in {self.folder}",
+            "Make it a folder that this user can write to.",
+        )
 
     def check(self) -> None:
         """Raise what the next backup would, for want of room or of a folder. Changes nothing."""

@@ -1,11 +1,12 @@
 """Copies every row of one database into another, of either kind."""
 
 import hashlib
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
 from sqlalchemy import Row, Table, func, inspect, select
 from sqlalchemy.ext.asyncio import AsyncConnection
+from tqdm import tqdm
 
 from data.backends.database import UnusableDatabase
 from data.backends.targets import explaining_errors, name_of
@@ -15,26 +16,23 @@ from data.upkeep.migrate import formats, stored_format, upgrade
 
 _BATCH = 2000
 
-Progress = Callable[[int, int], None]
-"""Told the steps done and the steps in all. A row takes three: it is copied, and read back from both sides."""
 
-
-async def _batches(connection: AsyncConnection, table: Table) -> AsyncIterator[Sequence[Row[Any]]]:
+async def _batches(connection: AsyncConnection, table: Table, bar: "tqdm[Any]") -> AsyncIterator[Sequence[Row[Any]]]:
     async with connection.stream(select(table)) as rows:
         async for batch in rows.partitions(_BATCH):
             yield batch
+            bar.update(len(batch))
 
 
 async def _count(connection: AsyncConnection, table: Table) -> int:
     return (await connection.execute(select(func.count()).select_from(table))).scalar_one()
 
 
-async def _fingerprint(connection: AsyncConnection, table: Table, advance: Callable[[int], None]) -> int:
+async def _fingerprint(connection: AsyncConnection, table: Table, bar: "tqdm[Any]") -> int:
     """A sum over the rows, since the two kinds sort text differently."""
     total = 0
-    async for batch in _batches(connection, table):
+    async for batch in _batches(connection, table, bar):
         total += sum(int.from_bytes(hashlib.sha256(repr(tuple(row)).encode()).digest()) for row in batch)
-        advance(len(batch))
     return total
 
 
@@ -57,31 +55,25 @@ async def _make_ready(connection: AsyncConnection, target: str) -> None:
     await connection.run_sync(upgrade, target)
 
 
-async def transfer(source: str, target: str, progress: Progress) -> dict[str, int]:
+async def transfer(source: str, target: str, bar: "tqdm[Any]") -> dict[str, int]:
     """Copy and verify in one transaction, so that the target is whole or as it was. Returns each table's rows."""
     async with maintenance(source, write=False) as reader:
         await _require_current(reader, source)
         counts = {table.name: await _count(reader, table) for table in metadata.sorted_tables}
-    done = 0
-
-    def advance(rows: int) -> None:
-        nonlocal done
-        done += rows
-        progress(done, 3 * sum(counts.values()))
-
+    # Each row is read three times: to copy it, and to check it on both sides.
+    bar.total = 3 * sum(counts.values())
     async with maintenance(target, write=True) as writer:
         await _make_ready(writer, target)
         async with maintenance(source, write=False) as reader:
             for table in metadata.sorted_tables:
-                async for batch in _batches(reader, table):
+                async for batch in _batches(reader, table, bar):
                     with explaining_errors(target):
                         await writer.execute(table.insert(), [row._asdict() for row in batch])
-                    advance(len(batch))
-        copied = {table: await _fingerprint(writer, table, advance) for table in metadata.sorted_tables}
+        copied = {table: await _fingerprint(writer, table, bar) for table in metadata.sorted_tables}
         # Read afresh, which also catches a bot that is still taking moves.
         async with maintenance(source, write=False) as reader:
             for table, fingerprint in copied.items():
-                if await _fingerprint(reader, table, advance) != fingerprint:
+                if await _fingerprint(reader, table, bar) != fingerprint:
                     raise UnusableDatabase(
                         f"The copy of the table {table.name} differs from the source, so nothing was kept. "
                         "Stop the bot, and copy again."

@@ -4,25 +4,24 @@ import sys
 import numpy as np
 import pytest
 
-from coach import BadWeights, check_weights, weights
+from coach import BadWeights, weights
 
 SHIPPED = weights.SHIPPED
 
 
 @pytest.fixture
-def file(tmp_path, monkeypatch):
-    monkeypatch.setattr(weights, "SHIPPED", tmp_path / "weights.npz")
-    return weights.SHIPPED
+def file(tmp_path):
+    return tmp_path / "weights.npz"
 
 
 def test_the_shipped_weights_are_sound_and_small():
-    check_weights()
+    weights.load(SHIPPED)
     assert SHIPPED.stat().st_size < 5_000_000
 
 
 def test_missing_weights_tell_the_host_where_and_what_to_do(file):
     with pytest.raises(BadWeights, match=r"weights\.npz are missing\. Reinstall"):
-        check_weights()
+        weights.load(file)
 
 
 @pytest.mark.parametrize(
@@ -38,7 +37,7 @@ def test_missing_weights_tell_the_host_where_and_what_to_do(file):
 def test_a_damaged_file_is_noticed(file, damage):
     file.write_bytes(damage(SHIPPED.read_bytes()))
     with pytest.raises(BadWeights, match="cannot be read"):
-        check_weights()
+        weights.load(file)
 
 
 @pytest.mark.parametrize(
@@ -55,7 +54,7 @@ def test_an_array_of_the_wrong_kind_is_refused(file, change, fault):
     with np.load(SHIPPED) as arrays:
         np.savez(file, **{**arrays, "line": change(arrays["line"])})
     with pytest.raises(BadWeights, match=fault):
-        check_weights()
+        weights.load(file)
 
 
 def test_importing_the_coach_reads_no_weights():

@@ -11,7 +11,6 @@ from sqlalchemy import text
 from data import DatabaseFault, facts, open_database
 from data.backends.database import DatabaseNotReady
 from data.backends.statement import Statement
-from data.opening import open_as_it_is
 from tests.conftest import on_server
 from tests.process.marks import postgres_only
 
@@ -58,7 +57,7 @@ async def relay(database_target):
 @pytest.fixture
 async def relayed(relay):
     """A database behind the relay, with several idle connections."""
-    database = await open_as_it_is(relay.target)
+    database = await open_database(relay.target)
     async with database.transaction():
         await asyncio.gather(*(database.reads.run(Statement(text("SELECT pg_sleep(0.05)"))) for _ in range(4)))
     yield database
@@ -93,7 +92,7 @@ async def test_thirty_players_and_their_reports_share_what_a_limited_role_gets(d
 @postgres_only
 async def test_idle_connections_are_closed_and_the_next_click_opens_one(relay, monkeypatch):
     monkeypatch.setattr("data.backends.postgres_pool.IDLE_SECONDS", 0.05)
-    database = await open_as_it_is(relay.target)
+    database = await open_database(relay.target)
     for _ in range(2):
         assert await database.reads.value(ONE) == 1
         await asyncio.wait_for(relay.empty.wait(), 10)
@@ -136,7 +135,7 @@ async def test_of_several_hosts_the_one_that_answers_is_used(relay):
     gone = await asyncio.start_server(relay.serve, "127.0.0.1", 0)
     hosts = f"127.0.0.1:{gone.sockets[0].getsockname()[1]},{relay.address}"
     gone.close()
-    database = await open_as_it_is(relay.target.replace(relay.address, hosts))
+    database = await open_database(relay.target.replace(relay.address, hosts))
     assert await database.writes.value(ONE) == 1
     await database.close()
 

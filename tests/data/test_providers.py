@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pytest
 from sqlalchemy import inspect, text
+from tqdm import tqdm
 
 from data import DatabaseFault, UnusableDatabase, facts, open_database
 from data.backends.statement import Statement, insertion
@@ -104,7 +105,7 @@ async def test_everything_works_through_pgbouncer(database_target, mode, tmp_pat
         await second.close()
 
     assert (await check(target)).games == 0
-    assert (await transfer(target, str(tmp_path / "copy.db"), lambda *_: None))["facts"] == 41
+    assert (await transfer(target, str(tmp_path / "copy.db"), tqdm(disable=True)))["facts"] == 41
     async with maintenance(target, write=False) as other_client:
         assert (await other_client.exec_driver_sql("SHOW statement_timeout")).scalar() == "0"
 
@@ -129,7 +130,7 @@ async def test_everything_stays_in_the_urls_schema(database_target, mode, tmp_pa
         await database.close()
 
     assert (await check(target)).format == formats()[-1]
-    assert (await transfer(target, str(tmp_path / "copy.db"), lambda *_: None))["facts"] == 2
+    assert (await transfer(target, str(tmp_path / "copy.db"), tqdm(disable=True)))["facts"] == 2
     async with maintenance(plain, write=False) as other_client:
         assert await other_client.run_sync(lambda sync: inspect(sync).get_table_names()) == ["facts"]
         assert (await other_client.exec_driver_sql("SELECT count(*) FROM cards.facts")).scalar() == 2

@@ -53,5 +53,6 @@ def test_a_worker_that_imports_the_command_line_loads_no_library():
 
 
 def test_the_bots_own_process_does_not_load_numpy():
-    probe = "import sys; from bot.hosting.commands import restore, run, setup, storage; print('numpy' in sys.modules)"
+    commands = "from bot.hosting.commands import doctor, restore, run, setup, storage"
+    probe = f"import sys; {commands}; print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", probe], cwd=CHECKOUT, text=True).strip() == "False"

@@ -6,19 +6,20 @@ from urllib.parse import urlsplit
 
 import pytest
 
-import coach.weights
 import render
 from bot.core.workers import Workers
+from coach.weights import load
 from data import UnusableDatabase, open_database
 from tests.loopback import TOKEN
 from tests.loopback.process import CHECKOUT
 
 pytestmark = pytest.mark.usefixtures("discord")
+REAL_RUN = Workers.run
 
 
 @pytest.fixture(autouse=True)
 def worker(request, monkeypatch):
-    """A worker takes a second to start, so only one test does."""
+    """A worker takes a second to start, so only two tests start one."""
 
     async def no_job(*_, **__):
         pass
@@ -48,15 +49,16 @@ async def test_a_sound_installation_passes_before_its_first_start_and_after(four
 
 
 async def test_every_fault_is_reported_in_one_run(foursquare, tmp_path, monkeypatch):
-    def no_font():
+    def no_font(_):
         raise render.MissingFont("Reinstall the font.")
 
+    missing = tmp_path / "weights.npz"
     monkeypatch.setenv("DISCORD_TOKEN", "revoked")
     (tmp_path / "foursquare.db").write_text("my notes")
     nearly_full = shutil.disk_usage(tmp_path)._replace(free=5_000_000)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: nearly_full)
-    monkeypatch.setattr(render, "check_font", no_font)
-    monkeypatch.setattr(coach.weights, "SHIPPED", tmp_path / "weights.npz")
+    monkeypatch.setattr(render, "board_png", no_font)
+    monkeypatch.setattr(Workers, "run", lambda workers, *_, **options: REAL_RUN(workers, load, missing, **options))
 
     code, report = await foursquare("doctor")
     found = faults(report)
@@ -151,7 +153,7 @@ async def test_a_table_that_takes_no_write_is_a_fault_and_the_trial_leaves_nothi
     with closing(sqlite3.connect("foursquare.db")) as connection:
         assert connection.execute("SELECT * FROM facts").fetchall() == []
         connection.execute("CREATE TRIGGER no BEFORE INSERT ON facts BEGIN SELECT RAISE(FAIL, 'denied'); END")
-    assert "takes no write (denied)" in faults((await foursquare("doctor"))[1])["database"]
+    assert "(denied). Let this user write" in faults((await foursquare("doctor"))[1])["database"]
 
 
 async def test_a_metrics_port_that_another_program_holds_is_a_fault(foursquare, discord, monkeypatch):

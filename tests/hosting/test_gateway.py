@@ -4,10 +4,11 @@ import pytest
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
+from bot.hosting.application import log_in
 from bot.hosting.gateway import Backoff, GlobalLimitOver, HostedBot
 from bot.hosting.settings import load_settings
 from data import open_database
-from tests.loopback import TOKEN, eventually
+from tests.loopback import eventually
 from tests.loopback.wire import answer
 
 HOUR = 3600
@@ -54,7 +55,7 @@ async def bot(discord, monkeypatch):
     monkeypatch.setenv("FOURSQUARE_SHARD_COUNT", "2")
     database = await open_database("foursquare.db")
     async with HostedBot(database, load_settings()) as bot:
-        await bot.login(TOKEN)
+        await log_in(bot, load_settings())
         yield bot
     await database.close()
 

@@ -20,7 +20,7 @@ def test_a_database_that_is_down_gets_one_entry_and_then_a_count(caplog):
     try:
         for _ in range(30):
             log.error("Could not answer.", exc_info=DatabaseFault("refused"))
-        log.error("A chore failed.", exc_info=ExceptionGroup("", [DatabaseFault("refused")]))
+        log.error("A job failed.", exc_info=DatabaseFault("refused"))
         log.error("Another cause.", exc_info=DatabaseFault("disk is full"))
         for _ in range(2):
             log.error("A bug.", exc_info=KeyError())

@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import Boolean, Table, select
@@ -75,12 +76,12 @@ async def test_a_target_with_tables_is_taken_but_one_with_data_is_refused(foursq
 
 
 async def test_a_source_that_changes_meanwhile_leaves_the_target_empty(source, target):
-    def play_on(done: int, total: int) -> None:
+    def play_on(rows: int) -> None:
         with closing(sqlite3.connect(source)) as bot, bot:
             bot.execute("UPDATE games SET moves = 'E4'")
 
     with pytest.raises(UnusableDatabase, match="Stop the bot"):
-        await transfer(source, target, play_on)
+        await transfer(source, target, SimpleNamespace(update=play_on))
     await migrate(target)
     assert not any((await contents(target)).values())
 

@@ -76,7 +76,7 @@ def test_any_two_marks_on_a_pile_differ_without_colour(look, zoom):
 
 
 def test_a_missing_font_tells_the_host_what_to_do():
-    script = "import sys; sys.modules['font_fredoka_one'] = None; import render; render.check_font()"
+    script = "import sys; sys.modules['font_fredoka_one'] = None; import render; render.warm_up()"
     result = subprocess.run(
         [sys.executable, "-c", script], cwd=Path(__file__).parents[2], capture_output=True, text=True
     )

@@ -6,17 +6,16 @@ from contextlib import aclosing
 from dataclasses import replace
 
 import discord
-from discord.http import Route
 
 from bot.chat.delivery import UNDELIVERED, message_of
 from bot.chat.screens.grid import with_cards
 from bot.chat.screens.parts import Screen
 from bot.hosting import HostError
-from bot.hosting.application import Application, ask
+from bot.hosting.application import Application, ask, log_in
 from bot.hosting.checks import Caution
 from bot.hosting.checks.sample_screens import sample_screens
 from bot.hosting.emoji_sync import card_emoji
-from bot.hosting.network import proxy_for, reason_of
+from bot.hosting.network import reason_of
 from bot.hosting.settings import Settings
 
 _REQUEST_SECONDS = 30
@@ -54,14 +53,8 @@ async def _try(channel: discord.PartialMessageable, name: str, screen: Screen) -
 
 async def screens(settings: Settings, application: Application, channel_id: int) -> AsyncIterator[str | HostError]:
     """A finding for each screen."""
-    Route.BASE = settings.api_url
-    async with discord.Client(
-        intents=discord.Intents(guilds=True), proxy=proxy_for(settings, settings.api_url)
-    ) as client:
-        try:
-            await client.login(settings.required_token())
-        except (*UNDELIVERED, discord.LoginFailure) as error:
-            raise HostError(f"Discord failed while logging in ({reason_of(error)}). Try again.") from error
+    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+        await log_in(client, settings)
         assert client.user
         channel = client.get_partial_messageable(channel_id)
         yield (first := await _try(channel, "Plain text", _FIRST))

@@ -22,16 +22,16 @@ _ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 async def font() -> str:
-    render.check_font()
     render.board_png(Game.start(deal("doctor")))
     return "It loads, and a board is drawn."
 
 
 async def worker() -> str:
-    coach.check_weights()
     workers = Workers()
     try:
         await workers.run(searches.hint, Game.start(deal("doctor")), quick=True)
+    except coach.BadWeights as error:
+        raise HostError(error) from error
     except (NotImplementedError, OSError, ImportError, RuntimeError) as error:
         raise HostError(
             f"No worker process runs ({reason_of(error)}), so /daily, hints and reviews fail. "

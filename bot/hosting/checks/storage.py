@@ -7,32 +7,21 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from sqlalchemy import text
-
 from bot.hosting import HostError
 from bot.hosting.checks import Caution
 from bot.hosting.settings import Settings
-from data import DatabaseFault, facts, open_database
-from data.backends.statement import Statement
+from data import open_database
 from data.backends.targets import explaining_errors, is_postgres, name_of
-from data.opening import open_as_it_is
 from data.upkeep.backup import megabytes, require_room
-from data.upkeep.checkup import check
+from data.upkeep.checkup import check, try_a_write
 from data.upkeep.lock import InUse, lock_file, sole_use
 from data.upkeep.migrate import formats
 from data.upkeep.recount import miscounted, recount
 from data.upkeep.rotation import Rotation
 
-_TRIAL_LOCK = -3
-_TRIAL_TABLE = Statement(text("CREATE TABLE trial (id INTEGER)"))
-
-
-class _Undo(Exception):
-    pass
-
 
 class StorageChecks:
-    """`database` comes first. The other checks leave out what its fault keeps them from seeing."""
+    """Run `database` first: `rankings` is skipped unless that check found a sound database in the current format."""
 
     def __init__(self, settings: Settings) -> None:
         self._target = settings.database
@@ -49,16 +38,7 @@ class StorageChecks:
             await _try_a_new_file(self._path)
             return f"{self._path} will be created at the first start."
         checkup = await check(self._target)
-        database = await open_as_it_is(self._target)
-        try:
-            with suppress(_Undo):
-                async with database.transaction(_TRIAL_LOCK) as session:
-                    await (facts.put(session, "trial", "") if checkup.format else session.run(_TRIAL_TABLE))
-                    raise _Undo
-        except DatabaseFault as fault:
-            raise HostError(f"{name} takes no write ({fault}). Let the bot's user write to its tables.") from None
-        finally:
-            await database.close()
+        await try_a_write(self._target, blank=checkup.format is None)
         self._format = checkup.format
         if checkup.format is None:
             return f"{name} is empty, and will be set up at the first start."

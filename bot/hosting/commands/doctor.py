@@ -3,7 +3,6 @@
 from collections.abc import Awaitable
 from typing import TypeVar
 
-import coach
 import render
 from bot.hosting import HostError
 from bot.hosting.application import Application, fetch_application
@@ -15,7 +14,7 @@ from data import DatabaseFault, UnusableDatabase
 
 T = TypeVar("T")
 
-_FAULTS = (HostError, UnusableDatabase, DatabaseFault, render.MissingFont, coach.BadWeights)
+_FAULTS = (HostError, UnusableDatabase, DatabaseFault, render.MissingFont)
 
 
 class _Report:

@@ -3,23 +3,24 @@
 import asyncio
 import logging
 import signal
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
+from typing import TypeVar
 
 import discord
 
 from bot.core.events import PLAYER_ERASED
 from bot.hosting import HostError
-from bot.hosting.application import Application, RejectedToken, Unreachable, fetch_application
+from bot.hosting.application import Unreachable, fetch_application, log_in
 from bot.hosting.backups import Backups, replay_deletions
 from bot.hosting.gateway import Backoff, HostedBot
 from bot.hosting.logs import start_logging
 from bot.hosting.memory import return_large_blocks, tune_garbage_collection
 from bot.hosting.monitor import monitoring
-from bot.hosting.network import FAILED_REQUEST, reason_of
 from bot.hosting.settings import Settings
 from bot.hosting.settings.cautions import cautions
-from data import Database, open_database
+from data import open_database
 from data.backends.database import DatabaseNotReady
 from data.backends.targets import explaining_errors, is_postgres
 from data.upkeep.lock import sole_use
@@ -28,6 +29,8 @@ from data.upkeep.rotation import Rotation
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 _LONGEST_DATABASE_WAIT = 15.0
 
 
@@ -35,8 +38,9 @@ async def serve(settings: Settings) -> None:
     settings.required_token()
     faults = start_logging(settings.secrets())
     return_large_blocks()
-    stop = _stop_on_signal()
+    _cancel_on_signal()
     async with AsyncExitStack() as stack:
+        stack.enter_context(suppress(asyncio.CancelledError))
         stack.callback(faults.flush)
         warnings = cautions(settings)
         rotation = None if is_postgres(settings.database) else _take_the_file(settings, stack)
@@ -46,43 +50,41 @@ async def serve(settings: Settings) -> None:
         monitor = await stack.enter_async_context(monitoring(settings, faults))
         if rotation and (backup := await rotation.before_migration(discord.utils.utcnow())):
             log.info("Backed the database up to %s before migrating it.", backup)
-        if database := await _database_once_up(settings, stop):
-            stack.push_async_callback(database.close)
-            if rotation:
-                # The host may have copied a backup into place by hand.
-                with explaining_errors(settings.database):
-                    await replay_deletions(database, rotation.deletions.read(), discord.utils.utcnow())
-            bot = await stack.enter_async_context(HostedBot(database, settings))
-            if rotation:
-                bot.backups = Backups(rotation)
-                bot.scheduler.add(bot.backups.job)
-                # Only after the replay, which must not be recorded as new deletions.
-                PLAYER_ERASED.listen(bot.backups.record_deletion)
-            stack.enter_context(monitor.watching(bot))
-            await _serve_until(stop, bot, settings)
+        database = await _once_up(lambda: open_database(settings.database), _LONGEST_DATABASE_WAIT)
+        stack.push_async_callback(database.close)
+        if rotation:
+            # The host may have copied a backup into place by hand.
+            with explaining_errors(settings.database):
+                await replay_deletions(database, rotation.deletions.read(), discord.utils.utcnow())
+        bot = await stack.enter_async_context(HostedBot(database, settings))
+        if rotation:
+            bot.backups = Backups(rotation)
+            bot.scheduler.add(bot.backups.job)
+            # Only after the replay, which must not be recorded as new deletions.
+            PLAYER_ERASED.listen(bot.backups.record_deletion)
+        stack.enter_context(monitor.watching(bot))
+        await _serve_until_cancelled(bot, settings)
     log.info("Stopped.")
 
 
-async def _database_once_up(settings: Settings, stop: asyncio.Event) -> Database | None:
-    """The open database, or None if a signal came while the bot was waiting for it."""
+async def _once_up(reach: Callable[[], Awaitable[T]], longest_wait: float) -> T:
+    """Keep trying to reach the database or Discord. After a power cut the bot may well be up before they are."""
     delay = 1.0
-    while not stop.is_set():
+    while True:
         try:
-            return await open_database(settings.database)
-        except DatabaseNotReady as error:
-            log.warning("%s Waiting for it, and trying again in %.0f s.", error, delay)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(stop.wait(), delay)
-        delay = min(2 * delay, _LONGEST_DATABASE_WAIT)
-    return None
+            return await reach()
+        except (DatabaseNotReady, Unreachable) as error:
+            wait = max(delay, error.retry_after) if isinstance(error, Unreachable) else delay
+            log.warning("%s Waiting for it, and trying again in %.0f s.", error, wait)
+        await asyncio.sleep(wait)
+        delay = min(2 * delay, longest_wait)
 
 
-async def _serve_until(stop: asyncio.Event, bot: HostedBot, settings: Settings) -> None:
+async def _serve_until_cancelled(bot: HostedBot, settings: Settings) -> None:
     session = asyncio.create_task(_session(bot, settings))
-    stopped = asyncio.create_task(stop.wait())
-    await asyncio.wait((session, stopped), return_when=asyncio.FIRST_COMPLETED)
-    stopped.cancel()
-    if stop.is_set():
+    try:
+        await asyncio.wait([session])
+    except asyncio.CancelledError:
         log.info("Finishing the clicks in hand. A second signal stops at once.")
     # Cancelling leaves the shards listening and the replies flowing. It only stops logging in and reconnecting.
     session.cancel()
@@ -90,8 +92,7 @@ async def _serve_until(stop: asyncio.Event, bot: HostedBot, settings: Settings) 
     # discord.py swallows a cancellation that meets a reconnection, and then waits on until it is closed.
     await bot.close()
     session.cancel()
-    with suppress(asyncio.CancelledError):
-        await session
+    await session
 
 
 def _take_the_file(settings: Settings, stack: AsyncExitStack) -> Rotation:
@@ -103,15 +104,16 @@ def _take_the_file(settings: Settings, stack: AsyncExitStack) -> Rotation:
     return Rotation(path, settings.backups)
 
 
-def _stop_on_signal() -> asyncio.Event:
-    stop = asyncio.Event()
-    loop = asyncio.get_running_loop()
+def _cancel_on_signal() -> None:
+    """The first signal cancels the present task, and a second ends the process at once."""
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    assert task
     signals = (signal.SIGINT, signal.SIGTERM)
 
     def on_signal(*_: object) -> None:
         for number in signals:
             signal.signal(number, signal.SIG_DFL)
-        loop.call_soon_threadsafe(stop.set)
+        loop.call_soon_threadsafe(task.cancel)
 
     for number in signals:
         try:
@@ -119,11 +121,10 @@ def _stop_on_signal() -> asyncio.Event:
             loop.add_signal_handler(number, on_signal)
         except NotImplementedError:
             signal.signal(number, on_signal)
-    return stop
 
 
 async def _session(bot: HostedBot, settings: Settings) -> None:
-    application = await _application_once_reachable(settings)
+    application = await _once_up(lambda: fetch_application(settings), Backoff.LONGEST)
     application.check()
     try:
         application.check_invite()
@@ -133,24 +134,6 @@ async def _session(bot: HostedBot, settings: Settings) -> None:
     log.info("%s", application.user_install_advice)
     bot.tree.allowed_installs = application.installs
     bot.shard_count = settings.shard_count or application.shards_advised
-    try:
-        await bot.login(settings.required_token())
-    except discord.LoginFailure as error:
-        raise RejectedToken from error
-    except FAILED_REQUEST as error:
-        raise HostError(f"Discord failed while the bot was logging in ({reason_of(error)}). Start it again.") from error
+    await log_in(bot, settings)
     tune_garbage_collection()
     await bot.stay_connected()
-
-
-async def _application_once_reachable(settings: Settings) -> Application:
-    """After a power cut the bot may well be up before the network is."""
-    delay = 1.0
-    while True:
-        try:
-            return await fetch_application(settings)
-        except Unreachable as error:
-            wait = max(delay, error.retry_after)
-            log.warning("%s Trying again in %.0f s.", error, wait)
-        await asyncio.sleep(wait)
-        delay = min(2 * delay, Backoff.LONGEST)

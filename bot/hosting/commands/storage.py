@@ -51,12 +51,7 @@ async def copy(source: str, target: str) -> None:
     source, target = _argument("source", source), _argument("target", target)
     # The delay keeps the bar away from a refusal.
     with tqdm(desc="Copying and verifying", bar_format="{l_bar}{bar}| {elapsed}<{remaining}", delay=0.1) as bar:
-
-        def show(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
-        counts = await transfer(source, target, show)
+        counts = await transfer(source, target, bar)
     print(
         f"Copied and verified {sum(counts.values()):,} rows from {name_of(source)} to {name_of(target)}. "
         "Set FOURSQUARE_DATABASE to the copy."
