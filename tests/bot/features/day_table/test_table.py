@@ -222,12 +222,12 @@ async def test_any_tap_on_a_table_whose_reply_was_lost_has_it_kept_up_to_date(wo
         await outbox.remove(writes, key)
     else:
         await world.services[Accounts].delete(actor_of(world, world.one))
-    await store(world, DAY, [(stranger(world, 7), 20)])
+    await store(world, DAY, [(world.join("Three"), 20)])
     await wait(world, seconds=5)
-    assert "Player 7" not in text(world.posts()[0])
+    assert "Three" not in text(world.posts()[0])
     assert (await world.two.click(world.posts()[0], label)).ephemeral
     await wait(world, seconds=5)
-    assert ["Player 7" in text(post) for post in world.posts()] == [True]
+    assert ["Three" in text(post) for post in world.posts()] == [True]
 
 
 async def test_a_table_that_could_not_go_out_on_its_day_is_dropped_and_the_next_names_its_winners(world):
