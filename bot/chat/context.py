@@ -11,6 +11,7 @@ import discord
 from bot.chat.admission import Admission, Slot
 from bot.chat.card_buttons import CardButtons
 from bot.chat.delivery import Delivery
+from bot.chat.permissions import players_can_read
 from bot.chat.screens.parts import Form, Screen
 from bot.chat.screens.refusals import barred_note, guest_note
 from bot.chat.screens.viewer import Viewer
@@ -84,6 +85,7 @@ class Context:
             parent_id=interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else None,
             manages_server=permissions.manage_guild or permissions.administrator,
             guest=_USER_INSTALL in installs and _SERVER_INSTALL not in installs,
+            in_the_open=players_can_read(interaction.channel),
             asked_at=bot.services.clock(),
         )
         self.t = words(bot.services[PlayerSettings].last_known(interaction.user.id).language, interaction.locale.value)

@@ -72,7 +72,8 @@ class _View(discord.ui.LayoutView):
 def message_of(screen: Screen, files_as: str) -> dict[str, Any]:
     """A screen as discord.py's arguments. Its sends take `files` and its edits `attachments`."""
     mentions = NO_PINGS
-    if (screen.pings or screen.role_ping) and files_as == "files":
+    # An edit notifies nobody, but takes away any mention that it does not allow.
+    if screen.role_ping or (screen.pings and files_as == "files"):
         roles = [discord.Object(screen.role_ping)] if screen.role_ping else []
         mentions = discord.AllowedMentions(
             everyone=False, roles=roles or False, users=[*map(discord.Object, screen.pings)] or False

@@ -21,6 +21,8 @@ class Actor:
     manages_server: bool = False
     guest: bool = False
     """Whether the bot is here only through someone's own install, and so can write nothing unasked."""
+    in_the_open: bool = True
+    """Whether the server's ordinary members can read the channel."""
     preferences: Preferences = DEFAULTS
     asked_at: datetime | None = None
     """When the request arrived, which may be well before it is served."""

@@ -86,9 +86,6 @@ class FoursquareBot(discord.AutoShardedClient):
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await guilds.joined(self.services, guild)
 
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await guilds.left(self.services, guild)
-
     async def on_shard_ready(self, shard_id: int) -> None:
         await guilds.catch_up(self.services, [guild for guild in self.guilds if guild.shard_id == shard_id])
 

@@ -21,10 +21,6 @@ async def joined(services: Services, guild: discord.Guild) -> None:
     await services[Admin].bot_joined(guild.id, welcoming_channels(guild))
 
 
-async def left(services: Services, guild: discord.Guild) -> None:
-    await services[Admin].bot_left(guild.id)
-
-
 async def catch_up(services: Services, guilds: list[discord.Guild]) -> None:
     """With what happened while the bot was down. A host often invites it before its first start."""
     for guild in guilds:

@@ -192,8 +192,3 @@ class Admin(Service):
                 await _put_and_reschedule(session, server, self.clock())
             if server.gives_role or server.champion_role_id:
                 timers.wake(session, ROLE_TIMER.of(server_id))
-
-    async def bot_left(self, server_id: int) -> None:
-        async with self._locked(server_id) as (session, server):
-            if server.post_due_at:
-                await servers.put(session, replace(server, post_due_at=None))

@@ -198,6 +198,35 @@ async def test_the_table_closes_at_midnight_and_still_takes_a_game_that_had_begu
     assert "🥇 Two" in text(world.posts()[0])
 
 
+def channel_for(world, name, *roles):
+    allowed = dict.fromkeys([*roles, world.bot.user], discord.PermissionOverwrite(view_channel=True))
+    hidden = {world.guild.default_role: discord.PermissionOverwrite(view_channel=False)}
+    return world.guild.create_text_channel(name, overwrites=hidden | allowed)
+
+
+async def test_the_first_daily_in_a_staff_channel_or_a_private_thread_puts_up_no_table(world, admin):
+    staff = channel_for(world, "staff", world.guild.roles["Admin"])
+    await Player(admin.actor, staff).slash("daily")
+    secret = await world.bot.get_channel(world.channel.id).create_thread(name="secret")
+    await secret.add_user(admin.actor)
+    await Player(admin.actor, world.channel.threads[0]).slash("daily")
+    assert requests(world, "POST", "/messages") == []
+    await world.one.slash("daily")
+    assert "Playing: " in text(world.posts()[-1])
+    assert "Not every player can read" in text(await admin.pick(await admin.slash("server"), "post", staff))
+
+
+async def test_where_all_channels_take_a_role_the_table_goes_where_ordinary_members_read(world):
+    await world.bot.get_channel(world.channel.id).delete()
+    member = world.guild.create_role("Member")
+    moderator = world.guild.create_role("Moderator", permissions=discord.Permissions(kick_members=True))
+    player = world.guild.add_member(world.env.create_user("Three"), roles=[member, moderator])
+    channels = channel_for(world, "staff", moderator), channel_for(world, "lounge", member)
+    for channel in channels:
+        await Player(player, channel).slash("daily")
+    assert [len(world.posts(channel)) for channel in channels] == [0, 1]
+
+
 async def test_a_thread_can_have_the_post_also_while_it_is_archived(world, admin):
     made = await world.bot.get_channel(world.channel.id).create_thread(
         name="daily", type=discord.ChannelType.public_thread
@@ -315,24 +344,19 @@ async def test_the_post_pauses_after_three_days_without_players_and_resumes_with
     assert len(await at(world, 3, 16, 9)) == 1
 
 
-async def test_the_post_pauses_when_the_bot_is_removed_and_a_guests_play_does_not_resume_it(world):
-    await post_here(world)
-    guild = world.bot.get_guild(world.guild.id)
-    await world.bot.on_guild_remove(guild)
-    await world.services[Dailies].open(replace(stranger(world, 7), guest=True))
-    assert await at(world, 3, 11, 9) == []
-    await world.bot.on_guild_join(guild)
-    await wait(world)
-    assert sum(f"#{DAY + 1} is open" in text(post) for post in world.posts()) == 1
-
-
-async def test_a_removal_that_the_bot_missed_stops_the_post_after_three_refusals(world):
+async def test_the_bots_removal_stops_the_post_after_three_refusals_until_it_is_added_again(world):
+    await stock_dailies(world.database, [DAY + 5])
     world.env.inject_error("POST", "/channels/*/messages", status=403, code=50001, times=None)
     await post_here(world)
     for day in range(1, 6):
         await store(world, DAY + day - 1, [(world.one, 12)])
         await at(world, 3, 10 + day, 9)
+    await world.services[Dailies].open(replace(stranger(world, 7), guest=True))
+    await wait(world)
     assert len(requests(world, "POST")) == 3
+    await world.bot.on_guild_join(world.bot.get_guild(world.guild.id))
+    await wait(world)
+    assert sum(f"#{DAY + 5} is open" in str(r.json) for r in requests(world, "POST")) == 1
 
 
 async def test_only_the_daily_post_pings_the_chosen_role(world, admin):
@@ -345,6 +369,8 @@ async def test_only_the_daily_post_pings_the_chosen_role(world, admin):
     await world.one.slash("daily")
     await wait(world, seconds=5)
     assert [r.json["allowed_mentions"].get("roles") for r in requests(world, "POST")] == [None, [role.id]]
+    # Discord works out a message's mentions anew at each edit, and notifies nobody of them.
+    assert requests(world, "PATCH")[-1].json["allowed_mentions"]["roles"] == [role.id]
 
 
 async def other_server(world):
