@@ -190,7 +190,7 @@ async def expect(session: Session, key: Key, channel_id: int, *, guest: bool = F
 async def post(session: Session, key: Key, channel_id: int) -> None:
     """Have the bot post a message and keep it true, unless the key has had one."""
     await session.run(_ADD, **_new_row(key, State.UNSENT, channel_id=channel_id))
-    timers.wake(session, key)
+    timers.wake(session, key, first=True)
 
 
 async def notify(session: Session, key: Key, user_id: int, channel_id: int | None = None) -> None:

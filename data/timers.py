@@ -23,6 +23,7 @@ from sqlalchemy import (
     exists,
     false,
     func,
+    literal,
     null,
     select,
     true,
@@ -37,6 +38,8 @@ from data.columns import EPOCH, ID, Moment, metadata, partial_index
 
 # The clocks of two processes may differ a little.
 _SKEW = timedelta(minutes=5)
+# The due time of a woken timer. One that is to go before the others has EPOCH.
+_WOKEN = EPOCH + timedelta(milliseconds=1)
 
 
 class Key(NamedTuple):
@@ -91,7 +94,7 @@ timers = Table(
     Column("part", ID, primary_key=True),
     # The player whose ID is in the key, so that the row is exported and erased with their data.
     Column("user_id", ID),
-    # EPOCH once it is woken. While its job runs, this is when the lease ends.
+    # While its job runs, this is when the lease ends.
     Column("due_at", Moment, nullable=False),
     # When `due_at` was set. If that lies in the future, the clock was ahead at the time.
     Column("set_at", Moment, nullable=False),
@@ -118,7 +121,8 @@ _NOW, _UNTIL = bindparam("now", type_=Moment), bindparam("until", type_=Moment)
 
 def _wake(dialect: Dialect) -> ClauseElement:
     named: dict[str, object] = {name: bindparam(name) for name in (*Key._fields, "user_id")}
-    insert = for_dialect(dialect, timers).values(**named, due_at=EPOCH, set_at=EPOCH, woken=false(), failures=0)
+    due_at = case((bindparam("first", type_=Boolean), literal(EPOCH, Moment)), else_=literal(_WOKEN, Moment))
+    insert = for_dialect(dialect, timers).values(**named, due_at=due_at, set_at=EPOCH, woken=false(), failures=0)
     # A job that is running may have read too early, so it runs again afterwards.
     changes = {"due_at": case((_t.lease.is_(None), insert.excluded.due_at), else_=_t.due_at), "woken": true()}
     return insert.on_conflict_do_update(index_elements=list(timers.primary_key), set_=changes)
@@ -127,8 +131,8 @@ def _wake(dialect: Dialect) -> ClauseElement:
 _WAKE = Statement(_wake)
 _LOOK = Statement(
     select(
-        select(func.min(_t.due_at)).where(_OF_KIND, _t.due_at > EPOCH).scalar_subquery().label("due_at"),
-        exists().where(_OF_KIND, _t.due_at == EPOCH).label("woken"),
+        select(func.min(_t.due_at)).where(_OF_KIND, _t.due_at > _WOKEN).scalar_subquery().label("due_at"),
+        exists().where(_OF_KIND, _t.due_at <= _WOKEN).label("woken"),
         exists().where(_OF_KIND, _t.set_at > _NOW).label("misplaced"),
     ),
     into=Outlook,
@@ -166,9 +170,12 @@ def _held(claim: Claim) -> dict[str, object]:
     return {"of_kind": claim.kind, "of_subject": claim.subject_id, "of_part": claim.part, "held": claim.lease}
 
 
-def wake(session: Session, key: Key, user_id: int | None = None) -> None:
-    """Have a timer's job run once this transaction has committed. Give `user_id` if the key holds a player's ID."""
-    session.at_commit(_WAKE, **key._asdict(), user_id=user_id)
+def wake(session: Session, key: Key, user_id: int | None = None, *, first: bool = False) -> None:
+    """Have a timer's job run once this transaction has committed, and with `first` before the others that wait.
+
+    Give `user_id` if the key holds a player's ID.
+    """
+    session.at_commit(_WAKE, **key._asdict(), user_id=user_id, first=first)
 
 
 async def look(session: Session, timer: Timer, now: datetime) -> Outlook:
@@ -190,7 +197,7 @@ async def claim(
     session: Session, timer: Timer, now: datetime, until: datetime, count: int, *, woken: bool
 ) -> Sequence[Claim]:
     """Take timers that were woken, or else those whose time has come. If the process dies, they are due at `until`."""
-    due = {"first": EPOCH, "last": EPOCH} if woken else {"first": EPOCH + timedelta(milliseconds=1), "last": now}
+    due = {"first": EPOCH, "last": _WOKEN} if woken else {"first": _WOKEN + timedelta(milliseconds=1), "last": now}
     lease = {"now": now, "until": until, "held": secrets.randbits(63)}
     return await session.run(_CLAIM, of_kind=timer.kind, count=count, **due, **lease)
 

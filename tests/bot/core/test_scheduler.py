@@ -155,6 +155,8 @@ async def test_a_retry_waits_as_long_as_it_is_told_to_and_then_goes_before_new_w
     await scheduler.run_due()
     assert await next_due(services, TIMER) == clock() + busy.wait
     clock.now += busy.wait
-    await wake(services, TIMER.of(1), TIMER.of(2))
+    async with services.database.transaction() as session:
+        timers.wake(session, TIMER.of(1))
+        timers.wake(session, TIMER.of(2), first=True)
     await scheduler.run_due()
-    assert ran[:2] == [9, 9]
+    assert ran == [9, 9, 2, 1]
