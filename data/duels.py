@@ -110,14 +110,10 @@ _IS_DUEL = _d.id == bindparam("duel_id")
 _USER = bindparam("user_id", type_=BigInteger)
 _GET = Statement(select(duels).where(_IS_DUEL), into=Duel)
 _ADD = insertion(duels)
-# Updates, so that a duel which a player's deletion has just removed stays removed.
-_CLOSE = Statement(update(duels).where(_IS_DUEL).values(stage=bindparam("stage")))
-_ACCEPT = Statement(
-    update(duels)
-    .where(_IS_DUEL)
-    .values({name: bindparam(name) for name in ("opponent_id", "opponent_name", "expires_at")})
-    .values(stage=DuelStage.ACCEPTED)
-)
+# An update, so that a duel which a player's deletion has just removed stays removed.
+_ANSWER = {name: bindparam(name) for name in ("stage", "opponent_id", "opponent_name", "expires_at")}
+_SAVE = Statement(update(duels).where(_IS_DUEL).values(_ANSWER))
+_MOVE = Statement(update(duels).where(_IS_DUEL).values(channel_id=bindparam("channel_id")))
 _INVOLVES = or_(_d.challenger_id == _USER, _d.opponent_id == _USER)
 _REMOVE_UNSHARED = Statement(
     delete(duels)
@@ -126,6 +122,8 @@ _REMOVE_UNSHARED = Statement(
 )
 _GOING = exists().where(games.c.duel_id == _d.id, games.c.result.is_(None))
 _UNDECIDED = Statement(select(duels).where(_INVOLVES, or_(_d.stage == DuelStage.OPEN, _GOING)), into=Duel)
+_FINISHED = select(_d.id).where(_INVOLVES, _d.stage == DuelStage.ACCEPTED, ~_GOING)
+_LATEST_FINISHED = Statement(_FINISHED.order_by(_d.expires_at.desc()).limit(bindparam("count")))
 _SET_OPENED = Statement(
     update(duels)
     .where(_d.id == select(games.c.duel_id).where(games.c.id == bindparam("game_id")).scalar_subquery())
@@ -135,8 +133,6 @@ _SET_OPENED = Statement(
     )
 )
 _REMOVE_GAME = Statement(delete(games).where(games.c.id == bindparam("game_id")))
-_OPEN = select(duels).where(_d.stage == DuelStage.OPEN)
-_OPEN_WITH = Statement(_OPEN.where(_INVOLVES), into=Duel)
 
 
 def _rivalries() -> Statement[Rivalry]:
@@ -170,12 +166,13 @@ async def add(session: Session, duel: Duel) -> None:
     await session.run(_ADD, **values_of(duel))
 
 
-async def close(session: Session, duel_id: int, stage: DuelStage) -> None:
-    await session.run(_CLOSE, duel_id=duel_id, stage=stage)
+async def save(session: Session, duel: Duel) -> None:
+    """Store what became of a challenge. Call this in a transaction that locks the duel's ID."""
+    await session.run(_SAVE, duel_id=duel.id, **values_of(duel))
 
 
-async def accept(session: Session, duel_id: int, user_id: int, name: str, deadline: datetime) -> None:
-    await session.run(_ACCEPT, duel_id=duel_id, opponent_id=user_id, opponent_name=name, expires_at=deadline)
+async def move(session: Session, duel_id: int, channel_id: int) -> None:
+    await session.run(_MOVE, duel_id=duel_id, channel_id=channel_id)
 
 
 async def set_opened(session: Session, game_id: int, user_id: int) -> None:
@@ -197,9 +194,8 @@ async def undecided(session: Session, user_id: int) -> list[Duel]:
     return list(await session.run(_UNDECIDED, user_id=user_id))
 
 
-async def open_with(session: Session, user_id: int) -> list[Duel]:
-    """The unanswered challenges from and to a player."""
-    return list(await session.run(_OPEN_WITH, user_id=user_id))
+async def latest_finished(session: Session, user_id: int, count: int) -> list[int]:
+    return [row.id for row in await session.run(_LATEST_FINISHED, user_id=user_id, count=count)]
 
 
 async def rivalries(session: Session, user_id: int, rival_id: int | None = None, place_id: int = 0) -> list[Rivalry]:

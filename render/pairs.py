@@ -70,23 +70,25 @@ def _halves(look: Look, left: Sprite, right: Sprite) -> bytes:
     return png(beside(left, blank(look, look.shade, _DIVIDER, left.height), right), look)
 
 
-def _result(look: Look, game: Game) -> Sprite:
+def _result(look: Look, game: Game, other: Game) -> Sprite:
     header = Pen.on(look, (_HALF, _HEADER), look.shade)
     middle = header.at(_HALF / 2, _HEADER / 2)
     if game.score is None:
         icons.loss(middle.at(0, 0, 28))
     else:
-        icons.trophy(middle.at(-42, 0, 28))
-        middle.text(38, 0, str(game.score), 66, look.white)
+        ahead = other.score is None or game.score > other.score
+        if ahead:
+            icons.trophy(middle.at(-42, 0, 28))
+        middle.text(38 if ahead else 0, 0, str(game.score), 66, look.white)
     window, margin = _window(game.board), blank(look, look.table, _HALF, 8)
     grid = bare_grid(look, _RESULT_ZOOM, window, table_spots(game.board, window, None))
     return stack(header.sprite(), margin, grid, margin)
 
 
 def pair_png(left: Game, right: Game, *, theme: Theme = Theme.CLASSIC) -> bytes:
-    """Two games' piles, each under its score. A game that is not won, an unfinished one too, shows as a loss."""
+    """Two games' piles, each under its score, and a trophy for the higher. A game that is not won shows as a loss."""
     look = LOOKS[theme]
-    return _halves(look, _result(look, left), _result(look, right))
+    return _halves(look, _result(look, left, right), _result(look, right, left))
 
 
 @lru_cache(maxsize=128)

@@ -17,8 +17,19 @@ MIDDLE = 330
 @pytest.mark.parametrize("theme", Theme)
 def test_each_game_keeps_to_its_own_half(theme):
     won, lost = played(shortest("won")), played(shortest("too_many_down"))
-    assert changed_box(pair_png(won, won, theme=theme), pair_png(won, lost, theme=theme))[0] > MIDDLE
-    assert changed_box(pair_png(won, won, theme=theme), pair_png(lost, won, theme=theme))[2] < MIDDLE
+    assert changed_box(pair_png(lost, lost, theme=theme), pair_png(lost, won, theme=theme))[0] > MIDDLE
+    assert changed_box(pair_png(lost, lost, theme=theme), pair_png(won, lost, theme=theme))[2] < MIDDLE
+
+
+def test_only_the_higher_score_has_a_trophy():
+    won, lost = played(shortest("won")), played(shortest("too_many_down"))
+    worse = replace(won, placed=won.placed + 1)
+
+    def left(game, other):
+        return opened(pair_png(game, other)).convert("RGB").crop((0, 0, MIDDLE, 80)).tobytes()
+
+    assert left(won, worse) == left(won, lost) != left(won, won)
+    assert left(worse, won) == left(worse, worse) != left(worse, lost)
 
 
 def test_a_pair_shows_the_score():

@@ -9,7 +9,7 @@ from bot.chat.outbox.topics import public_screen
 from bot.chat.routing import on_click, slash
 from bot.chat.screens.parts import Part, Screen, apart, note
 from bot.core.refusals import Refusal
-from bot.features.duels.screens import Action, duel_screen, history_section, unpinged_line
+from bot.features.duels.screens import Action, challenges_menu, duel_screen, unpinged_line
 from bot.features.duels.service.duelling import Announce, Duelling
 from bot.features.duels.service.match import DuelReason, Match
 from bot.features.play.handlers.history import HISTORY_SECTIONS
@@ -18,16 +18,19 @@ from bot.locales import translatable, words
 from data.duels import DUEL_MESSAGE, DuelStage
 
 
-async def _challenge(ctx: Context, opponent: tuple[int, str] | None, after: int | None = None) -> Answer:
+async def _challenge(ctx: Context, opponent: tuple[int, str] | None, *, repost: bool) -> Answer:
+    """With `repost`, the player's own open challenge is posted again, in place of its older message."""
     duelling = ctx.services[Duelling]
     if ctx.interaction.context.dm_channel:
         raise Refusal(DuelReason.DUEL_ALONE)
     if why := await ctx.why_not_public():
         return note(why)
-    match, announce = await duelling.challenge(ctx.actor, opponent, await ctx.channel_language(), after=after)
-    if announce is Announce.NOTHING:
+    match, announce = await duelling.challenge(ctx.actor, opponent, await ctx.channel_language())
+    if announce is Announce.AGAIN and not (repost and match.duel.challenger_id == ctx.actor.user_id):
         return apart(duel_screen(ctx.t, match, ctx.actor))
     screen = apart(await public_screen(ctx, DUEL_MESSAGE.of(match.duel.id)))
+    if announce is Announce.AGAIN:
+        return Reply([screen], afterwards=lambda: duelling.bring_here(ctx.actor, match.duel.id))
     if opponent and announce is Announce.WITH_PING:
         screen = replace(screen, pings=(opponent[0],))
     elif opponent:
@@ -42,11 +45,8 @@ async def _update(ctx: Context, match: Match) -> Screen:
     return await public_screen(ctx, DUEL_MESSAGE.of(match.duel.id))
 
 
-async def _with_board(ctx: Context, match: Match) -> Answer:
-    if match.duel.stage is not DuelStage.ACCEPTED or match.over:
-        return await _update(ctx, match)
-    turn = await ctx.services[Duelling].board(ctx.actor, match)
-    return Reply([await _update(ctx, match), apart(await turn_screen(ctx, turn))])
+async def _board(ctx: Context, match: Match) -> Screen:
+    return apart(await turn_screen(ctx, await ctx.services[Duelling].board(ctx.actor, match)))
 
 
 @slash(
@@ -57,25 +57,26 @@ async def _with_board(ctx: Context, match: Match) -> Answer:
 async def duel(ctx: Context, opponent: discord.User | None = None) -> Answer:
     if opponent and opponent.bot:
         raise Refusal(DuelReason.DUEL_BOT)
-    return await _challenge(ctx, (opponent.id, opponent.display_name) if opponent else None)
+    return await _challenge(ctx, (opponent.id, opponent.display_name) if opponent else None, repost=True)
 
 
 @on_click(Action.REMATCH)
 async def rematch(ctx: Context, duel_id: int) -> Answer:
-    return await _challenge(ctx, await ctx.services[Duelling].rival(ctx.actor, duel_id), duel_id)
+    return await _challenge(ctx, await ctx.services[Duelling].rival(ctx.actor, duel_id), repost=False)
 
 
 @on_click(Action.DUEL_ACCEPT)
 async def accept(ctx: Context, duel_id: int) -> Answer:
-    return await _with_board(ctx, await ctx.services[Duelling].accept(ctx.actor, duel_id))
+    match = await ctx.services[Duelling].accept(ctx.actor, duel_id)
+    if match.duel.stage is not DuelStage.ACCEPTED or match.over:
+        return await _update(ctx, match)
+    return Reply([await _update(ctx, match), await _board(ctx, match)])
 
 
 @on_click(Action.DUEL_PLAY)
 async def play(ctx: Context, duel_id: int) -> Screen:
     match = await ctx.services[Duelling].match(duel_id)
-    if match.over:
-        return await _update(ctx, match)
-    return apart(await turn_screen(ctx, await ctx.services[Duelling].board(ctx.actor, match)))
+    return await _update(ctx, match) if match.over else await _board(ctx, match)
 
 
 @on_click(Action.DUEL_SHOW)
@@ -86,14 +87,17 @@ async def show(ctx: Context, duel_id: int) -> Screen:
 @on_click(Action.DUEL_OPEN)
 async def open_game(ctx: Context, duel_id: int) -> Screen:
     match = await ctx.services[Duelling].match(duel_id)
-    if match.over:
-        return apart(duel_screen(ctx.t, match, ctx.actor))
-    return apart(await turn_screen(ctx, await ctx.services[Duelling].board(ctx.actor, match)))
+    return apart(duel_screen(ctx.t, match, ctx.actor)) if match.over else await _board(ctx, match)
 
 
 @on_click(Action.DUEL_CALL_OFF)
 async def call_off(ctx: Context, duel_id: int) -> Screen:
     return await _update(ctx, await ctx.services[Duelling].call_off(ctx.actor, duel_id))
+
+
+@on_click(Action.DUEL_WITHDRAW)
+async def withdraw(ctx: Context, duel_id: int) -> Screen:
+    return await _update(ctx, await ctx.services[Duelling].call_off(ctx.actor, duel_id, may_decline=False))
 
 
 @on_click(Action.DUEL)
@@ -103,4 +107,4 @@ async def result(ctx: Context, duel_id: int) -> Screen:
 
 @HISTORY_SECTIONS.listen
 async def in_history(ctx: Context) -> list[Part]:
-    return history_section(ctx.viewer, await ctx.services[Duelling].open_challenges(ctx.actor))
+    return [challenges_menu(ctx.t, await ctx.services[Duelling].open_challenges(ctx.actor), ctx.actor.user_id)]

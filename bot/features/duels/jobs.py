@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime
 
+from bot.chat.outbox.rewrites import LATEST, rewrites_of
 from bot.chat.outbox.topics import renders, server_words
 from bot.chat.screens.parts import Screen
 from bot.core.events import FIRST_BOARD_SEEN, PLAYER_ERASED, PLAYER_LOCKS
@@ -13,11 +14,13 @@ from bot.features.duels.screens import duel_screen, notice_message
 from bot.features.duels.service.duelling import Duelling
 from bot.features.duels.service.match import settle
 from bot.locales import words
-from data import duel_pings, duels, games, outbox
+from data import duel_pings, duels, games, outbox, timers
 from data.backends.session import Session
 from data.duel_pings import OLD_PINGS
 from data.duels import DUEL_MESSAGE, DUEL_NOTICE, LAPSE, DuelStage
 from data.timers import Key
+
+REWRITE = rewrites_of(DUEL_MESSAGE)
 
 
 @renders(DUEL_MESSAGE)
@@ -58,10 +61,12 @@ async def undecided(session: Session, user_id: int) -> Collection[int]:
 
 @PLAYER_ERASED.listen
 async def leave_duels(session: Session, user_id: int, _now: datetime) -> None:
-    going = await undecided(session, user_id)
+    going, latest = await undecided(session, user_id), await duels.latest_finished(session, user_id, LATEST)
+    for duel_id in sorted(latest):
+        timers.wake(session, REWRITE.of(duel_id))
     for duel_id in await duels.remove_unshared(session, user_id):
-        # An open challenge would go on offering Accept.
-        await (outbox.discard if duel_id in going else outbox.remove)(session, DUEL_MESSAGE.of(duel_id))
+        # With the duel gone, its message can only be deleted.
+        await (outbox.discard if duel_id in (*going, *latest) else outbox.remove)(session, DUEL_MESSAGE.of(duel_id))
     for duel_id in going:
         for record in await games.of_duel(session, duel_id):
             if record.user_id == user_id:

@@ -9,7 +9,7 @@ from bot.core.actor import Actor
 from bot.core.refusals import Refusal
 from bot.core.services import Service
 from bot.core.turn import Turn
-from bot.features.duels.service.match import DuelReason, Match, notify, stored_match
+from bot.features.duels.service.match import DuelReason, Match, notify, stored_duel, stored_match
 from data import Session, duel_pings, duels, games, history, outbox, timers
 from data.duel_pings import OLD_PINGS
 from data.duels import DUEL_MESSAGE, LAPSE, Duel, DuelStage
@@ -23,8 +23,8 @@ MAX_OPEN = 5
 class Announce(Enum):
     """What a challenge needs in its channel."""
 
-    NOTHING = auto()
-    """The challenge was there already."""
+    AGAIN = auto()
+    """The challenge was there already, though its message may have been deleted."""
     WITH_PING = auto()
     WITHOUT_PING = auto()
 
@@ -37,13 +37,14 @@ class Duelling(Service):
             return match
         if match.duel.stage is DuelStage.OPEN:
             async with self.database.transaction(duel_id) as session:
-                await _close(session, await _existing(session, duel_id), DuelStage.LAPSED)
+                await _close(session, await stored_duel(session, duel_id), DuelStage.LAPSED)
         for record in filter(None, (match.challenger, match.opponent)):
             await lifecycle.on_time(self.database, record, now)
         return await stored_match(self.database.reads, duel_id)
 
     async def _open_with(self, session: Session, user_id: int) -> list[Duel]:
-        return [duel for duel in await duels.open_with(session, user_id) if duel.expires_at > self.clock()]
+        found = await duels.undecided(session, user_id)
+        return [duel for duel in found if duel.stage is DuelStage.OPEN and duel.expires_at > self.clock()]
 
     async def open_challenges(self, actor: Actor) -> list[Duel]:
         """The challenges from the player, and then those to them, each with the most urgent first."""
@@ -64,22 +65,16 @@ class Duelling(Service):
             raise Refusal(DuelReason.DECLINED, when=max(until))
         return not any(ping.challenger_id in (challenger_id, None) for ping in earlier)
 
-    async def challenge(
-        self, actor: Actor, opponent: tuple[int, str] | None, language: str, *, after: int | None = None
-    ) -> tuple[Match, Announce]:
-        """A challenge to an ID and name, or to anyone. Two players have one open in a place.
-
-        `after` is the duel that this is a rematch of. A rematch that is being played already is not made again.
-        """
+    async def challenge(self, actor: Actor, opponent: tuple[int, str] | None, language: str) -> tuple[Match, Announce]:
+        """A challenge to an ID and name, or to anyone. If the same one is open in this place, it is that one."""
         opponent_id, opponent_name = opponent or (None, None)
         if opponent_id == actor.user_id:
             raise Refusal(DuelReason.DUEL_SELF)
         async with self.database.transaction(actor.user_id, opponent_id or actor.user_id) as session:
             now = self.clock()
-            for duel in await duels.undecided(session, actor.user_id) if opponent else []:
-                same = duel.place_id == actor.place_id and duel.rival_of(actor.user_id)[0] == opponent_id
-                if same and duel.expires_at > now and (duel.stage is DuelStage.OPEN or after not in (None, duel.id)):
-                    return await stored_match(session, duel.id), Announce.NOTHING
+            for duel in await self._open_with(session, actor.user_id):
+                if duel.place_id == actor.place_id and duel.rival_of(actor.user_id)[0] == opponent_id:
+                    return Match(duel), Announce.AGAIN
             pings = opponent_id is not None and await self._may_ping(session, actor.user_id, opponent_id)
             await self._check_room(session, actor.user_id)
             duel = Duel(
@@ -102,6 +97,10 @@ class Duelling(Service):
                 timers.wake(session, OLD_PINGS.of())
         return Match(duel), Announce.WITH_PING if pings else Announce.WITHOUT_PING
 
+    async def bring_here(self, actor: Actor, duel_id: int) -> None:
+        """The news of a duel follows its message to the channel where that is posted again."""
+        await duels.move(self.database.writes, duel_id, actor.channel_id)
+
     async def take_back(self, duel_id: int) -> None:
         """Undo a challenge whose message did not arrive."""
         async with self.database.transaction(duel_id) as session:
@@ -111,7 +110,7 @@ class Duelling(Service):
 
     async def rival(self, actor: Actor, duel_id: int) -> tuple[int, str]:
         """Whom a rematch challenges."""
-        duel = await _existing(self.database.reads, duel_id)
+        duel = await stored_duel(self.database.reads, duel_id)
         if actor.user_id not in (duel.challenger_id, duel.opponent_id):
             raise Refusal(DuelReason.NOT_YOUR_DUEL)
         rival_id, name = duel.rival_of(actor.user_id)
@@ -124,9 +123,9 @@ class Duelling(Service):
         """Start the duel. Whoever comes second finds it started, and nothing changes."""
         challenger_id = (await self.match(duel_id)).duel.challenger_id
         async with self.database.transaction(duel_id, actor.user_id, challenger_id or duel_id) as session:
-            duel, now = await _existing(session, duel_id), self.clock()
-            if duel.stage is DuelStage.OPEN and duel.challenger_id:
-                if actor.user_id == duel.challenger_id:
+            duel, now = await stored_duel(session, duel_id), self.clock()
+            if duel.stage is DuelStage.OPEN and challenger_id:
+                if actor.user_id == challenger_id:
                     raise Refusal(DuelReason.DUEL_SELF)
                 if duel.opponent_id not in (None, actor.user_id):
                     raise Refusal(DuelReason.NOT_YOUR_DUEL)
@@ -134,27 +133,25 @@ class Duelling(Service):
                 await self._check_room(session, actor.user_id)
                 await lifecycle.sign_in(session, actor)
                 code, deadline = codes.fresh_code(), now + DUEL_TIME
-                for user_id in (duel.challenger_id, actor.user_id):
-                    record = lifecycle.new_game(
-                        Actor(user_id, "", duel.channel_id, duel.server_id), Kind.DUEL, code, now
-                    )
+                for user_id in (challenger_id, actor.user_id):
+                    record = lifecycle.new_game(replace(actor, user_id=user_id), Kind.DUEL, code, now)
                     await games.add(session, replace(record, duel_id=duel_id, expires_at=deadline))
-                await duels.accept(session, duel_id, actor.user_id, actor.name, deadline)
-                await duel_pings.remove(session, duel_id)
-                await duel_pings.clear(session, duel.challenger_id, actor.user_id)
-                await notify(session, duel_id, duel.challenger_id)
+                duel = replace(duel, stage=DuelStage.ACCEPTED, opponent_id=actor.user_id, opponent_name=actor.name)
+                await duels.save(session, replace(duel, expires_at=deadline))
+                await duel_pings.clear(session, challenger_id, actor.user_id)
+                await notify(session, duel_id, challenger_id)
                 await outbox.outdate(session, DUEL_MESSAGE.of(duel_id))
         return await self.match(duel_id)
 
-    async def call_off(self, actor: Actor, duel_id: int) -> Match:
+    async def call_off(self, actor: Actor, duel_id: int, *, may_decline: bool = True) -> Match:
         """The challenger withdraws an open challenge, or the named opponent declines it."""
         await self.match(duel_id)
         async with self.database.transaction(duel_id) as session:
-            duel = await _existing(session, duel_id)
-            if actor.user_id not in (duel.challenger_id, duel.opponent_id):
-                raise Refusal(DuelReason.NOT_YOUR_DUEL)
+            duel = await stored_duel(session, duel_id)
             if actor.user_id == duel.challenger_id:
                 await _close(session, duel, DuelStage.WITHDRAWN)
+            elif actor.user_id != duel.opponent_id or not may_decline:
+                raise Refusal(DuelReason.NOT_YOUR_DUEL)
             elif duel.stage is DuelStage.OPEN:
                 await _close(session, duel, DuelStage.DECLINED)
                 await duel_pings.decline(session, duel_id, self.clock() + QUIET_TIME)
@@ -186,12 +183,5 @@ def _check_place(actor: Actor, duel: Duel) -> None:
 
 async def _close(session: Session, duel: Duel, stage: DuelStage) -> None:
     if duel.stage is DuelStage.OPEN:
-        await duels.close(session, duel.id, stage)
+        await duels.save(session, replace(duel, stage=stage))
         await outbox.outdate(session, DUEL_MESSAGE.of(duel.id))
-
-
-async def _existing(session: Session, duel_id: int) -> Duel:
-    duel = await duels.get(session, duel_id)
-    if duel is None:
-        raise Refusal(DuelReason.DUEL_GONE)
-    return duel

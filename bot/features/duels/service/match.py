@@ -47,10 +47,15 @@ class Match:
         return next((r for r in (self.challenger, self.opponent) if r and r.user_id == user_id), None)
 
 
-async def stored_match(session: Session, duel_id: int) -> Match:
+async def stored_duel(session: Session, duel_id: int) -> Duel:
     duel = await duels.get(session, duel_id)
     if duel is None:
         raise Refusal(DuelReason.DUEL_GONE)
+    return duel
+
+
+async def stored_match(session: Session, duel_id: int) -> Match:
+    duel = await stored_duel(session, duel_id)
     played = {record.user_id: record for record in await games.of_duel(session, duel_id)}
     return Match(duel, played.get(duel.challenger_id or 0), played.get(duel.opponent_id or 0))
 

@@ -20,6 +20,7 @@ class Action(Actions):
     UNDO = "undo"
     UNDO_AND_FORFEIT = "undo!"
     HISTORY = "history"
+    POST_AGAIN = "repost"
     REOPEN = "open"
 
 

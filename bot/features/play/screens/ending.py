@@ -1,12 +1,11 @@
 """A game's last screen."""
 
-from datetime import datetime
 from typing import Any
 
 from bot.chat.screens import describe
 from bot.chat.screens.actions import play_today
 from bot.chat.screens.parts import Revision, Screen, lines, note, small
-from bot.chat.screens.plain import timestamp, verbatim
+from bot.chat.screens.plain import verbatim
 from bot.chat.screens.viewer import Viewer
 from bot.core.mode import mode_of
 from bot.core.turn import Turn
@@ -99,10 +98,6 @@ def ending_screen(viewer: Viewer, ending: Ending[Any]) -> Screen:
         private=record.private,
         game=Revision(record.id, record.revision),
     )
-
-
-def posted_already(t: Words, when: datetime) -> Screen:
-    return note(t("You already posted this here {when}, so I left it at one copy.", when=timestamp(when)))
 
 
 def one_attempt(t: Words) -> Screen:

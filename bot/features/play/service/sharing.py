@@ -20,3 +20,10 @@ async def claim(database: Database, user_id: int, share: Share, now: datetime) -
             return earlier.posted_at
         await shares.begin(session, share, now)
     return None
+
+
+async def forget(database: Database, user_id: int, share: Share, posted_at: int) -> None:
+    """Let it be posted again, unless it has been since `posted_at`, in Unix seconds: a double tap posts one copy."""
+    async with database.transaction(user_id) as session:
+        if (earlier := await shares.get(session, share)) and int(earlier.posted_at.timestamp()) == posted_at:
+            await shares.remove(session, share)

@@ -1,6 +1,12 @@
+from unittest.mock import Mock
+
 import pytest
 
+from bot.chat.screens import viewer
 from bot.features.account.service.accounts import Accounts
+from coach import play_blind
+from engine import deal
+from tests.bot.conftest import Player
 from tests.bot.playing import actor
 from tests.bot.reading import buttons, menus, text
 from tests.samples import played, shortest
@@ -16,41 +22,38 @@ def pings(world):
 async def test_a_duel_from_challenge_to_rematch(world, deals):
     deals.append(WON["code"])
     message = (await world.one.slash("duel", opponent=world.two.actor)).response
-    assert "other players" in text(await world.join("Three").click(message, "Accept"))
+    assert "another player" in text(await world.join("Three").click(message, "Accept"))
     assert "yourself" in text(await world.one.click(message, "Accept"))
     [board] = (await world.two.click(message, "Accept")).followups
     assert board.ephemeral
     assert "**Two** · Duel with One" in text(board)
     end = await world.two.play_through(board, played(WON).moves)
-    assert "Retry as practice" not in buttons(end)
-    assert "⏳ **One** has not finished\n✅ **Two** has finished" in text(message)
+    assert ("### ⏳ Waiting for One" in text(end), list(buttons(end))) == (True, ["Show the duel", "Review", "Replay"])
+    assert "⏳ **One**\n✅ **Two** has finished" in text(message)
     assert "won" not in text(message)
     assert not message.attachments
 
-    assert (await world.one.click(message, "Play")).ephemeral
+    assert (await world.one.click(message, "Play the duel")).ephemeral
     await world.one.resign()
-    assert f"🏆 **Two** wins the duel!\n**One** · resigned\n**Two** · {WON['score']}" in text(message)
+    assert f"### 🏆 Two wins the duel\n**Two** · {WON['score']}\n**One** · resigned" in text(message)
     assert [file.filename for file in message.attachments] == ["duel.png"]
     assert "against Two: **0** won, **0** drawn, **1** lost" in text(await world.one.slash("stats"))
     assert pings(world) == [world.two.id, world.one.id, world.two.id]
     accepted, decided = world.posts()[1:]
-    assert f"<@{world.one.id}>, **Two** accepted your duel" in text(accepted)
-    assert f"<@{world.two.id}>, your duel with **One** is over.\n🏆 **Two** wins" in text(decided)
-    assert "wins the duel" in text(await world.one.click(accepted, "Play"))
+    assert f"<@{world.one.id}>, your challenge was accepted" in text(accepted)
+    assert text(decided).startswith(f"**🏆 Two wins the duel** · <@{world.two.id}>")
+    assert "wins the duel" in text(await world.one.click(accepted, "Play the duel"))
 
-    assert "Play again" not in buttons(end)
-    rematch = await world.two.click(end, "Rematch")
+    rematch = await world.two.click(message, "Rematch")
     assert not rematch.ephemeral
     assert pings(world)[3:] == [world.one.id]
     again = await world.two.click(message, "Rematch")
     assert again.ephemeral
-    assert list(buttons(again)) == ["Call off"]
+    assert list(buttons(again)) == ["Withdraw"]
     same = await world.one.click(message, "Rematch")
     assert same.ephemeral
     await world.one.click(same, "Accept")
-    assert "Two against One" in text(rematch)
-    assert "Two against One" in text(running := await world.one.click(message, "Rematch"))
-    assert running.ephemeral
+    assert "⏳ **Two**\n⏳ **One**" in text(rematch)
 
 
 async def test_nobody_duels_themselves_a_bot_or_an_empty_room(world):
@@ -60,10 +63,46 @@ async def test_nobody_duels_themselves_a_bot_or_an_empty_room(world):
     assert "Nobody else" in text(await world.one.actor.user.slash("duel"))
 
 
-@pytest.mark.parametrize(("who", "words"), [("one", "withdrawn"), ("two", "declined")])
-async def test_either_side_can_call_a_challenge_off(world, who, words):
+@pytest.mark.parametrize(
+    ("who", "label", "words"),
+    [("one", "Withdraw", "withdrawn"), ("two", "Decline", "for a day"), ("two", "Withdraw", "another player")],
+)
+async def test_a_challenge_is_withdrawn_or_declined_and_says_what_declining_does(world, who, label, words):
     message = await world.one.slash("duel", opponent=world.two.actor)
-    assert words in text(await getattr(world, who).click(message, "Call off"))
+    assert "Declining blocks their challenges for a day." in text(message)
+    assert words in text(await getattr(world, who).click(message, label))
+
+
+async def test_only_the_winner_has_confetti_and_rematch_passes_over_an_older_duel(world, deals, monkeypatch):
+    await world.two.click(await world.one.slash("duel", opponent=world.two.actor), "Accept")
+    deals.append(WON["code"])
+    message = await world.one.slash("duel", opponent=world.two.actor)
+    [board] = (await world.two.click(message, "Accept")).followups
+    best = play_blind(deal(WON["code"]))
+    better, worse = sorted((best, played(WON)), key=lambda game: -game.score)
+    assert better.score > worse.score
+    await world.two.play_through(board, better.moves)
+    drawn = Mock(wraps=viewer.board_png)
+    monkeypatch.setattr(viewer, "board_png", drawn)
+    end = await world.one.play_through(await world.one.click(message, "Play the duel"), worse.moves)
+    assert ("### 🏆 Two wins the duel" in text(end), "🎉" in text(end)) == (True, False)
+    assert drawn.call_args.kwargs["confetti"] is False
+    assert "Accept" in buttons(await world.one.click(end, "Rematch"))
+
+
+@pytest.mark.parametrize("named", [True, False])
+async def test_the_command_brings_back_a_deleted_challenge_without_a_second_ping(world, named):
+    options = {"opponent": world.two.actor} if named else {}
+    first = (await world.one.slash("duel", **options)).response
+    accept = buttons(first)["Accept"]["custom_id"]
+    await world.bot.get_channel(world.channel.id).get_partial_message(first.id).delete()
+    lounge = world.guild.create_text_channel("lounge")
+    for _ in range(2):
+        again = (await Player(world.one.actor, lounge).slash("duel", **options)).response
+    assert [post.id for post in world.posts(lounge)] == [again.id]
+    assert (buttons(again)["Accept"]["custom_id"], len(pings(world))) == (accept, named)
+    await world.two.click(again, "Accept")
+    assert "was accepted" in text(world.posts(lounge)[-1])
 
 
 async def test_a_lapsed_challenge_says_so_by_itself(world):
@@ -79,17 +118,17 @@ async def test_the_result_is_reachable_when_the_message_cannot_be_edited(world):
     world.env.inject_error("PATCH", "/channels/*", status=403, code=50001, times=None)
     message = (await world.one.slash("duel")).response
     await world.two.click(message, "Accept")
-    await world.one.click(world.posts()[1], "Play")
+    await world.one.click(world.posts()[1], "Play the duel")
     await world.two.resign()
     assert "**Two** has finished" in text(message), "by the token of the tap on Accept"
     world.clock.advance(hours=24)
     await world.bot.scheduler.run_due()
-    assert "has not finished" in text(message)
+    assert "⏳ **One**" in text(message)
     history = await world.one.slash("history")
     end = await world.one.pick(history, "open", menus(history)["open"]["options"][0]["value"])
     assert "draw" in text(end)
     assert (await world.one.click(end, "Show the duel")).response.attachments[0].filename == "duel.png"
-    await world.join("Three").click(message, "Result")
+    await world.join("Three").click(message, "Refresh")
     assert "draw" in text(message)
 
 
@@ -99,8 +138,8 @@ async def test_where_the_bot_cannot_post_the_news_comes_by_dm(world):
     await world.two.click(message, "Accept")
     user = world.one.actor.user
     [told] = world.posts(user.dm_channel)
-    assert "**Two** accepted your duel" in text(told)
-    assert "Duel with Two" in text(await user.click(told, label="Play"))
+    assert "your challenge was accepted" in text(told)
+    assert "Duel with Two" in text(await user.click(told, label="Play the duel"))
 
 
 async def test_a_challenger_who_never_came_does_not_lose(world):
@@ -111,27 +150,34 @@ async def test_a_challenger_who_never_came_does_not_lose(world):
     world.clock.advance(hours=24)
     await world.bot.scheduler.run_due()
     for shown in (message, world.posts()[-1]):
-        assert "**One** never opened the game, so this duel has no winner" in text(shown)
+        assert "This duel has no winner" in text(shown)
+        assert "**One** never opened the game." in text(shown)
     assert pings(world) == [world.two.id, world.one.id, world.two.id]
     assert "Rematch" in buttons(message)
 
 
-async def test_a_rematch_says_when_the_opponent_has_deleted_their_data(world):
+async def test_a_deletion_takes_the_name_and_the_rematch_out_of_a_finished_duel(world):
     message = await world.one.slash("duel", opponent=world.two.actor)
     await world.two.click(message, "Accept")
+    await world.one.click(message, "Play the duel")
+    await world.one.resign()
     end = await world.two.resign()
     await world.services[Accounts].delete(actor(world.one.id, world.guild.id))
     await world.bot.scheduler.run_due()
     assert "opponent has deleted their data" in text(await world.two.click(end, "Rematch"))
     assert "Rematch" not in buttons(message)
-    assert "your duel with **a former player** is over" in text(world.posts()[-1])
+    assert "One player deleted their data." in text(message)
+    assert "**One**" not in text(message)
+    await world.services[Accounts].delete(actor(world.two.id, world.guild.id))
+    await world.bot.scheduler.run_due()
+    assert message.response.id not in [post.id for post in world.posts()]
 
 
 async def test_nobody_is_pinged_twice_by_challenges_that_they_do_not_accept(world):
-    await world.one.click(await world.one.slash("duel", opponent=world.two.actor), "Call off")
+    await world.one.click(await world.one.slash("duel", opponent=world.two.actor), "Withdraw")
     second = await world.one.slash("duel", opponent=world.two.actor)
     assert "without a ping" in text(second)
-    await world.two.click(second, "Call off")
+    await world.two.click(second, "Decline")
     third = await world.one.slash("duel", opponent=world.two.actor)
     assert third.ephemeral
     assert f"challenge them again <t:{int(world.clock().timestamp()) + 86400}:R>" in text(third)
@@ -141,14 +187,14 @@ async def test_nobody_is_pinged_twice_by_challenges_that_they_do_not_accept(worl
 async def test_history_leads_to_open_challenges(world):
     message = await world.one.slash("duel", opponent=world.two.actor)
     for player, called, offered in (
-        (world.one, "1. Your challenge to Two", ["Call off"]),
-        (world.two, "1. Challenge from One", ["Accept", "Call off"]),
+        (world.one, "Your challenge to Two", ["Withdraw"]),
+        (world.two, "Challenge from One", ["Accept", "Decline"]),
     ):
         history = await player.slash("history")
         [option] = menus(history)["duelshow"]["options"]
         copy = await player.pick(history, "duelshow", option["value"])
         assert (option["label"], list(buttons(copy))) == (called, offered)
-    await world.two.click(copy, "Call off")
+    await world.two.click(copy, "Decline")
     assert "declined" in text(message)
 
 

@@ -72,7 +72,7 @@ async def test_both_finishing_at_once_is_counted_and_two_losses_draw(services):
 
 
 async def test_a_challenge_and_a_duel_each_last_a_day(services, clock):
-    ignored, accepted = await challenged(services), await challenged(services)
+    ignored, accepted = await challenged(services, 2), await challenged(services)
     clock.advance(hours=23)
     match = await services[Duelling].accept(actor(2), accepted)
     for user in (1, 2):
@@ -87,7 +87,7 @@ async def test_a_challenge_and_a_duel_each_last_a_day(services, clock):
 
 
 async def test_only_so_many_may_be_open(services):
-    duel_ids = [await challenged(services) for _ in range(MAX_OPEN)]
+    duel_ids = [await challenged(services, 2 + n) for n in range(MAX_OPEN)]
     await services[Duelling].accept(actor(2), duel_ids[0])
     with pytest.raises(Refusal, match="TOO_MANY_DUELS"):
         await challenged(services)
@@ -98,7 +98,7 @@ async def test_only_so_many_may_be_open(services):
 async def test_a_second_challenge_between_two_players_is_the_first_one(services):
     duel_id = await challenged(services, 2)
     match, announce = await services[Duelling].challenge(actor(2), (1, "Player 1"), "en")
-    assert (match.duel.id, announce) == (duel_id, Announce.NOTHING)
+    assert (match.duel.id, announce) == (duel_id, Announce.AGAIN)
 
 
 async def announced(services, server=100, challenger=1):
@@ -179,15 +179,14 @@ async def test_a_challenge_is_accepted_only_where_it_was_made(services):
 async def test_an_answer_during_the_challengers_deletion_does_not_bring_them_back(services, monkeypatch, answer):
     """The answer has read the duel when the deletion starts, and writes only once that has had time to end."""
     duel_id, deletions = await challenged(services, 2), []
-    write = "close" if answer == "call_off" else "accept"
-    original = getattr(duels, write)
+    original = duels.save
 
     async def late(*arguments):
         deletions.append(asyncio.create_task(services[Accounts].delete(actor(1)), context=contextvars.Context()))
         await asyncio.wait(deletions, timeout=0.2)
         await original(*arguments)
 
-    monkeypatch.setattr(duels, write, late)
+    monkeypatch.setattr(duels, "save", late)
     with suppress(Refusal):
         await getattr(services[Duelling], answer)(actor(2), duel_id)
     await deletions[0]

@@ -11,7 +11,7 @@ from bot.features.coaching.service.reviewing import Reviewing
 from bot.features.duels.service.duelling import Duelling
 from data import games, history
 from data.games import Kind, Result
-from tests.bot.conftest import DAY, daily_game
+from tests.bot.conftest import DAY
 from tests.bot.playing import win_daily
 from tests.bot.reading import buttons, menus, text
 
@@ -54,9 +54,9 @@ async def test_all_that_waits_is_listed_and_can_be_opened(world):
     await world.one.slash("daily", date=str(DAY - 2))
     await world.one.slash("duel", opponent=world.two.actor)
     shown = await world.one.slash("history")
-    for line in ("- Free game · **to finish**", f"- Practice on daily #{DAY - 2}, 8 Mar", "- Your challenge to Two"):
+    for line in ("- Free game · **to finish**", f"- Practice on daily #{DAY - 2}, 8 Mar"):
         assert line in text(shown)
-    assert "- Challenge from One" in text(await world.two.slash("history"))
+    assert "duelshow" in menus(shown)
     assert "37 cards left" in text(await world.one.pick(shown, "open", menus(shown)["open"]["options"][0]["value"]))
 
 
@@ -76,7 +76,7 @@ async def test_a_page_of_the_longest_names_fits_one_message(world):
     for number in range(12):
         rival = Actor(number + 1, "<" * 32, world.channel.id, world.guild.id)
         await world.services[Duelling].challenge(rival, (world.one.id, "One"), "en")
-    assert text(await world.one.slash("history")).count("Challenge from") == 5
+    assert len(menus(await world.one.slash("history"))["duelshow"]["options"]) == 12
 
 
 async def test_share_and_replay_each_post_once_and_replay_says_that_it_will(world):
@@ -84,7 +84,6 @@ async def test_share_and_replay_each_post_once_and_replay_says_that_it_will(worl
     world.clock.advance(days=2)
     await world.services[PlayerSettings].change(actor_of(world, world.one), text_only=True)
     end = await world.one.pick(await world.one.slash("history"), "open", str(won.record.id))
-    assert f"score {daily_game(DAY).score}" in text(end)
     assert "first win" in text(end)
     before = len(world.posts())
     replay = await world.one.click(end, "Replay")
@@ -92,5 +91,10 @@ async def test_share_and_replay_each_post_once_and_replay_says_that_it_will(worl
     for posts, (shown, label) in enumerate([(end, "Share"), (replay, "Post in the channel")], before + 1):
         await world.one.click(shown, label)
         again = await world.one.click(shown, label)
-        assert (again.followups or [again.response])[-1].ephemeral
+        asked = (again.followups or [again.response])[-1]
+        assert (asked.ephemeral, len(world.posts())) == (True, posts)
+        await world.bot.get_channel(world.channel.id).get_partial_message(world.posts()[-1].id).delete()
+        world.clock.advance(seconds=1)
+        for _ in range(2):
+            await world.one.click(asked, "Post it again")
         assert len(world.posts()) == posts
