@@ -113,7 +113,6 @@ _ADD = insertion(duels)
 # An update, so that a duel which a player's deletion has just removed stays removed.
 _ANSWER = {name: bindparam(name) for name in ("stage", "opponent_id", "opponent_name", "expires_at")}
 _SAVE = Statement(update(duels).where(_IS_DUEL).values(_ANSWER))
-_MOVE = Statement(update(duels).where(_IS_DUEL).values(channel_id=bindparam("channel_id")))
 _INVOLVES = or_(_d.challenger_id == _USER, _d.opponent_id == _USER)
 _REMOVE_UNSHARED = Statement(
     delete(duels)
@@ -169,10 +168,6 @@ async def add(session: Session, duel: Duel) -> None:
 async def save(session: Session, duel: Duel) -> None:
     """Store what became of a challenge. Call this in a transaction that locks the duel's ID."""
     await session.run(_SAVE, duel_id=duel.id, **values_of(duel))
-
-
-async def move(session: Session, duel_id: int, channel_id: int) -> None:
-    await session.run(_MOVE, duel_id=duel_id, channel_id=channel_id)
 
 
 async def set_opened(session: Session, game_id: int, user_id: int) -> None:

@@ -105,10 +105,7 @@ _GOING_ON = Statement(select(_g.code).where(_g.code.in_(bindparam("codes", expan
 _SAVE = Statement(
     update(vote_games)
     .where(_g.id == bindparam("game"))
-    .values({name: bindparam(name) for name in ("seconds", "guest", "moves", "closes_at", "ended_at")})
-)
-_SET_COACH = Statement(
-    update(vote_games).where(_g.id == bindparam("game")).values(coach_moves=bindparam("coach_moves"))
+    .values({name: bindparam(name) for name in ("seconds", "guest", "moves", "closes_at", "ended_at", "coach_moves")})
 )
 _CAST = insertion(votes, update=["name", "cell", "number"])
 _REMOVE_OWN = Statement(delete(votes).where(_v.user_id == bindparam("user_id")))
@@ -127,16 +124,12 @@ _LATEST_IN_SERVER = Statement(_LATEST.where(_g.server_id == bindparam("server_id
 
 
 async def add(session: Session, game: VoteGame) -> None:
-    await session.run(_ADD, **values_of(game) | {"coach_moves": None})
+    await session.run(_ADD, **values_of(game))
 
 
 async def save(session: Session, game: VoteGame) -> None:
-    """Store a game's changes. Call this in a transaction that locks the game's ID."""
+    """Store a game's changes. Until it has ended, call this in a transaction that locks the game's ID."""
     await session.run(_SAVE, game=game.id, **values_of(game))
-
-
-async def set_coach_moves(session: Session, game_id: int, moves: tuple[Cell, ...]) -> None:
-    await session.run(_SET_COACH, game=game_id, coach_moves=moves)
 
 
 async def get(session: Session, game_id: int) -> VoteGame | None:

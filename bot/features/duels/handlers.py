@@ -30,7 +30,7 @@ async def _challenge(ctx: Context, opponent: tuple[int, str] | None, *, repost: 
         return apart(duel_screen(ctx.t, match, ctx.actor))
     screen = apart(await public_screen(ctx, DUEL_MESSAGE.of(match.duel.id)))
     if announce is Announce.AGAIN:
-        return Reply([screen], afterwards=lambda: duelling.bring_here(ctx.actor, match.duel.id))
+        return screen
     if opponent and announce is Announce.WITH_PING:
         screen = replace(screen, pings=(opponent[0],))
     elif opponent:
@@ -56,7 +56,7 @@ async def _board(ctx: Context, match: Match) -> Screen:
 )
 async def duel(ctx: Context, opponent: discord.User | None = None) -> Answer:
     if opponent and opponent.bot:
-        raise Refusal(DuelReason.DUEL_BOT)
+        raise Refusal(DuelReason.NO_OPPONENT)
     return await _challenge(ctx, (opponent.id, opponent.display_name) if opponent else None, repost=True)
 
 
@@ -73,19 +73,14 @@ async def accept(ctx: Context, duel_id: int) -> Answer:
     return Reply([await _update(ctx, match), await _board(ctx, match)])
 
 
-@on_click(Action.DUEL_PLAY)
-async def play(ctx: Context, duel_id: int) -> Screen:
-    match = await ctx.services[Duelling].match(duel_id)
-    return await _update(ctx, match) if match.over else await _board(ctx, match)
-
-
 @on_click(Action.DUEL_SHOW)
 async def show(ctx: Context, duel_id: int) -> Screen:
     return apart(duel_screen(ctx.t, await ctx.services[Duelling].match(duel_id), ctx.actor))
 
 
+@on_click(Action.DUEL_PLAY)
 @on_click(Action.DUEL_OPEN)
-async def open_game(ctx: Context, duel_id: int) -> Screen:
+async def play(ctx: Context, duel_id: int) -> Screen:
     match = await ctx.services[Duelling].match(duel_id)
     return apart(duel_screen(ctx.t, match, ctx.actor)) if match.over else await _board(ctx, match)
 

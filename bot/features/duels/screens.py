@@ -20,7 +20,7 @@ from render import pair_png
 
 
 class Action(Actions):
-    """`DUEL_OPEN` and `DUEL_SHOW` stand on messages other than the duel's own, and leave those as they are."""
+    """`DUEL` brings the clicked message up to date, and `DUEL_SHOW` sends a private copy."""
 
     DUEL = "duel"
     DUEL_ACCEPT = "accept"
@@ -35,14 +35,9 @@ class Action(Actions):
 explain(
     {
         DuelReason.DECLINED: translatable("They declined your last challenge. You can challenge them again {when}."),
-        DuelReason.RIVAL_GONE: translatable(
-            "Your opponent has deleted their data, so there is no rematch. Start a new `/duel`."
-        ),
+        DuelReason.RIVAL_GONE: translatable("One player deleted their data."),
         DuelReason.ELSEWHERE: translatable("That only works where the duel began, in <#{channel}>."),
-        DuelReason.DUEL_SELF: translatable("You can’t duel yourself. A duel needs someone else."),
-        DuelReason.DUEL_BOT: translatable(
-            "Bots don’t duel. To measure yourself against the coach, try to beat the par in `/daily`."
-        ),
+        DuelReason.NO_OPPONENT: translatable("You can’t duel yourself or a bot. A duel needs another person."),
         DuelReason.DUEL_ALONE: translatable(
             "Nobody else can see this chat. Use `/duel` in a server or a chat with a friend."
         ),

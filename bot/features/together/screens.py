@@ -40,7 +40,7 @@ explain(
 
 REVIEW_SOURCE = "vote"
 _CELLS_SHOWN = 5
-_NAMES_SHOWN = 20
+_NAMES_SHOWN = 12
 
 
 def channel_viewer(t: Words, record: VoteGame) -> Viewer:
@@ -157,10 +157,9 @@ def _coach(t: Words, game: Game) -> str:
 
 
 def _players(t: Words, names: list[str]) -> str | None:
-    shown = [plain(name, 24) for name in names[:_NAMES_SHOWN]]
-    if len(names) > len(shown):
-        shown.append(t.plural("{n} other", "{n} others", len(names) - len(shown)))
-    return t("Played by {names}.", names=t.join(shown)) if shown else None
+    if len(names) > _NAMES_SHOWN:
+        return t.plural("Played by {n} player.", "Played by {n} players.", len(names))
+    return t("Played by {names}.", names=t.join(plain(name, 24) for name in names)) if names else None
 
 
 def vote_ending_screen(viewer: Viewer, ending: VoteEnding) -> Screen:

@@ -243,7 +243,7 @@ class Voting(Service):
             except Refusal:
                 await outbox.outdate(self.database.writes, VOTE_MESSAGE.of(record.id))
                 return None
-            await votes.set_coach_moves(self.database.writes, record.id, moves)
+            await votes.save(self.database.writes, replace(record, coach_moves=moves))
         return Game.replay(deal(record.code), moves)
 
     async def ending(self, record: VoteGame) -> VoteEnding:

@@ -69,7 +69,7 @@ class Duelling(Service):
         """A challenge to an ID and name, or to anyone. If the same one is open in this place, it is that one."""
         opponent_id, opponent_name = opponent or (None, None)
         if opponent_id == actor.user_id:
-            raise Refusal(DuelReason.DUEL_SELF)
+            raise Refusal(DuelReason.NO_OPPONENT)
         async with self.database.transaction(actor.user_id, opponent_id or actor.user_id) as session:
             now = self.clock()
             for duel in await self._open_with(session, actor.user_id):
@@ -97,10 +97,6 @@ class Duelling(Service):
                 timers.wake(session, OLD_PINGS.of())
         return Match(duel), Announce.WITH_PING if pings else Announce.WITHOUT_PING
 
-    async def bring_here(self, actor: Actor, duel_id: int) -> None:
-        """The news of a duel follows its message to the channel where that is posted again."""
-        await duels.move(self.database.writes, duel_id, actor.channel_id)
-
     async def take_back(self, duel_id: int) -> None:
         """Undo a challenge whose message did not arrive."""
         async with self.database.transaction(duel_id) as session:
@@ -126,7 +122,7 @@ class Duelling(Service):
             duel, now = await stored_duel(session, duel_id), self.clock()
             if duel.stage is DuelStage.OPEN and challenger_id:
                 if actor.user_id == challenger_id:
-                    raise Refusal(DuelReason.DUEL_SELF)
+                    raise Refusal(DuelReason.NO_OPPONENT)
                 if duel.opponent_id not in (None, actor.user_id):
                     raise Refusal(DuelReason.NOT_YOUR_DUEL)
                 _check_place(actor, duel)

@@ -15,8 +15,7 @@ class DuelReason(BaseReason):
     DECLINED = auto()
     RIVAL_GONE = auto()
     ELSEWHERE = auto()
-    DUEL_SELF = auto()
-    DUEL_BOT = auto()
+    NO_OPPONENT = auto()
     DUEL_ALONE = auto()
     DUEL_GONE = auto()
     NOT_YOUR_DUEL = auto()
@@ -66,9 +65,9 @@ def duel_id_of(record: GameRecord) -> int:
 
 
 async def notify(session: Session, duel_id: int, user_id: int) -> None:
-    """Ping a player in the duel's channel, or write to them where the bot cannot post there."""
-    duel, message = await duels.get(session, duel_id), await outbox.get(session, DUEL_MESSAGE.of(duel_id))
-    channel_id = duel.channel_id if duel and not (message and message.guest) else None
+    """Ping a player beside the duel's message, or write to them where the bot cannot post there."""
+    message = await outbox.get(session, DUEL_MESSAGE.of(duel_id))
+    channel_id = message.channel_id if message and not message.guest else None
     await outbox.notify(session, DUEL_NOTICE.of(duel_id, user_id), user_id, channel_id)
 
 

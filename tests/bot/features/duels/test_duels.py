@@ -59,7 +59,7 @@ async def test_a_duel_from_challenge_to_rematch(world, deals):
 async def test_nobody_duels_themselves_a_bot_or_an_empty_room(world):
     robot = world.guild.add_member(world.env.create_user("Robot", bot=True))
     assert "yourself" in text(await world.one.slash("duel", opponent=world.one.actor))
-    assert "Bots don’t duel" in text(await world.one.slash("duel", opponent=robot))
+    assert "or a bot" in text(await world.one.slash("duel", opponent=robot))
     assert "Nobody else" in text(await world.one.actor.user.slash("duel"))
 
 
@@ -157,20 +157,20 @@ async def test_a_challenger_who_never_came_does_not_lose(world):
 
 
 async def test_a_deletion_takes_the_name_and_the_rematch_out_of_a_finished_duel(world):
-    message = await world.one.slash("duel", opponent=world.two.actor)
+    message = (await world.one.slash("duel", opponent=world.two.actor)).response
     await world.two.click(message, "Accept")
     await world.one.click(message, "Play the duel")
     await world.one.resign()
     end = await world.two.resign()
     await world.services[Accounts].delete(actor(world.one.id, world.guild.id))
     await world.bot.scheduler.run_due()
-    assert "opponent has deleted their data" in text(await world.two.click(end, "Rematch"))
+    assert "deleted their data" in text(await world.two.click(end, "Rematch"))
     assert "Rematch" not in buttons(message)
     assert "One player deleted their data." in text(message)
     assert "**One**" not in text(message)
     await world.services[Accounts].delete(actor(world.two.id, world.guild.id))
     await world.bot.scheduler.run_due()
-    assert message.response.id not in [post.id for post in world.posts()]
+    assert message.id not in [post.id for post in world.posts()]
 
 
 async def test_nobody_is_pinged_twice_by_challenges_that_they_do_not_accept(world):

@@ -8,7 +8,7 @@ from bot.core.refusals import Refusal
 from bot.features.account.service.accounts import Accounts
 from bot.features.play.service.dealing import Dealing
 from bot.features.together.service import Cast, Voting
-from data import outbox
+from data import outbox, votes
 from data.votes import VOTE_MESSAGE
 from engine import Cell
 from tests.bot.playing import actor, admin, exported, run_timers
@@ -153,7 +153,7 @@ async def test_a_late_tap_is_no_vote_and_is_waited_for_in_the_open_turn_and_the_
         await voting.vote(actor(1), game_id, turn, cell)
         clock.advance(seconds=20)
     assert awaited == [2, 2, 1]
-    assert (await voting.ending((await voting.poll(game_id)).record)).names == ["Player 1"]
+    assert await votes.voters(services.database.reads, game_id) == {1: "Player 1"}
 
 
 async def test_a_deletion_rewrites_the_five_latest_games_one_at_a_time(services, clock):
