@@ -111,8 +111,8 @@ _USER = bindparam("user_id", type_=BigInteger)
 _GET = Statement(select(duels).where(_IS_DUEL), into=Duel)
 _ADD = insertion(duels)
 # An update, so that a duel which a player's deletion has just removed stays removed.
-_ANSWER = {name: bindparam(name) for name in ("stage", "opponent_id", "opponent_name", "expires_at")}
-_SAVE = Statement(update(duels).where(_IS_DUEL).values(_ANSWER))
+_ANSWER = ("stage", "opponent_id", "opponent_name", "expires_at")
+_SAVE = Statement(update(duels).where(_IS_DUEL).values({name: bindparam(name) for name in _ANSWER}))
 _INVOLVES = or_(_d.challenger_id == _USER, _d.opponent_id == _USER)
 _REMOVE_UNSHARED = Statement(
     delete(duels)
