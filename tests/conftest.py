@@ -21,8 +21,17 @@ POSTGRES = os.environ.get("FOURSQUARE_TEST_POSTGRES")
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """Twice the cores, because the tests of the real process mostly wait."""
-    return 2 * (os.cpu_count() or 1)
+    """Three for each core, because the tests of the real process mostly wait."""
+    return 3 * (os.cpu_count() or 1)
+
+
+def pytest_collection_modifyitems(items):
+    """Each worker gets a run of the list. Those tests start each run, so that none is left to wait alone at the end."""
+    workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
+    slow = [item for item in items if "host" in item.fixturenames or "tests/demo" in item.nodeid]
+    quick = [item for item in items if item not in slow]
+    ends = [len(quick) * n // workers for n in range(workers + 1)]
+    items[:] = [item for n in range(workers) for item in slow[n::workers] + quick[ends[n] : ends[n + 1]]]
 
 
 def _url(name):

@@ -1,10 +1,15 @@
 """The real process against a loopback Discord. Every start costs seconds, so a test checks much on one."""
 
-from contextlib import AsyncExitStack
+import shutil
+import sqlite3
+from contextlib import AsyncExitStack, closing
+from datetime import UTC, datetime
 
 import pytest
 
+from bot.core import calendar
 from tests.loopback import BotProcess, Discord
+from tests.samples import WINS
 
 
 @pytest.fixture
@@ -13,12 +18,27 @@ async def discord():
         yield server
 
 
+@pytest.fixture(scope="session")
+def ready_file(migrated_file, tmp_path_factory):
+    """A database with the current dailies. To migrate one and make those is half of what a start costs."""
+    path, today = shutil.copy(migrated_file, tmp_path_factory.mktemp("ready")), calendar.today(datetime.now(UTC), "UTC")
+    with closing(sqlite3.connect(path)) as raw, raw:
+        for day, win in zip(range(today - 2, today + 4), WINS, strict=False):
+            raw.execute("INSERT INTO dailies (day, code, par) VALUES (?, ?, 20)", (day, win["code"]))
+    return path
+
+
 @pytest.fixture
-async def host(discord, tmp_path):
-    """Makes a process that is not yet started, and is killed after the test if it still runs."""
+async def host(discord, tmp_path, sqlite_file, ready_file):
+    """Makes a process that is not yet started, and is killed after the test if it still runs.
+
+    Unless it is a `first_start` or names its own database, it finds one that is ready.
+    """
     async with AsyncExitStack() as processes:
 
-        def make(*arguments, **settings) -> BotProcess:
+        def make(*arguments, first_start=False, **settings) -> BotProcess:
+            if not (first_start or arguments or "FOURSQUARE_DATABASE" in settings or sqlite_file.exists()):
+                shutil.copy(ready_file, sqlite_file)
             process = BotProcess(discord, tmp_path, *arguments, **settings)
             processes.push_async_callback(process.kill)
             return process

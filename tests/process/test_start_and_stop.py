@@ -35,7 +35,7 @@ async def test_a_start_that_cannot_work_ends_with_one_line(host, settings, advic
 async def test_a_first_start_reads_notepads_file_and_outlasts_an_outage(discord, host, tmp_path):
     (tmp_path / ".env").write_bytes(f'export DISCORD_TOKEN = "{TOKEN}"\r\n'.encode("utf-16"))
     discord.fail("GET /oauth2", 503)
-    bot = await host(DISCORD_TOKEN="").start()
+    bot = await host(first_start=True, DISCORD_TOKEN="").start()
     assert "Cannot reach Discord" in bot.log
     assert f"client_id={APPLICATION_ID}&scope=bot+applications.commands&permissions={PERMISSIONS.value}" in bot.log
     assert {"play", "place", "help"} <= {command["name"] for command in discord.portal.commands}
