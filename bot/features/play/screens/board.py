@@ -69,12 +69,11 @@ def _guidance(viewer: Viewer, record: GameRecord) -> str | None:
     if record.experience is Experience.WON_A_GAME:
         return None
     t, new = viewer.t, record.experience is Experience.NEW
-    goal = t("**Fill a 4×4 grid with face-up piles.**")
-    colours = t("Blue starts a pile, grey covers one, and red loses.")
     return lines(
         None if record.moves else screens_of(record).first_time(t),
-        (goal if viewer.text_only else f"{goal} {colours}") if new else None,
-        small(t("💡 Start a pile whenever it is safe, even if others turn down.")),
+        t("**Fill a 4×4 grid with face-up piles.**") if new else None,
+        small(t("Blue starts a pile, grey covers one, and red loses.")) if new and not viewer.text_only else None,
+        small(t("💡 Start a pile whenever it is safe.")),
     )
 
 

@@ -61,11 +61,11 @@ def _after_a_loss(t: Words, game: Game) -> str | None:
     advice = t("💡 `/review` finds the move that cost you most.")
     if covers >= _COVERS_WORTH_TELLING:
         advice = t.plural(
-            "💡 Start more piles: you covered one {n} time when a new pile was safe.",
-            "💡 Start more piles: you covered one {n} times when a new pile was safe.",
+            "💡 Start more piles: you stacked {n} time when a new one was safe.",
+            "💡 Start more piles: you stacked {n} times when a new one was safe.",
             covers,
         )
-    return lines(t("At your closest, **{up} of 16** piles were face up.", up=most_up), advice)
+    return lines(t("Your closest: **{up} of 16** piles face up.", up=most_up), advice)
 
 
 def _honour(t: Words, ending: Ending[Any]) -> str | None:

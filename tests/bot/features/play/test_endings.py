@@ -55,12 +55,12 @@ def last_screen(game):
     ("moves", "most_up", "advice"),
     [
         ("C4 D3 D5 D2 C2 E4 E3", 4, "`/review` finds"),
-        ("D4 D4 D4 C4 D3 D5 D2 C2 E4 E3", 4, "you covered one 3 times"),
+        ("D4 D4 D4 C4 D3 D5 D2 C2 E4 E3", 4, "you stacked 3 times"),
     ],
 )
 def test_a_loss_says_how_near_it_came_and_what_to_do_better(moves, most_up, advice):
     said = last_screen(Game.replay(deal("foursquare"), map(Cell.parse, moves.split()))).text
-    assert f"**{most_up} of 16** piles were face up" in said
+    assert f"**{most_up} of 16** piles face up" in said
     assert advice in said
 
 
