@@ -97,7 +97,7 @@ async def test_an_unsealed_daily_has_a_public_replay_and_a_best_line(world):
     [posted] = (await world.one.click(replay, "Post in the channel")).followups
     assert not posted.ephemeral
     assert Image.open(io.BytesIO(await posted.attachments[0].read())).n_frames >= len(game.moves)
-    line = await world.one.click(end, "Best line")
+    line = await world.one.click(await world.one.click(await world.one.click(end, "Review"), "All moves"), "Best line")
     best = Game.replay(game.deck, (await world.services[Dailies].daily(DAY)).line)
     assert best.score >= game.score
     assert f"score {best.score}" in text(line)
