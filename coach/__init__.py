@@ -7,7 +7,7 @@ from coach.account import Review, TurnReview
 from coach.facts import Explanation, Fact
 
 if TYPE_CHECKING:
-    from coach.advice import Advice, GameOver, advise, best_placement, play_blind
+    from coach.advice import advise, best_placement, play_blind
     from coach.beam import best_line
     from coach.reasons import explain_advice
     from coach.reviews import review, review_move, with_reasons
@@ -24,11 +24,9 @@ else:
 
 
 __all__ = [
-    "Advice",
     "BadWeights",
     "Explanation",
     "Fact",
-    "GameOver",
     "Review",
     "TurnReview",
     "advise",

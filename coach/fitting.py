@@ -15,8 +15,8 @@ from coach.search import APPRAISAL, after_each_rank, appraise, choose, over_the_
 from coach.selfplay import careless_choice, draw, new_games
 
 _PLAYERS = (*((False, heat) for heat in (0.05, 0.05, 0.3, 1, 2.5, 10)), *((True, heat) for heat in (0.01, 0.01, 0.5)))
-"""Whether each goes by the piles face up, as a beginner does, or by the network; and how carelessly. They run from
-nearly the coach to nearly random, since reviews must hold for all of them."""
+"""Simulated players: whether one counts face-up piles as a beginner does or asks the network, and how careless it is.
+They run from nearly the coach to nearly random, since reviews must hold for all of them."""
 _RIDGE = 0.05
 """Keeps overlapping or seldom seen terms from growing large."""
 

@@ -1,6 +1,6 @@
 """A game in, image bytes out. Every function is safe to call from any thread."""
 
-from render.board import BOARD_SIZE, board_png, replay_gif, warm_up
+from render.board import board_png, replay_gif, warm_up
 from render.charts import expectation_png, scores_png
 from render.font import MissingFont
 from render.pairs import choice_png, pair_png
@@ -8,7 +8,6 @@ from render.podium import Prize, champion_png, podium_png
 from render.themes import Theme
 
 __all__ = [
-    "BOARD_SIZE",
     "MissingFont",
     "Prize",
     "Theme",

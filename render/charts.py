@@ -1,6 +1,5 @@
 """Charts of scores: a player's latest games, and one game's expected score turn by turn."""
 
-import io
 from collections.abc import Sequence
 
 from engine import BEST_SCORE
@@ -19,13 +18,6 @@ _BADGE = 21
 def _y(score: float) -> float:
     # An estimate can stray a little outside the scores that exist.
     return _BOTTOM - (_BOTTOM - _TOP) * min(max(score, 0), BEST_SCORE) / BEST_SCORE
-
-
-def _png(pen: Pen) -> bytes:
-    """A chart is drawn once, so sprites would save nothing, and Pillow's encoder lets other threads run."""
-    file = io.BytesIO()
-    pen.in_palette().save(file, "PNG", compress_level=3)
-    return file.getvalue()
 
 
 def _scale(pen: Pen) -> None:
@@ -56,7 +48,7 @@ def scores_png(scores: Sequence[int | None]) -> bytes:
             icons.star(pen.at(x, _y(score) - 44, 13), _LOOK.gold)
     for place in range(len(scores), _FEWEST_PLACES):
         pen.disc(_LEFT + step * (place + 0.5), _BOTTOM + 24, 5, _LOOK.faint)
-    return _png(pen)
+    return pen.png()
 
 
 def _spread(wanted: list[float]) -> list[float]:
@@ -103,4 +95,4 @@ def expectation_png(values: Sequence[float], *, marked: Sequence[int] = (), stuc
     for move in costly:
         pen.disc(*points[move], 9, _LOOK.white)
         pen.disc(*points[move], 5.5, _LOOK.danger)
-    return _png(pen)
+    return pen.png()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from io import BytesIO
 from itertools import pairwise
 
 from PIL import Image, ImageDraw
@@ -61,6 +62,12 @@ class Pen:
 
     def in_palette(self) -> Image.Image:
         return indexed(self.rgb(), self.look)
+
+    def png(self) -> bytes:
+        """For a picture that is drawn only once. Pillow's encoder lets other threads run meanwhile."""
+        file = BytesIO()
+        self.in_palette().save(file, "PNG", compress_level=3)
+        return file.getvalue()
 
     def sprite(self) -> Sprite:
         return Sprite.of(self.in_palette())

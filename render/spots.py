@@ -1,6 +1,6 @@
 """What each cell of a picture shows, worked out from the game. Nothing here draws."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from enum import IntEnum, auto
 from typing import NamedTuple
 
@@ -44,28 +44,17 @@ class Spot(NamedTuple):
 Spots = dict[Cell, Spot]
 
 
-def _mark(spots: Spots, cells: Iterable[Cell], ring: Ring) -> None:
-    for cell in cells:
-        frame, card, name = spots.get(cell, Spot())
-        spots[cell] = Spot(frame._replace(ring=ring), card, name)
-
-
 def table_spots(
-    board: Board, window: Window, last: Placement | None, *, memory_aid: bool = False, coach: Cell | None = None
-) -> Spots:
-    """The piles as they lie after a placement, with no legal cells marked."""
-    return _spots(board, window, last, (), frozenset(), memory_aid, coach)
-
-
-def _spots(
     board: Board,
     window: Window,
     last: Placement | None,
-    legal: tuple[Cell, ...],
-    losing: frozenset[Cell],
-    memory_aid: bool,
-    coach: Cell | None,
+    *,
+    memory_aid: bool = False,
+    coach: Cell | None = None,
+    legal: Collection[Cell] = (),
+    losing: Collection[Cell] = (),
 ) -> Spots:
+    """The piles as they lie after the placement `last`. The empty cells among `legal` show their names."""
     flipped = last.flipped if last else ()
     rings = dict.fromkeys(board.down if board.overturned else (), Ring.FAULT)
     if last:
@@ -92,9 +81,12 @@ def game_spots(game: Game, hint: Cell | None, pending: Placement | None, *, memo
         legal = board.open_cells()
         losing = frozenset(legal)
     # One placement's arrows at a time: the last move's would be taken for the preview's.
-    spots = _spots(board, window, None if pending else game.last, legal, losing, memory_aid, hint)
+    last = None if pending else game.last
+    spots = table_spots(board, window, last, memory_aid=memory_aid, coach=hint, legal=legal, losing=losing)
     if game.outcome is Outcome.STOCK_EMPTY:
-        _mark(spots, (cell for cell in spots if cell not in board or not board[cell].face_up), Ring.FAULT)
+        for cell, spot in spots.items():
+            if cell not in board or not board[cell].face_up:
+                spots[cell] = spot._replace(frame=spot.frame._replace(ring=Ring.FAULT))
     if pending:
         _add_preview(spots, pending, board.loses(pending))
     return spots

@@ -47,13 +47,13 @@ class Application:
     id: int
     name: str
     fields: dict[str, Any]
-    """All that Discord said."""
+    """The application object, as Discord's API gives it."""
     shards_advised: int
     sessions_left: int
 
     @property
     def installs(self) -> app_commands.AppInstallationType:
-        """A command may offer only the kinds of install that the application has."""
+        """The application's kinds of install. Discord refuses a command that offers another."""
         kinds = self.fields.get("integration_types_config") or [SERVER_INSTALL]
         return app_commands.AppInstallationType(guild=SERVER_INSTALL in kinds, user=USER_INSTALL in kinds)
 
@@ -107,7 +107,7 @@ async def log_in(client: discord.Client, settings: Settings) -> None:
 
 
 async def _is_from_cloudflare(response: aiohttp.ClientResponse) -> bool:
-    """Discord's own refusals are JSON, and its own rate limits have a Via header."""
+    """Whether Cloudflare refused the request. Discord's refusals are JSON, and its rate limits have a Via header."""
     if response.status not in (HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS):
         return False
     if response.content_type != "application/json":
@@ -117,7 +117,7 @@ async def _is_from_cloudflare(response: aiohttp.ClientResponse) -> bool:
 
 
 async def ask(settings: Settings, method: str, path: str, body: object = None) -> Any:
-    """One request, which is not repeated: a person is waiting, or the caller has its own way to try again."""
+    """Make one request to Discord's API, without retries: a person is waiting, or the caller tries again itself."""
     api_url = settings.api_url
     headers = {
         "Authorization": f"Bot {settings.required_token()}",

@@ -91,7 +91,7 @@ async def _sync(client: discord.Client, database: Database, ours: list[Json]) ->
 
 
 async def sync_commands(tree: _Tree, database: Database, retry_after: float = _FIRST_RETRY) -> None:
-    """A failure does not stop the start: buttons, and the commands that Discord already has, work without it."""
+    """Sync, and after a failure retry in the background. Buttons and the commands already there work meanwhile."""
 
     async def retry() -> None:
         await asyncio.sleep(retry_after)

@@ -23,7 +23,7 @@ _OWN_NAME = re.compile(r"foursquare_[0-9a-z]+(_loses)?_[0-9a-f]{6}")
 
 
 def emoji_name(face: Face) -> str:
-    """Changed art has a new name, so it is missing and gets uploaded."""
+    """The name includes a digest of the art, so changed art counts as missing and is uploaded."""
     return f"foursquare_{face.sign.lower()}{'_loses' if face.losing else ''}_{fingerprint(face)}"
 
 
@@ -53,7 +53,7 @@ class EmojiSync:
             await asyncio.wait([self._loop], timeout=2)
 
     async def _keep_complete(self) -> None:
-        """The wait doubles while trouble keeps coming back, since Discord restricts a bot with many refusals."""
+        """Sync now and then. The wait doubles after each failure, since Discord restricts a bot with many refusals."""
         retry = _FIRST_RETRY
         while True:
             self._refused.clear()

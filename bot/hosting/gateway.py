@@ -27,7 +27,7 @@ SESSION_RESERVE = 20
 CONNECT_SECONDS = 15.0
 
 _BAD_TOKEN = 4004
-# Discord forbids trying again after that or these. discord.py turns the last of them, 4014, into an error of its own.
+# Discord forbids reconnecting after a bad token or these codes. For 4014 discord.py raises an error of its own.
 _FINAL_CLOSE_CODES = {
     4010: "Discord refused this process's shards. Check FOURSQUARE_SHARD_COUNT and FOURSQUARE_SHARD_IDS.",
     4011: "The bot is in too many servers for its shards. Raise FOURSQUARE_SHARD_COUNT, or leave it out.",
@@ -77,7 +77,7 @@ class GlobalLimitOver(asyncio.Event):
     """
 
     LONGEST = 30.0
-    """The client raises an error in place of any longer wait."""
+    """After this many seconds the event sets itself. A longer wait is raised as an error anyway."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -92,7 +92,7 @@ class GlobalLimitOver(asyncio.Event):
 
 
 def gateway_address(settings: Settings, url: str) -> str:
-    """`/gateway/bot` and READY may name Discord's own gateway, which would lead around the host's proxy."""
+    """The host's gateway address if one is set, since the URL that Discord names would lead around their proxy."""
     return str(URL(settings.gateway_url).with_query(URL(url).query)) if settings.gateway_url else url
 
 
@@ -155,7 +155,7 @@ class HostedBot(FoursquareBot):
             return await HTTPClient.ws_connect(http, address, compress=compress)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
-        """Go by Discord's own count of sessions, which outlasts restarts and covers every process."""
+        """Wait if few of the day's sessions are left, by Discord's count, which covers restarts and all processes."""
         await super().before_identify_hook(shard_id, initial=initial)
         try:
             limits = await self.fetch_session_start_limits()

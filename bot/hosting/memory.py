@@ -18,7 +18,7 @@ def return_large_blocks() -> None:
 
 
 def tune_garbage_collection() -> None:
-    """What is loaded by now lives for good, and a click's objects mostly die before a collection need see them."""
+    """Exempt all that is loaded from collection, and collect less often: a click's objects mostly free themselves."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(10_000, 2, 5)

@@ -16,11 +16,11 @@ _FOR_ONE_PLACE = 2
 class Asker(NamedTuple):
     place_id: int
     about_to_wait: Callable[[], None]
-    """Called before each report, to let go of what others need meanwhile."""
+    """Called before each report, so that the task can free what other clicks need while it waits."""
 
 
 ASKER: ContextVar[Asker | None] = ContextVar("asker", default=None)
-"""Whom the present task works for. The bot's own work has no asker, and counts as one place."""
+"""The server or player that the present task works for. All the bot's own work has None, and shares one quota."""
 
 
 class Reports(Session):

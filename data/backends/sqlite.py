@@ -68,7 +68,7 @@ class _Pool(Session):
 
 
 def _close_to_other_users(path: Path) -> None:
-    """The files hold the secret behind every daily. A mode that lets in only a group is the host's choice."""
+    """Make world-readable files private, since they hold the dailies' secret. Access for a group alone is kept."""
     for file in (Path(f"{path.resolve()}{ending}") for ending in ("", "-wal", "-shm")):
         if file.exists() and (mode := file.stat().st_mode) & stat.S_IRWXO:
             try:
@@ -81,7 +81,7 @@ def _close_to_other_users(path: Path) -> None:
 
 
 class _Files:
-    """SQLite goes on committing to a file that was deleted under it, and all of that would be lost at exit."""
+    """Notices a moved or deleted database. SQLite would go on committing to it, and lose all of that at exit."""
 
     def __init__(self, path: Path) -> None:
         real = path.resolve()

@@ -16,9 +16,9 @@ from data.upkeep.maintenance import maintenance
 from data.upkeep.migrate import stored_format
 
 SPARE_BYTES = 100_000_000
-"""What a copy leaves free, for the games that go on."""
+"""The space that must stay free after a copy, so that games can go on."""
 ENDINGS = ("", "-wal", "-shm", "-journal")
-"""Of a database's files. SQLite would play a log that is left behind into whichever file has the database's name."""
+"""The endings of a database's files. SQLite would apply a log that is left behind to the next file of that name."""
 _PAGES_A_STEP = 512
 
 
@@ -52,7 +52,7 @@ def _snapshot(source: Path, copy: Path, abandoned: threading.Event) -> None:
             # Little by little, or a click's commit would wait for the disk behind the whole copy.
             os.fsync(file)
 
-        # One moment throughout, which holds up no writer. Without it, each click would start the copy over.
+        # A read transaction, which holds up no writer. Without it, each click would start the copy over.
         live.execute("BEGIN")
         live.execute("SELECT count(*) FROM sqlite_master").fetchall()
         live.backup(target, pages=_PAGES_A_STEP, progress=after_step)
@@ -68,7 +68,7 @@ async def format_of(source: Path) -> str | None:
 
 @asynccontextmanager
 async def checked_copy(source: Path, folder: Path, prefix: str) -> AsyncIterator[tuple[Path, Checkup]]:
-    """A sound copy, in a new folder inside this one. It is thrown away unless it is moved out."""
+    """Gives a checked copy in a temporary folder inside `folder`. The copy is deleted unless it is moved out."""
     if await format_of(source) is None:
         raise UnusableDatabase(f"The database {source} is empty, so there is nothing to copy.")
     require_room(source, folder)
@@ -81,13 +81,13 @@ async def checked_copy(source: Path, folder: Path, prefix: str) -> AsyncIterator
         try:
             checkup = await check(str(draft))
         except UnusableDatabase as error:
-            # Page for page it is the source, so its faults are the source's.
+            # The copy has the same pages as the source, so its faults are the source's.
             raise UnusableDatabase(str(error).replace(str(draft), str(source))) from None
         yield draft, checkup
 
 
 def give_to_owner(file: Path, database: Path) -> None:
-    """Under sudo a new file would be root's, and closed to the bot. If the database is gone, its folder counts."""
+    """Under sudo, give a new file to the owner of the database, or else of its folder, so that the bot can use it."""
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         owner = (database if database.exists() else database.parent).stat()
         os.chown(file, owner.st_uid, owner.st_gid, follow_symlinks=False)

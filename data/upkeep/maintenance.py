@@ -16,7 +16,7 @@ _SMALLEST_PAGE = 512
 
 
 def prepare_file(path: Path, *, create: bool) -> None:
-    """Refuse what SQLite would explain badly, or overwrite."""
+    """Create a missing file if asked to. Refuse a path that SQLite would overwrite, or would explain badly."""
     if path.is_dir():
         raise UnusableDatabase(f"{path} is a folder. Name a file, such as {path / 'foursquare.db'}.")
     if not path.exists():
@@ -63,7 +63,7 @@ async def _postgres(target: str, write: bool) -> AsyncIterator[AsyncConnection]:
 
 @asynccontextmanager
 async def maintenance(target: str, *, write: bool) -> AsyncIterator[AsyncConnection]:
-    """A writer waits for any other, and creates a missing file. A reader sees one moment throughout."""
+    """Open the transaction. To write, it waits for any other and creates a missing file. A reader sees a snapshot."""
     with explaining_errors(target):
         async with (_postgres if is_postgres(target) else _sqlite)(target, write) as connection:
             yield connection

@@ -16,7 +16,7 @@ _ANOTHER = "Name another backup."
 
 
 def _make_one_file(database: Path) -> None:
-    """Fold in the moves that a kill left in the log. A damaged database may not let us, and is kept as it is."""
+    """Merge the write-ahead log into the database. One that is too damaged for that is left as it is."""
     try:
         with closing(sqlite3.connect(database, timeout=0)) as connection:
             connection.execute("PRAGMA journal_mode=DELETE")
@@ -50,5 +50,5 @@ async def restoring(backup: Path, database: Path, kept: Path) -> AsyncIterator[t
                         shutil.move(f"{real}{ending}", f"{kept}{ending}")
                 draft.rename(real)
     except UnusableDatabase as error:
-        # That advice is for the database in use.
+        # Those two pieces of advice suit the database in use, and not a backup.
         raise UnusableDatabase(str(error).replace(ELSEWHERE, _ANOTHER).replace(RESTORE, _ANOTHER)) from None

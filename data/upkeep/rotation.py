@@ -65,7 +65,7 @@ class Rotation:
         return self.folder / f"{self.database.name}-copies"
 
     def note_copy(self, path: Path) -> None:
-        """Deletions stay on record for as long as this backup of the host's own is where it was written."""
+        """List a backup that the host made, so that later deletions stay on record while it is at this path."""
         with suppress(OSError):
             self.folder.mkdir(mode=0o700, exist_ok=True)
             with self._list_of_copies.open("ab") as file:
@@ -89,7 +89,7 @@ class Rotation:
         )
 
     def check(self) -> None:
-        """Raise what the next backup would, for want of room or of a folder. Changes nothing."""
+        """Raise `UnusableDatabase` if the next backup would lack room or a writable folder. Changes nothing."""
         with self._explaining_errors():
             folder = self.folder if self.folder.exists() or self.folder.is_symlink() else self.folder.parent
             tempfile.TemporaryFile(dir=folder).close()
@@ -114,7 +114,7 @@ class Rotation:
         return path
 
     def _thin_out(self, now: datetime) -> None:
-        """A database that a restore replaced pushes no backup out, and goes once all that stay are newer."""
+        """Delete all but the newest backups. A database that a restore replaced goes once all that stay are newer."""
         backups = self.backups(now)
         for backup in backups[self.keep :]:
             backup.path.unlink()

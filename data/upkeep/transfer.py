@@ -29,7 +29,7 @@ async def _count(connection: AsyncConnection, table: Table) -> int:
 
 
 async def _fingerprint(connection: AsyncConnection, table: Table, bar: "tqdm[Any]") -> int:
-    """A sum over the rows, since the two kinds sort text differently."""
+    """A checksum of the rows that ignores their order, since SQLite and PostgreSQL sort text differently."""
     total = 0
     async for batch in _batches(connection, table, bar):
         total += sum(int.from_bytes(hashlib.sha256(repr(tuple(row)).encode()).digest()) for row in batch)

@@ -3,7 +3,8 @@ import random
 
 import pytest
 
-from coach import Advice, GameOver, advise, best_placement, play_blind
+from coach import advise, best_placement, play_blind
+from coach.advice import Advice, GameOver
 from engine import CARDS, Game, InvalidDeck, Outcome, deal
 from tests.samples import RECORDS, played, shortest
 

@@ -11,7 +11,8 @@ import pytest
 
 from engine import CARDS, Cell, IllegalPlacement, Outcome
 from engine.diagrams import position
-from render import BOARD_SIZE, Theme, board_png, warm_up
+from render import Theme, board_png, warm_up
+from render.board import BOARD_SIZE
 from render.spots import Ring, Side, game_spots
 from tests.render.pictures import changed_box, grey, opened, plainly_differ
 from tests.samples import RECORDS, played, shortest

@@ -40,7 +40,7 @@ def all_zones() -> frozenset[str]:
 
 @cache
 def _rule(zone: str) -> bytes:
-    """A zone's file ends with its offsets and changes of clock from now on (RFC 9636, section 3.3)."""
+    """A zone's offsets and changes of clock from now on, which are the last line of its file (RFC 9636, 3.3)."""
     return _file(zone).rsplit(b"\n", 2)[1]
 
 

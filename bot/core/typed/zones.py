@@ -54,7 +54,7 @@ def _read(text: str, now: datetime, language: str) -> Reading[str]:
 
 
 def _at_offset(offset: re.Match[str], now: datetime, known: ZoneNames) -> Reading[str]:
-    """An offset does not say whether there is summer time, so its zones are offered."""
+    """The zones that have this offset now. They are only offered, since an offset says nothing of summer time."""
     posix, sign, hours, minutes, fraction, dotted = offset.groups()
     ahead = timedelta(hours=float(f"{hours}.{fraction or 0}"), minutes=int(minutes or dotted or 0))
     # In tzdata's own `Etc/GMT+5`, plus means west.
@@ -76,7 +76,7 @@ def _named(name: str, known: ZoneNames) -> Reading[str]:
 
 
 def _likely(typed: str, known: ZoneNames) -> list[str]:
-    """By a code or a hint, then by the start of a name, then by the start of a later word."""
+    """The zones that have the text as a code or hint, then as the start of a name, then of a later word."""
     starting, inside = set[str](), set[str]()
     for table in (known.names, known.hints, known.ids):
         for name, zones in table.items():
@@ -91,7 +91,7 @@ def _likely(typed: str, known: ZoneNames) -> list[str]:
 
 
 def _mentioned(typed: str, known: ZoneNames) -> list[str]:
-    """By names among other words, as in `Perth, Australia` or `New York City`. Most mentions go first."""
+    """The zones named among other words, as in `Perth, Australia` or `New York City`, the most mentioned first."""
     parts = [part for part in typed.split() if part not in ("utc", "gmt")]
     mentions = Counter[str]()
     for start in range(len(parts)):

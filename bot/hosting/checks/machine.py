@@ -43,7 +43,7 @@ async def worker() -> str:
 
 
 async def _health(address: Address) -> str | None:
-    """What the bot at this address says of itself, if it is the bot that listens there."""
+    """The answer of `/healthz` at this address, or None if another program listens there."""
     url = URL.build(scheme="http", host=_ANY_ADDRESS.get(address.host, address.host), port=address.port)
     with suppress(aiohttp.ClientError, TimeoutError, UnicodeError):
         async with (

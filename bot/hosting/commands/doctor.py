@@ -27,7 +27,7 @@ class _Report:
         print(f"{verdict:<6}{subject:<10}{finding}", flush=True)
 
     async def attempt(self, subject: str, step: Awaitable[T]) -> T | None:
-        """What the step gives, or None once its fault has been reported."""
+        """Return the step's result, or print its fault and return None."""
         try:
             return await step
         except _FAULTS as fault:
@@ -35,7 +35,7 @@ class _Report:
             return None
 
     async def check(self, subject: str, check: Awaitable[str]) -> bool:
-        """Whether it passed. A check that does not apply finds nothing, and gets no line."""
+        """Print the check's finding, and return whether it passed. A check that does not apply returns empty text."""
         if finding := await self.attempt(subject, check):
             self.say(subject, finding)
         return finding is not None

@@ -45,7 +45,7 @@ def _install_settings(fields: dict[str, Any]) -> dict[str, Any] | None:
 
 
 def missing(application: Application, bot_user: dict[str, Any]) -> list[Change]:
-    """Each is a request of its own, so that one which Discord refuses takes no other with it."""
+    """The changes that the profile needs, each a request of its own, so that a refusal stops no other."""
     fields, picture = application.fields, f"data:image/png;base64,{b64encode(emblem_png()).decode()}"
     offers = {"icon": ("an icon", picture), "description": ("a description", DESCRIPTION), "tags": ("tags", TAGS)}
     changes = []

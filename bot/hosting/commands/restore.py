@@ -29,7 +29,7 @@ async def _catch_up(restored: Database, replaced: Database, game_ids: list[int])
 
 
 async def _carry_over(restored: Database, draft: Path, database: Path, now: datetime) -> int:
-    """Returns the replaced database's count of deletions. A copy of it is migrated, so that it stays as it is."""
+    """Carry attempts, posts and roles over from a copy of the replaced database. Returns its count of deletions."""
     async with AsyncExitStack() as stack:
         try:
             copy, _ = await stack.enter_async_context(checked_copy(database, draft.parent, "replaced-"))
@@ -46,7 +46,7 @@ async def _carry_over(restored: Database, draft: Path, database: Path, now: date
 
 
 def _deletions(backup: Path, rotation: Rotation) -> dict[int, int]:
-    """The backups' folder may have been brought from another machine, where the database had another name."""
+    """The deletions on record beside the database and beside the backup, whose database may have had another name."""
     origin = re.sub(r"-\d{8}-\d{6}(-daily|-format-\d+|-replaced)?", "", backup.name)
     return Deletions(backup.parent, origin).read() | rotation.deletions.read()
 
@@ -54,7 +54,7 @@ def _deletions(backup: Path, rotation: Rotation) -> dict[int, int]:
 async def restore(database: str, backup: str, now: datetime | None = None) -> None:
     if is_postgres(database) or "://" in backup:
         raise HostError("This restores a SQLite file from a SQLite file. For PostgreSQL, use pg_restore on a dump.")
-    # For their listeners, which hear of the games that end here.
+    # Games may end below, and the features' listeners must hear of that.
     load_features()
     now, rotation = now or datetime.now(UTC), Rotation(Path(database), keep=0)
     kept = rotation.unused_name(now, "replaced")

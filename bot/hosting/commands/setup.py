@@ -5,7 +5,6 @@ import getpass
 import re
 import select
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 from io import BufferedReader
 from typing import cast
@@ -43,18 +42,14 @@ def _login(token: str) -> Login:
         raise _BadToken("Discord rejected that token. Mind that the Client Secret is something else.") from None
 
 
-def _known_tokens() -> Iterator[tuple[str, str]]:
+def _known_login() -> Login | None:
+    """The first token that works, of those in the file and in the environment."""
     for place, values in ((str(ENV_FILE), read_env_file(ENV_FILE, NAMES)), ("the environment", variables())):
         if TOKEN in values:
-            yield place, values[TOKEN]
-
-
-def _known_login() -> Login | None:
-    for place, token in _known_tokens():
-        try:
-            return _login(token)
-        except _BadToken:
-            print(f"The token in {place} does not work.")
+            try:
+                return _login(values[TOKEN])
+            except _BadToken:
+                print(f"The token in {place} does not work.")
     return None
 
 
@@ -103,7 +98,7 @@ def _consents(question: str) -> bool:
 
 
 def _fill_in_profile(settings: Settings, application: Application, agreed: bool) -> bool:
-    """Whether nothing failed."""
+    """Offer what the profile lacks. Returns False if Discord refused a change."""
     changes = missing(application, asyncio.run(ask(settings, "GET", "/users/@me")))
     if not changes:
         print("Its profile lacks nothing.")
@@ -124,7 +119,7 @@ def _fill_in_profile(settings: Settings, application: Application, agreed: bool)
 
 
 def set_up(*, agreed: bool) -> int:
-    """Returns the exit code."""
+    """Save a working token, fill in the profile and print the invite link. Returns the exit code."""
     # A fault in another setting comes first, before anyone has pasted a token.
     load_settings(token="")
     settings, application = _find_login()

@@ -4,10 +4,10 @@ import os
 import re
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import AfterValidator, Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.hosting import HostError
@@ -19,6 +19,7 @@ TOKEN = "DISCORD_TOKEN"
 PORTAL = "https://discord.com/developers/applications"
 WHERE_THE_TOKEN_IS = f"Copy one from Bot > Reset Token at {PORTAL}"
 _HOST = r"(\[[\da-fA-F:.]+\]|[\w.-]+)(:([1-5]?\d{1,4}|6[0-4]\d{3}|65[0-4]\d\d|655[0-2]\d|6553[0-5]))?"
+_Database = Annotated[str, AfterValidator(checked_database)]
 
 
 class Address(NamedTuple):
@@ -34,10 +35,12 @@ def _unquoted(text: str) -> str:
 class Settings(BaseSettings):
     """A field's description ends the message "NAME must be ...", for a value that its type refuses."""
 
-    model_config = SettingsConfigDict(hide_input_in_errors=True, frozen=True, enable_decoding=False)
+    model_config = SettingsConfigDict(
+        hide_input_in_errors=True, frozen=True, enable_decoding=False, validate_default=False
+    )
 
     token: SecretStr | None = Field(None, alias="DISCORD_TOKEN")
-    named_database: str | None = Field(None, alias="FOURSQUARE_DATABASE", repr=False)
+    named_database: _Database | None = Field(None, alias="FOURSQUARE_DATABASE", repr=False)
     database_url: str | None = Field(None, alias="DATABASE_URL", repr=False)
     backups: int = Field(7, alias="FOURSQUARE_BACKUPS", ge=0, le=9999, description="a count such as 7, or 0 for none")
     shard_count: int | None = Field(None, alias="FOURSQUARE_SHARD_COUNT", ge=1, le=99_999, description="1 or more")
@@ -72,40 +75,35 @@ class Settings(BaseSettings):
 
     @field_validator("token", mode="before")
     @classmethod
-    def _token(cls, text: str | None) -> str | None:
-        if text and not re.fullmatch(r"(?i:bot\s+)?[\w.=+/-]+", text, re.ASCII):
+    def _token(cls, text: str) -> str:
+        if not re.fullmatch(r"(?i:bot\s+)?[\w.=+/-]+", text, re.ASCII):
             raise ValueError(f"holds a space or a sign that no token has. {WHERE_THE_TOKEN_IS}")
-        return text and text.split()[-1]
-
-    @field_validator("named_database")
-    @classmethod
-    def _named_database(cls, text: str | None) -> str | None:
-        return text and checked_database(text)
+        return text.split()[-1]
 
     @field_validator("api_url", "gateway_url", "https_proxy")
     @classmethod
-    def _url(cls, text: str | None) -> str | None:
-        return text and (text if "://" in text else f"http://{text}").rstrip("/")
+    def _url(cls, text: str) -> str:
+        return (text if "://" in text else f"http://{text}").rstrip("/")
 
     @field_validator("shard_ids", mode="before")
     @classmethod
-    def _shard_ids(cls, text: str | None) -> list[int] | None:
+    def _shard_ids(cls, text: str) -> list[int]:
         ids: list[int] = []
-        for part in re.split(r"[,;\s]+", text.strip("[],; ")) if text else ():
+        for part in re.split(r"[,;\s]+", text.strip("[],; ")):
             match = re.fullmatch(r"(\d{1,5})(?:-(\d{1,5}))?", part)
             span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else None
             if not span or set(span) & set(ids):
                 raise ValueError("must list each shard once, such as 0,1 or 0-3")
             ids += span
-        return sorted(ids) or None
+        return sorted(ids)
 
     @field_validator("metrics_address", mode="before")
     @classmethod
-    def _metrics_address(cls, text: str | None) -> Address | None:
-        match = re.fullmatch(_HOST, text or "")
-        if text and not (match and int(match[3] or 0)):
+    def _metrics_address(cls, text: str) -> Address:
+        match = re.fullmatch(_HOST, text)
+        if not (match and int(match[3] or 0)):
             raise ValueError("must be host:port, such as 127.0.0.1:9100")
-        return Address(match[1].strip("[]"), int(match[3])) if match else None
+        return Address(match[1].strip("[]"), int(match[3]))
 
     @model_validator(mode="after")
     def _shards_agree(self) -> Self:
