@@ -47,7 +47,9 @@ class _Connection(Session):
     async def run_many(self, statement: Statement, rows: Iterable[Mapping[str, Any]]) -> None:
         if bound := [statement.bind(DIALECT, values) for values in rows]:
             try:
-                await self.raw.executemany(bound[0][0], [arguments for _, arguments in bound])
+                cursor = await self.raw.executemany(bound[0][0], [arguments for _, arguments in bound])
+                # Until it is closed or collected, it keeps the file locked, even after the connection has closed.
+                await cursor.close()
             except sqlite3.Error as error:
                 raise DatabaseFault(error) from None
 

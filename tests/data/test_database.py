@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 import pytest
+from aiosqlite import Cursor
 from sqlalchemy import text
 
 from data import UnusableDatabase, facts, open_database
@@ -148,6 +149,17 @@ async def test_many_rows_are_written_at_once_or_not_at_all(database):
     with pytest.raises(DatabaseFault):
         await write("cb")
     assert [await facts.get(database.reads, name) for name in "abc"] == ["A", "B", None]
+
+
+async def test_a_closed_database_lets_go_of_its_file_before_any_garbage_is_collected(tmp_path, monkeypatch):
+    path, garbage = tmp_path / "games.db", []
+    database = await open_database(str(path))
+    monkeypatch.setattr("aiosqlite.core.Cursor", lambda *parts: garbage.append(Cursor(*parts)) or garbage[-1])
+    async with database.transaction() as session:
+        await session.run_many(ADD_FACT, [{"name": "a", "value": ""}])
+    await database.close()
+    assert garbage
+    assert list(tmp_path.iterdir()) == [path]
 
 
 async def test_many_writers_in_two_processes_all_get_their_turn(database, database_target):

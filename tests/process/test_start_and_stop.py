@@ -70,6 +70,13 @@ async def test_a_signal_ends_a_start_that_hangs(discord, host):
     assert "Traceback" not in bot.log
 
 
+async def test_a_signal_ends_a_migration_cleanly(discord, host):
+    bot = await host().spawn()
+    await eventually(lambda: "Setting up a new database" in bot.log)
+    assert await bot.stop() == 0
+    assert "Traceback" not in bot.log
+
+
 async def test_the_api_the_gateway_and_replies_go_through_the_proxy(discord, host, tmp_path):
     async with Proxy(discord, tmp_path) as proxy:
         bot = await host(**proxy.settings, SSL_CERT_FILE=str(proxy.certificate), NO_PROXY="", no_proxy="").start()
