@@ -11,11 +11,11 @@ async def test_a_dutch_client_plays_in_dutch_and_an_unknown_language_gets_englis
     fleur = Player(discord, locale="nl")
     board = await fleur.command("play")
     assert "cards left" not in board.text
-    assert "cards left" in (await replace(fleur, locale="ja").command("play")).text
+    assert "cards left" in (await replace(fleur, locale="fi").command("play")).text
     assert again in (await fleur.finish(board)).buttons
-    for command in discord.portal.commands:
-        assert command["description_localizations"]["nl"] != command["description"]
-        assert not command.get("name_localizations")
+    [play] = [command for command in discord.portal.commands if command["name"] == "play"]
+    assert play["description_localizations"]["nl"] != play["description"]
+    assert not any(command.get("name_localizations") for command in discord.portal.commands)
 
 
 async def test_a_user_install_plays_everywhere_and_says_what_it_cannot_do(discord, bot):

@@ -7,6 +7,8 @@ import tarfile
 
 import pytest
 
+from bot.chat.screens.describe import card_name
+from engine import deal
 from tests.loopback import Player, eventually
 from tests.loopback.crowd import game_of
 from tests.loopback.kills import stored_moves
@@ -44,7 +46,7 @@ async def test_every_kind_of_game_is_played_out_from_old_messages(discord, host,
     assert "Migrating the database from format 0003" in bot.log
     assert "nothing changed" in (await free.command("place", cell="D4")).text
     boards[practising] = await practising.click(question, "Replace")
-    assert "`second`" in boards[practising].text
+    assert f"In hand: **{card_name(deal('second')[1])}**" in boards[practising].text
     endings = await asyncio.gather(*(player.finish(board) for player, board in boards.items()))
     assert all("Review" in ending.buttons for ending in endings)
     assert [ending.private for ending in endings] == [False, True, True, True, False]
