@@ -42,7 +42,13 @@ class DryRun:
         database.on_commit = lambda _: None
         self.channel_id = self.server_id = channel_id
         self._user = {"id": user_id, "username": "Foursquare", "discriminator": "0", "avatar": None}
-        server: Any = {"id": self.server_id, "name": "Dry run", "preferred_locale": "en-US"}
+        self._channel = {"id": channel_id, "type": 0, "name": "games", "position": 0, "permission_overwrites": []}
+        server: Any = {
+            "id": self.server_id,
+            "name": "Dry run",
+            "preferred_locale": "en-US",
+            "channels": [self._channel],
+        }
         # What the gateway would have told it.
         state = self.bot._connection
         state.user = discord.ClientUser(state=state, data=cast(Any, self._user))
@@ -66,7 +72,7 @@ class DryRun:
             "locale": "en-US",
             "context": 0,
             "guild_id": self.server_id,
-            "channel": {"id": self.channel_id, "type": 0, "name": "games", "position": 0, "permission_overwrites": []},
+            "channel": self._channel,
             "member": member,
             "app_permissions": PERMISSIONS.value,
             "attachment_size_limit": 10 * 2**20,

@@ -78,7 +78,8 @@ async def _race(run: DryRun) -> Samples:
 
 async def _server(run: DryRun) -> Samples:
     run.used.add("server")
-    for page in Tab:
+    yield "/server, table", await run.click(Action.POST_HERE.id())
+    for page in (Tab.PLAYERS, Tab.GENERAL):
         yield f"/server, {page.name.lower()}", await run.click(Action.SERVER_PAGE.id(page))
 
 

@@ -1,5 +1,6 @@
 """An admin's look at a player whose results are doubted."""
 
+from bot.chat.screens.names import member_name
 from bot.chat.screens.parts import Component, Screen, button, lines, menu, row, small, user_menu
 from bot.features.admin.screens.actions import Action, Tab
 from bot.features.admin.service.doubts import Doubt
@@ -52,7 +53,7 @@ def doubt_screen(t: Words, doubt: Doubt) -> Screen:
     return Screen(
         [
             lines(
-                t("### Results of {player}", player=f"<@{doubt.user_id}>"),
+                t("### Results of {player}", player=member_name(doubt.user_id, None)),
                 *figures,
                 None if doubt.results else t("They have finished no ranked game in this server."),
             ),
