@@ -34,19 +34,20 @@ async def main() -> None:
         print(f"| {len(players)} racers at once | Median | Last answer | Of {TARGET_SECONDS} s | Bot's CPU each |")
         print("|---|---|---|---|---|")
         await at_once(bot, "Join", [(player, lobby) for player in others], "Join")
-        running = await maker.click(lobby, "Start")
-        discord.edits.clear()
-        boards = await at_once(bot, "Play", [(player, running) for player in players], "Play")
+        await maker.click(lobby, "Start")
+        [running] = await eventually(lambda: discord.posts)
+        boards = await at_once(bot, "Play", [(player, running) for player in players], "Play the race")
         assert all(board.private and board.safe_cells and board.files for board in boards), "Someone got no board."
         questions = await asyncio.gather(*(p.click(board, "Resign") for p, board in zip(players, boards, strict=True)))
         await at_once(bot, "Finish", list(zip(players, questions, strict=True)), "Resign")
         finished = time.perf_counter()
-        await eventually(lambda: discord.posts)
+        await eventually(lambda: discord.posts[1:])
         print(f"\nThe result was posted within {time.perf_counter() - finished:.2f} s of the last answer.")
-        await eventually(lambda: "is over" in discord.messages[running.id].text)
-        gaps = [later - earlier for (earlier, _), (later, _) in pairwise(discord.edits)]
+        await eventually(lambda: "moved further down" in discord.messages[running.id].text)
+        edits = [at for at, message in discord.edits if message.id == running.id]
+        gaps = [later - earlier for earlier, later in pairwise(edits)]
         closest = f", at least {min(gaps):.2f} s apart" if gaps else ""
-        print(f"The round's message had {len(discord.edits)} edits{closest}.")
+        print(f"The round's message had {len(edits)} edits{closest}.")
         assert "ERROR" not in bot.log, bot.log
 
 

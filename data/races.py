@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
+from typing import NamedTuple
 
 from sqlalchemy import (
     BigInteger,
@@ -18,6 +19,7 @@ from sqlalchemy import (
     bindparam,
     delete,
     func,
+    or_,
     select,
 )
 
@@ -30,7 +32,9 @@ from data.timers import Key, Timer
 
 RACE_MESSAGE = Topic("race", Urgency.TURN, timedelta(seconds=2), forgettable=True)
 DEADLINE = Timer("race deadline")
-"""Closes a round, or lets a lobby lapse."""
+"""Closes a round, starts a race at its set time, or lets a lobby lapse."""
+RACE_NOTE = Topic("race note", Urgency.TURN)
+"""Tells a hidden racer, whom no public message names, that a round is open. By the racer's ID and the race's."""
 
 
 class RaceStage(StrEnum):
@@ -62,7 +66,7 @@ class Race:
     """The parent channel, if the race is in a thread."""
     language: str
     maker_id: int | None
-    """Who made the race. If they delete their data while it is open, the racer who joined next takes over."""
+    """Who made the race, or who took over when they deleted their data. None for a repeating race."""
     rounds: int
     minutes: int
     stage: RaceStage = RaceStage.LOBBY
@@ -127,8 +131,20 @@ class Run:
     result: Result | None
     score: int | None
     moves: int
-    time: timedelta
-    """The time from Play to the game's end, or zero while the game is unfinished."""
+    started_at: datetime
+    ended_at: datetime | None
+
+    @property
+    def time(self) -> timedelta:
+        """The time from Play to the game's end, or zero while the game is unfinished."""
+        return max(timedelta(), (self.ended_at or self.started_at) - self.started_at)
+
+
+class NightPoints(NamedTuple):
+    race_id: int
+    user_id: int
+    name: str
+    points: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,13 +224,18 @@ _GET = Statement(select(races).where(races.c.id == _RACE), into=Race)
 _PUT = insertion(races, update=races.columns.keys()[1:])
 _OPEN_IN = Statement(_OPEN.where(races.c.channel_id == bindparam("channel_id")), into=Race)
 _OPEN_BY = Statement(_OPEN.where(races.c.maker_id == _USER), into=Race)
-_OPEN_WITH = Statement(_OPEN.join(racers, racers.c.race_id == races.c.id).where(racers.c.user_id == _USER), into=Race)
+_WITH = select(races).join(racers, racers.c.race_id == races.c.id).where(racers.c.user_id == _USER)
+_OPEN_WITH = Statement(_WITH.where(races.c.due_at.is_not(None)), into=Race)
+_SERVER = bindparam("server_id", type_=BigInteger)
 _LATEST_WITH = Statement(
-    select(races.c.id)
-    .join(racers, racers.c.race_id == races.c.id)
-    .where(racers.c.user_id == _USER, races.c.server_id == bindparam("server_id"))
+    _WITH.where(or_(_SERVER.is_(None), races.c.server_id == _SERVER))
     .order_by(races.c.due_at.is_(None), races.c.made_at.desc())
-    .limit(bindparam("count"))
+    .limit(bindparam("count")),
+    into=Race,
+)
+_SERIES_WITH = _WITH.with_only_columns(races.c.series_id).correlate(None)
+_NEXT_NIGHTS = Statement(
+    select(races).where(races.c.series_id.in_(_SERIES_WITH), races.c.due_at.is_not(None)), into=Race
 )
 
 _PUT_ROUND = insertion(race_rounds, update=["closed_at", "part", "spent"])
@@ -248,6 +269,22 @@ _RUNS = Statement(
     .select_from(_PLAYED)
     .where(race_games.c.race_id == _RACE)
 )
+_NIGHTS = (
+    select(races.c.id, races.c.starts_at)
+    .where(races.c.series_id == bindparam("series_id"), races.c.stage == RaceStage.OVER)
+    .order_by(races.c.starts_at.desc())
+    .limit(bindparam("count"))
+    .subquery()
+)
+_NIGHT_POINTS = Statement(
+    select(racers.c.race_id, racers.c.user_id, racers.c.name, func.coalesce(func.sum(games.c.score), 0).label("points"))
+    .select_from(_PLAYED)
+    .join(_NIGHTS, _NIGHTS.c.id == race_games.c.race_id)
+    .join(racers, and_(racers.c.race_id == race_games.c.race_id, racers.c.user_id == race_games.c.user_id))
+    .group_by(_NIGHTS.c.starts_at, racers.c.race_id, racers.c.user_id, racers.c.name)
+    .order_by(_NIGHTS.c.starts_at),
+    into=NightPoints,
+)
 _LANE = Statement(
     select(race_games.c.race_id, race_games.c.round, races.c.rounds)
     .join(races, races.c.id == race_games.c.race_id)
@@ -279,9 +316,19 @@ async def open_with(session: Session, user_id: int) -> list[Race]:
     return list(await session.run(_OPEN_WITH, user_id=user_id))
 
 
-async def latest_with(session: Session, server_id: int, user_id: int, count: int) -> list[int]:
-    """The IDs of a player's races in a server: those that are open, and then the newest."""
-    return [row.id for row in await session.run(_LATEST_WITH, server_id=server_id, user_id=user_id, count=count)]
+async def latest_with(session: Session, user_id: int, count: int, server_id: int | None = None) -> list[Race]:
+    """A player's races in one server or anywhere: those that are open, and then the newest."""
+    return list(await session.run(_LATEST_WITH, server_id=server_id, user_id=user_id, count=count))
+
+
+async def next_nights(session: Session, user_id: int) -> list[Race]:
+    """The open night of each repeating race that a player has ever joined."""
+    return list(await session.run(_NEXT_NIGHTS, user_id=user_id))
+
+
+async def night_points(session: Session, series_id: int, count: int) -> list[NightPoints]:
+    """The points of everyone who played in the last nights that were finished, oldest night first."""
+    return list(await session.run(_NIGHT_POINTS, series_id=series_id, count=count))
 
 
 async def put_round(session: Session, round_: Round) -> None:
@@ -342,7 +389,8 @@ async def runs(session: Session, race_id: int) -> list[Run]:
             result=row.result,
             score=row.score,
             moves=len(row.moves),
-            time=max(timedelta(), (row.ended_at or row.started_at) - row.started_at),
+            started_at=row.started_at,
+            ended_at=row.ended_at,
         )
         for row in await session.run(_RUNS, race_id=race_id)
     ]

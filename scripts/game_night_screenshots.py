@@ -18,29 +18,24 @@ async def shown(screen: Phone, words: str) -> None:
 
 
 async def race(screen: Phone) -> list[bytes]:
+    """The lobby is that of the demo's weekly race. The round and the podium are of a race that is started by hand."""
+    lobby = await shot(screen, screen.page.locator("article.channel-message", has_text="Weekly race"))
     await screen.slash("race", minutes="30")
     for player in ("Player Two", "Player Three"):
         await screen.become(player)
         await screen.tap("Join")
     await screen.become("Player One")
-    lobby = await shot(screen)
     await screen.tap("Start")
-    await screen.tap("Play")
-    await shown(screen, "Playing: Player One")
-    await play_unknown_deal(screen)
-    await shown(screen, "Player One · ")
-    await screen.become("Player Two")
-    await screen.tap("Play")
-    await shown(screen, "Playing: Player Two")
-    await screen.become("Player Three")
-    running = await shot(screen)
-    await screen.tap("Play")
-    await shown(screen, "Playing: Player Two, Player Three")
-    await play_unknown_deal(screen, careless=[6, 9])
-    await screen.become("Player Two")
-    await shown(screen, "Player Three · ")
-    await play_unknown_deal(screen, careless=[11])
-    await shown(screen, "The race is over")
+    await shown(screen, "Closes")
+    running = b""
+    for player, careless in zip(PLAYERS, ([], [11], [6, 9]), strict=True):
+        await screen.become(player)
+        running = await shot(screen)
+        await screen.tap("Play the race")
+        await asyncio.sleep(3)
+        await play_unknown_deal(screen, careless=careless)
+        await shown(screen, f"{player} · ")
+    await shown(screen, "Race again")
     return [lobby, running, await shot(screen)]
 
 

@@ -1,6 +1,6 @@
 """News that goes up from one part of the bot to the features above it, without naming them."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
 from typing import Generic, ParamSpec, TypeVar
@@ -9,6 +9,7 @@ from bot.core.actor import Actor
 from data.backends.database import Database
 from data.backends.session import Session
 from data.games import GameRecord
+from engine import Game
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -52,6 +53,9 @@ PLAYER_LOCKS: Event[[Session, int], Collection[int]] = Event()
 
 SEALED_DEALS: Event[[Session, Collection[str], datetime], set[str]] = Event()
 """Asks which of these deal codes a feature keeps secret, although no ranked game is going on them."""
+
+DEMO_OPENING: Event[[Session, Sequence[Actor], Callable[[str], Game], datetime], None] = Event()
+"""The demo asks for samples. It gives its invented players, and a function that plays a deal, differently each time."""
 
 
 @asynccontextmanager

@@ -4,9 +4,11 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from bot.core import calendar, lifecycle
 from bot.core.actor import Actor
+from bot.core.events import DEMO_OPENING
 from bot.core.services import Services
 from bot.features.admin.service.admin import WELCOME_MESSAGE
 from bot.features.day_table.service import tables
@@ -32,11 +34,12 @@ def _promise(board: Board) -> float:
     return len(board) - 0.4 * len(board.down) + 0.03 * sum(max(ranks) - min(ranks) for ranks in lines.values())
 
 
-def _played(code: str) -> Game:
-    """By rule of thumb, because the coach would take a minute over all of these."""
+def _played(chance: random.Random, code: str) -> Game:
+    """A game by rule of thumb and a little chance, because the coach would take a minute over all of these."""
     game = Game.start(deal(code))
     while game.outcome is None:
-        game = max(map(game.place, game.safe_placements()), key=lambda after: _promise(after.board))
+        choices = map(game.place, game.safe_placements())
+        game = max(choices, key=lambda after: _promise(after.board) + chance.uniform(0, 0.1))
     return game
 
 
@@ -67,7 +70,7 @@ async def _add_table(database: Database, actor: Actor, now: datetime) -> None:
 
 async def add_samples(database: Database, actors: Sequence[Actor], now: datetime) -> None:
     chance, today = random.Random(4), calendar.today(now, "UTC")
-    pool = [(code, _played(code)) for code in (f"sample {number}" for number in range(_DEALS))]
+    pool = [(code, _played(chance, code)) for code in (f"sample {number}" for number in range(_DEALS))]
     async with database.transaction() as session:
         for actor in actors:
             await lifecycle.sign_in(session, actor)
@@ -77,4 +80,5 @@ async def add_samples(database: Database, actors: Sequence[Actor], now: datetime
                 for day in (today - ago, None):
                     if chance.random() < keenness * (0.5 if day is None else 1):
                         await _store(session, actor, *chance.choice(pool), day, now - timedelta(days=ago))
+        await DEMO_OPENING.announce(session, actors, partial(_played, chance), now)
     await _add_table(database, actors[0], now)

@@ -1,10 +1,12 @@
-"""Races."""
+"""The command and the buttons of races."""
+
+from datetime import datetime
 
 from discord import ChannelType, app_commands
 
 from bot.chat.context import Answer, Context, Reply
 from bot.chat.outbox.topics import public_screen
-from bot.chat.routing import on_click, slash
+from bot.chat.routing import on_click, slash, suggests
 from bot.chat.screens.parts import Part, Screen, apart, note
 from bot.chat.screens.refusals import refusal_screen
 from bot.core.refusals import Refusal
@@ -15,11 +17,12 @@ from bot.features.play.handlers.showing import turn_screen
 from bot.features.play.service.dealing import Dealing
 from bot.features.races.screens.actions import Action
 from bot.features.races.screens.best_game import REVIEWS, best_game_screen, best_game_title
-from bot.features.races.screens.race import brought_back_note, call_off_question, history_section, standings_screen
+from bot.features.races.screens.race import call_off_question, history_section, other_races_note
+from bot.features.races.screens.standings import standings_screen, table_screen
 from bot.features.races.service.races import MAX_MINUTES, MAX_ROUNDS, MIN_MINUTES, USUAL_MINUTES, Races, Venue
 from bot.features.races.service.sheet import RaceReason
 from bot.locales import translatable
-from data.races import RACE_MESSAGE, Race
+from data.races import RACE_MESSAGE, Race, RaceStage, Repeat
 from engine import Game
 
 
@@ -39,14 +42,11 @@ async def _why_not_here(ctx: Context) -> str | None:
 
 async def _brought_back(ctx: Context, race_id: int) -> Screen:
     race = await ctx.services[Races].bring_back(ctx.actor, race_id, await _venue(ctx))
-    return apart(await public_screen(ctx, race.key))
+    return apart(await public_screen(ctx, race.key) if race else await _own_copy(ctx, race_id))
 
 
 async def _own_copy(ctx: Context, race_id: int, page: int | None = None) -> Screen:
-    sheet = await ctx.services[Races].sheet_for(ctx.actor, race_id)
-    if sheet.race.is_open:
-        return standings_screen(ctx.viewer, sheet, page)
-    return await ctx.draw(lambda: standings_screen(ctx.viewer, sheet, page))
+    return standings_screen(ctx.viewer, await ctx.services[Races].sheet_for(ctx.actor, race_id), page)
 
 
 async def _clicked(ctx: Context, race_id: int, part: int) -> Screen:
@@ -66,35 +66,79 @@ async def _needs_taps(ctx: Context, race: Race) -> bool:
     return not race.can_post or await ctx.services[Races].is_lost(race)
 
 
+async def _new(
+    ctx: Context, rounds: int, minutes: int, starts_at: datetime | None = None, repeat: Repeat | None = None
+) -> Answer:
+    if why := await _why_not_here(ctx):
+        return note(why)
+    made, is_new = await ctx.services[Races].make(ctx.actor, await _venue(ctx), rounds, minutes, starts_at, repeat)
+    if not is_new:
+        return note(ctx.t("A lobby for that race is open here, and you are in it. `/race` brings it to you."))
+    lobby = apart(await public_screen(ctx, made.key))
+    if starts_at and made.zone == "UTC":
+        return Reply([lobby, note(ctx.t("I read times in UTC here. An admin can set the time zone with `/server`."))])
+    return lobby
+
+
+_REPEATS = {Repeat.DAILY: translatable("Every day"), Repeat.WEEKLY: translatable("Every week")}
+
+
+@app_commands.choices(
+    repeat=[app_commands.Choice(name=app_commands.locale_str(name), value=key.value) for key, name in _REPEATS.items()]
+)
 @slash(
     "race",
     translatable("Race a group on the same deals, or bring this channel’s race back"),
     rounds=translatable("How many deals, from 1 to 5; 1 if left out"),
     minutes=translatable("The time for each round, from 2 minutes to a week (10080); 10 if left out"),
+    start=translatable("When it starts by itself, such as friday 20:00, 8pm or in 2 hours"),
+    repeat=translatable("Hold it again at the same time; needs Manage Server"),
 )
 async def race(
     ctx: Context,
     rounds: app_commands.Range[int, 1, MAX_ROUNDS] | None = None,
     minutes: app_commands.Range[int, MIN_MINUTES, MAX_MINUTES] | None = None,
+    start: str | None = None,
+    repeat: str | None = None,
 ) -> Answer:
     races, terms = ctx.services[Races], (1 if rounds is None else rounds, USUAL_MINUTES if minutes is None else minutes)
+    if start or repeat:
+        starts_at = await races.exact_start(ctx.actor, start or "", ctx.t.language)
+        return await _new(ctx, *terms, starts_at, Repeat(repeat) if repeat else None)
     meant = await races.meant(ctx.actor, rounds, minutes)
     if meant is None:
-        return await new(ctx, *terms)
+        return await _new(ctx, *terms)
     if why := await _why_not_here(ctx):
         return Reply([await _own_copy(ctx, meant.id), note(why)])
-    here = await races.open_here(ctx.actor)
-    return Reply([await _brought_back(ctx, meant.id), brought_back_note(ctx.t, meant, here, *terms)])
+    others = other_races_note(ctx.t, meant, await races.open_here(ctx.actor), *terms)
+    back = await _brought_back(ctx, meant.id)
+    return Reply([back, others]) if others else back
+
+
+@suggests(race, "start")
+async def suggest_starts(ctx: Context, typed: str) -> list[tuple[str, str]]:
+    """A client may send a suggestion's label for its value, so the two are the same."""
+    reading = await ctx.services[Races].read_start(ctx.actor, typed, ctx.t.language)
+    return [(time, time) for time in dict.fromkeys(f"{moment:%Y-%m-%d %H:%M}" for moment in reading.meanings)]
 
 
 @on_click(Action.RACE_NEW)
-async def new(ctx: Context, rounds: int, minutes: int) -> Screen:
+async def new(ctx: Context, rounds: int, minutes: int) -> Answer:
+    return await _new(ctx, rounds, minutes)
+
+
+@on_click(Action.RACE_RESUME)
+async def resume(ctx: Context, race_id: int) -> Screen:
     if why := await _why_not_here(ctx):
         return note(why)
-    made, is_new = await ctx.services[Races].make(ctx.actor, await _venue(ctx), rounds, minutes)
-    if is_new:
-        return apart(await public_screen(ctx, made.key))
-    return note(ctx.t("A lobby for that race is open here, and you are in it. `/race` brings it to you."))
+    return await _brought_back(ctx, (await ctx.services[Races].open_night(ctx.actor, race_id, resume=True)).id)
+
+
+@on_click(Action.RACE_JOIN_NEXT)
+async def join_next(ctx: Context, race_id: int) -> Screen:
+    night = await ctx.services[Races].open_night(ctx.actor, race_id)
+    await ctx.services[Races].join(ctx.actor, night.id)
+    return await show(ctx, night.id)
 
 
 @on_click(Action.RACE_BACK)
@@ -105,8 +149,9 @@ async def bring_back(ctx: Context, race_id: int) -> Screen:
 
 @on_click(Action.RACE_JOIN)
 async def join(ctx: Context, race_id: int, part: int) -> Answer:
-    if not (await ctx.services[Races].seen_by(ctx.actor, race_id)).is_open:
-        return await _too_late(ctx, race_id, part)
+    """On a lobby that has fallen behind, Join is Play."""
+    if (await ctx.services[Races].seen_by(ctx.actor, race_id)).stage is not RaceStage.LOBBY:
+        return await play(ctx, race_id, part)
     joined = await ctx.services[Races].join(ctx.actor, race_id)
     screen = await _clicked(ctx, race_id, part)
     return screen if joined else Reply([screen, refusal_screen(ctx.t, Refusal(RaceReason.ALREADY_RACING))])
@@ -149,14 +194,15 @@ async def play(ctx: Context, race_id: int, part: int) -> Answer:
 
 @on_click(Action.RACE_NEXT)
 async def next_round(ctx: Context, race_id: int, after: int) -> Screen:
-    if not (await ctx.services[Races].seen_by(ctx.actor, race_id)).is_open:
+    race = await ctx.services[Races].seen_by(ctx.actor, race_id)
+    if not race.is_open or race.round <= after:
         return await show(ctx, race_id)
-    return apart(await turn_screen(ctx, await ctx.services[Races].play(ctx.actor, race_id, after)))
+    return apart(await turn_screen(ctx, await ctx.services[Races].play(ctx.actor, race_id)))
 
 
 @on_click(Action.RACE_STANDINGS)
 async def standings(ctx: Context, race_id: int, part: int) -> Answer:
-    """It also repairs the public message, which an ended race has no command for."""
+    """Standings also repairs the public message, since no command brings back a race that has ended."""
     race = await ctx.services[Races].seen_by(ctx.actor, race_id)
     if ctx.private:
         return apart(await _own_copy(ctx, race_id))
@@ -170,6 +216,11 @@ async def standings(ctx: Context, race_id: int, part: int) -> Answer:
 @on_click(Action.RACE_PAGE)
 async def page(ctx: Context, race_id: int, number: int) -> Screen:
     return await _own_copy(ctx, race_id, number)
+
+
+@on_click(Action.RACE_TABLE)
+async def table(ctx: Context, race_id: int, number: int) -> Screen:
+    return table_screen(ctx.viewer, await ctx.services[Races].sheet_for(ctx.actor, race_id), number)
 
 
 @on_click(Action.RACE_SHOW)

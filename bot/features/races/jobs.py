@@ -4,31 +4,41 @@ from collections.abc import Collection
 from datetime import datetime
 
 from bot.chat.context import drawn
+from bot.chat.outbox.rewrites import LATEST, rewrites_of
 from bot.chat.outbox.topics import renders, server_words
 from bot.chat.screens.parts import Screen
 from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, PLAYER_LOCKS, SEALED_DEALS
+from bot.core.preferences import PlayerSettings
 from bot.core.scheduler import on_timer
 from bot.core.services import Services
-from bot.features.races.screens.race import race_screen
+from bot.features.races.screens.race import race_screen, round_note
 from bot.features.races.service import rounds
 from bot.features.races.service.races import Races
-from bot.features.races.service.sheet import stored_race
-from data import outbox, races
+from bot.locales import words
+from data import outbox, races, timers
 from data.backends.session import Session
-from data.races import DEADLINE, RACE_MESSAGE, RaceStage
+from data.races import DEADLINE, RACE_MESSAGE, RACE_NOTE, Race, RaceStage
 from data.timers import Key
 
-_REWRITTEN = 5
-"""A hide takes a name out of this many of the player's latest races."""
+REWRITE = rewrites_of(RACE_MESSAGE)
 
 
 @renders(RACE_MESSAGE)
 async def race_message(services: Services, key: Key) -> Screen:
+    announces = await services[Races].announce(key)
     sheet = await services[Races].sheet(key.subject_id)
     t = await server_words(services, sheet.race.server_id, sheet.race.language)
     if sheet.race.stage is RaceStage.OVER:
         return await drawn(lambda: race_screen(t, sheet, key.part))
-    return race_screen(t, sheet, key.part)
+    return race_screen(t, sheet, key.part, sheet.to_ping(services.clock()) if announces else ())
+
+
+@renders(RACE_NOTE)
+async def race_note(services: Services, key: Key) -> Screen | None:
+    user_id, sheet = key.subject_id, await services[Races].sheet(key.part)
+    if not sheet.race.is_open or all(racer.user_id != user_id for racer in sheet.to_ping(services.clock())):
+        return None
+    return round_note(words((await services[PlayerSettings].of(user_id)).language, sheet.race.language), sheet.race)
 
 
 @on_timer(DEADLINE)
@@ -41,20 +51,38 @@ async def sealed(session: Session, codes: Collection[str], _now: datetime) -> se
     return await races.open_codes(session, codes)
 
 
+async def _open_races(session: Session, user_id: int) -> list[Race]:
+    """The open races that a player is in, or has made."""
+    found = await races.open_with(session, user_id) + await races.open_by(session, user_id)
+    return list(dict.fromkeys(found))
+
+
 @PLAYER_LOCKS.listen
-async def open_races(session: Session, user_id: int) -> Collection[int]:
-    return [race.id for race in await races.open_with(session, user_id)]
+async def race_locks(session: Session, user_id: int) -> Collection[int]:
+    return [race.id for race in await _open_races(session, user_id) + await races.next_nights(session, user_id)]
+
+
+async def _rewrite(session: Session, found: list[Race]) -> None:
+    """Edit every message of these races that may list a name. Only that of an open race is urgent."""
+    for race in sorted(set(found), key=lambda race: race.id):
+        results = [round_.part for round_ in await races.rounds(session, race.id) if round_.part is not None]
+        for part in (*results, race.part):
+            if race.is_open and part == race.part:
+                await outbox.outdate(session, race.key)
+            else:
+                timers.wake(session, REWRITE.of(race.id, part))
 
 
 @PLAYER_HIDDEN.listen
 async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
-    for race_id in sorted(await races.latest_with(session, server_id, user_id, _REWRITTEN)):
-        race = await stored_race(session, race_id)
-        await rounds.outdate_earlier(session, race)
-        await outbox.outdate(session, race.key)
+    tables = [race for race in await races.next_nights(session, user_id) if race.server_id == server_id]
+    await _rewrite(session, await races.latest_with(session, user_id, LATEST, server_id) + tables)
 
 
 @PLAYER_ERASED.listen
 async def leave_races(session: Session, user_id: int, now: datetime) -> None:
-    for race in await races.open_with(session, user_id):
+    still_open = await _open_races(session, user_id)
+    latest = await races.latest_with(session, user_id, len(still_open) + LATEST)
+    await _rewrite(session, latest + await races.next_nights(session, user_id))
+    for race in still_open:
         await rounds.remove_erased(session, race, user_id, now)

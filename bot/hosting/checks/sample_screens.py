@@ -1,6 +1,8 @@
 """One of each kind of screen, with its name: what each command answers, and what only playing leads to."""
 
 from collections.abc import AsyncGenerator
+from contextlib import nullcontext
+from dataclasses import replace
 from datetime import timedelta
 
 from bot.chat.screens.actions import Link
@@ -70,10 +72,14 @@ async def _race(run: DryRun) -> Samples:
     yield "A race's lobby", lobby
     with run.as_a_rival():
         await run.press(lobby, "racejoin")
-    yield "A race's round", (round_ := await run.press(lobby, "racestart"))
-    await run.press(await run.press(round_, "raceplay"), "place")
-    run.now += timedelta(hours=1)
-    yield "A race's result", await run.press(round_, "racestandings")
+    await run.press(lobby, "racestart")
+    assert lobby.tracked
+    key = lobby.tracked.message.key
+    yield "A race's round", replace(round_ := await run.public(key._replace(part=1)), pings=())
+    for player in (nullcontext(), run.as_a_rival()):
+        with player:
+            await run.press(await run.press(await run.press(round_, "raceplay"), "resign"), "resign!")
+    yield "A race's result", await run.public(key._replace(part=2))
 
 
 async def _server(run: DryRun) -> Samples:

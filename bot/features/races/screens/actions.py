@@ -7,7 +7,7 @@ from bot.locales import translatable
 
 
 class Action(Actions):
-    """Those that stand on a public message name the race and the message's part."""
+    """The buttons of a public message name the race and the message's part."""
 
     RACE_JOIN = "racejoin"
     RACE_LEAVE = "raceleave"
@@ -23,6 +23,9 @@ class Action(Actions):
     RACE_PRACTISE = "racepractise"
     RACE_NEW = "racenew"
     RACE_BACK = "raceback"
+    RACE_TABLE = "racetable"
+    RACE_JOIN_NEXT = "racejoinnext"
+    RACE_RESUME = "raceresume"
 
 
 explain(
@@ -44,19 +47,27 @@ explain(
         RaceReason.RACE_FULL: translatable("That race has {limit} players, which is the limit."),
         RaceReason.RACE_ELSEWHERE: translatable("You can join that race only in its own channel."),
         RaceReason.ALREADY_RACING: translatable("You are in this race already."),
-        RaceReason.NOT_RACING: translatable("You are not in this race. Tap Join to take part."),
         RaceReason.NOT_THE_MAKER: translatable("Only the race’s maker, or someone with Manage Server, can do that."),
-        RaceReason.MAKER_STAYS: translatable("You made this race, so you can’t leave it. You can call it off."),
         RaceReason.RACE_STARTED: translatable(
             "The race has started. If you sit out a round, nobody waits for you in the next."
         ),
         RaceReason.TOO_FEW_RACERS: translatable("A race needs at least two players. Wait for someone to tap Join."),
         RaceReason.RACE_NOT_STARTED: translatable("That race has not started yet."),
-        RaceReason.ROUND_STILL_OPEN: translatable(
-            "Round {round} is still open. The next opens when everyone has finished, and at the latest {when}."
-        ),
         RaceReason.ROUND_SPENT: translatable("You have had your game of this round."),
         RaceReason.NO_BEST_GAME: translatable("That round has no game to show."),
         RaceReason.NOT_YOUR_RACE: translatable("That race is in another server or chat."),
+        RaceReason.UNCLEAR_START: translatable(
+            "I can’t tell when to start. Give `start` a time such as `friday 20:00`, `8pm` or `in 2 hours`."
+        ),
+        RaceReason.START_OUT_OF_RANGE: translatable(
+            "That would be {when}. Give `start` a time in the next {days} days, such as `friday 20:00` or `in 2 hours`."
+        ),
+        RaceReason.CANNOT_ANNOUNCE: translatable(
+            "I couldn’t announce the start here. For a set time I must be in the server, "
+            "with View Channel and Send Messages, and in a voice chat Connect."
+        ),
+        RaceReason.NIGHTS_OVERLAP: translatable(
+            "A repeating race must end before the next one starts. Choose fewer rounds or minutes."
+        ),
     }
 )

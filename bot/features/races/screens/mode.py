@@ -3,26 +3,26 @@
 from bot.chat.screens.parts import Component, Style, button, lines, row
 from bot.chat.screens.plain import timestamp
 from bot.chat.screens.viewer import Viewer
-from bot.features.play.screens.mode import ModeScreens, mode_screens
+from bot.features.play.screens.mode import ModeScreens, mode_screens, retry_button, review_button
 from bot.features.play.service.endings import Ending
 from bot.features.races.mode import RaceMode, RoundPlayed
-from bot.features.races.screens import lists as lists
 from bot.features.races.screens.actions import Action
-from bot.features.races.screens.race import again_button, verdict
+from bot.features.races.screens.race import again_button, play_label, verdict
 from bot.features.races.service.sheet import Sheet
 from bot.locales import Words
 from data.games import GameRecord
+from data.races import RaceStage
 
 
 def _own_place(t: Words, sheet: Sheet, user_id: int) -> str | None:
     standings = [standing for standing in sheet.standings(1, sheet.race.round) if standing.played]
     own = next((standing for standing in standings if standing.racer.user_id == user_id), None)
-    if own is None:
+    if own is None or sheet.race.stage is RaceStage.CALLED_OFF:
         return None
-    figures = {"place": own.place, "players": len(standings), "time": lists.stopwatch(own.time)}
+    figures = {"place": own.place, "players": len(standings)}
     if sheet.race.is_open:
-        return t("🏁 Place **{place}** of {players} so far · {time}", **figures)
-    return t("🏁 Place **{place}** of {players} · {time}", **figures)
+        return t("🏁 Place **{place}** of {players} so far", **figures)
+    return t("🏁 Place **{place}** of {players}", **figures)
 
 
 def _what_next(t: Words, sheet: Sheet, number: int) -> str:
@@ -33,12 +33,8 @@ def _what_next(t: Words, sheet: Sheet, number: int) -> str:
     if number < race.round:
         return t("Round {round} is open, and closes {when}.", round=race.round, when=when)
     if number < race.rounds:
-        sentence = t(
-            "Round {round} opens when everyone has finished, at the latest {when}.", round=number + 1, when=when
-        )
-    else:
-        sentence = t("The race ends when everyone has finished, at the latest {when}.", when=when)
-    return lines(lists.progress(t, sheet), sentence)
+        return t("Round {round} opens when everyone has finished, at the latest {when}.", round=number + 1, when=when)
+    return t("The race ends when everyone has finished, at the latest {when}.", when=when)
 
 
 @mode_screens
@@ -48,19 +44,25 @@ class RaceScreens(ModeScreens[RoundPlayed]):
     def name(self, t: Words, record: GameRecord, *, markup: bool) -> str:
         return t("Race round {round}", round=record.subject.round) if record.subject.round else t("Race")
 
+    def first_time(self, t: Words) -> str | None:
+        return t("The round’s clock keeps running while you learn.")
+
     def resign_question(self, t: Words) -> str:
-        return super().resign_question(t) + " " + t("You score 0 this round, and stay in the race.")
+        return t("**Resign this game?** You score 0 this round, and stay in the race.")
 
     def comparison(self, viewer: Viewer, ending: Ending[RoundPlayed]) -> str | None:
         sheet, number = ending.aftermath
         return lines(_own_place(viewer.t, sheet, ending.turn.record.user_id), _what_next(viewer.t, sheet, number))
 
-    def onward(self, viewer: Viewer, ending: Ending[RoundPlayed]) -> Component | None:
+    def buttons(self, viewer: Viewer, ending: Ending[RoundPlayed]) -> list[Component | None]:
         t, (sheet, number) = viewer.t, ending.aftermath
-        race = sheet.race
-        # It is there before the next round opens, as a private message cannot be given a button later.
-        play = button(t("Play"), Action.RACE_NEXT.id(race.id, number), Style.PRIMARY)
-        return row(
-            (play if number < race.rounds else None) if race.is_open else again_button(t, race),
-            button(t("Standings"), Action.RACE_STANDINGS.id(race.id, race.part)),
-        )
+        race, onward = sheet.race, None
+        if not race.is_open:
+            onward = again_button(t, race)
+        elif number < race.round:
+            onward = button(play_label(t, race), Action.RACE_NEXT.id(race.id, number), Style.PRIMARY)
+        standings = Action.RACE_STANDINGS.id(race.id, race.part)
+        return [
+            row(onward, button(t("Standings"), standings, Style.PLAIN if onward else Style.PRIMARY)),
+            row(retry_button(t, ending), review_button(t, ending.turn.record)),
+        ]

@@ -1,19 +1,18 @@
-"""A race's public messages, and the private copy that lists everyone. None of them shows a card."""
+"""A race's public messages, and the notes that go with them. None of them shows a card."""
 
 from collections.abc import Sequence
 from datetime import timedelta
 
-from bot.chat.screens.pager import page_buttons, page_number
 from bot.chat.screens.parts import Component, Part, Picture, Screen, Style, button, lines, menu, note, row, small
 from bot.chat.screens.plain import label, timestamp
-from bot.chat.screens.viewer import Viewer
-from bot.core.paging import Paging
 from bot.features.races.screens import lists as lists
 from bot.features.races.screens.actions import Action
+from bot.features.races.service.nights import MAX_QUIET, NightsTable, repeats_on
 from bot.features.races.service.races import MAX_IN_A_CHANNEL
+from bot.features.races.service.rounds import MIN_RACERS
 from bot.features.races.service.sheet import RacerTotal, Sheet
 from bot.locales import Words
-from data.races import Race, RaceStage
+from data.races import Race, Racer, RaceStage, Repeat
 from render import podium_png
 
 
@@ -22,25 +21,29 @@ def terms(t: Words, race: Race) -> str:
     return t.plural("{n} round of {length}", "{n} rounds of {length}", race.rounds, length=length)
 
 
-def _heading(t: Words, race: Race, number: int) -> str:
-    if race.rounds == 1 or not number:
-        return t("### 🏁 Race")
-    return t("### 🏁 Race · round {round} of {rounds}", round=number, rounds=race.rounds)
+def _title(t: Words, race: Race) -> str:
+    return {None: t("Race"), Repeat.DAILY: t("Daily race"), Repeat.WEEKLY: t("Weekly race")}[race.repeat]
+
+
+def heading(t: Words, race: Race) -> str:
+    if race.rounds > 1 and race.stage is RaceStage.RUNNING:
+        return t("### 🏁 Race · round {round} of {rounds}", round=race.round, rounds=race.rounds)
+    return f"### 🏁 {_title(t, race)}"
+
+
+def table_title(t: Words, table: NightsTable) -> str:
+    return t.plural("Table of the last night", "Table of the last {n} nights", table.nights)
 
 
 def _no_posts_note(t: Words, race: Race) -> str | None:
-    if race.can_post or not race.is_open:
+    if race.can_post:
         return None
     return small(
-        t(
-            "I can’t post here by myself: for that I must be in the server, with View Channel and Send Messages, "
-            "and in a voice chat Connect. "
-            "So this message may fall behind, 14 minutes after the last tap. Standings brings it up to date."
-        )
+        t("I can’t post here by myself, so I ping nobody, and this message may fall behind until it is tapped.")
     )
 
 
-def _best_button(t: Words, sheet: Sheet, number: int, *, numbered: bool = False) -> Component | None:
+def best_button(t: Words, sheet: Sheet, number: int, *, numbered: bool = False) -> Component | None:
     if number > sheet.rounds_closed or not sheet.best(number):
         return None
     name = t("Best game {round}", round=number) if numbered else t("Best game")
@@ -48,77 +51,90 @@ def _best_button(t: Words, sheet: Sheet, number: int, *, numbered: bool = False)
 
 
 def again_button(t: Words, race: Race) -> Component:
+    """What follows a race that has ended."""
+    if repeats_on(race):
+        return button(t("Join the next race"), Action.RACE_JOIN_NEXT.id(race.id), Style.PRIMARY)
+    if race.repeat:
+        return button(t("Resume"), Action.RACE_RESUME.id(race.id))
     return button(t("Race again"), Action.RACE_NEW.id(race.rounds, race.minutes), Style.PRIMARY)
 
 
-def _play_button(t: Words, race: Race, part: int) -> Component:
-    return button(t("Play"), Action.RACE_PLAY.id(race.id, part), Style.PRIMARY)
+def play_label(t: Words, race: Race) -> str:
+    return t("Play round {round}", round=race.round) if race.rounds > 1 else t("Play the race")
+
+
+def play_button(t: Words, race: Race) -> Component:
+    return button(play_label(t, race), Action.RACE_PLAY.id(race.id, race.part), Style.PRIMARY)
 
 
 def _standings_button(t: Words, race: Race, part: int) -> Component:
     return button(t("Standings"), Action.RACE_STANDINGS.id(race.id, part))
 
 
+def _table_button(t: Words, sheet: Sheet) -> Component | None:
+    return button(t("Full table"), Action.RACE_TABLE.id(sheet.race.id, 0)) if sheet.table and sheet.table.rows else None
+
+
+def _call_off_button(t: Words, race: Race, custom_id: str, style: Style = Style.PLAIN) -> Component:
+    return button(t("Stop repeating") if race.repeat else t("Call off"), custom_id, style)
+
+
 def _lobby(t: Words, sheet: Sheet) -> list[Part]:
-    race, at = sheet.race, (sheet.race.id, sheet.race.part)
-    maker = next((racer for racer in sheet.listed if racer.user_id == race.maker_id), None)
-    count, names = len(sheet.racers), lists.names(t, sheet.listed)
-    lapses = timestamp(race.due_at or race.made_at)
+    race, table, at = sheet.race, sheet.table, (sheet.race.id, sheet.race.part)
+    count, due_at = len(sheet.racers), race.due_at or race.made_at
+    when = t("**Starts {time}**, {when}.", time=timestamp(due_at, "F"), when=timestamp(due_at))
+    lapses = small(t("The lobby lapses {when}, unless its maker starts the race.", when=timestamp(due_at)))
+    start = button(t("Start"), Action.RACE_START.id(*at), Style.PRIMARY, disabled=count < MIN_RACERS)
+    names = lists.names(t, sheet.listed)
     return [
+        lines(heading(t, race), when if race.starts_at else None, terms(t, race)),
         lines(
-            _heading(t, race, 0),
-            t("{terms}. Everyone gets the same cards, and most points wins.", terms=terms(t, race)),
+            t("Everyone gets the same cards, and most points wins."),
+            t.plural("**{n} racer:** {names}", "**{n} racers:** {names}", count, names=names) if count else None,
+            _no_posts_note(t, race) or small(t("Join, and I ping you at the start.")),
+            None if race.starts_at else lapses,
         ),
-        t.plural("**{n} racer:** {names}", "**{n} racers:** {names}", count, names=names),
-        lines(
-            small(t("{name} starts the race. The lobby lapses {when}.", name=lists.name(maker), when=lapses))
-            if maker
-            else small(t("The lobby lapses {when}.", when=lapses)),
-            _no_posts_note(t, race),
-        ),
+        row(button(t("Join"), Action.RACE_JOIN.id(*at), Style.GOOD), button(t("Leave"), Action.RACE_LEAVE.id(*at))),
+        lines(f"**{table_title(t, table)}**", *map(lists.table_row, table.rows[:3])) if table and table.rows else None,
         row(
-            button(t("Join"), Action.RACE_JOIN.id(*at), Style.GOOD),
-            button(t("Leave"), Action.RACE_LEAVE.id(*at)),
-        ),
-        row(
-            button(t("Start"), Action.RACE_START.id(*at), Style.PRIMARY),
-            button(t("Call off"), Action.RACE_CALL_OFF.id(*at)),
+            _table_button(t, sheet) if race.starts_at else start,
+            _call_off_button(t, race, Action.RACE_CALL_OFF.id(*at)),
         ),
     ]
 
 
-def _closes(t: Words, race: Race) -> str:
+def closes(t: Words, race: Race) -> str:
     return t("Closes {when}, or once everyone has finished.", when=timestamp(race.due_at or race.made_at))
 
 
-def _running(t: Words, sheet: Sheet) -> list[Part]:
-    race, at, closed = sheet.race, (sheet.race.id, sheet.race.part), sheet.rounds_closed
-    standings = [lists.standing_row(t, standing) for standing in sheet.standings(1, closed)]
+def _running(t: Words, sheet: Sheet, pinged: Sequence[int]) -> list[Part]:
+    """The pings stand in for the names of those who are waited for, until the first edit."""
+    race = sheet.race
     return [
-        lines(t("**Standings after round {round}**", round=closed), lists.rows(t, standings)) if closed else None,
-        lines(
-            _heading(t, race, race.round),
-            _closes(t, race),
-            lists.rows(t, lists.score_rows(t, sheet, race.round)),
-            lists.progress(t, sheet),
-            _no_posts_note(t, race),
-        ),
-        row(
-            _play_button(t, race, race.part),
-            button(t("Join"), Action.RACE_JOIN.id(*at), Style.GOOD),
-            _standings_button(t, race, race.part),
-        ),
-        row(_best_button(t, sheet, closed), button(t("Call off"), Action.RACE_CALL_OFF.id(*at))),
+        lines(heading(t, race), closes(t, race), _no_posts_note(t, race)),
+        lists.leaders(t, sheet.standings(1, race.round)),
+        None if pinged else lists.waiting_for(t, sheet),
+        row(play_button(t, race), _standings_button(t, race, race.part)),
+        row(_call_off_button(t, race, Action.RACE_CALL_OFF.id(race.id, race.part))),
+        small(" ".join(f"<@{user_id}>" for user_id in pinged)) if pinged else None,
     ]
 
 
 def verdict(t: Words, sheet: Sheet) -> str:
     """How a race that is no longer open ended."""
-    if sheet.race.stage is RaceStage.LAPSED:
-        return t("Nobody started this race, so it has lapsed.")
-    if sheet.race.stage is RaceStage.CALLED_OFF:
-        return t("This race was called off.")
-    winners = [s.racer for s in sheet.standings(1, sheet.race.round) if s.place == 1 and s.wins]
+    race = sheet.race
+    match race.stage:
+        case RaceStage.LAPSED if race.quiet >= MAX_QUIET:
+            return t("Too few joined, three times in a row, so this race is paused.")
+        case RaceStage.LAPSED if race.starts_at:
+            return t("Too few joined, so this race did not start.")
+        case RaceStage.LAPSED:
+            return t("Nobody started this race, so it has lapsed.")
+        case RaceStage.MISSED:
+            return t("I was offline at the time, so this race did not start.")
+        case RaceStage.CALLED_OFF:
+            return t("This race was called off.")
+    winners = [s.racer for s in sheet.standings(1, race.round) if s.place == 1 and s.wins]
     if not winners:
         return t("The race is over, and has no winner.")
     count, names = len(winners), lists.names(t, winners)
@@ -127,7 +143,7 @@ def verdict(t: Words, sheet: Sheet) -> str:
 
 def _podium(t: Words, sheet: Sheet, standings: Sequence[RacerTotal]) -> Picture | None:
     played = [standing for standing in standings if standing.played]
-    if sheet.race.stage is not RaceStage.OVER or not any(standing.wins for standing in played):
+    if not any(standing.wins for standing in played):
         return None
     # The spread is of one deal, and says nothing new while everyone fits on the podium.
     spread = sheet.race.rounds == 1 and len(played) > 3
@@ -137,106 +153,72 @@ def _podium(t: Words, sheet: Sheet, standings: Sequence[RacerTotal]) -> Picture 
     return Picture("podium.png", png, t("The podium: {places}.", places=top))
 
 
-def _order_note(t: Words) -> str:
-    return small(t("Most points wins; then more wins; then less time played."))
-
-
 def _ended(t: Words, sheet: Sheet) -> list[Part]:
-    race, heading = sheet.race, lines(_heading(t, sheet.race, 0), verdict(t, sheet))
-    if not race.round:
-        return [heading, row(again_button(t, race))]
-    standings = sheet.standings(1, race.round)
+    """Only a race that was played to its end has a podium, places and medals."""
+    race, top = sheet.race, lines(heading(t, sheet.race), verdict(t, sheet))
+    standings = _standings_button(t, race, race.part)
+    if race.stage is not RaceStage.OVER:
+        return [top, row(again_button(t, race), standings if race.round else _table_button(t, sheet))]
+    totals = sheet.standings(1, race.round)
     return [
-        heading,
-        _podium(t, sheet, standings),
-        lines(lists.rows(t, [lists.standing_row(t, standing) for standing in standings]), _order_note(t)),
-        row(again_button(t, race), _best_button(t, sheet, race.round), _standings_button(t, race, race.part)),
+        top,
+        _podium(t, sheet, totals),
+        lists.leaders(t, totals, medals=True),
+        row(again_button(t, race)),
+        row(standings, best_button(t, sheet, race.round)),
     ]
 
 
 def _left_behind(t: Words, sheet: Sheet, part: int) -> list[Part]:
-    """Its buttons still lead on, in case the newer message never arrived."""
-    race = sheet.race
+    """A message that a newer one has taken over from. Standings still leads on, in case the newer never arrived."""
+    race, standings = sheet.race, _standings_button(t, sheet.race, part)
     number = next((round_.number for round_ in sheet.rounds if round_.part == part), None)
-    if number is None:
-        return [small(t("🏁 This race has moved further down.")), row(_standings_button(t, race, part))]
-    if race.rounds == 1:
-        return [t("🏁 **The race is over.**"), row(_standings_button(t, race, part))]
-    heading = t("🏁 **Round {round} of {rounds} is over.**", round=number, rounds=race.rounds)
-    play = _play_button(t, race, part) if race.is_open else None
+    if number is None or race.rounds == 1:
+        return [small(t("🏁 This race has moved further down.")), row(standings)]
+    over = t("🏁 **Round {round} of {rounds} is over.**", round=number, rounds=race.rounds)
     return [
-        lines(heading, lists.rows(t, lists.score_rows(t, sheet, number))),
-        row(play, _best_button(t, sheet, number), _standings_button(t, race, part)),
+        lines(over, lists.leaders(t, sheet.standings(number, number))),
+        row(standings, best_button(t, sheet, number)),
     ]
 
 
-def race_screen(t: Words, sheet: Sheet, part: int) -> Screen:
+def race_screen(t: Words, sheet: Sheet, part: int, to_ping: Sequence[Racer] = ()) -> Screen:
     """One of the race's public messages. It draws a podium once the race is over."""
     if part != sheet.race.part:
         return Screen(_left_behind(t, sheet, part), framed=True)
-    parts = {RaceStage.LOBBY: _lobby, RaceStage.RUNNING: _running}.get(sheet.race.stage, _ended)
-    return Screen(parts(t, sheet), framed=True)
+    if sheet.race.stage is RaceStage.RUNNING:
+        pinged = tuple(racer.user_id for racer in to_ping if racer.user_id not in sheet.hidden)
+        return Screen(_running(t, sheet, pinged), framed=True, pings=pinged)
+    return Screen(_lobby(t, sheet) if sheet.race.is_open else _ended(t, sheet), framed=True)
 
 
-def standings_screen(viewer: Viewer, sheet: Sheet, page: int | None = None) -> Screen:
-    """Every racer with each round's points, the open round's too. It starts on the viewer's own page."""
-    t, race, own = viewer.t, sheet.race, viewer.actor.user_id
-    if not race.round:
-        return race_screen(t, sheet, race.part)
-    standings = sheet.standings(1, race.round)
-    if page is None:
-        page = next((n // lists.PAGE for n, s in enumerate(standings) if s.racer.user_id == own), 0)
-    paging = Paging.nearest(page, lists.PAGE, len(standings))
-    listed = standings[paging.skip :][: paging.size]
-    return Screen(
-        [
-            lines(
-                _heading(t, race, race.round if race.is_open else 0),
-                _closes(t, race) if race.is_open else verdict(t, sheet),
-            ),
-            None if viewer.text_only else _podium(t, sheet, standings),
-            lines(
-                *(lists.standing_row(t, s, own=s.racer.user_id == own, by_round=True) for s in listed),
-                lists.progress(t, sheet) if race.is_open else None,
-                small(t("An admin has hidden you from this server’s rankings.")) if own in sheet.hidden else None,
-                _order_note(t),
-                page_number(t, paging),
-            ),
-            page_buttons(t, paging, lambda number: Action.RACE_PAGE.id(race.id, number)),
-            row(_play_button(t, race, race.part) if race.is_open else again_button(t, race)),
-            row(*(_best_button(t, sheet, n, numbered=race.rounds > 1) for n in range(1, race.round + 1))),
-        ],
-        framed=True,
-    )
+def round_note(t: Words, race: Race) -> Screen:
+    play = button(play_label(t, race), Action.RACE_NEXT.id(race.id, race.round - 1), Style.PRIMARY)
+    return Screen([lines(heading(t, race), f"<#{race.channel_id}>", closes(t, race)), row(play)], framed=True)
 
 
 def call_off_question(t: Words, race: Race) -> Screen:
     return note(
-        t("**Call this race off?** It gets no winner. Games that are under way can still be finished."),
-        button(t("Call off"), Action.RACE_CALL_OFF_SURE.id(race.id), Style.DANGER),
+        t("**Stop this race and its repeats?** Its table is kept, and an admin can resume it.")
+        if race.repeat
+        else t("**Call this race off?** It gets no winner. Games that are under way can still be finished."),
+        _call_off_button(t, race, Action.RACE_CALL_OFF_SURE.id(race.id), Style.DANGER),
     )
 
 
-def brought_back_note(t: Words, race: Race, here: Sequence[Race], rounds: int, minutes: int) -> Screen:
-    """For someone who may have meant another of the channel's races, or a new one with these terms."""
-    others = [button(terms(t, other), Action.RACE_BACK.id(other.id)) for other in here if other.id != race.id]
-    room = len(here) < MAX_IN_A_CHANNEL
-    same = (race.stage, race.rounds, race.minutes) == (RaceStage.LOBBY, rounds, minutes)
-    return note(
-        lines(
-            t("This channel has that race open already, so I brought it down here."),
-            None if room else t("A channel can have {limit} open, which is the limit.", limit=MAX_IN_A_CHANNEL),
-            t("The buttons bring down its other races.") if others else None,
-        ),
-        *others,
-        button(t("New race"), Action.RACE_NEW.id(rounds, minutes), Style.PRIMARY) if room and not same else None,
-    )
+def _menu_label(t: Words, race: Race) -> str:
+    return f"{_title(t, race)} · {terms(t, race)}"
+
+
+def other_races_note(t: Words, race: Race, here: Sequence[Race], rounds: int, minutes: int) -> Screen | None:
+    """For someone whose command brought a race back, but who may have meant another, or a new one with these terms."""
+    offers = [button(_menu_label(t, other), Action.RACE_BACK.id(other.id)) for other in here if other.id != race.id]
+    if len(here) < MAX_IN_A_CHANNEL and (race.round or race.starts_at):
+        offers.append(button(t("New race"), Action.RACE_NEW.id(rounds, minutes), Style.PRIMARY))
+    return note(t("That race was open already. Did you mean another?"), *offers) if offers else None
 
 
 def history_section(t: Words, races: list[Race]) -> list[Part]:
-    listed, options = [], []
-    for race in races:
-        stage = t("round {round}", round=race.round) if race.round else t("not started")
-        listed.append(f"- <#{race.channel_id}> · {terms(t, race)} · {stage}")
-        options.append((race.id, f"{terms(t, race)} · {stage}"))
+    listed = [f"- <#{race.channel_id}> · {_menu_label(t, race)}" for race in races]
+    options = [(race.id, _menu_label(t, race)) for race in races]
     return [lines(t("### Races"), *listed), menu(Action.RACE_SHOW.id(), options, hint=t("Open a race"))]

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 
 from bot.core import lifecycle
 from bot.core.actor import Actor
@@ -10,17 +11,21 @@ from bot.core.refusals import Reason, Refusal
 from bot.core.sealing import is_sealed
 from bot.core.services import Service
 from bot.core.turn import Turn
+from bot.core.typed.reading import Reading
+from bot.core.typed.times import read_start
 from bot.features.races.service import rounds
-from bot.features.races.service.rounds import time_allowed
+from bot.features.races.service.nights import MAX_AHEAD
+from bot.features.races.service.rounds import MIN_RACERS, lobby_time, save
 from bot.features.races.service.sheet import RaceReason, Sheet, sheet_of, stored_race
-from data import Session, games, outbox, races, timers
+from data import Session, games, outbox, races, servers
 from data.games import GameRecord, Kind
 from data.outbox import State
-from data.races import DEADLINE, Race, Racer, RaceStage
+from data.races import Race, Racer, RaceStage, Repeat
+from data.timers import Key
 
 MAX_ROUNDS = 5
 MIN_MINUTES, USUAL_MINUTES, MAX_MINUTES = 2, 10, 7 * 24 * 60
-MIN_RACERS, MAX_RACERS = 2, 100
+MAX_RACERS = 100
 MAX_IN_A_CHANNEL = 3
 MAX_MADE = 5
 _MOST_LISTED = 5
@@ -67,6 +72,17 @@ class Races(Service):
     async def sheet_for(self, actor: Actor, race_id: int) -> Sheet:
         return await sheet_of(self.database.reads, await self.seen_by(actor, race_id))
 
+    async def announce(self, key: Key) -> bool:
+        """Whether this message is the post of a new round, about to go out. If so, the round's clock starts now."""
+        race = await self.current(key.subject_id)
+        if race.key != key or not await rounds.unannounced(self.database.reads, race):
+            return False
+        async with self.database.transaction(race.id) as session:
+            race = await stored_race(session, race.id)
+            if due := race.key == key and await rounds.unannounced(session, race):
+                await races.put(session, await rounds.restart_clock(session, race, self.clock()))
+        return due
+
     async def joined(self, actor: Actor) -> list[Race]:
         """The latest races that the player is in and that are not over."""
         found = await self._still_open(await races.open_with(self.database.reads, actor.user_id))
@@ -88,7 +104,7 @@ class Races(Service):
         return [race for race in [await self.current(race.id) for race in found] if race.is_open]
 
     async def open_here(self, actor: Actor) -> list[Race]:
-        """Newest first."""
+        """The open races of the actor's channel, newest first."""
         return await self._still_open(await races.open_in(self.database.reads, actor.channel_id))
 
     async def is_lost(self, race: Race) -> bool:
@@ -105,46 +121,70 @@ class Races(Service):
         ]
         return max(fitting, key=lambda found: found[:2])[2] if fitting else None
 
-    async def make(self, actor: Actor, venue: Venue, rounds: int, minutes: int) -> tuple[Race, bool]:
+    async def read_start(self, actor: Actor, typed: str, language: str) -> Reading[datetime]:
+        zone = (await servers.get(self.database.reads, actor.server_id)).zone
+        return read_start(typed, self.clock(), zone, language)
+
+    async def exact_start(self, actor: Actor, typed: str, language: str) -> datetime:
+        moment = (await self.read_start(actor, typed, language)).exact
+        if moment is None:
+            raise Refusal(RaceReason.UNCLEAR_START)
+        return moment.astimezone(UTC)
+
+    async def make(
+        self,
+        actor: Actor,
+        venue: Venue,
+        rounds: int,
+        minutes: int,
+        starts_at: datetime | None = None,
+        repeat: Repeat | None = None,
+    ) -> tuple[Race, bool]:
         """A lobby with the actor in it, and whether it is new. Two who ask for the same at once share one."""
         if not (1 <= rounds <= MAX_ROUNDS and MIN_MINUTES <= minutes <= MAX_MINUTES):
             raise Refusal(RaceReason.RACE_LIMITS, rounds=MAX_ROUNDS, minutes=MAX_MINUTES)
+        race = new_race(actor, venue, rounds, minutes, self.clock(), starts_at=starts_at, repeat=repeat)
+        _check_terms(actor, race)
+        race = replace(race, zone=(await servers.get(self.database.reads, actor.server_id)).zone)
         await self.open_here(actor)
         await self._still_open(await races.open_by(self.database.reads, actor.user_id))
         async with self.database.transaction(actor.channel_id, actor.user_id) as session:
-            here, now = await races.open_in(session, actor.channel_id), self.clock()
-            twin = next((r for r in here if (r.stage, r.rounds, r.minutes) == (RaceStage.LOBBY, rounds, minutes)), None)
+            here = await races.open_in(session, actor.channel_id)
+            twin = next((other for other in here if _terms(other) == _terms(race)), None)
             if twin is None:
-                if len(here) >= MAX_IN_A_CHANNEL:
-                    raise Refusal(RaceReason.CHANNEL_FULL_OF_RACES, limit=MAX_IN_A_CHANNEL)
-                if len(await races.open_by(session, actor.user_id)) >= MAX_MADE:
+                _check_room(here)
+                if race.maker_id and len(await races.open_by(session, race.maker_id)) >= MAX_MADE:
                     raise Refusal(RaceReason.TOO_MANY_RACES, limit=MAX_MADE)
-                race = Race(
-                    id=lifecycle.fresh_id(),
-                    server_id=actor.server_id,
-                    channel_id=actor.channel_id,
-                    parent_id=actor.parent_id,
-                    language=venue.language,
-                    maker_id=actor.user_id,
-                    rounds=rounds,
-                    minutes=minutes,
-                    can_post=venue.can_post,
-                    made_at=now,
-                    due_at=now + time_allowed(RaceStage.LOBBY, minutes),
-                )
-                await races.put(session, race)
-                timers.wake(session, DEADLINE.of(race.id))
-                await self._admit(session, actor, race)
+                await self._admit(session, actor, await save(session, race))
                 await outbox.expect(session, race.key, race.channel_id)
                 return race, True
         await self.join(actor, twin.id)
         return twin, False
 
-    async def bring_back(self, actor: Actor, race_id: int, venue: Venue) -> Race:
-        """Have the answer to this interaction take over as the race's message."""
+    async def open_night(self, actor: Actor, race_id: int, *, resume: bool = False) -> Race:
+        """The open night of the same repeating race as this one. `resume` opens one if there is none."""
+        race = await self.seen_by(actor, race_id)
+        if actor.channel_id != race.channel_id:
+            raise Refusal(RaceReason.RACE_ELSEWHERE)
+        if resume:
+            actor.managed_server()
+        await self.open_here(actor)
+        async with self.database.transaction(race.channel_id) as session:
+            here, now = await races.open_in(session, race.channel_id), self.clock()
+            if night := next((other for other in here if other.series_id == race.series_id), None):
+                return night
+            if not resume:
+                raise Refusal(RaceReason.RACE_ENDED)
+            _check_room(here)
+            return await save(session, rounds.next_night(replace(race, quiet=0), now, after=now))
+
+    async def bring_back(self, actor: Actor, race_id: int, venue: Venue) -> Race | None:
+        """Have the answer to this interaction take over as the race's message. None if a round's post is on its way."""
         async with self._held(actor, race_id) as (session, race):
             if actor.channel_id != race.channel_id:
                 raise Refusal(RaceReason.RACE_ELSEWHERE)
+            if await rounds.unannounced(session, race):
+                return None
             await outbox.outdate(session, race.key)
             race = replace(race, part=race.part + 1, can_post=venue.can_post)
             await races.put(session, race)
@@ -175,42 +215,35 @@ class Races(Service):
         async with self._held(actor, race_id) as (session, race):
             if race.stage is not RaceStage.LOBBY:
                 raise Refusal(RaceReason.RACE_STARTED if race.is_open else RaceReason.RACE_ENDED)
-            if race.maker_id == actor.user_id:
-                raise Refusal(RaceReason.MAKER_STAYS)
-            if not await races.has_racer(session, race_id, actor.user_id):
-                raise Refusal(RaceReason.NOT_RACING)
             await races.remove_racer(session, race_id, actor.user_id)
             await outbox.outdate(session, race.key)
 
     async def start(self, actor: Actor, race_id: int) -> None:
-        """A second tap finds it started, and changes nothing."""
+        """Start a race by hand. A second tap finds it started, and changes nothing."""
         async with self._held(actor, race_id) as (session, race):
             if race.stage is RaceStage.LOBBY:
                 _check_in_charge(actor, race)
                 if await races.count_racers(session, race_id) < MIN_RACERS:
                     raise Refusal(RaceReason.TOO_FEW_RACERS)
-                await rounds.open_round(session, race, self.clock())
+                await rounds.start(session, race, self.clock())
 
     async def call_off(self, actor: Actor, race_id: int, *, sure: bool = False) -> Race:
-        """A race that has started is left running, unless the actor is `sure`."""
+        """A race that has started or has a set time is left open, unless the actor is `sure`. It stops a repeat."""
         async with self._held(actor, race_id) as (session, race):
             if race.is_open:
                 _check_in_charge(actor, race)
-                if sure or race.stage is RaceStage.LOBBY:
+                if sure or not (race.round or race.starts_at):
                     race = await rounds.end(session, race, RaceStage.CALLED_OFF, self.clock())
         return race
 
-    async def play(self, actor: Actor, race_id: int, after: int = 0) -> Turn:
-        """The actor's game of the open round, which must be later than round `after`. A latecomer joins by it."""
+    async def play(self, actor: Actor, race_id: int) -> Turn:
+        """The actor's game of the open round. A latecomer joins by asking for it."""
         async with self._held(actor, race_id) as (session, race):
             if race.stage is RaceStage.LOBBY:
                 raise Refusal(RaceReason.RACE_NOT_STARTED)
             if not race.is_open:
                 raise Refusal(RaceReason.RACE_ENDED)
-            if race.round <= after:
-                raise Refusal(RaceReason.ROUND_STILL_OPEN, round=race.round, when=race.due_at)
             record = await races.game_of(session, race, actor.user_id) or await self._deal(session, actor, race)
-            # Not `begin`, whose offer of the tutorial would cost a newcomer their time.
             return await lifecycle.resume(session, actor, record)
 
     async def _deal(self, session: Session, actor: Actor, race: Race) -> GameRecord:
@@ -246,6 +279,54 @@ class Races(Service):
         return best
 
 
+def new_race(
+    actor: Actor,
+    venue: Venue,
+    rounds: int,
+    minutes: int,
+    now: datetime,
+    *,
+    starts_at: datetime | None,
+    repeat: Repeat | None,
+) -> Race:
+    """A repeating race belongs to the server's admins, and so has no maker."""
+    race = Race(
+        id=lifecycle.fresh_id(),
+        server_id=actor.server_id,
+        channel_id=actor.channel_id,
+        parent_id=actor.parent_id,
+        language=venue.language,
+        maker_id=actor.user_id,
+        rounds=rounds,
+        minutes=minutes,
+        can_post=venue.can_post,
+        made_at=now,
+        due_at=starts_at or now + lobby_time(minutes),
+        starts_at=starts_at,
+    )
+    return replace(race, maker_id=None, series_id=race.id, repeat=repeat, first_at=starts_at) if repeat else race
+
+
+def _check_terms(actor: Actor, race: Race) -> None:
+    if race.starts_at and not race.made_at < race.starts_at <= race.made_at + MAX_AHEAD:
+        raise Refusal(RaceReason.START_OUT_OF_RANGE, when=race.starts_at, days=MAX_AHEAD.days)
+    if race.starts_at and not race.can_post:
+        raise Refusal(RaceReason.CANNOT_ANNOUNCE)
+    if race.repeat:
+        actor.managed_server()
+        if race.rounds * timedelta(minutes=race.minutes) >= race.repeat.period:
+            raise Refusal(RaceReason.NIGHTS_OVERLAP)
+
+
+def _terms(race: Race) -> tuple[object, ...]:
+    return race.stage, race.rounds, race.minutes, race.starts_at, race.repeat
+
+
+def _check_room(open_here: list[Race]) -> None:
+    if len(open_here) >= MAX_IN_A_CHANNEL:
+        raise Refusal(RaceReason.CHANNEL_FULL_OF_RACES, limit=MAX_IN_A_CHANNEL)
+
+
 def _check_in_charge(actor: Actor, race: Race) -> None:
     if actor.user_id != race.maker_id and not (actor.manages_server and actor.server_id == race.server_id):
-        raise Refusal(RaceReason.NOT_THE_MAKER)
+        raise Refusal(RaceReason.NOT_THE_MAKER if race.maker_id else Reason.NOT_ADMIN)

@@ -4,25 +4,34 @@ import hashlib
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.core import codes
+from bot.core import codes, lifecycle
 from bot.core.actor import Actor
 from bot.core.venues import allows_public
+from bot.features.races.service.nights import MAX_AHEAD, next_start, repeats_on
 from bot.features.races.service.sheet import sheet_of
 from data import Session, games, outbox, races, servers, timers
-from data.races import DEADLINE, RACE_MESSAGE, Race, RaceStage, Round
+from data.outbox import State
+from data.races import DEADLINE, RACE_NOTE, Race, RaceStage, Round
 
+MIN_RACERS = 2
 _SHORTEST_LOBBY = timedelta(hours=1)
 CLOCK_SLACK = timedelta(minutes=10)
 """A deadline that is this much further off than its stage lasts was set by a clock that was ahead."""
 
 
-def time_allowed(stage: RaceStage, minutes: int) -> timedelta:
-    """A lobby lasts as long as one of its rounds, and at least an hour."""
-    return max(timedelta(minutes=minutes), _SHORTEST_LOBBY if stage is RaceStage.LOBBY else timedelta())
+def lobby_time(minutes: int) -> timedelta:
+    """How long a lobby waits for Start, or for a bot that was down at its set time: a round, and at least an hour."""
+    return max(timedelta(minutes=minutes), _SHORTEST_LOBBY)
+
+
+def _time_allowed(race: Race) -> timedelta:
+    if race.stage is not RaceStage.LOBBY:
+        return timedelta(minutes=race.minutes)
+    return MAX_AHEAD if race.starts_at else lobby_time(race.minutes)
 
 
 def _misplaced(race: Race, now: datetime) -> bool:
-    return race.due_at is not None and race.due_at > now + time_allowed(race.stage, race.minutes) + CLOCK_SLACK
+    return race.due_at is not None and race.due_at > now + _time_allowed(race) + CLOCK_SLACK
 
 
 def is_due(race: Race, now: datetime) -> bool:
@@ -37,12 +46,46 @@ async def save(session: Session, race: Race) -> Race:
     return race
 
 
-async def open_round(session: Session, race: Race, now: datetime) -> Race:
+async def restart_clock(session: Session, race: Race, now: datetime) -> Race:
+    """Give the lobby or the round its full time from now. The caller stores the race."""
+    due_at = now + _time_allowed(race)
+    if race.stage is RaceStage.LOBBY and race.starts_at:
+        due_at = next_start(race, now) if race.repeat else due_at
+        race = replace(race, starts_at=due_at)
+    for record in await races.going(session, race):
+        await games.set_deadline(session, record.id, due_at)
+    return replace(race, due_at=due_at)
+
+
+async def unannounced(session: Session, race: Race) -> bool:
+    """Whether the post that announces the open round is still to go out."""
+    message = await outbox.get(session, race.key) if race.stage is RaceStage.RUNNING else None
+    return message is not None and message.state is State.UNSENT
+
+
+async def _move_down(session: Session, race: Race) -> Race:
+    """Where the bot may post, go on in a new message: it is where people are looking, and only a new one can ping."""
+    if not await _may_post(session, race):
+        return race
+    await outbox.outdate(session, race.key)
+    race = replace(race, part=race.part + 1)
+    await outbox.post(session, race.key, race.channel_id)
+    return race
+
+
+async def start(session: Session, race: Race, now: datetime) -> Race:
+    return await _open_round(session, await _move_down(session, race), now)
+
+
+async def _open_round(session: Session, race: Race, now: datetime) -> Race:
     """A round's time runs from now, so downtime never uses up a round that nobody could play."""
-    number = race.round + 1
-    await races.put_round(session, Round(race.id, number, codes.fresh_code()))
-    due_at = now + timedelta(minutes=race.minutes)
-    return await save(session, replace(race, stage=RaceStage.RUNNING, round=number, due_at=due_at))
+    race = replace(race, stage=RaceStage.RUNNING, round=race.round + 1, due_at=now + timedelta(minutes=race.minutes))
+    await races.put_round(session, Round(race.id, race.round, codes.fresh_code()))
+    sheet = await sheet_of(session, race)
+    for racer in sheet.to_ping(now):
+        if racer.user_id in sheet.hidden:
+            await outbox.notify(session, RACE_NOTE.of(racer.user_id, race.id), racer.user_id)
+    return await save(session, race)
 
 
 async def end(session: Session, race: Race, stage: RaceStage, now: datetime) -> Race:
@@ -50,15 +93,19 @@ async def end(session: Session, race: Race, stage: RaceStage, now: datetime) -> 
     for round_ in await races.rounds(session, race.id):
         if round_.closed_at is None:
             await races.put_round(session, replace(round_, closed_at=now, spent=""))
-    await outdate_earlier(session, race)
-    return await save(session, replace(race, stage=stage, due_at=None))
+    quiet = {RaceStage.LAPSED: race.quiet + 1, RaceStage.OVER: 0}.get(stage, race.quiet)
+    race = await save(session, replace(race, stage=stage, due_at=None, quiet=quiet))
+    if repeats_on(race):
+        lobby = await save(session, next_night(race, now, after=max(now, race.starts_at or now)))
+        if await _may_post(session, lobby):
+            await outbox.post(session, lobby.key, lobby.channel_id)
+    return race
 
 
-async def outdate_earlier(session: Session, race: Race) -> None:
-    """Have the messages edited that stayed behind with a round's result."""
-    for round_ in await races.rounds(session, race.id):
-        if round_.part is not None:
-            await outbox.outdate(session, RACE_MESSAGE.of(race.id, round_.part))
+def next_night(race: Race, now: datetime, after: datetime) -> Race:
+    """An empty lobby with the terms of an earlier night."""
+    starts_at, lobby = next_start(race, after), replace(race, stage=RaceStage.LOBBY, round=0, part=0)
+    return replace(lobby, id=lifecycle.fresh_id(), made_at=now, starts_at=starts_at, due_at=starts_at)
 
 
 async def _may_post(session: Session, race: Race) -> bool:
@@ -66,31 +113,32 @@ async def _may_post(session: Session, race: Race) -> bool:
     return race.can_post and allows_public(await servers.get(session, race.server_id), there)
 
 
+async def _close_lobby(session: Session, race: Race, now: datetime) -> Race:
+    if race.starts_at and now > race.starts_at + lobby_time(race.minutes):
+        return await end(session, race, RaceStage.MISSED, now)
+    if race.starts_at and await races.count_racers(session, race.id) >= MIN_RACERS:
+        return await start(session, race, now)
+    return await end(session, race, RaceStage.LAPSED, now)
+
+
 async def settle(session: Session, race: Race, now: datetime) -> Race:
-    """Let a lobby lapse, or close a round, if the time has come. A round with a game still going stays open."""
+    """Close a lobby or a round, if the time has come. A round with a game still going stays open."""
     if race.due_at is None:
         return race
     overdue = race.due_at <= now
-    if _misplaced(race, now):
-        due_at = now + time_allowed(race.stage, race.minutes)
-        for record in await races.going(session, race):
-            await games.set_deadline(session, record.id, due_at)
-        race = await save(session, replace(race, due_at=due_at))
+    if _misplaced(race, now) or (overdue and await unannounced(session, race)):
+        race, overdue = await save(session, await restart_clock(session, race, now)), False
     if race.stage is RaceStage.LOBBY:
-        return await end(session, race, RaceStage.LAPSED, now) if overdue else race
+        return await _close_lobby(session, race, now) if overdue else race
     sheet = await sheet_of(session, race)
     if any(sheet.run(racer) or not overdue for racer in sheet.awaited):
         return race
-    closed = replace(sheet.rounds[-1], closed_at=now, spent="")
-    if await _may_post(session, race):
-        # The standings go to the foot of the channel, where people are looking.
-        await outbox.outdate(session, race.key)
-        closed, race = replace(closed, part=race.part), replace(race, part=race.part + 1)
-        await outbox.post(session, race.key, race.channel_id)
-    await races.put_round(session, closed)
+    moved = await _move_down(session, race)
+    part = race.part if moved.part != race.part else None
+    await races.put_round(session, replace(sheet.rounds[-1], closed_at=now, part=part, spent=""))
     if race.round < race.rounds:
-        return await open_round(session, race, now)
-    return await end(session, race, RaceStage.OVER, now)
+        return await _open_round(session, moved, now)
+    return await end(session, moved, RaceStage.OVER, now)
 
 
 def mark(round_: Round, user_id: int) -> str:
@@ -104,9 +152,10 @@ async def remove_erased(session: Session, race: Race, user_id: int, now: datetim
         round_ = (await races.rounds(session, race.id))[-1]
         await races.put_round(session, replace(round_, spent=f"{round_.spent} {mark(round_, user_id)}".strip()))
     await races.remove_racer(session, race.id, user_id)
-    if others := await races.racers_of(session, race.id):
-        maker_id = others[0].user_id if race.maker_id == user_id else race.maker_id
-        await outdate_earlier(session, race)
-        await settle(session, await save(session, replace(race, maker_id=maker_id)), now)
+    others = await races.racers_of(session, race.id)
+    if race.maker_id == user_id:
+        race = replace(race, maker_id=others[0].user_id if others else None)
+    if others or race.maker_id or race.repeat:
+        await settle(session, await save(session, race), now)
     else:
-        await end(session, replace(race, maker_id=None), RaceStage.CALLED_OFF, now)
+        await end(session, race, RaceStage.CALLED_OFF, now)

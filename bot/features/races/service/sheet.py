@@ -1,13 +1,18 @@
 """A race with all its results: who is waited for, who leads, and which game was best."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import auto
 
 from bot.core.refusals import BaseReason, Refusal
+from bot.features.races.service.nights import NightsTable, table_of
 from data import Session, races
+from data.games import Result
 from data.races import Race, Racer, RaceStage, Round, Run
 from data.rankings import entries
+
+_WATCHING = timedelta(minutes=1)
+"""For how long after their last move a racer is taken to be looking at the channel."""
 
 
 class RaceReason(BaseReason):
@@ -20,28 +25,30 @@ class RaceReason(BaseReason):
     RACE_FULL = auto()
     RACE_ELSEWHERE = auto()
     ALREADY_RACING = auto()
-    NOT_RACING = auto()
     NOT_THE_MAKER = auto()
-    MAKER_STAYS = auto()
     RACE_STARTED = auto()
     TOO_FEW_RACERS = auto()
     RACE_NOT_STARTED = auto()
-    ROUND_STILL_OPEN = auto()
     ROUND_SPENT = auto()
     NO_BEST_GAME = auto()
     NOT_YOUR_RACE = auto()
+    UNCLEAR_START = auto()
+    START_OUT_OF_RANGE = auto()
+    CANNOT_ANNOUNCE = auto()
+    NIGHTS_OVERLAP = auto()
 
 
 @dataclass(frozen=True, slots=True)
 class RacerTotal:
     place: int
-    """Racers who are level in points, wins and time share one."""
+    """Racers who are level in points, wins and time share a place."""
     racer: Racer
     runs: tuple[Run | None, ...]
     """A finished game for each round that counts, or None."""
     points: int
     wins: int
     time: timedelta
+    """The time that the wins took. A loss takes none, or the quickest to resign would gain by it."""
 
     @property
     def played(self) -> bool:
@@ -57,6 +64,8 @@ class Sheet:
     """By round and player."""
     hidden: frozenset[int]
     """Whom the server leaves out of its rankings. They play, and are waited for, but are never listed."""
+    table: NightsTable | None
+    """The table of a repeating race, until the night's first round opens."""
 
     @property
     def listed(self) -> list[Racer]:
@@ -67,7 +76,7 @@ class Sheet:
         return self.race.round - (self.race.stage is RaceStage.RUNNING)
 
     def run(self, racer: Racer, number: int | None = None) -> Run | None:
-        """By default of the latest round."""
+        """A racer's game of a round, by default the latest."""
         return self.runs.get((self.race.round if number is None else number, racer.user_id))
 
     @property
@@ -78,6 +87,15 @@ class Sheet:
         absent = {racer.user_id for racer in expected or self.racers if not self.run(racer)}
         return [r for r in self.racers if r.user_id in absent or ((run := self.run(r)) and run.result is None)]
 
+    def to_ping(self, now: datetime) -> list[Racer]:
+        """Who may not know that the round is open: they have neither begun it, nor just finished the one before."""
+
+        def watching(before: Run | None) -> bool:
+            ended_at = before.ended_at if before and before.result is not Result.EXPIRED else None
+            return ended_at is not None and now - ended_at < _WATCHING
+
+        return [r for r in self.racers if not self.run(r) and not watching(self.run(r, self.race.round - 1))]
+
     def standings(self, first: int, last: int) -> list[RacerTotal]:
         """Over these rounds: most points, then more wins, then less time. Who has finished no game comes last."""
         rows = []
@@ -85,7 +103,7 @@ class Sheet:
             runs = [self.run(racer, number) for number in range(first, last + 1)]
             finished = tuple(run if run and run.result else None for run in runs)
             scores = [run.score for run in finished if run and run.score is not None]
-            time = sum((run.time for run in finished if run), timedelta())
+            time = sum((run.time for run in finished if run and run.score is not None), timedelta())
             rows.append(((not any(finished), -sum(scores), -len(scores), time), racer, finished))
         rows.sort(key=lambda row: row[0])
         merits = [merit for merit, *_ in rows]
@@ -110,10 +128,12 @@ async def stored_race(session: Session, race_id: int) -> Race:
 
 
 async def sheet_of(session: Session, race: Race) -> Sheet:
+    hidden = frozenset(await entries.hidden(session, race.server_id) if race.server_id else ())
     return Sheet(
         race,
         await races.rounds(session, race.id),
         await races.racers_of(session, race.id),
         {(run.round, run.user_id): run for run in await races.runs(session, race.id)},
-        frozenset(await entries.hidden(session, race.server_id) if race.server_id else ()),
+        hidden,
+        await table_of(session, race.series_id, hidden) if race.series_id and not race.round else None,
     )

@@ -63,7 +63,7 @@ async def test_all_that_waits_is_listed_and_can_be_opened(world):
 async def test_a_race_that_one_has_joined_can_be_opened_until_its_lobby_lapses(world):
     await world.one.slash("race")
     shown = await world.one.slash("history")
-    assert "not started" in text(shown)
+    assert "1 round of 10 minutes" in text(shown)
     assert "### Races" not in text(await world.two.slash("history"))
     menu = menus(shown)["race"]
     assert "Start" in buttons(await world.one.pick(shown, "race", menu["options"][0]["value"]))

@@ -3,10 +3,12 @@
 import asyncio
 import time
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from data.games import games
-from data.races import race_rounds, races
+from data.outbox import outbox
+from data.races import DEADLINE, race_rounds, races
+from data.timers import timers
 from data.upkeep.maintenance import maintenance
 from tests.loopback import Place, Player, eventually
 from tests.process.marks import postgres_only
@@ -23,28 +25,44 @@ async def change(target, *statements):
             await connection.execute(statement)
 
 
+async def all_announced(target):
+    unsent = select(outbox).where(outbox.c.topic == "race", outbox.c.state == "unsent")
+    async with maintenance(target, write=False) as connection:
+        return not (await connection.execute(unsent)).all()
+
+
 async def set_deadline(target, seconds):
     """Stands in for waiting: every open round and lobby is due so many seconds from now."""
+    await eventually(lambda: all_announced(target))
     at = int(1000 * (time.time() + seconds))
     await change(
         target,
         update(races).where(races.c.due_at.is_not(None)).values(due_at=at),
         update(games).where(games.c.result.is_(None)).values(expires_at=at),
+        update(timers).where(timers.c.kind == DEADLINE.kind, timers.c.lease.is_(None)).values(due_at=at),
     )
+
+
+def play_in(message):
+    return next(part["label"] for part in message.components() if part.get("label", "").startswith("Play "))
+
+
+async def dealt(player, message):
+    return await player.click(message, play_in(message))
 
 
 async def one_move_from_winning(target, message, *players):
     await change(target, update(race_rounds).where(race_rounds.c.closed_at.is_(None)).values(code=WON["code"]))
-    await asyncio.gather(*(player.click(message, "Play") for player in players))
+    await asyncio.gather(*(dealt(player, message) for player in players))
     await change(target, update(games).where(games.c.result.is_(None)).values(moves=" ".join(MOVES)))
-    return [await player.click(message, "Play") for player in players]
+    return [await dealt(player, message) for player in players]
 
 
-async def started(maker, other, **options):
+async def started(discord, maker, other, **options):
     lobby = await other.click(await maker.command("race", **options), "Join")
-    running, again = await asyncio.gather(maker.click(lobby, "Start"), maker.click(lobby, "Start"))
-    assert running.text == again.text
-    return running
+    once, again = await asyncio.gather(maker.click(lobby, "Start"), maker.click(lobby, "Start"))
+    assert once.text == again.text
+    return await shown(discord, maker.place, "Closes")
 
 
 async def shown(discord, place, words):
@@ -61,7 +79,7 @@ async def test_a_race_outlasts_a_kill_and_downtime(discord, host, database_targe
     ada, bo = Player(discord, place), Player(discord, place, name="Bo")
     idle = Player(discord, Place.server(1))
     await idle.command("race")
-    first = await started(ada, bo, rounds=3)
+    first = await started(discord, ada, bo, rounds=3)
     adas, bos = await one_move_from_winning(target, first, ada, bo)
     adas_end = await ada.click(adas, LAST)
     await bot.kill()
@@ -70,35 +88,36 @@ async def test_a_race_outlasts_a_kill_and_downtime(discord, host, database_targe
     await bot.start()
     await shown(discord, idle.place, "lapsed")
     second = await shown(discord, place, "round 2 of 3")
-    assert f"🥇 Ada · **{WON['score']}**" in second.text
-    assert "Bo · out of time" in second.text
+    result = await shown(discord, place, "Round 1 of 3 is over")
+    assert f"1\\. Ada · **{WON['score']}**" in result.text
+    assert "Bo · out of time" in result.text
     assert "Expired" in (await bo.click(bos, LAST)).text
 
     [bos] = await one_move_from_winning(target, second, bo)
     await bo.click(bos, LAST)
-    board = await ada.click(adas_end, "Play")
+    board = await dealt(ada, await ada.click(adas_end, "Standings"))
     assert "Race round 2" in board.text
     await ada.click(await ada.click(board, "Resign"), "Resign")
     third = await shown(discord, place, "round 3 of 3")
     await change(target, update(games).values(started_at=1, ended_at=30_001))
     await set_deadline(target, 0)
     await bo.click(third, "Standings")
-    last = await shown(discord, place, "**Ada, Bo** share the win")
+    last = await shown(discord, place, "**Ada and Bo** share the win")
     assert list(last.files) == ["podium.png"]
-    assert [post.id for post in discord.posts] == [second.id, third.id, last.id]
+    assert [post.id for post in discord.posts] == [first.id, second.id, third.id, last.id]
 
     # With only someone's own install, one message follows the whole race by the tokens of taps.
     group = Place.group_dm()
     ada, bo = Player(discord, group), Player(discord, group, name="Bo")
-    message = await started(ada, bo)
+    message = await started(discord, ada, bo)
     assert "can’t post here by myself" in message.text
     for player in (ada, bo):
-        tap = await player.send_click(message, "Play")
+        tap = await player.send_click(message, play_in(message))
         board = await eventually(lambda tap=tap: next((reply for reply in tap.replies if reply.safe_cells), None))
         assert board.private
         await player.click(await player.click(board, "Resign"), "Resign")
-    assert (await shown(discord, group, "Most points wins; then")).id == message.id
-    assert len(discord.posts) == 3
+    assert (await shown(discord, group, "has no winner")).id == message.id
+    assert len(discord.posts) == 4
     assert "ERROR" not in bot.log
     assert WON["code"] not in bot.log
 
@@ -109,7 +128,7 @@ async def test_two_processes_close_a_round_once_and_agree_on_a_move_at_its_deadl
     settings = {"FOURSQUARE_DATABASE": database_target, "FOURSQUARE_SHARD_COUNT": "2"}
     bots = await asyncio.gather(*(host(FOURSQUARE_SHARD_IDS=shard, **settings).start() for shard in "01"))
     ada, bo = Player(discord, here), Player(discord, here, name="Bo")
-    first = await started(ada, bo, rounds=2)
+    first = await started(discord, ada, bo, rounds=2)
     await one_move_from_winning(database_target, first, ada, bo)
     ada_there = Player(discord, there, id=ada.id)
     history = await ada_there.command("history")
@@ -121,12 +140,13 @@ async def test_two_processes_close_a_round_once_and_agree_on_a_move_at_its_deadl
     await asyncio.sleep(0.02)
     await asyncio.gather(ada_there.click(end, "Standings"), bo.click(first, "Standings"))
     second = await shown(discord, here, "round 2 of 2")
-    assert ("Ada · out of time" if "Expired" in end.text else f"Ada · **{WON['score']}**") in second.text
+    result = await shown(discord, here, "Round 1 of 2 is over")
+    assert ("Ada · out of time" if "Expired" in end.text else f"Ada · **{WON['score']}**") in result.text
 
-    await bo.click(await bo.click(await bo.click(second, "Play"), "Resign"), "Resign")
-    await shown(discord, here, "Bo · resigned")
+    await bo.click(await bo.click(await dealt(bo, second), "Resign"), "Resign")
+    await shown(discord, here, "Bo · **0**")
     await bots[0].kill()
-    await ada_there.finish(await ada_there.click(end, "Play"))
-    await shown(discord, here, "Most points wins; then")
-    assert len(discord.posts) == 2
+    await ada_there.finish(await dealt(ada_there, await ada_there.click(end, "Standings")))
+    await eventually(lambda: len(discord.posts) == 3)
+    assert "Race again" in [part.get("label") for part in discord.posts[-1].components()]
     assert not any("ERROR" in bot.log for bot in bots)

@@ -7,6 +7,7 @@ from simcord.enums import OverwriteType
 
 from bot.core.actor import Actor
 from bot.core.preferences import PlayerSettings
+from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
 from bot.features.play.service.playing import Playing
 from bot.features.races.service.races import Races
@@ -33,7 +34,23 @@ async def started(world, **options):
     message = (await world.one.slash("race", **options)).response
     await world.two.click(message, "Join")
     await world.one.click(message, "Start")
-    return message
+    return world.posts()[-1]
+
+
+def play_in(shown):
+    """The label of a message's button that deals the open round, or None."""
+    return next((label for label in buttons(shown) if label.startswith("Play ")), None)
+
+
+async def dealt(player, shown):
+    return await player.click(shown, play_in(shown))
+
+
+def pings(world):
+    """Whom each of the bot's own posts has pinged, by name. Posts that pinged nobody are left out."""
+    posts = [r.json for r in world.env.http_requests if r.method == "POST" and r.path.endswith("/messages")]
+    pinged = [post["allowed_mentions"].get("users") for post in posts if post]
+    return [sorted(world.env.backend.users[int(each)].name for each in users) for users in pinged if users]
 
 
 async def win(world, player, board, record=WON):
@@ -63,54 +80,72 @@ class TestOnEachDatabase:
         admin, first = world.join("Admin", admin=True), await started(world, rounds=2)
         for _ in range(2):
             for player in (world.one, world.two):
-                await resigned(player, await player.click(world.posts()[-1], "Play"))
+                await resigned(player, await dealt(player, world.posts()[-1]))
             await later(world)
         assert "no winner" in text(world.posts()[-1])
         for option, listed in (("hide", False), ("show", True)):
             await admin.slash("server", **{option: world.two.actor})
-            await later(world)
+            for _ in range(4):
+                await later(world)
             assert ["Two" in text(message) for message in (first, world.posts()[-1])] == [listed, listed]
+
+    async def test_a_deletion_takes_a_name_out_of_a_finished_race(self, world):
+        message = await started(world)
+        for player in (world.one, world.two):
+            await resigned(player, await dealt(player, message))
+        await later(world)
+        assert "Two" in text(world.posts()[-1])
+        await world.services[Accounts].delete(at(world, world.two))
+        for _ in range(3):
+            await later(world)
+        assert "One" in text(world.posts()[-1])
+        assert "Two" not in text(world.posts()[-1])
 
     async def test_a_race_from_lobby_to_podium(self, world, deals):
         deals += [WON["code"], OTHER["code"]]
         one, two, late = world.one, world.two, world.join("Late")
-        first = (await one.slash("race", rounds=2, minutes=90)).response
-        assert "2 rounds of 90 minutes" in text(first)
-        assert "at least two" in text(await one.click(first, "Start"))
-        await two.click(first, "Join")
-        assert "**2 racers:** One, Two" in text(first)
-        assert "Only the race’s maker" in text(await two.click(first, "Start"))
-        await one.click(first, "Start")
+        lobby = (await one.slash("race", rounds=2, minutes=90)).response
+        assert "2 rounds of 90 minutes" in text(lobby)
+        assert buttons(lobby)["Start"]["disabled"]
+        await later(world)
+        await two.click(lobby, "Join")
+        assert "**2 racers:** One and Two" in text(lobby)
+        assert "Only the race’s maker" in text(await two.click(lobby, "Start"))
+        await one.click(lobby, "Start")
+        _, first = world.posts()
+        assert list(buttons(first)) == ["Play round 1", "Standings", "Call off"]
 
-        board = await two.click(first, "Play")
+        board = await dealt(two, first)
         assert board.ephemeral
         assert "Race round 1" in text(board)
-        assert not {"Hint", "Undo", "Tutorial"} & set(buttons(board))
+        assert not {"Hint", "Undo"} & set(buttons(board))
         await later(world, seconds=75)
-        assert "Playing: Two\n⏳ Yet to play: One" in text(first)
+        assert "Waiting for One and Two" in text(first)
         end = await won(world, two, board)
-        assert "Round 1 is still open" in text(await two.click(end, "Play"))
+        assert play_in(end) is None
+        assert play_in(await two.click(end, "Standings")) is None
         assert "Retry as practice" not in buttons(end)
         assert "sealed" in text(await late.slash("play", deal=WON["code"]))
         await later(world)
-        assert f"✅ Two · **{WON['score']}** · 1:15" in text(first)
+        assert f"1\\. Two · **{WON['score']}** · 1:15" in text(first)
         assert WON["code"] not in text(end) + text(first)
         assert "Best game" not in buttons(first)
 
-        await resigned(one, await one.click(first, "Play"))
+        await later(world, minutes=1)
+        await resigned(one, await dealt(one, first))
         await later(world)
-        _, second = world.posts()
+        assert pings(world) == [["One", "Two"], ["Two"]], "One has only just finished, and is watching"
+        *_, second = world.posts()
         assert "Round 1 of 2 is over" in text(first)
-        assert f"**Standings after round 1**\n🥇 Two · **{WON['score']}** · 1:15\n2\\. One · resigned" in text(second)
-        best = await late.click(second, "Best game")
+        assert f"1\\. Two · **{WON['score']}** · 1:15\n2\\. One · resigned" in text(first)
+        best = await late.click(first, "Best game")
         assert best.ephemeral
         assert f"Two, won with {WON['score']}" in text(best)
         assert best.response.attachments[0].filename == "replay.gif"
         assert "Practice" in text(await late.click(best, "Practise this deal"))
 
-        await late.click(second, "Join")
-        await won(world, two, await two.click(end, "Play"), OTHER)
-        await resigned(late, await late.click(second, "Play"))
+        await won(world, two, await dealt(two, await two.click(end, "Standings")), OTHER)
+        await resigned(late, await dealt(late, second))
         await later(world, minutes=90)
         *_, last = world.posts()
         total = WON["score"] + OTHER["score"]
@@ -126,17 +161,17 @@ class TestOnEachDatabase:
 
         again = await late.click(last, "Race again")
         assert not again.ephemeral
+        await later(world)
         assert "you are in it" in text(await two.click(last, "Race again"))
         await later(world)
         assert "2 rounds of 90 minutes" in text(again)
-        assert "Late, Two" in text(again) or "Two, Late" in text(again)
+        assert "Late and Two" in text(again)
 
 
 async def test_a_lobby_is_left_called_off_or_lapses(world):
     assert "Nobody else" in text(await world.one.actor.user.slash("race"))
     lobby = (await world.one.slash("race")).response
     assert "already" in text((await world.one.click(lobby, "Join")).followups[0])
-    assert "can’t leave" in text(await world.one.click(lobby, "Leave"))
     await world.two.click(lobby, "Join")
     assert "Only the race’s maker" in text(await world.two.click(lobby, "Call off"))
     await world.two.click(lobby, "Leave")
@@ -154,24 +189,29 @@ async def test_a_lobby_is_left_called_off_or_lapses(world):
 async def test_a_tap_on_a_message_that_has_fallen_behind_brings_it_up_to_date(world):
     message = await started(world)
     world.clock.advance(minutes=10)
-    assert "has ended" in text((await world.two.click(message, "Play")).followups[0])
-    assert "Play" not in buttons(message)
+    assert "has ended" in text((await dealt(world.two, message)).followups[0])
+    assert play_in(message) is None
     assert "has no winner" in text(world.posts()[-1])
 
 
 async def test_calling_off_a_running_race_asks_first_and_loses_no_game(world, deals):
     deals.append(WON["code"])
     message = await started(world)
-    board = await world.two.click(message, "Play")
+    board = await dealt(world.two, message)
     question = await world.one.click(message, "Call off")
-    assert "Play" in buttons(message)
+    assert play_in(message)
     await world.one.click(question, "Call off")
     await later(world)
     assert "called off" in text(message)
     assert "sealed" in text(await world.one.slash("play", deal=WON["code"]))
-    assert "Won" in text(await won(world, world.two, board))
+    end = await won(world, world.two, board)
+    assert "Won" in text(end)
     await later(world)
     assert not message.attachments
+    standings = text(await world.two.click(end, "Standings"))
+    assert "1\\. __Two__" in standings
+    assert "🥇" not in text(message) + standings
+    assert "Place" not in text(end)
 
 
 async def test_the_command_brings_back_a_race_and_offers_the_others(world):
@@ -183,13 +223,13 @@ async def test_the_command_brings_back_a_race_and_offers_the_others(world):
     back = await world.one.slash("race", rounds=1, minutes=5)
     assert "1 round of 5 minutes" in text(back)
     [offer] = back.followups
-    league = await world.one.click(offer, "1 round of 1 day")
-    await world.two.click(league, "Play")
+    league = await world.one.click(offer, "Race · 1 round of 1 day")
+    await dealt(world.two, league)
     await later(world)
-    assert "Playing: Two" in text(league)
+    assert "Waiting for" in text(league)
     assert "moved further down" in text(old)
     back = await world.one.slash("race")
-    assert "Playing: Two" in text(back)
+    assert "Waiting for" in text(back)
     assert "1 round of 10 minutes" in text(await world.one.click(back.followups[0], "New race"))
     assert "3 races open, which is the limit" in text(await world.one.slash("race", rounds=5))
 
@@ -198,12 +238,11 @@ async def test_a_result_that_cannot_be_posted_is_one_tap_away(world):
     message = await started(world)
     world.env.inject_error("POST", "/channels/*", status=403, code=50013, times=None)
     world.env.inject_error("PATCH", "/channels/*", status=403, code=50001, times=None)
-    await resigned(world.two, await world.two.click(message, "Play"))
+    await resigned(world.two, await dealt(world.two, message))
     await later(world, minutes=10)
-    assert "The race is over" in text(message)
     result = await world.one.click(message, "Standings")
     assert not result.ephemeral
-    assert "has no winner.\n1\\. Two · resigned" in text(result), "the quickest loss is no win"
+    assert "has no winner.\n1\\. Two · resigned" in text(result)
     assert not result.response.attachments
 
 
@@ -212,7 +251,7 @@ async def test_a_race_obeys_the_servers_channels_language_and_hidden_players(wor
     admin = replace(at(world, world.one), manages_server=True)
     message = await started(world)
     await entries.set_hidden(world.database.writes, world.guild.id, world.two.id, "Two", True)
-    end = await resigned(world.two, await world.two.click(message, "Play"))
+    end = await resigned(world.two, await dealt(world.two, message))
     assert "hidden you" in text(await world.two.click(end, "Standings"))
     await world.services[Admin].set(admin, public_channels=(1234,), language="nl")
     await world.services[PlayerSettings].change(admin, text_only=True)
@@ -220,7 +259,7 @@ async def test_a_race_obeys_the_servers_channels_language_and_hidden_players(wor
     [race] = await races.open_in(world.database.reads, world.channel.id)
     await play(world.services, admin, await world.services[Races].play(admin, race.id), played(WON).moves)
     await later(world)
-    assert len(world.posts()) == 1
+    assert len(world.posts()) == 2
     assert "**One** wint de race" in text(message)
     assert "Two" not in text(message) + alt_texts(message)[0]
     assert not (await world.one.click(message, "Stand")).response.attachments
@@ -238,8 +277,8 @@ async def test_a_hundred_racers_with_the_longest_names_fit_in_a_message(world):
                 await world.services[Playing].resign(actor, turn, sure=True)
         await later(world, minutes=10 if racers is crowd else 1)
     message = world.posts()[-1]
-    assert text(message).count(" more") == 4
-    assert "100 players, which is the limit" in text(await world.join("Three").click(message, "Join"))
+    assert text(message).count(" more") == 2
+    assert "100 players, which is the limit" in text(await dealt(world.join("Three"), message))
     page = await world.one.click(message, "Standings")
     assert "__One__" in text(page)
     assert "Next" not in buttons(page)
@@ -250,4 +289,6 @@ async def test_in_a_voice_chat_the_bot_posts_only_with_connect(world):
     for denied in (discord.Permissions(), discord.Permissions(connect=True)):
         voice = world.guild.create_voice_channel("Friday")
         world.env.backend.set_overwrite(voice.id, Overwrite(world.bot.user.id, OverwriteType.MEMBER, 0, denied.value))
-        assert ("in a voice chat Connect" in text(await world.one.actor.slash(voice, "race"))) == denied.connect
+        assert ("can’t post here" in text(await world.one.actor.slash(voice, "race"))) == denied.connect
+        timed = await world.one.actor.slash(voice, "race", start="8pm")
+        assert ("in a voice chat Connect" in text(timed)) == denied.connect

@@ -17,7 +17,8 @@ from data.races import RaceStage
 from tests.bot.playing import actor, admin, exported, play, run_timers
 from tests.samples import WINS, played, shortest
 
-VENUE = Venue("en", can_post=True)
+# With no post to wait for, a round's clock starts at once.
+VENUE = Venue("en", can_post=False)
 WON, LAST_CARD = shortest("won"), next(win for win in WINS if win["score"] == 0)
 ADA, BO, CY, DI = (actor(n) for n in range(1, 5))
 
@@ -111,16 +112,32 @@ async def test_a_last_move_counts_until_the_deadline(services, clock, deals, ear
     assert (await places(services, race_id))[0] == (1, 1, WON["score"] if early else 0)
 
 
-async def test_a_last_move_that_crosses_the_closing_is_in_the_standings_or_in_nothing(services, clock, deals):
+async def test_a_last_move_that_comes_after_the_closing_counts_for_nothing(services, clock, deals):
     deals.append(WON["code"])
     race_id, (*moves, last) = await started(services, ADA, BO, rounds=2), played(WON).moves
     turn = await play(services, ADA, await services[Races].play(ADA, race_id), moves)
     clock.advance(minutes=10)
-    ended, *closed = await asyncio.gather(
-        services[Playing].place(ADA, turn, last), services[Races].current(race_id), services[Races].current(race_id)
-    )
+    closed = await asyncio.gather(services[Races].current(race_id), services[Races].current(race_id))
     assert [race.round for race in closed] == [2, 2]
-    assert (await places(services, race_id))[0] == (1, 1, ended.record.score or 0)
+    assert (await services[Playing].place(ADA, turn, last)).record.result is Result.EXPIRED
+    assert (await places(services, race_id))[0] == (1, 1, 0)
+
+
+async def test_a_last_move_that_was_tapped_in_time_and_is_stored_before_the_closing_counts(services, clock, deals):
+    deals.append(WON["code"])
+    race_id, (*moves, last) = await started(services, ADA, BO, rounds=2), played(WON).moves
+    turn = await play(services, ADA, await services[Races].play(ADA, race_id), moves)
+    clock.advance(minutes=10)
+    assert (await services[Playing].place(ADA, turn, last)).record.result is Result.WON
+    assert (await places(services, race_id))[0] == (1, 1, WON["score"])
+
+
+async def test_time_separates_winners_only(services, deals):
+    deals.append(WON["code"])
+    race_id = await started(services, ADA, BO, CY, DI)
+    for at, record, seconds in ((ADA, None, 0), (BO, None, 90), (CY, WON, 60), (DI, WON, 30)):
+        await finish(services, at, race_id, record, seconds)
+    assert await places(services, race_id) == [(1, 4, WON["score"]), (2, 3, WON["score"]), (3, 1, 0), (3, 2, 0)]
 
 
 async def test_downtime_closes_one_round_and_gives_the_next_its_full_time(services, clock):

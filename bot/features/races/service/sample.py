@@ -1,0 +1,40 @@
+"""The demo's invented weekly race: one night has been played, and the second is about to start."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from bot.core import lifecycle
+from bot.core.actor import Actor
+from bot.core.events import DEMO_OPENING
+from bot.features.races.service import rounds
+from bot.features.races.service.races import USUAL_MINUTES, Venue, new_race
+from data import Session, games, outbox, races
+from data.games import Kind, Result
+from data.races import Racer, RaceStage, Repeat, Round
+from data.rankings import entries
+from engine import Game
+
+_DEAL = "sample race"
+
+
+@DEMO_OPENING.listen
+async def add_sample(session: Session, actors: Sequence[Actor], play: Callable[[str], Game], now: datetime) -> None:
+    then = (now + timedelta(minutes=75)).replace(minute=0, second=0, microsecond=0) - timedelta(weeks=1)
+    lobby = new_race(
+        actors[0], Venue("en", can_post=True), 1, USUAL_MINUTES, then, starts_at=then, repeat=Repeat.WEEKLY
+    )
+    first = replace(lobby, stage=RaceStage.OVER, round=1, due_at=None)
+    second = await rounds.save(session, rounds.next_night(first, now, after=now))
+    await races.put(session, first)
+    await races.put_round(session, Round(first.id, 1, _DEAL, closed_at=then + timedelta(minutes=first.minutes)))
+    for number, actor in enumerate(actors[:6]):
+        game, ended_at = play(_DEAL), then + timedelta(seconds=150 + 20 * number)
+        record = lifecycle.new_game(actor, Kind.RACE, _DEAL, then, moves=game.moves)
+        await games.add(session, lifecycle.ended(record, Result(str(game.outcome)), ended_at, game.score))
+        await entries.enter(session, record.id, actor.server())
+        await races.add_racer(session, Racer(first.id, actor.user_id, actor.name, 0, then))
+        await races.add_game(session, first, record)
+    for actor in actors[:3]:
+        await races.add_racer(session, Racer(second.id, actor.user_id, actor.name, 0, now))
+    await outbox.post(session, second.key, second.channel_id)
