@@ -84,7 +84,6 @@ _DROP_NAMELESS = Statement(delete(members).where(_OWN, members.c.name == "", ~me
 _FORGET_NAME = Statement(
     update(members).where(members.c.user_id == bindparam("user")).values(name="", gone=False, checked_at=None)
 )
-_HIDING = Statement(select(members.c.server_id).where(_OWN, members.c.hidden))
 
 
 async def _day_begun(session: Session, server_id: int, game: Row) -> int:
@@ -170,11 +169,6 @@ async def set_hidden(session: Session, server_id: int, user_id: int, name: str, 
 async def hidden(session: Session, server_id: int) -> dict[int, str]:
     """The names of the players who are left out of a server's rankings, by their IDs. A name may be empty."""
     return {row.user_id: row.name for row in await session.run(_HIDDEN, server_id=server_id, hidden=True)}
-
-
-async def hiding(session: Session, user_id: int) -> list[int]:
-    """The servers that leave a player out of their rankings."""
-    return [row.server_id for row in await session.run(_HIDING, user_id=user_id)]
 
 
 async def forget_member(session: Session, user_id: int) -> None:

@@ -141,6 +141,7 @@ class DailyScreens(ModeScreens[DailyResult]):
 
     def aim(self, t: Words, record: GameRecord) -> str:
         if record.mark is None:
+            # Translators: a mark is a score to aim for.
             return t("🎯 Mark to beat: a win")
         return t("🎯 Mark to beat: {average}, your average", average=t.tenths(record.mark / 10))
 
@@ -156,13 +157,15 @@ class DailyScreens(ModeScreens[DailyResult]):
     def headline(self, viewer: Viewer, ending: Ending[DailyResult]) -> str | None:
         t, score, mark = viewer.t, ending.turn.record.score, ending.aftermath.mark
         if mark is None:
-            return t("🎯 You beat your mark: a win") if _beat_mark(ending) else None
-        figures = {"score": score or 0, "average": t.tenths(mark / 10)}
+            return t("🎯 Won with {score}: you beat your mark", score=score) if _beat_mark(ending) else None
+        average = t.tenths(mark / 10)
+        if score is None:
+            return t("Lost: 0 against your average of {average}", average=average)
         if _beat_mark(ending):
-            return t("🎯 {score} beats your average of {average}", **figures)
-        if 10 * (score or 0) == mark:
-            return t("{score} equals your average", **figures)
-        return t("{score} is below your average of {average}", **figures)
+            return t("🎯 {score} beats your average of {average}", score=score, average=average)
+        if 10 * score == mark:
+            return t("{score} equals your average", score=score)
+        return t("{score} is below your average of {average}", score=score, average=average)
 
     def celebrates(self, ending: Ending[DailyResult]) -> bool:
         return _beat_mark(ending)

@@ -8,6 +8,7 @@ from bot.chat.screens.plain import plain
 from bot.chat.screens.viewer import Viewer
 from bot.features.coaching.screens.accuracy import trend_lines
 from bot.features.learning.screens.puzzle import puzzle_level
+from bot.features.play.screens.mode import game_label
 from bot.features.rankings.screens.ranking import BOARDS, RECKONINGS, average_figure
 from bot.features.rankings.service.rankings import Leaderboard, Stats
 from bot.locales import Words
@@ -43,7 +44,11 @@ def _streak(t: Words, stats: Stats) -> str:
 def stats_screen(viewer: Viewer, name: str, stats: Stats, own: bool, accuracies: Sequence[int] = ()) -> Screen:
     t, figures = viewer.t, stats.figures
     heading = lines(f"## {plain(name)}", t("Hidden from this server’s rankings.") if stats.hidden else None)
-    besides = lines(puzzle_level(t, stats.puzzles), *(_rivalry(t, rivalry) for rivalry in stats.rivalries))
+    besides = lines(
+        puzzle_level(t, stats.puzzles),
+        *(_rivalry(t, rivalry) for rivalry in stats.rivalries),
+        *(t("⚠️ Struck from this server’s rankings: {game}", game=game_label(t, game)) for game in stats.struck),
+    )
     if not figures.games:
         none = t("No ranked games yet.") if own else t("No ranked games here.")
         return Screen([lines(heading, none, besides), row(play_today(t)) if own else None], framed=True)

@@ -1,5 +1,6 @@
 """A server's rankings, present and past, and a player's statistics."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum, auto
@@ -12,10 +13,11 @@ from bot.core.services import Service
 from bot.features.rankings.service import streaks
 from data import duels, history, puzzles, servers
 from data.duels import Rivalry
-from data.history import Figures
+from data.games import GameRecord
+from data.history import CHARTED, Figures
 from data.periods import Period, Span
 from data.puzzles import Progress
-from data.rankings import boards, entries, seasons
+from data.rankings import boards, entries, seasons, strikes
 from data.rankings.boards import Page, Viewpoint
 from data.rankings.seasons import Season
 from data.rankings.streaks import Streak
@@ -103,7 +105,8 @@ class Stats:
     hidden: bool = False
     """Tells an admin that this player is left out of the rankings. To anyone else they have no games here."""
     puzzles: Progress | None = None
-    """Only in a player's own figures."""
+    struck: Sequence[GameRecord] = ()
+    """Among the latest results in the server. These and the puzzles are only in a player's own figures."""
 
 
 class Rankings(Service):
@@ -174,6 +177,7 @@ class Rankings(Service):
         else:
             streak = await streaks.in_server(session, server, user_id, now)
         tomorrow = calendar.today_in(server, now) + 1
+        latest = await strikes.latest(session, server.id, user_id, CHARTED, any_kind=True) if own and server.id else []
         return Stats(
             rivalries=rivalries,
             figures=await history.figures(session, user_id, None if own else server.id),
@@ -183,4 +187,5 @@ class Rankings(Service):
             longest_streak=streak.longest,
             hidden=hidden,
             puzzles=await puzzles.progress(session, user_id) if own else None,
+            struck=[listed.record for listed in latest if listed.struck],
         )

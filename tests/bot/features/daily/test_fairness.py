@@ -161,7 +161,9 @@ async def test_a_hide_outlives_a_deletion_as_an_id_alone(services, clock):
     await services[Accounts].delete(actor())
     await services[Admin].set_hidden(admin(), 1, "", False)
     assert (
-        await entries.hiding(services.database.reads, 1) == await entries.servers_of(services.database.reads, 1) == []
+        await entries.servers_of(services.database.reads, 1)
+        == [*await entries.hidden(services.database.reads, 100)]
+        == []
     )
 
 

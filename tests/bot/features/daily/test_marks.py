@@ -11,6 +11,7 @@ from bot.features.play.screens.board import board_screen
 from bot.features.play.screens.ending import ending_screen
 from bot.features.play.service.endings import Endings
 from bot.features.play.service.playing import Playing
+from bot.features.rankings.screens.stats import stats_screen
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.locales import words
 from data.periods import Period
@@ -43,7 +44,7 @@ async def result_and_share(services, turn, at=ME):
 @pytest.mark.parametrize(
     ("earlier", "mark", "headline"),
     [
-        ([24] * 4, "a win", "🎯 You beat your mark: a win"),
+        ([24] * 4, "a win", f"🎯 Won with {SCORE}: you beat your mark"),
         ([SCORE] * 4 + [SCORE - 1], f"{SCORE - 1}.8, your average", f"🎯 {SCORE} beats your average of {SCORE - 1}.8"),
         ([SCORE] * 5, f"{SCORE}.0, your average", f"{SCORE} equals your average"),
         ([None] + [24] * 20, "24.0, your average", f"{SCORE} is below your average of 24.0"),
@@ -94,6 +95,10 @@ async def test_a_struck_result_says_so_and_playing_again_does_not_put_it_back(se
     result, shared = await result_and_share(services, await services[Dailies].open(ME))
     assert "An admin struck this result" in result
     assert [word for word in ("First", "Streak", "mark") if word in shared] == []
+    assert (
+        "Struck from this server’s rankings: Daily #70"
+        in stats_screen(VIEWER, "Me", await services[Rankings].stats(ME, 1), True).text
+    )
     assert "Streak: 3 days" in (await result_and_share(services, turn, actor(server=200)))[0]
     async with services.database.transaction() as session:
         await strikes.put_back(session, 100, turn.record.id)
