@@ -6,11 +6,13 @@ from bot.locales import Words
 
 def what_remains(t: Words, backup_days: int) -> str:
     kept = t(
-        "Posted messages stay. I keep your ID only while a daily that you opened can still be played, "
+        "Posted messages stay. I keep your ID while a daily that you opened can still be played, "
         "a server hides you, or I have a role to take back."
     )
     backups = t.plural(
-        "My backups keep your data for about {n} day.", "My backups keep your data for about {n} days.", backup_days
+        "Your data and ID also stay with my backups, for about {n} day.",
+        "Your data and ID also stay with my backups, for about {n} days.",
+        backup_days,
     )
     return lines(kept, backups if backup_days else None, t("My host may keep copies of their own."))
 

@@ -123,6 +123,6 @@ async def test_export_and_delete(world):
     assert [game["kind"] for game in json.loads(await picture(export))["games"]] == ["daily"]
     assert "deleted nothing" in text(await world.one.click(await world.one.slash("privacy delete"), "Keep it"))
     deleted = await world.one.click(await world.one.slash("privacy delete"), "Delete")
-    assert "I keep your ID only while a daily" in text(deleted)
+    assert "I keep your ID while a daily" in text(deleted)
     assert "no longer stored" in text(await world.one.click(board, "E4"))
     assert "had your attempt" in text(await world.one.slash("daily"))
