@@ -8,7 +8,6 @@ from bot.features.play.mode import FreeMode, PracticeMode
 from bot.features.play.screens.actions import Action
 from bot.features.play.screens.mode import (
     ModeScreens,
-    best_line_button,
     mode_screens,
     play_again,
     replay_button,
@@ -54,8 +53,8 @@ class PracticeScreens(ModeScreens[None]):
 
     def buttons(self, viewer: Viewer, ending: Ending[None]) -> list[Component | None]:
         t, record = viewer.t, ending.turn.record
-        free_game, best_line = button(t("Free game"), Action.AGAIN.id(record.id)), best_line_button(t, ending)
+        free_game = button(t("Free game"), Action.AGAIN.id(record.id))
         undo = button(t("Undo"), Link.RETRY.id(record.id, len(record.moves) - 1, 0), Style.PRIMARY)
         lost = ending.turn.game.outcome and record.score is None
-        first, last = (undo, best_line or free_game) if lost else (free_game, best_line or replay_button(t, record))
+        first, last = (undo, free_game) if lost else (free_game, replay_button(t, record))
         return [row(first, review_button(t, record)), row(retry_button(t, ending), last)]

@@ -60,18 +60,11 @@ class ModeScreens(Generic[A]):
     def buttons(self, viewer: Viewer, ending: Ending[A]) -> list[Component | None]:
         """All the rows of the last screen: four buttons at most. Two long labels fill a row on a phone."""
         t, record = viewer.t, ending.turn.record
-        return [
-            self.onward(viewer, ending),
-            row(retry_button(t, ending), review_button(t, record)),
-            row(replay_button(t, record), best_line_button(t, ending)),
-        ]
-
-    def onward(self, viewer: Viewer, ending: Ending[A]) -> Component | None:
-        return row(play_again(viewer.t, ending.turn.record))
+        return [row(review_button(t, record), replay_button(t, record))]
 
 
-def play_again(t: Words, record: GameRecord, style: Style = Style.PRIMARY) -> Component:
-    return button(t("Play again"), Action.AGAIN.id(record.id), style)
+def play_again(t: Words, record: GameRecord) -> Component:
+    return button(t("Play again"), Action.AGAIN.id(record.id), Style.PRIMARY)
 
 
 def review_button(t: Words, record: GameRecord) -> Component:
@@ -85,12 +78,6 @@ def replay_button(t: Words, record: GameRecord) -> Component | None:
 
 def retry_button(t: Words, ending: Ending[Any]) -> Component | None:
     return None if ending.sealed else button(t("Retry as practice"), Link.RETRY.id(ending.turn.record.id, 0, 0))
-
-
-def best_line_button(t: Words, ending: Ending[Any]) -> Component | None:
-    """For a daily's deal that is no longer secret."""
-    known = ending.daily and not ending.sealed
-    return button(t("Best line"), Link.BEST_LINE.id(ending.turn.record.id)) if known else None
 
 
 SCREENS: defaultdict[Kind, ModeScreens[Any]] = defaultdict(ModeScreens)
