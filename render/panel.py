@@ -11,6 +11,7 @@ from render.themes import Look
 PANEL_WIDTH = 154
 _MIDDLE = PANEL_WIDTH / 2
 _TALLY = (PANEL_WIDTH // 2, 40)
+_HAND_HEIGHT = 164
 
 
 def _pen(look: Look, height: int) -> Pen:
@@ -20,7 +21,7 @@ def _pen(look: Look, height: int) -> Pen:
 @lru_cache(maxsize=128)
 def hand(look: Look, card: Card | None, stuck: bool) -> Sprite:
     """The card to place, the card that had no place, or the sign of any other loss."""
-    pen = _pen(look, 164)
+    pen = _pen(look, _HAND_HEIGHT)
     if card is None:
         icons.loss(pen.at(_MIDDLE, 82, 52))
         return pen.sprite()
@@ -87,9 +88,18 @@ def _tally(look: Look, rank: int, left: int) -> Sprite:
     return pen.sprite()
 
 
+@lru_cache(maxsize=8)
+def _won(look: Look) -> Sprite:
+    """A star in place of the hand, for a win that is drawn without confetti."""
+    pen = _pen(look, _HAND_HEIGHT)
+    icons.star(pen.at(_MIDDLE, _HAND_HEIGHT / 2, 52), look.gold)
+    return pen.sprite()
+
+
 def side_panel(look: Look, game: Game, pending: Placement | None, *, memory_aid: bool) -> Sprite:
     down = len((game.board.after(pending) if pending else game.board).down)
-    held = hand(look, game.hand or game.stuck_card, game.outcome is Outcome.STUCK)
+    stuck = game.outcome is Outcome.STUCK
+    held = hand(look, game.hand or game.stuck_card, stuck) if game.score is None else _won(look)
     heap = stock(look, game.cards_left, game.outcome is Outcome.STOCK_EMPTY, memory_aid)
     limit = meter(look, down, pending is not None, memory_aid)
     gap = blank(look, look.shade, PANEL_WIDTH, 11)

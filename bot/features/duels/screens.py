@@ -51,14 +51,16 @@ explain(
 
 
 def _sides(match: Match) -> list[tuple[str | None, GameRecord | None]]:
-    return [(match.duel.challenger_name, match.challenger), (match.duel.opponent_name, match.opponent)]
+    """Each player's name and game. The winner comes first, and else the challenger."""
+    sides = [(match.duel.challenger_name, match.challenger), (match.duel.opponent_name, match.opponent)]
+    return sides[::-1] if match.opponent and match.opponent.user_id == match.winner_id else sides
 
 
 def _verdict(t: Words, match: Match) -> str:
     """Who won a duel that is over, or that has lost one of its games."""
     if not (match.challenger and match.opponent):
         return t("This duel has no winner")
-    winner = next((name for name, record in _sides(match) if record and record.user_id == match.winner_id), None)
+    winner = match.winner_id and _sides(match)[0][0]
     return t("🏆 {name} wins the duel", name=plain(winner)) if winner else t("🤝 The duel is a draw")
 
 
@@ -75,9 +77,8 @@ def _side(t: Words, name: str | None, record: GameRecord | None, over: bool) -> 
 
 
 def _status(t: Words, match: Match) -> str:
-    """Where each player of an accepted duel stands, the winner first."""
-    sides = sorted(_sides(match), key=lambda side: side[1] is None or side[1].user_id != match.winner_id)
-    return lines(*(_side(t, *side, match.over) for side in sides), None if match.over else _deadline(t, match.duel))
+    sides = [_side(t, name, record, match.over) for name, record in _sides(match)]
+    return lines(*sides, None if match.over else _deadline(t, match.duel))
 
 
 def _deadline(t: Words, duel: Duel) -> str:
@@ -115,7 +116,7 @@ def _challenge(t: Words, duel: Duel, reader: Actor | None) -> tuple[str, Compone
 def _last_boards(t: Words, match: Match, reader: Actor | None) -> Picture | None:
     if not (match.challenger and match.opponent):
         return None
-    games = match.challenger.replay(), match.opponent.replay()
+    games = [record.replay() for _, record in _sides(match) if record]
     names = (label(name or "") for name, _ in _sides(match))
     alt = " ".join(" ".join([f"{n}:", *describe.rows(t, game.board)]) for n, game in zip(names, games, strict=True))
     return None if reader and reader.preferences.text_only else Picture("duel.png", pair_png(*games), alt)
