@@ -175,7 +175,8 @@ class DailyScreens(ModeScreens[DailyResult]):
         opens = result.next_opens and t("The next daily opens {when}.", when=timestamp(result.next_opens))
         footnotes = _share_there(t) if result.away and opens else None, opens, super().comparison(viewer, ending)
         return lines(
-            _dotted(_in_server(t, result), _streak(t, result.streak)),
+            _in_server(t, result),
+            _streak(t, result.streak),
             _rests(t, result.streak),
             *(small(footnote) for footnote in footnotes if footnote),
         )

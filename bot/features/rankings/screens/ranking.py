@@ -27,7 +27,7 @@ PERIODS = {
     Period.ALL: translatable("All time"),
 }
 RECKONINGS = {
-    Leaderboard.AVERAGE: translatable("The mean of the last 20 dailies, and its change in a week. A loss scores 0."),
+    Leaderboard.AVERAGE: translatable("The last 20 dailies, with a loss as 0, and the change in a week."),
     Leaderboard.DAILY: translatable("The sum of daily scores. At equal points, more wins rank higher."),
     Leaderboard.BEST: translatable("The highest score in any ranked game."),
     Leaderboard.STREAK: translatable(

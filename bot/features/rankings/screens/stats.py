@@ -38,7 +38,8 @@ def _streak(t: Words, stats: Stats) -> str:
         "🔥 Streak **{streak}** · longest **{longest}**", streak=stats.streak.length, longest=stats.longest_streak
     )
     rests = stats.streak.rests
-    return f"{streak} · {t.plural('{n} rest day', '{n} rest days', rests)}" if rests else streak
+    held = t.plural("💤 {n} rest day in hand", "💤 {n} rest days in hand", rests)
+    return lines(streak, held if rests else None)
 
 
 def stats_screen(viewer: Viewer, name: str, stats: Stats, own: bool, accuracies: Sequence[int] = ()) -> Screen:

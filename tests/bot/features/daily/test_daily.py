@@ -37,7 +37,7 @@ async def test_a_result_gives_the_mark_then_the_place_and_par_last(world):
     await finished(world.one)
     await world.restart()
     shown = await world.one.slash("daily")
-    order = ["you beat your mark", "**Place 1 of 2** · 🔥 Streak: 1 day", "<t:1773187200:R>", "is **20**"]
+    order = ["you beat your mark", "**Place 1 of 2**\n🔥 Streak: 1 day", "<t:1773187200:R>", "is **20**"]
     assert sorted(order, key=text(shown).index) == order
     assert list(buttons(shown)) == ["Share", "Review", "Rankings", "Remind me"]
     assert "· Place 1 of 2\n" in text(await world.one.click(shown, "Share"))
