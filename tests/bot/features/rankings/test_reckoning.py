@@ -257,6 +257,8 @@ async def test_averages_and_rest_days_match_a_plain_reckoning(history, database_
     assert any(
         length > 1 and day - DAY not in {*own, *ledger.short} for own in kept for day, length in own.items() if day
     )
+    assert any(ledger.gains(date) for date in dates if date.weekday() == 0)
+    assert len(ledger.dailies(1)) > 20
     await history.check_marks(100, dates)
     await history.check_stats(100)
     assert await miscounted(database_target) == []

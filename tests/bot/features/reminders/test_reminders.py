@@ -71,7 +71,14 @@ async def test_play_opens_the_servers_daily_and_counts_there(world):
     await later(world, hours=7)
     [dm] = dms(world)
     assert f"#{DAY + 1}" in text(dm)
-    assert f"#{DAY + 1}" in text(await world.one.actor.user.click(dm, custom_id=Action.REMIND_PLAY.id()))
+    user = world.one.actor.user
+    shown = await user.click(dm, custom_id=Action.REMIND_PLAY.id())
+    assert f"#{DAY + 1}" in text(shown)
+    assert "one attempt" in text(shown)
+    for _ in range(2):
+        shown = await user.click(shown.response, label="Resign")
+    assert "First to finish" in text(shown)
+    assert list(buttons(shown)) == ["Review", "Remind me"]
     [entry] = (await exported(world.services, in_server(world)))["entries"]
     assert entry["server_id"] == str(world.guild.id)
 
