@@ -50,7 +50,7 @@ async def main() -> None:
                 while len(arrived) < options.servers:
                     await asyncio.sleep(0.02)
                     arrived += [time.time()] * (len(discord.posts) - len(arrived))
-            used = cpu_seconds(bot.pid) - used
+            used, edits = cpu_seconds(bot.pid) - used, len(discord.edits)
         assert "ERROR" not in bot.log, bot.log
     assert len({post.channel_id for post in discord.posts}) == len(discord.posts), "A start was announced twice."
     late = [at - starts_at.timestamp() for at in arrived]
@@ -58,7 +58,8 @@ async def main() -> None:
     lost = max(60 * USUAL_MINUTES - (close - at) for close, at in zip(closes, arrived, strict=True))
     print(f"Starts were announced after {late[0]:.1f} s (first), {statistics.median(late):.1f} s and {late[-1]:.1f} s.")
     print(f"The last took {late[-1] * REQUESTS_A_SECOND / options.servers:.2f} times what the bot's pace needs.")
-    print(f"The bot used {used:.1f} s of CPU. A round had run for at most {lost:.1f} s when its post arrived.")
+    print(f"By then the bot had used {used:.1f} s of CPU, and had edited {edits} lobbies.")
+    print(f"A round had run for at most {lost:.1f} s when its post arrived.")
 
 
 if __name__ == "__main__":

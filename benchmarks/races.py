@@ -33,7 +33,7 @@ async def main() -> None:
         lobby = await maker.command("race")
         print(f"| {len(players)} racers at once | Median | Last answer | Of {TARGET_SECONDS} s | Bot's CPU each |")
         print("|---|---|---|---|---|")
-        await at_once(bot, "Join", [(player, lobby) for player in others], "Join")
+        *_, lobby = await at_once(bot, "Join", [(player, lobby) for player in others], "Join")
         await maker.click(lobby, "Start")
         [running] = await eventually(lambda: discord.posts)
         boards = await at_once(bot, "Play", [(player, running) for player in players], "Play the race")

@@ -17,7 +17,7 @@ from data.races import RaceStage
 def _own_place(t: Words, sheet: Sheet, user_id: int) -> str | None:
     standings = [standing for standing in sheet.standings(1, sheet.race.round) if standing.played]
     own = next((standing for standing in standings if standing.racer.user_id == user_id), None)
-    if own is None or sheet.race.stage is RaceStage.CALLED_OFF:
+    if own is None or not own.wins or sheet.race.stage is RaceStage.CALLED_OFF:
         return None
     figures = {"place": own.place, "players": len(standings)}
     if sheet.race.is_open:
