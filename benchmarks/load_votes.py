@@ -20,7 +20,7 @@ from data.day_tables import POST_TIMER
 from data.games import Kind, Result
 from data.servers import Server
 from data.upkeep.maintenance import maintenance
-from data.votes import vote_games, votes
+from data.votes import LATE, vote_games, votes
 from tests.loopback import BotProcess, Discord, Place, Player, eventually
 from tests.samples import WINS, played
 
@@ -74,7 +74,7 @@ async def main(postgres: str | None) -> None:
                 await eventually(lambda: f"turn {turn + 2}" in discord.messages[board.id].text)  # noqa: B023
                 late.append(time.time() - closes)
                 board = discord.messages[board.id]
-            posted, kept = len(discord.posts), await stored(target, select(func.count()).select_from(votes))
+            posted, kept = len(discord.posts), await stored(target, select(func.count()).where(votes.c.number != LATE))
     edits = [when for when, message in discord.edits if message.id == board.id]
     print(f"Votes stored: {kept} of {TURNS * (VOTERS + 1)}. Slowest acknowledgement: {max(acknowledged):.2f} s.")
     print(f"Edits: {len(edits)}, at least {min(b - a for a, b in pairwise(edits)):.2f} s apart.")
