@@ -162,9 +162,9 @@ _DROP_TOKENS = Statement(
     update(outbox).where(_m.token_expires_at < bindparam("now")).values(token=None, token_expires_at=None)
 )
 _START_AGEING = Statement(update(outbox).where(_m.not_before == EPOCH, _SETTLED).values(not_before=bindparam("now")))
-_FORGET = Statement(
-    delete(outbox).where(_m.topic == bindparam("of_topic"), _m.not_before < bindparam("oldest"), _SETTLED)
-)
+# A row that is still at EPOCH was added since the ageing was started, and is new.
+_LONG_AGO = and_(_m.not_before > EPOCH, _m.not_before < bindparam("oldest"))
+_FORGET = Statement(delete(outbox).where(_m.topic == bindparam("of_topic"), _LONG_AGO, _SETTLED))
 
 
 def _at(key: Key) -> dict[str, object]:

@@ -52,3 +52,21 @@ async def test_spent_tokens_go_and_so_do_old_rows_that_may_be_forgotten(database
     assert await after(0) == ["secret"] * 3
     assert await after(45) == [None] * 3
     assert await after(46) == [None, "forgotten", None]
+
+
+async def test_a_row_that_is_added_during_the_tidying_stays(database):
+    topic = Topic("gone", Urgency.TABLE, forgettable=True)
+
+    class Interrupted:
+        """Adds a row before each statement."""
+
+        added = 0
+
+        async def run(self, statement, **values):
+            self.added += 1
+            await outbox.expect(database.writes, topic.of(self.added), 5)
+            return await database.writes.run(statement, **values)
+
+    session = Interrupted()
+    await outbox.tidy(session, [topic], NOW)
+    assert [bool(await outbox.get(database.reads, topic.of(n + 1))) for n in range(session.added)] == [True] * 3
