@@ -10,8 +10,8 @@ from tests.samples import shortest
 
 WIN = shortest("won")
 STEP = 10_000
-SERVERS = 2000
-SERVER_SIZE = {"channels": 30, "roles": 15}
+SERVERS = 500
+SMALLEST = {"channels": 1, "roles": 1, "overwrites": 0}
 
 
 async def pick_a_look(player: Player) -> None:
@@ -54,24 +54,34 @@ async def over_clicks(postgres: str | None, clicks: int) -> None:
         print(f"| Peak, after wins, charts and 500 clicks in one instant | {megabytes(bot.pid, 'VmHWM'):.1f} MB |")
 
 
-async def with_servers(postgres: str | None, servers: int) -> float:
+async def with_servers(postgres: str | None, servers: int, **size: int) -> float:
     async with scratch(postgres) as (folder, target), Discord() as discord:
         discord.gateway.servers = [Place.server(number) for number in range(servers)]
-        discord.gateway.server_size = SERVER_SIZE
+        discord.gateway.server_size = SMALLEST | size
         async with BotProcess(discord, folder, FOURSQUARE_DATABASE=target) as bot:
             # Events are read in order, so by this reply every server is known.
             await Player(discord).command("play")
             return megabytes(bot.pid)
 
 
+async def for_each_server(postgres: str | None) -> None:
+    async def kilobytes(**size: int) -> float:
+        return 1000 * await with_servers(postgres, SERVERS, **size) / SERVERS
+
+    none = 1000 * await with_servers(postgres, 1) / SERVERS
+    bare, roles, channels = await kilobytes(), await kilobytes(roles=101), await kilobytes(channels=101)
+    overwrites = await kilobytes(channels=101, overwrites=4)
+    print(f"\nA server adds {bare - none:.1f} kB, each channel {(channels - bare) / 100:.2f}, ", end="")
+    print(f"each role {(roles - bare) / 100:.2f} and each permission overwrite {(overwrites - channels) / 404:.2f}.")
+
+
 async def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--clicks", type=int, default=100_000)
+    parser.add_argument("--clicks", type=int, default=100_000, help="0 measures only the servers")
     options = parser.parse_args()
-    await over_clicks(options.postgres, options.clicks)
-    added = await with_servers(options.postgres, 1 + SERVERS) - await with_servers(options.postgres, 1)
-    size = "{channels} channels and {roles} roles".format(**SERVER_SIZE)
-    print(f"\nA server with {size} adds {1000 * added / SERVERS:.0f} kB.")
+    if options.clicks:
+        await over_clicks(options.postgres, options.clicks)
+    await for_each_server(options.postgres)
 
 
 if __name__ == "__main__":

@@ -97,6 +97,12 @@ def _carry_out(arguments: argparse.Namespace) -> int:
 
     import asyncio
 
+    if sys.platform == "win32":
+        # The PostgreSQL driver cannot use Windows' default loop, and uvloop does not run there.
+        from asyncio import SelectorEventLoop as new_event_loop
+    else:
+        from uvloop import new_event_loop
+
     from bot.hosting.commands import doctor, restore, run, setup, storage
     from bot.hosting.settings import load_settings
     from data import DatabaseFault, UnusableDatabase
@@ -112,8 +118,7 @@ def _carry_out(arguments: argparse.Namespace) -> int:
         "copy-database": lambda: storage.copy(arguments.source or load_settings().database, arguments.target),
     }
     try:
-        # The PostgreSQL driver cannot use Windows' default loop. Elsewhere this is the default.
-        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        with asyncio.Runner(loop_factory=new_event_loop) as runner:
             return runner.run(commands[arguments.command]()) or 0
     except (UnusableDatabase, DatabaseFault) as error:
         raise HostError(error) from error

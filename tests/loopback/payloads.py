@@ -111,9 +111,13 @@ def application() -> Json:
     }
 
 
-def server(place: Place, *, channels: int = 1, roles: int = 1) -> Json:
-    """GUILD_CREATE, as a bot with only the `guilds` intent gets it."""
+def server(place: Place, *, channels: int = 1, roles: int = 1, overwrites: int = 0) -> Json:
+    """GUILD_CREATE, as a bot with only the `guilds` intent gets it. Each channel has `overwrites` for roles."""
     assert place.server_id
+    allowed = {"type": 0, "allow": str(EVERYDAY), "deny": "0"}
+    channel = place.channel() | {
+        "permission_overwrites": [allowed | {"id": str(place.server_id + 1000 * n)} for n in range(overwrites)]
+    }
     return {
         "id": str(place.server_id),
         "name": "Card players",
@@ -125,7 +129,7 @@ def server(place: Place, *, channels: int = 1, roles: int = 1) -> Json:
             {"id": str(place.server_id + 1000 * n), "name": f"role {n}", "permissions": str(EVERYDAY)}
             for n in range(roles)
         ],
-        "channels": [place.channel() | {"id": str(place.channel_id + n)} for n in range(channels)],
+        "channels": [channel | {"id": str(place.channel_id + n)} for n in range(channels)],
         "members": [member(BOT_USER)],
     }
 

@@ -71,7 +71,7 @@ async def test_a_signal_ends_a_start_that_hangs(discord, host):
 
 
 async def test_a_signal_ends_a_migration_cleanly(discord, host):
-    bot = await host().spawn()
+    bot = await host(first_start=True).spawn()
     await eventually(lambda: "Setting up a new database" in bot.log)
     assert await bot.stop() == 0
     assert "Traceback" not in bot.log
@@ -94,8 +94,8 @@ async def test_a_database_that_comes_up_late_is_waited_for(discord, host, databa
 
     server, port, monitor = urlsplit(database_target), free_port(), Monitor()
     late = database_target.replace(f"{server.hostname}:{server.port}", f"127.0.0.1:{port}")
-    impatient = await host(DATABASE_URL=late).spawn()
-    bot = await host(DATABASE_URL=late, PORT=monitor.address.partition(":")[2]).spawn()
+    impatient = await host(first_start=True, DATABASE_URL=late).spawn()
+    bot = await host(first_start=True, DATABASE_URL=late, PORT=monitor.address.partition(":")[2]).spawn()
     await eventually(lambda: "Waiting for it" in bot.log and "Waiting for it" in impatient.log)
     await monitor.finds(gateway="down", database="down")
     assert await impatient.stop() == 0
