@@ -52,7 +52,7 @@ async def together(screen: Phone) -> list[bytes]:
     await screen.tap("My copy")
     copy = await shot(screen)
     await screen.tap("End")
-    await screen.tap("End it")
+    await screen.tap("End")
     await shown(screen, "On the same deal")
     return [board, copy, await shot(screen, screen.page.locator("article.channel-message", has_text="Played by"))]
 

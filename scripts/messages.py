@@ -3,6 +3,7 @@
 import argparse
 import ast
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from string import Formatter
 
@@ -17,19 +18,103 @@ from bot.locales import AT_START, FOLDER
 TEMPLATE = FOLDER / "messages.pot"
 _NOTE = "# Translators:"
 # By the function that a message is passed to: what it is then, and Discord's limit for that.
-_USES = {"button": ("A button. Keep it as short as the English.", 80), "Form": ("In a form.", 45)}
-_PLACEHOLDERS = {
-    "when": "{when} is a moment that Discord words itself, as “in 2 hours” or “3 days ago”.",
-    "cell": "{cell} is a cell's name, such as E4.",
-    "cells": "{cells} is a list of one or more cells.",
-    "card": "{card} is a card, such as 7♠.",
-    "day": "{day} is a daily's number.",
-    "length": "{length} is a duration, such as “10 minutes”.",
-    "channel": "{channel} is a link to a channel, such as #games.",
-    "name": "{name} is a player's name, of unknown gender.",
-    "names": "{names} is a list of players.",
-    "typed": "{typed} is what the player typed.",
+_BUTTON, _MENU = ("A button. Keep it as short as the English.", 80), ("In a menu.", 100)
+_USES = {
+    "button": _BUTTON,
+    "switch": ("The name of a switch, on a button.", 60),
+    "Form": ("In a form.", 45),
+    "menu": _MENU,
+    "channel_menu": _MENU,
+    "user_menu": _MENU,
+    "language_menu": _MENU,
+    "_results_menu": _MENU,
 }
+# Each note must hold for every message that has the placeholder.
+_PLACEHOLDERS = {
+    "average": "{average} is the player's average score, such as 14.5.",
+    "best": "{best} is the cell that the coach prefers, such as E4.",
+    "card": "{card} is a card, such as 7♠.",
+    "cards": "{cards} is a list of cards.",
+    "cell": "{cell} is a cell's name, such as E4.",
+    "cells": "{cells} is a list of one or more cells' names, which also stand for the piles on them.",
+    "channel": "{channel} becomes a link to a channel, such as #games.",
+    "channels": "{channels} is a list of one or more links to channels.",
+    "code": "{code} is the code that names a deal.",
+    "count": "{count} is any number, so no word may have to agree with it.",
+    "date": "{date} is a date.",
+    "day": "{day} is a daily's number.",
+    "down": "{down} is the number of face-down piles.",
+    "game": "{game} is a game's name, result and date.",
+    "height": "{height} is the number of cards in a pile: 2 or 3.",
+    "length": "{length} is a duration in the nominative, such as “1 minute” or “10 minutes”.",
+    "limit": "{limit} is a number. Word it so that no noun has to agree with it.",
+    "moves": "{moves} is a list of moves, in cells' names.",
+    "name": "{name} is a player's name, of unknown gender.",
+    "names": "{names} is a list of one or more players.",
+    "opponent": "{opponent} is a player's name, of unknown gender.",
+    "par": "{par} is the coach's score on that daily.",
+    "permissions": "{permissions} is a list of Discord's names for permissions.",
+    "place": "{place} is a position in a ranking, as a plain number.",
+    "rank": "{rank} is A or a number from 2 to 10.",
+    "ranks": "{ranks} is a list of cards' ranks.",
+    "round": "{round} is a round's number.",
+    "score": "{score} is a score, as a bare number.",
+    "share": "{share} is a percentage, with its sign.",
+    "time": "{time} is a time of day, which may come with its date.",
+    "times": "{times} is a round number, 100 or more.",
+    "typed": "{typed} is what the player typed.",
+    "when": "{when} is a moment that Discord words itself, as “in 2 hours” or “3 days ago”.",
+    "zone": "{zone} is a time zone, such as Europe/Paris.",
+}
+# Labels are too short to explain themselves, and many stand in several files or several on one line.
+_LABELS = {
+    "Goes one step through pages, moves or lessons, so it must agree with no noun.": ("Previous", "Next"),
+    "Returns to the screen before.": ("Back",),
+    "A noun: a moving picture of a finished game. Not “play again”.": ("Replay",),
+    "A noun: the coach's analysis of a finished game.": ("Review",),
+    "A noun: a kind of game.": ("Game", "Free game", "Practice", "Duel", "Race"),
+    "“Deal” is a noun: one order of the cards.": ("Deal {code}",),
+    "How a game stands, in a list.": ("to finish", "won with {score}", "lost", "resigned", "expired", "forfeited"),
+    "Of a face-down pile, for a screen reader.": ("down, was {rank}",),
+    "“Down” is face down. {limit} is 4.": ("{down}/{limit} down", "{down} of {limit} piles down"),
+    "The highest score that this game can still reach.": ("best possible {score}",),
+    "The highest level of puzzle that the player has reached.": ("best {level}",),
+    "Counts puzzles.": ("{n} solved",),
+    "A last line under a list of players.": ("and {count} more",),
+    "Discord's own name for this permission.": ("View Channel", "Send Messages", "Send Messages in Threads", "Connect"),
+    "A page of the server's settings, on a button. The table is the day's results.": ("Table", "Players", "General"),
+    "“It” is the day's table of results.": (
+        "Turn it on",
+        "Turn it off",
+        "Post it every day in…",
+        "Ping a role with it",
+        "It is paused until someone plays.",
+        "It is posted every day at {time}. The next comes {when}.",
+        "It goes where the day’s first `/daily` is played, in a channel that every player can read.",
+    ),
+    "The time of day at which the table is posted.": ("Post time",),
+    "About a season.": ("Its first daily is #{day}.", "It ended on {date}, and the next season began."),
+    "Keeps the player's data.": ("Keep it",),
+    "Starts a race or a season.": ("Start",),
+    "Ends the channel's game.": ("End",),
+    "Leaves a game or a race.": ("Leave",),
+    "Withdraws a challenge.": ("Withdraw",),
+    "The voter's private copy of the board.": ("My copy",),
+    "Of a daily, a duel, a round or a vote.": ("closes {when}", "Closes {when}"),
+    "The best game of that daily.": ("Best of #{day}",),
+    "Go on with that unfinished daily.": ("Finish #{day}",),
+    "The best series of moves for a deal.": ("Best line", "Best line of #{day}"),
+    "Go through the moves one by one.": ("Step through",),
+    "A heading over finished games.": ("### Finished",),
+    "A lesson's title.": ("Start a pile", "High and low", "Mind the gaps", "The last cards"),
+    "A look of the cards. The town deck has pictures of buildings.": ("Classic deck", "Town deck"),
+    "Buttons show their cells' names, and not cards.": ("Named buttons",),
+    "A ranking, by average, by dailies' scores, by best score or by streak.": ("Average", "Daily", "Best", "Streak"),
+    "A ranking. Form is recent performance, as in sport.": ("Form in free games",),
+    "A spreadsheet's column. Place is the position in the ranking.": ("Place", "Name", "Days", "Games", "Wins"),
+    "The name of a role in Discord.": ("Foursquare champion",),
+}
+_MEANINGS = {label: meaning for meaning, labels in _LABELS.items() for label in labels}
 
 
 def placeholders(text: str) -> list[str]:
@@ -40,27 +125,45 @@ def _called(call: ast.Call) -> str | None:
     return getattr(call.func, "id", None) or getattr(call.func, "attr", None)
 
 
+def _uses(tree: ast.AST) -> dict[ast.AST, tuple[str, int]]:
+    """What each expression is part of: a call that has a limit, or a button's `label`. The innermost counts."""
+    uses: dict[ast.AST, tuple[str, int]] = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and (use := _USES.get(_called(node) or "")):
+            uses |= dict.fromkeys(ast.walk(node), use)
+        elif isinstance(node, ast.Assign) and getattr(node.targets[0], "id", None) == "label":
+            uses |= dict.fromkeys(ast.walk(node), _BUTTON)
+    return uses
+
+
+def _texts(argument: ast.expr) -> list[str]:
+    """A literal, or both sides of a choice between literals."""
+    if isinstance(argument, ast.IfExp):
+        return _texts(argument.body) + _texts(argument.orelse)
+    return [str(argument.value)] if isinstance(argument, ast.Constant) else []
+
+
 def _messages_in(path: Path) -> Iterator[Message]:
     source = path.read_text(encoding="utf-8")
-    lines, calls = source.splitlines(), [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
-    passed_to = {argument: _called(call) for call in calls for argument in call.args}
+    lines, tree = source.splitlines(), ast.parse(source)
+    uses, calls = _uses(tree), [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         count = {"t": 1, "translatable": 1, "plural": 2, "in_context": 2}.get(_called(call) or "", 0)
-        texts = [argument.value for argument in call.args[:count] if isinstance(argument, ast.Constant)]
-        if not count or len(texts) < count:
+        if not 0 < count <= len(call.args):
             continue
-        context = texts.pop(0) if _called(call) == "in_context" else None
         above = lines[call.lineno - 2].strip()
-        notes = [above.removeprefix(_NOTE).strip()] if above.startswith(_NOTE) else []
-        notes += [_PLACEHOLDERS[name] for name in placeholders(texts[-1]) if name in _PLACEHOLDERS]
-        use, limit = _USES.get(passed_to.get(call) or "", (None, None))
-        yield Message(
-            tuple(texts) if len(texts) > 1 else texts[0],
-            context=context,
-            locations=[(path.relative_to(FOLDER.parent).as_posix(), None)],
-            auto_comments=[*notes, use] if use else notes,
-            flags=[f"max-length:{limit}"] if limit else [],
-        )
+        use, limit = uses.get(call, (None, None))
+        for texts in product(*map(_texts, call.args[:count])):
+            context, texts = (texts[0], texts[1:]) if _called(call) == "in_context" else (None, texts)
+            notes = [above.removeprefix(_NOTE).strip() if above.startswith(_NOTE) else _MEANINGS.get(texts[-1])]
+            notes += [*map(_PLACEHOLDERS.get, placeholders(texts[-1])), use]
+            yield Message(
+                texts if len(texts) > 1 else texts[0],
+                context=context,
+                locations=[(path.relative_to(FOLDER.parent).as_posix(), None)],
+                auto_comments=list(filter(None, notes)),
+                flags=[f"max-length:{limit}"] if limit else [],
+            )
 
 
 def _descriptions() -> Iterator[str]:
@@ -110,6 +213,10 @@ def main() -> None:
     if TEMPLATE.exists():
         messages.creation_date = read(TEMPLATE).creation_date
     _write(TEMPLATE, messages)
+    print(f"{TEMPLATE.name}: {len(messages)} messages")
+    for label in _MEANINGS:
+        if label not in messages:
+            print(f"    A note in this script is for a message that is gone: {label}")
     for path in sorted({*FOLDER.glob("*.po"), *(FOLDER / f"{language}.po" for language in options.new)}):
         blank = Catalog(locale=path.stem, project="foursquare-bot", header_comment="", fuzzy=False)
         catalogue = read(path) if path.exists() else blank

@@ -30,7 +30,7 @@ async def test_an_answer_that_arrived_counts_although_its_receipt_was_lost(disco
     discord.fail(CALLBACK, 502, carried_out=True)
     challenge = await ada.command("duel")
     await monitor.reaches(1, "foursquare_interactions_total", outcome="ok")
-    assert "Time is up" in (await bo.click(challenge, "Accept")).text
+    assert "Closes <t:" in (await bo.click(challenge, "Accept")).text
 
     discord.fail(CALLBACK, HANG_UP, carried_out=True)
     board = await ada.command("play")

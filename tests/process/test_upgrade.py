@@ -51,7 +51,7 @@ async def test_every_kind_of_game_is_played_out_from_old_messages(discord, host,
     assert all("Review" in ending.buttons for ending in endings)
     assert [ending.private for ending in endings] == [False, True, True, True, False]
     await eventually(lambda: "Rematch" in discord.messages[duel.id].buttons)
-    assert "Time is up" in (await daily.click(unanswered, "Accept")).text
+    assert "Closes <t:" in (await daily.click(unanswered, "Accept")).text
 
     assert await bot.stop() == 0
     moves = await stored_moves(database_target)

@@ -42,20 +42,27 @@ def _reasons(t: Words, placement: Placement) -> list[str]:
 
 def effect(t: Words, placement: Placement, *, made: bool = True, why: bool = False) -> str:
     """What a placement flipped, or would flip. `why` adds the rule, for someone who is still learning it."""
-    move = {"card": card_name(placement.card), "cell": placement.cell, "piles": cell_names(placement.flipped)}
-    if placement.flipped:
-        said = (
-            t("{card} on {cell} flipped {piles}.", **move)
-            if made
-            else t("{card} on {cell} would flip {piles}.", **move)
-        )
+    if not placement.flipped:
+        said = translatable("{card} on {cell} flipped nothing." if made else "{card} on {cell} would flip nothing.")
     else:
-        said = (
-            t("{card} on {cell} flipped nothing.", **move)
-            if made
-            else t("{card} on {cell} would flip nothing.", **move)
-        )
+        said = translatable("{card} on {cell} flipped {cells}." if made else "{card} on {cell} would flip {cells}.")
+    said = t(said, card=card_name(placement.card), cell=placement.cell, cells=cell_names(placement.flipped))
     return " ".join([said, *_reasons(t, placement)]) if why else said
+
+
+def too_many_down(t: Words, board: Board) -> str:
+    return t.plural(
+        "{n} pile is face down, and four is the limit.", "{n} piles are face down, and four is the limit.", len(board.down)
+    )
+
+
+def would_lose(t: Words, game: Game, cell: Cell) -> str:
+    return t.plural(
+        "⚠️ **{cell} loses the game:** {n} pile would be face down.",
+        "⚠️ **{cell} loses the game:** {n} piles would be face down.",
+        len(game.board.after(game.preview(cell)).down),
+        cell=cell,
+    )
 
 
 def best_possible(game: Game) -> int:
@@ -93,10 +100,9 @@ def status(t: Words, game: Game, *, spoken: bool = False) -> str:
 # Every click describes every pile, and a few hundred phrases cover nearly all of them.
 @lru_cache(maxsize=2048)
 def _pile(t: Words, cell: Cell, rank: str | None, height: int, face_up: bool) -> str:
-    top = rank if face_up else t("down, was {rank}", rank=rank) if rank else t("down")
-    if height == 1:
-        return f"{cell}: {top}"
-    return f"{cell}: {top}, " + (t("full") if height == MAX_HEIGHT else t("{height} high", height=height))
+    top = rank if face_up else t("down, was {rank}", rank=rank) if rank else t.in_context("a pile", "down")
+    tall = t.in_context("a pile", "full") if height == MAX_HEIGHT else t("{height} high", height=height)
+    return f"{cell}: {top}" if height == 1 else f"{cell}: {top}, {tall}"
 
 
 def rows(t: Words, board: Board, memory_aid: bool = False) -> list[str]:
@@ -132,7 +138,7 @@ def result(t: Words, record: GameRecord) -> str:
         case Result.WON:
             return t("won with {score}", score=record.score)
         case Result.RESIGNED:
-            return t("resigned") if mode_of(record).ranked else t("left")
+            return t("resigned") if mode_of(record).ranked else t.in_context("a game that was abandoned", "left")
         case Result.EXPIRED:
             return t("expired")
         case Result.FORFEITED:

@@ -13,6 +13,7 @@ from data.servers import NOWHERE
 
 SENTENCES: dict[BaseReason, str] = {}
 _OFFER_A_GAME: set[BaseReason] = set()
+NOBODY_ELSE = translatable("Nobody else can see this chat. Use that command in a server or a chat with friends.")
 
 
 def explain(sentences: Mapping[BaseReason, str], offers_a_game: Iterable[BaseReason] = ()) -> None:
@@ -31,9 +32,7 @@ explain(
         Reason.TOO_FAST: translatable("That’s a lot of taps! Please slow down for a moment. This one changed nothing."),
         Reason.BUSY: translatable("I’m very busy right now, so nothing changed. Please try again in a few seconds."),
         Reason.RESTARTING: translatable("I’m restarting, so nothing changed. Please try again in a minute."),
-        Reason.NEEDS_SERVER: translatable(
-            "That belongs to a server, so it only works in one. Your own figures are in `/stats`."
-        ),
+        Reason.NEEDS_SERVER: translatable("That only works in a server. Your own figures are in `/stats`."),
         Reason.NOT_ADMIN: translatable("That needs the Manage Server permission."),
         Reason.UNKNOWN_ZONE: translatable(
             "I know no time zone for {typed}. Try a large city near you, a country, or `UTC+2`."
@@ -45,9 +44,7 @@ explain(
         Reason.NO_SUCH_DAILY: translatable(
             "There is no such daily. They run from #1, on 1 January 2026, to today’s #{today}."
         ),
-        Reason.COACH_BUSY: translatable(
-            "The coach has a long queue, so nothing changed. Please try again in a minute."
-        ),
+        Reason.COACH_BUSY: translatable("The coach is busy, so nothing changed. Please try again in a minute."),
         Reason.COACH_HAS_JOB: translatable(
             "The coach is still working on your last request. Try again when that is done."
         ),

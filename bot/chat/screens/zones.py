@@ -20,7 +20,7 @@ def zone_question(
 ) -> Screen:
     """Offers what was likely meant. A place whose name is not known, such as a village, is found by its time."""
     if zones:
-        more = t("{count} zones fit, and these are the likeliest. Type more to narrow it down.", count=len(zones))
+        more = t("These are the likeliest. Type more to narrow it down.")
         text = lines(t("Which time zone?"), small(more) if zones[MAX_OPTIONS:] else None)
     else:
         unknown = refusal_screen(t, Refusal(Reason.UNKNOWN_ZONE, typed=typed)).text

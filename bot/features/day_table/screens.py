@@ -1,6 +1,7 @@
 """The day's table, with yesterday's recap and any winners to name."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from functools import lru_cache
 
 from bot.chat.screens.actions import Actions, Link, play_today, remind_button
@@ -83,10 +84,7 @@ def _feats(t: Words, table: Table) -> list[str]:
         # Translators: a player's mark is their own average, the score that they try to beat.
         shown.append(t("📈 Beat their mark: {names}", names=_names(t, beat, len(beat))))
     if table.milestones:
-        names = [
-            t.plural("{name} ({n} day)", "{name} ({n} days)", length, name=member_name(player.user_id, player.name))
-            for player, length in table.milestones
-        ]
+        names = [f"{member_name(p.user_id, p.name)} ({t.duration(timedelta(days))})" for p, days in table.milestones]
         shown.append(t("🔥 Streak: {names}", names=name_list(t, names, len(names), _NAMES_ROOM)))
     return shown
 

@@ -6,7 +6,7 @@ from bot.chat.screens import describe
 from bot.chat.screens.actions import Actions
 from bot.chat.screens.parts import Component, Picture, Screen, Style, button, lines, menu, row, small
 from bot.chat.screens.plain import label, plain, timestamp, verbatim
-from bot.chat.screens.refusals import explain
+from bot.chat.screens.refusals import NOBODY_ELSE, explain
 from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
 from bot.features.duels.mode import DuelMode
@@ -38,13 +38,11 @@ explain(
         DuelReason.RIVAL_GONE: translatable("One player deleted their data."),
         DuelReason.ELSEWHERE: translatable("That only works where the duel began, in <#{channel}>."),
         DuelReason.NO_OPPONENT: translatable("You can’t duel yourself or a bot. A duel needs another person."),
-        DuelReason.DUEL_ALONE: translatable(
-            "Nobody else can see this chat. Use `/duel` in a server or a chat with a friend."
-        ),
+        DuelReason.DUEL_ALONE: NOBODY_ELSE,
         DuelReason.DUEL_GONE: translatable("That duel is no longer stored. Start a new one with `/duel`."),
         DuelReason.NOT_YOUR_DUEL: translatable("That button is for another player. Start your own duel with `/duel`."),
         DuelReason.TOO_MANY_DUELS: translatable(
-            "You have {limit} duels open, which is the limit. Withdraw a challenge, or finish a duel from `/history`."
+            "You are at the limit of open duels ({limit}). Withdraw a challenge, or finish a duel from `/history`."
         ),
     }
 )
@@ -82,7 +80,7 @@ def _status(t: Words, match: Match) -> str:
 
 
 def _deadline(t: Words, duel: Duel) -> str:
-    return small(t("Time is up {when}.", when=timestamp(duel.expires_at)))
+    return small(t("Closes {when}", when=timestamp(duel.expires_at)))
 
 
 def _challenge(t: Words, duel: Duel, reader: Actor | None) -> tuple[str, Component | None]:
@@ -150,7 +148,7 @@ def notice_message(t: Words, match: Match, user_id: int) -> Screen:
         text = lines(f"**{_verdict(t, match)}** · {you}", _status(t, match))
         onward = button(t("Show the duel"), Action.DUEL_SHOW.id(duel.id))
     else:
-        text = lines(t("⚔️ {you}, your challenge was accepted.", you=you), _deadline(t, duel))
+        text = lines(t("⚔️ {name}, your challenge was accepted.", name=you), _deadline(t, duel))
         onward = button(t("Play the duel"), Action.DUEL_OPEN.id(duel.id), Style.PRIMARY)
     return Screen([text, row(onward)], private=False, pings=(user_id,), copyable=True)
 

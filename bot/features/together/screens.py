@@ -4,7 +4,7 @@ from bot.chat.screens import describe
 from bot.chat.screens.actions import Actions, Link
 from bot.chat.screens.parts import Component, Screen, Style, button, lines, note, row, small
 from bot.chat.screens.plain import plain, timestamp, verbatim
-from bot.chat.screens.refusals import explain
+from bot.chat.screens.refusals import NOBODY_ELSE, explain
 from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
 from bot.features.coaching.screens.links import Links
@@ -26,9 +26,7 @@ class Action(Actions):
 
 explain(
     {
-        VoteReason.VOTE_ALONE: translatable(
-            "Nobody else can see this chat. Use `/together` in a server or a chat with friends."
-        ),
+        VoteReason.VOTE_ALONE: NOBODY_ELSE,
         VoteReason.VOTE_GONE: translatable("That game is no longer stored. Start a new one with `/together`."),
         VoteReason.BAD_TURN_LENGTH: translatable("A turn takes from 10 seconds to a day, which is 86400 seconds."),
         VoteReason.NOT_YOURS_TO_MANAGE: translatable(
@@ -53,7 +51,7 @@ def _closing(t: Words, poll: Poll) -> str:
     length, closes_at = t.duration(poll.record.turn_length), poll.record.closes_at
     if poll.votes and closes_at:
         if not poll.awaited:
-            return t("Closes {when}.", when=timestamp(closes_at))
+            return t("Closes {when}", when=timestamp(closes_at))
         return t.plural(
             "Closes once {n} more player from last turn has voted, or {when}.",
             "Closes once {n} more players from last turn have voted, or {when}.",
@@ -80,7 +78,7 @@ def _head(viewer: Viewer, game: Game) -> str:
     t = viewer.t
     return lines(
         t("**Together** · turn {number}", number=len(game.moves) + 1),
-        small(t("Goal: 16 piles, all face up.")),
+        small(t("**Fill a 4×4 grid with face-up piles.**")),
         game.last and small(describe.effect(t, game.last)),
         describe.status(t, game, spoken=viewer.text_only),
     )
@@ -126,8 +124,7 @@ def copy_screen(viewer: Viewer, poll: Poll, *, late: bool = False, tapped: Cell 
     own = next((vote.cell for vote in poll.votes if vote.user_id == viewer.actor.user_id), None)
     losing, refresh = tapped if tapped in game.losing_placements else None, Action.VOTE_COPY.id(record.id)
     if losing:
-        down = len(game.board.after(game.preview(losing)).down)
-        remark = t("⚠️ **{cell} loses the game:** {down} piles would be face down.", cell=losing, down=down)
+        remark = describe.would_lose(t, game, losing)
         confirm = button(t("Vote for it"), Action.VOTE_AND_LOSE.id(record.id, record.turn, losing), Style.DANGER)
         tools = row(button(t("Keep playing"), refresh, Style.GOOD), confirm)
     else:
@@ -139,9 +136,7 @@ def copy_screen(viewer: Viewer, poll: Poll, *, late: bool = False, tapped: Cell 
 
 
 def end_question(t: Words, game_id: int) -> Screen:
-    return note(
-        t("**End this game for everyone?**"), button(t("End it"), Action.VOTE_END_SURE.id(game_id), Style.DANGER)
-    )
+    return note(t("**End this game for everyone?**"), button(t("End"), Action.VOTE_END_SURE.id(game_id), Style.DANGER))
 
 
 def title(t: Words, game: Game) -> str:

@@ -89,6 +89,13 @@ async def _server(run: DryRun) -> Samples:
         yield f"/server, {page.name.lower()}", await run.click(Action.SERVER_PAGE.id(page))
 
 
+async def _group_and_lessons(run: DryRun) -> Samples:
+    yield "A vote", (vote := await run.command("together"))
+    yield "A voter's copy", await run.press(vote, "votecopy")
+    yield "A lesson", await run.click(Link.STRATEGY.id())
+    yield "A reminder's settings", await run.click(Link.REMIND.id())
+
+
 async def _other_commands(run: DryRun) -> Samples:
     for name, command in run.commands.items():
         if name not in run.used and not any(option.required for option in command.parameters):
@@ -97,6 +104,6 @@ async def _other_commands(run: DryRun) -> Samples:
 
 async def sample_screens(channel_id: int, user_id: int) -> Samples:
     async with dry_run(channel_id, user_id) as run:
-        for part in (_daily, _review, _duel, _race, _server, _other_commands, _recap):
+        for part in (_daily, _review, _duel, _race, _server, _group_and_lessons, _other_commands, _recap):
             async for sample in part(run):
                 yield sample

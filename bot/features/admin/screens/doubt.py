@@ -53,7 +53,7 @@ def doubt_screen(t: Words, doubt: Doubt) -> Screen:
     return Screen(
         [
             lines(
-                t("### Results of {player}", player=member_name(doubt.user_id, None)),
+                t("### Results of {name}", name=member_name(doubt.user_id, None)),
                 *figures,
                 None if doubt.results else t("They have finished no ranked game in this server."),
             ),

@@ -31,7 +31,6 @@ from data.servers import NOWHERE, Server
 # Discord's channel types: text, announcement, voice and stage chats; public threads, which forum posts are; forums.
 _CHATS = (0, 5, 2, 13)
 _POSTABLE, _PLAYABLE = (*_CHATS, 10, 11), (*_CHATS, 15)
-# Translators: "Table" is the day's table of results.
 _PAGES = {Tab.POSTS: translatable("Table"), Tab.PLAYERS: translatable("Players"), Tab.GENERAL: translatable("General")}
 
 
@@ -86,7 +85,7 @@ def _role_warning(t: Words, server: Server, access: Access) -> str | None:
 def _table_status(t: Words, panel: Panel) -> str:
     server = panel.server
     if not server.shows_table:
-        return t("It is off.")
+        return t("The table is off.")
     if server.post_channel_id is None:
         return t("It goes where the day’s first `/daily` is played, in a channel that every player can read.")
     if server.post_due_at is None:
@@ -153,7 +152,7 @@ def _general_page(t: Words, panel: Panel, _access: Access, warning: str | None) 
     server, nowhere = panel.server, panel.server.public_channels == NOWHERE
     chosen = () if nowhere else server.public_channels
     return [
-        t("**Time zone:** {zone}", zone=zone_label(server.zone, panel.now)),
+        f"**{t('Time zone')}** · {zone_label(server.zone, panel.now)}",
         row(button(t("Time zone"), Action.ZONE_FORM.id())),
         t("**Language of posts**"),
         language_menu(Action.SERVER_LANGUAGE.id(), server.language, t("Language: as in Discord")),
@@ -194,7 +193,7 @@ def panel_screen(t: Words, panel: Panel, access: Access, page: Tab) -> Screen:
 
 
 def season_question(t: Words, end: SeasonEnd, installed: bool) -> Screen:
-    asking = t("**Start season {number}?** The season’s boards start empty. Nothing is deleted.", number=end.season + 1)
+    asking = t("**Start season {number}?** Its rankings start empty. Nothing is deleted.", number=end.season + 1)
     channel = f"<#{end.channel_id}>"
     if end.final_at:
         when = timestamp(end.final_at)
@@ -206,5 +205,5 @@ def season_question(t: Words, end: SeasonEnd, installed: bool) -> Screen:
     else:
         naming = t("I name this season’s winners in {channel} at once.", channel=channel)
     text = lines(asking, t("Its first daily is #{day}.", day=end.first_day), naming if installed else None)
-    start = button(t("Start it"), Action.SEASON_SURE.id(end.season), Style.PRIMARY)
+    start = button(t("Start"), Action.SEASON_SURE.id(end.season), Style.PRIMARY)
     return Screen([text, row(button(t("Back"), Action.SERVER_PAGE.id(Tab.PLAYERS)), start)], framed=True)

@@ -14,7 +14,7 @@ def welcome_screen(t: Words) -> Screen:
             lines(
                 t("## Foursquare is here"),
                 t(
-                    "A solitaire of a few minutes: fill a 4×4 grid with face-up cards. Every day has one deal for "
+                    "A solitaire of a few minutes: fill a 4×4 grid with face-up piles. Every day has one deal for "
                     "everyone, so see who in this server plays it best."
                 ),
             ),

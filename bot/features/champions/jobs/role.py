@@ -12,6 +12,7 @@ from bot.core.events import PLAYER_ERASED
 from bot.core.scheduler import on_timer
 from bot.core.services import Services
 from bot.features.champions.service import Champions, reigning_month
+from bot.locales import translatable
 from data import champions, servers, timers
 from data.backends.session import Session
 from data.champions import ROLE_TIMER, Holder, Honour
@@ -50,7 +51,7 @@ async def _keep_role(services: Services, roster: Roster, server: Server) -> None
     for each, name in names.items():
         if each == role_id and server.gives_role:
             if name == draft:
-                name = (await server_words(services, server.id))("Foursquare champion")
+                name = (await server_words(services, server.id))(translatable("Foursquare champion"))
                 await roster.ask(partial(http.edit_role, server.id, each, name=name, reason=_REASON), "name a role")
         elif each == role_id or name == draft:
             await roster.ask(partial(http.delete_role, server.id, each, reason=_REASON), "delete a role")

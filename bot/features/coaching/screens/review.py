@@ -20,7 +20,7 @@ from render import choice_png, expectation_png
 
 REMEDIES = {
     Habit.LOSING: translatable("Keep off the red cells: there is always a safe one."),
-    Habit.STACKING: translatable("Start a pile when that is safe, even if piles turn down."),
+    Habit.STACKING: translatable("Start a pile whenever it is safe, even if piles turn down."),
     Habit.RISKING: translatable("Check that a very high and a very low card would still have a safe cell."),
     Habit.CUTTING_OFF: translatable("Keep a gap in the row or column of each face-down pile."),
     Habit.FINISHING: translatable("Near the end, choose the cell after which the most cards win."),
@@ -107,7 +107,7 @@ def comparison(viewer: Viewer, before: Game, turn: TurnReview) -> Part:
 
 
 def _heading(t: Words, reviewed: Reviewed) -> str:
-    return t("### Review · {game}", game=reviewed.title)
+    return f"### {t('Review')} · {reviewed.title}"
 
 
 def _ending(t: Words, reviewed: Reviewed) -> str | None:

@@ -35,13 +35,13 @@ class Lesson:
 
     def faults(self, t: Words, game: Game) -> list[str]:
         if game.board.overturned:
-            return [t("That makes {down} piles down, which loses.", down=len(game.board.down))]
+            return [describe.too_many_down(t, game.board)]
         return [fault for goal in self.goals if (fault := goal(t, game))]
 
 
 def _starts_a_pile(t: Words, game: Game) -> str | None:
     cell = game.moves[-1]
-    return t("That covered {cell}, so it started no pile.", cell=cell) if game.board[cell].height > 1 else None
+    return t("That stacked on {cell}, so it started no pile.", cell=cell) if game.board[cell].height > 1 else None
 
 
 def _face_up(*names: str) -> Goal:
@@ -75,7 +75,7 @@ LESSONS = (
     Lesson(
         translatable("Start a pile"),
         translatable(
-            "Each card that you stack costs a point. So start a pile whenever that is safe, even if piles turn down."
+            "Each card that you stack costs a point. So start a pile whenever it is safe, even if piles turn down."
         ),
         translatable("Place your 8 without giving up a point."),
         position(". 7H . . \n 10C 10D AC 2C \n . 2H . . \n . 2S . .", hand="8S"),

@@ -19,7 +19,7 @@ def puzzle_level(t: Words, progress: Progress | None) -> str | None:
         return None
     level = t("🧩 Puzzles: level **{level}** of {top}", level=progress.level, top=SIZES[-1])
     best = t("best {level}", level=progress.best_level) if progress.best_level > progress.level else None
-    return " · ".join(filter(None, [level, best, t("{count} solved", count=t.number(progress.solved))]))
+    return " · ".join(filter(None, [level, best, t.plural("{n} solved", "{n} solved", progress.solved)]))
 
 
 def _heading(t: Words, attempt: Attempt) -> str:
@@ -42,11 +42,8 @@ def _going(viewer: Viewer, attempt: Attempt) -> list[Part]:
     t, record, game, preview = viewer.t, attempt.record, attempt.game, attempt.preview
     answer = record.solution[0] if record.guided and record.solution else None
     if preview:
-        remark = (
-            describe.effect(t, game.preview(preview), made=False)
-            + " "
-            + t("**Tap {cell} again to place it.**", cell=preview)
-        )
+        tap = t("**Tap {cell} again to place it.**", cell=preview)
+        remark = describe.effect(t, game.preview(preview), made=False) + " " + tap
     elif answer:
         tap = t("💡 **Tap {cell}, the green button.**", cell=answer)
         remark = tap + " " + describe.effect(t, game.preview(answer), made=False)
@@ -82,7 +79,7 @@ def why_it_fails(t: Words, attempt: Attempt) -> str | None:
     record, board = attempt.record, attempt.game.board
     cards = record.cards[len(record.moves) :]
     if board.overturned:
-        return t("That makes {down} piles down, which loses.", down=len(board.down))
+        return describe.too_many_down(t, board)
     if gaps(board) > len(cards):
         return t.plural(
             "That leaves {n} empty cell, and no card to fill it.",
@@ -113,7 +110,7 @@ def _standing(t: Words, attempt: Attempt) -> str:
         return small(t("Only the first try counts for your level."))
     if progress.run == RUN_FOR_A_LEVEL - 1 and progress.level + 1 in SIZES:
         return small(t("Solve the next one too for level {level}.", level=progress.level + 1))
-    return small(t("{count} solved", count=t.number(progress.solved)))
+    return small(t.plural("{n} solved", "{n} solved", progress.solved))
 
 
 def _over(viewer: Viewer, attempt: Attempt) -> list[Part]:

@@ -49,11 +49,8 @@ def _forfeit_question(t: Words, turn: Turn) -> tuple[str, Component]:
 def _question(t: Words, turn: Turn) -> tuple[str, Component]:
     record = turn.record
     if turn.question is Question.LOSE and turn.cell:
-        down = len(turn.game.board.after(turn.game.preview(turn.cell)).down)
-        return (
-            t("⚠️ **{cell} loses the game:** {down} piles would be face down.", cell=turn.cell, down=down),
-            button(t("Place and lose"), Action.PLACE_AND_LOSE.id(record.id, record.revision, turn.cell), Style.DANGER),
-        )
+        lose = Action.PLACE_AND_LOSE.id(record.id, record.revision, turn.cell)
+        return describe.would_lose(t, turn.game, turn.cell), button(t("Place and lose"), lose, Style.DANGER)
     if turn.question is Question.REPLACE:
         asking = t("**Replace this practice game?** You can have one going at a time.")
         return asking, button(t("Replace"), Action.REPLACE.id(turn.replacement_id), Style.DANGER)
@@ -72,7 +69,7 @@ def _guidance(viewer: Viewer, record: GameRecord) -> str | None:
     return lines(
         None if record.moves else screens_of(record).first_time(t),
         t("**Fill a 4×4 grid with face-up piles.**") if new else None,
-        small(t("Blue starts a pile, grey covers one, and red loses.")) if new and not viewer.text_only else None,
+        small(t("Blue starts a pile, grey stacks, and red loses.")) if new and not viewer.text_only else None,
         small(t("💡 Start a pile whenever it is safe.")),
     )
 
@@ -88,7 +85,7 @@ def _remark(viewer: Viewer, turn: Turn) -> str | None:
     if waiting and waiting.expires_at:
         return t("Daily #{day} is unfinished, and closes {when}.", day=waiting.day, when=timestamp(waiting.expires_at))
     if describe.best_possible(turn.game) < 0:
-        lost = t("Too few cards are left to fill the grid.")
+        lost = t("Too few cards are left to win.")
         return small(" ".join(filter(None, [lost, screens_of(turn.record).reason_to_play_on(t)])))
     return _guidance(viewer, turn.record)
 

@@ -30,7 +30,7 @@ def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
                 game.cards_left,
             )
         case Result.TOO_MANY_DOWN:
-            return lost, t("{down} piles are face down, and four is the limit.", down=len(game.board.down))
+            return lost, describe.too_many_down(t, game.board)
         case Result.STOCK_EMPTY:
             return lost, t("The stock ran out before all 16 piles were face up.")
         case Result.STUCK if game.stuck_card:

@@ -72,7 +72,7 @@ def _told(t: Words, before: Game, reason: Explanation) -> str:
         case Fact.ONLY_SAFE:
             return t("{best} is the only cell that does not lose.", best=best)
         case Fact.HOPELESS:
-            return t("Too few cards are left to win, wherever this one goes.")
+            return t("Too few cards are left to win.")
         case Fact.CUTS_OFF:
             piles = zip((cell, best), map(cut_off, boards), strict=True)
             tallies = (_tally(t, side, len(cut), cut) for side, cut in piles)

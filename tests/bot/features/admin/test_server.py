@@ -27,7 +27,7 @@ async def test_every_click_needs_manage_server(world, admin):
     asked = await admin.click(more, "New season")
     world.env.backend.get_guild(world.guild.id).members[admin.id].role_ids.clear()
     for refused in [
-        await admin.click(asked, "Start it"),
+        await admin.click(asked, "Start"),
         await admin.click(general, "Time zone"),
         await admin.pick(panel, "post", world.channel),
         await admin.pick(general, "public", world.channel),
@@ -75,7 +75,7 @@ async def test_a_player_is_hidden_and_shown_again_and_a_season_deletes_nothing(w
     assert "rankings:** 1" in text(await admin.slash("server", hide=world.one.actor))
     assert "rankings:** 0" in text(await admin.slash("server", show=world.one.actor))
     world.clock.advance(minutes=1)
-    assert "Season 2" in text(await admin.click(await admin.click(panel, "New season"), "Start it"))
+    assert "Season 2" in text(await admin.click(await admin.click(panel, "New season"), "Start"))
     assert "Be the first" in text(await world.two.slash("leaderboard", period="season"))
     assert "🥇 One" in text(await world.two.slash("leaderboard", period="all"))
 
@@ -83,10 +83,10 @@ async def test_a_player_is_hidden_and_shown_again_and_a_season_deletes_nothing(w
 async def test_a_likely_zone_is_only_offered_with_a_note_if_too_many_fit(world, admin):
     offered = await admin.slash("server", zone="Amsterd")
     assert menus(offered)["zone"]["options"][0]["value"] == "Europe/Amsterdam"
-    assert "zones fit" not in text(offered)
-    assert "**Time zone:** UTC" in text(await admin.click(await admin.click(offered, "Back"), "General"))
+    assert "likeliest" not in text(offered)
+    assert "**Time zone** · UTC" in text(await admin.click(await admin.click(offered, "Back"), "General"))
     many = await admin.slash("server", zone="America")
-    assert "zones fit" in text(many)
+    assert "likeliest" in text(many)
     assert len(menus(many)["zone"]["options"]) == 25
 
 

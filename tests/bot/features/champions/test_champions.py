@@ -88,7 +88,7 @@ async def test_a_seasons_winners_are_named_once_its_last_daily_has_closed(world,
     await store(world, DAY, [(world.one, 12)])
     question = await admin.click(await admin.click(await admin.slash("server"), "Players"), "New season")
     assert "once its last daily has closed" in text(question)
-    await admin.click(question, "Start it")
+    await admin.click(question, "Start")
     await store(world, DAY, [(world.two, 15)])
     assert await at(world, 3, 11, 0, 29) == []
     [named] = await at(world, 3, 11, 0, 30)
@@ -102,7 +102,7 @@ async def test_a_seasons_winners_are_named_once_its_last_daily_has_closed(world,
 async def test_a_seasons_winners_whose_message_was_refused_are_named_in_the_next_table(world, admin):
     await store(world, DAY - 1, [(world.one, 12)])
     world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=2)
-    await admin.click(await on_players_page(admin, "New season"), "Start it")
+    await admin.click(await on_players_page(admin, "New season"), "Start")
     assert await wait(world) == []
     await world.two.slash("daily")
     assert ["Season 1**\nChampion: **One**" in text(post) for post in world.posts()] == [True]

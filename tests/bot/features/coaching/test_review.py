@@ -114,7 +114,7 @@ def test_a_review_leads_with_what_can_be_counted_and_says_so_where_nothing_can()
     game = Game.replay(deal("h8xj-zzdj-j8pb"), map(Cell.parse, cells.split()))
     reviewed = shown(game, review(game))
     assert review_screen(READER, reviewed).text.splitlines()[1:] == [
-        "**Start a pile when that is safe, even if piles turn down.**",
+        "**Start a pile whenever it is safe, even if piles turn down.**",
         "-# That would have helped in 1 move.",
         "**Move 9:** 10♦\ufe0e on E4 cost about 2 points.",
     ]
@@ -190,7 +190,7 @@ async def test_the_costly_positions_can_be_tried_again_before_the_answer_shows(w
     before, best = reviewed.positions[index], reviewed.review.turns[index].best
     overview = await world.one.slash("review")
     first_text = text(overview)
-    assert "Start a pile when that is safe" in first_text
+    assert "Start a pile whenever it is safe" in first_text
     asked = await world.one.click(overview, "Find the better move")
     assert await asked.response.attachments[0].read() == board_png(before)
     assert str(best) not in first_text + text(asked)

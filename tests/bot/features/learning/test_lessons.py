@@ -44,10 +44,10 @@ def winning_ranks(board):
 
 # Each thing that a wrong answer can be told, and whether it is true of the games before and after the move.
 CLAIMS = {
-    r"That covered (\w+), so it started no pile": lambda said, a, b: cells(said) == {b.last.cell} <= set(a.board),
+    r"That stacked on (\w+), so it started no pile": lambda said, a, b: cells(said) == {b.last.cell} <= set(a.board),
     r"That leaves (.+) face down": lambda said, a, b: cells(said) <= set(b.board.down),
     r"That leaves (.+) face down with no gap in line": lambda said, a, b: cells(said) == cut_off(b.board),
-    r"That makes (\d) piles down, which loses": lambda said, a, b: int(said) == len(b.board.down) > 4,
+    r"(\d) piles are face down, and four is the limit": lambda said, a, b: int(said) == len(b.board.down) > 4,
     r"(No) card can win next": lambda said, a, b: not winning_ranks(b.board),
     r"Only these ranks win next: (.+)": lambda said, a, b: set(said.split(", ")) == winning_ranks(b.board),
 }
@@ -85,7 +85,7 @@ def test_the_morals_of_the_strategy_lessons_hold_after_every_right_answer():
 async def test_help_leads_through_the_lessons_to_a_puzzle(world):
     one = world.one
     shown = await one.click(await one.click(await one.slash("help"), "Strategy"), "D4")
-    assert "That covered D4" in text(shown)
+    assert "That stacked on D4" in text(shown)
     shown = await one.click(shown, "Try again")
     for number, (lesson, (right, _)) in enumerate(zip(LESSONS, ANSWERS, strict=True), 1):
         assert f"Strategy {number}/4" in text(shown)

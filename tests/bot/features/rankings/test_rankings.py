@@ -30,7 +30,7 @@ async def test_an_empty_board_invites_the_first_game_and_a_dm_says_why_it_has_no
     assert f"Daily #{DAY}" in text(shown)
     assert "Be the first" in text(shown)
     assert "Daily #" in text(await world.one.click(shown, "Play today’s daily"))
-    assert "belongs to a server" in text(await world.one.actor.user.slash("leaderboard"))
+    assert "only works in a server" in text(await world.one.actor.user.slash("leaderboard"))
 
 
 async def test_pages_turn_ties_share_a_place_and_the_callers_place_always_shows(world):

@@ -89,7 +89,7 @@ async def test_a_channel_has_one_game_which_moves_to_its_foot_and_outlasts_its_m
     assert "90 seconds" in text(board)
 
     assert "Only whoever started" in text(await two.click(board, "End"))
-    await one.click((await one.click(board, "End")).followups[0], "End it")
+    await one.click((await one.click(board, "End")).followups[0], "End")
     await wait(world, 2)
     assert "ended early" in text(board)
 
@@ -164,7 +164,7 @@ async def test_the_board_states_the_goal_and_when_it_closes_and_a_vote_hides_no_
     drawn = Mock(wraps=viewer.board_png)
     monkeypatch.setattr(viewer, "board_png", drawn)
     board = (await world.one.slash("together")).response
-    assert "Goal: 16 piles, all face up." in text(board)
+    assert "Fill a 4×4 grid with face-up piles." in text(board)
     assert (await world.two.click(board, "Rules")).ephemeral
     await world.one.click(board, "D4")
     await wait(world, 2)
