@@ -57,6 +57,7 @@ _PLACEHOLDERS = {
     "place": "{place} is a position in a ranking, as a plain number.",
     "rank": "{rank} is A or a number from 2 to 10.",
     "ranks": "{ranks} is a list of cards' ranks.",
+    "rate": "{rate} is a percentage, with its sign.",
     "round": "{round} is a round's number.",
     "score": "{score} is a score, as a bare number.",
     "share": "{share} is a percentage, with its sign.",
@@ -112,6 +113,18 @@ _LABELS = {
     "A ranking, by average, by dailies' scores, by best score or by streak.": ("Average", "Daily", "Best", "Streak"),
     "A ranking. Form is recent performance, as in sport.": ("Form in free games",),
     "A spreadsheet's column. Place is the position in the ranking.": ("Place", "Name", "Days", "Games", "Wins"),
+    "A shared result of a daily, by a player of unknown gender.": ("Lost", "Won with {score}", "🎯 Beat my mark"),
+    "A mark is a score to aim for. Until there is an average, any win beats it.": ("🎯 Mark to beat: a win",),
+    "A position in a ranking, among {players} players.": (
+        "Place {place} of {players}",
+        "🏁 Place **{place}** of {players}",
+        "🏁 Place **{place}** of {players} so far",
+    ),
+    "This player is the first to finish the daily.": ("First to finish",),
+    "A button for the best game of that round.": ("Best game {round}",),
+    "This racer has played no game.": ("no game",),
+    "Resumes a repeating race.": ("Resume",),
+    "A night is one race of a repeating race. {points} is a list.": ("Your nights: {points}",),
     "The name of a role in Discord.": ("Foursquare champion",),
 }
 _MEANINGS = {label: meaning for meaning, labels in _LABELS.items() for label in labels}

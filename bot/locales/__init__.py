@@ -54,6 +54,9 @@ class Words:
         """A date with the fields that a CLDR skeleton names, in the language's own order and punctuation."""
         return format_skeleton(skeleton, datetime.combine(day, time()), locale=self.locale)
 
+    def clock(self, moment: time) -> str:
+        return format_skeleton("Hm", datetime.combine(date(2000, 1, 1), moment), locale=self.locale)
+
     def duration(self, length: timedelta) -> str:
         """In the largest unit that gives a whole number."""
         seconds = round(length.total_seconds())

@@ -51,9 +51,8 @@ def effect(t: Words, placement: Placement, *, made: bool = True, why: bool = Fal
 
 
 def too_many_down(t: Words, board: Board) -> str:
-    return t.plural(
-        "{n} pile is face down, and four is the limit.", "{n} piles are face down, and four is the limit.", len(board.down)
-    )
+    n = len(board.down)
+    return t.plural("{n} pile is face down; four is the limit.", "{n} piles are face down; four is the limit.", n)
 
 
 def would_lose(t: Words, game: Game, cell: Cell) -> str:

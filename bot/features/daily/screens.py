@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from bot.chat.screens import describe
 from bot.chat.screens.actions import Actions, Link, play_today, remind_button
 from bot.chat.screens.parts import Component, Screen, Style, button, lines, note, row, small
 from bot.chat.screens.plain import plain, timestamp
@@ -86,9 +85,10 @@ def share_screen(viewer: Viewer, ending: Ending[DailyResult]) -> Screen:
         remark = t("🎯 Beat my mark")
     else:
         remark = t.plural("{n} card stacked", "{n} cards stacked", len(game.moves) + 1 - len(game.board))
+    outcome = t("Lost") if record.score is None else t("Won with {score}", score=record.score)
     text = lines(
         f"Foursquare #{record.day} · {plain(viewer.actor.name)}",
-        _dotted(describe.result(t, record).capitalize(), _place(t, result)),
+        _dotted(outcome, _place(t, result)),
         *_trace(game),
         _dotted(remark, t("par {par}", par=ending.daily.par) if ending.daily else None),
         _streak(t, result.streak),
@@ -141,7 +141,6 @@ class DailyScreens(ModeScreens[DailyResult]):
 
     def aim(self, t: Words, record: GameRecord) -> str:
         if record.mark is None:
-            # Translators: a mark is a score to aim for.
             return t("🎯 Mark to beat: a win")
         return t("🎯 Mark to beat: {average}, your average", average=t.tenths(record.mark / 10))
 

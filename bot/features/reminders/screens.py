@@ -1,12 +1,12 @@
 """Asking for a reminder of the daily, and the reminder itself."""
 
-from datetime import datetime
+from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
 from bot.chat.screens.actions import Actions, Link, remind_button
 from bot.chat.screens.parts import Component, Screen, Style, button, lines, menu, row, small
 from bot.chat.screens.plain import timestamp
-from bot.features.reminders.service import HOURS, MOST_IGNORED, Nudge
+from bot.features.reminders.service import HOURS, Nudge
 from bot.locales import Words, translatable
 from data.rankings.streaks import Streak
 from data.reminders import Reminder, Stopped
@@ -26,7 +26,7 @@ _STOPPED = {
     Stopped.CLOSED: translatable(
         "Your reminder stopped, because I couldn’t send you a DM. Allow DMs from this server, then pick an hour."
     ),
-    Stopped.IGNORED: translatable("Your reminder stopped, after {count} in a row without a game."),
+    Stopped.IGNORED: translatable("Your reminder stopped, because you had not played for a while."),
 }
 
 
@@ -34,15 +34,11 @@ def _stop_button(t: Words) -> Component:
     return button(t("Stop reminders"), Action.REMIND_STOP.id())
 
 
-def _clock(hour: int) -> str:
-    return f"{hour:02}:00"
-
-
 def reminder_panel(t: Words, reminder: Reminder, now: datetime) -> Screen:
     on = reminder.hour is not None and reminder.due_at is not None
     if reminder.hour is not None and reminder.due_at:
         status = lines(
-            t("### 🔔 Reminder at {time}", time=_clock(reminder.hour)),
+            t("### 🔔 Reminder at {time}", time=t.clock(time(reminder.hour))),
             t(
                 "On days that you haven’t played the daily, I’ll send you a DM at {time} by your device’s clock.",
                 time=timestamp(reminder.due_at, "t"),
@@ -51,16 +47,12 @@ def reminder_panel(t: Words, reminder: Reminder, now: datetime) -> Screen:
     else:
         status = lines(
             t("### 🔕 Reminder off"),
-            reminder.stopped and "⚠️ " + t(_STOPPED[reminder.stopped], count=MOST_IGNORED),
+            reminder.stopped and "⚠️ " + t(_STOPPED[reminder.stopped]),
             t("Pick an hour to get a DM on days that you haven’t played the daily."),
         )
-    time_there = f"{now.astimezone(ZoneInfo(reminder.zone)):%H:%M}"
-    whose = t(
-        "Hours are in **{zone}**, where it is now {time}.",
-        zone=reminder.zone.replace("_", " "),
-        time=time_there,
-    )
-    hours = menu(Action.REMIND_HOUR.id(), ((h, _clock(h)) for h in HOURS), reminder.hour, t("Pick an hour"))
+    there = t.clock(now.astimezone(ZoneInfo(reminder.zone)).time())
+    whose = t("Hours are in **{zone}**, where it is now {time}.", zone=reminder.zone.replace("_", " "), time=there)
+    hours = menu(Action.REMIND_HOUR.id(), ((h, t.clock(time(h))) for h in HOURS), reminder.hour, t("Pick an hour"))
     buttons = row(button(t("Time zone"), Action.REMIND_ZONE_FORM.id()), _stop_button(t) if on else None)
     return Screen([status, hours, small(whose), buttons], framed=True)
 

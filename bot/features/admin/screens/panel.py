@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import time
 
 from bot.chat.screens.parts import (
     MAX_OPTIONS,
@@ -90,8 +91,8 @@ def _table_status(t: Words, panel: Panel) -> str:
         return t("It goes where the day’s first `/daily` is played, in a channel that every player can read.")
     if server.post_due_at is None:
         return t("It is paused until someone plays.")
-    when = timestamp(max(server.post_due_at, panel.now))
-    return t("It is posted every day at {time}. The next comes {when}.", time=post_time(server), when=when)
+    at, when = t.clock(time(*divmod(post_minute(server), 60))), timestamp(max(server.post_due_at, panel.now))
+    return t("It is posted every day at {time}. The next comes {when}.", time=at, when=when)
 
 
 def _ping_menu(t: Words, role_id: int | None) -> Component:

@@ -1,7 +1,7 @@
 """This feature's buttons, and its refusals in words."""
 
 from bot.chat.screens.actions import Actions
-from bot.chat.screens.refusals import explain
+from bot.chat.screens.refusals import NOBODY_ELSE, explain
 from bot.features.races.service.sheet import RaceReason
 from bot.locales import translatable
 
@@ -32,19 +32,15 @@ explain(
     {
         RaceReason.RACE_GONE: translatable("That race is no longer stored. Start a new one with `/race`."),
         RaceReason.RACE_ENDED: translatable("That race has ended. Start a new one with `/race`."),
-        RaceReason.RACE_ALONE: translatable(
-            "Nobody else can see this chat. Use `/race` in a server or a chat with friends."
-        ),
-        RaceReason.RACE_LIMITS: translatable(
-            "A race has 1 to {rounds} rounds, of 2 to {minutes} minutes (a week) each."
-        ),
+        RaceReason.RACE_ALONE: NOBODY_ELSE,
+        RaceReason.RACE_LIMITS: translatable("Give `rounds` from 1 to {rounds}, and `minutes` from 2 to {minutes}."),
         RaceReason.CHANNEL_FULL_OF_RACES: translatable(
-            "This channel has {limit} races open, which is the limit. `/race` without options shows them."
+            "This channel is at the limit of open races ({limit}). `/race` without options shows them."
         ),
         RaceReason.TOO_MANY_RACES: translatable(
-            "You have {limit} races open, which is the limit. Finish one, or call it off."
+            "You are at the limit of open races ({limit}). Finish one, or call it off."
         ),
-        RaceReason.RACE_FULL: translatable("That race has {limit} players, which is the limit."),
+        RaceReason.RACE_FULL: translatable("That race is at the limit of players ({limit})."),
         RaceReason.RACE_ELSEWHERE: translatable("You can join that race only in its own channel."),
         RaceReason.ALREADY_RACING: translatable("You are in this race already."),
         RaceReason.NOT_THE_MAKER: translatable("Only the race’s maker, or someone with Manage Server, can do that."),

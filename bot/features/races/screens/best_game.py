@@ -18,7 +18,7 @@ REVIEWS = "race"
 
 def best_game_title(t: Words, best: BestGame) -> str:
     name, result = lists.name(best.racer), describe.result(t, best.record)
-    return t("Best game of round {round} · {name}, {result}", round=best.round, name=name, result=result)
+    return t("Best game of round {round}", round=best.round) + f" · {name}, {result}"
 
 
 def best_game_screen(t: Words, best: BestGame, film: Film) -> Screen:

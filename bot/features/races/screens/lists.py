@@ -46,7 +46,7 @@ def _place(place: int, *, medal: bool = False) -> str:
 def _score(t: Words, run: Run) -> str:
     if run.score is not None:
         return f"**{run.score}**"
-    return {Result.RESIGNED: t("resigned"), Result.EXPIRED: t("out of time")}.get(run.result or Result.WON, t("lost"))
+    return {Result.RESIGNED: t("resigned"), Result.EXPIRED: t("expired")}.get(run.result or Result.WON, t("lost"))
 
 
 def standing_row(

@@ -82,9 +82,8 @@ def _call_off_button(t: Words, race: Race, custom_id: str, style: Style = Style.
 def _lobby(t: Words, sheet: Sheet) -> list[Part]:
     race, table, at = sheet.race, sheet.table, (sheet.race.id, sheet.race.part)
     count, due_at = len(sheet.racers), race.due_at or race.made_at
-    # Translators: {time} is a date with a time, and {when} is such as "in 2 hours".
     when = t("**Starts {time}**, {when}.", time=timestamp(due_at, "F"), when=timestamp(due_at))
-    lapses = small(t("The lobby lapses {when}, unless its maker starts the race.", when=timestamp(due_at)))
+    lapses = small(t("The lobby lapses {when}, unless the race is started.", when=timestamp(due_at)))
     start = button(t("Start"), Action.RACE_START.id(*at), Style.PRIMARY, disabled=count < MIN_RACERS)
     names = lists.names(t, sheet.listed)
     return [

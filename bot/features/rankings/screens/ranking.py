@@ -121,7 +121,7 @@ def _absence(t: Words, ranking: Ranking) -> str | None:
         return t("An average needs five dailies here, one of them in the last 30 days.")
     if ranking.page.players:
         return None
-    return t("Nobody is on this board.") if ranking.past else t("Nobody is on this board yet. Be the first!")
+    return t("No results.") if ranking.past else t("No results yet. Be the first!")
 
 
 def _season_ahead(t: Words, ranking: Ranking) -> str | None:
@@ -151,7 +151,7 @@ def _steps(t: Words, ranking: Ranking, owner: int) -> Component | None:
 def _invitation(t: Words, ranking: Ranking) -> Component:
     span = ranking.span
     if ranking.board in (Leaderboard.BEST, Leaderboard.FORM):
-        return button(t("Play a free game"), Link.PLAY.id(), Style.PRIMARY)
+        return button(t("Free game"), Link.PLAY.id(), Style.PRIMARY)
     if ranking.past and span.period is Period.TODAY:
         return button(t("Practise #{day}", day=span.number), Link.PAST_DAILY.id(span.number, 0), Style.PRIMARY)
     return play_today(t)

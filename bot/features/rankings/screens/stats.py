@@ -54,10 +54,10 @@ def stats_screen(viewer: Viewer, name: str, stats: Stats, own: bool, accuracies:
         none = t("No ranked games yet.") if own else t("No ranked games here.")
         return Screen([lines(heading, none, besides), row(play_today(t)) if own else None], framed=True)
     games = t(
-        "Games **{games}** · won **{rate}** · best **{best}**",
+        "Games **{games}** · won **{rate}** · best **{score}**",
         games=t.number(figures.games),
         rate=t.percent(figures.wins / figures.games),
-        best="–" if figures.best is None else figures.best,
+        score="–" if figures.best is None else figures.best,
     )
     text = lines(heading, _average(t, stats), _streak(t, stats), games, trend_lines(viewer, accuracies), besides)
     scores = ", ".join(t("lost") if score is None else str(score) for score in figures.latest)

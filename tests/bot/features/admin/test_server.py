@@ -93,7 +93,7 @@ async def test_a_likely_zone_is_only_offered_with_a_note_if_too_many_fit(world, 
 async def test_the_post_time_shown_is_the_true_one(world, admin):
     await post_here(world)
     panel = await admin.fill_in(await admin.slash("server"), "Post time", "0:10")
-    assert "at 0:30. The next comes <t:1773189000:R>.\n-# That is the earliest" in text(panel)
+    assert "at 00:30. The next comes <t:1773189000:R>.\n-# That is the earliest" in text(panel)
     assert [len(await at(world, 3, 11, 0, minute)) for minute in (29, 30)] == [0, 1]
 
 

@@ -284,7 +284,7 @@ async def test_picking_a_channel_moves_todays_table_there_at_once(world, admin):
 
 async def test_the_post_is_the_table_and_comes_once_also_across_a_restart(world, admin):
     panel = await admin.pick(await admin.slash("server"), "post", world.channel)
-    assert "at 7:15. The next comes <t:1773213300:R>" in text(await admin.fill_in(panel, "Post time", "7.15"))
+    assert "at 07:15. The next comes <t:1773213300:R>" in text(await admin.fill_in(panel, "Post time", "7.15"))
     await store(world, DAY, [(world.one, 19), (world.two, None)])
     assert await at(world, 3, 11, 7, 14) == []
     await world.two.slash("daily")

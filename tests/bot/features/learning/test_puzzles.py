@@ -159,7 +159,7 @@ def test_every_miss_is_told_why_and_shown_the_move_that_was_made():
             attempt.game, memory_aid=True
         )
         cards_left = len(attempt.record.cards) - len(attempt.record.moves)
-        if found := re.fullmatch(r"(\d+) piles are face down, and four is the limit\.", why):
+        if found := re.fullmatch(r"(\d+) piles are face down; four is the limit\.", why):
             assert int(found[1]) == len(board.down) > 4
         elif found := re.match(r"That leaves (\d) empty cell", why):
             assert int(found[1]) == 16 - len(board) > cards_left

@@ -90,7 +90,7 @@ async def test_a_race_outlasts_a_kill_and_downtime(discord, host, database_targe
     second = await shown(discord, place, "round 2 of 3")
     result = await shown(discord, place, "Round 1 of 3 is over")
     assert f"1\\. Ada · **{WON['score']}**" in result.text
-    assert "Bo · out of time" in result.text
+    assert "Bo · expired" in result.text
     assert "Expired" in (await bo.click(bos, LAST)).text
 
     [bos] = await one_move_from_winning(target, second, bo)
@@ -141,7 +141,7 @@ async def test_two_processes_close_a_round_once_and_agree_on_a_move_at_its_deadl
     await asyncio.gather(ada_there.click(end, "Standings"), bo.click(first, "Standings"))
     second = await shown(discord, here, "round 2 of 2")
     result = await shown(discord, here, "Round 1 of 2 is over")
-    assert ("Ada · out of time" if "Expired" in end.text else f"Ada · **{WON['score']}**") in result.text
+    assert ("Ada · expired" if "Expired" in end.text else f"Ada · **{WON['score']}**") in result.text
 
     await bo.click(await bo.click(await dealt(bo, second), "Resign"), "Resign")
     await shown(discord, here, "Bo · **0**")

@@ -231,7 +231,7 @@ async def test_the_command_brings_back_a_race_and_offers_the_others(world):
     back = await world.one.slash("race")
     assert "Waiting for" in text(back)
     assert "1 round of 10 minutes" in text(await world.one.click(back.followups[0], "New race"))
-    assert "3 races open, which is the limit" in text(await world.one.slash("race", rounds=5))
+    assert "limit of open races (3)" in text(await world.one.slash("race", rounds=5))
 
 
 async def test_a_result_that_cannot_be_posted_is_one_tap_away(world):
@@ -278,7 +278,7 @@ async def test_a_hundred_racers_with_the_longest_names_fit_in_a_message(world):
         await later(world, minutes=10 if racers is crowd else 1)
     message = world.posts()[-1]
     assert text(message).count(" more") == 2
-    assert "100 players, which is the limit" in text(await dealt(world.join("Three"), message))
+    assert "limit of players (100)" in text(await dealt(world.join("Three"), message))
     page = await world.one.click(message, "Standings")
     assert "__One__" in text(page)
     assert "Next" not in buttons(page)

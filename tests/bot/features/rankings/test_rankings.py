@@ -91,7 +91,7 @@ async def test_the_past_is_a_step_or_a_date_away(world):
 
     assert "Week of 23 February 2026\n🥇 Two" in text(await world.one.slash("leaderboard", period="week", date="#55"))
     shown = await world.one.click(await world.one.slash("leaderboard", date="yesturday"), "Mon, 9 Mar 2026 · #68")
-    assert "Daily #68 · 9 Mar 2026\nNobody is on this board." in text(shown)
+    assert "Daily #68 · 9 Mar 2026\nNo results." in text(shown)
     assert "Practice on daily #68" in text(await world.one.click(shown, "Practise #68"))
     assert "Week of 2 March 2026" in text(await world.one.slash("leaderboard", period="month", date="last week"))
     assert "February 2026\n🥇 Two" in text(

@@ -92,7 +92,7 @@ async def test_five_ignored_end_it_and_a_game_starts_the_count_again(world, aske
         await later(world, days=1)
     assert ["last reminder" in text(dm) for dm in dms(world)] == [False] * 6 + [True]
     panel = await world.one.actor.user.click(dms(world)[-1], label="Change the hour")
-    assert "stopped, after 5 in a row" in text(panel)
+    assert "stopped, because you had not played" in text(panel)
 
 
 async def test_closed_dms_end_it(world, asked):
