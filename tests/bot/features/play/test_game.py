@@ -228,7 +228,7 @@ async def test_help_has_an_example_and_credits_the_designer(world):
 
 
 async def test_boards_explain_the_game_until_their_player_has_won_one(world, deals):
-    told = ("Fill a 4×4 grid", "Blue starts a pile, grey covers one, and red loses", "Start a pile whenever it is safe")
+    told = ("Fill a 4×4 grid", "Blue starts a pile, grey stacks, and red loses", "Start a pile whenever it is safe")
     daily = await world.one.click(await world.one.slash("daily"), "E4")
     for shown in (daily, await world.one.slash("place", cell="D4"), await world.one.slash("play")):
         assert all(words in text(shown) for words in told)

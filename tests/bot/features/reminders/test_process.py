@@ -44,7 +44,7 @@ async def test_a_kill_in_mid_send_doubles_no_reminder_and_a_guest_writes_by_dm(d
     ada, bo = (Player(discord, place, name=name) for place in [Place.group_dm()] for name in ("Ada", "Bo"))
     await bo.click(await ada.command("duel"), "Accept")
     await eventually(lambda: ada.id in received(discord))
-    assert "**Bo** accepted your duel" in discord.posts[-1].text
+    assert "your challenge was accepted" in discord.posts[-1].text
     assert received(discord) == {1: 1, 50: 1, ada.id: 1}
 
 
