@@ -67,7 +67,7 @@ async def test_points_decide_then_wins_then_time_and_equals_share_a_place(servic
     sheet = await services[Races].sheet(race_id)
     assert sheet.race.stage is RaceStage.OVER, "nobody waits for who sat out a round"
     assert sheet.best(1)[0].user_id == DI.user_id
-    assert (await history.figures(services.database.reads, BO.user_id, 100)).points == score
+    assert (await history.figures(services.database.reads, BO.user_id, 100)).best == score
     assert (await history.figures(services.database.reads, idle.user_id)).games == 0
 
 
