@@ -48,8 +48,9 @@ _ENTER = Statement(
         .returning(_e.game_id)
     )
 )
+# A game that was given up is a loss however late, or a second server's later close would keep it out of an average.
 _DROP_LATE = Statement(
-    delete(entries).where(*_WAITING, _e.closes_at < select(_g.ended_at).where(_IS_GAME).scalar_subquery())
+    delete(entries).where(*_WAITING, _e.closes_at < select(_g.ended_at).where(_IS_GAME, PLAYED_OUT).scalar_subquery())
 )
 _COPY_RESULT = Statement(
     update(entries)
@@ -120,7 +121,7 @@ async def enter(
 
 
 async def copy_result(session: Session, game_id: int) -> None:
-    """In the transaction that ends a game, count it wherever it was entered and has ended in time."""
+    """In the transaction that ends a game, count it wherever it was entered, unless it was played out late."""
     await session.run(_DROP_LATE, game=game_id)
     for entry in await session.run(_COPY_RESULT, game=game_id):
         await _count(session, game_id, entry.server_id, entry)

@@ -83,6 +83,8 @@ async def test_a_game_expires_with_the_last_close(services, clock):
     clock.advance(days=2)
     record = await on_time(services, game_id)
     assert (record.result, record.ended_at) == (Result.EXPIRED, march(11, 7, 30))
+    for server in (100, 200):
+        assert await board(services, server=server) == {1: 0}, "It is a loss also where it closed earlier."
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ class History:
             if (game := ledger.games.get(record.id)) and not game.ended:
                 game.ended, game.score = record.ended_at, record.score
                 game.played_out = record.result not in (*GIVEN_UP, Result.EXPIRED)
-                if game.closes and game.closes < game.ended:
+                if game.played_out and game.closes and game.closes < game.ended:
                     del ledger.games[record.id]
 
     async def wait(self, minutes):
