@@ -6,6 +6,7 @@ from dataclasses import replace
 import discord
 
 from bot.chat.context import Context
+from bot.chat.permissions import players_can_read
 from bot.chat.routing import on_click
 from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Form, Screen, apart
@@ -75,8 +76,11 @@ async def _in_server(ctx: Context, reminder: Reminder) -> Actor:
             member = await ctx.interaction.client.http.get_member(reminder.server_id, ctx.actor.user_id)
     except (discord.Forbidden, discord.NotFound):
         return ctx.actor
-    name = member.get("nick") or ctx.actor.name
-    return replace(ctx.actor, name=name, server_id=reminder.server_id, channel_id=reminder.channel_id)
+    channel = ctx.interaction.client.get_channel(reminder.channel_id)
+    there = replace(ctx.actor, server_id=reminder.server_id, channel_id=reminder.channel_id)
+    return replace(
+        there, name=member.get("nick") or there.name, in_the_open=bool(channel) and players_can_read(channel)
+    )
 
 
 @on_click(Action.REMIND_PLAY)

@@ -128,7 +128,7 @@ class Reminders(Service):
         nudge = await self._nudge(self.database.reads, reminder) if reminder and reminder.due_at else None
         if reminder is None or nudge is None or nudge.day != day:
             return None
-        found = await streaks.everywhere(self.database.reports, user_id, self.clock(), reminder.server_id)
+        found = await streaks.everywhere(self.database.reports, user_id, self.clock(), reminder.server_id, day)
         return replace(nudge, streak=found.current)
 
 

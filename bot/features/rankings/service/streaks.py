@@ -39,8 +39,10 @@ async def in_server(session: Session, server: Server, user_id: int, now: datetim
     return await _streaks(session, days, calendar.today_in(server, now))
 
 
-async def everywhere(session: Session, user_id: int, now: datetime, server_id: int | None = None) -> Streaks:
-    """It lasts for as long as the player can keep it up in a DM, in this server, or in any other where they play."""
+async def everywhere(
+    session: Session, user_id: int, now: datetime, server_id: int | None = None, today: int | None = None
+) -> Streaks:
+    """The streak as `today` finds it. By default that is the earliest daily open in a DM or in a server of theirs."""
     places = {None, server_id, *await entries.servers_of(session, user_id)}
-    today = min([calendar.today_in(await servers.get(session, place), now) for place in places])
+    today = today or min([calendar.today_in(await servers.get(session, place), now) for place in places])
     return await _streaks(session, await history.days(session, user_id, now, server_id, everywhere=True), today)

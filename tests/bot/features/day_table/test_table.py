@@ -16,8 +16,9 @@ from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
 from bot.features.daily.service import Dailies
 from bot.features.day_table.service.posts import Posts
+from bot.features.reminders.service import Reminders
 from bot.hosting.client import FoursquareBot
-from data import DatabaseFault, day_tables, outbox, servers
+from data import DatabaseFault, day_tables, games, outbox, servers
 from data.day_tables import TABLE_MESSAGE
 from data.outbox import State
 from data.reviews import BACKLOG
@@ -436,3 +437,22 @@ async def test_the_bots_own_timers_send_the_post_and_expire_games(database, monk
     first, second = [post for post in posts if "## Daily" in text(post)]
     assert "#1 has closed" in text(first)
     assert "Yesterday** · 1 player" in text(second)
+
+
+async def test_a_reminder_that_was_set_in_a_staff_channel_puts_no_table_there(world, admin):
+    staff = channel_for(world, "staff", world.guild.roles["Admin"])
+    await world.services[Reminders].set_hour(replace(actor_of(world, admin), channel_id=staff.id), "en", 18)
+    await wait(world, hours=3)
+    [reminder] = world.posts(admin.actor.user.dm_channel)
+    await admin.actor.user.click(reminder, custom_id="1:remindplay")
+    await wait(world)
+    assert await games.attempt(world.database.reads, admin.id, DAY)
+    assert world.posts(staff) == []
+
+
+async def test_a_leader_who_left_is_off_the_rankings_once_the_days_table_is_made(world):
+    await store(world, DAY - 1, [(world.one, 10), (world.two, 20)])
+    world.guild.remove_member(world.two.actor)
+    await post_here(world)
+    ranked = text(await world.one.slash("leaderboard", period="all"))
+    assert ("One" in ranked, "Two" in ranked) == (True, False)

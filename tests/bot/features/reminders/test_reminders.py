@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -175,3 +176,12 @@ async def test_it_names_the_streak_at_stake(services, clock, played, said):
     await store_dailies(services.database, actor(), DAY - played, [1] * played)
     await services[Reminders].set_hour(actor(), "en", 15)
     assert reminder_message(words("en"), await services[Reminders].nudge(1, DAY)).text.endswith(said)
+
+
+async def test_a_streak_that_this_daily_cannot_continue_is_not_at_stake(services, clock):
+    """In Tokyo the missed day is over, though it can still be played further west."""
+    await services[Admin].set_zone(replace(actor(), manages_server=True), "Asia/Tokyo")
+    await store_dailies(services.database, actor(), DAY - 3, [10, 10, 10])
+    await services[Reminders].set_hour(actor(), "en", 7)
+    clock.advance(hours=7)
+    assert (await services[Reminders].nudge(1, DAY + 1)).streak.length == 0
