@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 
 class BaseReason(Enum):
-    """A feature lists its reasons in a subclass, and its screens `explain` them. Names are the metrics' outcomes."""
+    """A feature lists its reasons in a subclass, and its screens `explain` them. The metrics count them by name."""
 
 
 class Reason(BaseReason):
@@ -30,3 +30,8 @@ class Refusal(Exception):
         super().__init__(reason)
         self.reason = reason
         self.details = details
+
+    @property
+    def is_temporary(self) -> bool:
+        """Whether the same request may work later."""
+        return self.reason in (Reason.BUSY, Reason.RESTARTING, Reason.COACH_BUSY)

@@ -75,7 +75,7 @@ class _Runner:
     def __init__(self, job: Job, services: Services) -> None:
         self.job = job
         self.context: Context | None = None
-        """Set by the scheduler's start. Alarms run in it, because SimCord would make a click wait for its own."""
+        """The context in which the scheduler started. Alarms run in it, or SimCord would make a click wait for them."""
         self.stopping = False
         self.due_at: datetime | None = None
         self._services = services
@@ -104,7 +104,7 @@ class _Runner:
             self._alarm.cancel()
 
     async def _look(self) -> None:
-        # The task may have been made by a player's click, whose reports these are not.
+        # A player's click may have made this task, but the jobs' reports must not count against that player's place.
         ASKER.set(None)
         try:
             while self._woken and not self.stopping:
@@ -120,7 +120,7 @@ class _Runner:
             self._alarm = self.context.copy().run(asyncio.get_running_loop().call_later, max(seconds, 0.02), self.wake)
 
     async def _start_due(self) -> datetime | None:
-        """Returns when to look again. A job that ends also causes a look."""
+        """Start the jobs that are due, and return when to look again. A job that ends also causes a look."""
         database, timer, now = self._services.database, self.job.timer, self._services.clock()
         if abs(now - self._renewed_at) >= _TICK:
             for claim in list(self._running):
@@ -150,8 +150,10 @@ class _Runner:
             except Exception as error:
                 wait = max(_after(claim.failures), error.wait if isinstance(error, TryLater) else timedelta())
                 next_at, failures = clock() + wait, claim.failures + 1
-                # A job is refused when the database or the coach is busy, or the bot is restarting.
-                if not isinstance(error, TryLater | Refusal):
+                if isinstance(error, Refusal) and not error.is_temporary:
+                    # Its subject is gone, as after a restore.
+                    next_at, failures = None, 0
+                elif not isinstance(error, TryLater | Refusal):
                     log.exception("The job of a timer of the kind %r failed, and is tried again.", claim.kind)
             await timers.release(self._services.database.writes, claim, max(started, clock()), next_at, failures)
         except DatabaseFault as fault:
@@ -162,7 +164,7 @@ class _Runner:
 
 
 class Scheduler:
-    """Until it is started, it runs only the timers that a commit wakes or that `run_due` finds."""
+    """Runs every kind of timer. Until it is started, it runs only those that a commit wakes or `run_due` finds."""
 
     def __init__(self, services: Services, jobs: Iterable[Job]) -> None:
         self._services = services
@@ -198,8 +200,8 @@ class Scheduler:
     def _tick(self) -> None:
         """Renew leases, and notice a clock that has jumped. An idle bot makes no query for this.
 
-        A shared database is also polled, for the timers of a process that has died. The longer this one has been idle,
-        the rarer the polls, so that a serverless database can go to sleep.
+        A shared database is also polled, for the timers of a process that has died. The longer this process has been
+        idle, the rarer the polls, so that a serverless database can go to sleep.
         """
         now = self._services.clock()
         pause = max(_TICK, min(self._polled_at - self._active_at, _LONGEST_POLL))

@@ -9,7 +9,7 @@ from discord import app_commands
 from bot.chat import routing
 from bot.chat.admission import Admission
 from bot.chat.card_buttons import CardButtons
-from bot.chat.outbox.requests import Requests
+from bot.chat.outbox.requests import Requests, rate_limit_hook
 from bot.core.actor import Clock
 from bot.core.scheduler import JOBS, Scheduler
 from bot.core.services import Services
@@ -50,8 +50,9 @@ class FoursquareBot(discord.AutoShardedClient):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            # A longer wait is raised as an error, so that the outbox knows that the request was not carried out.
+            # discord.py raises an error in place of a longer wait.
             max_ratelimit_timeout=30,
+            http_trace=rate_limit_hook(),
             member_cache_flags=discord.MemberCacheFlags.none(),
             shard_count=shard_count,
             shard_ids=shard_ids,  # type: ignore[arg-type]  # discord.py takes None for all shards

@@ -20,20 +20,24 @@ class Pace:
         self._waiting: set[tuple[Urgency, int]] = set()
         self._arrivals = count()
         self._paid_until = 0.0
-        """When the requests so far would all have gone at the steady pace."""
+        """When the last request so far would have been made, had they all been evenly spaced."""
 
     def _interval(self, rate: int = REQUESTS_A_SECOND) -> float:
-        """Each process takes the share of the rate that it has of the shards."""
+        """The seconds between two requests. Processes share the rate in proportion to their shards."""
         shards, own = self._client.shard_count or 1, self._client.shard_ids
         return (shards / len(own) if own else 1) / rate
 
     def note_refusal(self) -> None:
-        """A request that Discord turned away takes up more of the pace."""
+        """Count the last request at the slower rate, because Discord turned it away."""
         self._paid_until += self._interval(REFUSALS_A_SECOND) - self._interval()
+
+    def pause(self, seconds: float) -> None:
+        """Let no request through for this long."""
+        self._paid_until = max(self._paid_until, perf_counter() + seconds + _BURST * self._interval())
 
     async def turn(self, urgency: Urgency) -> None:
         """Wait until one request may be made."""
-        # Not the loop's clock, which SimCord stops, and no future, which SimCord takes for work that hangs.
+        # This polls `perf_counter`, because SimCord stops the loop's clock and takes a waiting future for a hang.
         ticket, interval = (urgency, next(self._arrivals)), self._interval()
         self._waiting.add(ticket)
         try:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
 from dataclasses import replace
 from datetime import timedelta
 from http import HTTPStatus
@@ -25,12 +26,14 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 REQUEST_SECONDS = 35
-"""Longer than the 30 s that discord.py may sleep through a rate limit."""
+"""Longer than the 30 s that discord.py may wait to stay within a channel's rate limit."""
 _THREAD_ARCHIVED = 50083
-UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, TOO_MANY_EDITS, MISSING_PERMISSIONS = 10003, 10008, 30046, 50013
+UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, MISSING_PERMISSIONS = 10003, 10008, 50013
 # No code at all, as from Cloudflare; too many edits; opening DMs too fast; sending is disabled for now; Cloudflare.
-_NOT_FINAL = (0, TOO_MANY_EDITS, 40003, 40004, 40333)
+_NOT_FINAL = (0, 30046, 40003, 40004, 40333)
 _ORIGINAL = "/webhooks/{webhook_id}/{webhook_token}/messages/@original"
+_PACE: ContextVar[Pace | None] = ContextVar("pace", default=None)
+"""Set while one of these requests is being made."""
 
 
 class Refused(Exception):
@@ -46,15 +49,36 @@ class Refused(Exception):
 class Failed(TryLater):
     """The request may work later."""
 
-    def __init__(self, *, may_have_arrived: bool, code: int = 0, seconds: float = 0) -> None:
-        super().__init__(code)
+    def __init__(self, *, may_have_arrived: bool, seconds: float = 0) -> None:
+        super().__init__()
         self.may_have_arrived = may_have_arrived
         self.wait = timedelta(seconds=seconds)
-        self.code = code
+
+
+async def _raise_rate_limit(_session: object, _context: object, ended: aiohttp.TraceRequestEndParams) -> None:
+    response = ended.response
+    if response.status == HTTPStatus.TOO_MANY_REQUESTS and (pace := _PACE.get()):
+        limit = await response.json() if response.content_type == "application/json" else {}
+        seconds = float(limit.get("retry_after") or response.headers.get("Retry-After", 0))
+        # Only Discord's own answers have a Via header. Cloudflare's limit is on the whole bot.
+        if limit.get("global") or "Via" not in response.headers:
+            pace.pause(seconds)
+        raise discord.RateLimited(seconds)
+
+
+def rate_limit_hook() -> aiohttp.TraceConfig:
+    """For the client's `http_trace`. It makes a 429 fail one of these requests at once.
+
+    discord.py would sleep and try again. After a stop during that sleep nobody would know that nothing was sent, and a
+    timeout during the sleep of a global limit would leave all later requests waiting for ever.
+    """
+    trace = aiohttp.TraceConfig()
+    trace.on_request_end.append(_raise_rate_limit)
+    return trace
 
 
 def _meaning(error: Exception) -> Refused | Failed:
-    """It goes by Discord's error code, because Cloudflare also answers with 403 and 404."""
+    """Whether a failure is final. Discord's error code decides, because Cloudflare also answers with 403 and 404."""
     if isinstance(error, discord.RateLimited):
         return Failed(may_have_arrived=False, seconds=error.retry_after)
     if not isinstance(error, discord.HTTPException):
@@ -62,7 +86,7 @@ def _meaning(error: Exception) -> Refused | Failed:
     if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         return Failed(may_have_arrived=True)
     if error.status == HTTPStatus.TOO_MANY_REQUESTS or error.code in _NOT_FINAL:
-        return Failed(may_have_arrived=False, code=error.code)
+        return Failed(may_have_arrived=False)
     return Refused(error.code)
 
 
@@ -77,6 +101,7 @@ class Requests(Service):
 
     async def make(self, request: Awaitable[T], what: str) -> T:
         """Make any request. `what` completes "Could not" in the log."""
+        outside = _PACE.set(self.pace)
         try:
             async with asyncio.timeout(REQUEST_SECONDS):
                 return await request
@@ -88,6 +113,8 @@ class Requests(Service):
             level = logging.INFO if isinstance(meaning, Refused) else logging.WARNING
             log.log(level, "Could not %s (%s).", what, why_undelivered(error))
             raise meaning from None
+        finally:
+            _PACE.reset(outside)
 
     async def _show(self, message: Message, screen: Screen, request: Callable[[Screen], Awaitable[T]]) -> T:
         """Where the bot may write but not attach files, a picture's description takes its place."""

@@ -6,9 +6,10 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 
-from bot.chat.outbox.requests import TOO_MANY_EDITS, UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, Failed, Refused, Requests
+from bot.chat.outbox.requests import UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, Failed, Refused, Requests
 from bot.chat.screens.parts import Screen
 from bot.core.events import Event
+from bot.core.refusals import Refusal
 from bot.core.scheduler import on_timer
 from bot.core.services import Service, Services
 from data import outbox
@@ -17,7 +18,7 @@ from data.outbox import DISCARDED, NO_CHANNEL, Message, State, Topic, Urgency
 from data.timers import Key
 
 NONCE_LASTS = timedelta(minutes=2)
-"""Discord promises "a few minutes"."""
+"""How long Discord drops a post that repeats a nonce. It promises "a few minutes"."""
 
 Renderer = Callable[[Services, Key], Awaitable[Screen | None]]
 """Makes a message as the database has it now, the same for every reader. None if the message has lost its point."""
@@ -56,7 +57,13 @@ class Writer(Service):
         # Read again after the wait, and before the screen is made, so that the version is never newer than the screen.
         if (message := await self._outdated(key)) is None:
             return None
-        if (screen := await render(self.services, key)) is None:
+        try:
+            screen = await render(self.services, key)
+        except Refusal as refusal:
+            if refusal.is_temporary:
+                raise
+            screen = None
+        if screen is None:
             await outbox.finish(self.database.writes, message)
         elif message.user_id:
             await self._send_note(topic, message, message.user_id, screen)
@@ -78,7 +85,7 @@ class Writer(Service):
         return message.sent_at is not None and abs(self.clock() - message.sent_at) > NONCE_LASTS
 
     async def _send(self, message: Message, screen: Screen) -> int:
-        """The time is stored first, so that after a crash it is known that the post may have arrived."""
+        """Post a message. The time is stored first, so that after a crash the post is known to be in doubt."""
         if message.sent_at is None:
             await outbox.mark_sent(self.database.writes, message, self.clock())
         try:
@@ -142,7 +149,8 @@ class Writer(Service):
                 if _state_after(refusal) is not State.FORBIDDEN:
                     return _state_after(refusal)
             except Failed as failure:
-                if not (token and failure.code == TOO_MANY_EDITS):
+                # A token is free of the channel's limits, such as that on edits of a message over an hour old.
+                if token is None or failure.may_have_arrived:
                     raise
         if token is None:
             return State.FORBIDDEN

@@ -1,4 +1,9 @@
 from bot.chat import admission
+from bot.chat.delivery import Delivery
+from bot.chat.screens.refusals import refusal_screen
+from bot.core.refusals import Reason, Refusal
+from bot.locales import words
+from tests.bot.features.admin.test_server import general_page
 from tests.bot.reading import text
 
 
@@ -23,3 +28,16 @@ async def test_keeping_your_data_does_not_claim_what_another_question_deleted(wo
     first, second = await world.one.slash("privacy delete"), await world.one.slash("privacy delete")
     await world.one.click(first, "Delete")
     assert "No games or settings of yours are stored" in text(await world.one.click(second, "Keep it"))
+
+
+async def test_a_form_that_comes_after_a_deferral_is_answered_with_a_note(world, monkeypatch):
+    async def late(delivery, form):
+        await delivery.defer()
+        return await ask(delivery, form)
+
+    ask, admin = Delivery.ask, world.join("Admin", admin=True)
+    panel = await general_page(admin)
+    monkeypatch.setattr(Delivery, "ask", late)
+    [note] = (await admin.click(panel, "Time zone")).followups
+    assert note.ephemeral
+    assert text(note) == refusal_screen(words("en"), Refusal(Reason.BUSY)).text
