@@ -37,12 +37,13 @@ _POSTS_AND_ROLES = (
        WHERE (server_id, period, number) IN (SELECT server_id, period, number FROM replaced.titles)""",
     *(
         f"INSERT OR REPLACE INTO {table} SELECT * FROM replaced.{table}"
-        for table in ("outbox", "day_tables", "reminders", "titles", "champions", "timers")
+        for table in ("outbox", "day_tables", "reminders", "seasons", "titles", "champions", "timers")
     ),
     """INSERT OR IGNORE INTO members SELECT * FROM replaced.members
        WHERE (server_id, user_id) IN (SELECT server_id, user_id FROM champions)""",
-    """UPDATE servers SET posted_day = later.posted_day,
-       gives_role = later.gives_role, champion_role_id = later.champion_role_id
+    "INSERT OR IGNORE INTO servers SELECT * FROM replaced.servers",
+    """UPDATE servers SET (posted_day, gives_role, champion_role_id, season, season_started_at) =
+       (later.posted_day, later.gives_role, later.champion_role_id, later.season, later.season_started_at)
        FROM replaced.servers AS later WHERE later.id = servers.id""",
     "DELETE FROM role_holders WHERE server_id IN (SELECT server_id FROM replaced.role_holders)",
     "INSERT OR IGNORE INTO role_holders SELECT * FROM replaced.role_holders",

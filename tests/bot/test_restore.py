@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,15 +11,19 @@ import pytest
 from bot.core.events import PLAYER_ERASED
 from bot.core.refusals import Refusal
 from bot.features.account.service.accounts import Accounts
+from bot.features.admin.service.admin import Admin
+from bot.features.champions.service import Champions
 from bot.features.daily.service import Dailies, DailyReason
 from bot.features.play.service.playing import Playing
 from bot.features.races.service.races import Races
 from bot.features.reminders.service import Reminders
+from bot.features.together.service import Voting
 from bot.hosting.backups import Backups
 from bot.hosting.commands import storage
 from bot.hosting.commands.restore import restore
-from data import champions, facts, games
+from data import champions, facts, games, servers
 from data.champions import Holder
+from data.servers import Server
 from data.upkeep.deletions import COUNT
 from data.upkeep.rotation import Rotation
 from tests.bot.conftest import DAY, daily_game
@@ -222,3 +227,36 @@ async def test_an_older_format_carries_over_and_is_kept_as_it_was(tmp_path, cloc
     with closing(sqlite3.connect(database)) as restored, closing(sqlite3.connect(kept)) as replaced:
         assert restored.execute("SELECT day FROM spent_attempts WHERE user_id = 42").fetchall() == [(DAY,)]
         assert replaced.execute("SELECT * FROM alembic_version").fetchall() == [("0012",)]
+
+
+async def test_what_began_after_the_backup_leaves_no_job_that_is_retried_for_ever(world, host, ada, bo):
+    backup = await host.back_up()
+    await started(world.services, ada, bo)
+    game = await world.services[Voting].open(ada, "en", None)
+    await world.services[Voting].vote(ada, game.id, 0, game.replay().placements()[0])
+    await host.restore(backup)
+    await wait(world)
+    with closing(sqlite3.connect(world.path)) as restored:
+        assert restored.execute("SELECT kind FROM timers WHERE failures > 0").fetchall() == []
+        assert restored.execute("SELECT topic FROM outbox WHERE version != written").fetchall() == []
+
+
+async def test_a_server_that_came_later_keeps_its_role_and_an_ended_season_stays_ended(world, host, ada):
+    await win_daily(world.services, ada)
+    backup = await host.back_up()
+    await servers.put(world.database.writes, later := Server(5, gives_role=True, champion_role_id=7))
+    await world.services[Admin].end_season(replace(ada, manages_server=True), 1)
+    await wait(world, days=1)
+    await host.restore(backup)
+    assert await servers.get(world.database.reads, later.id) == later
+    assert (await servers.get(world.database.reads, ada.server_id)).season == 2
+    assert await world.services[Champions].season_title(ada.server_id, 1)
+
+
+async def test_a_database_that_was_started_apart_from_the_backup_overwrites_nothing(world, host):
+    await servers.put(world.database.writes, server := Server(5, gives_role=True, champion_role_id=7))
+    backup = await host.back_up()
+    await facts.put(world.database.writes, "daily secret", "another")
+    await servers.put(world.database.writes, Server(5))
+    await host.restore(backup)
+    assert await servers.get(world.database.reads, server.id) == server

@@ -6,8 +6,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from bot.core import calendar, lifecycle
+from bot.core.services import Services
 from bot.features import load_features
 from bot.features.daily.jobs import SPENT_ATTEMPTS
+from bot.features.daily.service import Dailies
 from bot.hosting import HostError
 from bot.hosting.backups import deletions_made, replay_deletions
 from data import Database, UnusableDatabase, facts, games, open_database, timers
@@ -38,8 +40,10 @@ async def _carry_over(restored: Database, draft: Path, database: Path, now: date
             print(f"Attempts, posts and roles since the backup cannot be carried over. {str(error).split('. ')[0]}.")
             return 0
         stack.push_async_callback(replaced.close)
+        # A database with another secret was started afresh, and knows nothing of the backup's servers.
+        secrets = {await Services(each, lambda: now)[Dailies].secret() for each in (restored, replaced)}
         # A database with fewer deletions is the older of the two, and may hold players who have left since.
-        if (made := await deletions_made(replaced.reads)) >= await deletions_made(restored.reads):
+        if (made := await deletions_made(replaced.reads)) >= await deletions_made(restored.reads) and len(secrets) == 1:
             await _catch_up(restored, replaced, carry_attempts(draft, copy, calendar.sealed_days(now).start))
             carry_posts_and_roles(draft, copy)
         return made
