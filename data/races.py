@@ -28,6 +28,7 @@ from data.backends.statement import Statement, insertion, values_of
 from data.columns import ID, Choice, Moment, game_key, metadata, partial_index
 from data.games import GameRecord, Result, games
 from data.outbox import Topic, Urgency
+from data.rankings.tables import strikes
 from data.timers import Key, Timer
 
 RACE_MESSAGE = Topic("race", Urgency.TURN, timedelta(seconds=2), forgettable=True)
@@ -281,6 +282,7 @@ _NIGHT_POINTS = Statement(
     .select_from(_PLAYED)
     .join(_NIGHTS, _NIGHTS.c.id == race_games.c.race_id)
     .join(racers, and_(racers.c.race_id == race_games.c.race_id, racers.c.user_id == race_games.c.user_id))
+    .where(~select(strikes).where(strikes.c.game_id == games.c.id).exists())
     .group_by(_NIGHTS.c.starts_at, racers.c.race_id, racers.c.user_id, racers.c.name)
     .order_by(_NIGHTS.c.starts_at),
     into=NightPoints,
@@ -327,7 +329,7 @@ async def next_nights(session: Session, user_id: int) -> list[Race]:
 
 
 async def night_points(session: Session, series_id: int, count: int) -> list[NightPoints]:
-    """The points of everyone who played in the last nights that were finished, oldest night first."""
+    """Everyone's points in the last nights that were finished, oldest night first. A struck game has none."""
     return list(await session.run(_NIGHT_POINTS, series_id=series_id, count=count))
 
 

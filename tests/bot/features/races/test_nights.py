@@ -11,6 +11,7 @@ from bot.core.actor import Actor
 from bot.core.refusals import Reason
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
+from bot.features.admin.service.doubts import Doubts
 from bot.features.play.service.playing import Playing
 from bot.features.races.service.nights import next_start
 from bot.features.races.service.races import Races, Venue, new_race
@@ -268,3 +269,12 @@ async def test_a_start_that_may_no_longer_be_posted_can_be_reached_from_the_lobb
     assert play_in(await world.two.click(lobby, "Standings"))
     await later(world, minutes=10)
     assert await races.open_in(world.database.reads, world.channel.id) == []
+
+
+async def test_a_struck_game_leaves_the_table_until_it_is_put_back(services, deals):
+    await daily_race(services)
+    race = await night(services, deals, (ADA, BO), ())
+    game = await races.game_of(services.database.reads, race, ADA.user_id)
+    for struck, rows in ((True, [(1, 2, 1)]), (False, [(1, 1, 1), (1, 2, 1)])):
+        await services[Doubts].strike(admin(), game.id, struck)
+        assert await table(services) == (1, rows)
