@@ -241,7 +241,8 @@ class Voting(Service):
             try:
                 moves = (await self.workers.run(coach.play_blind, deal(record.code), quick=True)).moves
             except Refusal:
-                await outbox.outdate(self.database.writes, VOTE_MESSAGE.of(record.id))
+                async with self.database.transaction(record.id) as session:
+                    await outbox.outdate(session, VOTE_MESSAGE.of(record.id))
                 return None
             await votes.save(self.database.writes, replace(record, coach_moves=moves))
         return Game.replay(deal(record.code), moves)

@@ -1,10 +1,11 @@
 import asyncio
 from datetime import timedelta
 from functools import partial
+from unittest.mock import AsyncMock
 
 import pytest
 
-from bot.core.refusals import Refusal
+from bot.core.refusals import Reason, Refusal
 from bot.features.account.service.accounts import Accounts
 from bot.features.play.service.dealing import Dealing
 from bot.features.together.service import Cast, Voting
@@ -177,3 +178,11 @@ async def test_a_deletion_rewrites_the_five_latest_games_one_at_a_time(services,
         clock.advance(seconds=2)
     assert counts == [1, 2, 3, 4, 5, 5]
     assert edited == [False] * 2 + [True] * 5
+
+
+async def test_an_ending_that_the_coach_is_too_busy_for_is_written_again(services, game_id, monkeypatch):
+    monkeypatch.setattr(services.workers, "run", AsyncMock(side_effect=Refusal(Reason.BUSY)))
+    record = (await services[Voting].poll(game_id)).record
+    assert not (await outbox.get(services.database.reads, VOTE_MESSAGE.of(game_id))).outdated
+    assert (await services[Voting].ending(record)).coachs_game is None
+    assert (await outbox.get(services.database.reads, VOTE_MESSAGE.of(game_id))).outdated
