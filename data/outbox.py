@@ -20,7 +20,7 @@ from data import timers
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
 from data.columns import EPOCH, ID, Choice, Moment, metadata, partial_index
-from data.timers import Key, Timer
+from data.timers import Key, Timer, unlocked
 
 NO_CHANNEL = 0
 """The channel of a note that can only go by DM."""
@@ -158,13 +158,13 @@ _ADOPT = Statement(
 )
 
 _SETTLED = _m.version == _m.written
-_DROP_TOKENS = Statement(
-    update(outbox).where(_m.token_expires_at < bindparam("now")).values(token=None, token_expires_at=None)
-)
-_START_AGEING = Statement(update(outbox).where(_m.not_before == EPOCH, _SETTLED).values(not_before=bindparam("now")))
+_TOKEN_SPENT = unlocked(outbox, _m.token_expires_at < bindparam("now"))
+_DROP_TOKENS = Statement(update(outbox).where(_TOKEN_SPENT).values(token=None, token_expires_at=None))
+_NEVER_WRITTEN = unlocked(outbox, _m.not_before == EPOCH, _SETTLED)
+_START_AGEING = Statement(update(outbox).where(_NEVER_WRITTEN).values(not_before=bindparam("now")))
 # A row that is still at EPOCH was added since the ageing was started, and is new.
 _LONG_AGO = and_(_m.not_before > EPOCH, _m.not_before < bindparam("oldest"))
-_FORGET = Statement(delete(outbox).where(_m.topic == bindparam("of_topic"), _LONG_AGO, _SETTLED))
+_FORGET = Statement(delete(outbox).where(unlocked(outbox, _m.topic == bindparam("of_topic"), _LONG_AGO, _SETTLED)))
 
 
 def _at(key: Key) -> dict[str, object]:
@@ -183,12 +183,12 @@ def _new_row(key: Key, state: State, **values: Any) -> dict[str, Any]:
 
 
 async def expect(session: Session, key: Key, channel_id: int, *, guest: bool = False) -> None:
-    """Keep a message true that the answer to an interaction will post."""
+    """Add a row for a message that the answer to an interaction will post, so that it is kept up to date."""
     await session.run(_ADD, **_new_row(key, State.AWAITED, channel_id=channel_id, guest=guest))
 
 
 async def post(session: Session, key: Key, channel_id: int) -> None:
-    """Have the bot post a message and keep it true, unless the key has had one."""
+    """Have the bot post a message and keep it up to date. Nothing happens if the key has a row already."""
     await session.run(_ADD, **_new_row(key, State.UNSENT, channel_id=channel_id))
     timers.wake(session, key, first=True)
 

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Boolean,
     ClauseElement,
     Column,
+    ColumnElement,
     Index,
     Integer,
     Table,
@@ -76,7 +77,7 @@ class Claim:
 
 
 class Outlook(NamedTuple):
-    """How the timers of one kind stand."""
+    """What is waiting among the timers of one kind."""
 
     due_at: datetime | None
     """The earliest time that a job has asked for."""
@@ -119,6 +120,13 @@ _CLAIMED = (
 _NOW, _UNTIL = bindparam("now", type_=Moment), bindparam("until", type_=Moment)
 
 
+def unlocked(table: Table, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """A condition for a write to many rows. It skips those that a transaction holds, so that it cannot deadlock."""
+    return tuple_(*table.primary_key).in_(
+        select(*table.primary_key).where(*conditions).with_for_update(skip_locked=True)
+    )
+
+
 def _wake(dialect: Dialect) -> ClauseElement:
     named: dict[str, object] = {name: bindparam(name) for name in (*Key._fields, "user_id")}
     due_at = case((bindparam("first", type_=Boolean), literal(EPOCH, Moment)), else_=literal(_WOKEN, Moment))
@@ -137,7 +145,9 @@ _LOOK = Statement(
     ),
     into=Outlook,
 )
-_BRING_BACK = Statement(update(timers).where(_OF_KIND, _t.set_at > _NOW).values(due_at=EPOCH, set_at=EPOCH))
+_BRING_BACK = Statement(
+    update(timers).where(unlocked(timers, _OF_KIND, _t.set_at > _NOW)).values(due_at=EPOCH, set_at=EPOCH)
+)
 _END_LEASES = Statement(update(timers).where(_t.lease.is_not(None)).values(due_at=_t.set_at, lease=null()))
 # Materialised, or PostgreSQL may run it more than once, and claim more than the limit.
 _FIRST_DUE = (
@@ -189,7 +199,7 @@ async def bring_back(session: Session, timer: Timer, now: datetime) -> None:
 
 
 async def end_leases(session: Session) -> None:
-    """Only for a process that knows that it is the only one."""
+    """Make the timers of a process that died due again. Only the sole process of a database may call this."""
     await session.run(_END_LEASES)
 
 

@@ -3,8 +3,12 @@
 import asyncio
 from datetime import UTC, datetime, timedelta
 
-from data import outbox
+from sqlalchemy import select
+
+from data import outbox, timers
+from data.backends.statement import Statement
 from data.outbox import DISCARDED, State, Topic, Urgency
+from tests.process.marks import postgres_only
 
 KEY = Topic("test", Urgency.TABLE).of(1)
 NOW = datetime(2026, 3, 10, tzinfo=UTC)
@@ -70,3 +74,21 @@ async def test_a_row_that_is_added_during_the_tidying_stays(database):
     session = Interrupted()
     await outbox.tidy(session, [topic], NOW)
     assert [bool(await outbox.get(database.reads, topic.of(n + 1))) for n in range(session.added)] == [True] * 3
+
+
+@postgres_only
+async def test_upkeep_of_many_rows_passes_over_those_that_a_click_holds(database):
+    """If it waited for one while it held another, the two could deadlock."""
+    topic, later = Topic("held", Urgency.TURN, forgettable=True), NOW + timedelta(days=100)
+    key = topic.of(1)
+    async with database.transaction() as session:
+        await outbox.expect(session, key, 5)
+        await outbox.adopt(session, key, 5, 6, guest=False, token="spent", until=NOW)
+        timers.wake(session, key)
+    await timers.claim(database.writes, topic, later, later, 1, woken=True)
+    async with database.transaction() as click, database._transaction(()) as upkeep:
+        for table in (outbox.outbox, timers.timers):
+            await click.run(Statement(select(table).with_for_update()))
+        await outbox.tidy(upkeep, [topic], later)
+        await timers.bring_back(upkeep, topic, NOW)
+    assert (await outbox.get(database.reads, key)).token == "spent"
