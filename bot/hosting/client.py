@@ -9,7 +9,7 @@ from discord import app_commands
 from bot.chat import routing
 from bot.chat.admission import Admission
 from bot.chat.card_buttons import CardButtons
-from bot.chat.outbox.requests import Requests, rate_limit_hook
+from bot.chat.outbox.requests import Requests, fail_on_rate_limits
 from bot.core.actor import Clock
 from bot.core.scheduler import JOBS, Scheduler
 from bot.core.services import Services
@@ -52,11 +52,11 @@ class FoursquareBot(discord.AutoShardedClient):
             max_messages=None,
             # discord.py raises an error in place of a longer wait.
             max_ratelimit_timeout=30,
-            http_trace=rate_limit_hook(),
             member_cache_flags=discord.MemberCacheFlags.none(),
             shard_count=shard_count,
             shard_ids=shard_ids,  # type: ignore[arg-type]  # discord.py takes None for all shards
         )
+        fail_on_rate_limits(self)
         self.services = Services(database, clock)
         self.admission = Admission(clock)
         self.card_buttons = CardButtons()

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from http import HTTPStatus
 from typing import Any, TypeVar
 
@@ -55,26 +56,27 @@ class Failed(TryLater):
         self.wait = timedelta(seconds=seconds)
 
 
-async def _raise_rate_limit(_session: object, _context: object, ended: aiohttp.TraceRequestEndParams) -> None:
-    response = ended.response
-    if response.status == HTTPStatus.TOO_MANY_REQUESTS and (pace := _PACE.get()):
-        limit = await response.json() if response.content_type == "application/json" else {}
-        seconds = float(limit.get("retry_after") or response.headers.get("Retry-After", 0))
-        # Only Discord's own answers have a Via header. Cloudflare's limit is on the whole bot.
-        if limit.get("global") or "Via" not in response.headers:
-            pace.pause(seconds)
-        raise discord.RateLimited(seconds)
+async def _fail_on_429(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+    """An aiohttp middleware, which keeps discord.py from sleeping through a rate limit and trying again.
 
-
-def rate_limit_hook() -> aiohttp.TraceConfig:
-    """For the client's `http_trace`. It makes a 429 fail one of these requests at once.
-
-    discord.py would sleep and try again. After a stop during that sleep nobody would know that nothing was sent, and a
-    timeout during the sleep of a global limit would leave all later requests waiting for ever.
+    After a stop during that sleep, nobody would know that nothing was sent. And a timeout during the sleep of a global
+    limit would leave all later requests waiting for ever.
     """
-    trace = aiohttp.TraceConfig()
-    trace.on_request_end.append(_raise_rate_limit)
-    return trace
+    response = await send(request)
+    if response.status != HTTPStatus.TOO_MANY_REQUESTS or (pace := _PACE.get()) is None:
+        return response
+    async with response:
+        limit = await response.json() if response.content_type == "application/json" else {}
+    seconds = float(limit.get("retry_after") or response.headers.get("Retry-After", 0))
+    # Only Discord's own answers have a Via header. Cloudflare's limit is on the whole bot.
+    if limit.get("global") or "Via" not in response.headers:
+        pace.pause(seconds)
+    raise discord.RateLimited(seconds)
+
+
+def fail_on_rate_limits(client: discord.Client) -> None:
+    """Have a 429 fail the requests that `Requests` makes through this client. Its other requests still wait."""
+    client.http.request = partial(client.http.request, middlewares=[_fail_on_429])  # type: ignore[method-assign]
 
 
 def _meaning(error: Exception) -> Refused | Failed:
