@@ -22,7 +22,7 @@ Observer = Callable[[str, float, str], None]
 
 class _Slots(asyncio.Semaphore):
     async def acquire(self) -> Literal[True]:
-        """Refuse after a long wait. Behind a stalled database, the queue would outlast the players' patience."""
+        """Take a slot, or refuse after a long wait, such as that behind a stalled database."""
         if not self.locked():
             return await super().acquire()
         try:
@@ -35,7 +35,7 @@ class _Slots(asyncio.Semaphore):
 class Admission:
     def __init__(self, clock: Clock) -> None:
         self.observers: list[Observer] = []
-        """Told each interaction's kind, seconds and outcome."""
+        """Each is called after an interaction, with its kind, the seconds that it took and its outcome."""
         self.slots = _Slots(_AT_ONCE)
         """Held while an interaction needs the CPU or the database, not while it waits for Discord, the coach or
         a report."""
@@ -57,7 +57,7 @@ class Admission:
             self._by_second = {s: counts for s, counts in self._by_second.items() if s in recent} | {second: Counter()}
         self._by_second[second][user_id] += 1
         *before, now = (counts[user_id] for counts in self._by_second.values())
-        # Every second must be full, so that one flurry of taps is never held against a player.
+        # The rate must be reached in each of the last seconds, so that one flurry of taps is never refused.
         sustained = len(before) == FAST_SECONDS and min(before) >= FAST_RATE
         return sustained and now > FAST_RATE and sum(before) > FAST_RATE * FAST_SECONDS
 
@@ -90,7 +90,7 @@ class Admission:
 
 
 class Slot:
-    """One interaction's hold on `Admission.slots`. Whatever is about to wait frees it, and may do so again."""
+    """One interaction's place in `Admission.slots`. Code that is about to wait frees it. Freeing twice is harmless."""
 
     def __init__(self, admission: Admission) -> None:
         self._slots = admission.slots

@@ -43,8 +43,8 @@ def _token_expiry(ctx: Context) -> datetime:
     return (ctx.actor.asked_at or ctx.services.clock()) + _TOKEN_LASTS
 
 
-async def _keep_true(ctx: Context, tracked: Tracked, sent: Sent, in_place: bool) -> None:
-    """Tell the message's writer what this answer has put in the channel."""
+async def _record_in_outbox(ctx: Context, tracked: Tracked, sent: Sent, in_place: bool) -> None:
+    """Record in the outbox which message, and which version of it, this answer has put in the channel."""
     stored, clicked, now = tracked.message, ctx.interaction.message, ctx.services.clock()
     message_id = clicked.id if clicked and in_place else sent.message_id
     if message_id is None or (in_place and stored.message_id not in (None, message_id)):
@@ -77,7 +77,7 @@ async def _show(ctx: Context, screen: Screen) -> None:
     if screen.game:
         services.sightings.confirm(ctx.actor, *screen.game, sent_at)
     if tracked:
-        await _quietly(lambda: _keep_true(ctx, tracked, sent, in_place and sent.is_original))
+        await _quietly(lambda: _record_in_outbox(ctx, tracked, sent, in_place and sent.is_original))
 
 
 async def _quietly(work: Callable[[], Awaitable[object]] | None) -> None:
@@ -94,14 +94,14 @@ async def _apologise(ctx: Context, kind: str, error: BaseException, game_id: int
         log.warning("Could not deliver the answer to %s (%s).", kind, why_undelivered(error))
     else:
         log.error("Could not answer %s.", kind, exc_info=error)
-    # The host has one entry already, and this fails for the same cause if it fails at all.
+    # If the apology fails too, it is for the cause that has just been logged.
     if not beyond_answer(error):
         with suppress(*UNDELIVERED):
             await _show(ctx, fault_screen(ctx.t, game_id))
 
 
 async def _carry_out(ctx: Context, kind: str, handler: Handler) -> str:
-    """Returns the outcome for the metrics."""
+    """Run the handler and send its answer. Returns the outcome for the metrics."""
     outcome, reply = "ok", Reply()
     try:
         try:

@@ -20,7 +20,7 @@ _MAY_BE_THE_EMOJI = (10014, 50035)
 class CardButtons:
     def __init__(self) -> None:
         self.emoji: Emoji | None = None
-        """All of them or none, so that no board is half cards and half names."""
+        """The emoji for all cards, or None until all exist, so that no board is half cards and half names."""
         self.on_refusal: Callable[[], None] = lambda: None
 
     async def send(self, screen: Screen, request: Callable[[Screen], Awaitable[T]]) -> T:
@@ -34,7 +34,7 @@ class CardButtons:
         except discord.HTTPException as error:
             if error.code not in _MAY_BE_THE_EMOJI:
                 raise
-        # Only if this goes through were the emoji at fault.
+        # The emoji were at fault only if the same screen goes through without them.
         answer = await request(screen)
         if self.emoji is emoji:
             log.warning("Discord refused a board's emoji. Boards have named buttons until they are checked.")

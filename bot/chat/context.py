@@ -40,7 +40,7 @@ class Reply:
     """Work that need not hold up the answer."""
     if_undelivered: Callable[[], Awaitable[object]] | None = None
     leaves_to_writer: Key | None = None
-    """The public message that was clicked, if its writer is to update it. The writer gets this click's token."""
+    """The key of the clicked public message, if the outbox is to update it. The outbox gets this click's token."""
 
 
 Answer = Screen | Form | Reply
@@ -55,7 +55,7 @@ class BoardNotDrawn(Exception):
 
 
 class Bot(Protocol):
-    """What the client holds for the layers below it."""
+    """The parts of the Discord client that handlers use."""
 
     card_buttons: CardButtons
     services: Services
@@ -123,7 +123,7 @@ class Context:
         return language_of(chosen, locale and locale.value, self.t.language)
 
     async def why_not_public(self) -> str | None:
-        """Why no new message can be public here, if none can."""
+        """A note that says why a new message cannot be public here, or None if it can."""
         # Discord would make the reply private, and not say why.
         if self.actor.server_id and self.actor.guest and not self.interaction.permissions.use_external_apps:
             return guest_note(self.t)
@@ -131,12 +131,12 @@ class Context:
         return barred_note(self.t, channels) if channels else None
 
     async def acknowledge(self) -> None:
-        """Slow work comes next, and its screen may replace the clicked message."""
+        """Defer before slow work whose screen may replace the clicked message."""
         self.slot.free()
         await self.delivery.defer()
 
     async def think(self, *, private: bool = True) -> None:
-        """Slow work comes next, and its screen is a new message. Discord shows that the bot is thinking."""
+        """Defer before slow work whose screen is a new message. Discord shows that the bot is thinking."""
         self.slot.free()
         await self.delivery.defer(thinking=True, private=private)
 

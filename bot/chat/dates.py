@@ -42,7 +42,10 @@ async def for_typed_date(
 
 
 def date_choices(t: Words, typed: str, today: int, latest: int, *, only_days: bool) -> list[tuple[str, str]]:
-    """What the text may mean, or else the dailies up to `latest` that hold it. Labels and values both read back."""
+    """Suggestions: the dates that the text may mean, or else the dailies up to `latest` whose labels contain it.
+
+    Discord may send a suggestion's label in place of its value, so `read_date` can read both.
+    """
     typed = " ".join(typed.split())
 
     def choice(span: Span) -> tuple[str, str]:

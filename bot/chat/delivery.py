@@ -40,7 +40,7 @@ def beyond_answer(error: BaseException) -> bool:
 
 
 async def _first_answer(send: Callable[[], Awaitable[T]]) -> T | None:
-    """Discord takes one first answer and refuses the rest, so a repeat is safe. None if it had one already."""
+    """Send the first answer, or return None if it has one. Discord refuses a second, so retries are safe."""
     try:
         try:
             return await send()
@@ -103,7 +103,10 @@ class Sent(NamedTuple):
 
 
 def _route_refused(screen: Screen, error: discord.HTTPException) -> bool:
-    """Discord's docs say that a late picture goes by an edit, and an open report that it goes by a follow-up."""
+    """Whether Discord refused a picture that came after the first answer, so that the other route is worth a try.
+
+    Its docs say that such a picture goes by an edit, but an open bug report says that it goes by a follow-up.
+    """
     return bool(screen.files) and error.status == HTTPStatus.BAD_REQUEST
 
 
@@ -188,7 +191,10 @@ class Delivery:
         return Sent(edited.id, True)
 
     async def _replace_placeholder(self, screen: Screen) -> Sent:
-        """The placeholder has the wrong privacy. A follow-up would fill it, so it is filled first."""
+        """Send a screen whose privacy differs from the placeholder's.
+
+        A follow-up would fill the placeholder and take on its privacy, so that is filled first, and deleted after.
+        """
         await self._interaction.edit_original_response(**message_of(_WAIT, "attachments"))
         self._progress = _Progress.ANSWERED
         try:
@@ -203,7 +209,7 @@ class Delivery:
         return int((await self._interaction.followup.send(ephemeral=private, wait=True, **arguments)).id)
 
     async def _follow_up(self, screen: Screen) -> Sent:
-        """A picture comes by an edit of a placeholder, or if Discord refuses that, with the follow-up itself."""
+        """Send a further message. Its picture goes by an edit of a placeholder, or if that is refused, directly."""
         if not screen.files:
             return Sent(await self._post(screen, screen.private), False)
         followup, placeholder = self._interaction.followup, await self._post(_WAIT, screen.private)

@@ -6,7 +6,7 @@ from bot.chat.screens.refusals import Need
 
 
 def missing_to_post(channel: discord.abc.GuildChannel | discord.Thread) -> list[Need]:
-    """Without Attach Files a post still goes, but with no pictures."""
+    """The permissions that the bot lacks to post here. Attach Files is left out: a post can go without pictures."""
     has = channel.permissions_for(channel.guild.me)
     needs = {Need.VIEW: has.view_channel, Need.SEND: has.send_messages}
     if isinstance(channel, discord.Thread):

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 class Roster:
-    """Members are asked for one at a time and by ID, since the bot gets no member list. It serves one job's run."""
+    """Looks members up one by one, since the bot gets no member list. It keeps the answers, so each job makes one."""
 
     def __init__(self, services: Services, server_id: int) -> None:
         self.server_id = server_id
@@ -40,7 +40,7 @@ class Roster:
         return self._roles[user_id]
 
     async def has(self, user_id: int) -> bool:
-        """Whether someone is a member. Only Discord's word says no, so after one failure everyone counts as here."""
+        """Whether someone is a member. Once a look-up has failed, everyone counts as a member, and no more are made."""
         try:
             return self._silent or await self.roles_of(user_id) is not None
         except (Refused, Failed):

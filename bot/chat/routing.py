@@ -122,7 +122,7 @@ def suggests(command: Command, option: str) -> Callable[[Suggester], Suggester]:
                 await interaction.response.autocomplete(choices)
             except UNDELIVERED:
                 log.debug("Suggestions for /%s came too late.", command.qualified_name)
-                # Short of ending its task, discord.py would send them again, and log an error with the player's ID.
+                # Unless its task is ended, discord.py would send them again, and log an error with the player's ID.
                 raise asyncio.CancelledError from None
             return choices
 
@@ -173,7 +173,7 @@ class Tree(app_commands.CommandTree[discord.Client]):
             self.add_command(command)
 
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError, /) -> None:
-        """Handlers answer for themselves, so this is a command or an option that this version does not have."""
+        """Answer a command or an option that this version does not have. `answer` has caught every other error."""
         log.warning("Got a command that does not match this version's (%s).", type(error).__name__)
         if interaction.type is discord.InteractionType.application_command:
             await answer(interaction, "unknown", _unknown)

@@ -1,4 +1,4 @@
-"""News that goes up from one part of the bot to the features above it, without naming them."""
+"""Events, by which one part of the bot tells the features above it what has happened, without importing them."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
@@ -16,7 +16,7 @@ R = TypeVar("R")
 
 
 class Event(Generic[P, R]):
-    """Its type gives the listeners' arguments and what each returns.
+    """An event and its listeners. The type parameters are the listeners' arguments and their result.
 
     An event whose first argument is a session is announced inside that transaction, so its listeners' writes commit
     with it.
@@ -64,7 +64,7 @@ async def player_transaction(database: Database, user_id: int, *also: int) -> As
     held: set[int] = set()
     while True:
         async with database.transaction(user_id, *also, *held) as session:
-            # What else is at stake is certain only under the player's lock, and locks are taken all at once.
+            # The other IDs are certain only under the player's lock. Locks are taken at once, so a new one restarts.
             needed = {lock for locks in await PLAYER_LOCKS.announce(session, user_id) for lock in locks}
             if needed <= held:
                 yield session

@@ -16,14 +16,14 @@ from engine import Cell, deal
 
 
 def fresh_id() -> int:
-    """Random, so that an old button cannot reach a new game. Never 0, which stands for none in a button."""
+    """A random ID, so that an old button cannot reach a new game. Never 0, which means none in a button."""
     return secrets.randbelow(2**63 - 1) + 1
 
 
 def new_game(
     actor: Actor, kind: Kind, code: str, now: datetime, *, private: bool | None = None, moves: tuple[Cell, ...] = ()
 ) -> GameRecord:
-    """With `private` left out, the player's setting decides."""
+    """A game that is not stored yet. With `private` left out, the player's setting decides its privacy."""
     chosen = actor.preferences.private if private is None else private
     return GameRecord(
         id=fresh_id(),

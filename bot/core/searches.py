@@ -39,7 +39,7 @@ def hint(game: Game) -> tuple[Cell, float, tuple[coach.Explanation, ...]]:
 
 
 def review(game: Game, stored: str | None) -> str:
-    """A game's review. One that was stored without reasons keeps its figures, and gets them."""
+    """A game's review as JSON. A `stored` review keeps its figures, and only has reasons added."""
     return (coach.with_reasons(game, coach.Review.from_json(stored)) if stored else coach.review(game)).to_json()
 
 

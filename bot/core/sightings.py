@@ -36,10 +36,10 @@ class Sightings:
         return self._unsaved.get(key) or await sightings.get(self._database.reads, *key)
 
     def confirm(self, actor: Actor, game_id: int, revision: int, sent_at: datetime) -> None:
-        """Discord has taken a message that shows this revision."""
+        """Note that Discord has confirmed a message which shows this revision."""
         self._unsaved[actor.user_id, actor.place_id] = Sighting(game_id, revision, sent_at)
         if revision == 0:
-            # At once, as it decides whether a duel's game counts if it is never played.
+            # Stored at once, because a duel's game that is never played counts only if its board was seen.
             self._opened.add((game_id, actor.user_id))
             self._save_soon()
         elif self._timer is None:
@@ -47,8 +47,10 @@ class Sightings:
             self._timer = Context().run(asyncio.get_running_loop().call_later, _SAVE_AFTER_SECONDS, self._save_soon)
 
     async def look_away(self, actor: Actor) -> None:
-        """The player is about to get a board that is none of their games'. This is stored at once, because
-        after a crash a typed move would otherwise go to a game that the player is not looking at."""
+        """Note that the player is about to see a board that is not of their own game, such as a puzzle's.
+
+        This is stored at once, or after a crash a typed move could go to a game that the player is not looking at.
+        """
         latest = await self.latest(actor)
         if latest is None or latest.game_id:
             self._unsaved[actor.user_id, actor.place_id] = Sighting(None, 0, self._clock())
@@ -63,7 +65,7 @@ class Sightings:
         task.add_done_callback(self._saves.discard)
 
     async def save(self) -> None:
-        """What cannot be stored now stays in force, and is tried again with the next."""
+        """Store the unsaved sightings. If that fails, they stay in memory until the next save."""
         async with self._saving:
             if self._timer:
                 self._timer.cancel()

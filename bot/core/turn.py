@@ -34,14 +34,14 @@ class Turn:
     cell: Cell | None = None
     """The placement that is previewed, asked about or advised."""
     expected_score: float | None = None
-    """Set when `cell` is the coach's."""
+    """The score that the coach expects, if `cell` is its advice."""
     reasons: tuple[Explanation, ...] = ()
-    """Why the coach chose it."""
+    """Why the coach advises `cell`."""
     other_game: GameRecord | None = None
     """The game that the question is about, or else one that waits: an earlier daily, or a free game behind practice."""
     uncounted: bool = False
     """Whether it is a daily that does not count in the server where it has just been opened."""
     replacement_id: int = 0
-    """What the question whether to replace this game offers instead."""
+    """With `Question.REPLACE`, the ID of the stored offer that would replace this game."""
     in_private: bool = False
     """Whether to show it to its player alone this once, although the game is public."""

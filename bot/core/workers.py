@@ -87,7 +87,7 @@ class _Worker:
                 return await self._attempt(job)
 
     def enqueue(self, job: _Job) -> asyncio.Task[Any]:
-        """A job that is queued already is not queued again."""
+        """Queue a job and return its task, or return the task that the same job has already."""
         if job not in self.jobs:
             if len(self.jobs) >= MAX_QUEUED:
                 raise Refusal(Reason.COACH_BUSY)
@@ -125,7 +125,7 @@ class Workers:
         quick: bool = False,
         background: bool = False,
     ) -> T:
-        """Run one of `searches`. A player owns one job at a time.
+        """Run a function of `searches` in a worker. An `owner` who has a job waiting is refused another.
 
         A `background` job is one that nobody waits for, and uses only the CPU's spare time. If someone asks for the
         same job meanwhile, it is run for them at the normal priority.

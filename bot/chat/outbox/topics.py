@@ -23,7 +23,7 @@ RENDERERS: dict[str, tuple[Topic, Renderer]] = {}
 
 
 def renders(topic: Topic) -> Callable[[Renderer], Renderer]:
-    """Make a function the one that gives a topic's screens, and have the outbox send them."""
+    """A decorator for the function that makes a topic's screens. The outbox then sends that topic's messages."""
 
     def register(render: Renderer) -> Renderer:
         on_timer(topic, at_once=_AT_ONCE)(lambda services, key: services[Writer].write(topic, render, key))
