@@ -37,3 +37,8 @@ def menus(shown):
 
 def alt_texts(shown):
     return [item["description"] for part in _parts(shown) if part["type"] == 12 for item in part["items"]]
+
+
+def spoken(shown):
+    """What a screen reader says of the pictures."""
+    return " ".join(alt_texts(shown))

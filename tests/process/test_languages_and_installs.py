@@ -10,8 +10,8 @@ async def test_a_dutch_client_plays_in_dutch_and_an_unknown_language_gets_englis
     assert again != "Play again"
     fleur = Player(discord, locale="nl")
     board = await fleur.command("play")
-    assert "cards left" not in board.text
-    assert "cards left" in (await replace(fleur, locale="fi").command("play")).text
+    assert "In hand" not in board.text
+    assert "In hand" in (await replace(fleur, locale="fi").command("play")).text
     assert again in (await fleur.finish(board)).buttons
     [play] = [command for command in discord.portal.commands if command["name"] == "play"]
     assert play["description_localizations"]["nl"] != play["description"]

@@ -70,30 +70,26 @@ def best_possible(game: Game) -> int:
 
 
 def status(t: Words, game: Game, *, spoken: bool = False) -> str:
-    """The card in hand, what it can still lead to, the stock, and the piles down.
+    """The card in hand, and the score that it can still lead to.
 
-    `spoken` leaves out what a screen reader trips over.
+    `spoken` adds what the picture shows of the stock and the piles down, and suits a screen reader.
     """
-    left = t.plural("{n} card left", "{n} cards left", game.cards_left)
     hand, down, best = game.hand, len(game.board.down), best_possible(game)
-    if spoken:
+    if spoken or hand is None:
         said = [
             t("In hand: {card}", card=hand.rank_name) if hand else None,
-            left,
+            t.plural("{n} card left", "{n} cards left", game.cards_left),
             t("{down} of {limit} piles down", down=down, limit=MAX_DOWN),
             t("best possible {score}", score=best) if hand and best >= 0 else None,
         ]
         return ", ".join(filter(None, said))
-    counts = f"{left} · " + t("{down}/{limit} down", down=down, limit=MAX_DOWN)
-    if hand is None:
-        return counts
     card, score = f"**{card_name(hand)}**", f"**{best}**"
     turn = t("In hand: {card}", card=card)
     if best >= 0:
         # A move costs a point unless it brings the grid nearer to full and leaves a cell for the winning card.
         spent = game.last and (game.board[game.last.cell].height > 1 or len(game.board) == GRID * GRID)
         turn += " · " + t("best possible {score}", score=score) + (" (−1)" if spent else "")
-    return f"{turn}\n-# {counts}"
+    return turn
 
 
 # Every click describes every pile, and a few hundred phrases cover nearly all of them.

@@ -7,6 +7,7 @@ from bot.chat.screens.parts import Component, Screen, Style, button, lines, note
 from bot.chat.screens.plain import plain, timestamp
 from bot.chat.screens.refusals import explain, refusal_screen
 from bot.chat.screens.viewer import Viewer
+from bot.core.calendar import GRACE
 from bot.core.refusals import Refusal
 from bot.features.daily.mode import Counted, DailyMode, DailyResult
 from bot.features.daily.service import DailyReason
@@ -135,6 +136,7 @@ def _rests(t: Words, streak: Streak) -> str | None:
 @mode_screens
 class DailyScreens(ModeScreens[DailyResult]):
     mode = DailyMode
+    grace = GRACE
 
     def name(self, t: Words, record: GameRecord, *, markup: bool) -> str:
         return t("Daily #{day}", day=record.day)
@@ -144,8 +146,8 @@ class DailyScreens(ModeScreens[DailyResult]):
             return t("🎯 Mark to beat: a win")
         return t("🎯 Mark to beat: {average}, your average", average=t.tenths(record.mark / 10))
 
-    def first_time(self, t: Words) -> str:
-        return t("You get one attempt at this daily, and it waits while you learn.")
+    def first_time(self, t: Words, record: GameRecord) -> str | None:
+        return t("You get one attempt at this daily, and it waits while you learn.") if record.mark is None else None
 
     def resign_question(self, t: Words) -> str:
         return t("**Resign this daily?** It counts as a loss, and as a missed day in your streak.")

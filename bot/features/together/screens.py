@@ -79,7 +79,7 @@ def _head(viewer: Viewer, game: Game) -> str:
     return lines(
         t("**Together** · turn {number}", number=len(game.moves) + 1),
         small(t("**Fill a 4×4 grid with face-up piles.**")),
-        game.last and small(describe.effect(t, game.last)),
+        small(describe.effect(t, game.last)) if game.last and viewer.text_only else None,
         describe.status(t, game, spoken=viewer.text_only),
     )
 

@@ -9,7 +9,7 @@ from babel.messages.catalog import Catalog
 from bot.locales import FOLDER, LANGUAGES, language_name, language_of, read_at_start, words
 from scripts.messages import placeholders, read, template
 from tests.bot.limits import OPENAPI, check_schema
-from tests.bot.reading import buttons, text
+from tests.bot.reading import buttons, spoken, text
 
 MARKUP, COMMAND = ("**", "`", "### ", "||"), r"`(/[a-z]+)"
 
@@ -112,7 +112,7 @@ async def test_a_player_who_picks_dutch_gets_it_at_once_and_everywhere(world):
     settings = await world.one.pick(await world.one.slash("settings"), "language", "nl")
     assert "Je instellingen" in text(settings)
     shown = await world.one.slash("play")
-    assert "nog 38 kaarten" in text(shown)
+    assert "nog 38 kaarten" in spoken(shown)
     assert "Geef op" in buttons(shown)
     assert "iemand anders" not in text(await world.two.click(shown, "E4"))
 

@@ -1,27 +1,29 @@
 """A game that is going: the picture, and the cells as buttons laid out like it."""
 
+from datetime import timedelta
+
 from bot.chat.screens import describe
 from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Component, Revision, Screen, Style, button, lines, row, small
-from bot.chat.screens.plain import plain, timestamp
+from bot.chat.screens.plain import plain
 from bot.chat.screens.viewer import Viewer
 from bot.core.mode import mode_of
 from bot.core.turn import Notice, Question, Turn
 from bot.features.play.screens.actions import Action
-from bot.features.play.screens.mode import game_name, screens_of
+from bot.features.play.screens.mode import deadline, game_name, screens_of
 from bot.features.play.screens.reasons import why
 from bot.locales import Words
 from data.games import Experience, GameRecord
 from engine import Cell
 
+_PRESSING = timedelta(hours=2)
+
 
 def title(viewer: Viewer, record: GameRecord) -> str:
-    """Whose game it is, and which."""
-    t = viewer.t
-    what = game_name(t, record)
-    if record.expires_at and record.result is None:
-        what += " · " + t("closes {when}", when=timestamp(record.expires_at))
-    return f"**{plain(viewer.actor.name)}** · {what}"
+    """Whose game it is, and which. A deadline takes a second line on a phone, so a distant one is told only once."""
+    now, end = viewer.actor.asked_at, record.expires_at
+    closes = None if record.moves and now and end and end - now > _PRESSING else deadline(viewer, record)
+    return " · ".join(filter(None, [f"**{plain(viewer.actor.name)}**", game_name(viewer.t, record), closes]))
 
 
 def notice(t: Words, turn: Turn) -> str | None:
@@ -61,17 +63,19 @@ def _question(t: Words, turn: Turn) -> tuple[str, Component]:
     return mode.resign_question(t), button(mode.resign_label(t), resign, Style.DANGER)
 
 
-def _guidance(viewer: Viewer, record: GameRecord) -> str | None:
-    """For a player who has not won a game yet. The tutorial has told the goal and the colours to those who took it."""
-    if record.experience is Experience.WON_A_GAME:
-        return None
-    t, new = viewer.t, record.experience is Experience.NEW
-    return lines(
-        None if record.moves else screens_of(record).first_time(t),
-        t("**Fill a 4×4 grid with face-up piles.**") if new else None,
-        small(t("Blue starts a pile, grey stacks, and red loses.")) if new and not viewer.text_only else None,
-        small(t("💡 Start a pile whenever it is safe.")),
-    )
+def _guidance(viewer: Viewer, turn: Turn) -> str | None:
+    """The first board has room for two lines, and the others for one. The tutorial tells the goal and the colours."""
+    t, record, told = viewer.t, turn.record, []
+    new = record.experience is Experience.NEW
+    if not record.moves and (first_time := screens_of(record).first_time(t, record)):
+        told.append(small(first_time))
+    if new and not record.moves:
+        told.append(t("**Fill a 4×4 grid with face-up piles.**"))
+    if new and not viewer.text_only and (len(record.moves) < 3 or turn.game.losing_placements):
+        told.append(small(t("Blue starts a pile, grey stacks, and red loses.")))
+    if record.experience is not Experience.WON_A_GAME:
+        told.append(small(t("💡 Start a pile whenever it is safe.")))
+    return lines(*told[: 1 if record.moves else 2])
 
 
 def _remark(viewer: Viewer, turn: Turn) -> str | None:
@@ -81,13 +85,13 @@ def _remark(viewer: Viewer, turn: Turn) -> str | None:
         if turn.expected_score is None:
             return would + " " + t("**Tap {cell} again to place it.**", cell=turn.cell)
         expect = t("Played well, expect a score of about **{score}**.", score=round(turn.expected_score))
-        return lines(f"💡 {would}", why(t, turn.game, turn.reasons), small(expect))
+        return lines(f"💡 {would}", *map(small, [*why(t, turn.game, turn.reasons).splitlines(), expect]))
     if waiting and waiting.expires_at:
-        return t("Daily #{day} is unfinished, and closes {when}.", day=waiting.day, when=timestamp(waiting.expires_at))
+        return f"⏳ {game_name(t, waiting)} · {deadline(viewer, waiting)}"
     if describe.best_possible(turn.game) < 0:
         lost = t("Too few cards are left to win.")
         return small(" ".join(filter(None, [lost, screens_of(turn.record).reason_to_play_on(t)])))
-    return _guidance(viewer, turn.record)
+    return _guidance(viewer, turn)
 
 
 def _tools(t: Words, turn: Turn) -> list[Component | None]:
@@ -126,12 +130,11 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
 
     last_move = game.last and small(describe.effect(t, game.last, why=record.experience is not Experience.WON_A_GAME))
     aim = screens_of(record).aim(t, record)
+    state = lines(last_move, describe.status(t, game, spoken=viewer.text_only))
     # A chat is anchored at its foot, so all text stands above the grid, where it moves no button under a thumb.
     return Screen(
         [
-            lines(
-                title(viewer, record), aim and small(aim), last_move, describe.status(t, game, spoken=viewer.text_only)
-            ),
+            lines(title(viewer, record), aim and small(aim), None if hint and not viewer.text_only else state),
             viewer.board(game, hint=hint, preview=turn.cell),
             remark,
             *(viewer.grid(game, custom_id, turn.cell) if turn.question in (None, Question.LOSE) else []),

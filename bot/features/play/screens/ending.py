@@ -88,7 +88,7 @@ def ending_screen(viewer: Viewer, ending: Ending[Any]) -> Screen:
             lines(
                 why,
                 _after_a_loss(t, game),
-                _honour(t, ending),
+                _honour(t, ending) if mode.celebrates(ending) else None,
                 mode.comparison(viewer, ending),
                 small(t("Deal {code}", code=verbatim(record.code))) if show_code else None,
                 notice(t, turn),

@@ -9,32 +9,31 @@ from bot.chat.screens.parts import Part, Screen, Style, button, lines, menu, row
 from bot.chat.screens.plain import timestamp
 from bot.chat.screens.viewer import Viewer
 from bot.features.play.screens.actions import Action
-from bot.features.play.screens.mode import game_name
+from bot.features.play.screens.mode import deadline, private_name
 from bot.features.play.service.history import History
-from bot.locales import Words
 from data.games import GameRecord
 
 
-def _going_line(t: Words, record: GameRecord) -> str:
-    closes = t("closes {when}", when=timestamp(record.expires_at)) if record.expires_at else None
-    return "- " + " · ".join(filter(None, [game_name(t, record), f"**{describe.result(t, record)}**", closes]))
+def _going_line(viewer: Viewer, record: GameRecord) -> str:
+    t, closes = viewer.t, deadline(viewer, record)
+    return "- " + " · ".join(filter(None, [private_name(t, record), f"**{describe.result(t, record)}**", closes]))
 
 
 def history_screen(viewer: Viewer, history: History, sections: Iterable[list[Part]]) -> Screen:
     t = viewer.t
     listed = [
-        f"{n}. {game_name(t, r)} · **{describe.result(t, r)}** · {timestamp(r.ended_at or r.started_at)}"
+        f"{n}. {private_name(t, r)} · **{describe.result(t, r)}** · {timestamp(r.ended_at or r.started_at)}"
         for n, r in history.finished
     ]
     options = [
-        (r.id, f"{number}{game_name(t, r, markup=False)} · {describe.result(t, r)}")
+        (r.id, f"{number}{private_name(t, r, markup=False)} · {describe.result(t, r)}")
         for number, r in [*(("", r) for r in history.going), *((f"{n}. ", r) for n, r in history.finished)]
     ]
     nothing_yet = not options and not history.paging.number
     text = lines(
         t("## Your games"),
         t("You have no finished games yet.") if nothing_yet else None,
-        *(_going_line(t, record) for record in history.going),
+        *(_going_line(viewer, record) for record in history.going),
         t("### Finished") if history.going and listed else None,
         *listed,
         page_number(t, history.paging),

@@ -1,13 +1,15 @@
 """What a kind of game says for itself on the screens that all games share."""
 
 from collections import defaultdict
+from datetime import timedelta
 from typing import Any, Generic, TypeVar
 
 from bot.chat.screens import describe
 from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Component, Style, button, row
+from bot.chat.screens.plain import label, timestamp, verbatim
 from bot.chat.screens.viewer import Viewer
-from bot.core.mode import A, Mode
+from bot.core.mode import A, Mode, mode_of
 from bot.features.play.screens.actions import Action
 from bot.features.play.service.endings import Ending
 from bot.locales import Words
@@ -18,6 +20,8 @@ S = TypeVar("S", bound="ModeScreens[Any]")
 
 class ModeScreens(Generic[A]):
     mode: type[Mode[A]]
+    grace = timedelta()
+    """For how long after it has closed a game that was begun can still be finished."""
 
     def name(self, t: Words, record: GameRecord, *, markup: bool) -> str:
         """The name of the game. `markup` is for message text, and not for a menu or a suggestion."""
@@ -37,8 +41,8 @@ class ModeScreens(Generic[A]):
         """What the player is to aim for, said on every board of the game."""
         return None
 
-    def first_time(self, t: Words) -> str | None:
-        """What a player who has never won a game should know before their first move in such a game."""
+    def first_time(self, t: Words, record: GameRecord) -> str | None:
+        """What a player who is new to such games should know before their first move."""
         return None
 
     def headline(self, viewer: Viewer, ending: Ending[A]) -> str | None:
@@ -46,7 +50,7 @@ class ModeScreens(Generic[A]):
         return None
 
     def celebrates(self, ending: Ending[A]) -> bool:
-        """Whether the last screen of a game that was won has confetti."""
+        """Whether the last screen of a game that was won has confetti, and tells of a first win or a best score."""
         return True
 
     def comparison(self, viewer: Viewer, ending: Ending[A]) -> str | None:
@@ -99,7 +103,26 @@ def game_name(t: Words, record: GameRecord, *, markup: bool = True) -> str:
     return screens_of(record).name(t, record, markup=markup)
 
 
+def private_name(t: Words, record: GameRecord, *, markup: bool = True) -> str:
+    """The name of a game in a list that only its player sees. Practice is told apart by its deal's code."""
+    name = game_name(t, record, markup=markup)
+    if mode_of(record).ranked or record.subject.day:
+        return name
+    return f"{name} {(verbatim if markup else label)(record.code, 20)}"
+
+
+def deadline(viewer: Viewer, record: GameRecord) -> str | None:
+    """When a game that is going closes, and after that when its grace runs out."""
+    if record.expires_at is None or record.result:
+        return None
+    t, closes, now = viewer.t, record.expires_at - screens_of(record).grace, viewer.actor.asked_at
+    if now and now >= closes:
+        # Translators: follows a game's name, as in "Daily #3 · time is up in 20 minutes".
+        return t("time is up {when}", when=timestamp(record.expires_at))
+    return t("closes {when}", when=timestamp(closes))
+
+
 def game_label(t: Words, record: GameRecord) -> str:
-    """A game in a menu. Menus cannot hold Discord's timestamps, so the date is UTC's."""
+    """A game in a private menu. Menus cannot hold Discord's timestamps, so the date is UTC's."""
     date = t.date((record.ended_at or record.started_at).date())
-    return f"{game_name(t, record, markup=False)} · {describe.result(t, record)} · {date}"
+    return f"{private_name(t, record, markup=False)} · {describe.result(t, record)} · {date}"

@@ -10,7 +10,7 @@ from bot.features.races.screens.actions import Action
 from bot.features.races.screens.race import again_button, play_label, verdict
 from bot.features.races.service.sheet import Sheet
 from bot.locales import Words
-from data.games import GameRecord
+from data.games import Experience, GameRecord
 from data.races import RaceStage
 
 
@@ -44,8 +44,9 @@ class RaceScreens(ModeScreens[RoundPlayed]):
     def name(self, t: Words, record: GameRecord, *, markup: bool) -> str:
         return t("Race round {round}", round=record.subject.round) if record.subject.round else t("Race")
 
-    def first_time(self, t: Words) -> str | None:
-        return t("The round’s clock keeps running while you learn.")
+    def first_time(self, t: Words, record: GameRecord) -> str | None:
+        learning = record.experience is not Experience.WON_A_GAME
+        return t("The round’s clock keeps running while you learn.") if learning else None
 
     def resign_question(self, t: Words) -> str:
         return t("**Resign this game?** You score 0 this round, and stay in the race.")

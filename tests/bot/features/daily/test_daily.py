@@ -9,7 +9,7 @@ from data import dailies, games, servers
 from engine import Card, Cell, Game, deal
 from render import board_png
 from tests.bot.conftest import DAY, daily_game
-from tests.bot.reading import buttons, text
+from tests.bot.reading import buttons, spoken, text
 
 GAME = daily_game(DAY)
 
@@ -22,7 +22,7 @@ async def test_the_daily_is_private_has_no_help_and_runs_beside_a_free_game(worl
     await world.one.click(await world.one.slash("play"), "E4")
     shown = await world.one.slash("daily")
     assert shown.ephemeral
-    assert f"Daily #{DAY} · closes <t:1773189000:R>" in text(shown)
+    assert f"Daily #{DAY} · closes <t:1773187200:R>" in text(shown)
     assert "Hint" not in buttons(shown)
     assert "no hints" in text(await world.one.slash("hint"))
     typed = await world.one.slash("place", cell="C4")
@@ -70,7 +70,7 @@ async def test_earlier_dailies_are_practice_and_others_say_when_they_open(world)
     assert await shown.response.attachments[0].read() == board_png(Game.start(daily_game(DAY - 1).deck))
     assert "Practice on daily" in text(shown)
     assert "Replace this" in text(asked := await world.one.slash("daily", date="8 March"))
-    assert "38 cards" in text(await world.one.click(asked, "Replace"))
+    assert "38 cards" in spoken(await world.one.click(asked, "Replace"))
     assert f"#{DAY + 2} opens <t:1773273600:R>" in text(await world.one.slash("daily", date="2026-03-12"))
     assert "no such daily" in text(await world.one.slash("daily", date="2025-12-31"))
     assert "no such daily" in text(await world.one.slash("daily", date="2999-12-31"))
@@ -129,10 +129,15 @@ async def test_a_date_that_could_be_either_way_round_asks(world):
 
 
 async def test_yesterdays_unfinished_game_is_offered_after_midnight(world):
-    await world.one.slash("daily")
-    world.clock.advance(hours=9, minutes=10)
-    shown = await world.one.click(await world.one.slash("daily"), f"Finish #{DAY}")
-    assert f"Daily #{DAY}" in text(shown)
+    shown = await world.one.click(await world.one.slash("daily"), "E4")
+    assert "closes" not in text(shown)
+    world.clock.advance(hours=8)
+    assert "closes <t:1773187200:R>" in text(await world.one.slash("daily")), "at midnight, as its table says"
+    world.clock.advance(hours=1, minutes=10)
+    todays, grace = await world.one.slash("daily"), f"Daily #{DAY} · time is up <t:1773189000:R>"
+    assert grace in text(todays)
+    shown = await world.one.click(todays, f"Finish #{DAY}")
+    assert grace in text(shown)
     world.clock.advance(minutes=20)
     shown = await world.one.click(shown, "E4")
     assert "Expired" in text(shown)

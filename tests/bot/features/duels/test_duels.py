@@ -86,7 +86,7 @@ async def test_only_the_winner_has_confetti_and_rematch_passes_over_an_older_due
     monkeypatch.setattr(viewer, "board_png", drawn)
     end = await world.one.play_through(await world.one.click(message, "Play the duel"), worse.moves)
     assert ("### 🏆 Two wins the duel" in text(end), "🎉" in text(end)) == (True, False)
-    assert drawn.call_args.kwargs["confetti"] is False
+    assert (drawn.call_args.kwargs["confetti"], "first win" in text(end)) == (False, False)
     assert "Accept" in buttons(await world.one.click(end, "Rematch"))
 
 

@@ -12,7 +12,7 @@ from data import privacy
 from data.players import Preferences
 from engine import Standing
 from render import board_png
-from tests.bot.reading import buttons, enabled, text, walk
+from tests.bot.reading import buttons, enabled, spoken, text, walk
 
 READER = Viewer(words("en"), Actor(1, "One", 1, preferences=Preferences(text_only=True)))
 TOPICS = (
@@ -64,7 +64,7 @@ async def test_a_first_board_offers_it_and_stays_playable_and_both_outlast_a_res
     assert shown.ephemeral
     await world.restart()
     assert "Tutorial 2/" in text(await world.one.click(shown, "E4"))
-    assert "37 cards left" in text(await world.one.click(first, "E4"))
+    assert "37 cards left" in spoken(await world.one.click(first, "E4"))
 
 
 @pytest.mark.parametrize("number", range(len(STEPS)))

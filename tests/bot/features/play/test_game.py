@@ -10,7 +10,7 @@ from bot.hosting.checks.dry_run import dry_run
 from data import games
 from engine import Game, deal
 from render import board_png
-from tests.bot.reading import alt_texts, buttons, enabled, text
+from tests.bot.reading import alt_texts, buttons, enabled, spoken, text
 from tests.samples import played, shortest
 
 
@@ -45,7 +45,7 @@ async def test_the_board_says_whose_it_is_and_enables_only_legal_cells(world, de
     shown = await world.one.slash("play")
     assert not shown.ephemeral
     assert "**One** · Free game\n" in text(shown)
-    assert "In hand: **9♥\ufe0e** · best possible **24**\n-# 38 cards left · 0/4 down" in text(shown)
+    assert "In hand: **9♥\ufe0e** · best possible **24**" in text(shown)
     cells = [label for label in buttons(shown) if len(label) == 2]
     assert cells == [letter + number for number in "345" for letter in "CDE"]
     assert [label for label in enabled(shown) if label in cells] == ["D3", "C4", "D4", "E4", "D5"]
@@ -120,7 +120,7 @@ async def test_an_outdated_message_places_nothing_and_shows_the_true_board(world
     await world.one.slash("place", cell="E4")
     shown = await world.one.click(old, "C4")
     assert "older board" in text(shown)
-    assert "37 cards left" in text(shown)
+    assert "37 cards left" in spoken(shown)
 
 
 async def test_someone_elses_click_gets_a_private_note(world):
@@ -128,7 +128,7 @@ async def test_someone_elses_click_gets_a_private_note(world):
     note = await world.two.click(shown, "E4")
     assert note.ephemeral
     assert "someone else’s" in text(note)
-    assert "38 cards left" in text(shown)
+    assert "38 cards left" in spoken(shown)
     assert "**Two**" in text(await world.two.click(note, "Free game"))
 
 
@@ -136,17 +136,17 @@ async def test_buttons_work_after_a_restart(world):
     shown = await world.one.slash("play")
     await world.restart()
     world.clock.advance(days=400)
-    assert "37 cards left" in text(await world.one.click(shown, "E4"))
+    assert "37 cards left" in spoken(await world.one.click(shown, "E4"))
 
 
 async def test_resigning_asks_first_and_play_again_leaves_the_result_standing(world):
     asked = await world.one.click(await world.one.slash("play"), "Resign")
     assert "Resign this game?" in text(asked)
-    assert "38 cards left" in text(await world.one.slash("play"))
+    assert "38 cards left" in spoken(await world.one.slash("play"))
     end = await world.one.click(asked, "Resign")
     again = await world.one.click(end, "Play again")
     assert "Resigned" in text(end)
-    assert "38 cards left" in text(again)
+    assert "38 cards left" in spoken(again)
 
 
 async def test_practice_runs_beside_a_free_game_and_is_replaced_only_on_request(world):
@@ -160,7 +160,7 @@ async def test_practice_runs_beside_a_free_game_and_is_replaced_only_on_request(
     shown = await world.one.click(asked, "Replace")
     assert await shown.response.attachments[0].read() == board_png(Game.start(deal("a:b")))
     await world.one.click(await world.one.click(shown, "Leave"), "Leave")
-    assert "37 cards left" in text(await world.one.slash("play"))
+    assert "37 cards left" in spoken(await world.one.slash("play"))
 
 
 async def test_play_again_on_an_old_dailys_message_starts_no_free_game():
@@ -174,7 +174,7 @@ async def test_play_again_on_an_old_dailys_message_starts_no_free_game():
 
 async def test_a_dm_has_its_own_game(world):
     await world.one.click(await world.one.slash("play"), "E4")
-    assert "38 cards left" in text(await world.one.actor.user.slash("play"))
+    assert "38 cards left" in spoken(await world.one.actor.user.slash("play"))
 
 
 async def test_a_sealed_or_impossible_code_is_refused(world, deals):
@@ -194,8 +194,8 @@ async def test_a_board_that_failed_is_owned_up_to_and_typing_then_places_nothing
     assert errors.pop().exc_info[0] is ZeroDivisionError
     shown = await world.one.slash("place", cell="E4")
     assert "may not have seen" in text(shown)
-    assert "37 cards left" in text(shown)
-    assert "36 cards left" in text(await world.one.slash("place", cell="E4"))
+    assert "37 cards left" in spoken(shown)
+    assert "36 cards left" in spoken(await world.one.slash("place", cell="E4"))
 
 
 async def test_a_storage_fault_gets_a_private_answer_and_one_log_entry(world, monkeypatch, errors):
@@ -206,7 +206,7 @@ async def test_a_storage_fault_gets_a_private_answer_and_one_log_entry(world, mo
     assert sorry.ephemeral
     assert "went wrong" in text(sorry)
     assert errors.pop().exc_info[0] is ZeroDivisionError
-    assert "37 cards left" in text(await world.one.click(shown, "E4"))
+    assert "37 cards left" in spoken(await world.one.click(shown, "E4"))
 
 
 async def test_no_view_stays_in_memory(world):
@@ -229,9 +229,13 @@ async def test_help_has_an_example_and_credits_the_designer(world):
 
 async def test_boards_explain_the_game_until_their_player_has_won_one(world, deals):
     told = ("Fill a 4×4 grid", "Blue starts a pile, grey stacks, and red loses", "Start a pile whenever it is safe")
-    daily = await world.one.click(await world.one.slash("daily"), "E4")
-    for shown in (daily, await world.one.slash("place", cell="D4"), await world.one.slash("play")):
-        assert all(words in text(shown) for words in told)
+    shown = await world.one.slash("daily")
+    for cell, line in zip(("E4", "D4", "E4"), (0, 1, 1), strict=True):
+        assert [words for words in told if words in text(shown)] == [told[line]], "a phone has room for one"
+        shown = await world.one.click(shown, cell)
+    assert told[2] in text(shown)
+    shown = await world.one.slash("play")
+    assert [words in text(shown) for words in told] == [True, True, False]
     await world.one.resign()
     deals.append(shortest("won")["code"])
     shown = await world.one.slash("play")
@@ -242,12 +246,14 @@ async def test_boards_explain_the_game_until_their_player_has_won_one(world, dea
         assert not any(words in text(shown) for words in (*told, "in its row"))
         assert "Tutorial" not in buttons(shown)
     assert told[0] in text(await world.two.slash("play"))
+    world.clock.advance(days=1)
+    assert "one attempt" in text(await world.one.slash("daily")), "a free game has not taught that"
 
 
 async def test_a_click_takes_no_query_of_its_own_for_the_players_experience(world, monkeypatch):
     shown = await world.one.slash("play")
     monkeypatch.delattr(games, "experience")
-    assert "Fill a 4×4 grid" in text(await world.one.click(shown, "E4"))
+    assert "Blue starts a pile" in text(await world.one.click(shown, "E4"))
 
 
 async def test_a_typed_code_is_never_repeated_in_public(world):
@@ -271,7 +277,7 @@ async def test_practice_leads_back_to_the_free_game_and_a_forfeit_on_to_its_copy
         assert "Back to your free game" in buttons(practice)
     free = await world.one.click(practice, "Back to your free game")
     assert "Free game\n" in text(free)
-    assert "37 cards left" in text(free)
+    assert "37 cards left" in spoken(free)
     asked = await world.one.click(free, "Undo")
     assert "That ends your other practice game." in text(asked)
     await world.one.click(asked, "Go on unranked")

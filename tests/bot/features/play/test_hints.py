@@ -10,7 +10,7 @@ from coach import advise, explain_advice
 from engine import Game, deal
 from render import board_png
 from tests.bot.conftest import DAY, daily_game
-from tests.bot.reading import buttons, menus, text
+from tests.bot.reading import buttons, menus, spoken, text
 from tests.samples import played, shortest
 
 LOST = shortest("too_many_down")
@@ -28,7 +28,7 @@ async def test_hint_and_undo_are_free_in_practice(world):
         assert buttons(shown)[str(advice.cell)]["style"] == 3
         assert await shown.response.attachments[0].read() == board_png(game, hint=advice.cell, preview=advice.cell)
     shown = await world.one.click(await world.one.click(shown, str(advice.cell)), "Undo")
-    assert "38 cards left" in text(shown)
+    assert "38 cards left" in spoken(shown)
 
 
 async def test_help_in_a_free_game_asks_then_counts_as_a_loss(world, deals):
@@ -39,7 +39,7 @@ async def test_help_in_a_free_game_asks_then_counts_as_a_loss(world, deals):
     assert "No ranked games" in text(await world.one.slash("stats"))
     shown = await world.one.click(asked, "Go on unranked")
     assert "· Practice\n" in text(shown)
-    assert "37 cards left" in text(shown)
+    assert "37 cards left" in spoken(shown)
     assert "💡" in text(shown)
     assert "Games **1** · won **0%**" in text(await world.one.slash("stats"))
     assert "forfeited" in text(await world.one.slash("history"))

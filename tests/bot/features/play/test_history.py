@@ -13,7 +13,7 @@ from data import games, history
 from data.games import Kind, Result
 from tests.bot.conftest import DAY
 from tests.bot.playing import win_daily
-from tests.bot.reading import buttons, menus, text
+from tests.bot.reading import buttons, menus, spoken, text
 
 
 def actor_of(world, player):
@@ -28,7 +28,7 @@ async def left_practice(world, codes):
 
 
 def numbered(shown):
-    return {int(n): when for n, when in re.findall(r"^(\d+)\. Practice · .* · (.*)", text(shown), re.MULTILINE)}
+    return {int(n): when for n, when in re.findall(r"^(\d+)\. Practice `deal .* · (.*)", text(shown), re.MULTILINE)}
 
 
 def test_the_queries_and_the_modes_agree_on_what_is_ranked():
@@ -40,6 +40,7 @@ async def test_numbers_run_on_over_pages_and_review_takes_them(world):
     await world.one.slash("daily")
     shown = await world.one.slash("history")
     assert f"- Daily #{DAY} · **to finish**" in text(shown)
+    assert (shown.ephemeral, menus(shown)["open"]["options"][1]["label"]) == (True, "1. Practice deal 12 · left")
     listed = numbered(shown)
     listed |= numbered(await world.one.click(shown, "Next"))
     assert (list(listed), len(set(listed.values()))) == (list(range(1, 14)), 13)
@@ -57,7 +58,7 @@ async def test_all_that_waits_is_listed_and_can_be_opened(world):
     for line in ("- Free game · **to finish**", f"- Practice on daily #{DAY - 2}, 8 Mar"):
         assert line in text(shown)
     assert "duelshow" in menus(shown)
-    assert "37 cards left" in text(await world.one.pick(shown, "open", menus(shown)["open"]["options"][0]["value"]))
+    assert "37 cards left" in spoken(await world.one.pick(shown, "open", menus(shown)["open"]["options"][0]["value"]))
 
 
 async def test_a_race_that_one_has_joined_can_be_opened_until_its_lobby_lapses(world):
