@@ -77,7 +77,7 @@ _LABELS = {
     "“Deal” is a noun: one order of the cards.": ("Deal {code}",),
     "How a game stands, in a list.": ("to finish", "won with {score}", "lost", "resigned", "expired", "forfeited"),
     "Of a face-down pile, for a screen reader.": ("down, was {rank}",),
-    "“Down” is face down. {limit} is 4.": ("{down}/{limit} down", "{down} of {limit} piles down"),
+    "“Down” is face down. {limit} is 4.": ("{down} of {limit} piles down",),
     "The highest score that this game can still reach.": ("best possible {score}",),
     "The highest level of puzzle that the player has reached.": ("best {level}",),
     "Counts puzzles.": ("{n} solved",),
