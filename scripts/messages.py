@@ -206,6 +206,8 @@ def read(path: Path) -> Catalog:
 
 
 def _write(path: Path, catalogue: Catalog) -> None:
+    # Babel would put made-up addresses here.
+    catalogue.msgid_bugs_address = catalogue.language_team = ""
     with path.open("wb") as target:
         # Unwrapped, so that a comment stays on one line and a changed sentence is one changed line.
         write_po(target, catalogue, width=10_000, ignore_obsolete=True, include_lineno=False)
