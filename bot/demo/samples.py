@@ -71,6 +71,7 @@ async def _add_table(database: Database, actor: Actor, now: datetime) -> None:
 async def add_samples(database: Database, actors: Sequence[Actor], now: datetime) -> None:
     chance, today = random.Random(4), calendar.today(now, "UTC")
     pool = [(code, _played(chance, code)) for code in (f"sample {number}" for number in range(_DEALS))]
+    won = [(code, game) for code, game in pool if game.score is not None]
     async with database.transaction() as session:
         for actor in actors:
             await lifecycle.sign_in(session, actor)
@@ -79,6 +80,8 @@ async def add_samples(database: Database, actors: Sequence[Actor], now: datetime
             for ago in range(actor not in actors[:_EARLY_PLAYERS], min(_DAYS, today)):
                 for day in (today - ago, None):
                     if chance.random() < keenness * (0.5 if day is None else 1):
-                        await _store(session, actor, *chance.choice(pool), day, now - timedelta(days=ago))
+                        await _store(
+                            session, actor, *chance.choice(pool if ago else won), day, now - timedelta(days=ago)
+                        )
         await DEMO_OPENING.announce(session, actors, partial(_played, chance), now)
     await _add_table(database, actors[0], now)

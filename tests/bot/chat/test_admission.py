@@ -14,7 +14,7 @@ async def test_a_refusal_at_the_door_is_in_the_chosen_language_and_suggestions_q
     monkeypatch.setattr(admission, "MAX_WAITING_EACH", 0)
     assert "a lot of taps" in text(await world.two.slash("play"))
     assert "a lot of taps" not in (dutch := text(await world.one.slash("play")))
-    assert "kaarten" not in dutch
+    assert "In de hand" not in dutch
     assert await world.one.suggestions("place", "cell", "") == []
 
 

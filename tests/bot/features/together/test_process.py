@@ -73,8 +73,8 @@ async def test_a_game_outlasts_a_kill_in_mid_turn_and_downtime(discord, host, da
 
     await make_turns_due(database_target)
     await bot.start()
-    assert f"on {OTHER}" in (await shows(discord, board, "turn 2")).text, "the earlier vote breaks the tie"
-    assert f"on {FIRST}" in (await shows(discord, moved, "turn 2")).text
+    assert f"{OTHER}: " in str((await shows(discord, board, "turn 2")).body), "the earlier vote breaks the tie"
+    assert f"{FIRST}: " in str((await shows(discord, moved, "turn 2")).body)
     assert len(await rows(database_target, votes)) == 21
     assert "did not count" in (await crowd[1].click(board, "C4")).text
     assert all(edited.id == board.id for _, edited in discord.edits), "a guest edits by token alone"
