@@ -147,6 +147,8 @@ class _Runner:
         try:
             try:
                 next_at = await self.job.run(self._services, claim.key)
+                if next_at and next_at < started:
+                    raise TryLater  # Or the job would run again and again without a pause.
             except Exception as error:
                 wait = max(_after(claim.failures), error.wait if isinstance(error, TryLater) else timedelta())
                 next_at, failures = clock() + wait, claim.failures + 1

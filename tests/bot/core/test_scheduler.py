@@ -160,3 +160,16 @@ async def test_a_retry_waits_as_long_as_it_is_told_to_and_then_goes_before_new_w
         timers.wake(session, TIMER.of(2), first=True)
     await scheduler.run_due()
     assert ran == [9, 9, 2, 1]
+
+
+async def test_a_job_that_returns_a_past_time_is_not_run_without_a_pause(services, clock):
+    runs = []
+
+    async def job(*_):
+        runs.append(clock())
+        return clock() - HOUR if len(runs) < 50 else None
+
+    scheduler = Scheduler(services, [Job(TIMER, job)])
+    await wake(services, TIMER.of())
+    await scheduler.run_due()
+    assert (len(runs), await next_due(services, TIMER)) == (1, clock() + timedelta(seconds=2))
