@@ -17,6 +17,11 @@ from data.servers import Server
 PLAYED_OUT = func.coalesce(or_(*(games.c.result == result.value for result in Result if result.played_out)), false())
 
 _g, _e = games.c, entries.c
+TOO_LATE = PLAYED_OUT & func.coalesce(_e.closes_at < _g.ended_at, false())
+"""Whether a daily was played out after a server's close, which a later close elsewhere allows. There it has expired."""
+RESULT = {"ended_at": _g.ended_at, "score": case((~TOO_LATE, _g.score)), "played_out": PLAYED_OUT & ~TOO_LATE}
+"""What an entry takes from its game."""
+
 _SERVER, _USER = bindparam("server_id", type_=BigInteger), bindparam("user_id", type_=BigInteger)
 _IS_GAME = _g.id == bindparam("game")
 _WAITING = _e.game_id == bindparam("game"), _e.ended_at.is_(None)
@@ -48,14 +53,10 @@ _ENTER = Statement(
         .returning(_e.game_id)
     )
 )
-# A game that was given up is a loss however late, or a second server's later close would keep it out of an average.
-_DROP_LATE = Statement(
-    delete(entries).where(*_WAITING, _e.closes_at < select(_g.ended_at).where(_IS_GAME, PLAYED_OUT).scalar_subquery())
-)
 _COPY_RESULT = Statement(
     update(entries)
     .where(*_WAITING, _IS_GAME, _g.ended_at.is_not(None))
-    .values(ended_at=_g.ended_at, score=_g.score, played_out=PLAYED_OUT)
+    .values(RESULT)
     .returning(_e.server_id, _e.user_id, _e.day, _e.played_out)
 )
 _CLOSES = Statement(select(_e.server_id, _e.closes_at).where(_e.game_id == bindparam("game")))
@@ -121,8 +122,7 @@ async def enter(
 
 
 async def copy_result(session: Session, game_id: int) -> None:
-    """In the transaction that ends a game, count it wherever it was entered, unless it was played out late."""
-    await session.run(_DROP_LATE, game=game_id)
+    """In the transaction that ends a game, count it wherever it was entered."""
     for entry in await session.run(_COPY_RESULT, game=game_id):
         await _count(session, game_id, entry.server_id, entry)
 

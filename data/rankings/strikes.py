@@ -26,6 +26,8 @@ _GAME, _SERVER = bindparam("game_id", type_=BigInteger), bindparam("server_id", 
 _TAKE_ENTRY = Statement(
     delete(entered)
     .where(_e.game_id == _GAME, _e.server_id == _SERVER, _e.ended_at.is_not(None))
+    # A strike keeps no close, so a late result would be put back as one in time.
+    .where(~select(_g.id).where(_g.id == _e.game_id, entries.TOO_LATE).correlate(entered).exists())
     .returning(_e.user_id, _e.counts_on)
 )
 _ADD = insertion(strikes)
@@ -35,7 +37,7 @@ _LATEST = Statement(
     .outerjoin(entered, and_(_e.game_id == _g.id, _e.server_id == _SERVER))
     .outerjoin(strikes, and_(_s.game_id == _g.id, _s.server_id == _SERVER))
     .outerjoin(dailies, dailies.c.day == _g.day)
-    .where(_g.user_id == bindparam("user_id"), _g.ended_at.is_not(None))
+    .where(_g.user_id == bindparam("user_id"), _g.ended_at.is_not(None), ~entries.TOO_LATE)
     .where(or_(_e.ended_at.is_not(None), _s.game_id.is_not(None)), or_(_g.day.is_not(None), bindparam("any_kind")))
     .order_by(_g.ended_at.desc())
     .limit(bindparam("count")),

@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from data.backends.targets import is_postgres
 from data.facts import facts
 from data.games import games
-from data.rankings.entries import PLAYED_OUT
+from data.rankings.entries import RESULT
 from data.rankings.streaks import FIRST_REST_DAY, Rules, Streak
 from data.rankings.tables import entries, short_days, totals
 from data.rankings.totals import sums
@@ -21,10 +21,7 @@ from data.upkeep.maintenance import maintenance
 
 _ROWS_AT_ONCE = 5_000
 _e, _g = entries.c, games.c
-_WRONG_RESULT = and_(
-    _e.game_id == _g.id,
-    or_(_e.ended_at.is_distinct_from(_g.ended_at), _e.score.is_distinct_from(_g.score), _e.played_out != PLAYED_OUT),
-)
+_WRONG_RESULT = and_(_e.game_id == _g.id, or_(*(_e[name].is_distinct_from(true) for name, true in RESULT.items())))
 
 
 async def _wrong_streaks(connection: AsyncConnection, server_id: int) -> list[dict[str, int]]:
@@ -75,9 +72,7 @@ async def recount(target: str, server_ids: Iterable[int]) -> None:
                 # A game that ends meanwhile waits, and then adds itself to the new totals.
                 await connection.exec_driver_sql("LOCK TABLE entries IN EXCLUSIVE MODE")
             for statement in (
-                update(entries)
-                .where(here, _WRONG_RESULT)
-                .values(ended_at=_g.ended_at, score=_g.score, played_out=PLAYED_OUT),
+                update(entries).where(here, _WRONG_RESULT).values(RESULT),
                 delete(totals).where(totals.c.server_id == server_id),
                 totals.insert().from_select(totals.c.keys(), sums(here)),
             ):

@@ -1,7 +1,7 @@
 """One deal a date for everyone, and one attempt each.
 
-A result counts in each server where the game was opened on its day, if it ends by that server's close. The game's
-deadline is the close of the server where it was last opened, and moves on while it can still count elsewhere.
+A result counts in each server where the game was opened on its day: as a loss, unless it ends by that server's close.
+Its deadline is the close of the server where it was last opened, and moves on while it can still count elsewhere.
 """
 
 from dataclasses import dataclass, replace
@@ -27,6 +27,7 @@ class Counted(Enum):
 
     YES = auto()
     NO = auto()
+    LATE = auto()
     STRUCK = auto()
 
 
@@ -53,8 +54,9 @@ async def _home(session: Session, actor: Actor, record: GameRecord) -> int | Non
 
 
 async def _counted(session: Session, record: GameRecord, server_id: int) -> Counted:
-    if server_id in await entries.closes(session, record.id):
-        return Counted.YES
+    if server_id in (closes := await entries.closes(session, record.id)):
+        close, played_out = closes[server_id], record.result and record.result.played_out
+        return Counted.LATE if played_out and close and record.ended_at and close < record.ended_at else Counted.YES
     return Counted.STRUCK if await entries.is_struck(session, record.id, server_id) else Counted.NO
 
 

@@ -82,7 +82,7 @@ def share_screen(viewer: Viewer, ending: Ending[DailyResult]) -> Screen:
     t, record, game, result = viewer.t, ending.turn.record, ending.turn.game, ending.aftermath
     if result.away:
         return note(_share_there(t))
-    if _beat_mark(ending) and result.counted is not Counted.STRUCK:
+    if _beat_mark(ending) and result.counted not in (Counted.STRUCK, Counted.LATE):
         remark = t("🎯 Beat my mark")
     else:
         remark = t.plural("{n} card stacked", "{n} cards stacked", len(game.moves) + 1 - len(game.board))
@@ -111,6 +111,8 @@ def _in_server(t: Words, result: DailyResult) -> str | None:
     """The player's place, or why they have none."""
     if result.counted is Counted.STRUCK:
         return t("⚠️ An admin struck this result from the server’s rankings.")
+    if result.counted is Counted.LATE:
+        return t("It ended after the server’s close, so there it counts as a loss.")
     if result.counted is Counted.NO and result.day == result.today:
         return t("This result does not count in the server yet. Use `/daily` there to add it.")
     if result.counted is Counted.NO:

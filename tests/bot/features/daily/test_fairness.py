@@ -9,6 +9,7 @@ from bot.core import lifecycle
 from bot.core.venues import Venues
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
+from bot.features.daily.mode import Counted, DailyMode
 from bot.features.daily.service import Dailies
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
@@ -16,7 +17,7 @@ from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from data import games
 from data.games import Result
 from data.periods import Period
-from data.rankings import boards, entries
+from data.rankings import boards, entries, strikes
 from tests.bot.conftest import DAY, daily_game, stock_dailies
 from tests.bot.playing import actor, admin, play, win_daily
 from tests.samples import WINS
@@ -54,7 +55,7 @@ async def on_time(services, game_id):
     )
 
 
-async def test_a_result_after_a_servers_close_counts_only_elsewhere(services, clock):
+async def test_a_result_after_a_servers_close_is_a_loss_there_and_counts_elsewhere(services, clock):
     await services[Admin].set_zone(admin(100), "Asia/Tokyo")
     clock.now = march(10, 12)
     for at in (DM, actor(server=200), actor(server=100)):
@@ -62,7 +63,13 @@ async def test_a_result_after_a_servers_close_counts_only_elsewhere(services, cl
     assert record.expires_at == march(10, 15, 30)
     clock.now = march(11, 0, 29)
     assert (await win(services, actor(server=100), record.id)).record.result is Result.WON
-    assert [await board(services, server=server) for server in (100, 200)] == [{}, {1: SCORE}]
+    assert [await board(services, server=server) for server in (100, 200)] == [{1: 0}, {1: SCORE}]
+    record = await games.get(services.database.reads, record.id)
+    for server, counted in ((100, Counted.LATE), (200, Counted.YES)):
+        result = await DailyMode().aftermath(services.database, actor(server=server), record, clock.now)
+        assert result.counted is counted
+    async with services.database.transaction(100) as session:
+        assert await strikes.strike(session, 100, record.id) is None, "Putting it back would make it a win."
 
 
 @pytest.mark.parametrize("opened_there", [True, False])

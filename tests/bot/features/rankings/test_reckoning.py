@@ -39,6 +39,7 @@ class History:
         self.chance = random.Random(seed)
         self.ledgers = {100: Ledger(), 200: Ledger()}
         self.going, self.ended = {}, {}
+        self.late = set()
 
     def note_end(self, record):
         self.going.pop(record.id, None)
@@ -48,7 +49,8 @@ class History:
                 game.ended, game.score = record.ended_at, record.score
                 game.played_out = record.result not in (*GIVEN_UP, Result.EXPIRED)
                 if game.played_out and game.closes and game.closes < game.ended:
-                    del ledger.games[record.id]
+                    game.score, game.played_out = None, False
+                    self.late.add((record.id, game.closes))
 
     async def wait(self, minutes):
         self.clock.advance(minutes=minutes)
@@ -125,7 +127,9 @@ class History:
         ledger = self.ledgers[server]
         put_back = bool(ledger.struck) and self.chance.random() < 0.5
         source, target = (ledger.struck, ledger.games) if put_back else (ledger.games, ledger.struck)
-        if ended := [game_id for game_id, game in source.items() if game.ended]:
+        if ended := [
+            game_id for game_id, game in source.items() if game.ended and (game_id, game.closes) not in self.late
+        ]:
             game_id = self.chance.choice(ended[-12:])
             target[game_id] = source.pop(game_id)
             async with self.database.transaction(server) as session:
