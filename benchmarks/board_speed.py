@@ -13,7 +13,9 @@ import types
 from collections import defaultdict
 
 from engine import Game, deal
-from render import Theme, board_png, warm_up
+from render import board_png
+from render.board import warm_up
+from render.themes import Theme
 
 GAMES = 30
 LEAST_RATIO = 5

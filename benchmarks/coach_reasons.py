@@ -9,7 +9,8 @@ from collections import Counter
 
 from benchmarks import coach_players as players
 from benchmarks.coach_players import deals, mean_and_error, play_out, print_heading, print_row
-from coach import Fact, review
+from coach import review
+from coach.facts import Fact
 from engine import Game
 
 COSTLY = 0.5

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from benchmarks import coach_players as players
 from benchmarks.coach_players import deals, mean_and_error, play_out, print_heading, print_row
 from benchmarks.coach_strength import timed
-from coach import Review, TurnReview, best_placement, review
+from coach import Review, best_placement, review
+from coach.account import TurnReview
 from coach.advice import expected_score
 from coach.positions import Positions
 from coach.reasons import TOO_CLOSE_TO_CALL, Prospect, explain

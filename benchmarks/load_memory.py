@@ -4,7 +4,7 @@ import asyncio
 import random
 
 from benchmarks.rig import arguments, megabytes, running_bot, scratch
-from render import Theme
+from render.themes import Theme
 from tests.loopback import BotProcess, Crowd, Discord, Place, Player
 from tests.samples import shortest
 

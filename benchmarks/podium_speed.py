@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from render import Prize, champion_png, podium_png, scores_png
+from render.charts import scores_png
+from render.podium import Prize, champion_png, podium_png
 
 _ROUNDS = 40
 

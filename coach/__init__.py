@@ -3,8 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from coach.account import Review, TurnReview
-from coach.facts import Explanation, Fact
+from coach.account import Review
 
 if TYPE_CHECKING:
     from coach.advice import advise, best_placement, play_blind
@@ -25,10 +24,7 @@ else:
 
 __all__ = [
     "BadWeights",
-    "Explanation",
-    "Fact",
     "Review",
-    "TurnReview",
     "advise",
     "best_line",
     "best_placement",

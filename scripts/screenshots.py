@@ -12,7 +12,8 @@ from playwright.async_api import Locator
 
 from coach import best_placement, play_blind
 from engine import CARDS, CENTRE, Card, Cell, Game, deal
-from render import Theme, board_png
+from render import board_png
+from render.themes import Theme
 from scripts.demo_page import CHROMIUM, Phone, phone
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"

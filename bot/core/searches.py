@@ -10,6 +10,8 @@ from multiprocessing import parent_process
 
 import coach
 from bot.core.codes import code_from
+from coach.account import TurnReview
+from coach.facts import Explanation
 from engine import Cell, Game, deal
 
 
@@ -33,7 +35,7 @@ def prepare_worker(idle_priority: bool) -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-def hint(game: Game) -> tuple[Cell, float, tuple[coach.Explanation, ...]]:
+def hint(game: Game) -> tuple[Cell, float, tuple[Explanation, ...]]:
     advice = coach.advise(game)
     return advice.cell, advice.expected_score, coach.explain_advice(game, advice)
 
@@ -43,7 +45,7 @@ def review(game: Game, stored: str | None) -> str:
     return (coach.with_reasons(game, coach.Review.from_json(stored)) if stored else coach.review(game)).to_json()
 
 
-def review_move(before: Game, cell: Cell) -> coach.TurnReview:
+def review_move(before: Game, cell: Cell) -> TurnReview:
     return coach.review_move(before, cell)
 
 
@@ -52,7 +54,8 @@ def best_line(code: str) -> tuple[Cell, ...]:
 
 
 def replay(game: Game, theme: str) -> bytes:
-    from render import Theme, replay_gif
+    from render.board import replay_gif
+    from render.themes import Theme
 
     return replay_gif(game, theme=Theme(theme))
 

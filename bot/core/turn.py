@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from coach import Explanation
+from coach.facts import Explanation
 from data.games import GameRecord
 from engine import Cell, Game
 

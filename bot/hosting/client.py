@@ -20,7 +20,7 @@ from bot.hosting.backups import Backups
 from bot.hosting.command_sync import sync_commands
 from bot.hosting.emoji_sync import EmojiSync
 from data import Database
-from render import warm_up
+from render.board import warm_up
 
 load_features()
 

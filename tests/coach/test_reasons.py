@@ -6,8 +6,9 @@ from functools import cache
 
 import pytest
 
-from coach import Explanation, Fact, Review, TurnReview, advise, explain_advice, review, review_move, with_reasons
-from coach.facts import cut_off, is_hopeless
+from coach import Review, advise, explain_advice, review, review_move, with_reasons
+from coach.account import TurnReview
+from coach.facts import Explanation, Fact, cut_off, is_hopeless
 from coach.habits import Habit, lessons
 from engine import Card, Cell, Game, Suit
 from engine.diagrams import position

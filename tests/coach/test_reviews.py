@@ -5,7 +5,8 @@ from functools import cache
 
 import pytest
 
-from coach import Review, TurnReview, advise, play_blind, review, review_move
+from coach import Review, advise, play_blind, review, review_move
+from coach.account import TurnReview
 from coach.network import Network
 from engine import Cell, Game, Outcome, deal
 from tests.samples import played, shortest

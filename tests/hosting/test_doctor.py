@@ -10,6 +10,7 @@ import render
 from bot.core.workers import Workers
 from coach.weights import load
 from data import UnusableDatabase, open_database
+from render.font import MissingFont
 from tests.loopback import TOKEN
 from tests.loopback.process import CHECKOUT
 
@@ -50,7 +51,7 @@ async def test_a_sound_installation_passes_before_its_first_start_and_after(four
 
 async def test_every_fault_is_reported_in_one_run(foursquare, tmp_path, monkeypatch):
     def no_font(_):
-        raise render.MissingFont("Reinstall the font.")
+        raise MissingFont("Reinstall the font.")
 
     missing = tmp_path / "weights.npz"
     monkeypatch.setenv("DISCORD_TOKEN", "revoked")

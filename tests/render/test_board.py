@@ -11,9 +11,10 @@ import pytest
 
 from engine import CARDS, Cell, IllegalPlacement, Outcome
 from engine.diagrams import position
-from render import Theme, board_png, warm_up
-from render.board import BOARD_SIZE
+from render import board_png
+from render.board import BOARD_SIZE, warm_up
 from render.spots import Ring, Side, game_spots
+from render.themes import Theme
 from tests.render.pictures import changed_box, grey, opened, plainly_differ
 from tests.samples import RECORDS, played, shortest
 
@@ -75,7 +76,8 @@ def test_a_fresh_process_draws_the_same_bytes_as_busy_threads():
     script = """
 from hashlib import sha256
 from engine import Outcome
-from render import Theme, board_png
+from render.themes import Theme
+from render import board_png
 from tests.samples import played, shortest
 for outcome in reversed(Outcome):
     for turns in (None, 6):

@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from render import expectation_png, scores_png
+from render.charts import expectation_png, scores_png
 from tests.render.pictures import changed_box, opened, plainly_differ
 
 

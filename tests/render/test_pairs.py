@@ -6,8 +6,8 @@ from PIL import ImageChops
 
 from engine import Cell, IllegalPlacement
 from engine.diagrams import position
-from render import Theme, choice_png, pair_png
-from render.pairs import Evidence, Sign
+from render.pairs import Evidence, Sign, choice_png, pair_png
+from render.themes import Theme
 from tests.render.pictures import changed_box, grey, opened, plainly_differ
 from tests.samples import RECORDS, played, shortest
 

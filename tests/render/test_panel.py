@@ -1,6 +1,6 @@
-from render import Theme, board_png
+from render import board_png
 from render.panel import PANEL_WIDTH
-from render.themes import LOOKS
+from render.themes import LOOKS, Theme
 from tests.render.pictures import opened
 from tests.samples import played, shortest
 

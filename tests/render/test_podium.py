@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from render import Prize, champion_png, podium_png
+from render.podium import Prize, champion_png, podium_png
 from tests.render.pictures import changed_box, opened, plainly_differ
 
 

@@ -1,7 +1,9 @@
 import pytest
 from PIL import ImageSequence
 
-from render import Theme, board_png, replay_gif
+from render import board_png
+from render.board import replay_gif
+from render.themes import Theme
 from tests.render.pictures import opened
 from tests.samples import played, shortest
 

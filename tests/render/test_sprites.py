@@ -4,10 +4,9 @@ import zlib
 import pytest
 from PIL import Image
 
-from render import Theme
 from render.deflate import COLOURS, WIDTH
 from render.sprites import Sprite, beside, png, stack
-from render.themes import LOOKS
+from render.themes import LOOKS, Theme
 from tests.render.pictures import opened
 
 LOOK = LOOKS[Theme.CLASSIC]

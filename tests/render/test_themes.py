@@ -8,12 +8,12 @@ import pytest
 from PIL import Image
 
 from engine import CARDS, Suit
-from render import Theme, tiles
+from render import tiles
 from render.deflate import WIDTH
 from render.palette import indexed
 from render.spots import Frame, Ring, Spot
 from render.sprites import beside, blank, png
-from render.themes import LOOKS
+from render.themes import LOOKS, Theme
 from tests.render.pictures import plainly_differ
 
 each_look = pytest.mark.parametrize("look", LOOKS.values(), ids=list(LOOKS))
@@ -76,7 +76,7 @@ def test_any_two_marks_on_a_pile_differ_without_colour(look, zoom):
 
 
 def test_a_missing_font_tells_the_host_what_to_do():
-    script = "import sys; sys.modules['font_fredoka_one'] = None; import render; render.warm_up()"
+    script = "import sys; sys.modules['font_fredoka_one'] = None; import render; render.board.warm_up()"
     result = subprocess.run(
         [sys.executable, "-c", script], cwd=Path(__file__).parents[2], capture_output=True, text=True
     )

@@ -9,7 +9,8 @@ from bot.chat.screens.parts import Component, Picture, lines
 from bot.core.actor import Actor
 from bot.locales import Words
 from engine import Cell, Game
-from render import Theme, board_png
+from render import board_png
+from render.themes import Theme
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from bot.features.account.screens.settings import Switch, settings_screen
 from bot.features.account.service.accounts import Accounts
 from bot.features.account.service.export import MAX_FILE_BYTES, Exports
 from bot.locales import LANGUAGES, translatable
-from render import Theme
+from render.themes import Theme
 
 
 async def _prefer(ctx: Context, **values: object) -> Screen:

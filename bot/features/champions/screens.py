@@ -11,7 +11,7 @@ from bot.features.rankings.screens.ranking import ranking_id, span_name
 from bot.locales import Words
 from data.champions import Champion, Honour, Title
 from data.periods import Period
-from render import Prize, champion_png
+from render.podium import Prize, champion_png
 
 _PRIZES = {Period.WEEK: ("🏅", Prize.MEDAL), Period.MONTH: ("🏆", Prize.TROPHY), Period.SEASON: ("👑", Prize.CROWN)}
 _NAMES_ROOM = 120

@@ -18,7 +18,7 @@ from bot.features.rankings.screens.ranking import place_mark, ranking_id
 from bot.locales import Words, translatable
 from data.periods import Period, Span
 from data.rankings.boards import Player, RankingRow
-from render import podium_png
+from render.podium import podium_png
 
 
 class Action(Actions):

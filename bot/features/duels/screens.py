@@ -16,7 +16,7 @@ from bot.features.play.service.endings import Ending
 from bot.locales import Words, translatable
 from data.duels import Duel, DuelStage
 from data.games import GameRecord
-from render import pair_png
+from render.pairs import pair_png
 
 
 class Action(Actions):

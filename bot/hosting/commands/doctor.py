@@ -3,7 +3,6 @@
 from collections.abc import Awaitable
 from typing import TypeVar
 
-import render
 from bot.hosting import HostError
 from bot.hosting.application import Application, fetch_application
 from bot.hosting.checks import Caution, channel, discord_side, machine, storage
@@ -11,10 +10,11 @@ from bot.hosting.logs import hush_voice_warnings
 from bot.hosting.settings import Settings, load_settings
 from bot.hosting.settings.cautions import cautions
 from data import DatabaseFault, UnusableDatabase
+from render.font import MissingFont
 
 T = TypeVar("T")
 
-_FAULTS = (HostError, UnusableDatabase, DatabaseFault, render.MissingFont)
+_FAULTS = (HostError, UnusableDatabase, DatabaseFault, MissingFont)
 
 
 class _Report:

@@ -8,7 +8,7 @@ from bot.chat.screens.viewer import Viewer
 from bot.features.account.screens.actions import Action
 from bot.features.learning.screens.help import EXAMPLE
 from bot.locales import LANGUAGES, language_name
-from render import Theme
+from render.themes import Theme
 
 AUTOMATIC = "auto"
 

@@ -5,7 +5,7 @@ from bot.chat.screens.parts import Screen, Style, button, lines, row
 from bot.chat.screens.viewer import Viewer
 from bot.features.coaching.screens.actions import Action
 from bot.features.coaching.screens.review import REMEDIES, Reviewed, comparison, move_line, verdict
-from coach import TurnReview
+from coach.account import TurnReview
 from coach.habits import COSTLY, habit_of
 
 _MARGIN = COSTLY / 2

@@ -11,12 +11,13 @@ from bot.features.coaching.screens.actions import Action
 from bot.features.coaching.screens.links import OWN, Links
 from bot.features.play.screens.reasons import evidence, why
 from bot.locales import Words, translatable
-from coach import Explanation, Fact, Review, TurnReview
-from coach.account import ACCURACY_MOVES
-from coach.facts import is_hopeless
+from coach import Review
+from coach.account import ACCURACY_MOVES, TurnReview
+from coach.facts import Explanation, Fact, is_hopeless
 from coach.habits import COSTLY, Habit, lessons
 from engine import Game, Outcome
-from render import choice_png, expectation_png
+from render.charts import expectation_png
+from render.pairs import choice_png
 
 REMEDIES = {
     Habit.LOSING: translatable("Keep off the red cells: there is always a safe one."),

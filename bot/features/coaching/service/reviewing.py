@@ -12,7 +12,8 @@ from bot.core.services import Service, Services
 from bot.core.workers import Wait
 from bot.features.coaching.service.accuracy import Accuracies
 from bot.features.play.service.playing import Playing
-from coach import Review, TurnReview
+from coach import Review
+from coach.account import TurnReview
 from data import dailies, games, history, reviews
 from data.dailies import Daily
 from data.games import GameRecord

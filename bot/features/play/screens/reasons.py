@@ -5,8 +5,7 @@ from itertools import groupby
 
 from bot.chat.screens.parts import lines
 from bot.locales import Words, translatable
-from coach import Explanation, Fact
-from coach.facts import cards_needed, cut_off
+from coach.facts import Explanation, Fact, cards_needed, cut_off
 from engine import GRID, MAX_DOWN, Board, Cell, Game
 from render.pairs import Evidence, Sign
 

@@ -13,7 +13,7 @@ from bot.features.races.service.rounds import MIN_RACERS
 from bot.features.races.service.sheet import RacerTotal, Sheet
 from bot.locales import Words
 from data.races import Race, Racer, RaceStage, Repeat
-from render import podium_png
+from render.podium import podium_png
 
 
 def terms(t: Words, race: Race) -> str:

@@ -13,7 +13,7 @@ from bot.features.rankings.screens.ranking import BOARDS, RECKONINGS, average_fi
 from bot.features.rankings.service.rankings import Leaderboard, Stats
 from bot.locales import Words
 from data.duels import Rivalry
-from render import scores_png
+from render.charts import scores_png
 
 
 def _rivalry(t: Words, rivalry: Rivalry) -> str:

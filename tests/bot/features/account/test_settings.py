@@ -9,8 +9,9 @@ from bot.features.account.screens.settings import settings_screen
 from bot.locales import words
 from data.players import Preferences
 from engine import Cell, Game, deal
-from render import Theme, board_png
+from render import board_png
 from render.emoji import FACES
+from render.themes import Theme
 from tests.bot.features.coaching.looking import posted, weight
 from tests.bot.reading import alt_texts, buttons, menus, text
 from tests.samples import played, shortest

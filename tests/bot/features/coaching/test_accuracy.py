@@ -10,7 +10,8 @@ from bot.features.coaching.service.accuracy import Accuracies
 from bot.features.coaching.service.reviewing import Reviewing
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
-from coach import Review, TurnReview
+from coach import Review
+from coach.account import TurnReview
 from data import reviews
 from data.reviews import BACKLOG
 from engine import Game

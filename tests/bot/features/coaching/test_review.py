@@ -18,11 +18,14 @@ from bot.features.play.screens.reasons import evidence, why
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from bot.locales import words
-from coach import Explanation, Fact, Review, TurnReview, review, review_move
+from coach import Review, review, review_move
+from coach.account import TurnReview
+from coach.facts import Explanation, Fact
 from data.players import DEFAULTS
 from engine import Cell, Game, deal
 from engine.diagrams import position
-from render import board_png, choice_png
+from render import board_png
+from render.pairs import choice_png
 from tests.bot.features.coaching.looking import posted, weight
 from tests.bot.playing import play
 from tests.bot.reading import buttons, text

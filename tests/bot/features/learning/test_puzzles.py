@@ -18,8 +18,8 @@ from data import privacy, puzzles
 from data.players import Preferences
 from data.puzzles import Progress, PuzzleRecord
 from engine import Cell
-from render import Theme
 from render.puzzles import after_move_png
+from render.themes import Theme
 from tests.bot.reading import alt_texts, buttons, text
 
 ONE = Actor(1, "One", 11, 100)
