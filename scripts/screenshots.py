@@ -66,46 +66,29 @@ async def main() -> None:
     game = play_blind(deal(DEAL))
     middle = Game.replay(game.deck, game.moves[:SHOWN_TURN])
     save("decks", [board_png(middle, theme=theme) for theme in Theme])
-    async with phone(scale=1.5) as screen:
+    async with phone(scale=2) as screen:
         await screen.slash("tutorial")
         await screen.place("E4")
         lesson = await shot(screen)
 
         await screen.slash("play", deal=DEAL)
-        for turn, cell in enumerate(game.moves):
-            if turn == SHOWN_TURN:
-                board = await shot(screen)
-                await screen.tap("Hint")
-                hint = await shot(screen)
+        for cell in middle.moves:
             await screen.place(cell)
-        win = await shot(screen)
+        board = await shot(screen)
+        await screen.tap("Hint")
+        hint = await shot(screen)
 
         await screen.slash("daily")
         await play_unknown_deal(screen, careless=[11])
         daily = await shot(screen)
-        await screen.tap("Share")
-        share = await shot(screen)
         await screen.slash("review")
-        await screen.tap("All moves")
-        await screen.pick(0, "Move 11")
-        step = await shot(screen)
-        await screen.slash("leaderboard")
-        await screen.pick(0, "This week")
-        rankings = await shot(screen)
-        save("game", [board, win, rankings])
-        save("learning", [lesson, hint, step])
+        review = await shot(screen)
 
-        await screen.slash("duel")
         await screen.become("Player Two")
-        await screen.tap("Accept")
-        await play_unknown_deal(screen, careless=[6, 9, 12])
-        await screen.become("Player One")
-        await screen.tap("Play the duel")
-        await play_unknown_deal(screen)
-        await screen.become("Player Three")
-        await screen.board.filter(has_text="Rematch").wait_for()
-        duel = await shot(screen, screen.board)
-    save("together", [daily, share, duel])
+        table = screen.page.locator("article.channel-message", has_text="is open").filter(has_text="Player One")
+        await table.wait_for()
+        save("game", [board, daily, await shot(screen, table)])
+        save("learning", [lesson, hint, review])
 
 
 if __name__ == "__main__":
