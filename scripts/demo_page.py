@@ -103,11 +103,11 @@ async def _demo() -> AsyncIterator[asyncio.StreamReader]:
 
 
 @asynccontextmanager
-async def phone(scale: float = 1, height: int = 1700) -> AsyncIterator[Phone]:
+async def phone(scale: float = 1, width: int = 360, height: int = 1700) -> AsyncIterator[Phone]:
     """Start `foursquare demo` and Chromium side by side, and open the address that the demo prints."""
     async with _demo() as printed, async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
-        page = await browser.new_page(viewport={"width": 360, "height": height}, device_scale_factor=scale)
+        page = await browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)
         page.set_default_timeout(60_000)
         [address] = re.findall(r"http://127\.0\.0\.1\S+", (await printed.readline()).decode())
         await page.goto(address)

@@ -5,7 +5,7 @@ import sys
 
 from bot.demo import PLAYERS
 from scripts.demo_page import CHROMIUM, Phone, phone
-from scripts.screenshots import play_unknown_deal, save, shot
+from scripts.screenshots import SCALE, WIDTH, play_unknown_deal, save, shot
 
 # No deal can be lost in so few moves.
 _VOTES = [("E4", "C4", "E4"), ("D3", "D3", "D5"), ("E3", "E3", "E3"), ("F4", "F4")]
@@ -59,7 +59,7 @@ async def together(screen: Phone) -> list[bytes]:
 
 async def main() -> None:
     for name, play in (("race", race), ("vote", together)):
-        async with phone(scale=1.5) as screen:
+        async with phone(SCALE, WIDTH) as screen:
             save(name, await play(screen))
 
 

@@ -19,28 +19,30 @@ from scripts.demo_page import CHROMIUM, Phone, phone
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
 DEAL = "supper"
 SHOWN_TURN = 14
-_GAP = 16
+SCALE, WIDTH = 2, 390
+_GAP = 40
+_PAGE_COLOUR = "#313338"
 
 
 def save(name: str, pictures: Sequence[bytes]) -> None:
-    """Side by side, on the colour of the first one's edge."""
+    """Put the pictures side by side, on the colour of the demo's page."""
     images = [Image.open(io.BytesIO(picture)).convert("RGB") for picture in pictures]
-    size = sum(image.width + _GAP for image in images) - _GAP, max(image.height for image in images)
-    strip, left = Image.new("RGB", size, images[0].getpixel((images[0].width - 1, images[0].height - 1))), 0
+    size = sum(image.width + _GAP for image in images) + _GAP, max(image.height for image in images) + 2 * _GAP
+    strip, left = Image.new("RGB", size, _PAGE_COLOUR), _GAP
     for image in images:
-        strip.paste(image, (left, 0))
+        strip.paste(image, (left, _GAP))
         left += image.width + _GAP
     strip.save(FOLDER / f"{name}.webp", quality=88, method=6)
     print(f"Wrote {name}.webp")
 
 
 async def shot(screen: Phone, message: Locator | None = None) -> bytes:
-    """By default of the newest message."""
+    """A picture of a message without its author's line. By default it is the newest message."""
     # The pointer would light up a button and bring out the message's toolbar.
     await screen.page.mouse.move(0, 0)
     await screen.page.evaluate("document.activeElement.blur()")
     await asyncio.sleep(1)
-    return await (message or screen.message).screenshot()
+    return await (message or screen.message).locator(".message-components").first.screenshot()
 
 
 async def play_unknown_deal(screen: Phone, careless: Container[int] = ()) -> None:
@@ -62,11 +64,19 @@ async def play_unknown_deal(screen: Phone, careless: Container[int] = ()) -> Non
         await screen.place(moves[-1])
 
 
+def _after_a_mistake(middle: Game) -> Sequence[Cell]:
+    """The rest of a game in which one card is stacked for no reason, so that its review has a lesson."""
+    game = middle.place(next(cell for cell in middle.safe_placements() if cell in middle.board))
+    while game.outcome is None:
+        game = game.place(best_placement(game))
+    return game.moves[len(middle.moves) :]
+
+
 async def main() -> None:
     game = play_blind(deal(DEAL))
     middle = Game.replay(game.deck, game.moves[:SHOWN_TURN])
     save("decks", [board_png(middle, theme=theme) for theme in Theme])
-    async with phone(scale=2) as screen:
+    async with phone(SCALE, WIDTH) as screen:
         await screen.slash("tutorial")
         await screen.place("E4")
         lesson = await shot(screen)
@@ -77,18 +87,18 @@ async def main() -> None:
         board = await shot(screen)
         await screen.tap("Hint")
         hint = await shot(screen)
+        for cell in _after_a_mistake(middle):
+            await screen.place(cell)
+        await screen.slash("review")
+        save("learning", [lesson, hint, await shot(screen)])
 
         await screen.slash("daily")
-        await play_unknown_deal(screen, careless=[11])
+        await play_unknown_deal(screen)
         daily = await shot(screen)
-        await screen.slash("review")
-        review = await shot(screen)
-
         await screen.become("Player Two")
         table = screen.page.locator("article.channel-message", has_text="is open").filter(has_text="Player One")
         await table.wait_for()
         save("game", [board, daily, await shot(screen, table)])
-        save("learning", [lesson, hint, review])
 
 
 if __name__ == "__main__":
