@@ -1,7 +1,7 @@
 """What a player waits for, on a quiet host and on a busy one: `python -m benchmarks.load_busy_host`.
 
 A new process makes the first daily, a hint, a puzzle and a review. On the busy host, two other programs run flat out on
-each core, so a fair share would take three times as long.
+each core. A program that only imports the coach and plays is timed too, to show what a fair share of that host is.
 """
 
 import asyncio
@@ -12,6 +12,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from benchmarks.rig import arguments, running_bot
 from tests.loopback import Player
@@ -44,17 +45,34 @@ async def seconds_waited(postgres: str | None, others: int) -> float:
             waited = time.perf_counter() - start
             await player.finish(await player.command("play"))
             start = time.perf_counter()
-            assert (await player.command("review")).buttons
+            review = await player.command("review")
+            assert review.buttons, review.text
             return waited + time.perf_counter() - start
+
+
+async def seconds_alone(others: int) -> float:
+    program = "from coach import play_blind; from engine import deal; [play_blind(deal(code)) for code in 'abc']"
+    with other_programs(others):
+        start = time.perf_counter()
+        environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+        process = await asyncio.create_subprocess_exec(
+            sys.executable, "-c", program, env=environment, start_new_session=True
+        )
+        assert await process.wait() == 0
+        return time.perf_counter() - start
 
 
 async def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-    rounds = [[await seconds_waited(options.postgres, others) for others in (0, 2)] for _ in range(options.rounds)]
-    quiet, busy = map(statistics.median, zip(*rounds, strict=True))
-    print(f"Quiet: {quiet:.1f} s. Busy: {busy:.1f} s, {busy / quiet:.1f} times as long.")
+    cases = {"The bot": partial(seconds_waited, options.postgres), "The coach alone": seconds_alone}
+    rounds = []
+    for _ in range(options.rounds):
+        rounds.append({name: (await seconds(0), await seconds(2)) for name, seconds in cases.items()})
+    for name in cases:
+        quiet, busy = map(statistics.median, zip(*(each[name] for each in rounds), strict=True))
+        print(f"{name}: {quiet:.1f} s when quiet, {busy:.1f} s when busy, {busy / quiet:.1f} times as long.")
 
 
 if __name__ == "__main__":
