@@ -215,7 +215,8 @@ def other_races_note(t: Words, race: Race, here: Sequence[Race], rounds: int, mi
     offers = [button(_menu_label(t, other), Action.RACE_BACK.id(other.id)) for other in here if other.id != race.id]
     if len(here) < MAX_IN_A_CHANNEL and (race.round or race.starts_at):
         offers.append(button(t("New race"), Action.RACE_NEW.id(rounds, minutes), Style.PRIMARY))
-    return note(t("That race was open already. Did you mean another?"), *offers) if offers else None
+    question = t("That race was open already. Did you mean another?")
+    return Screen([question, *map(row, offers)], apart=True) if offers else None
 
 
 def history_section(t: Words, races: list[Race]) -> list[Part]:
