@@ -16,6 +16,9 @@ from functools import partial
 
 from benchmarks.rig import arguments, running_bot
 from tests.loopback import Player
+from tests.samples import shortest
+
+WIN = shortest("won")
 
 
 @contextmanager
@@ -43,7 +46,11 @@ async def seconds_waited(postgres: str | None, others: int) -> float:
             assert "💡" in (await player.click(board, "Hint")).text
             assert (await player.command("puzzle")).safe_cells
             waited = time.perf_counter() - start
-            await player.finish(await player.command("play"))
+            board = await player.command("play", deal=WIN["code"])
+            for turn in WIN["turns"]:
+                # Any faster, and the player is asked to slow down.
+                await asyncio.sleep(0.25)
+                board = await player.click(board, turn["cell"])
             start = time.perf_counter()
             review = await player.command("review")
             assert review.buttons, review.text

@@ -10,7 +10,6 @@ from urllib.parse import urlsplit
 import pytest
 
 from data import open_database
-from data.backends.targets import is_postgres
 from data.upkeep.migrate import migrate
 
 # The coach's matrices are too small to gain from threads, which would only spin on the other tests' cores.
@@ -53,13 +52,16 @@ def _wait_for(work):
 
 
 @pytest.fixture(params=["sqlite", "postgres"] if POSTGRES else ["sqlite"])
-async def database_target(request, tmp_path):
-    """The path or URL of a database that has no tables yet."""
+async def database_target(request, tmp_path, migrated_file, migrated_postgres):
+    """The path or URL of a database. It has no tables yet, unless the test uses `database`."""
+    migrated = "database" in request.fixturenames
     if request.param == "sqlite":
+        if migrated:
+            shutil.copy(migrated_file, tmp_path / "foursquare.db")
         yield str(tmp_path / "foursquare.db")
         return
     name = f"test_{uuid.uuid4().hex}"
-    await on_server(f"CREATE DATABASE {name}")
+    await on_server(f"CREATE DATABASE {name} TEMPLATE {migrated_postgres if migrated else 'template1'}")
     yield _url(name)
     await on_server(f"DROP DATABASE {name} WITH (FORCE)")
 
@@ -86,12 +88,7 @@ def migrated_postgres():
 
 
 @pytest.fixture
-async def database(database_target, migrated_file, migrated_postgres):
-    if is_postgres(database_target):
-        name = urlsplit(database_target).path[1:]
-        await on_server(f"DROP DATABASE {name}", f"CREATE DATABASE {name} TEMPLATE {migrated_postgres}")
-    else:
-        shutil.copy(migrated_file, database_target)
+async def database(database_target):
     opened = await open_database(database_target)
     yield opened
     await opened.close()

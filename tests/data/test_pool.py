@@ -12,6 +12,7 @@ from data import DatabaseFault, facts, open_database
 from data.backends.database import DatabaseNotReady
 from data.backends.statement import Statement
 from tests.conftest import on_server
+from tests.loopback import eventually
 from tests.process.marks import postgres_only
 
 ONE = Statement(text("SELECT 1"))
@@ -60,6 +61,8 @@ async def relayed(relay):
     database = await open_database(relay.target)
     async with database.transaction():
         await asyncio.gather(*(database.reads.run(Statement(text("SELECT pg_sleep(0.05)"))) for _ in range(4)))
+    # A connection that is still being opened is not an idle one.
+    await eventually(lambda: database._pool._opening is None)
     yield database
     await database.close()
 

@@ -50,7 +50,7 @@ async def test_a_typed_move_needs_a_board_that_arrived(discord, bot, sqlite_file
     assert await moves(board) == []
     await accepting.command("place", cell="E4")
     assert await moves(board) == ["E4"]
-    await eventually(lambda: "against" in discord.messages[challenge.id].text)
+    await eventually(lambda: "Play the duel" in discord.messages[challenge.id].buttons)
 
     learning = Player(discord)
     board = await learning.command("play")
@@ -101,7 +101,7 @@ async def test_a_late_picture_takes_whichever_route_discord_allows(discord, bot)
     ada, bo = Player(discord, place), Player(discord, place, permissions=EVERYDAY & ~USE_EXTERNAL_APPS)
     duel = await bo.click(await ada.command("duel"), "Accept")
     for player in (ada, bo):
-        await player.click(await player.click(await player.click(duel, "Play"), "Resign"), "Resign")
+        await player.click(await player.click(await player.click(duel, "Play the duel"), "Resign"), "Resign")
     rematch = await eventually(lambda: discord.messages[duel.id].buttons.get("Rematch"))
     origin = place.origin({"id": str(bo.id), "username": "Bo", "discriminator": "0", "avatar": None}, bo.permissions)
     origin["authorizing_integration_owners"] = {"1": str(snowflake())}
