@@ -22,6 +22,13 @@ def stranger(world, number, name=None):
     return Actor(number, name or f"Player {number}", world.channel.id, world.guild.id)
 
 
+def members(world, count, name=None):
+    """New members of the server, named Player 1, Player 2 and so on."""
+    users = [world.env.create_user(f"Player {number}") for number in range(1, count + 1)]
+    joined = [world.guild.add_member(user) for user in users]
+    return [Actor(member.id, name or member.name, world.channel.id, world.guild.id) for member in joined]
+
+
 async def store(world, day, scores):
     """A finished daily for each player or actor. A score of None is a loss."""
     when = calendar.at(day, "UTC", 600)

@@ -24,7 +24,7 @@ from data.outbox import State
 from data.reviews import BACKLOG
 from tests.bot.conftest import DAY, Player, daily_game, stock_dailies
 from tests.bot.playing import win_daily
-from tests.bot.posting import actor_of, at, pick_role, post_here, requests, store, stranger, wait
+from tests.bot.posting import actor_of, at, members, pick_role, post_here, requests, store, stranger, wait
 from tests.bot.reading import alt_texts, buttons, text
 
 
@@ -103,8 +103,9 @@ async def test_a_refused_post_goes_once_the_admin_has_given_the_permission_and_l
 
 
 async def test_a_crowd_is_cut_short_with_a_count_and_play_comes_before_the_recap(world):
-    await store(world, DAY - 1, [(stranger(world, n), 20) for n in range(1, 33)])
-    await store(world, DAY, [(stranger(world, n), 19 + n % 2) for n in range(1, 26)])
+    crowd = members(world, 32)
+    await store(world, DAY - 1, [(player, 20) for player in crowd])
+    await store(world, DAY, [(player, 20 - n % 2) for n, player in enumerate(crowd[:25])])
     [post] = await post_here(world)
     today, recap = post.split("Yesterday")
     assert "🥇 Player 1, Player 2, Player 3 and 29 more · **20**" in recap
@@ -115,7 +116,7 @@ async def test_a_crowd_is_cut_short_with_a_count_and_play_comes_before_the_recap
 
 
 async def test_beaten_marks_and_round_streaks_take_the_place_of_the_last_results(world):
-    others = [stranger(world, n) for n in range(1, 5)]
+    others = members(world, 4)
     for day in range(DAY - 6, DAY):
         await store(world, day, [(world.one, 20), *[(player, 22) for player in others if day > DAY - 6]])
         await store(world, day, [(world.two, 2)] if day > DAY - 6 else [])
@@ -128,7 +129,7 @@ async def test_the_longest_names_in_every_list_fit_one_message(world):
     world.clock.now = world.clock.now.replace(month=6, day=1)
     await stock_dailies(world.database, [152])
     world.env.inject_error("GET", "/guilds/*/members/*", status=403, times=None)
-    crowd = [stranger(world, n, "<" * 32) for n in range(1, 26)]
+    crowd = members(world, 25, "<" * 32)
     await store(world, 151, [(player, 20) for player in crowd[:20]])
     await store(world, 152, [(player, 24) for player in crowd[:20]])
     for player in crowd[20:]:
