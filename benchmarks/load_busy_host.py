@@ -42,11 +42,11 @@ async def seconds_waited(postgres: str | None, others: int) -> float:
         with other_programs(others):
             start = time.perf_counter()
             assert (await player.command("daily")).safe_cells
-            board = await player.command("play", deal="busy")
-            assert "💡" in (await player.click(board, "Hint")).text
+            board = await player.command("play", deal=WIN["code"])
+            board = await player.click(board, "Hint")
+            assert "💡" in board.text
             assert (await player.command("puzzle")).safe_cells
             waited = time.perf_counter() - start
-            board = await player.command("play", deal=WIN["code"])
             for turn in WIN["turns"]:
                 # Any faster, and the player is asked to slow down.
                 await asyncio.sleep(0.25)
