@@ -62,6 +62,9 @@ class EmojiSync:
             except FAILED_REQUEST as error:
                 log.warning("Could not bring the buttons' emoji up to date (%s).", reason_of(error))
             except Exception:
+                # discord.py closes its session by itself when the gateway refuses the bot for good.
+                if self._client.is_closed():
+                    return
                 log.exception("Could not bring the buttons' emoji up to date.")
             try:
                 if self._buttons.emoji:
