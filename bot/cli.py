@@ -15,6 +15,7 @@ from importlib.util import find_spec
 from typing import NoReturn
 
 from bot.hosting import HostError
+from bot.hosting.memory import collect_less_often
 
 INTERRUPTED = 130
 
@@ -125,6 +126,7 @@ def _carry_out(arguments: argparse.Namespace) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    collect_less_often()
     arguments = _parser().parse_args(argv)
     # An application's name may hold an emoji, which not every terminal or pipe can take.
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -1,6 +1,7 @@
 """Databases for every test: SQLite, and PostgreSQL too where FOURSQUARE_TEST_POSTGRES names a server."""
 
 import asyncio
+import gc
 import os
 import shutil
 import uuid
@@ -14,6 +15,8 @@ from data.upkeep.migrate import migrate
 
 # The coach's matrices are too small to gain from threads, which would only spin on the other tests' cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Each collection would walk all that the tests have imported.
+gc.set_threshold(50_000, 20, 100)
 
 POSTGRES = os.environ.get("FOURSQUARE_TEST_POSTGRES")
 

@@ -17,8 +17,12 @@ def return_large_blocks() -> None:
         mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE)
 
 
-def tune_garbage_collection() -> None:
-    """Exempt all that is loaded from collection, and collect less often: a click's objects mostly free themselves."""
+def collect_less_often() -> None:
+    """What imports make stays, and a click's objects mostly free themselves."""
+    gc.set_threshold(10_000, 2, 5)
+
+
+def freeze_loaded() -> None:
+    """Exempt all that is loaded from collection."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000, 2, 5)

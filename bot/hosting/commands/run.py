@@ -16,7 +16,7 @@ from bot.hosting.application import Unreachable, fetch_application, log_in
 from bot.hosting.backups import Backups, replay_deletions
 from bot.hosting.gateway import Backoff, HostedBot
 from bot.hosting.logs import start_logging
-from bot.hosting.memory import return_large_blocks, tune_garbage_collection
+from bot.hosting.memory import freeze_loaded, return_large_blocks
 from bot.hosting.monitor import monitoring
 from bot.hosting.settings import Settings
 from bot.hosting.settings.cautions import cautions
@@ -135,5 +135,5 @@ async def _session(bot: HostedBot, settings: Settings) -> None:
     bot.tree.allowed_installs = application.installs
     bot.shard_count = settings.shard_count or application.shards_advised
     await log_in(bot, settings)
-    tune_garbage_collection()
+    freeze_loaded()
     await bot.stay_connected()
