@@ -74,10 +74,9 @@ class FoursquareBot(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         warm_up()
         await self.services[Dailies].secret()
-        if self._timers:
-            self.emoji_sync.start()
         await sync_commands(self.tree, self.services.database)
         if self._timers:
+            await self.emoji_sync.start()
             await self.scheduler.start()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:

@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 # In case Discord takes a deleted emoji without an error, and shows a blank button.
 _CHECK_EVERY = 900.0
 _FIRST_RETRY, _LONGEST_RETRY = 2.0, 3600.0
+_LONGEST_START = 10.0
 _OWN_NAME = re.compile(r"foursquare_[0-9a-z]+(_loses)?_[0-9a-f]{6}")
 
 
@@ -40,12 +41,15 @@ class EmojiSync:
         self._client = client
         self._buttons = buttons
         self._loop: asyncio.Task[None] | None = None
-        self._refused = asyncio.Event()
+        self._asked, self._refused = asyncio.Event(), asyncio.Event()
         self._tidied = False
         buttons.on_refusal = self._refused.set
 
-    def start(self) -> None:
+    async def start(self) -> None:
+        """Wait for Discord's list but not for uploads, so that the first board after a restart has its cards."""
         self._loop = asyncio.create_task(self._keep_complete())
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._asked.wait(), _LONGEST_START)
 
     async def stop(self) -> None:
         if self._loop:
@@ -78,8 +82,11 @@ class EmojiSync:
         """Give the buttons the emoji once all are there. The leading process uploads them, and deletes old art."""
         http, application_id = self._client.http, self._client.application_id or 0
         wanted = await asyncio.to_thread(lambda: {emoji_name(face): face for face in FACES})
-        listed: list[Any] = (await http.get_application_emojis(application_id))["items"]
-        self._buttons.emoji = card_emoji(listed)
+        try:
+            listed: list[Any] = (await http.get_application_emojis(application_id))["items"]
+            self._buttons.emoji = card_emoji(listed)
+        finally:
+            self._asked.set()
         if not leads(self._client):
             return
         if missing := [name for name in wanted if all(emoji["name"] != name for emoji in listed)]:

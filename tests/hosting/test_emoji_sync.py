@@ -1,5 +1,6 @@
 """The emoji's upload, against the loopback Discord."""
 
+import asyncio
 from contextlib import AsyncExitStack
 
 import discord as discord_py
@@ -9,7 +10,7 @@ from bot.chat.card_buttons import CardButtons
 from bot.hosting import emoji_sync
 from bot.hosting.emoji_sync import EmojiSync
 from tests.loopback import TOKEN, Discord, eventually
-from tests.loopback.emoji import UPLOAD
+from tests.loopback.emoji import LIST_EMOJI, UPLOAD
 
 
 @pytest.fixture
@@ -52,7 +53,7 @@ async def test_a_refused_upload_is_tried_again_and_a_lost_answer_uploads_no_twin
     server.fail(UPLOAD, 400, code=30008)
     server.fail(UPLOAD, 503, carried_out=True)
     sync, buttons = await uploader()
-    sync.start()
+    await sync.start()
     await eventually(lambda: buttons.emoji)
     assert len(server.emoji.uploads) == 3
     assert caplog.text.count("Could not bring the buttons' emoji up to date") == 2
@@ -64,3 +65,23 @@ async def test_a_running_process_leaves_a_newer_releases_art_alone(server, uploa
     server.emoji.add("foursquare_7_abcdef")
     await sync.sync()
     assert "foursquare_7_abcdef" in server.emoji.names
+
+
+async def test_a_start_waits_for_the_list_so_that_the_first_board_has_cards(server, uploader):
+    await (await uploader())[0].sync()
+    slow = server.fail(LIST_EMOJI)
+    sync, buttons = await uploader()
+    starting = asyncio.create_task(sync.start())
+    await eventually(lambda: slow.hits)
+    assert not starting.done()
+    slow.release.set()
+    await starting
+    assert buttons.emoji
+
+
+async def test_a_start_goes_on_without_a_list_that_hangs(server, uploader, monkeypatch):
+    monkeypatch.setattr(emoji_sync, "_LONGEST_START", 0.01)
+    server.fail(LIST_EMOJI)
+    sync, buttons = await uploader()
+    await sync.start()
+    assert buttons.emoji is None

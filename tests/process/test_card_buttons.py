@@ -55,5 +55,5 @@ async def test_play_goes_on_while_emoji_are_uploaded_replaced_and_deleted(discor
 
     assert await bot.stop() == 0
     await bot.start()
-    await board_with_cards(player)
+    assert has_cards(await player.command("play"))
     assert len(emoji.uploads) == len(FACES) + 1
