@@ -30,7 +30,7 @@ _TAKE_ENTRY = Statement(
     .where(~select(_g.id).where(_g.id == _e.game_id, entries.TOO_LATE).correlate(entered).exists())
     .returning(_e.user_id, _e.counts_on)
 )
-_ADD = insertion(strikes)
+_ADD = insertion(strikes, "game_id", "server_id", "counts_on")
 _TAKE_STRIKE = Statement(delete(strikes).where(_s.game_id == _GAME, _s.server_id == _SERVER).returning(_s.counts_on))
 _LATEST = Statement(
     select(games, dailies.c.par, _s.game_id.is_not(None).label("struck"))

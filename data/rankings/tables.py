@@ -40,6 +40,7 @@ strikes = Table(
     Column("game_id", ID, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
     Column("server_id", ID, primary_key=True),
     Column("counts_on", Integer, nullable=False),
+    Column("closes_at", Moment),
 )
 
 # A player's finished entries, summed for each week, month and season, and for all time.
