@@ -147,7 +147,11 @@ _SETTLE = Statement(
     )
     .returning(_m.version - _m.written)
 )
-_MARK_SENT = Statement(update(outbox).where(_IS_SAME).values(sent_at=bindparam("sent_at")))
+_MARK_SENT = Statement(
+    update(outbox)
+    .where(_IS_SAME, _m.state == State.UNSENT)
+    .values(sent_at=bindparam("sent_at"), channel_id=bindparam("channel_id"))
+)
 _CHANGE_STATE = Statement(
     update(outbox)
     .where(_IS_SAME, _m.message_id.is_not_distinct_from(bindparam("was_message")))
@@ -227,7 +231,8 @@ async def settle(session: Session, message: Message, not_before: datetime) -> No
 
 
 async def mark_sent(session: Session, message: Message, at: datetime | None) -> None:
-    await session.run(_MARK_SENT, **_same(message), sent_at=at)
+    """Store when and where a try was made that may arrive. For a note, that may be a DM in place of its channel."""
+    await session.run(_MARK_SENT, **_same(message), sent_at=at, channel_id=message.channel_id)
 
 
 async def change_state(session: Session, was: Message, state: State, message_id: int | None) -> None:

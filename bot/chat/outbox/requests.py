@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from http import HTTPStatus
 from typing import Any, TypeVar
@@ -56,14 +56,18 @@ class Failed(TryLater):
         self.wait = timedelta(seconds=seconds)
 
 
-async def _fail_on_429(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
-    """An aiohttp middleware, which keeps discord.py from sleeping through a rate limit and trying again.
+async def _try_once(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+    """An aiohttp middleware, which keeps discord.py from sleeping and trying again after a 429 or a server error.
 
-    After a stop during that sleep, nobody would know that nothing was sent. And a timeout during the sleep of a global
-    limit would leave all later requests waiting for ever.
+    After a stop during that sleep, nobody would know that nothing was sent. A timeout during the sleep of a global
+    limit would leave all later requests waiting for ever. And a second try's 429 would hide that the first may have
+    arrived.
     """
-    response = await send(request)
-    if response.status != HTTPStatus.TOO_MANY_REQUESTS or (pace := _PACE.get()) is None:
+    response, pace = await send(request), _PACE.get()
+    if pace and response.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        response.release()
+        raise discord.DiscordServerError(response, None)
+    if pace is None or response.status != HTTPStatus.TOO_MANY_REQUESTS:
         return response
     async with response:
         limit = await response.json() if response.content_type == "application/json" else {}
@@ -75,8 +79,8 @@ async def _fail_on_429(request: aiohttp.ClientRequest, send: aiohttp.ClientHandl
 
 
 def fail_on_rate_limits(client: discord.Client) -> None:
-    """Have a 429 fail the requests that `Requests` makes through this client. Its other requests still wait."""
-    client.http.request = partial(client.http.request, middlewares=[_fail_on_429])  # type: ignore[method-assign]
+    """Have the requests that `Requests` makes through this client tried once. Its other requests still wait."""
+    client.http.request = partial(client.http.request, middlewares=[_try_once])  # type: ignore[method-assign]
 
 
 def _meaning(error: Exception) -> Refused | Failed:
@@ -137,6 +141,14 @@ class Requests(Service):
             message, screen, lambda shown: channel.send(nonce=message.nonce, **message_of(shown, "files"))
         )
         return posted.id
+
+    async def silent_since(self, channel_id: int, moment: datetime) -> bool:
+        """Whether Discord says that nobody has posted in a channel since this moment."""
+        try:
+            channel = await self.make(self.client.http.get_channel(channel_id), "look up a channel")
+        except Refused:
+            return False
+        return discord.utils.snowflake_time(int(str(channel.get("last_message_id") or 0))) < moment
 
     async def open_dm(self, user_id: int) -> int:
         return (await self.make(self.client.create_dm(discord.Object(user_id)), "open a DM")).id

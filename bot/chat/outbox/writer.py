@@ -19,6 +19,8 @@ from data.timers import Key
 
 NONCE_LASTS = timedelta(minutes=2)
 """How long Discord drops a post that repeats a nonce. It promises "a few minutes"."""
+_SKEW = timedelta(minutes=5)
+"""How far the host's clock may be ahead of Discord's."""
 
 Renderer = Callable[[Services, Key], Awaitable[Screen | None]]
 """Makes a message as the database has it now, the same for every reader. None if the message has lost its point."""
@@ -57,6 +59,9 @@ class Writer(Service):
         # Read again after the wait, and before the screen is made, so that the version is never newer than the screen.
         if (message := await self._outdated(key)) is None:
             return None
+        if await self._never_arrived(message):
+            await outbox.mark_sent(self.database.writes, message, None)
+            return self.clock()
         try:
             screen = await render(self.services, key)
         except Refusal as refusal:
@@ -83,6 +88,12 @@ class Writer(Service):
 
     def _nonce_lapsed(self, message: Message) -> bool:
         return message.sent_at is not None and abs(self.clock() - message.sent_at) > NONCE_LASTS
+
+    async def _never_arrived(self, message: Message) -> bool:
+        """Whether a post whose nonce has lapsed can be sent as new, because its channel has had no message since."""
+        if not (message.state is State.UNSENT and message.sent_at and message.sent_at < self.clock() - NONCE_LASTS):
+            return False
+        return await self._requests.silent_since(message.channel_id, message.sent_at - _SKEW)
 
     async def _send(self, message: Message, screen: Screen) -> int:
         """Post a message. The time is stored first, so that after a crash the post is known to be in doubt."""

@@ -25,14 +25,22 @@ class Channel:
 
     shard_count, shard_ids, id, application_id, archived = 1, None, 77, 1, True
 
-    def __init__(self):
+    def __init__(self, clock=None):
         self.posts, self.edits, self.pinged, self.nonces = [], [], [], set()
         self.before_landing, self.after_landing = [], []
+        self.clock, self.last_posts, self.addressed = clock, {}, None
 
-    def get_partial_messageable(self, _):
+    def get_partial_messageable(self, channel_id):
+        self.addressed = channel_id
         return self
 
-    get_partial_message = get_partial_messageable
+    def get_partial_message(self, _):
+        return self
+
+    async def get_channel(self, channel_id):
+        if self.before_landing:
+            await self.before_landing.pop(0)()
+        return {"last_message_id": self.last_posts.get(channel_id)}
 
     async def _request(self, landed, view):
         if self.before_landing:
@@ -44,6 +52,7 @@ class Channel:
         if nonce not in self.nonces:
             await self._request(self.posts, view)
             self.nonces.add(nonce)
+            self.last_posts[self.addressed] = discord.utils.time_snowflake(self.clock())
             self.pinged.append(bool(allowed_mentions.users))
         if self.after_landing:
             await self.after_landing.pop(0)()
@@ -85,7 +94,7 @@ async def board(services):
         services.clock.advance(seconds=seconds)
         await asyncio.gather(*(scheduler.run_due() for scheduler in schedulers))
 
-    channel = Channel()
+    channel = Channel(services.clock)
     services.provide(Requests(services, channel, CardButtons()))
     job = Job(TOPIC, lambda _, key: services[Writer].write(TOPIC, render, key))
     schedulers = [Scheduler(services, [job]) for _ in range(2)]
@@ -180,6 +189,26 @@ async def test_once_the_nonce_has_lapsed_a_post_is_repeated_without_its_ping_and
     assert board.channel.pinged == pinged
 
 
+@pytest.mark.parametrize("to", [None, 9])
+async def test_after_a_long_outage_a_channel_that_has_stayed_silent_gets_its_message_and_its_ping(board, clock, to):
+    board.channel.last_posts[5] = discord.utils.time_snowflake(clock() - timedelta(hours=1))
+    board.channel.before_landing += [failing(refusal(503, 0))] * 4
+    await board.say("one", to)
+    for _ in range(5):
+        await board.after(300)
+    assert board.channel.pinged == [True]
+
+
+async def test_a_note_that_went_by_dm_is_looked_for_there_and_not_doubled(board):
+    board.channel.before_landing.append(failing(refusal(403, 50013)))
+    board.channel.after_landing.append(failing(TimeoutError()))
+    await board.say("one", 9)
+    await board.after(0)
+    board.channel.nonces.clear()
+    await board.after(600)
+    assert (board.channel.posts, list(board.channel.last_posts)) == (["one"], [Channel.id])
+
+
 async def test_a_post_outlasts_a_fault_of_the_database_while_it_is_recorded(board, services, monkeypatch, errors):
     await board.say("one")
     with monkeypatch.context() as faltering:
@@ -199,16 +228,20 @@ async def test_a_clock_that_was_a_year_ahead_silences_no_message(board):
     assert board.channel.edits == ["two"]
 
 
-async def test_under_the_rate_limit_the_most_urgent_goes_first():
-    pace, order = Pace(Channel()), []
+async def test_under_the_rate_limit_the_most_urgent_goes_first(monkeypatch):
+    pace, order, seconds = Pace(Channel()), [], SimpleNamespace(passed=0)
+    monkeypatch.setattr("bot.chat.outbox.pace.perf_counter", lambda: seconds.passed)
 
     async def request(urgency):
         await pace.turn(urgency)
         order.append(urgency)
 
-    # Each is due long before its turn comes, once the first burst has gone.
-    await asyncio.gather(*map(request, [Urgency.TABLE] * 12 + sorted(Urgency, reverse=True)))
-    assert order[-6:] == [Urgency.TURN, Urgency.POST, *[Urgency.TABLE] * 3, Urgency.REMINDER]
+    pace.pause(0)
+    requests = asyncio.gather(*map(request, sorted(Urgency, reverse=True)))
+    await asyncio.sleep(0)
+    seconds.passed = 60
+    await requests
+    assert order == sorted(Urgency)
 
 
 async def test_a_long_rate_limit_is_waited_out_and_costs_no_note(board):

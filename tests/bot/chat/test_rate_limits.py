@@ -84,16 +84,26 @@ async def test_a_stop_during_a_rate_limit_loses_no_note(discord, start, database
     assert [post.channel_id for post in discord.posts] == [1]
 
 
-async def test_a_global_limit_that_outlasts_a_request_silences_nothing(discord, start, database, clock, monkeypatch):
-    monkeypatch.setattr("bot.chat.outbox.requests.REQUEST_SECONDS", 0.5)
+async def test_a_global_limit_is_left_to_the_scheduler_and_silences_nothing(discord, start, database, clock):
     bot = await start()
-    discord.limit(POST, 0.6, everything=True)
+    discord.limit(POST, 0.05, everything=True)
     await notify(database, 1)
     await bot.scheduler.run_due()
-    monkeypatch.setattr("bot.chat.outbox.requests.REQUEST_SECONDS", 5)
+    assert discord.posts == []
     clock.advance(seconds=2)
     await bot.scheduler.run_due()
     assert [post.channel_id for post in discord.posts] == [1]
+
+
+async def test_a_rate_limit_after_a_server_error_leaves_a_note_in_doubt(discord, start, database, clock):
+    bot, answers = await start(), [web.Response(status=502), answer({"retry_after": 600}, 429)]
+    discord.refusal, began = lambda: answers.pop(0), clock()
+    discord.fail(POST, times=2)
+    await notify(database, 1)
+    for _ in range(2):
+        await bot.scheduler.run_due()
+        clock.advance(seconds=2)
+    assert (answers, (await outbox.get(database.reads, TOPIC.of(1))).sent_at) == ([], began)
 
 
 @pytest.mark.parametrize("limit", ["global", "Cloudflare's", "one channel's"])
