@@ -121,8 +121,7 @@ _REMOVE_UNSHARED = Statement(
 )
 _GOING = exists().where(games.c.duel_id == _d.id, games.c.result.is_(None))
 _UNDECIDED = Statement(select(duels).where(_INVOLVES, or_(_d.stage == DuelStage.OPEN, _GOING)), into=Duel)
-_FINISHED = select(_d.id).where(_INVOLVES, _d.stage == DuelStage.ACCEPTED, ~_GOING)
-_LATEST_FINISHED = Statement(_FINISHED.order_by(_d.expires_at.desc()).limit(bindparam("count")))
+_ACCEPTED = Statement(select(_d.id).where(_INVOLVES, _d.stage == DuelStage.ACCEPTED))
 _SET_OPENED = Statement(
     update(duels)
     .where(_d.id == select(games.c.duel_id).where(games.c.id == bindparam("game_id")).scalar_subquery())
@@ -189,8 +188,9 @@ async def undecided(session: Session, user_id: int) -> list[Duel]:
     return list(await session.run(_UNDECIDED, user_id=user_id))
 
 
-async def latest_finished(session: Session, user_id: int, count: int) -> list[int]:
-    return [row.id for row in await session.run(_LATEST_FINISHED, user_id=user_id, count=count)]
+async def accepted(session: Session, user_id: int) -> set[int]:
+    """The IDs of a player's duels, finished or not."""
+    return {row.id for row in await session.run(_ACCEPTED, user_id=user_id)}
 
 
 async def rivalries(session: Session, user_id: int, rival_id: int | None = None, place_id: int = 0) -> list[Rivalry]:

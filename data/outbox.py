@@ -24,8 +24,6 @@ from data.timers import Key, Timer, unlocked
 
 NO_CHANNEL = 0
 """The channel of a note that can only go by DM."""
-# Longer than a race's lobby can wait.
-_KEPT = timedelta(days=45)
 
 
 class Urgency(IntEnum):
@@ -35,6 +33,7 @@ class Urgency(IntEnum):
     POST = 1
     TABLE = 2
     REMINDER = 3
+    REWRITE = 4
 
 
 class State(StrEnum):
@@ -58,10 +57,10 @@ class Topic(Timer):
     gap: timedelta = timedelta()
     """The least time between two edits of one message."""
     forgettable: bool = False
-    """Whether a message's row may go once it has not changed for long. A tap on the message brings the row back."""
+    """Whether a message's row may go once the bot has no way to edit it. A tap on the message brings the row back."""
 
 
-DISCARDED = Topic("discarded", Urgency.TURN)
+DISCARDED = Topic("discarded", Urgency.TABLE)
 """Messages for the bot to delete, by their IDs."""
 
 
@@ -161,14 +160,11 @@ _ADOPT = Statement(
     update(outbox).where(_IS_KEY).values({name: bindparam(name) for name in _WHEREABOUTS}).values(state=State.POSTED)
 )
 
-_SETTLED = _m.version == _m.written
 _TOKEN_SPENT = unlocked(outbox, _m.token_expires_at < bindparam("now"))
 _DROP_TOKENS = Statement(update(outbox).where(_TOKEN_SPENT).values(token=None, token_expires_at=None))
-_NEVER_WRITTEN = unlocked(outbox, _m.not_before == EPOCH, _SETTLED)
-_START_AGEING = Statement(update(outbox).where(_NEVER_WRITTEN).values(not_before=bindparam("now")))
-# A row that is still at EPOCH was added since the ageing was started, and is new.
-_LONG_AGO = and_(_m.not_before > EPOCH, _m.not_before < bindparam("oldest"))
-_FORGET = Statement(delete(outbox).where(unlocked(outbox, _m.topic == bindparam("of_topic"), _LONG_AGO, _SETTLED)))
+_NOT_TO_COME = and_(_m.state != State.AWAITED, _m.state != State.UNSENT)
+_OUT_OF_REACH = _NOT_TO_COME & (_m.message_id.is_(None) | (_m.guest & _m.token.is_(None)))
+_FORGET = Statement(delete(outbox).where(unlocked(outbox, _m.topic == bindparam("of_topic"), _OUT_OF_REACH)))
 
 
 def _at(key: Key) -> dict[str, object]:
@@ -284,9 +280,8 @@ async def lend_token(session: Session, key: Key, message_id: int, token: str, no
 
 
 async def tidy(session: Session, topics: Iterable[Topic], now: datetime) -> None:
-    """Remove the tokens that are spent, and the rows of forgettable messages that have long been left alone."""
+    """Remove the tokens that are spent, and the rows of forgettable messages that are gone or out of reach."""
     await session.run(_DROP_TOKENS, now=now)
-    await session.run(_START_AGEING, now=now)
     for topic in topics:
         if topic.forgettable:
-            await session.run(_FORGET, of_topic=topic.kind, oldest=now - _KEPT)
+            await session.run(_FORGET, of_topic=topic.kind)

@@ -19,7 +19,6 @@ from sqlalchemy import (
     bindparam,
     delete,
     func,
-    or_,
     select,
 )
 
@@ -227,13 +226,7 @@ _OPEN_IN = Statement(_OPEN.where(races.c.channel_id == bindparam("channel_id")),
 _OPEN_BY = Statement(_OPEN.where(races.c.maker_id == _USER), into=Race)
 _WITH = select(races).join(racers, racers.c.race_id == races.c.id).where(racers.c.user_id == _USER)
 _OPEN_WITH = Statement(_WITH.where(races.c.due_at.is_not(None)), into=Race)
-_SERVER = bindparam("server_id", type_=BigInteger)
-_LATEST_WITH = Statement(
-    _WITH.where(or_(_SERVER.is_(None), races.c.server_id == _SERVER))
-    .order_by(races.c.due_at.is_(None), races.c.made_at.desc())
-    .limit(bindparam("count")),
-    into=Race,
-)
+_ALL_WITH = Statement(_WITH, into=Race)
 _SERIES_WITH = _WITH.with_only_columns(races.c.series_id).correlate(None)
 _NEXT_NIGHTS = Statement(
     select(races).where(races.c.series_id.in_(_SERIES_WITH), races.c.due_at.is_not(None)), into=Race
@@ -318,9 +311,8 @@ async def open_with(session: Session, user_id: int) -> list[Race]:
     return list(await session.run(_OPEN_WITH, user_id=user_id))
 
 
-async def latest_with(session: Session, user_id: int, count: int, server_id: int | None = None) -> list[Race]:
-    """A player's races in one server or anywhere: those that are open, and then the newest."""
-    return list(await session.run(_LATEST_WITH, server_id=server_id, user_id=user_id, count=count))
+async def all_with(session: Session, user_id: int) -> list[Race]:
+    return list(await session.run(_ALL_WITH, user_id=user_id))
 
 
 async def next_nights(session: Session, user_id: int) -> list[Race]:

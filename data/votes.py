@@ -116,11 +116,9 @@ _VOTERS = Statement(
     .group_by(_v.user_id)
     .order_by(func.count().desc(), _v.user_id)
 )
-_VOTED_IN = select(vote_games).where(_g.id.in_(select(_v.vote_game_id).where(_v.user_id == bindparam("user_id"))))
-_GOING_WITH = Statement(_VOTED_IN.where(_GOING).order_by(_g.id), into=VoteGame)
-_LATEST = _VOTED_IN.where(~_GOING).order_by(_g.ended_at.desc()).limit(bindparam("count"))
-_LATEST_ANYWHERE = Statement(_LATEST)
-_LATEST_IN_SERVER = Statement(_LATEST.where(_g.server_id == bindparam("server_id")))
+_VOTED_IN = _g.id.in_(select(_v.vote_game_id).where(_v.user_id == bindparam("user_id")))
+_GOING_WITH = Statement(select(vote_games).where(_VOTED_IN, _GOING).order_by(_g.id), into=VoteGame)
+_ENDED_WITH = Statement(select(_g.id, _g.server_id).where(_VOTED_IN, ~_GOING))
 
 
 async def add(session: Session, game: VoteGame) -> None:
@@ -163,10 +161,9 @@ async def going_with(session: Session, user_id: int) -> list[VoteGame]:
     return list(await session.run(_GOING_WITH, user_id=user_id))
 
 
-async def latest_ended(session: Session, user_id: int, count: int, server_id: int | None = None) -> list[int]:
-    """The IDs of the latest finished games that a player voted in, in one server or anywhere."""
-    query = _LATEST_IN_SERVER if server_id else _LATEST_ANYWHERE
-    return [row.id for row in await session.run(query, server_id=server_id, user_id=user_id, count=count)]
+async def ended_with(session: Session, user_id: int, server_id: int | None = None) -> list[int]:
+    """The IDs of the finished games that a player voted in, in one server or anywhere."""
+    return [row.id for row in await session.run(_ENDED_WITH, user_id=user_id) if server_id in (None, row.server_id)]
 
 
 async def remove_votes(session: Session, user_id: int) -> None:

@@ -44,6 +44,8 @@ class Job:
     run: JobFunction
     at_once: int = 8
     """How many of its timers one process works on at a time."""
+    pause: timedelta = timedelta()
+    """The least time from starting some of its timers to starting more."""
     at_start: bool = False
     """Whether its timer is woken at every start, for work that no transaction causes."""
     background: bool = False
@@ -80,7 +82,7 @@ class _Runner:
         self.due_at: datetime | None = None
         self._services = services
         self._running: dict[Claim, asyncio.Task[None]] = {}
-        self._renewed_at = services.clock()
+        self._renewed_at = self._paused_until = services.clock()
         self._round: asyncio.Task[None] | None = None
         self._alarm: asyncio.TimerHandle | None = None
         self._woken = False
@@ -128,6 +130,8 @@ class _Runner:
             self._renewed_at = now
         if not (room := self.job.at_once - len(self._running)):
             return None
+        if now < self._paused_until <= now + self.job.pause:
+            return self._paused_until
         due_at, woken, misplaced = await timers.look(database.reads, timer, now)
         overdue = due_at is not None and due_at <= now
         if misplaced:
@@ -138,7 +142,7 @@ class _Runner:
         claims = await timers.claim(database.writes, timer, now, now + LEASE, room, woken=not overdue)
         for claim in claims:
             self._running[claim] = asyncio.create_task(self._run(claim))
-        self._woken |= bool(claims)
+            self._woken, self._paused_until = True, now + self.job.pause
         return now
 
     async def _run(self, claim: Claim) -> None:

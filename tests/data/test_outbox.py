@@ -39,41 +39,24 @@ async def test_a_write_to_a_removed_message_leaves_the_keys_next_one_alone(datab
     assert (left.state, left.outdated) == (State.UNSENT, True)
 
 
-async def test_spent_tokens_go_and_so_do_old_rows_that_may_be_forgotten(database):
+async def test_spent_tokens_go_and_so_do_forgettable_messages_that_the_bot_cannot_edit(database):
     kept, forgettable = Topic("kept", Urgency.TABLE), Topic("gone", Urgency.TABLE, forgettable=True)
-    keys = [kept.of(1), forgettable.of(1), forgettable.of(2)]
+    keys = kept.of(1), *map(forgettable.of, range(5))
+    other_topic, posted, as_guest, deleted, awaited, unsent = keys
     async with database.transaction() as session:
-        for key in keys:
+        for key in (other_topic, posted, as_guest, deleted):
             await outbox.expect(session, key, 5)
-            await outbox.adopt(session, key, 5, 11, guest=False, token="secret", until=NOW)
-        await outbox.outdate(session, keys[2])
+            await outbox.adopt(session, key, 5, 11, guest=key in (other_topic, as_guest), token="secret", until=NOW)
+        await outbox.change_state(session, await outbox.get(session, deleted), State.DELETED, None)
+        await outbox.expect(session, awaited, 5, guest=True)
+        await outbox.post(session, unsent, 5)
 
     async def after(days):
         await outbox.tidy(database.writes, [kept, forgettable], NOW + timedelta(days=days))
-        found = [await outbox.get(database.reads, key) for key in keys]
-        return [message.token if message else "forgotten" for message in found]
+        return {key: message.token for key in keys if (message := await outbox.get(database.reads, key))}
 
-    assert await after(0) == ["secret"] * 3
-    assert await after(45) == [None] * 3
-    assert await after(46) == [None, "forgotten", None]
-
-
-async def test_a_row_that_is_added_during_the_tidying_stays(database):
-    topic = Topic("gone", Urgency.TABLE, forgettable=True)
-
-    class Interrupted:
-        """Adds a row before each statement."""
-
-        added = 0
-
-        async def run(self, statement, **values):
-            self.added += 1
-            await outbox.expect(database.writes, topic.of(self.added), 5)
-            return await database.writes.run(statement, **values)
-
-    session = Interrupted()
-    await outbox.tidy(session, [topic], NOW)
-    assert [bool(await outbox.get(database.reads, topic.of(n + 1))) for n in range(session.added)] == [True] * 3
+    assert await after(0) == dict.fromkeys((other_topic, posted, as_guest), "secret") | {awaited: None, unsent: None}
+    assert await after(400) == dict.fromkeys((other_topic, posted, awaited, unsent))
 
 
 @postgres_only

@@ -1,37 +1,29 @@
 """Edits that nobody is watching for, such as those that take a deleted player's name out of old messages.
 
-They join the outbox one at a time, so that however many there are, no live game's edit queues behind them.
+They join the outbox one at a time, and only while no other request waits, so any number of them holds up no game.
 """
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
+from bot.chat.outbox.requests import Requests
 from bot.core.scheduler import on_timer
-from bot.core.services import Service
+from bot.core.services import Services
 from data import outbox
-from data.columns import EPOCH
-from data.outbox import Topic
+from data.outbox import Topic, Urgency
 from data.timers import Key, Timer
 
-LATEST = 5
-"""A hide or a deletion takes a name out of this many of a player's latest games of each kind."""
-GAP = timedelta(seconds=2)
-
-
-class Rewriter(Service):
-    _next_at = EPOCH
-
-    async def rewrite(self, key: Key) -> datetime | None:
-        now = self.clock()
-        if now < self._next_at <= now + GAP:
-            return self._next_at
-        self._next_at = now + GAP
-        async with self.database.transaction() as session:
-            await outbox.outdate(session, key)
-        return None
+# Many of them may be in one channel, whose own rate limit a live game needs too.
+_PAUSE = timedelta(seconds=3)
 
 
 def rewrites_of(topic: Topic) -> Timer:
     """A timer to wake in place of `outbox.outdate`, with the key that the message has in its topic."""
     timer = Timer(f"{topic.kind} rewrite")
-    on_timer(timer)(lambda services, key: services[Rewriter].rewrite(topic.of(key.subject_id, key.part)))
+
+    @on_timer(timer, at_once=1, pause=_PAUSE)
+    async def rewrite(services: Services, key: Key) -> None:
+        await services[Requests].pace.turn(Urgency.REWRITE)
+        async with services.database.transaction() as session:
+            await outbox.outdate(session, topic.of(key.subject_id, key.part))
+
     return timer

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from bot.chat.outbox.rewrites import LATEST, rewrites_of
+from bot.chat.outbox.rewrites import rewrites_of
 from bot.chat.outbox.topics import renders, server_words
 from bot.chat.screens.parts import Screen
 from bot.core.events import FIRST_BOARD_SEEN, PLAYER_ERASED, PLAYER_LOCKS
@@ -61,12 +61,13 @@ async def undecided(session: Session, user_id: int) -> Collection[int]:
 
 @PLAYER_ERASED.listen
 async def leave_duels(session: Session, user_id: int, _now: datetime) -> None:
-    going, latest = await undecided(session, user_id), await duels.latest_finished(session, user_id, LATEST)
-    for duel_id in sorted(latest):
+    going, accepted = await undecided(session, user_id), await duels.accepted(session, user_id)
+    for duel_id in accepted.difference(going):
         timers.wake(session, REWRITE.of(duel_id))
     for duel_id in await duels.remove_unshared(session, user_id):
-        # With the duel gone, its message can only be deleted.
-        await (outbox.discard if duel_id in (*going, *latest) else outbox.remove)(session, DUEL_MESSAGE.of(duel_id))
+        # With the duel gone, a message that has a name in it can only be deleted.
+        named = duel_id in going or duel_id in accepted
+        await (outbox.discard if named else outbox.remove)(session, DUEL_MESSAGE.of(duel_id))
     for duel_id in going:
         for record in await games.of_duel(session, duel_id):
             if record.user_id == user_id:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 
 from bot.chat.context import drawn
-from bot.chat.outbox.rewrites import LATEST, rewrites_of
+from bot.chat.outbox.rewrites import rewrites_of
 from bot.chat.outbox.topics import renders, server_words
 from bot.chat.screens.parts import Screen
 from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, PLAYER_LOCKS, SEALED_DEALS
@@ -62,27 +62,27 @@ async def race_locks(session: Session, user_id: int) -> Collection[int]:
     return [race.id for race in await _open_races(session, user_id) + await races.next_nights(session, user_id)]
 
 
-async def _rewrite(session: Session, found: list[Race]) -> None:
-    """Edit every message of these races that may list a name. Only that of an open race is urgent."""
-    for race in sorted(set(found), key=lambda race: race.id):
-        results = [round_.part for round_ in await races.rounds(session, race.id) if round_.part is not None]
-        for part in (*results, race.part):
-            if race.is_open and part == race.part:
-                await outbox.outdate(session, race.key)
-            else:
-                timers.wake(session, REWRITE.of(race.id, part))
+async def _rewrite(session: Session, user_id: int, server_id: int | None = None) -> None:
+    """Edit every message that may list a player, in one server or anywhere. Only that of an open race is urgent."""
+    found = {*await races.all_with(session, user_id), *await races.next_nights(session, user_id)}
+    for race in sorted((race for race in found if server_id in (None, race.server_id)), key=lambda race: race.id):
+        if race.is_open:
+            await outbox.outdate(session, race.key)
+        elif race.stage is RaceStage.OVER:
+            timers.wake(session, REWRITE.of(race.id, race.part))
+        # The result of a race's only round is in its last message alone.
+        for round_ in await races.rounds(session, race.id) if race.rounds > 1 else ():
+            if round_.part is not None:
+                timers.wake(session, REWRITE.of(race.id, round_.part))
 
 
 @PLAYER_HIDDEN.listen
 async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
-    tables = [race for race in await races.next_nights(session, user_id) if race.server_id == server_id]
-    await _rewrite(session, await races.latest_with(session, user_id, LATEST, server_id) + tables)
+    await _rewrite(session, user_id, server_id)
 
 
 @PLAYER_ERASED.listen
 async def leave_races(session: Session, user_id: int, now: datetime) -> None:
-    still_open = await _open_races(session, user_id)
-    latest = await races.latest_with(session, user_id, len(still_open) + LATEST)
-    await _rewrite(session, latest + await races.next_nights(session, user_id))
-    for race in still_open:
+    await _rewrite(session, user_id)
+    for race in await _open_races(session, user_id):
         await rounds.remove_erased(session, race, user_id, now)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from bot.chat.outbox.rewrites import LATEST, rewrites_of
+from bot.chat.outbox.rewrites import rewrites_of
 from bot.chat.outbox.topics import renders, server_words
 from bot.chat.screens.parts import Screen
 from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, PLAYER_LOCKS, SEALED_DEALS
@@ -45,12 +45,12 @@ async def games_going(session: Session, user_id: int) -> Collection[int]:
 
 @PLAYER_HIDDEN.listen
 async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
-    for game_id in sorted(await votes.latest_ended(session, user_id, LATEST, server_id)):
+    for game_id in await votes.ended_with(session, user_id, server_id):
         timers.wake(session, REWRITE.of(game_id))
 
 
 @PLAYER_ERASED.listen
 async def follow_a_deletion(session: Session, user_id: int, now: datetime) -> None:
-    for game_id in sorted(await votes.latest_ended(session, user_id, LATEST)):
+    for game_id in await votes.ended_with(session, user_id):
         timers.wake(session, REWRITE.of(game_id))
     await remove_erased(session, user_id, now)

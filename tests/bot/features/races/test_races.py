@@ -26,7 +26,7 @@ def at(world, player):
 
 
 async def later(world, **time):
-    world.clock.advance(**time or {"seconds": 2})
+    world.clock.advance(**time or {"seconds": 3})
     await world.bot.scheduler.run_due()
 
 

@@ -5,11 +5,14 @@ from unittest.mock import AsyncMock
 
 import pytest
 
+from bot.chat.outbox.requests import Requests
 from bot.core.refusals import Reason, Refusal
+from bot.core.scheduler import JOBS, Scheduler
 from bot.features.account.service.accounts import Accounts
 from bot.features.play.service.dealing import Dealing
 from bot.features.together.service import Cast, Voting
 from data import outbox, votes
+from data.outbox import Urgency
 from data.votes import VOTE_MESSAGE
 from engine import Cell
 from tests.bot.playing import actor, admin, exported, run_timers
@@ -157,8 +160,10 @@ async def test_a_late_tap_is_no_vote_and_is_waited_for_in_the_open_turn_and_the_
     assert await votes.voters(services.database.reads, game_id) == {1: "Player 1"}
 
 
-async def test_a_deletion_rewrites_the_five_latest_games_one_at_a_time(services, clock):
-    voting, keys = services[Voting], []
+async def test_a_deletion_rewrites_every_game_one_at_a_time_and_behind_all_other_work(services, clock):
+    voting, keys, turn = services[Voting], [], AsyncMock()
+    services.provide(Requests(services, None, None))
+    services[Requests].pace.turn = turn
     for _ in range(7):
         game = await voting.open(actor(1), "en", None)
         await voting.vote(actor(1), game.id, 0, E4)
@@ -171,13 +176,14 @@ async def test_a_deletion_rewrites_the_five_latest_games_one_at_a_time(services,
 
     before, counts = await versions(), []
     await services[Accounts].delete(actor(1))
-    for _ in range(6):
-        await run_timers(services, "vote rewrite")
-        edited = [now != then for now, then in zip(await versions(), before, strict=True)]
-        counts.append(sum(edited))
-        clock.advance(seconds=2)
-    assert counts == [1, 2, 3, 4, 5, 5]
-    assert edited == [False] * 2 + [True] * 5
+    scheduler = Scheduler(services, [JOBS["vote rewrite"]])
+    for _ in range(8):
+        await scheduler.run_due()
+        counts.append(sum(await versions()) - sum(before))
+        clock.advance(seconds=3)
+    assert counts == [1, 2, 3, 4, 5, 6, 7, 7]
+    assert await versions() == [version + 1 for version in before]
+    turn.assert_awaited_with(max(Urgency))
 
 
 async def test_an_ending_that_the_coach_is_too_busy_for_is_written_again(services, game_id, monkeypatch):
