@@ -1,33 +1,15 @@
-"""Races. A racer's result of a round is their game, which is stored when they tap Play."""
+"""Races and who has joined them. Their rounds and games are in `data.race_rounds`."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import NamedTuple
 
-from sqlalchemy import (
-    BigInteger,
-    Boolean,
-    Column,
-    ForeignKey,
-    Index,
-    Integer,
-    Table,
-    Text,
-    and_,
-    bindparam,
-    delete,
-    func,
-    select,
-)
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text, and_, bindparam, delete, select
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
-from data.columns import ID, Choice, Moment, game_key, metadata, partial_index
-from data.games import GameRecord, Result, games
+from data.columns import ID, Choice, Moment, metadata, partial_index
 from data.outbox import Topic, Urgency
-from data.rankings.tables import strikes
 from data.timers import Key, Timer
 
 RACE_MESSAGE = Topic("race", Urgency.TURN, timedelta(seconds=2), forgettable=True)
@@ -100,18 +82,6 @@ class Race:
 
 
 @dataclass(frozen=True, slots=True)
-class Round:
-    race_id: int
-    number: int
-    code: str = field(repr=False)
-    closed_at: datetime | None = None
-    part: int | None = None
-    """The number of the public message that shows this round's result."""
-    spent: str = ""
-    """While the round is open, a mark for each racer who saw the deal and then deleted their data."""
-
-
-@dataclass(frozen=True, slots=True)
 class Racer:
     race_id: int
     user_id: int
@@ -119,41 +89,6 @@ class Racer:
     joined_in: int
     """The round during which the racer joined, or 0 for the lobby."""
     joined_at: datetime
-
-
-@dataclass(frozen=True, slots=True)
-class Run:
-    """One racer's game of one round, without its deal."""
-
-    game_id: int
-    user_id: int
-    round: int
-    result: Result | None
-    score: int | None
-    moves: int
-    started_at: datetime
-    ended_at: datetime | None
-
-    @property
-    def time(self) -> timedelta:
-        """The time from Play to the game's end, or zero while the game is unfinished."""
-        return max(timedelta(), (self.ended_at or self.started_at) - self.started_at)
-
-
-class NightPoints(NamedTuple):
-    race_id: int
-    user_id: int
-    name: str
-    points: int
-
-
-@dataclass(frozen=True, slots=True)
-class Lane:
-    """The race and the round that a game belongs to."""
-
-    race_id: int
-    round: int
-    rounds: int
 
 
 races = Table(
@@ -185,18 +120,6 @@ races = Table(
     info={"players": {"maker_id": None}},
 )
 
-race_rounds = Table(
-    "race_rounds",
-    metadata,
-    Column("race_id", ID, ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
-    Column("number", Integer, primary_key=True),
-    Column("code", Text, nullable=False),
-    Column("closed_at", Moment),
-    Column("part", Integer),
-    Column("spent", Text, nullable=False),
-    partial_index("race_rounds_open", "code", where="closed_at IS NULL"),
-)
-
 racers = Table(
     "racers",
     metadata,
@@ -208,17 +131,7 @@ racers = Table(
     Index("racers_by_player", "user_id"),
 )
 
-race_games = Table(
-    "race_games",
-    metadata,
-    game_key(),
-    Column("race_id", ID, ForeignKey("races.id", ondelete="CASCADE"), nullable=False),
-    Column("round", Integer, nullable=False),
-    Column("user_id", ID, nullable=False),
-    Index("race_games_one_each", "race_id", "round", "user_id", unique=True),
-)
-
-_RACE, _USER = bindparam("race_id", type_=BigInteger), bindparam("user_id", type_=BigInteger)
+_RACE, _USER = bindparam("race_id", type_=ID), bindparam("user_id", type_=ID)
 _OPEN = select(races).where(races.c.due_at.is_not(None))
 _GET = Statement(select(races).where(races.c.id == _RACE), into=Race)
 _PUT = insertion(races, update=races.columns.keys()[1:])
@@ -232,59 +145,12 @@ _NEXT_NIGHTS = Statement(
     select(races).where(races.c.series_id.in_(_SERIES_WITH), races.c.due_at.is_not(None)), into=Race
 )
 
-_PUT_ROUND = insertion(race_rounds, update=["closed_at", "part", "spent"])
-_ROUNDS = Statement(
-    select(race_rounds).where(race_rounds.c.race_id == _RACE).order_by(race_rounds.c.number), into=Round
-)
-_OPEN_CODES = Statement(
-    select(race_rounds.c.code).where(
-        race_rounds.c.code.in_(bindparam("codes", expanding=True)), race_rounds.c.closed_at.is_(None)
-    )
-)
-
 _IS_RACER = and_(racers.c.race_id == _RACE, racers.c.user_id == _USER)
 _ADD_RACER = insertion(racers)
 _HAS_RACER = Statement(select(racers.c.user_id).where(_IS_RACER))
-_COUNT_RACERS = Statement(select(func.count()).where(racers.c.race_id == _RACE))
 _REMOVE_RACER = Statement(delete(racers).where(_IS_RACER))
 _RACERS = Statement(
     select(racers).where(racers.c.race_id == _RACE).order_by(racers.c.joined_at, racers.c.user_id), into=Racer
-)
-
-_PLAYED = race_games.join(games, games.c.id == race_games.c.game_id)
-_OF_ROUND = (
-    select(games).select_from(_PLAYED).where(race_games.c.race_id == _RACE, race_games.c.round == bindparam("n"))
-)
-_ADD_GAME = insertion(race_games)
-_GAME_OF = Statement(_OF_ROUND.where(race_games.c.user_id == _USER), into=GameRecord)
-_GOING = Statement(_OF_ROUND.where(games.c.result.is_(None)), into=GameRecord)
-_RUNS = Statement(
-    select(race_games, games.c.result, games.c.score, games.c.moves, games.c.started_at, games.c.ended_at)
-    .select_from(_PLAYED)
-    .where(race_games.c.race_id == _RACE)
-)
-_NIGHTS = (
-    select(races.c.id, races.c.starts_at)
-    .where(races.c.series_id == bindparam("series_id"), races.c.stage == RaceStage.OVER)
-    .order_by(races.c.starts_at.desc())
-    .limit(bindparam("count"))
-    .subquery()
-)
-_NIGHT_POINTS = Statement(
-    select(racers.c.race_id, racers.c.user_id, racers.c.name, func.coalesce(func.sum(games.c.score), 0).label("points"))
-    .select_from(_PLAYED)
-    .join(_NIGHTS, _NIGHTS.c.id == race_games.c.race_id)
-    .join(racers, and_(racers.c.race_id == race_games.c.race_id, racers.c.user_id == race_games.c.user_id))
-    .where(~select(strikes).where(strikes.c.game_id == games.c.id).exists())
-    .group_by(_NIGHTS.c.starts_at, racers.c.race_id, racers.c.user_id, racers.c.name)
-    .order_by(_NIGHTS.c.starts_at),
-    into=NightPoints,
-)
-_LANE = Statement(
-    select(race_games.c.race_id, race_games.c.round, races.c.rounds)
-    .join(races, races.c.id == race_games.c.race_id)
-    .where(race_games.c.game_id == bindparam("game_id")),
-    into=Lane,
 )
 
 
@@ -320,34 +186,12 @@ async def next_nights(session: Session, user_id: int) -> list[Race]:
     return list(await session.run(_NEXT_NIGHTS, user_id=user_id))
 
 
-async def night_points(session: Session, series_id: int, count: int) -> list[NightPoints]:
-    """Everyone's points in the last nights that were finished, oldest night first. A struck game has none."""
-    return list(await session.run(_NIGHT_POINTS, series_id=series_id, count=count))
-
-
-async def put_round(session: Session, round_: Round) -> None:
-    await session.run(_PUT_ROUND, **values_of(round_))
-
-
-async def rounds(session: Session, race_id: int) -> list[Round]:
-    return list(await session.run(_ROUNDS, race_id=race_id))
-
-
-async def open_codes(session: Session, codes: Collection[str]) -> set[str]:
-    """The given deal codes that an open round uses."""
-    return {row.code for row in await session.run(_OPEN_CODES, codes=list(codes))}
-
-
 async def add_racer(session: Session, racer: Racer) -> None:
     await session.run(_ADD_RACER, **values_of(racer))
 
 
 async def has_racer(session: Session, race_id: int, user_id: int) -> bool:
     return await session.first(_HAS_RACER, race_id=race_id, user_id=user_id) is not None
-
-
-async def count_racers(session: Session, race_id: int) -> int:
-    return int(await session.value(_COUNT_RACERS, race_id=race_id))
 
 
 async def remove_racer(session: Session, race_id: int, user_id: int) -> None:
@@ -357,38 +201,3 @@ async def remove_racer(session: Session, race_id: int, user_id: int) -> None:
 async def racers_of(session: Session, race_id: int) -> list[Racer]:
     """A race's racers, in the order in which they joined."""
     return list(await session.run(_RACERS, race_id=race_id))
-
-
-async def add_game(session: Session, race: Race, record: GameRecord) -> None:
-    """Make a stored game its player's game of the open round."""
-    await session.run(_ADD_GAME, game_id=record.id, race_id=race.id, round=race.round, user_id=record.user_id)
-
-
-async def game_of(session: Session, race: Race, user_id: int) -> GameRecord | None:
-    """A racer's game of the latest round."""
-    return await session.first(_GAME_OF, race_id=race.id, n=race.round, user_id=user_id)
-
-
-async def going(session: Session, race: Race) -> list[GameRecord]:
-    """The unfinished games of the latest round."""
-    return list(await session.run(_GOING, race_id=race.id, n=race.round))
-
-
-async def runs(session: Session, race_id: int) -> list[Run]:
-    return [
-        Run(
-            game_id=row.game_id,
-            user_id=row.user_id,
-            round=row.round,
-            result=row.result,
-            score=row.score,
-            moves=len(row.moves),
-            started_at=row.started_at,
-            ended_at=row.ended_at,
-        )
-        for row in await session.run(_RUNS, race_id=race_id)
-    ]
-
-
-async def lane_of(session: Session, game_id: int) -> Lane | None:
-    return await session.first(_LANE, game_id=game_id)

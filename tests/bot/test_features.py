@@ -53,7 +53,8 @@ async def test_without_its_folder_its_data_and_its_line_the_bot_has_no_races(tmp
     for package in ("bot", "coach", "data", "engine", "render"):
         shutil.copytree(BOT.parent / package, source / package)
     shutil.rmtree(source / "bot/features/races")
-    (source / "data/races.py").unlink()
+    for module in (source / "data").glob("race*.py"):
+        module.unlink()
     listed = source / "bot/features/__init__.py"
     listed.write_text(listed.read_text().replace('    "races",\n', ""))
 

@@ -15,7 +15,7 @@ from bot.features.races.screens.race import race_screen, round_note
 from bot.features.races.service import rounds
 from bot.features.races.service.races import Races
 from bot.locales import words
-from data import outbox, races, timers
+from data import outbox, race_rounds, races, timers
 from data.backends.session import Session
 from data.races import DEADLINE, RACE_MESSAGE, RACE_NOTE, Race, RaceStage
 from data.timers import Key
@@ -48,7 +48,7 @@ async def deadline(services: Services, key: Key) -> datetime | None:
 
 @SEALED_DEALS.listen
 async def sealed(session: Session, codes: Collection[str], _now: datetime) -> set[str]:
-    return await races.open_codes(session, codes)
+    return await race_rounds.open_codes(session, codes)
 
 
 async def _open_races(session: Session, user_id: int) -> list[Race]:
@@ -71,7 +71,7 @@ async def _rewrite(session: Session, user_id: int, server_id: int | None = None)
         elif race.stage is RaceStage.OVER:
             timers.wake(session, REWRITE.of(race.id, race.part))
         # The result of a race's only round is in its last message alone.
-        for round_ in await races.rounds(session, race.id) if race.rounds > 1 else ():
+        for round_ in await race_rounds.of_race(session, race.id) if race.rounds > 1 else ():
             if round_.part is not None:
                 timers.wake(session, REWRITE.of(race.id, round_.part))
 

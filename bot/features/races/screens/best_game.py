@@ -8,7 +8,7 @@ from bot.chat.screens.plain import verbatim
 from bot.features.coaching.screens.links import Links
 from bot.features.coaching.screens.replay import replay_screen
 from bot.features.coaching.service.reviewing import Film
-from bot.features.races.screens import lists as lists
+from bot.features.races.screens import lists
 from bot.features.races.screens.actions import Action
 from bot.features.races.service.races import BestGame
 from bot.locales import Words

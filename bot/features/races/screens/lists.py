@@ -10,7 +10,8 @@ from bot.features.races.service.nights import TableRow
 from bot.features.races.service.sheet import RacerTotal, Sheet
 from bot.locales import Words
 from data.games import Result
-from data.races import Racer, Run
+from data.race_rounds import Run
+from data.races import Racer
 
 PAGE = 15
 # These rows, a list of names and the pings of 100 racers stay within Discord's 4,000 characters whatever the names are.

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from bot.chat.screens.parts import Component, Part, Picture, Screen, Style, button, lines, menu, note, row, small
 from bot.chat.screens.plain import label, timestamp
-from bot.features.races.screens import lists as lists
+from bot.features.races.screens import lists
 from bot.features.races.screens.actions import Action
 from bot.features.races.service.nights import MAX_QUIET, NightsTable, repeats_on
 from bot.features.races.service.races import MAX_IN_A_CHANNEL

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from data import Session, races
+from data import Session, race_rounds
 from data.races import Race, RaceStage
 
 MAX_AHEAD = timedelta(days=30)
@@ -48,7 +48,7 @@ class NightsTable:
 
 async def table_of(session: Session, series_id: int, hidden: Collection[int]) -> NightsTable:
     """From the second night on, a racer's worst night is dropped, and from the sixth the worst two."""
-    results = await races.night_points(session, series_id, NIGHTS_KEPT)
+    results = await race_rounds.night_points(session, series_id, NIGHTS_KEPT)
     nights = list(dict.fromkeys(result.race_id for result in results))
     counted = max(1, len(nights) * 4 // 5)
     names = {result.user_id: result.name for result in results if result.user_id not in hidden}

@@ -17,7 +17,7 @@ from bot.features.races.service import rounds
 from bot.features.races.service.nights import MAX_AHEAD
 from bot.features.races.service.rounds import MIN_RACERS, lobby_time, save
 from bot.features.races.service.sheet import RaceReason, Sheet, sheet_of, stored_race
-from data import Session, games, outbox, races, servers
+from data import Session, games, outbox, race_rounds, races, servers
 from data.games import GameRecord, Kind
 from data.outbox import State
 from data.races import Race, Racer, RaceStage, Repeat
@@ -51,7 +51,7 @@ class Races(Service):
         """A race as it stands now. Every path comes through here, so nothing waits for a timer."""
         race = await stored_race(self.database.reads, race_id)
         while rounds.is_due(race, now := self.clock()):
-            for record in await races.going(self.database.reads, race):
+            for record in await race_rounds.going(self.database.reads, race):
                 await lifecycle.on_time(self.database, record, now)
             async with self.database.transaction(race_id) as session:
                 race = await rounds.settle(session, await stored_race(session, race_id), now)
@@ -197,7 +197,7 @@ class Races(Service):
             return False
         if actor.channel_id != race.channel_id:
             raise Refusal(RaceReason.RACE_ELSEWHERE)
-        if await races.count_racers(session, race.id) >= MAX_RACERS:
+        if len(await races.racers_of(session, race.id)) >= MAX_RACERS:
             raise Refusal(RaceReason.RACE_FULL, limit=MAX_RACERS)
         await races.add_racer(session, Racer(race.id, actor.user_id, actor.name, race.round, self.clock()))
         await lifecycle.sign_in(session, actor)
@@ -223,7 +223,7 @@ class Races(Service):
         async with self._held(actor, race_id) as (session, race):
             if race.stage is RaceStage.LOBBY:
                 _check_in_charge(actor, race)
-                if await races.count_racers(session, race_id) < MIN_RACERS:
+                if len(await races.racers_of(session, race_id)) < MIN_RACERS:
                     raise Refusal(RaceReason.TOO_FEW_RACERS)
                 await rounds.start(session, race, self.clock())
 
@@ -243,11 +243,11 @@ class Races(Service):
                 raise Refusal(RaceReason.RACE_NOT_STARTED)
             if not race.is_open:
                 raise Refusal(RaceReason.RACE_ENDED)
-            record = await races.game_of(session, race, actor.user_id) or await self._deal(session, actor, race)
+            record = await race_rounds.game_of(session, race, actor.user_id) or await self._deal(session, actor, race)
             return await lifecycle.resume(session, actor, record)
 
     async def _deal(self, session: Session, actor: Actor, race: Race) -> GameRecord:
-        round_ = (await races.rounds(session, race.id))[-1]
+        round_ = (await race_rounds.of_race(session, race.id))[-1]
         if rounds.mark(round_, actor.user_id) in round_.spent.split():
             raise Refusal(RaceReason.ROUND_SPENT)
         await self._admit(session, actor, race)
@@ -255,7 +255,7 @@ class Races(Service):
         there = replace(actor, channel_id=race.channel_id, server_id=race.server_id)
         record = replace(lifecycle.new_game(there, Kind.RACE, round_.code, self.clock()), expires_at=race.due_at)
         await games.add(session, record)
-        await races.add_game(session, race, record)
+        await race_rounds.add_game(session, race, record)
         await outbox.outdate(session, race.key)
         return record
 
@@ -272,8 +272,8 @@ class Races(Service):
 
     async def best_game_by_id(self, actor: Actor, game_id: int) -> BestGame:
         """No other game of a race is shown to anyone but its player."""
-        lane = await races.lane_of(self.database.reads, game_id)
-        best = await self.best_game(actor, lane.race_id, lane.round) if lane else None
+        played = await race_rounds.round_of(self.database.reads, game_id)
+        best = await self.best_game(actor, played.race_id, played.round) if played else None
         if best is None or best.record.id != game_id:
             raise Refusal(Reason.GAME_GONE)
         return best

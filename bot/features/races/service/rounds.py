@@ -9,9 +9,10 @@ from bot.core.actor import Actor
 from bot.core.venues import allows_public
 from bot.features.races.service.nights import MAX_AHEAD, next_start, repeats_on
 from bot.features.races.service.sheet import sheet_of
-from data import Session, games, outbox, races, servers, timers
+from data import Session, games, outbox, race_rounds, races, servers, timers
 from data.outbox import State
-from data.races import DEADLINE, RACE_NOTE, Race, RaceStage, Round
+from data.race_rounds import Round
+from data.races import DEADLINE, RACE_NOTE, Race, RaceStage
 
 MIN_RACERS = 2
 _SHORTEST_LOBBY = timedelta(hours=1)
@@ -52,7 +53,7 @@ async def restart_clock(session: Session, race: Race, now: datetime) -> Race:
     if race.stage is RaceStage.LOBBY and race.starts_at:
         due_at = next_start(race, now) if race.repeat else due_at
         race = replace(race, starts_at=due_at)
-    for record in await races.going(session, race):
+    for record in await race_rounds.going(session, race):
         await games.set_deadline(session, record.id, due_at)
     return replace(race, due_at=due_at)
 
@@ -80,7 +81,7 @@ async def start(session: Session, race: Race, now: datetime) -> Race:
 async def _open_round(session: Session, race: Race, now: datetime) -> Race:
     """A round's time runs from now, so downtime never uses up a round that nobody could play."""
     race = replace(race, stage=RaceStage.RUNNING, round=race.round + 1, due_at=now + timedelta(minutes=race.minutes))
-    await races.put_round(session, Round(race.id, race.round, codes.fresh_code()))
+    await race_rounds.put(session, Round(race.id, race.round, codes.fresh_code()))
     sheet = await sheet_of(session, race)
     for racer in sheet.to_ping(now):
         if racer.user_id in sheet.hidden:
@@ -90,9 +91,9 @@ async def _open_round(session: Session, race: Race, now: datetime) -> Race:
 
 async def end(session: Session, race: Race, stage: RaceStage, now: datetime) -> Race:
     """A game that is still going can be finished, and keeps its deal sealed until then."""
-    for round_ in await races.rounds(session, race.id):
+    for round_ in await race_rounds.of_race(session, race.id):
         if round_.closed_at is None:
-            await races.put_round(session, replace(round_, closed_at=now, spent=""))
+            await race_rounds.put(session, replace(round_, closed_at=now, spent=""))
     quiet = {RaceStage.LAPSED: race.quiet + 1, RaceStage.OVER: 0}.get(stage, race.quiet)
     race = await save(session, replace(race, stage=stage, due_at=None, quiet=quiet))
     if repeats_on(race):
@@ -116,7 +117,7 @@ async def _may_post(session: Session, race: Race) -> bool:
 async def _close_lobby(session: Session, race: Race, now: datetime) -> Race:
     if race.starts_at and now > race.starts_at + lobby_time(race.minutes):
         return await end(session, race, RaceStage.MISSED, now)
-    if race.starts_at and await races.count_racers(session, race.id) >= MIN_RACERS:
+    if race.starts_at and len(await races.racers_of(session, race.id)) >= MIN_RACERS:
         return await start(session, race, now)
     return await end(session, race, RaceStage.LAPSED, now)
 
@@ -135,7 +136,7 @@ async def settle(session: Session, race: Race, now: datetime) -> Race:
         return race
     moved = await _move_down(session, race)
     part = race.part if moved.part != race.part else None
-    await races.put_round(session, replace(sheet.rounds[-1], closed_at=now, part=part, spent=""))
+    await race_rounds.put(session, replace(sheet.rounds[-1], closed_at=now, part=part, spent=""))
     if race.round < race.rounds:
         return await _open_round(session, moved, now)
     return await end(session, moved, RaceStage.OVER, now)
@@ -148,9 +149,9 @@ def mark(round_: Round, user_id: int) -> str:
 
 async def remove_erased(session: Session, race: Race, user_id: int, now: datetime) -> None:
     """Take a player who is deleting their data out of an open race, which goes on without them."""
-    if await races.game_of(session, race, user_id):
-        round_ = (await races.rounds(session, race.id))[-1]
-        await races.put_round(session, replace(round_, spent=f"{round_.spent} {mark(round_, user_id)}".strip()))
+    if await race_rounds.game_of(session, race, user_id):
+        round_ = (await race_rounds.of_race(session, race.id))[-1]
+        await race_rounds.put(session, replace(round_, spent=f"{round_.spent} {mark(round_, user_id)}".strip()))
     await races.remove_racer(session, race.id, user_id)
     others = await races.racers_of(session, race.id)
     if race.maker_id == user_id:

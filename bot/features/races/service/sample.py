@@ -9,9 +9,10 @@ from bot.core.actor import Actor
 from bot.core.events import DEMO_OPENING
 from bot.features.races.service import rounds
 from bot.features.races.service.races import USUAL_MINUTES, Venue, new_race
-from data import Session, games, outbox, races
+from data import Session, games, outbox, race_rounds, races
 from data.games import Kind, Result
-from data.races import Racer, RaceStage, Repeat, Round
+from data.race_rounds import Round
+from data.races import Racer, RaceStage, Repeat
 from data.rankings import entries
 from engine import Game
 
@@ -27,14 +28,14 @@ async def add_sample(session: Session, actors: Sequence[Actor], play: Callable[[
     first = replace(lobby, stage=RaceStage.OVER, round=1, due_at=None)
     second = await rounds.save(session, rounds.next_night(first, now, after=now))
     await races.put(session, first)
-    await races.put_round(session, Round(first.id, 1, _DEAL, closed_at=then + timedelta(minutes=first.minutes)))
+    await race_rounds.put(session, Round(first.id, 1, _DEAL, closed_at=then + timedelta(minutes=first.minutes)))
     for number, actor in enumerate(actors[:6]):
         game, ended_at = play(_DEAL), then + timedelta(seconds=150 + 20 * number)
         record = lifecycle.new_game(actor, Kind.RACE, _DEAL, then, moves=game.moves)
         await games.add(session, lifecycle.ended(record, Result(str(game.outcome)), ended_at, game.score))
         await entries.enter(session, record.id, actor.server())
         await races.add_racer(session, Racer(first.id, actor.user_id, actor.name, 0, then))
-        await races.add_game(session, first, record)
+        await race_rounds.add_game(session, first, record)
     for actor in actors[:3]:
         await races.add_racer(session, Racer(second.id, actor.user_id, actor.name, 0, now))
     await outbox.post(session, second.key, second.channel_id)

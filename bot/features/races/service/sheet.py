@@ -6,9 +6,10 @@ from enum import auto
 
 from bot.core.refusals import BaseReason, Refusal
 from bot.features.races.service.nights import NightsTable, table_of
-from data import Session, races
+from data import Session, race_rounds, races
 from data.games import Result
-from data.races import Race, Racer, RaceStage, Round, Run
+from data.race_rounds import Round, Run
+from data.races import Race, Racer, RaceStage
 from data.rankings import entries
 
 _WATCHING = timedelta(minutes=1)
@@ -116,7 +117,7 @@ class Sheet:
         """The round's highest win, the quicker of equals; or if nobody won, the game that lasted the most moves."""
         played = [(r, run) for r in self.listed if (run := self.run(r, number)) and run.result and run.moves]
         return max(
-            played, key=lambda p: (-1 if p[1].score is None else p[1].score, p[1].moves, -p[1].time), default=None
+            played, key=lambda p: (-1 if p[1].score is None else p[1].score, len(p[1].moves), -p[1].time), default=None
         )
 
 
@@ -131,9 +132,9 @@ async def sheet_of(session: Session, race: Race) -> Sheet:
     hidden = frozenset(await entries.hidden(session, race.server_id) if race.server_id else ())
     return Sheet(
         race,
-        await races.rounds(session, race.id),
+        await race_rounds.of_race(session, race.id),
         await races.racers_of(session, race.id),
-        {(run.round, run.user_id): run for run in await races.runs(session, race.id)},
+        {(run.round, run.user_id): run for run in await race_rounds.runs(session, race.id)},
         hidden,
         await table_of(session, race.series_id, hidden) if race.series_id and not race.round else None,
     )

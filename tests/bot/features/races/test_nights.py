@@ -16,7 +16,7 @@ from bot.features.play.service.playing import Playing
 from bot.features.races.service.nights import next_start
 from bot.features.races.service.races import Races, Venue, new_race
 from bot.features.races.service.sheet import RaceReason
-from data import races, servers
+from data import race_rounds, races, servers
 from data.races import RaceStage, Repeat
 from tests.bot.features.races.test_races import at, dealt, later, pings, play_in, resigned, won
 from tests.bot.features.races.test_service import ADA, BO, CY, WON, finish, refused
@@ -274,7 +274,7 @@ async def test_a_start_that_may_no_longer_be_posted_can_be_reached_from_the_lobb
 async def test_a_struck_game_leaves_the_table_until_it_is_put_back(services, deals):
     await daily_race(services)
     race = await night(services, deals, (ADA, BO), ())
-    game = await races.game_of(services.database.reads, race, ADA.user_id)
+    game = await race_rounds.game_of(services.database.reads, race, ADA.user_id)
     for struck, rows in ((True, [(1, 2, 1)]), (False, [(1, 1, 1), (1, 2, 1)])):
         await services[Doubts].strike(admin(), game.id, struck)
         assert await table(services) == (1, rows)

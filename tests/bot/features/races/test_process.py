@@ -7,7 +7,8 @@ from sqlalchemy import select, update
 
 from data.games import games
 from data.outbox import outbox
-from data.races import DEADLINE, race_rounds, races
+from data.race_rounds import race_rounds
+from data.races import DEADLINE, races
 from data.timers import timers
 from data.upkeep.maintenance import maintenance
 from tests.loopback import Place, Player, eventually

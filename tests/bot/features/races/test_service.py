@@ -11,7 +11,7 @@ from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from bot.features.races.service.races import Races, Venue
 from bot.features.races.service.sheet import RaceReason
-from data import games, history, races
+from data import games, history, race_rounds, races
 from data.games import Result
 from data.races import RaceStage
 from tests.bot.playing import actor, admin, exported, play, run_timers
@@ -95,7 +95,7 @@ async def test_overlapping_taps_make_one_lobby_one_round_and_one_game(services):
     await asyncio.gather(
         *(services[Playing].resign(at, turn, sure=True) for at, turn in zip((ADA, BO), turns[1:], strict=True))
     )
-    rounds = await races.rounds(services.database.reads, race_id)
+    rounds = await race_rounds.of_race(services.database.reads, race_id)
     assert [bool(round_.closed_at) for round_ in rounds] == [True, False]
     assert rounds[0].code != rounds[1].code
 
