@@ -127,16 +127,18 @@ class Workers:
     ) -> T:
         """Run a function of `searches` in a worker. An `owner` who has a job waiting is refused another.
 
-        A `background` job is one that nobody waits for, and uses only the CPU's spare time. If someone asks for the
-        same job meanwhile, it is run for them at the normal priority.
+        A `background` job is one that nobody waits for. It starts once no other is left, and uses only the CPU's spare
+        time. If someone asks for the same job meanwhile, it is run for them at the normal priority.
         """
+        # With a second search beside the one that players wait for, two cores would have none free for clicks.
+        while background and (asked_for := [*self.quick.jobs.values(), *self.slow.jobs.values()]):
+            await asyncio.wait(asked_for)
         if self._closed:
             raise Refusal(Reason.RESTARTING)
         if owner in self._owners:
             raise Refusal(Reason.COACH_HAS_JOB)
-        task = (self.background if background else self.quick if quick else self.slow).enqueue(
-            _Job(function, arguments)
-        )
+        worker = self.background if background else self.quick if quick else self.slow
+        task = worker.enqueue(_Job(function, arguments))
         if owner is not None:
             self._owners.add(owner)
             task.add_done_callback(lambda _: self._owners.discard(owner))

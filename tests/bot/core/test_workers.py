@@ -78,3 +78,20 @@ async def test_a_job_that_is_stuck_in_the_background_is_done_for_someone_who_ask
     assert not any(task.done() for task in stuck)
     workers.close()
     await asyncio.gather(*stuck, return_exceptions=True)
+
+
+async def test_a_background_job_starts_only_when_nobody_waits_for_the_coach(workers, monkeypatch):
+    started, may_end = [], asyncio.Event()
+
+    async def run(job):
+        started.append(job.arguments)
+        await may_end.wait()
+
+    for worker in (workers.slow, workers.background):
+        monkeypatch.setattr(worker, "run", run)
+    jobs = asyncio.gather(workers.run(abs, "asked for"), workers.run(abs, "unasked", background=True))
+    await eventually(lambda: started)
+    assert (started, workers.waiting) == ([("asked for",)], 1)
+    may_end.set()
+    await jobs
+    assert started == [("asked for",), ("unasked",)]
