@@ -42,7 +42,7 @@ async def keep_reviewing(services: Services) -> None:
 
 
 async def open_time(services: Services, size: int) -> float:
-    """From the request to the stored puzzle, for a player at this level, when none was made ahead."""
+    """From the request to the stored puzzle, for a player at this level."""
     actor = Actor(1, "One", 1)
     if last := await puzzles.get(services.database.reads, actor.user_id):
         finished = replace(last, progress=puzzles.Progress(size, size), moves=last.solutions[0])

@@ -4,7 +4,6 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Literal
 
 from bot.core.actor import Clock
 from bot.core.refusals import Reason, Refusal
@@ -20,23 +19,11 @@ _AT_ONCE = 16
 Observer = Callable[[str, float, str], None]
 
 
-class _Slots(asyncio.Semaphore):
-    async def acquire(self) -> Literal[True]:
-        """Take a slot, or refuse after a long wait, such as that behind a stalled database."""
-        if not self.locked():
-            return await super().acquire()
-        try:
-            async with asyncio.timeout(MAX_WAIT_SECONDS):
-                return await super().acquire()
-        except TimeoutError:
-            raise Refusal(Reason.BUSY) from None
-
-
 class Admission:
     def __init__(self, clock: Clock) -> None:
         self.observers: list[Observer] = []
         """Each is called after an interaction, with its kind, the seconds that it took and its outcome."""
-        self.slots = _Slots(_AT_ONCE)
+        self.slots = asyncio.Semaphore(_AT_ONCE)
         """Held while an interaction needs the CPU or the database, not while it waits for Discord, the coach or
         a report."""
         self.waiting = 0
@@ -97,7 +84,12 @@ class Slot:
         self._held = False
 
     async def take(self) -> None:
-        self._held = await self._slots.acquire()
+        """Wait for a slot, or refuse after a long wait, such as that behind a stalled database."""
+        try:
+            async with asyncio.timeout(MAX_WAIT_SECONDS if self._slots.locked() else None):
+                self._held = await self._slots.acquire()
+        except TimeoutError:
+            raise Refusal(Reason.BUSY) from None
 
     def free(self) -> None:
         if self._held:

@@ -67,7 +67,7 @@ async def _show(ctx: Context, screen: Screen) -> None:
     sent_at = services.clock()
     try:
         async with asyncio.timeout(_REPLY_SECONDS):
-            sent = await ctx.card_buttons.send(screen, ctx.delivery.send)
+            sent = await ctx.bot.card_buttons.send(screen, ctx.delivery.send)
     except UNDELIVERED:
         if tracked and in_place:
             # The edit may have landed all the same, and after a newer one.
@@ -150,9 +150,9 @@ def _running_late(ctx: Context) -> None:
 async def answer(interaction: discord.Interaction, kind: str, handler: Handler) -> None:
     loop, ctx = asyncio.get_running_loop(), Context(interaction)
     arrived, outcome = loop.time(), "error"
-    timer = loop.call_later(ctx.admission.patience(), _running_late, ctx)
+    timer = loop.call_later(ctx.bot.admission.patience(), _running_late, ctx)
     try:
-        with ctx.admission.admit(ctx.actor.user_id):
+        with ctx.bot.admission.admit(ctx.actor.user_id):
             outcome = await _carry_out(ctx, kind, handler)
     except Refusal as refusal:
         with suppress(*UNDELIVERED):
@@ -160,5 +160,5 @@ async def answer(interaction: discord.Interaction, kind: str, handler: Handler) 
             outcome = refusal.reason.name.lower()
     finally:
         timer.cancel()
-        for observer in ctx.admission.observers:
+        for observer in ctx.bot.admission.observers:
             observer(kind, loop.time() - arrived, outcome)

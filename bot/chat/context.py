@@ -18,7 +18,7 @@ from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
 from bot.core.preferences import PlayerSettings
 from bot.core.services import Services
-from bot.core.venues import Venues
+from bot.core.venues import Venues, allows_public
 from bot.locales import language_of, words
 from data.players import Preferences
 from data.timers import Key
@@ -71,8 +71,6 @@ class Context:
         self.interaction = interaction
         self.bot = bot
         self.services = bot.services
-        self.admission = bot.admission
-        self.card_buttons = bot.card_buttons
         self.slot = Slot(bot.admission)
         self.delivery = Delivery(interaction)
         # discord.py's `is_user_integration` is false when the one who clicks is not the one who installed.
@@ -85,7 +83,7 @@ class Context:
             parent_id=interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else None,
             manages_server=permissions.manage_guild or permissions.administrator,
             guest=_USER_INSTALL in installs and _SERVER_INSTALL not in installs,
-            in_the_open=players_can_read(interaction.channel),
+            in_the_open=lambda: players_can_read(interaction.channel),
             asked_at=bot.services.clock(),
         )
         self.t = words(bot.services[PlayerSettings].last_known(interaction.user.id).language, interaction.locale.value)
@@ -127,8 +125,8 @@ class Context:
         # Discord would make the reply private, and not say why.
         if self.actor.server_id and self.actor.guest and not self.interaction.permissions.use_external_apps:
             return guest_note(self.t)
-        channels = await self.services[Venues].barred_from_public(self.actor)
-        return barred_note(self.t, channels) if channels else None
+        server = await self.services[Venues].server(self.actor)
+        return None if allows_public(server, self.actor) else barred_note(self.t, server.public_channels)
 
     async def acknowledge(self) -> None:
         """Defer before slow work whose screen may replace the clicked message."""

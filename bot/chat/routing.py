@@ -62,20 +62,26 @@ def _number(text: str) -> int:
 
 _READERS: dict[object, Callable[[str], object]] = {
     int: _number,
+    int | None: _number,
     bool: lambda text: bool(_number(text)),
     Cell: Cell.parse,
 }
 
 
-def on_click(action: Actions) -> Callable[[H], H]:
-    """Handle a button, a menu or a form. The handler's annotations say how to read the custom ID's arguments;
-    what was picked in a menu of ours counts as one more."""
+def on_click(action: Actions, **fixed: object) -> Callable[[H], H]:
+    """Handle a button, a menu or a form. The handler's annotations say how to read the custom ID's arguments, and what
+    was picked in a menu of ours counts as one more.
+
+    Actions that share a handler tell themselves apart by `fixed` values, for its last or its keyword-only parameters.
+    """
 
     def register(handler: H) -> H:
-        _, *parameters = inspect.signature(handler).parameters.values()
         if action in ROUTES:
             raise RuntimeError(f"The action {action.value!r} has a handler already.")
-        ROUTES[action] = _Route(action, handler, [_READERS.get(p.annotation, p.annotation) for p in parameters])
+        bound = functools.partial(handler, **fixed)
+        _, *parameters = inspect.signature(bound).parameters.values()
+        readers = [_READERS.get(p.annotation, p.annotation) for p in parameters if p.kind is not p.KEYWORD_ONLY]
+        ROUTES[action] = _Route(action, bound, readers)
         return handler
 
     return register
@@ -109,7 +115,7 @@ def suggests(command: Command, option: str) -> Callable[[Suggester], Suggester]:
         async def callback(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
             ctx = Context(interaction)
             try:
-                with ctx.admission.admit(ctx.actor.user_id, typing=True):
+                with ctx.bot.admission.admit(ctx.actor.user_id, typing=True):
                     async with asyncio.timeout(_SUGGESTION_SECONDS):
                         pairs = list(await served(ctx, lambda ctx: suggester(ctx, typed)))[:MAX_CHOICES]
             except (Refusal, TimeoutError):

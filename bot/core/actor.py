@@ -1,7 +1,7 @@
 """Who is asking, and where."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.core.refusals import Reason, Refusal
@@ -21,8 +21,8 @@ class Actor:
     manages_server: bool = False
     guest: bool = False
     """Whether the bot is here only through someone's own install, and so can write nothing unasked."""
-    in_the_open: bool = True
-    """Whether the server's ordinary members can read the channel."""
+    in_the_open: Callable[[], bool] = field(default=lambda: True, compare=False)
+    """Whether the server's ordinary members can read the channel. Finding out can take a look at every channel."""
     preferences: Preferences = DEFAULTS
     asked_at: datetime | None = None
     """When the request arrived, which may be well before it is served."""

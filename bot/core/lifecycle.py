@@ -6,7 +6,7 @@ from datetime import datetime
 
 from bot.core.actor import Actor
 from bot.core.events import GAME_ENDED, SIGNED_IN
-from bot.core.mode import MODES, mode_of
+from bot.core.mode import mode_of
 from bot.core.refusals import Reason, Refusal
 from bot.core.turn import Turn
 from data import Database, Session, games
@@ -21,10 +21,9 @@ def fresh_id() -> int:
 
 
 def new_game(
-    actor: Actor, kind: Kind, code: str, now: datetime, *, private: bool | None = None, moves: tuple[Cell, ...] = ()
+    actor: Actor, kind: Kind, code: str, now: datetime, *, private: bool = True, moves: tuple[Cell, ...] = ()
 ) -> GameRecord:
-    """A game that is not stored yet. With `private` left out, the player's setting decides its privacy."""
-    chosen = actor.preferences.private if private is None else private
+    """A game that is not stored yet."""
     return GameRecord(
         id=fresh_id(),
         user_id=actor.user_id,
@@ -34,7 +33,7 @@ def new_game(
         code=code,
         deck=deal(code),
         moves=moves,
-        private=chosen or not MODES[kind].casual,
+        private=private,
         started_at=now,
     )
 

@@ -19,8 +19,3 @@ class Venues(Service):
 
     async def today(self, actor: Actor) -> int:
         return calendar.today_in(await self.server(actor), self.clock())
-
-    async def barred_from_public(self, actor: Actor) -> tuple[int, ...]:
-        """The channels where public games are allowed, if the actor's is not one of them."""
-        server = await self.server(actor)
-        return () if allows_public(server, actor) else server.public_channels

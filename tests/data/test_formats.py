@@ -108,7 +108,8 @@ async def test_a_stored_review_and_settings_still_read(restore):
     services, _ = await restore("0003")
     actor = Actor(1, "One", 11, 100)
     turn = await services[Dailies].open(actor)
-    assert (await services[Reviewing].review(actor, turn.record.id)).review.end == turn.record.score
+    finished = await services[Reviewing].own(actor, turn.record.id)
+    assert (await services[Reviewing].review(actor, finished)).end == turn.record.score
     assert services.workers.slow.pid is None
     assert (await services[PlayerSettings].of(1)).theme == "town"
     assert (await services[Venues].server(actor)).public_channels == (11, 5100)

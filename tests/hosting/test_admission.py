@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.chat.admission import MAX_WAITING, MAX_WAITING_EACH, Admission
+from bot.chat.admission import MAX_WAITING, MAX_WAITING_EACH, Admission, Slot
 from bot.core.refusals import Reason, Refusal
 
 ADA, BO = 1, 2
@@ -78,10 +78,11 @@ async def test_a_click_that_gets_no_slot_in_time_is_refused(admission, monkeypat
     while not admission.slots.locked():
         await admission.slots.acquire()
     with pytest.raises(Refusal) as caught:
-        await admission.slots.acquire()
+        await Slot(admission).take()
     assert caught.value.reason is Reason.BUSY
     admission.slots.release()
-    assert await admission.slots.acquire()
+    await Slot(admission).take()
+    assert admission.slots.locked()
 
 
 async def test_draining_takes_no_more_and_waits_for_those_in_hand(admission):

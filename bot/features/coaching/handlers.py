@@ -57,11 +57,12 @@ def _title(ctx: Context, record: GameRecord) -> str:
 
 
 async def _reviewed(ctx: Context, links: Links, wait: Wait) -> Reviewed:
+    reviewing = ctx.services[Reviewing]
     if links.source != OWN:
         game, title = await _found(ctx, *links)
-        return Reviewed(title, links, game, await ctx.services[Reviewing].review_any(ctx.actor, game, wait))
-    own = await ctx.services[Reviewing].review(ctx.actor, links.id, wait)
-    return Reviewed(_title(ctx, own.finished.record), links, own.finished.game, own.review, own.finished.sealed)
+        return Reviewed(title, links, game, await reviewing.review_any(ctx.actor, game, wait))
+    own = await reviewing.own(ctx.actor, links.id)
+    return Reviewed(_title(ctx, own.record), links, own.game, await reviewing.review(ctx.actor, own, wait), own.sealed)
 
 
 async def _choices(ctx: Context, typed: str) -> list[tuple[str, str]]:

@@ -1,17 +1,16 @@
-"""Puzzles: win within a few shown cards. Their size follows the player's results."""
+"""What is stored of a player's learning: that they won the tutorial, and their puzzles, whose size follows results."""
 
 import secrets
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import auto
 
 from bot.core.actor import Actor
 from bot.core.lifecycle import fresh_id
 from bot.core.refusals import BaseReason, Refusal
-from bot.core.services import Service, Services
+from bot.core.services import Service
 from bot.core.workers import Wait
 from bot.features.play.service.playing import placed
-from coach.puzzles import SIZES, Cells, Puzzle, make_puzzle, nearest_miss, set_up
+from coach.puzzles import SIZES, Cells, make_puzzle, nearest_miss, set_up
 from data import puzzles, tutorials
 from data.puzzles import Progress, PuzzleRecord
 from engine import Cell, Game
@@ -52,16 +51,13 @@ def counted(progress: Progress, *, solved: bool) -> Progress:
     return Progress(level, max(level, progress.best_level), run, progress.solved + solved)
 
 
+class Tutorials(Service):
+    async def finish(self, actor: Actor) -> None:
+        await tutorials.finish(self.database.writes, actor.user_id)
+
+
 class Puzzles(Service):
     """First find the attempt, with `clicked`; then act on it; then have it `explained`."""
-
-    def __init__(self, services: Services) -> None:
-        super().__init__(services)
-        self._spares: dict[int, Puzzle | None] = {}
-        """By size: a puzzle that nobody has seen, or None while it is being made."""
-
-    async def finish_tutorial(self, actor: Actor) -> None:
-        await tutorials.finish(self.database.writes, actor.user_id)
 
     async def open(self, actor: Actor, wait: Wait | None = None) -> Attempt:
         """The puzzle that is going, or a new one."""
@@ -77,7 +73,7 @@ class Puzzles(Service):
 
     async def _new(self, actor: Actor, last: PuzzleRecord | None, wait: Wait | None) -> Attempt:
         level = (last.progress if last else Progress()).level
-        made = self._spares.pop(level, None) or await self._make(level, wait)
+        made = await self.workers.run(make_puzzle, level, secrets.randbits(128), wait=wait, quick=True)
         async with self.database.transaction(actor.user_id) as session:
             # A second tap may have stored its puzzle during the search, or the player may have deleted their data.
             stored = await puzzles.get(session, actor.user_id)
@@ -88,18 +84,6 @@ class Puzzles(Service):
                 stored = PuzzleRecord(user_id=actor.user_id, progress=progress, id=fresh_id(), **made._asdict())
                 await puzzles.put(session, stored)
         return Attempt(stored)
-
-    async def _make(self, size: int, wait: Wait | None = None) -> Puzzle:
-        return await self.workers.run(make_puzzle, size, secrets.randbits(128), wait=wait, quick=True)
-
-    async def prepare(self, size: int) -> None:
-        """Make the next puzzle while its player is still thinking. On a busy host the search gets little CPU."""
-        if size in self._spares:
-            return
-        self._spares[size] = None
-        # Without a spare, the next puzzle is made when it is asked for.
-        with suppress(Refusal):
-            self._spares[size] = await self._make(size)
 
     async def clicked(self, actor: Actor, puzzle_id: int, revision: int) -> Attempt:
         record = await self._stored(actor.user_id)

@@ -79,7 +79,7 @@ async def _in_server(ctx: Context, reminder: Reminder) -> Actor:
     channel = ctx.interaction.client.get_channel(reminder.channel_id)
     there = replace(ctx.actor, server_id=reminder.server_id, channel_id=reminder.channel_id)
     return replace(
-        there, name=member.get("nick") or there.name, in_the_open=bool(channel) and players_can_read(channel)
+        there, name=member.get("nick") or there.name, in_the_open=lambda: bool(channel) and players_can_read(channel)
     )
 
 

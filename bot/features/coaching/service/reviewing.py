@@ -38,12 +38,6 @@ class Finished:
 
 
 @dataclass(frozen=True, slots=True)
-class OwnReview:
-    finished: Finished
-    review: Review
-
-
-@dataclass(frozen=True, slots=True)
 class Film:
     game: Game
     gif: bytes | None
@@ -69,11 +63,9 @@ class Reviewing(Service):
             return record.id
         if number > _HIGHEST_NUMBER or await games.get(self.database.reads, number):
             return number
-        raise (
-            Refusal(ReviewReason.NOTHING_TO_REVIEW)
-            if number == 1
-            else Refusal(ReviewReason.NO_SUCH_NUMBER, number=number)
-        )
+        if number == 1:
+            raise Refusal(ReviewReason.NOTHING_TO_REVIEW)
+        raise Refusal(ReviewReason.NO_SUCH_NUMBER, number=number)
 
     async def own(self, actor: Actor, game_id: int) -> Finished:
         record = await self.services[Playing].owned(actor, game_id)
@@ -82,16 +74,15 @@ class Reviewing(Service):
         sealed = await is_sealed(self.database.reads, record.code, self.clock())
         return Finished(await named(self.database.reads, record), record.replay(), sealed)
 
-    async def review(self, actor: Actor, game_id: int, wait: Wait | None = None) -> OwnReview:
-        finished = await self.own(actor, game_id)
-        stored = await reviews.get(self.database.reads, game_id)
+    async def review(self, actor: Actor, finished: Finished, wait: Wait | None = None) -> Review:
+        stored = await reviews.get(self.database.reads, finished.record.id)
         if stored and (old := Review.from_json(stored)).weights:
-            return OwnReview(finished, old)
+            return old
         # A stored review lacks only its reasons. They take little time, and should not queue behind whole reviews.
         text = await self.workers.run(
             searches.review, finished.game, stored, owner=actor.user_id, wait=wait, quick=bool(stored)
         )
-        return OwnReview(finished, await self.services[Accuracies].store(finished.record, text))
+        return await self.services[Accuracies].store(finished.record, text)
 
     async def review_any(self, actor: Actor, game: Game, wait: Wait | None = None) -> Review:
         """The review of a game that is not the viewer's own."""

@@ -85,7 +85,7 @@ async def offer(session: Session, actor: Actor, day: int, now: datetime) -> None
         return
     if server.post_channel_id:
         await resume_post(session, actor)
-    elif not (actor.in_the_open and allows_public(server, actor)):
+    elif not (actor.in_the_open() and allows_public(server, actor)):
         return
     # A hidden player's table would be empty, and tell that they play.
     elif actor.user_id not in await entries.hidden(session, server.id):

@@ -1,9 +1,8 @@
 """`/puzzle`."""
 
-from dataclasses import replace
-
-from bot.chat.context import Context, Reply
+from bot.chat.context import Context
 from bot.chat.routing import on_click, slash
+from bot.chat.screens.parts import Screen, apart
 from bot.features.learning.screens.actions import Action
 from bot.features.learning.screens.puzzle import puzzle_screen
 from bot.features.learning.service import Attempt, Puzzles
@@ -11,47 +10,42 @@ from bot.locales import translatable
 from engine import Cell
 
 
-async def _shown(ctx: Context, attempt: Attempt, *, apart: bool = False) -> Reply:
-    puzzles = ctx.services[Puzzles]
+async def _shown(ctx: Context, attempt: Attempt) -> Screen:
     # Also for a screen without cells, so that `/hint` and `/place` do not turn to a game while a puzzle is shown.
     await ctx.services.sightings.look_away(ctx.actor)
-    screen = puzzle_screen(ctx.viewer, await puzzles.explained(attempt, ctx.acknowledge))
-    return Reply([replace(screen, apart=apart)], afterwards=lambda: puzzles.prepare(attempt.record.progress.level))
+    return puzzle_screen(ctx.viewer, await ctx.services[Puzzles].explained(attempt, ctx.acknowledge))
 
 
 @slash("puzzle", translatable("Find the one way to win with the next few cards"))
 @on_click(Action.PUZZLE)
-async def puzzle(ctx: Context) -> Reply:
-    return await _shown(ctx, await ctx.services[Puzzles].open(ctx.actor, ctx.think), apart=True)
+async def puzzle(ctx: Context) -> Screen:
+    return apart(await _shown(ctx, await ctx.services[Puzzles].open(ctx.actor, ctx.think)))
 
 
 @on_click(Action.PUZZLE_NEXT)
-async def next_puzzle(ctx: Context, puzzle_id: int, revision: int) -> Reply:
+async def next_puzzle(ctx: Context, puzzle_id: int, revision: int) -> Screen:
     puzzles = ctx.services[Puzzles]
     attempt = await puzzles.clicked(ctx.actor, puzzle_id, revision)
     return await _shown(ctx, await puzzles.next(ctx.actor, attempt, ctx.acknowledge))
 
 
-@on_click(Action.PUZZLE_PLACE)
-async def place(ctx: Context, puzzle_id: int, revision: int, cell: Cell) -> Reply:
+@on_click(Action.PUZZLE_PLACE, previewed=False)
+@on_click(Action.PUZZLE_PLACE_PREVIEWED, previewed=True)
+async def place(ctx: Context, puzzle_id: int, revision: int, cell: Cell, *, previewed: bool) -> Screen:
     puzzles = ctx.services[Puzzles]
     attempt = await puzzles.clicked(ctx.actor, puzzle_id, revision)
-    return await _shown(ctx, await puzzles.place(attempt, cell, preview=ctx.actor.preferences.preview))
-
-
-@on_click(Action.PUZZLE_PLACE_PREVIEWED)
-async def place_previewed(ctx: Context, puzzle_id: int, revision: int, cell: Cell) -> Reply:
-    puzzles = ctx.services[Puzzles]
-    return await _shown(ctx, await puzzles.place(await puzzles.clicked(ctx.actor, puzzle_id, revision), cell))
+    return await _shown(
+        ctx, await puzzles.place(attempt, cell, preview=ctx.actor.preferences.preview and not previewed)
+    )
 
 
 @on_click(Action.PUZZLE_RETRY)
-async def retry(ctx: Context, puzzle_id: int, revision: int) -> Reply:
+async def retry(ctx: Context, puzzle_id: int, revision: int) -> Screen:
     puzzles = ctx.services[Puzzles]
     return await _shown(ctx, await puzzles.retry(await puzzles.clicked(ctx.actor, puzzle_id, revision)))
 
 
 @on_click(Action.PUZZLE_ANSWER)
-async def show_answer(ctx: Context, puzzle_id: int, revision: int) -> Reply:
+async def show_answer(ctx: Context, puzzle_id: int, revision: int) -> Screen:
     puzzles = ctx.services[Puzzles]
     return await _shown(ctx, await puzzles.show_answer(await puzzles.clicked(ctx.actor, puzzle_id, revision)))

@@ -11,9 +11,7 @@ from bot.features.learning.screens.actions import Action
 from bot.features.learning.screens.help import help_screen
 from bot.features.learning.screens.lessons import FIRST_NUMBER, LESSONS, answer_screen, lesson_screen
 from bot.features.learning.screens.tutorial import STEPS, game_at, step_screen, win_screen
-from bot.features.learning.service import Puzzles
-from bot.features.play.handlers.showing import turn_screen
-from bot.features.play.service.dealing import Dealing
+from bot.features.learning.service import Tutorials
 from bot.features.play.service.playing import placed
 from bot.locales import translatable
 from engine import Cell
@@ -38,7 +36,7 @@ async def tutorial_place(ctx: Context, number: int, cell: Cell) -> Screen:
         return step_screen(ctx.viewer, number, miss=cell)
     if game.outcome is None:
         return step_screen(ctx.viewer, number + 1)
-    await ctx.services[Puzzles].finish_tutorial(ctx.actor)
+    await ctx.services[Tutorials].finish(ctx.actor)
     return win_screen(ctx.viewer)
 
 
@@ -60,11 +58,6 @@ async def answer(ctx: Context, number: int, cell: Cell) -> Screen:
         return step_screen(ctx.viewer, 0)
     index = _index(number - FIRST_NUMBER, LESSONS)
     return answer_screen(ctx.viewer, index, placed(LESSONS[index].game, cell))
-
-
-@on_click(Action.FREE_GAME)
-async def free_game(ctx: Context) -> Screen:
-    return apart(await turn_screen(ctx, await ctx.services[Dealing].play(ctx.actor, free_only=True)))
 
 
 @slash("help", translatable("The rules, with an example"))

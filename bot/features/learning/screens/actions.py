@@ -10,7 +10,6 @@ class Action(Actions):
     TUTORIAL_PLACE = "guided"
     LESSON = "lesson"
     LESSON_ANSWER = "answer"
-    FREE_GAME = "freegame"
     PUZZLE = "puzzle"
     PUZZLE_NEXT = "puzzlenext"
     PUZZLE_PLACE = "puzzleplace"

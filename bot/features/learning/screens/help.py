@@ -6,7 +6,6 @@ from bot.chat.screens import describe
 from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Screen, Style, button, lines, row, small
 from bot.chat.screens.viewer import Viewer
-from bot.features.learning.screens.actions import Action
 from engine import Cell
 from engine.diagrams import position
 from render.board import example_png
@@ -51,7 +50,7 @@ def help_screen(viewer: Viewer, commands: Iterable[str]) -> Screen:
             row(
                 button(t("Tutorial"), Link.TUTORIAL.id(), Style.PRIMARY),
                 button(t("Strategy"), Link.STRATEGY.id()),
-                button(t("Free game"), Action.FREE_GAME.id()),
+                button(t("Free game"), Link.PLAY.id()),
             ),
             more,
         ],

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.chat.screens import describe
+from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Screen, Style, button, lines, row
 from bot.chat.screens.viewer import Viewer
 from bot.features.learning.screens.actions import Action
 from bot.locales import Words, translatable
+from coach.facts import cut_off
 from coach.puzzles import winning_cells
-from engine import RANKS, Card, Cell, Game, Suit
+from engine import RANKS, Card, Game, Suit
 from engine.diagrams import position
 from render.puzzles import after_move_png
 
@@ -52,14 +54,9 @@ def _face_up(*names: str) -> Goal:
     return goal
 
 
-def _empty(game: Game) -> list[Cell]:
-    return [cell for cell in game.board.window.cells() if cell not in game.board]
-
-
 def _down_in_line_with_a_gap(t: Words, game: Game) -> str | None:
-    rows, columns = zip(*_empty(game), strict=True)
-    cut_off = [cell for cell in game.board.down if cell.row not in rows and cell.column not in columns]
-    return t("That leaves {cells} face down with no gap in line.", cells=t.join(cut_off)) if cut_off else None
+    piles = cut_off(game.board)
+    return t("That leaves {cells} face down with no gap in line.", cells=t.join(piles)) if piles else None
 
 
 def _any_card_wins(t: Words, game: Game) -> str | None:
@@ -151,7 +148,7 @@ def answer_screen(viewer: Viewer, index: int, game: Game) -> Screen:
         buttons = row(button(t("Next"), Action.LESSON.id(number + 1), Style.PRIMARY))
     else:
         buttons = row(
-            button(t("Try a puzzle"), Action.PUZZLE.id(), Style.PRIMARY), button(t("Free game"), Action.FREE_GAME.id())
+            button(t("Try a puzzle"), Action.PUZZLE.id(), Style.PRIMARY), button(t("Free game"), Link.PLAY.id())
         )
     described = lines(*describe.rows(t, game.board))
     picture = viewer.picture("lesson.png", lambda: after_move_png(game, theme=viewer.theme), described)

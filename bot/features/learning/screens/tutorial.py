@@ -110,6 +110,6 @@ def win_screen(viewer: Viewer) -> Screen:
             viewer.board(game),
             t("Those are all the rules. Now try the daily, which is the same deal for everyone."),
             row(play_today(t)),
-            row(button(t("Free game"), Action.FREE_GAME.id()), button(t("Strategy"), Link.STRATEGY.id())),
+            row(button(t("Free game"), Link.PLAY.id()), button(t("Strategy"), Link.STRATEGY.id())),
         ]
     )

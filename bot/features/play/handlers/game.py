@@ -26,8 +26,9 @@ async def play(ctx: Context, deal: str | None = None, private: bool | None = Non
 
 
 @on_click(Link.PLAY)
-async def play_button(ctx: Context) -> Screen:
-    return apart(await turn_screen(ctx, await ctx.services[Dealing].play(ctx.actor)))
+@on_click(Action.FREE_GAME)
+async def free_game(ctx: Context) -> Screen:
+    return apart(await turn_screen(ctx, await ctx.services[Dealing].play(ctx.actor, free_only=True)))
 
 
 @on_click(Action.AGAIN)
@@ -52,7 +53,6 @@ async def replace_practice(ctx: Context, replacement_id: int) -> Screen:
 
 @on_click(Action.DEAL)
 async def replace_with_code(ctx: Context, replacing: int, code: str) -> Screen:
-    """Only old messages have this button."""
     going = await ctx.services[Playing].owned(ctx.actor, replacing)
     turn = await ctx.services[Dealing].practise(ctx.actor, code, from_private=going.private, replacing=replacing)
     return await turn_screen(ctx, turn)
@@ -83,25 +83,12 @@ async def legal_cells(ctx: Context, typed: str) -> list[tuple[str, str]]:
     ]
 
 
-@on_click(Action.PLACE)
-async def place_button(ctx: Context, game_id: int, revision: int, cell: Cell) -> Screen:
-    turn = await clicked_turn(ctx, game_id, revision)
-    return await turn_screen(
-        ctx, await ctx.services[Playing].place(ctx.actor, turn, cell, preview=ctx.actor.preferences.preview)
-    )
-
-
-@on_click(Action.PLACE_PREVIEWED)
-async def place_previewed(ctx: Context, game_id: int, revision: int, cell: Cell) -> Screen:
-    return await turn_screen(
-        ctx, await ctx.services[Playing].place(ctx.actor, await clicked_turn(ctx, game_id, revision), cell)
-    )
-
-
-@on_click(Action.PLACE_AND_LOSE)
-async def place_and_lose(ctx: Context, game_id: int, revision: int, cell: Cell) -> Screen:
-    turn = await clicked_turn(ctx, game_id, revision)
-    return await turn_screen(ctx, await ctx.services[Playing].place(ctx.actor, turn, cell, sure=True))
+@on_click(Action.PLACE, previewed=False, sure=False)
+@on_click(Action.PLACE_PREVIEWED, previewed=True, sure=False)
+@on_click(Action.PLACE_AND_LOSE, previewed=True, sure=True)
+async def place_button(ctx: Context, game_id: int, revision: int, cell: Cell, *, previewed: bool, sure: bool) -> Screen:
+    turn, preview = await clicked_turn(ctx, game_id, revision), ctx.actor.preferences.preview and not previewed
+    return await turn_screen(ctx, await ctx.services[Playing].place(ctx.actor, turn, cell, sure=sure, preview=preview))
 
 
 @on_click(Link.SHOW)
@@ -109,14 +96,8 @@ async def show(ctx: Context, game_id: int) -> Screen:
     return await turn_screen(ctx, await clicked_turn(ctx, game_id))
 
 
-@on_click(Action.RESIGN)
-async def resign_button(ctx: Context, game_id: int, revision: int) -> Screen:
-    return await turn_screen(
-        ctx, await ctx.services[Playing].resign(ctx.actor, await clicked_turn(ctx, game_id, revision))
-    )
-
-
-@on_click(Action.RESIGN_SURE)
-async def resign_sure(ctx: Context, game_id: int, revision: int) -> Screen:
+@on_click(Action.RESIGN, sure=False)
+@on_click(Action.RESIGN_SURE, sure=True)
+async def resign(ctx: Context, game_id: int, revision: int, *, sure: bool) -> Screen:
     turn = await clicked_turn(ctx, game_id, revision)
-    return await turn_screen(ctx, await ctx.services[Playing].resign(ctx.actor, turn, sure=True))
+    return await turn_screen(ctx, await ctx.services[Playing].resign(ctx.actor, turn, sure=sure))

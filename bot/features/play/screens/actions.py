@@ -12,7 +12,6 @@ class Action(Actions):
     RESIGN = "resign"
     RESIGN_SURE = "resign!"
     AGAIN = "again"
-    DEAL = "deal"
     REPLACE = "replace"
     PLACE_PREVIEWED = "place!"
     HINT = "hint"
@@ -22,6 +21,9 @@ class Action(Actions):
     HISTORY = "history"
     POST_AGAIN = "repost"
     REOPEN = "open"
+    # Only old messages have these.
+    DEAL = "deal"
+    FREE_GAME = "freegame"
 
 
 explain(

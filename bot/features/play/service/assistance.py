@@ -1,6 +1,6 @@
 """Hints and undo. Both are free in practice, and cost a free game its ranking."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bot.core import lifecycle, searches
 from bot.core.actor import Actor
@@ -16,16 +16,11 @@ from data.games import GameRecord, Kind, Result
 from engine import Cell
 
 
-@dataclass(frozen=True, slots=True)
-class Consent:
-    """The player has agreed to forfeit a ranked game for help."""
-
-    practice_id: int | None
-    """The practice game that they also agreed to give up, to make room for the copy."""
-
-
 class Assistance(Service):
-    async def hint(self, actor: Actor, turn: Turn, wait: Wait, consent: Consent | None = None) -> Turn:
+    """`consent` is None until the player has agreed to forfeit a ranked game. It is then the ID of the practice game
+    that they also agreed to give up, to make room for the copy, or 0 if they had none."""
+
+    async def hint(self, actor: Actor, turn: Turn, wait: Wait, consent: int | None = None) -> Turn:
         if held := await self._held(turn, Question.FORFEIT_FOR_HINT, consent):
             return held
         # The advice comes first, so that a busy coach costs nobody a ranking.
@@ -39,7 +34,7 @@ class Assistance(Service):
             turn = await self.services[Playing].clicked(actor, record.id, record.revision)
         return turn if turn.notice else replace(turn, cell=cell, expected_score=expected, reasons=reasons)
 
-    async def undo(self, actor: Actor, turn: Turn, consent: Consent | None = None) -> Turn:
+    async def undo(self, actor: Actor, turn: Turn, consent: int | None = None) -> Turn:
         record = turn.record
         if not record.moves:
             return turn
@@ -50,7 +45,7 @@ class Assistance(Service):
         record = replace(record, moves=record.moves[:-1], revision=record.revision + 1)
         return await self.services[Playing].store(actor, Turn(record, record.replay()))
 
-    async def _held(self, turn: Turn, question: Question, consent: Consent | None) -> Turn | None:
+    async def _held(self, turn: Turn, question: Question, consent: int | None) -> Turn | None:
         """The turn to show instead, if help cannot be given yet."""
         record = turn.record
         if not mode_of(record).allows_help:
@@ -60,21 +55,18 @@ class Assistance(Service):
         if not mode_of(record).ranked:
             return None
         practice = (await games.casual(self.database.reads, record.user_id, record.place_id)).get(Kind.PRACTICE)
-        if consent is None or (practice and practice.id != consent.practice_id):
+        if consent is None or (practice and practice.id != consent):
             return replace(turn, question=question, other_game=practice)
         return None
 
-    async def _forfeit(
-        self, actor: Actor, record: GameRecord, moves: tuple[Cell, ...], consent: Consent | None
-    ) -> Turn:
+    async def _forfeit(self, actor: Actor, record: GameRecord, moves: tuple[Cell, ...], consent: int | None) -> Turn:
         """End a free game as a loss, and go on in a practice copy."""
         now = self.clock()
         try:
             async with self.database.transaction(actor.user_id) as session:
                 practice = (await games.casual(session, actor.user_id, actor.place_id)).get(Kind.PRACTICE)
                 if practice and not (
-                    consent
-                    and practice.id == consent.practice_id
+                    practice.id == consent
                     and await lifecycle.finish(session, lifecycle.ended(practice, Result.RESIGNED, now))
                 ):
                     raise _Overtaken

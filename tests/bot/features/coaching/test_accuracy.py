@@ -37,6 +37,10 @@ class Coach:
         return Review(22, turns, game.score or 20, self.weights).to_json()
 
 
+async def reviewed(services, record):
+    return await services[Reviewing].review(actor(), await services[Reviewing].own(actor(), record.id))
+
+
 @pytest.fixture
 def coach(services, monkeypatch):
     made = Coach()
@@ -69,7 +73,7 @@ async def test_ranked_games_are_reviewed_newest_first_and_then_open_without_the_
     await services[Playing].resign(actor(), await play(services, actor(), practice, played(WON, 4).moves), sure=True)
     await work_off(services)
     assert [len(game.moves) for game in coach.asked] == [3, 2, 1]
-    assert (await services[Reviewing].review(actor(), records[0].id)).review.accuracy == 75
+    assert (await reviewed(services, records[0])).accuracy == 75
     assert len(coach.asked) == 3
 
 
@@ -88,7 +92,7 @@ async def test_a_player_does_not_wait_for_the_background_review_of_their_game(se
     background = asyncio.create_task(work_off(services))
     await eventually(lambda: coach.asked)
     coach.before_answering = None
-    await services[Reviewing].review(actor(), record.id)
+    await reviewed(services, record)
     assert (len(coach.asked), background.done()) == (2, False)
     assert await reviews.newest_waiting(services.database.reads) is None
     background.cancel()
@@ -148,7 +152,7 @@ async def test_a_review_stored_without_reasons_gets_them_and_keeps_its_figures(s
         return searches.review(*job.arguments)
 
     monkeypatch.setattr(services.workers.quick, "run", at_once)
-    [turn] = (await services[Reviewing].review(actor(), record.id)).review.turns
+    [turn] = (await reviewed(services, record)).turns
     assert turn.reasons
     assert replace(turn, reasons=()) == Review.from_json(old).turns[0]
     assert Review.from_json(await reviews.get(services.database.reads, record.id)).turns == (turn,)

@@ -104,15 +104,6 @@ async def test_two_requests_at_once_get_one_new_puzzle_at_the_players_level(serv
     assert (await services[Puzzles].place(old, first.record.solution[0])).record == first.record
 
 
-async def test_a_prepared_puzzle_needs_no_worker_and_is_given_out_once(services):
-    await services[Puzzles].prepare(1)
-    services.workers.close()
-    assert (await services[Puzzles].open(ONE)).record.going
-    await services[Puzzles].prepare(1)
-    with pytest.raises(Refusal):
-        await services[Puzzles].open(replace(ONE, user_id=2))
-
-
 async def test_a_miss_is_kept_when_no_worker_can_explain_it(services, stored):
     missed = await services[Puzzles].place(stored, wrong_cell(stored.record))
     services.workers.close()

@@ -5,7 +5,7 @@ import pytest
 
 from bot.core.refusals import Refusal
 from bot.core.turn import Notice, Question
-from bot.features.play.service.assistance import Assistance, Consent
+from bot.features.play.service.assistance import Assistance
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from data import games
@@ -69,8 +69,8 @@ async def test_a_revision_grows_on_undo_so_an_old_button_stays_dead(services):
 async def test_a_forfeit_never_takes_a_practice_game_that_the_player_was_not_asked_about(services):
     free = await play(services, actor(), await services[Dealing].play(actor()), [E4])
     practice = await services[Dealing].practise(actor(), "other", None)
-    asked = await services[Assistance].undo(actor(), free, Consent(None))
+    asked = await services[Assistance].undo(actor(), free, 0)
     assert (asked.question, asked.other_game.id) == (Question.FORFEIT_FOR_UNDO, practice.record.id)
     overtaken = replace(free, record=replace(free.record, revision=0))
-    assert (await services[Assistance].undo(actor(), overtaken, Consent(practice.record.id))).notice is Notice.OUTDATED
+    assert (await services[Assistance].undo(actor(), overtaken, practice.record.id)).notice is Notice.OUTDATED
     assert len(await games.casual(services.database.reads, 1, 100)) == 2
