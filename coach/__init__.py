@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from coach.account import Review
 
 if TYPE_CHECKING:
-    from coach.advice import advise, best_placement, play_blind
+    from coach.advice import best_placement, play_blind
     from coach.beam import best_line
-    from coach.reasons import explain_advice
+    from coach.reasons import advise
     from coach.reviews import review, review_move, with_reasons
     from coach.weights import BadWeights
 else:
@@ -28,7 +28,6 @@ __all__ = [
     "advise",
     "best_line",
     "best_placement",
-    "explain_advice",
     "play_blind",
     "review",
     "review_move",

@@ -60,17 +60,20 @@ class Explanation:
     best_ranks: tuple[int, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Advice:
+    cell: Cell
+    expected_score: float
+    """The mean score if the coach plays on from that cell, with a loss as 0."""
+    reasons: tuple[Explanation, ...]
+
+
 def cut_off(board: Board) -> tuple[Cell, ...]:
     """The face-down piles with no gap in their row or column. Only a stacked card can turn one up."""
     rows, columns = Counter(cell.row for cell in board), Counter(cell.column for cell in board)
     return tuple(cell for cell in board.down if rows[cell.row] == columns[cell.column] == GRID)
 
 
-def cards_needed(board: Board) -> int:
-    """A win takes at least this many more cards: one for each gap, and one to stack if a pile is cut off."""
-    return GRID * GRID - len(board) + bool(cut_off(board))
-
-
 def is_hopeless(game: Game) -> bool:
-    """Whether too few cards are left to win, in whatever order they come."""
-    return cards_needed(game.board) > len(CARDS) - game.placed
+    """Whether too few cards are left to win. A win takes one for each gap, and one to stack if a pile is cut off."""
+    return game.board.gaps + bool(cut_off(game.board)) > len(CARDS) - game.placed

@@ -33,24 +33,16 @@ class Puzzle(NamedTuple):
 
 
 def set_up(board: Board, cards: Sequence[Card], moves: Iterable[Cell] = ()) -> Game:
-    """A puzzle as a game, after some moves. Spare cards fill the piles and the rest of the stock."""
-    tops = [pile.top for pile in board.values()]
-    spare = [card for card in CARDS if card not in tops and card not in cards]
-    covered = sum(pile.height - 1 for pile in board.values())
-    game = Game((*spare[:covered], *tops, *cards, *spare[covered:]), board, covered + len(tops), arranged=board)
+    """A puzzle as a game, after some moves."""
+    game = Game.arrange(board, *cards)
     for cell in moves:
         game = game.place(cell)
     return game
 
 
-def gaps(board: Board) -> int:
-    """How many cells of the grid are still empty."""
-    return GRID * GRID - len(board)
-
-
 def _steps(board: Board, card: Card, cards_left: int) -> Iterator[Placement]:
     """The card's safe placements that leave cards enough to fill the grid. `cards_left` counts the card itself."""
-    spare = cards_left - gaps(board)
+    spare = cards_left - board.gaps
     for cell in board.window.cells() if spare >= 0 else ():
         if (spare or cell not in board) and not board.forbids(cell):
             placement = board.effect(card, cell)
@@ -60,7 +52,7 @@ def _steps(board: Board, card: Card, cards_left: int) -> Iterator[Placement]:
 
 def winning_cells(board: Board, card: Card) -> Iterator[Cell]:
     """Where the card wins at once. Most of a search is this, so it tries only cells in line with every pile down."""
-    down, empty = board.down, gaps(board)
+    down, empty = board.down, board.gaps
     for cell in board.window.cells() if empty <= 1 else ():
         if empty and cell in board:
             continue
@@ -93,7 +85,7 @@ def _solutions(board: Board, cards: Sequence[Card]) -> tuple[Cells, ...]:
 def _fillings(board: Board, cards: Sequence[Card]) -> Iterator[tuple[int, Cells]]:
     """Every safe line that ends on a full grid, after the number of piles that it leaves down."""
     if not cards:
-        yield from [] if gaps(board) else [(len(board.down), ())]
+        yield from [] if board.gaps else [(len(board.down), ())]
         return
     for placement in _steps(board, cards[0], len(cards)):
         for down, rest in _fillings(board.after(placement), cards[1:]):
@@ -153,7 +145,7 @@ def _winnable(size: int, stacked: int, chance: random.Random) -> Position | None
 def _has_choices(board: Board, cards: Sequence[Card]) -> bool:
     """Whether a guess would not do. Of several gaps, a lone safe one would be the obvious move."""
     safe = [placement.cell for placement in _steps(board, cards[0], len(cards))]
-    return len(safe) >= MIN_CHOICES and (gaps(board) < 2 or sum(cell not in board for cell in safe) >= 2)
+    return len(safe) >= MIN_CHOICES and (board.gaps < 2 or sum(cell not in board for cell in safe) >= 2)
 
 
 def make_puzzle(size: int, seed: int) -> Puzzle:

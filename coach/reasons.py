@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from coach.advice import Advice, safe_moves
-from coach.facts import Explanation, Fact, cut_off, is_hopeless
+from coach.advice import best_placement, safe_moves
+from coach.facts import Advice, Explanation, Fact, cut_off, is_hopeless
 from coach.positions import Flags, Floats, Indexes, Moves, Positions, cell_of
 from coach.search import APPRAISAL, after_each_rank, over_the_draw
 from coach.weights import shipped
-from engine import GRID, RANKS, Board, Cell, Game
+from engine import RANKS, Board, Cell, Game
 
 TOO_CLOSE_TO_CALL = 0.05
 """A smaller difference between two cells is well within the coach's own error, and costs nothing."""
@@ -72,7 +72,7 @@ class Prospect:
     def sets_up(self) -> Flags:
         def within_one_card(after: Positions) -> Flags:
             near = after.won.copy()
-            if len(self.game.board) >= GRID * GRID - 2:
+            if self.game.board.gaps <= 2:
                 moves, origin, _ = _every_next_move(after)
                 near[origin[moves.after.won]] = True
             return near
@@ -129,7 +129,7 @@ class _Comparison:
             yield self._said(Fact.STACKS)
         yield from self._counted(Fact.NEXT_WINS, Prospect.wins, good=True)
         # On a full grid every card is stacked, and saying so would explain nothing.
-        if len(other.game.board) < GRID * GRID:
+        if other.game.board.gaps:
             yield from self._counted(Fact.NEXT_MUST_STACK, Prospect.must_stack, good=False)
         if len(cut_off(other.game.board)) > len(cut_off(best.game.board)) and (
             other.price_of_cut_off_piles() - best.price_of_cut_off_piles() >= FAIR_SHARE * self._cost
@@ -158,10 +158,9 @@ def explain(other: Prospect, best: Prospect, cost: float) -> tuple[Explanation, 
     return _Comparison(other, best, cost).explanations()
 
 
-def explain_advice(game: Game, advice: Advice) -> tuple[Explanation, ...]:
+def _explain_advice(game: Game, best: Prospect) -> tuple[Explanation, ...]:
     """Why the coach chose its cell, against the worse one that tempts most: that with most piles face up."""
-    cell, moves = advice.cell, safe_moves(game)
-    best = Prospect(game, cell)
+    cell, moves = best.cell, safe_moves(game)
     cells = [cell_of(square) for square in moves.square]
     if best.game.board.complete:
         return (Explanation(Fact.WINS, cell, cell),)
@@ -173,7 +172,12 @@ def explain_advice(game: Game, advice: Advice) -> tuple[Explanation, ...]:
     worse = values <= values[cells.index(cell)] - _PLAINLY_WORSE
     rivals = (index for index, rival in enumerate(cells) if rival != cell)
     other = Prospect(game, cells[max(rivals, key=lambda index: (worse[index], face_up[index], values[index]))])
-    cost = advice.expected_score - other.expected_score()
-    return explain(other, best, cost if cost >= TOO_CLOSE_TO_CALL else 0) or (
-        Explanation(Fact.CLOSE, other.cell, cell),
-    )
+    cost = best.expected_score() - other.expected_score()
+    reasons = explain(other, best, cost if cost >= TOO_CLOSE_TO_CALL else 0)
+    return reasons or (Explanation(Fact.CLOSE, other.cell, cell),)
+
+
+def advise(game: Game) -> Advice:
+    """A hint: the cell of `best_placement`, the score to expect from it, and why."""
+    best = Prospect(game, best_placement(game))
+    return Advice(best.cell, best.expected_score(), _explain_advice(game, best))

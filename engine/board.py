@@ -155,9 +155,14 @@ class Board(Mapping[Cell, Pile]):
         return tuple(sorted(self._down))
 
     @property
+    def gaps(self) -> int:
+        """How many cells of the grid are still empty."""
+        return GRID * GRID - len(self._piles)
+
+    @property
     def complete(self) -> bool:
         """Whether the grid is full and every pile face up."""
-        return len(self._piles) == GRID * GRID and not self._down
+        return not self._down and not self.gaps
 
     @property
     def overturned(self) -> bool:

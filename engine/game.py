@@ -60,12 +60,12 @@ class Game:
         return game
 
     @classmethod
-    def arrange(cls, piles: Mapping[Cell, Pile], hand: Card) -> "Game":
-        """A game set up at a position, for lessons. Spare cards fill the piles and the stock."""
+    def arrange(cls, piles: Mapping[Cell, Pile], *cards: Card) -> "Game":
+        """A lesson's or a puzzle's position, with its next cards. Spare cards fill the piles and the stock."""
         tops = [pile.top for pile in piles.values()]
-        spare = [card for card in CARDS if card != hand and card not in tops]
+        spare = [card for card in CARDS if card not in tops and card not in cards]
         covered = sum(pile.height - 1 for pile in piles.values())
-        deck = checked_deck([*spare[:covered], *tops, hand, *spare[covered:]])
+        deck = checked_deck([*spare[:covered], *tops, *cards, *spare[covered:]])
         board = Board(piles)
         return cls(deck, board, covered + len(tops), arranged=board)
 
@@ -144,14 +144,7 @@ class Game:
         """The game after the card in hand goes on the cell, or `IllegalPlacement`."""
         if not isinstance(cell, Cell):
             raise TypeError(f"place takes a Cell, not {type(cell).__name__}. Use Cell.parse to read text.")
-        if self._settled() or self.board.forbids(cell):
-            placement = self.preview(cell)
-        else:
-            placement = self.board.effect(self.deck[self.placed], cell)
-        board = self.board.after(placement)
-        # A safe placement proves that the game was not stuck, which spares a replay that search on every turn.
-        if board.overturned and self.outcome:
-            raise IllegalPlacement(cell, Rule.GAME_OVER)
+        board = self.board.after(placement := self.preview(cell))
         return Game(self.deck, board, self.placed + 1, (*self.moves, cell), placement, self.arranged)
 
     def positions(self) -> Iterator["Game"]:

@@ -112,8 +112,9 @@ def no_entry(pen: Pen) -> None:
     pen.box((-0.64, -0.18, 0.64, 0.18), pen.look.white, 0.08)
 
 
-def star(pen: Pen, colour: Colour) -> None:
-    pen.polygon((polar(0.45 if point % 2 else 0.9, 36 * point - 90) for point in range(10)), colour, 0.1)
+def star(pen: Pen, colour: Colour | None = None) -> None:
+    corners = (polar(0.45 if point % 2 else 0.9, 36 * point - 90) for point in range(10))
+    pen.polygon(corners, colour or pen.look.gold, 0.1)
 
 
 def trophy(pen: Pen) -> None:
@@ -125,13 +126,6 @@ def trophy(pen: Pen) -> None:
     pen.box((-0.68, -0.98, 0.68, -0.8), look.amber, 0.08)
     pen.box((-0.5, 0.68, 0.5, 0.96), look.amber, 0.08)
     star(pen.at(0, -0.34, 0.32), look.white)
-
-
-def heap(pen: Pen) -> None:
-    """Cards that lie on one another."""
-    for x, y in ((0.2, 0.2), (0, 0), (-0.2, -0.2)):
-        pen.box((x - 0.72, y - 0.87, x + 0.72, y + 0.87), pen.look.shade, 0.25)
-        pen.box((x - 0.64, y - 0.79, x + 0.64, y + 0.79), pen.look.paper, 0.18)
 
 
 def four_squares(pen: Pen, colour: Colour) -> None:

@@ -1,12 +1,11 @@
 """Two grids side by side: a duel's last boards, or a move beside the coach's."""
 
-from collections.abc import Collection
-from enum import Enum, auto
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from engine import CELLS, GRID, RANKS, Board, Cell, Game, Window
-from render import cards, icons, tiles
+from render import icons, tiles
 from render.deflate import WIDTH
 from render.grid import bare_grid, labelled_grid
 from render.pen import Pen
@@ -19,31 +18,16 @@ _HALF = (WIDTH - _DIVIDER) // 2
 _RESULT_ZOOM = _HALF / GRID / tiles.TILE[0]
 _CHOICE_ZOOM = 71 / tiles.TILE[0]
 _CHOICE_TABLE_HEIGHT = 356
-_RANKS_HEIGHT, _FIGURE_HEIGHT = 66, 64
-
-
-class Sign(Enum):
-    """What a figure counts. A picture has no words, so the message says it in the reader's language."""
-
-    DOWN = auto()
-    PILES = auto()
-    CARDS = auto()
-    FAULT = auto()
-    STUCK = auto()
-    NEAR_WIN = auto()
-    WIN = auto()
+_RANKS_HEIGHT = 74
 
 
 class Evidence(NamedTuple):
     """What one half of a choice points out."""
 
-    sign: Sign
-    figure: tuple[int, ...]
-    """A count, or a count and what it is out of. It is shown beside the sign."""
-    good: bool = False
-    """Whether the figure and the ranks are good news."""
     ranks: tuple[int, ...] | None = None
     """Next cards to pick out among the unseen ones. With None, no cards are shown."""
+    good: bool = False
+    """Whether those cards are good news."""
     piles: tuple[Cell, ...] = ()
     """Piles to mark as a fault."""
 
@@ -99,28 +83,9 @@ def _chooser(look: Look, cell: Cell, coach: bool) -> Sprite:
     return pen.sprite()
 
 
-def _sign(pen: Pen, sign: Sign) -> None:
-    look = pen.look
-    match sign:
-        case Sign.DOWN:
-            cards.miniature_back(pen.at(-0.96, -1.02, 0.02))
-        case Sign.PILES:
-            icons.four_squares(pen.at(0, 0, 0.9), look.paper)
-        case Sign.CARDS:
-            icons.heap(pen)
-        case Sign.FAULT:
-            icons.loss(pen)
-        case Sign.STUCK:
-            icons.no_entry(pen)
-        case Sign.NEAR_WIN:
-            icons.star(pen, look.gold)
-        case Sign.WIN:
-            icons.trophy(pen)
-
-
-def _unseen_cards(pen: Pen, unseen: dict[int, int], evidence: Evidence) -> None:
+def _unseen_cards(look: Look, unseen: dict[int, int], evidence: Evidence) -> Sprite:
     """Every rank, over a dot for each of its unseen cards."""
-    look, picked = pen.look, evidence.ranks or ()
+    pen, picked = Pen.on(look, (_HALF, _RANKS_HEIGHT), look.shade), evidence.ranks or ()
     colour, ink = (look.coach, look.shade) if evidence.good else (look.danger, look.white)
     for rank in RANKS:
         card = pen.at(_HALF / 2 + 31.5 * (rank - 5.5), 32)
@@ -130,17 +95,6 @@ def _unseen_cards(pen: Pen, unseen: dict[int, int], evidence: Evidence) -> None:
         card.text(0, 0, name, 24, ink if rank in picked else look.label if unseen[rank] else look.faint)
         for dot in range(unseen[rank]):
             card.disc(7.2 * (dot - (unseen[rank] - 1) / 2), 28, 2.9, colour if rank in picked else look.faint)
-
-
-def _footer(look: Look, before: Game, evidence: Evidence) -> Sprite:
-    top = 0 if evidence.ranks is None else _RANKS_HEIGHT
-    pen = Pen.on(look, (_HALF, top + _FIGURE_HEIGHT), look.shade)
-    if evidence.ranks is not None:
-        _unseen_cards(pen, before.ranks_left(), evidence)
-    figure, line = "/".join(map(str, evidence.figure)), pen.at(_HALF / 2, top + _FIGURE_HEIGHT / 2)
-    colour = look.label if evidence.ranks == () else look.coach if evidence.good else look.danger
-    _sign(line.at(-11 * len(figure) - 8, 0, 22), evidence.sign)
-    line.text(30, 0, figure, 40, colour)
     return pen.sprite()
 
 
@@ -162,11 +116,11 @@ def choice_png(
     best: Cell,
     *,
     theme: Theme = Theme.CLASSIC,
-    evidence: tuple[Evidence, Evidence] | None = None,
+    evidence: Sequence[Evidence] = (),
 ) -> bytes:
     """The piles after the player's move and after the coach's, or `IllegalPlacement`. No further card is drawn.
 
-    A move that both chose is drawn once, under the signs of both.
+    A move that both chose is drawn once, under the signs of both. `evidence` is for the two halves in turn.
     """
     look = LOOKS[theme]
     headers = _chooser(look, played, False), _chooser(look, best, True)
@@ -175,7 +129,9 @@ def choice_png(
         return png(stack(header, _table(look, WIDTH, before, best, best, (), coach=True)), look)
 
     def half(side: int, cell: Cell, other: Cell) -> Sprite:
-        table = _table(look, _HALF, before, cell, other, evidence[side].piles if evidence else (), coach=side == 1)
-        return stack(headers[side], table, *([_footer(look, before, evidence[side])] if evidence else []))
+        shown = evidence[side] if evidence else Evidence()
+        table = _table(look, _HALF, before, cell, other, shown.piles, coach=side == 1)
+        footer = [] if shown.ranks is None else [_unseen_cards(look, before.ranks_left(), shown)]
+        return stack(headers[side], table, *footer)
 
     return _halves(look, half(0, played, best), half(1, best, played))

@@ -1,5 +1,6 @@
 """The panel beside the table: the hand, the stock, the piles down and the memory aid's tally."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from engine import MAX_DOWN, Card, Game, Outcome, Placement, Suit
@@ -18,13 +19,21 @@ def _pen(look: Look, height: int) -> Pen:
     return Pen.on(look, (PANEL_WIDTH, height), look.shade)
 
 
+@lru_cache(maxsize=16)
+def sign(look: Look, icon: Callable[[Pen], None] | None) -> Sprite:
+    """What stands in place of the hand once there is no card to place."""
+    pen = _pen(look, _HAND_HEIGHT)
+    if icon:
+        icon(pen.at(_MIDDLE, _HAND_HEIGHT / 2, 52))
+    return pen.sprite()
+
+
 @lru_cache(maxsize=128)
 def hand(look: Look, card: Card | None, stuck: bool) -> Sprite:
     """The card to place, the card that had no place, or the sign of any other loss."""
-    pen = _pen(look, _HAND_HEIGHT)
     if card is None:
-        icons.loss(pen.at(_MIDDLE, 82, 52))
-        return pen.sprite()
+        return sign(look, icons.loss)
+    pen = _pen(look, _HAND_HEIGHT)
     held = pen.at(_MIDDLE - 60, 14, 1.25)
     held.outline(grown(cards.CARD, 7), look.danger if stuck else look.white, 17, 4 if stuck else 2.5)
     cards.whole(held, card)
@@ -88,18 +97,10 @@ def _tally(look: Look, rank: int, left: int) -> Sprite:
     return pen.sprite()
 
 
-@lru_cache(maxsize=8)
-def _won(look: Look) -> Sprite:
-    """A star in place of the hand, for a win that is drawn without confetti."""
-    pen = _pen(look, _HAND_HEIGHT)
-    icons.star(pen.at(_MIDDLE, _HAND_HEIGHT / 2, 52), look.gold)
-    return pen.sprite()
-
-
 def side_panel(look: Look, game: Game, pending: Placement | None, *, memory_aid: bool) -> Sprite:
     down = len((game.board.after(pending) if pending else game.board).down)
     stuck = game.outcome is Outcome.STUCK
-    held = hand(look, game.hand or game.stuck_card, stuck) if game.score is None else _won(look)
+    held = hand(look, game.hand or game.stuck_card, stuck) if game.score is None else sign(look, icons.star)
     heap = stock(look, game.cards_left, game.outcome is Outcome.STOCK_EMPTY, memory_aid)
     limit = meter(look, down, pending is not None, memory_aid)
     gap = blank(look, look.shade, PANEL_WIDTH, 11)

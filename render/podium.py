@@ -120,7 +120,7 @@ def podium_png(places: Iterable[tuple[int, int]], *, scores: Sequence[int | None
         _step(pen, step, [points for place, points in standing if place == step])
     if scores:
         _spread(pen.at(0, _FLOOR), scores)
-    return art.png(pen)
+    return pen.png()
 
 
 def champion_png(prize: Prize, points: int, *, players: int = 1) -> bytes:
@@ -142,4 +142,4 @@ def champion_png(prize: Prize, points: int, *, players: int = 1) -> bytes:
     ribbon.text(0, -1, str(points), art.fitted(points, 60, 176), LOOK.spades)
     if players > 1:
         art.tie_badge(pen.at(_MIDDLE + 98, 214), players)
-    return art.png(pen)
+    return pen.png()

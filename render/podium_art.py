@@ -1,6 +1,5 @@
 """What the podium and the champions' picture are made of. Each prize reaches about one unit from its pen's origin."""
 
-import io
 import random
 from dataclasses import asdict, dataclass
 
@@ -28,12 +27,6 @@ class _Festive(Look):
 
 
 LOOK = _Festive(**asdict(LOOKS[Theme.CLASSIC]))
-
-
-def png(pen: Pen) -> bytes:
-    file = io.BytesIO()
-    pen.in_palette().save(file, "PNG", compress_level=3)
-    return file.getvalue()
 
 
 def sunburst(pen: Pen, sun: Point, colour: Colour) -> None:

@@ -24,13 +24,6 @@ def _coming(look: Look, card: Card, number: int) -> Sprite:
     return pen.sprite()
 
 
-@lru_cache(maxsize=3)
-def _trophy(look: Look, height: int) -> Sprite:
-    pen = Pen.on(look, (_WIDTH, height), look.shade)
-    icons.trophy(pen.at(_WIDTH / 2, height / 2, 56))
-    return pen.sprite()
-
-
 def _picture(look: Look, game: Game, spots: Spots, held: Sprite, coming: Sequence[Sprite], meter: Sprite) -> bytes:
     width, height = BOARD_SIZE
     margin = blank(look, look.shade, _WIDTH, 10)
@@ -57,8 +50,5 @@ def after_move_png(game: Game, *, theme: Theme = Theme.CLASSIC, memory_aid: bool
     """The table after the last move of a puzzle or a lesson, with no card in hand."""
     look, board = LOOKS[theme], game.board
     spots = table_spots(board, board.window, game.last, memory_aid=memory_aid)
-    loss = panel.hand(look, None, False)
-    sign = _trophy(look, loss.height) if board.complete else blank(look, look.shade, _WIDTH, loss.height)
-    return _picture(
-        look, game, spots, loss if board.overturned else sign, [], panel.meter(look, len(board.down), False, True)
-    )
+    sign = panel.sign(look, icons.trophy if board.complete else icons.loss if board.overturned else None)
+    return _picture(look, game, spots, sign, [], panel.meter(look, len(board.down), False, True))

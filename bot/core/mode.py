@@ -20,10 +20,9 @@ class Mode(Generic[A]):
 
     kind: Kind
     ranked = True
-    allows_help = False
-    """Whether there are hints and undo. In a ranked game, either costs the ranking."""
     casual = False
-    """Whether `/play` serves these games: a player has one going in each place, and it may be public."""
+    """Whether `/play` serves these games. A player has one going in each place, it may be public, and it has hints and
+    undo, either of which costs a ranked game its ranking."""
 
     async def locks(self, session: Session, record: GameRecord) -> tuple[int, ...]:
         """The IDs that a transaction locks, besides the player's, to open or to end the game."""

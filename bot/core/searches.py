@@ -1,4 +1,7 @@
-"""What the workers' processes do. Arguments and results are pickled."""
+"""What the workers' processes do. Arguments and results are pickled.
+
+Pass a worker these functions and not the coach's own: to name one of those loads NumPy in the bot's process.
+"""
 
 import hmac
 import os
@@ -11,7 +14,7 @@ from multiprocessing import parent_process
 import coach
 from bot.core.codes import code_from
 from coach.account import TurnReview
-from coach.facts import Explanation
+from coach.facts import Advice
 from engine import Cell, Game, deal
 
 
@@ -35,9 +38,8 @@ def prepare_worker(idle_priority: bool) -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-def hint(game: Game) -> tuple[Cell, float, tuple[Explanation, ...]]:
-    advice = coach.advise(game)
-    return advice.cell, advice.expected_score, coach.explain_advice(game, advice)
+def hint(game: Game) -> Advice:
+    return coach.advise(game)
 
 
 def review(game: Game, stored: str | None) -> str:
@@ -47,6 +49,10 @@ def review(game: Game, stored: str | None) -> str:
 
 def review_move(before: Game, cell: Cell) -> TurnReview:
     return coach.review_move(before, cell)
+
+
+def coach_game(code: str) -> Game:
+    return coach.play_blind(deal(code))
 
 
 def best_line(code: str) -> tuple[Cell, ...]:
@@ -64,6 +70,6 @@ def daily(secret: str, day: int) -> tuple[str, int]:
     """A day's code and par: the first of its candidates that the coach wins blind, which proves a winning line."""
     for candidate in count():
         code = code_from(hmac.digest(secret.encode(), f"{day}:{candidate}".encode(), "sha256"))
-        if (par := coach.play_blind(deal(code)).score) is not None:
+        if (par := coach_game(code).score) is not None:
             return code, par
     raise AssertionError

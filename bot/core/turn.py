@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from coach.facts import Explanation
+from coach.facts import Advice
 from data.games import GameRecord
 from engine import Cell, Game
 
@@ -33,10 +33,7 @@ class Turn:
     question: Question | None = None
     cell: Cell | None = None
     """The placement that is previewed, asked about or advised."""
-    expected_score: float | None = None
-    """The score that the coach expects, if `cell` is its advice."""
-    reasons: tuple[Explanation, ...] = ()
-    """Why the coach advises `cell`."""
+    advice: Advice | None = None
     other_game: GameRecord | None = None
     """The game that the question is about, or else one that waits: an earlier daily, or a free game behind practice."""
     uncounted: bool = False

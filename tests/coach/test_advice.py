@@ -4,7 +4,6 @@ import random
 import pytest
 
 from coach import advise, best_placement, play_blind
-from coach.advice import Advice, GameOver
 from engine import CARDS, Game, InvalidDeck, Outcome, deal
 from tests.samples import RECORDS, played, shortest
 
@@ -40,7 +39,7 @@ def test_nothing_is_expected_of_the_last_card():
 @pytest.mark.parametrize("outcome", Outcome)
 @pytest.mark.parametrize("ask", [advise, best_placement])
 def test_a_finished_game_gets_no_advice(ask, outcome):
-    with pytest.raises(GameOver, match=rf"game is over \({outcome}\)"):
+    with pytest.raises(ValueError, match=rf"game is over \({outcome}\)"):
         ask(played(shortest(outcome)))
 
 
@@ -56,7 +55,6 @@ def test_a_short_deck_cannot_be_played():
         play_blind(CARDS[1:])
 
 
-def test_advice_and_its_error_can_cross_to_another_process():
+def test_advice_can_cross_to_another_process():
     advice = advise(MIDGAMES[0])
-    assert pickle.loads(pickle.dumps(advice)) == Advice(advice.cell, advice.expected_score)
-    assert str(pickle.loads(pickle.dumps(GameOver("over")))) == "over"
+    assert pickle.loads(pickle.dumps(advice)) == advice

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from coach import Review, advise, explain_advice, review, review_move, with_reasons
+from coach import Review, advise, review, review_move, with_reasons
 from coach.account import TurnReview
 from coach.facts import Explanation, Fact, cut_off, is_hopeless
 from coach.habits import Habit, lessons
@@ -142,7 +142,7 @@ def test_every_hint_has_a_true_reason():
     met = set()
     for before in [last_card, *(before for before, _ in judged()[::4])]:
         advice = advise(before)
-        reasons = explain_advice(before, advice)
+        reasons = advice.reasons
         assert reasons
         for reason in reasons:
             assert reason.best == advice.cell

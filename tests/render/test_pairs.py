@@ -1,12 +1,11 @@
 from dataclasses import replace
-from itertools import combinations
 
 import pytest
 from PIL import ImageChops
 
 from engine import Cell, IllegalPlacement
 from engine.diagrams import position
-from render.pairs import Evidence, Sign, choice_png, pair_png
+from render.pairs import Evidence, choice_png, pair_png
 from render.themes import Theme
 from tests.render.pictures import changed_box, grey, opened, plainly_differ
 from tests.samples import RECORDS, played, shortest
@@ -79,16 +78,9 @@ def test_a_move_that_both_chose_is_drawn_once():
 CHOICE = position("#2S 5S 9S", "3H", "C4"), Cell.parse("D3"), Cell.parse("E3")
 
 
-def test_any_two_signs_differ_without_colour():
-    pictures = [choice_png(*CHOICE, evidence=(Evidence(sign, (3, 4)),) * 2) for sign in Sign]
-    assert all(plainly_differ(*pair) for pair in combinations(pictures, 2))
-
-
-@pytest.mark.parametrize(
-    "change", [{"sign": Sign.WIN}, {"figure": (8, 34)}, {"ranks": (1, 10)}, {"piles": (Cell.parse("C4"),)}]
-)
+@pytest.mark.parametrize("change", [{"ranks": (1, 10)}, {"good": True}, {"piles": (Cell.parse("C4"),)}])
 def test_evidence_shows_in_its_own_half(change):
-    none = Evidence(Sign.STUCK, (0, 34), ranks=())
+    none = Evidence(ranks=(4,))
     plain = choice_png(*CHOICE, evidence=(none, none))
     assert changed_box(plain, choice_png(*CHOICE, evidence=(none._replace(**change), none)))[2] < MIDDLE
     assert changed_box(plain, choice_png(*CHOICE, evidence=(none, none._replace(**change))))[0] > MIDDLE

@@ -5,7 +5,7 @@ from functools import lru_cache
 from bot.core.mode import mode_of
 from bot.locales import Words, translatable
 from data.games import GameRecord, Result
-from engine import GRID, MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Placement, Standing, Suit
+from engine import MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Placement, Standing, Suit
 
 # The variation selector keeps phones from drawing a suit as a dark emoji on a dark theme.
 _SUITS = {Suit.SPADES: "♠\ufe0e", Suit.HEARTS: "♥\ufe0e", Suit.DIAMONDS: "♦\ufe0e", Suit.CLUBS: "♣\ufe0e"}
@@ -66,7 +66,7 @@ def would_lose(t: Words, game: Game, cell: Cell) -> str:
 
 def best_possible(game: Game) -> int:
     """The score if no further card is spent on covering one. Below 0, the grid can no longer be filled."""
-    return game.cards_left + 1 - max(GRID * GRID - len(game.board), 1)
+    return game.cards_left + 1 - max(game.board.gaps, 1)
 
 
 def status(t: Words, game: Game, *, spoken: bool = False) -> str:
@@ -87,7 +87,7 @@ def status(t: Words, game: Game, *, spoken: bool = False) -> str:
     turn = t("In hand: {card}", card=card)
     if best >= 0:
         # A move costs a point unless it brings the grid nearer to full and leaves a cell for the winning card.
-        spent = game.last and (game.board[game.last.cell].height > 1 or len(game.board) == GRID * GRID)
+        spent = game.last and (game.board[game.last.cell].height > 1 or not game.board.gaps)
         turn += " · " + t("best possible {score}", score=score) + (" (−1)" if spent else "")
     return turn
 

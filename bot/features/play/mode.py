@@ -11,7 +11,6 @@ class FreeMode(Mode[None]):
     """A fresh deal, whenever the player likes. It counts in the server where it began."""
 
     kind = Kind.FREE
-    allows_help = True
     casual = True
 
     async def on_end(self, session: Session, record: GameRecord) -> None:
@@ -25,7 +24,6 @@ class PracticeMode(Mode[None]):
 
     kind = Kind.PRACTICE
     ranked = False
-    allows_help = True
     casual = True
 
     async def subject(self, session: Session, record: GameRecord) -> Subject:

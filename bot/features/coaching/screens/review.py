@@ -99,7 +99,7 @@ def comparison(viewer: Viewer, before: Game, turn: TurnReview) -> Part:
     effects = [describe.effect(t, before.preview(turn.played))]
     if turn.best != turn.played:
         effects.append(describe.effect(t, before.preview(turn.best), made=False))
-    shown = evidence(before, turn.reasons[0]) if turn.reasons else None
+    shown = evidence(before, turn.reasons[0]) if turn.reasons else ()
     return viewer.picture(
         f"move-{len(before.moves) + 1}.png",
         lambda: choice_png(before, turn.played, turn.best, theme=viewer.theme, evidence=shown),

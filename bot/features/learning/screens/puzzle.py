@@ -7,7 +7,7 @@ from bot.chat.screens.viewer import Viewer
 from bot.features.learning.screens.actions import Action
 from bot.features.learning.service import RUN_FOR_A_LEVEL, Attempt
 from bot.locales import Words
-from coach.puzzles import SIZES, gaps, set_up
+from coach.puzzles import SIZES, set_up
 from data.puzzles import Progress
 from engine import Cell
 from render.puzzles import after_move_png, puzzle_png
@@ -80,11 +80,11 @@ def why_it_fails(t: Words, attempt: Attempt) -> str | None:
     cards = record.cards[len(record.moves) :]
     if board.overturned:
         return describe.too_many_down(t, board)
-    if gaps(board) > len(cards):
+    if board.gaps > len(cards):
         return t.plural(
             "That leaves {n} empty cell, and no card to fill it.",
             "That leaves {n} empty cells, and too few cards to fill them.",
-            gaps(board),
+            board.gaps,
         )
     if attempt.unexplained:
         return None

@@ -11,7 +11,7 @@ from bot.core.mode import mode_of
 from bot.core.turn import Notice, Question, Turn
 from bot.features.play.screens.actions import Action
 from bot.features.play.screens.mode import deadline, game_name, screens_of
-from bot.features.play.screens.reasons import why
+from bot.features.play.screens.reasons import why_in_brief
 from bot.locales import Words
 from data.games import Experience, GameRecord
 from engine import Cell
@@ -80,12 +80,13 @@ def _guidance(viewer: Viewer, turn: Turn) -> str | None:
 
 def _remark(viewer: Viewer, turn: Turn) -> str | None:
     t, waiting = viewer.t, turn.other_game
+    if advice := turn.advice:
+        would = describe.effect(t, turn.game.preview(advice.cell), made=False)
+        expect = t("Played well, expect a score of about **{score}**.", score=round(advice.expected_score))
+        return lines(f"💡 {would}", small(why_in_brief(t, turn.game, advice.reasons[0])), small(expect))
     if turn.cell:
-        would = describe.effect(t, turn.game.preview(turn.cell), made=False, why=turn.expected_score is None)
-        if turn.expected_score is None:
-            return would + " " + t("**Tap {cell} again to place it.**", cell=turn.cell)
-        expect = t("Played well, expect a score of about **{score}**.", score=round(turn.expected_score))
-        return lines(f"💡 {would}", *map(small, [*why(t, turn.game, turn.reasons).splitlines(), expect]))
+        would = describe.effect(t, turn.game.preview(turn.cell), made=False, why=True)
+        return would + " " + t("**Tap {cell} again to place it.**", cell=turn.cell)
     if waiting and waiting.expires_at:
         return f"⏳ {game_name(t, waiting)} · {deadline(viewer, waiting)}"
     if describe.best_possible(turn.game) < 0:
@@ -96,7 +97,7 @@ def _remark(viewer: Viewer, turn: Turn) -> str | None:
 
 def _tools(t: Words, turn: Turn) -> list[Component | None]:
     """A row holds three buttons, because a fourth wraps on a narrow phone. Undo takes the place of the rules."""
-    record, helped, waiting = turn.record, mode_of(turn.record).allows_help, turn.other_game
+    record, helped, waiting = turn.record, mode_of(turn.record).casual, turn.other_game
     now = record.id, record.revision
     if helped and record.moves:
         middle = button(t("Undo"), Action.UNDO.id(*now))
@@ -114,7 +115,7 @@ def _tools(t: Words, turn: Turn) -> list[Component | None]:
 
 def board_screen(viewer: Viewer, turn: Turn) -> Screen:
     t, record, game = viewer.t, turn.record, turn.game
-    hint = turn.cell if turn.expected_score is not None else None
+    hint = turn.advice.cell if turn.advice else None
     remark: str | None
     if turn.question:
         remark, confirm = _question(t, turn)
@@ -128,7 +129,9 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
     def custom_id(cell: Cell) -> str:
         return Action.PLACE_PREVIEWED.id(record.id, record.revision, cell) if cell == turn.cell else f"{place}{cell}"
 
-    last_move = game.last and small(describe.effect(t, game.last, why=record.experience is not Experience.WON_A_GAME))
+    # As in the picture, a move that is being considered takes the place of the last one.
+    last = None if turn.cell else game.last
+    last_move = last and small(describe.effect(t, last, why=record.experience is not Experience.WON_A_GAME))
     aim = screens_of(record).aim(t, record)
     state = lines(last_move, describe.status(t, game, spoken=viewer.text_only))
     # A chat is anchored at its foot, so all text stands above the grid, where it moves no button under a thumb.

@@ -14,7 +14,7 @@ from bot.features.play.screens.mode import screens_of
 from bot.features.play.service.endings import Ending
 from bot.locales import Words
 from data.games import Result
-from engine import GRID, Cell, Game, Outcome
+from engine import Cell, Game, Outcome
 
 _COVERS_WORTH_TELLING = 3
 
@@ -48,7 +48,7 @@ def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
 def _needless_cover(before: Game, cell: Cell) -> bool:
     """The last gap is left out, because it is often right to keep it for the winning card."""
     board = before.board
-    return cell in board and len(board) < GRID * GRID - 1 and any(c not in board for c in before.safe_placements())
+    return cell in board and board.gaps > 1 and any(c not in board for c in before.safe_placements())
 
 
 def _after_a_loss(t: Words, game: Game) -> str | None:

@@ -5,21 +5,27 @@ from itertools import groupby
 
 from bot.chat.screens.parts import lines
 from bot.locales import Words, translatable
-from coach.facts import Explanation, Fact, cards_needed, cut_off
-from engine import GRID, MAX_DOWN, Board, Cell, Game
-from render.pairs import Evidence, Sign
+from coach.facts import Explanation, Fact, cut_off
+from engine import Board, Game
+from render.pairs import Evidence
 
 _SHORTEST_RUN = 3
 _BAD_NEXT_CARDS = (Fact.NEXT_IS_STUCK, Fact.NEXT_MUST_STACK)
+_GOOD_NEXT_CARDS = (Fact.NEXT_WINS, Fact.NEXT_SETS_UP, Fact.NEXT_FITS)
 
-_NEXT_CARD_SIGNS = {
-    Fact.NEXT_IS_STUCK: Sign.STUCK,
-    Fact.NEXT_MUST_STACK: Sign.CARDS,
-    Fact.NEXT_WINS: Sign.WIN,
-    Fact.NEXT_SETS_UP: Sign.NEAR_WIN,
-    Fact.NEXT_FITS: Sign.PILES,
+_SENTENCES = {
+    Fact.LOSES: translatable("{cell} leaves too many piles face down, and loses. {best} is safe."),
+    Fact.WINS: translatable("{best} fills the grid with every pile face up, and wins at once."),
+    Fact.TOO_FEW_CARDS: translatable("After {cell}, too few cards are left to win."),
+    Fact.STACKS: translatable("{best} starts a pile safely, where {cell} only stacks a card."),
+    Fact.READY: translatable("The coach prefers {best} to {cell}, but for no reason that you can count."),
+    Fact.CLOSE: translatable("{cell} is about as good as the coach’s {best}."),
+    Fact.ONLY_SAFE: translatable("{best} is the only cell that does not lose."),
+    Fact.HOPELESS: translatable("Too few cards are left to win."),
 }
-_NEXT_CARDS = {
+# The other facts are counts after each of the two cells.
+_HEADINGS = {
+    Fact.CUTS_OFF: translatable("Face-down piles with no gap in their row or column:"),
     Fact.NEXT_IS_STUCK: translatable("Next cards that have no safe cell:"),
     Fact.NEXT_MUST_STACK: translatable("Next cards that have to be stacked:"),
     Fact.NEXT_WINS: translatable("Next cards that win:"),
@@ -29,7 +35,7 @@ _NEXT_CARDS = {
 
 
 def _boards(before: Game, reason: Explanation) -> tuple[Board, Board]:
-    return before.board.after(before.preview(reason.cell)), before.board.after(before.preview(reason.best))
+    return before.place(reason.cell).board, before.place(reason.best).board
 
 
 def _runs(ranks: Sequence[int]) -> list[str]:
@@ -41,72 +47,45 @@ def _runs(ranks: Sequence[int]) -> list[str]:
     return names
 
 
-def _count(before: Game, ranks: Sequence[int]) -> int:
+def _tallies(before: Game, reason: Explanation) -> list[tuple[int, Sequence[object]]]:
+    """How many piles or next cards a reason counts, and which: after the other cell, and after the coach's."""
+    if reason.fact is Fact.CUTS_OFF:
+        return [(len(piles), piles) for piles in map(cut_off, _boards(before, reason))]
     unseen = before.ranks_left()
-    return sum(unseen[rank] for rank in ranks)
-
-
-def _tally(t: Words, cell: Cell, count: int, counted: Sequence[object]) -> str:
-    """How many cards or piles a reason is about after one cell, and which."""
-    which = f" ({', '.join(map(str, counted))})" if counted else ""
-    # Translators: a line under a heading such as "Next cards that win:". {cell} is where the card in hand goes.
-    return t("After {cell}: **{count}**", cell=cell, count=count) + which
+    return [(sum(unseen[rank] for rank in ranks), _runs(ranks)) for ranks in (reason.ranks, reason.best_ranks)]
 
 
 def _told(t: Words, before: Game, reason: Explanation) -> str:
-    cell, best, boards = reason.cell, reason.best, _boards(before, reason)
-    match reason.fact:
-        case Fact.LOSES:
-            return t("{cell} leaves too many piles face down, and loses. {best} is safe.", cell=cell, best=best)
-        case Fact.WINS:
-            return t("{best} fills the grid with every pile face up, and wins at once.", best=best)
-        case Fact.TOO_FEW_CARDS:
-            return t("After {cell}, too few cards are left to win.", cell=cell)
-        case Fact.STACKS:
-            return t("{best} starts a pile safely, where {cell} only stacks a card.", cell=cell, best=best)
-        case Fact.READY:
-            return t("The coach prefers {best} to {cell}, but for no reason that you can count.", best=best, cell=cell)
-        case Fact.CLOSE:
-            return t("{cell} is about as good as the coach’s {best}.", best=best, cell=cell)
-        case Fact.ONLY_SAFE:
-            return t("{best} is the only cell that does not lose.", best=best)
-        case Fact.HOPELESS:
-            return t("Too few cards are left to win.")
-        case Fact.CUTS_OFF:
-            piles = zip((cell, best), map(cut_off, boards), strict=True)
-            tallies = (_tally(t, side, len(cut), cut) for side, cut in piles)
-            return lines(t("Face-down piles with no gap in their row or column:"), *tallies)
-    cards = (cell, reason.ranks), (best, reason.best_ranks)
-    tallies = (_tally(t, side, _count(before, ranks), _runs(ranks)) for side, ranks in cards)
-    return lines(t(_NEXT_CARDS[reason.fact]), *tallies)
+    if reason.fact in _SENTENCES:
+        return t(_SENTENCES[reason.fact], cell=reason.cell, best=reason.best)
+    told = [t(_HEADINGS[reason.fact])]
+    for cell, (count, counted) in zip((reason.cell, reason.best), _tallies(before, reason), strict=True):
+        which = f" ({', '.join(map(str, counted))})" if counted else ""
+        # Translators: a line under a heading such as "Next cards that win:". {cell} is where the card in hand goes.
+        told.append(t("After {cell}: **{count}**", cell=cell, count=count) + which)
+    return lines(*told)
 
 
 def why(t: Words, before: Game, reasons: Sequence[Explanation]) -> str:
-    """The reasons of a hint or a reviewed move in its position. One that can be counted replaces one that cannot."""
+    """The reasons of a reviewed move in its position. One that can be counted replaces one that cannot."""
     countable = [reason for reason in reasons if reason.fact.countable]
     return lines(*(_told(t, before, reason) for reason in countable or reasons))
 
 
-def evidence(before: Game, reason: Explanation) -> tuple[Evidence, Evidence] | None:
-    """What the played half and the coach's half of a reviewed move's picture point out."""
+def why_in_brief(t: Words, before: Game, reason: Explanation) -> str:
+    """A hint's reason in one sentence, which leaves a phone's screen room for the cells."""
+    if reason.fact in _SENTENCES:
+        return _told(t, before, reason)
+    (other, _), (count, _) = _tallies(before, reason)
+    figures = {"count": count, "best": reason.best, "other": other, "cell": reason.cell}
+    # Translators: follows a heading such as "Next cards that win:". {best} and {cell} are cells for the card in hand.
+    return t(_HEADINGS[reason.fact]) + " " + t("**{count}** after {best}, **{other}** after {cell}.", **figures)
 
-    def half(board: Board, ranks: tuple[int, ...], *, coach: bool) -> Evidence:
-        match reason.fact:
-            case Fact.LOSES:
-                return Evidence(Sign.DOWN, (len(board.down), MAX_DOWN), coach)
-            case Fact.WINS:
-                face_up = len(board) - len(board.down)
-                return Evidence(Sign.WIN if coach else Sign.PILES, (face_up, GRID * GRID), coach, piles=board.down)
-            case Fact.STACKS:
-                return Evidence(Sign.PILES, (len(board), GRID * GRID), coach)
-            case Fact.TOO_FEW_CARDS:
-                return Evidence(Sign.CARDS, (cards_needed(board), before.cards_left), coach, piles=cut_off(board))
-            case Fact.CUTS_OFF:
-                return Evidence(Sign.FAULT, (len(cut_off(board)),), coach, piles=cut_off(board))
-        share = _count(before, ranks), before.cards_left
-        return Evidence(_NEXT_CARD_SIGNS[reason.fact], share, reason.fact not in _BAD_NEXT_CARDS, ranks)
 
-    if not reason.fact.countable or reason.fact in (Fact.ONLY_SAFE, Fact.HOPELESS):
-        return None
-    played, best = _boards(before, reason)
-    return half(played, reason.ranks, coach=False), half(best, reason.best_ranks, coach=True)
+def evidence(before: Game, reason: Explanation) -> Sequence[Evidence]:
+    """What the played half and the coach's half of a reviewed move's picture point out, if anything."""
+    if reason.fact in _BAD_NEXT_CARDS + _GOOD_NEXT_CARDS:
+        return [Evidence(ranks, reason.fact in _GOOD_NEXT_CARDS) for ranks in (reason.ranks, reason.best_ranks)]
+    if reason.fact in (Fact.CUTS_OFF, Fact.TOO_FEW_CARDS):
+        return [Evidence(piles=cut_off(board)) for board in _boards(before, reason)]
+    return [Evidence(piles=board.down) for board in _boards(before, reason)] if reason.fact is Fact.WINS else []

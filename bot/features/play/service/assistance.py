@@ -24,15 +24,13 @@ class Assistance(Service):
         if held := await self._held(turn, Question.FORFEIT_FOR_HINT, consent):
             return held
         # The advice comes first, so that a busy coach costs nobody a ranking.
-        cell, expected, reasons = await self.workers.run(
-            searches.hint, turn.game, owner=actor.user_id, wait=wait, quick=True
-        )
+        advice = await self.workers.run(searches.hint, turn.game, owner=actor.user_id, wait=wait, quick=True)
         record = turn.record
         if mode_of(record).ranked:
             turn = await self._forfeit(actor, record, record.moves, consent)
         else:
             turn = await self.services[Playing].clicked(actor, record.id, record.revision)
-        return turn if turn.notice else replace(turn, cell=cell, expected_score=expected, reasons=reasons)
+        return turn if turn.notice else replace(turn, cell=advice.cell, advice=advice)
 
     async def undo(self, actor: Actor, turn: Turn, consent: int | None = None) -> Turn:
         record = turn.record
@@ -48,7 +46,7 @@ class Assistance(Service):
     async def _held(self, turn: Turn, question: Question, consent: int | None) -> Turn | None:
         """The turn to show instead, if help cannot be given yet."""
         record = turn.record
-        if not mode_of(record).allows_help:
+        if not mode_of(record).casual:
             raise Refusal(PlayReason.NO_HELP)
         if turn.notice:
             return turn

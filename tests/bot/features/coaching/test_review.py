@@ -14,7 +14,7 @@ from bot.features.coaching.screens.accuracy import trend_lines
 from bot.features.coaching.screens.exercises import answer_screen, question_screen
 from bot.features.coaching.screens.links import Links
 from bot.features.coaching.screens.review import Reviewed, moves_screen, review_screen, step_screen, verdict
-from bot.features.play.screens.reasons import evidence, why
+from bot.features.play.screens.reasons import evidence, why, why_in_brief
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from bot.locales import words
@@ -84,7 +84,8 @@ def test_a_reason_counts_the_unseen_cards_after_both_cells():
     assert why(READER.t, before, [stuck]) == why(READER.t, before, [stuck, Explanation(Fact.READY, C3, E4)]) == told
     wins = Explanation(Fact.NEXT_WINS, C3, E4, (9,), (3, 4, 5, 8))
     assert why(READER.t, before, [wins]) == "Next cards that win:\nAfter C3: **3** (9)\nAfter E4: **14** (3–5, 8)"
-    assert [half.figure for half in evidence(before, wins)] == [(3, 34), (14, 34)]
+    assert why_in_brief(READER.t, before, wins) == "Next cards that win: **14** after E4, **3** after C3."
+    assert [half.ranks for half in evidence(before, wins)] == [(9,), (3, 4, 5, 8)]
 
 
 @pytest.mark.parametrize("fact", Fact)
@@ -92,8 +93,11 @@ def test_every_fact_has_words_and_a_countable_one_is_marked_in_the_picture(fact)
     before = position("#2S #2H 5S 6S\n9S 3D 4D 8H\n10S AH 4C 3C\n10D AD 4S .", "7H")
     reason = Explanation(fact, Cell.parse("E5"), Cell.parse("F6"), (1, 2), (3,))
     assert why(READER.t, before, [reason])
+    # Two small lines on a phone, which is what a board with five rows of cells has room for.
+    assert len(why_in_brief(READER.t, before, reason).replace("**", "")) <= 90
     marked = choice_png(before, reason.cell, reason.best, evidence=evidence(before, reason))
-    plain = fact in (Fact.READY, Fact.CLOSE, Fact.ONLY_SAFE, Fact.HOPELESS)
+    # A loss and a stacked card show on the board itself.
+    plain = fact in (Fact.LOSES, Fact.STACKS, Fact.READY, Fact.CLOSE, Fact.ONLY_SAFE, Fact.HOPELESS)
     assert (marked == choice_png(before, reason.cell, reason.best)) == plain
 
 
