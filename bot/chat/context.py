@@ -13,7 +13,7 @@ from bot.chat.card_buttons import CardButtons
 from bot.chat.delivery import Delivery
 from bot.chat.permissions import players_can_read
 from bot.chat.screens.parts import Form, Screen
-from bot.chat.screens.refusals import barred_note, guest_note
+from bot.chat.screens.refusals import NOBODY_ELSE, barred_note, guest_note
 from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
 from bot.core.preferences import PlayerSettings
@@ -127,6 +127,10 @@ class Context:
             return guest_note(self.t)
         server = await self.services[Venues].server(self.actor)
         return None if allows_public(server, self.actor) else barred_note(self.t, server.public_channels)
+
+    async def why_no_group_game(self) -> str | None:
+        """A note that says why a game for several people cannot be posted here, or None if it can."""
+        return self.t(NOBODY_ELSE) if self.interaction.context.dm_channel else await self.why_not_public()
 
     async def acknowledge(self) -> None:
         """Defer before slow work whose screen may replace the clicked message."""
