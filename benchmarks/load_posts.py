@@ -23,7 +23,7 @@ from bot.features.daily.service import DAILY_PLAYED
 from data import games
 from data.games import Kind, Result
 from data.opening import open_database
-from data.rankings import entries
+from data.rankings import entries, membership
 from tests.loopback import BotProcess, Discord
 from tests.loopback.server import HANG_UP, NONCE_SECONDS, Fault
 from tests.loopback.wire import answer
@@ -73,7 +73,7 @@ async def enter(services: Services, name: str, server_ids: range) -> None:
     async with services.database.transaction() as session:
         await games.add(session, record)
         for server_id in server_ids:
-            await entries.name_member(session, server_id, actor.user_id, name)
+            await membership.name_member(session, server_id, actor.user_id, name)
             await entries.enter(session, record.id, server_id)
         await DAILY_PLAYED.announce(session, server_ids, actor.user_id, day)
 

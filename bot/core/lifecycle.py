@@ -11,7 +11,7 @@ from bot.core.refusals import Reason, Refusal
 from bot.core.turn import Turn
 from data import Database, Session, games
 from data.games import GameRecord, Kind, Result
-from data.rankings import entries
+from data.rankings import membership
 from engine import Cell, deal
 
 
@@ -70,7 +70,7 @@ async def reopen(database: Database, actor: Actor, record: GameRecord) -> Turn:
 async def sign_in(session: Session, actor: Actor) -> None:
     """Keep the name that the server's rankings show for a player up to date."""
     if actor.server_id:
-        await entries.name_member(session, actor.server_id, actor.user_id, actor.name)
+        await membership.name_member(session, actor.server_id, actor.user_id, actor.name)
         await SIGNED_IN.announce(session, actor)
 
 

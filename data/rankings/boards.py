@@ -28,8 +28,9 @@ from data.games import Kind
 from data.periods import Period, Span, date_of
 from data.rankings import zone_changes
 from data.rankings.averages import ACTIVE_DAYS, average, beats
+from data.rankings.membership import is_listed, name_of
 from data.rankings.streaks import MILESTONES, MOST_RESTS
-from data.rankings.tables import entries, members, short_days, totals
+from data.rankings.tables import entries, short_days, totals
 
 FORM_GAMES = 10
 FORM_DAYS = 30
@@ -105,8 +106,7 @@ _SERVER = bindparam("server_id", type_=BigInteger)
 _NUMBER = bindparam("number", type_=Integer)
 _FIRST, _LAST = bindparam("first_day", type_=Integer), bindparam("last_day", type_=Integer)
 _HERE = _e.server_id == _SERVER
-_HIDDEN = select(members.c.user_id).where(members.c.server_id == _SERVER, members.c.hidden | members.c.gone)
-_SHOWN = _e.user_id.not_in(_HIDDEN)
+_SHOWN = is_listed(_e.user_id)
 _IS_DAILY, _ENDED = _e.day.is_not(None), _e.ended_at.is_not(None)
 _ON_DAY = _HERE, _e.counts_on == _NUMBER
 _IN_SPAN = _t.server_id == _SERVER, _t.period == bindparam("period"), _t.number == _NUMBER
@@ -120,11 +120,6 @@ def _merits(user_id: ColumnElement[int], points: Any, wins: Any, games: Any) -> 
 
 def _won(score: ColumnElement[int]) -> ColumnElement[int]:
     return case((score.is_(None), 0), else_=1)
-
-
-def _name(user_id: ColumnElement[int]) -> ColumnElement[str]:
-    name = select(members.c.name).where(members.c.server_id == _SERVER, members.c.user_id == user_id)
-    return name.scalar_subquery().label("name")
 
 
 def _average(user_id: ColumnElement[int], before: Any, active_from: Any = 0) -> ColumnElement[int]:
@@ -141,7 +136,7 @@ def _paged(merits_query: Merits, mark_before: ColumnElement[int] | None = None) 
             merits,
             func.count().over().label("players"),
         )
-        .where(merits.c.user_id.not_in(_HIDDEN))
+        .where(is_listed(merits.c.user_id))
         .subquery("ranked")
     )
     on_page = ranked.c.position.between(bindparam("top", type_=BigInteger), bindparam("bottom", type_=BigInteger))
@@ -149,7 +144,7 @@ def _paged(merits_query: Merits, mark_before: ColumnElement[int] | None = None) 
     wanted = or_(on_page, ranked.c.user_id == bindparam("user_id"), ranked.c.position == 1)
     mark = null() if mark_before is None else _average(ranked.c.user_id, mark_before)
     return Statement(
-        select(ranked, _name(ranked.c.user_id), mark.label("mark")).where(wanted).order_by(ranked.c.position)
+        select(ranked, name_of(ranked.c.user_id), mark.label("mark")).where(wanted).order_by(ranked.c.position)
     )
 
 
@@ -249,7 +244,7 @@ SERVER_STREAK = _server_streak()
 _OF_DAILY = *_ON_DAY, _IS_DAILY, _SHOWN
 _SPREAD = Statement(select(_e.score, func.count().label("players")).where(*_OF_DAILY, _ENDED).group_by(_e.score))
 _PLAYING = Statement(
-    select(_e.user_id, _name(_e.user_id), func.count().over().label("players"))
+    select(_e.user_id, name_of(_e.user_id), func.count().over().label("players"))
     .where(*_OF_DAILY, ~_ENDED, _e.closes_at > bindparam("now"))
     .order_by(_e.user_id)
     .limit(bindparam("count"))
@@ -258,7 +253,7 @@ _BEST_GAME = Statement(
     select(_e.game_id).where(*_OF_DAILY, _e.score.is_not(None)).order_by(_e.score.desc(), _e.ended_at).limit(1)
 )
 _MILESTONES = Statement(
-    select(_e.user_id, _name(_e.user_id), _e.streak)
+    select(_e.user_id, name_of(_e.user_id), _e.streak)
     .where(*_OF_DAILY, or_(*(_e.streak == length for length in MILESTONES)))
     .order_by(_e.streak.desc(), _e.user_id)
 )

@@ -1,17 +1,17 @@
-"""Which games count in which server, in which periods, and under which name."""
+"""Which games count in which server, and in which of its periods."""
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger, bindparam, case, delete, false, func, or_, select, update
+from sqlalchemy import BigInteger, bindparam, case, false, func, or_, select, update
 
 from data import servers
 from data.backends.session import Row, Session
-from data.backends.statement import Statement, for_dialect, insertion
+from data.backends.statement import Statement, for_dialect
 from data.games import Result, games
 from data.periods import Period, Span, today
 from data.rankings import seasons, streaks, totals
 from data.rankings import tables as tables
-from data.rankings.tables import entries, members, past_zones, strikes
+from data.rankings.tables import entries, past_zones, strikes
 from data.servers import Server
 
 PLAYED_OUT = func.coalesce(or_(*(games.c.result == result.value for result in Result if result.played_out)), false())
@@ -22,7 +22,7 @@ TOO_LATE = PLAYED_OUT & func.coalesce(_e.closes_at < _g.ended_at, false())
 RESULT = {"ended_at": _g.ended_at, "score": case((~TOO_LATE, _g.score)), "played_out": PLAYED_OUT & ~TOO_LATE}
 """What an entry takes from its game."""
 
-_SERVER, _USER = bindparam("server_id", type_=BigInteger), bindparam("user_id", type_=BigInteger)
+_SERVER = bindparam("server_id", type_=BigInteger)
 _IS_GAME = _g.id == bindparam("game")
 _WAITING = _e.game_id == bindparam("game"), _e.ended_at.is_(None)
 
@@ -72,20 +72,6 @@ _LAST_CLOSE = Statement(
     )
 )
 _LATEST_DAY = Statement(select(func.max(_e.counts_on)).where(_e.server_id == _SERVER))
-
-_NAME = insertion(members, "user_id", "server_id", "name", "hidden", "gone", update=["name", "gone"])
-_HIDE = insertion(members, "user_id", "server_id", "name", "hidden", update=["hidden"])
-_HIDDEN = Statement(
-    select(members.c.user_id, members.c.name)
-    .where(members.c.server_id == _SERVER, members.c.hidden == bindparam("hidden"))
-    .order_by(members.c.name)
-)
-_OWN = members.c.user_id == _USER
-_SERVERS = Statement(select(members.c.server_id).where(_OWN, members.c.name != ""))
-_DROP_NAMELESS = Statement(delete(members).where(_OWN, members.c.name == "", ~members.c.hidden))
-_FORGET_NAME = Statement(
-    update(members).where(members.c.user_id == bindparam("user")).values(name="", gone=False, checked_at=None)
-)
 
 
 async def _day_begun(session: Session, server_id: int, game: Row) -> int:
@@ -151,28 +137,3 @@ async def latest_day(session: Session, server_id: int) -> int | None:
     """The latest day on which any game counts in a server."""
     day: int | None = await session.value(_LATEST_DAY, server_id=server_id)
     return day
-
-
-async def name_member(session: Session, server_id: int, user_id: int, name: str) -> None:
-    await session.run(_NAME, server_id=server_id, user_id=user_id, name=name, hidden=False, gone=False)
-
-
-async def servers_of(session: Session, user_id: int) -> list[int]:
-    return [row.server_id for row in await session.run(_SERVERS, user_id=user_id)]
-
-
-async def set_hidden(session: Session, server_id: int, user_id: int, name: str, hidden: bool) -> None:
-    await session.run(_HIDE, server_id=server_id, user_id=user_id, name=name, hidden=hidden)
-    if not hidden:
-        await session.run(_DROP_NAMELESS, user_id=user_id)
-
-
-async def hidden(session: Session, server_id: int) -> dict[int, str]:
-    """The names of the players who are left out of a server's rankings, by their IDs. A name may be empty."""
-    return {row.user_id: row.name for row in await session.run(_HIDDEN, server_id=server_id, hidden=True)}
-
-
-async def forget_member(session: Session, user_id: int) -> None:
-    """Remove a player's names. A server that has hidden them keeps their ID, or a deletion would undo the hide."""
-    await session.run(_FORGET_NAME, user=user_id)
-    await session.run(_DROP_NAMELESS, user_id=user_id)

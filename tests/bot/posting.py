@@ -8,7 +8,7 @@ from bot.core.actor import Actor
 from bot.features.admin.service.admin import Admin
 from data import games
 from data.games import Kind, Result
-from data.rankings import entries
+from data.rankings import entries, membership
 from tests.bot.conftest import daily_game
 from tests.bot.reading import text
 
@@ -40,7 +40,7 @@ async def store(world, day, scores):
                 lifecycle.ended(record, Result.STUCK if score is None else Result.WON, when, score), day=day
             )
             await games.add(session, record)
-            await entries.name_member(session, actor.server_id, actor.user_id, actor.name)
+            await membership.name_member(session, actor.server_id, actor.user_id, actor.name)
             await entries.enter(session, record.id, actor.server_id)
 
 

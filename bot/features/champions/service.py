@@ -1,6 +1,5 @@
 """Who won a week, a month or a season. It is settled once, and changes only if an admin hides or strikes."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
@@ -8,6 +7,7 @@ from typing import Any
 
 from bot.core import calendar
 from bot.core.services import Service
+from bot.features.rankings.service.roll_call import IsMember
 from data import Session, champions, games, outbox, servers, timers
 from data.champions import ROLE_TIMER, SEASON_MESSAGE, SEASON_TIMER, Champion, Honour, Title
 from data.day_tables import TABLE_MESSAGE
@@ -16,9 +16,6 @@ from data.periods import Period, Span
 from data.rankings import boards, entries, seasons
 from data.rankings.boards import Viewpoint
 from data.servers import Server
-
-IsMember = Callable[[int], Awaitable[bool]]
-"""Whether a user is still in the server."""
 
 _PAGE = 100
 _MOST_DAYS_SKIPPED = 2

@@ -17,7 +17,7 @@ from bot.features.rankings.service import streaks
 from data import Database, Session, games, history, servers
 from data.games import GameRecord, Kind
 from data.periods import Period, Span
-from data.rankings import boards, entries
+from data.rankings import boards, entries, membership
 from data.rankings.boards import Page, Viewpoint
 from data.rankings.streaks import Streak
 
@@ -92,7 +92,7 @@ class DailyMode(Mode[DailyResult]):
 
     async def extension(self, session: Session, record: GameRecord) -> datetime | None:
         """A daily can count where it was opened, and in the player's other servers, where they may yet open it."""
-        places: list[int | None] = [*await entries.servers_of(session, record.user_id), record.server_id]
+        places: list[int | None] = [*await membership.servers_of(session, record.user_id), record.server_id]
         closes = [calendar.closes(day_of_game(record), (await servers.get(session, place)).zone) for place in places]
         last = max(filter(None, [*closes, *(await entries.closes(session, record.id)).values()]))
         return last if record.expires_at and last > record.expires_at else None

@@ -18,7 +18,7 @@ from data import dailies, facts, games, servers
 from data.backends.session import Session
 from data.dailies import Daily
 from data.games import GameRecord, Kind
-from data.rankings import entries
+from data.rankings import entries, membership
 from data.servers import Server
 
 
@@ -45,7 +45,7 @@ def day_of_game(record: GameRecord) -> int:
 
 async def count_in(session: Session, actor: Actor, server: Server, record: GameRecord) -> None:
     """Enter a daily in a server where it is open."""
-    await entries.name_member(session, server.id, actor.user_id, actor.name)
+    await membership.name_member(session, server.id, actor.user_id, actor.name)
     if await entries.enter(session, record.id, server.id, calendar.closes(day_of_game(record), server.zone)):
         await DAILY_PLAYED.announce(session, [server.id], actor.user_id, day_of_game(record))
 

@@ -17,7 +17,7 @@ from bot.features.day_table.service.posts import Posts
 from bot.features.day_table.service.schedule import Schedule
 from data.backends.session import Session
 from data.day_tables import POST_TIMER, TABLE_MESSAGE, TABLE_TIMER
-from data.rankings import entries
+from data.rankings import membership
 from data.timers import Key
 
 
@@ -50,5 +50,5 @@ async def follow_a_hide(session: Session, server_id: int, _user_id: int) -> None
 
 @PLAYER_ERASED.listen
 async def follow_a_deletion(session: Session, user_id: int, _now: datetime) -> None:
-    for server_id in await entries.servers_of(session, user_id):
+    for server_id in await membership.servers_of(session, user_id):
         await tables.refresh(session, server_id)

@@ -1,10 +1,14 @@
 """Rankings and statistics."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
+
 import discord
 from discord import app_commands
 
-from bot.chat.context import Answer, Context, Reply
+from bot.chat.context import Context
 from bot.chat.dates import date_choices, for_typed_date
+from bot.chat.roster import Roster
 from bot.chat.routing import on_click, slash, suggests
 from bot.chat.screens.parts import Screen, apart
 from bot.core.venues import Venues
@@ -19,8 +23,10 @@ from bot.locales import translatable
 from data.periods import Period, Span
 
 
-def _reply(ctx: Context, ranking: Ranking, screen: Screen) -> Reply:
-    return Reply([screen], afterwards=lambda: ctx.services[RollCall].ask_about(ctx.actor, ranking.page))
+async def _screen(ctx: Context, read: Callable[[], Awaitable[Ranking]], *, private: bool) -> Screen:
+    roster = Roster(ctx.services, ctx.actor.server())
+    ranking = await ctx.services[RollCall].without_leavers(ctx.actor, read, roster.has)
+    return ranking_screen(ctx.viewer, ranking, private)
 
 
 @app_commands.choices(
@@ -40,17 +46,17 @@ def _reply(ctx: Context, ranking: Ranking, screen: Screen) -> Reply:
 )
 async def leaderboard(
     ctx: Context, board: str = Leaderboard.DAILY.value, period: str = Period.TODAY.value, date: str | None = None
-) -> Answer:
+) -> Screen:
     if date is None:
-        ranking = await ctx.services[Rankings].ranking(ctx.actor, Leaderboard(board), Period(period))
-        return _reply(ctx, ranking, ranking_screen(ctx.viewer, ranking, private=False))
+        read = partial(ctx.services[Rankings].ranking, ctx.actor, Leaderboard(board), Period(period))
+        return await _screen(ctx, read, private=False)
 
     def asked(span: Span) -> tuple[Leaderboard, Period, int]:
         """A typed week or month overrules `period`. A typed day picks the period that holds it."""
         return Leaderboard(board), Period(period) if span.period is Period.TODAY else span.period, max(1, span.days[0])
 
     async def show(span: Span) -> Screen:
-        return ranking_screen(ctx.viewer, await ctx.services[Rankings].on_date(ctx.actor, *asked(span)), private=False)
+        return await _screen(ctx, partial(ctx.services[Rankings].on_date, ctx.actor, *asked(span)), private=False)
 
     return await for_typed_date(ctx, date, show, lambda span: Action.RANKING_DATE.id(*asked(span)), only_days=False)
 
@@ -63,41 +69,41 @@ async def dates(ctx: Context, typed: str) -> list[tuple[str, str]]:
 
 @on_click(Action.RANKING_DATE)
 async def of_date(ctx: Context, board: Leaderboard, period: Period, day: int) -> Screen:
-    return ranking_screen(ctx.viewer, await ctx.services[Rankings].on_date(ctx.actor, board, period, day), private=True)
+    return await _screen(ctx, partial(ctx.services[Rankings].on_date, ctx.actor, board, period, day), private=True)
 
 
 async def _shown(
     ctx: Context, owner: int, board: Leaderboard, period: Period, which: int | None, number: int = 0
-) -> Reply:
+) -> Screen:
     """Anyone but the message's owner gets a private copy, with their own place in it."""
-    ranking = await ctx.services[Rankings].ranking(ctx.actor, board, period, number, which=which)
+    read = partial(ctx.services[Rankings].ranking, ctx.actor, board, period, number, which=which)
     if owner == ctx.actor.user_id:
-        return _reply(ctx, ranking, ranking_screen(ctx.viewer, ranking, ctx.private))
-    return _reply(ctx, ranking, apart(ranking_screen(ctx.viewer, ranking, private=True)))
+        return await _screen(ctx, read, private=ctx.private)
+    return apart(await _screen(ctx, read, private=True))
 
 
 @on_click(Action.RANKING_SPAN)
-async def span_page(ctx: Context, owner: int, board: Leaderboard, period: Period, which: int, number: int) -> Reply:
+async def span_page(ctx: Context, owner: int, board: Leaderboard, period: Period, which: int, number: int) -> Screen:
     return await _shown(ctx, owner, board, period, which, number)
 
 
 @on_click(Action.RANKING_SPAN_BOARD)
-async def pick_past_board(ctx: Context, owner: int, period: Period, which: int, board: Leaderboard) -> Reply:
+async def pick_past_board(ctx: Context, owner: int, period: Period, which: int, board: Leaderboard) -> Screen:
     return await _shown(ctx, owner, board, period, which)
 
 
 @on_click(Action.RANKING)
-async def page(ctx: Context, owner: int, board: Leaderboard, period: Period, number: int) -> Reply:
+async def page(ctx: Context, owner: int, board: Leaderboard, period: Period, number: int) -> Screen:
     return await _shown(ctx, owner, board, period, None, number)
 
 
 @on_click(Action.RANKING_BOARD)
-async def pick_board(ctx: Context, owner: int, period: Period, board: Leaderboard) -> Reply:
+async def pick_board(ctx: Context, owner: int, period: Period, board: Leaderboard) -> Screen:
     return await _shown(ctx, owner, board, period, None)
 
 
 @on_click(Action.RANKING_PERIOD)
-async def pick_period(ctx: Context, owner: int, board: Leaderboard, period: Period) -> Reply:
+async def pick_period(ctx: Context, owner: int, board: Leaderboard, period: Period) -> Screen:
     return await _shown(ctx, owner, board, period, None)
 
 

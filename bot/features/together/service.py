@@ -13,7 +13,7 @@ from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.core.services import Service
 from bot.features.play.service.playing import placed
 from data import Session, outbox, timers, votes
-from data.rankings import entries
+from data.rankings import membership
 from data.votes import LATE, TURN_END, VOTE_MESSAGE, Vote, VoteGame
 from engine import Cell, Game, deal
 
@@ -249,6 +249,6 @@ class Voting(Service):
 
     async def ending(self, record: VoteGame) -> VoteEnding:
         voters = await votes.voters(self.database.reports, record.id)
-        hidden = await entries.hidden(self.database.reads, record.server_id) if record.server_id else {}
+        hidden = await membership.hidden(self.database.reads, record.server_id) if record.server_id else {}
         names = [name for user_id, name in voters.items() if user_id not in hidden]
         return VoteEnding(record, await self._coachs_game(record), names)

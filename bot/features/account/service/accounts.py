@@ -5,7 +5,7 @@ from bot.core.events import PLAYER_ERASED, player_transaction
 from bot.core.preferences import PlayerSettings
 from bot.core.services import Service
 from data import players, privacy
-from data.rankings import entries
+from data.rankings import membership
 
 
 class Accounts(Service):
@@ -19,6 +19,6 @@ class Accounts(Service):
         async with player_transaction(self.database, user_id) as session:
             await PLAYER_ERASED.announce(session, user_id, now)
             await privacy.erase(session, user_id)
-            await entries.forget_member(session, user_id)
+            await membership.forget_member(session, user_id)
         self.services.sightings.forget(user_id)
         self.services[PlayerSettings].remember(user_id, players.DEFAULTS)

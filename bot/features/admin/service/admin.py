@@ -23,7 +23,7 @@ from data import Session, day_tables, outbox, servers, timers
 from data.champions import ROLE_TIMER
 from data.day_tables import POST_TIMER, DayTable
 from data.outbox import State, Topic, Urgency
-from data.rankings import entries
+from data.rankings import membership
 from data.servers import NOWHERE, Server
 
 
@@ -78,7 +78,7 @@ class Admin(Service):
     async def panel(self, actor: Actor) -> Panel:
         session = self.database.reads
         server = await servers.get(session, actor.managed_server())
-        hidden = await entries.hidden(session, server.id)
+        hidden = await membership.hidden(session, server.id)
         latest = await tables.latest(session, server)
         return Panel(
             server, hidden, self.clock(), latest.channel_id if latest and latest.state is State.FORBIDDEN else None
@@ -161,8 +161,8 @@ class Admin(Service):
     async def set_hidden(self, actor: Actor, user_id: int, name: str, hidden: bool) -> None:
         server_id = actor.managed_server()
         async with player_transaction(self.database, user_id, server_id) as session:
-            if hidden or user_id in await entries.hidden(session, server_id):
-                await entries.set_hidden(session, server_id, user_id, name, hidden)
+            if hidden or user_id in await membership.hidden(session, server_id):
+                await membership.set_hidden(session, server_id, user_id, name, hidden)
                 await PLAYER_HIDDEN.announce(session, server_id, user_id)
 
     async def observe(self, server_id: int, channel_ids: Collection[int], locale: str) -> None:

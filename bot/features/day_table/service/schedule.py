@@ -5,9 +5,9 @@ from datetime import datetime
 
 from bot.core import calendar
 from bot.core.services import Service
-from bot.features.champions.service import Champions, IsMember, final_at
+from bot.features.champions.service import Champions, final_at
 from bot.features.day_table.service import tables
-from bot.features.rankings.service.roll_call import RollCall
+from bot.features.rankings.service.roll_call import IsMember
 from data import Session, champions, day_tables, outbox, servers
 from data.champions import SEASON_MESSAGE
 from data.day_tables import TABLE_MESSAGE, DayTable
@@ -90,8 +90,6 @@ class Schedule(Service):
             await outbox.outdate(session, table.key)
             if not is_over:
                 await outbox.post(session, table.key, table.channel_id)
-        if names_now:
-            await self.services[RollCall].ask_about_leaders(server_id, day - 1)
         ends = calendar.at(day + 1, server.zone), calendar.closes(day, server.zone)
         changes = final, *ends, calendar.unsealed_at(day - 1), calendar.unsealed_at(day)
         return min((at for at in changes if at > now), default=None)

@@ -10,7 +10,7 @@ from bot.core.venues import allows_public
 from data import Session, day_tables, outbox, servers, timers
 from data.day_tables import POST_TIMER, TABLE_MESSAGE, TABLE_TIMER, DayTable
 from data.outbox import Message, State
-from data.rankings import entries
+from data.rankings import membership
 from data.servers import Server
 
 EARLIEST_POST = calendar.GRACE.seconds // 60
@@ -65,7 +65,7 @@ async def outdate(session: Session, server_ids: Iterable[int], user_id: int, day
     """A player has begun or ended a daily in these servers. The next day's table shows it too, as its recap."""
     # In order, so that two players' transactions never wait for each other's rows.
     for server_id in sorted(server_ids):
-        if user_id not in await entries.hidden(session, server_id):
+        if user_id not in await membership.hidden(session, server_id):
             for shown_on in (day, day + 1):
                 await outbox.outdate(session, TABLE_MESSAGE.of(server_id, shown_on))
 
@@ -88,7 +88,7 @@ async def offer(session: Session, actor: Actor, day: int, now: datetime) -> None
     elif not (actor.in_the_open() and allows_public(server, actor)):
         return
     # A hidden player's table would be empty, and tell that they play.
-    elif actor.user_id not in await entries.hidden(session, server.id):
+    elif actor.user_id not in await membership.hidden(session, server.id):
         table = DayTable(server.id, day, actor.channel_id)
         had_one = server.posted_day == day or day in await day_tables.of_server(session, server.id)
         if not had_one or never_arrived(await outbox.get(session, table.key)):

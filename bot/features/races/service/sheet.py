@@ -10,7 +10,7 @@ from data import Session, race_rounds, races
 from data.games import Result
 from data.race_rounds import Round, Run
 from data.races import Race, Racer, RaceStage
-from data.rankings import entries
+from data.rankings import membership
 
 _WATCHING = timedelta(minutes=1)
 """For how long after their last move a racer is taken to be looking at the channel."""
@@ -129,7 +129,7 @@ async def stored_race(session: Session, race_id: int) -> Race:
 
 
 async def sheet_of(session: Session, race: Race) -> Sheet:
-    hidden = frozenset(await entries.hidden(session, race.server_id) if race.server_id else ())
+    hidden = frozenset(await membership.hidden(session, race.server_id) if race.server_id else ())
     return Sheet(
         race,
         await race_rounds.of_race(session, race.id),

@@ -17,7 +17,7 @@ from data.games import GameRecord
 from data.history import CHARTED, Figures
 from data.periods import Period, Span
 from data.puzzles import Progress
-from data.rankings import boards, entries, seasons, strikes
+from data.rankings import boards, membership, seasons, strikes
 from data.rankings.boards import Page, Viewpoint
 from data.rankings.seasons import Season
 from data.rankings.streaks import Streak
@@ -147,8 +147,7 @@ class Rankings(Service):
         ranking = await self._ranking(actor, board, period, which, view)
         if ranking.paging.number != number:
             return await self.ranking(actor, board, period, ranking.paging.number, which=which)
-        hidden = ranking.page.own is None and actor.user_id in await entries.hidden(self.database.reads, actor.server())
-        return replace(ranking, hidden=hidden)
+        return replace(ranking, hidden=actor.user_id in await membership.hidden(self.database.reads, actor.server()))
 
     async def on_date(self, actor: Actor, board: Leaderboard, period: Period, day: int) -> Ranking:
         """The first page of the day, week, month or season that holds a daily."""
@@ -169,7 +168,7 @@ class Rankings(Service):
         session, now, own = self.database.reports, self.clock(), user_id == actor.user_id
         rivalries = await duels.rivalries(session, actor.user_id, None if own else user_id, actor.place_id)
         server = await servers.get(session, actor.server_id)
-        hidden = not own and user_id in await entries.hidden(session, server.id)
+        hidden = not own and user_id in await membership.hidden(session, server.id)
         if not own and (actor.server_id is None or (hidden and not actor.manages_server)):
             return Stats(rivalries)
         if own:

@@ -1,39 +1,52 @@
 """Asks Discord whether the players in a ranking are still members. The bot is not told who leaves."""
 
+import asyncio
+from collections.abc import Awaitable, Callable, Collection
+from contextlib import suppress
 from datetime import timedelta
 
 from bot.core.actor import Actor
 from bot.core.services import Service
-from data import timers
-from data.periods import Period, Span
-from data.rankings import boards, presence
-from data.rankings.boards import Page, Viewpoint
-from data.timers import Timer
+from bot.features.rankings.service.rankings import Ranking
+from data.rankings import membership
 
-MEMBER_CHECK = Timer("member check")
-"""Its subject is the server, and its part is the player."""
+IsMember = Callable[[int], Awaitable[bool]]
+"""Whether a user is still in the server."""
+
 _ASK_AGAIN_AFTER = timedelta(hours=1)
-_PERIODS = Period.WEEK, Period.MONTH, Period.ALL
+# Discord allows three seconds for an answer.
+PATIENCE_SECONDS = 1.0
 
 
 class RollCall(Service):
-    async def ask_about(self, actor: Actor, page: Page) -> None:
-        """A guest cannot look a server's members up."""
-        if not actor.guest:
-            await self._ask(actor.server(), [row.user_id for row in page.standings if row.user_id != actor.user_id])
+    async def ask(
+        self, server_id: int, user_ids: Collection[int], is_member: IsMember, until: float | None = None
+    ) -> bool:
+        """Take those who have left off the server's rankings, and return whether there were any.
 
-    async def ask_about_leaders(self, server_id: int, day: int) -> None:
-        """A page is asked about only after it was shown, so this finds a leader who has left before anyone looks."""
-        reports, top = self.database.reports, Viewpoint(count=1)
-        pages = [await boards.daily(reports, server_id, Span.around(period, day), top) for period in _PERIODS]
-        pages.append(await boards.averages(reports, server_id, day, top))
-        await self._ask(server_id, [row.user_id for page in pages for row in page.standings])
+        `until` is a time by the event loop's clock. Whoever has no answer by then is asked about the next time.
+        """
+        now, answers = self.clock(), dict[int, bool]()
 
-    async def _ask(self, server_id: int, user_ids: list[int]) -> None:
-        now = self.clock()
-        if user_ids and (
-            due := await presence.unchecked(self.database.reads, server_id, user_ids, now - _ASK_AGAIN_AFTER)
-        ):
-            async with self.database.transaction(server_id, *due) as session:
-                for user_id in await presence.set_checked(session, server_id, due, now):
-                    timers.wake(session, MEMBER_CHECK.of(server_id, user_id), user_id)
+        async def look_up(user_id: int) -> None:
+            answers[user_id] = await is_member(user_id)
+
+        due = user_ids and await membership.unchecked(self.database.reads, server_id, user_ids, now - _ASK_AGAIN_AFTER)
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(until):
+                await asyncio.gather(*map(look_up, due))
+        if answers:
+            async with self.database.transaction(server_id) as session:
+                await membership.set_checked(session, server_id, answers, now)
+        return not all(answers.values())
+
+    async def without_leavers(
+        self, actor: Actor, read: Callable[[], Awaitable[Ranking]], is_member: IsMember
+    ) -> Ranking:
+        """Read a page until nobody on it has left. A guest cannot look a server's members up."""
+        until = asyncio.get_running_loop().time() + PATIENCE_SECONDS
+        while True:
+            ranking = await read()
+            others = [row.user_id for row in ranking.page.standings if row.user_id != actor.user_id]
+            if actor.guest or not await self.ask(actor.server(), others, is_member, until):
+                return ranking

@@ -7,7 +7,7 @@ from itertools import accumulate
 from bot.core import calendar
 from data import Session, history, servers
 from data.history import Days
-from data.rankings import entries, streaks
+from data.rankings import membership, streaks
 from data.rankings.streaks import Streak
 from data.servers import Server
 
@@ -43,6 +43,6 @@ async def everywhere(
     session: Session, user_id: int, now: datetime, server_id: int | None = None, today: int | None = None
 ) -> Streaks:
     """The streak as `today` finds it. By default that is the earliest daily open in a DM or in a server of theirs."""
-    places = {None, server_id, *await entries.servers_of(session, user_id)}
+    places = {None, server_id, *await membership.servers_of(session, user_id)}
     today = today or min([calendar.today_in(await servers.get(session, place), now) for place in places])
     return await _streaks(session, await history.days(session, user_id, now, server_id, everywhere=True), today)

@@ -24,7 +24,7 @@ from bot.features.together.service import Voting
 from data import champions, privacy, puzzles, replacements, reviews
 from data.backends.statement import Statement
 from data.periods import Period, Span
-from data.rankings import entries, strikes
+from data.rankings import membership, strikes
 from data.schema import metadata
 from data.shares import Share, Shared
 from engine import Cell, deal
@@ -144,7 +144,7 @@ async def test_an_export_has_no_puzzles_answer_no_token_and_no_other_player(serv
 
 async def test_deletion_keeps_only_the_attempt_and_only_while_the_daily_is_open(services, clock, everywhere):
     await services[Accounts].delete(ME)
-    assert await entries.hidden(services.database.reads, 100) == {USER: ""}
+    assert await membership.hidden(services.database.reads, 100) == {USER: ""}
     [holder] = await champions.held_by(services.database.reads, USER)
     assert holder.erased, "only so that the role can be taken back"
     await champions.release(services.database.writes, holder)

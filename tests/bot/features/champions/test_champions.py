@@ -49,7 +49,7 @@ async def test_the_first_post_of_a_week_and_of_a_month_names_the_winners_who_are
     await store(world, DAY + 6, [(third, 5)])
     await world.restart()
     assert "Champion" not in (await at(world, 3, 17, 9))[0]
-    assert len(requests(world, "GET", "/members/")) == 3 + 2, "The candidates, and the rankings’ leaders."
+    assert len(requests(world, "GET", "/members/")) == 3
     assert "🏆 March 2026**\nChampion: **Three** · 24 points" in (await at(world, 4, 1, 9))[0]
     await world.services[Accounts].delete(actor_of(world, third))
     assert "Champion" not in (await at(world, 4, 2, 9))[0]

@@ -17,7 +17,7 @@ from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from data import games
 from data.games import Result
 from data.periods import Period
-from data.rankings import boards, entries, strikes
+from data.rankings import boards, membership, strikes
 from tests.bot.conftest import DAY, daily_game, stock_dailies
 from tests.bot.playing import actor, admin, play, win_daily
 from tests.samples import WINS
@@ -161,7 +161,7 @@ async def test_a_hide_outlives_a_deletion_as_an_id_alone(services, clock):
     await win_daily(services, actor())
     await services[Admin].set_hidden(admin(), 1, "Player 1", True)
     await services[Accounts].delete(actor())
-    assert await entries.hidden(services.database.reads, 100) == {1: ""}
+    assert await membership.hidden(services.database.reads, 100) == {1: ""}
     clock.advance(days=1)
     await win_daily(services, actor())
     assert await board(services) == {}
@@ -170,8 +170,8 @@ async def test_a_hide_outlives_a_deletion_as_an_id_alone(services, clock):
     await services[Accounts].delete(actor())
     await services[Admin].set_hidden(admin(), 1, "", False)
     assert (
-        await entries.servers_of(services.database.reads, 1)
-        == [*await entries.hidden(services.database.reads, 100)]
+        await membership.servers_of(services.database.reads, 1)
+        == [*await membership.hidden(services.database.reads, 100)]
         == []
     )
 

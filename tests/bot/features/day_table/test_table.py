@@ -449,11 +449,3 @@ async def test_a_reminder_that_was_set_in_a_staff_channel_puts_no_table_there(wo
     await wait(world)
     assert await games.attempt(world.database.reads, admin.id, DAY)
     assert world.posts(staff) == []
-
-
-async def test_a_leader_who_left_is_off_the_rankings_once_the_days_table_is_made(world):
-    await store(world, DAY - 1, [(world.one, 10), (world.two, 20)])
-    world.guild.remove_member(world.two.actor)
-    await post_here(world)
-    ranked = text(await world.one.slash("leaderboard", period="all"))
-    assert ("One" in ranked, "Two" in ranked) == (True, False)

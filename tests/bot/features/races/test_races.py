@@ -12,7 +12,7 @@ from bot.features.admin.service.admin import Admin
 from bot.features.play.service.playing import Playing
 from bot.features.races.service.races import Races
 from data import races
-from data.rankings import entries
+from data.rankings import membership
 from tests.bot.playing import play
 from tests.bot.reading import alt_texts, buttons, menus, text
 from tests.samples import WINS, played, shortest
@@ -250,7 +250,7 @@ async def test_a_race_obeys_the_servers_channels_language_and_hidden_players(wor
     deals.append(WON["code"])
     admin = replace(at(world, world.one), manages_server=True)
     message = await started(world)
-    await entries.set_hidden(world.database.writes, world.guild.id, world.two.id, "Two", True)
+    await membership.set_hidden(world.database.writes, world.guild.id, world.two.id, "Two", True)
     end = await resigned(world.two, await dealt(world.two, message))
     assert "hidden you" in text(await world.two.click(end, "Standings"))
     await world.services[Admin].set(admin, public_channels=(1234,), language="nl")

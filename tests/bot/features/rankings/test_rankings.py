@@ -1,16 +1,23 @@
 import asyncio
 import io
 from dataclasses import replace
+from functools import partial
+from itertools import cycle
 
 from openpyxl import load_workbook
 
 from bot.core.actor import Actor
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
-from data.rankings import entries
+from bot.features.rankings.service import roll_call
+from bot.features.rankings.service.rankings import Leaderboard, Rankings
+from bot.features.rankings.service.roll_call import RollCall
+from data.periods import Period
+from data.rankings import membership
 from tests.bot.conftest import DAY, daily_game, stock_dailies
 from tests.bot.features.rankings.histories import store_dailies
-from tests.bot.playing import play, win_daily
+from tests.bot.playing import actor, play, win_daily
+from tests.bot.posting import members, store, stranger
 from tests.bot.reading import alt_texts, buttons, menus, text
 from tests.samples import WINS
 
@@ -19,10 +26,9 @@ NAMES = ["@everyone", "**x** <@1> https://a.example", "مرحبا بالعالم
 
 async def crowd(world, count):
     """Returns their IDs."""
-    members = [world.join(f"Member {number}").id for number in range(count)]
-    for number, user in enumerate(members):
-        await win_daily(world.services, Actor(user, NAMES[number % len(NAMES)], world.channel.id, world.guild.id))
-    return members
+    joined = [replace(each, name=name) for each, name in zip(members(world, count), cycle(NAMES))]
+    await store(world, DAY, [(each, daily_game(DAY).score) for each in joined])
+    return [each.user_id for each in joined]
 
 
 async def test_an_empty_board_invites_the_first_game_and_a_dm_says_why_it_has_none(world):
@@ -117,7 +123,7 @@ async def test_form_is_the_points_of_up_to_ten_games(world, deals):
 async def test_an_admin_exports_every_page_but_hidden_players(world):
     first, *_ = await crowd(world, 12)
     await win_daily(world.services, Actor(2**62 + 1, "Zoë", world.channel.id, world.guild.id))
-    await entries.set_hidden(world.database.writes, world.guild.id, first, "First", True)
+    await membership.set_hidden(world.database.writes, world.guild.id, first, "First", True)
     assert "Export" not in buttons(await world.one.slash("leaderboard"))
     boss = world.join("Boss", admin=True)
     shown = await boss.slash("leaderboard", period="month")
@@ -134,7 +140,7 @@ async def test_an_admin_exports_every_page_but_hidden_players(world):
 async def test_only_a_hidden_player_and_admins_are_told_of_the_hide(world):
     await win_daily(world.services, seat(world, world.one))
     public = await world.one.slash("leaderboard")
-    await entries.set_hidden(world.database.writes, world.guild.id, world.one.id, "One", True)
+    await membership.set_hidden(world.database.writes, world.guild.id, world.one.id, "One", True)
     for own in (await world.one.slash("leaderboard"), await world.one.pick(public, "rankperiod", "daily:week")):
         assert own.ephemeral
         assert "has hidden you" in text(own)
@@ -150,9 +156,7 @@ async def test_only_a_hidden_player_and_admins_are_told_of_the_hide(world):
 
 async def test_someone_who_left_is_off_the_rankings_until_they_play_again(world):
     async def listed():
-        shown = await world.one.slash("leaderboard", period="all")
-        await world.bot.scheduler.run_due()
-        return "Two" in text(shown)
+        return "Two" in text(await world.one.slash("leaderboard", period="all"))
 
     def look_ups():
         return sum(request.path.endswith(f"/members/{world.two.id}") for request in world.env.http_requests)
@@ -161,9 +165,23 @@ async def test_someone_who_left_is_off_the_rankings_until_they_play_again(world)
     assert (await listed(), await listed(), look_ups()) == (True, True, 1)
     world.guild.remove_member(world.two.actor)
     world.clock.advance(hours=2)
-    assert (await listed(), await listed(), look_ups()) == (True, False, 2)
+    assert (await listed(), await listed(), look_ups()) == (False, False, 2)
     await world.services[Dealing].play(seat(world, world.two))
     assert await listed()
+
+
+async def test_those_who_move_up_onto_a_page_are_asked_about_too(world):
+    await store(world, DAY, [*((stranger(world, user), 20) for user in range(1, 13)), (world.two, 3)])
+    assert text(await world.one.slash("leaderboard")).startswith(f"## Daily #{DAY}\n🥇 Two · **3**\n-#")
+
+
+async def test_a_ranking_does_not_wait_for_a_look_up_that_hangs(services, monkeypatch):
+    monkeypatch.setattr(roll_call, "PATIENCE_SECONDS", 0)
+    await store(services, DAY, [(actor(2), 20)])
+    read = partial(services[Rankings].ranking, actor(1), Leaderboard.DAILY, Period.TODAY)
+    ranking = await services[RollCall].without_leavers(actor(1), read, lambda _: asyncio.Event().wait())
+    assert [row.user_id for row in ranking.page.standings] == [2]
+    assert await membership.unchecked(services.database.reads, 100, [2], services.clock()) == [2]
 
 
 async def test_average_ranks_with_the_weeks_movement_and_leads_the_stats(world):

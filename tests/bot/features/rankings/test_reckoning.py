@@ -19,7 +19,7 @@ from data import dailies, games, servers
 from data.backends.statement import Statement
 from data.games import Kind, Result
 from data.periods import Period, Span
-from data.rankings import boards, entries, presence, strikes
+from data.rankings import boards, membership, strikes
 from data.rankings import tables as tables
 from data.upkeep.recount import miscounted, recount
 from tests.bot.features.rankings.reckoning import DAY, Counted, Ledger
@@ -121,7 +121,7 @@ class History:
 
     async def hide_or_show(self, user, server):
         self.ledgers[server].hidden ^= {user}
-        await entries.set_hidden(self.database.writes, server, user, "Hidden", user in self.ledgers[server].hidden)
+        await membership.set_hidden(self.database.writes, server, user, "Hidden", user in self.ledgers[server].hidden)
 
     async def strike_or_put_back(self, user, server):
         ledger = self.ledgers[server]
@@ -268,7 +268,7 @@ async def test_averages_and_rest_days_match_a_plain_reckoning(history, database_
     assert await miscounted(database_target) == []
 
     ledger.gone.add(1)
-    await presence.set_gone(history.database.writes, 100, 1)
+    await membership.set_checked(history.database.writes, 100, {1: False}, history.clock.now)
     await history.check_boards(100, dates[-8:])
     await history.daily(1, 100)
     await history.wait(26 * 24 * 60)
