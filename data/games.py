@@ -146,7 +146,7 @@ games = Table(
     partial_index("games_going_by_code", "code", where="result IS NULL"),
     partial_index("games_one_attempt", "user_id", "day", where="day IS NOT NULL", unique=True),
     partial_index("games_by_duel", "duel_id", "user_id", where="duel_id IS NOT NULL", unique=True),
-    Index("games_by_player", "user_id", "ended_at", "kind", "score"),
+    Index("games_by_player", "user_id", "ended_at", "kind", "score", "day", "result"),
 )
 
 # The game that a player was last shown in a place, and the last of them that was free or practice.

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
-from data.backends.database import Database
+from data.backends.database import EVERYTHING, Database
 from data.backends.postgres_connection import CLICK_SECONDS
 from data.backends.postgres_pool import Pool, Use
 from data.backends.session import Row, Session
@@ -37,9 +37,12 @@ class PostgresDatabase(Database):
 
     @asynccontextmanager
     async def _transaction(self, locks: Sequence[int]) -> AsyncIterator[Session]:
+        # One order everywhere, so that two transactions never wait for each other.
+        locking = "" if EVERYTHING in locks else f"SELECT pg_advisory_xact_lock_shared({EVERYTHING});"
+        locking += "".join(f"SELECT pg_advisory_xact_lock({lock:d});" for lock in sorted(set(locks)))
         async with (
             self._pool.connection(Use.WRITE, CLICK_SECONDS) as connection,
-            connection.transaction(locks, CLICK_SECONDS),
+            connection.transaction(CLICK_SECONDS, locking),
         ):
             yield connection
 

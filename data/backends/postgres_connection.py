@@ -125,21 +125,19 @@ class Connection(Session):
         """Run a statement that is part of no transaction."""
         if not self._raw.pooled and seconds == CLICK_SECONDS:
             return await self.run(statement, **values)
-        async with self.transaction((), seconds):
+        async with self.transaction(seconds):
             return await self.run(statement, **values)
 
     @asynccontextmanager
-    async def transaction(self, locks: Sequence[int], seconds: float) -> AsyncIterator[None]:
-        """Each statement inside may take this many seconds."""
+    async def transaction(self, seconds: float, locking: str = "") -> AsyncIterator[None]:
+        """Each statement inside may take this many seconds. `locking` is the SQL that takes its locks."""
         self._seconds = seconds
         # The level is named, because a statement must see what was committed while its transaction waited for a lock.
         begin = "BEGIN ISOLATION LEVEL READ COMMITTED;"
         if self._raw.pooled or seconds != CLICK_SECONDS:
             begin += self._settings(local=True)
-        # One order everywhere, so that two transactions never wait for each other.
-        begin += "".join(f"SELECT pg_advisory_xact_lock({lock:d});" for lock in sorted(set(locks)))
         try:
-            await self._script(begin)
+            await self._script(begin + locking)
             yield
             await self._script("COMMIT")
         except Exception:

@@ -41,6 +41,7 @@ strikes = Table(
     Column("server_id", ID, primary_key=True),
     Column("counts_on", Integer, nullable=False),
     Column("closes_at", Moment),
+    Index("strikes_by_server", "server_id"),
 )
 
 # A player's finished entries, summed for each week, month and season, and for all time.

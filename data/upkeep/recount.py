@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import Select, and_, bindparam, delete, except_, or_, select, union, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from data.backends.database import EVERYTHING
 from data.backends.targets import is_postgres
 from data.facts import facts
 from data.games import games
@@ -70,7 +71,7 @@ async def recount(target: str, server_ids: Iterable[int]) -> None:
         async with maintenance(target, write=True) as connection:
             if is_postgres(target):
                 # A game that ends meanwhile waits, and then adds itself to the new totals.
-                await connection.exec_driver_sql("LOCK TABLE entries IN EXCLUSIVE MODE")
+                await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({EVERYTHING})")
             for statement in (
                 update(entries).where(here, _WRONG_RESULT).values(RESULT),
                 delete(totals).where(totals.c.server_id == server_id),

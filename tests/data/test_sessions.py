@@ -1,14 +1,17 @@
 """What the three sessions and a transaction promise to the code that uses them."""
 
 import asyncio
+from contextvars import Context
 
 import pytest
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, select, text
 
-from data import DatabaseFault, facts
+from data import EVERYTHING, DatabaseFault, facts
 from data.backends.reports import ASKER, REPORT_CONNECTIONS, Asker, Reports
 from data.backends.statement import Statement, insertion
 from data.facts import facts as table
+from tests.loopback import eventually
+from tests.process.marks import postgres_only
 
 
 async def test_a_write_beside_a_transaction_raises_instead_of_hanging(database):
@@ -72,3 +75,19 @@ async def test_a_noted_write_that_fails_undoes_the_transaction(database):
             session.at_commit(insertion(table), name="a", value="again")
             await facts.put(session, "a", "")
     assert (await facts.get(database.reads, "a"), told) == (None, [])
+
+
+@postgres_only
+@pytest.mark.parametrize(("first", "second"), [((EVERYTHING,), ()), ((), (EVERYTHING, 7))])
+async def test_a_transaction_that_locks_everything_runs_alone(database, first, second):
+    waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'"
+
+    async def read():
+        async with database.transaction(*second) as session:
+            return await facts.get(session, "a")
+
+    async with database.transaction(*first) as session:
+        other = asyncio.create_task(read(), context=Context())
+        await eventually(lambda: other.done() or database.reads.run(Statement(text(waiting))))
+        await facts.put(session, "a", "first")
+    assert await other == "first"

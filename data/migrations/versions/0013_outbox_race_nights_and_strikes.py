@@ -162,6 +162,8 @@ def _rest_days() -> None:
 def _marks_strikes_and_leavers() -> None:
     op.add_column("games", sa.Column("mark", sa.Integer))
     op.execute(_MARKS)
+    op.drop_index("games_by_player", "games")
+    op.create_index("games_by_player", "games", ["user_id", "ended_at", "kind", "score", "day", "result"])
 
     op.create_table(
         "strikes",
@@ -170,6 +172,7 @@ def _marks_strikes_and_leavers() -> None:
         sa.Column("counts_on", sa.Integer, nullable=False),
         sa.Column("closes_at", sa.BigInteger),
     )
+    op.create_index("strikes_by_server", "strikes", ["server_id"])
     op.add_column("members", sa.Column("gone", sa.Boolean, nullable=False, server_default=sa.false()))
     op.add_column("members", sa.Column("checked_at", sa.BigInteger))
 

@@ -1,10 +1,10 @@
 """A player's right to remove their data."""
 
 from bot.core.actor import Actor
-from bot.core.events import PLAYER_ERASED, player_transaction
+from bot.core.events import PLAYER_ERASED
 from bot.core.preferences import PlayerSettings
 from bot.core.services import Service
-from data import players, privacy
+from data import EVERYTHING, players, privacy
 from data.rankings import membership
 
 
@@ -16,7 +16,7 @@ class Accounts(Service):
         user_id, now = actor.user_id, self.clock()
         # A save that is under way would otherwise land after the deletion.
         await self.services.sightings.save()
-        async with player_transaction(self.database, user_id) as session:
+        async with self.database.transaction(EVERYTHING) as session:
             await PLAYER_ERASED.announce(session, user_id, now)
             await privacy.erase(session, user_id)
             await membership.forget_member(session, user_id)

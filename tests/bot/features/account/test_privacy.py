@@ -1,9 +1,12 @@
 import asyncio
 import gzip
 import re
+from dataclasses import replace
+from contextvars import Context
+from datetime import timedelta
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, text
 
 from bot.core import calendar, lifecycle
 from bot.core.preferences import PlayerSettings
@@ -11,6 +14,7 @@ from bot.core.refusals import Refusal
 from bot.features.account.service.accounts import Accounts
 from bot.features.account.service.export import Exports
 from bot.features.admin.service.admin import Admin
+from bot.features.champions.service import Champions
 from bot.features.daily.service import Dailies
 from bot.features.duels.service.duelling import Duelling
 from bot.features.learning.service import Puzzles
@@ -19,17 +23,23 @@ from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from bot.features.races.service.races import Races, Venue
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
+from bot.features.rankings.service.roll_call import MEMBER_CHECK, RollCall
 from bot.features.reminders.service import Reminders
 from bot.features.together.service import Voting
-from data import champions, privacy, puzzles, replacements, reviews
+from data import champions, outbox, privacy, puzzles, replacements, reviews
 from data.backends.statement import Statement
+from data.champions import PASS_ON_TIMER
+from data.columns import ID
 from data.periods import Period, Span
+from data.races import Repeat
 from data.rankings import membership, strikes
 from data.schema import metadata
 from data.shares import Share, Shared
 from engine import Cell, deal
 from tests.bot.conftest import DAY, stock_dailies
 from tests.bot.playing import actor, admin, exported, run_timers, seen, win_daily
+from tests.loopback import eventually
+from tests.process.marks import postgres_only
 
 USER = 987654321987
 ME = actor(USER)
@@ -80,6 +90,9 @@ async def everywhere(services, clock, duel_id):
     await services[Reminders].set_hour(ME, "en", 9)
     await champions.add(writes, 100, Span(Period.MONTH, 2), [champions.Champion(USER, ME.name, 20)])
     await champions.hold(writes, champions.Holder(100, USER, 7))
+    await services[RollCall]._ask(100, [USER])
+    night = (clock() + timedelta(hours=1), Repeat.WEEKLY)
+    await services[Races].make(replace(ME, manages_server=True), Venue("en", can_post=True), 2, 10, *night)
 
 
 async def rows_of(database, name):
@@ -103,6 +116,27 @@ def test_every_table_is_either_exported_or_holds_nothing_about_a_player():
         "titles",
         "past_zones",
     }
+
+
+def test_every_column_that_could_name_a_player_is_exported_and_erased():
+    """A new ID column is a player's, and belongs in its table's `info`, unless it is added here."""
+    places = ("server", "channel", "post_channel", "parent", "direct", "place", "message", "subject")
+    others = ("role", "ping_role", "champion_role", "game", "casual", "duel", "race", "series", "vote_game", "puzzle")
+    things = {"id", "part", "lease", *(f"{thing}_id" for thing in places + others)}
+    for table in metadata.tables.values():
+        shared = table.info.get("players", {})
+        ids = {c.name for c in table.c if c.type is ID or c.name.endswith(("_id", "_ids", "_by"))}
+        assert ids - things <= {"user_id", *shared}, table.name
+        names = {c.name for c in table.c if c.name.endswith("name")} - set(shared.values())
+        assert not names or "user_id" in table.c or table.name == "facts", table.name
+
+
+async def test_every_stored_row_that_mentions_a_player_is_in_the_export(services, everywhere):
+    export = await exported(services, ME)
+    for name in metadata.tables:
+        stored = [row for row in await rows_of(services.database, name) if str(USER) in str(tuple(row))]
+        assert len([row for row in export.get(name, ()) if str(USER) in str(row)]) == len(stored), name
+    assert {timer["kind"] for timer in export["timers"]} >= {"reminder", PASS_ON_TIMER.kind, MEMBER_CHECK.kind}
 
 
 async def test_an_export_has_everything_but_sealed_deals(services, clock, duel_id):
@@ -206,3 +240,22 @@ async def test_a_tap_on_an_old_board_during_a_deletion_finds_the_game_gone(servi
     seen(services, ME, old)
     await services.sightings.save()
     assert await tables_that_mention_me(services.database) == set()
+
+
+@postgres_only
+async def test_a_deletion_does_not_deadlock_with_a_seasons_title_passing_on(services, monkeypatch):
+    """The deletion takes the season's message and then the title. Passing a title on takes them in the other order."""
+    database, erase, passing = services.database, privacy.erase, []
+    await champions.add(database.writes, 100, Span(Period.SEASON, 1), [champions.Champion(USER, ME.name, 20)])
+    await outbox.expect(database.writes, champions.SEASON_MESSAGE.of(100, 1), 11)
+    waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+
+    async def once_the_other_waits(session, user_id):
+        passing.append(asyncio.create_task(services[Champions].pass_on(100, USER, None), context=Context()))
+        await eventually(lambda: passing[0].done() or database.reads.run(Statement(text(waiting))))
+        await erase(session, user_id)
+
+    monkeypatch.setattr(privacy, "erase", once_the_other_waits)
+    await services[Accounts].delete(ME)
+    await passing[0]
+    assert await tables_that_mention_me(database) == set()
