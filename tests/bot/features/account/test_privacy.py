@@ -1,8 +1,8 @@
 import asyncio
 import gzip
 import re
-from dataclasses import replace
 from contextvars import Context
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -17,16 +17,14 @@ from bot.features.admin.service.admin import Admin
 from bot.features.champions.service import Champions
 from bot.features.daily.service import Dailies
 from bot.features.duels.service.duelling import Duelling
-from bot.features.learning.service import Puzzles
 from bot.features.play.service import sharing
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from bot.features.races.service.races import Races, Venue
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
-from bot.features.rankings.service.roll_call import MEMBER_CHECK, RollCall
 from bot.features.reminders.service import Reminders
 from bot.features.together.service import Voting
-from data import champions, outbox, privacy, puzzles, replacements, reviews
+from data import champions, outbox, privacy, puzzles, replacements, reviews, tutorials
 from data.backends.statement import Statement
 from data.champions import PASS_ON_TIMER
 from data.columns import ID
@@ -86,11 +84,11 @@ async def everywhere(services, clock, duel_id):
     await services[Voting].vote(ME, (await services[Voting].open(ME, "en", None)).id, 0, E4)
     puzzle = {"board": game.game.board, "cards": game.record.deck[1:2], "solutions": ((E4,),)}
     await puzzles.put(writes, puzzles.PuzzleRecord(user_id=USER, progress=puzzles.Progress(), id=1, **puzzle))
-    await services[Puzzles].finish_tutorial(ME)
+    await tutorials.finish(writes, USER)
     await services[Reminders].set_hour(ME, "en", 9)
     await champions.add(writes, 100, Span(Period.MONTH, 2), [champions.Champion(USER, ME.name, 20)])
     await champions.hold(writes, champions.Holder(100, USER, 7))
-    await services[RollCall]._ask(100, [USER])
+    await membership.set_checked(writes, 100, {USER: False}, clock())
     night = (clock() + timedelta(hours=1), Repeat.WEEKLY)
     await services[Races].make(replace(ME, manages_server=True), Venue("en", can_post=True), 2, 10, *night)
 
@@ -136,7 +134,7 @@ async def test_every_stored_row_that_mentions_a_player_is_in_the_export(services
     for name in metadata.tables:
         stored = [row for row in await rows_of(services.database, name) if str(USER) in str(tuple(row))]
         assert len([row for row in export.get(name, ()) if str(USER) in str(row)]) == len(stored), name
-    assert {timer["kind"] for timer in export["timers"]} >= {"reminder", PASS_ON_TIMER.kind, MEMBER_CHECK.kind}
+    assert {timer["kind"] for timer in export["timers"]} >= {"reminder", PASS_ON_TIMER.kind}
 
 
 async def test_an_export_has_everything_but_sealed_deals(services, clock, duel_id):
