@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text, bindparam, delete, func, select, update
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text, bindparam, delete, func, select
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
@@ -98,15 +98,10 @@ _g, _v = vote_games.c, votes.c
 _GOING = _g.ended_at.is_(None)
 _OF_GAME = _v.vote_game_id == bindparam("vote_game_id")
 
-_ADD = insertion(vote_games)
+_PUT = insertion(vote_games, update=["seconds", "guest", "moves", "closes_at", "ended_at", "coach_moves"])
 _GET = Statement(select(vote_games).where(_g.id == bindparam("game")), into=VoteGame)
 _IN_CHANNEL = Statement(select(vote_games).where(_g.channel_id == bindparam("channel_id"), _GOING), into=VoteGame)
 _GOING_ON = Statement(select(_g.code).where(_g.code.in_(bindparam("codes", expanding=True)), _GOING))
-_SAVE = Statement(
-    update(vote_games)
-    .where(_g.id == bindparam("game"))
-    .values({name: bindparam(name) for name in ("seconds", "guest", "moves", "closes_at", "ended_at", "coach_moves")})
-)
 _CAST = insertion(votes, update=["name", "cell", "number"])
 _REMOVE_OWN = Statement(delete(votes).where(_v.user_id == bindparam("user_id")))
 _OF_TURN = Statement(select(votes).where(_OF_GAME, _v.turn == bindparam("turn")).order_by(_v.number), into=Vote)
@@ -121,13 +116,9 @@ _GOING_WITH = Statement(select(vote_games).where(_VOTED_IN, _GOING).order_by(_g.
 _ENDED_WITH = Statement(select(_g.id, _g.server_id).where(_VOTED_IN, ~_GOING))
 
 
-async def add(session: Session, game: VoteGame) -> None:
-    await session.run(_ADD, **values_of(game))
-
-
-async def save(session: Session, game: VoteGame) -> None:
-    """Store a game's changes. Until it has ended, call this in a transaction that locks the game's ID."""
-    await session.run(_SAVE, game=game.id, **values_of(game))
+async def put(session: Session, game: VoteGame) -> None:
+    """Store a game. To change one that has not ended, hold the lock on its ID."""
+    await session.run(_PUT, **values_of(game))
 
 
 async def get(session: Session, game_id: int) -> VoteGame | None:

@@ -39,8 +39,6 @@ async def notice(services: Services, key: Key) -> Screen | None:
 
 @on_timer(LAPSE)
 async def lapse(services: Services, key: Key) -> datetime | None:
-    if await duels.get(services.database.reads, key.subject_id) is None:
-        return None
     duel = (await services[Duelling].match(key.subject_id)).duel
     return duel.expires_at if duel.stage is DuelStage.OPEN else None
 

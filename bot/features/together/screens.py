@@ -2,6 +2,7 @@
 
 from bot.chat.screens import describe
 from bot.chat.screens.actions import Actions, Link
+from bot.chat.screens.names import name_list
 from bot.chat.screens.parts import Component, Screen, Style, button, lines, note, row, small
 from bot.chat.screens.plain import plain, timestamp, verbatim
 from bot.chat.screens.refusals import NOBODY_ELSE, explain
@@ -38,7 +39,6 @@ explain(
 
 REVIEW_SOURCE = "vote"
 _CELLS_SHOWN = 5
-_NAMES_SHOWN = 12
 
 
 def channel_viewer(t: Words, record: VoteGame) -> Viewer:
@@ -75,13 +75,13 @@ def _votes(t: Words, poll: Poll) -> str:
 
 
 def _head(viewer: Viewer, game: Game) -> str:
+    """Above a picture, two lines are all that fit a phone once there are five rows of cells."""
     t = viewer.t
-    return lines(
-        t("**Together** · turn {number}", number=len(game.moves) + 1),
-        small(t("**Fill a 4×4 grid with face-up piles.**")),
-        small(describe.effect(t, game.last)) if game.last and viewer.text_only else None,
-        describe.status(t, game, spoken=viewer.text_only),
-    )
+    turn = t("**Together** · turn {number}", number=len(game.moves) + 1)
+    goal = small(t("**Fill a 4×4 grid with face-up piles.**"))
+    if game.hand and not viewer.text_only:
+        return lines(f"{turn} · " + t("In hand: {card}", card=f"**{describe.card_name(game.hand)}**"), goal)
+    return lines(turn, goal, game.last and small(describe.effect(t, game.last)), describe.status(t, game, spoken=True))
 
 
 def _grid(viewer: Viewer, record: VoteGame, game: Game, marked: Cell | None) -> list[Component]:
@@ -151,20 +151,15 @@ def _coach(t: Words, game: Game) -> str:
     return t("On the same deal, the coach scored **{score}**.", score=game.score)
 
 
-def _players(t: Words, names: list[str]) -> str | None:
-    if len(names) > _NAMES_SHOWN:
-        return t.plural("Played by {n} player.", "Played by {n} players.", len(names))
-    return t("Played by {names}.", names=t.join(plain(name, 24) for name in names)) if names else None
-
-
 def vote_ending_screen(viewer: Viewer, ending: VoteEnding) -> Screen:
     t, record, game, coachs = viewer.t, ending.record, ending.record.replay(), ending.coachs_game
     links = Links(REVIEW_SOURCE, record.id)
+    names = name_list(t, [plain(name, 24) for name in ending.names], len(ending.names))
     return Screen(
         [
             lines(f"### {title(t, game)}", _coach(t, coachs) if coachs else None),
             viewer.board(game, stopped=game.outcome is None),
-            lines(_players(t, ending.names), small(t("Deal {code}", code=verbatim(record.code)))),
+            lines(names and t("Played by {names}.", names=names), small(t("Deal {code}", code=verbatim(record.code)))),
             row(
                 button(t("Play again"), Action.VOTE_AGAIN.id(record.id), Style.PRIMARY),
                 button(t("Review"), links.overview()) if record.moves else None,

@@ -79,7 +79,7 @@ async def _existing(session: Session, game_id: int) -> VoteGame:
 
 
 async def _store(session: Session, record: VoteGame) -> VoteGame:
-    await votes.save(session, record)
+    await votes.put(session, record)
     if record.closes_at:
         timers.wake(session, TURN_END.of(record.id))
     await outbox.outdate(session, VOTE_MESSAGE.of(record.id))
@@ -153,7 +153,7 @@ class Voting(Service):
                     code=codes.fresh_code(),
                     started_at=self.clock(),
                 )
-                await votes.add(session, record)
+                await votes.put(session, record)
                 await outbox.expect(session, VOTE_MESSAGE.of(record.id), actor.channel_id, guest=actor.guest)
         pace = seconds or record.seconds
         if pace != record.seconds:
@@ -244,7 +244,7 @@ class Voting(Service):
                 async with self.database.transaction(record.id) as session:
                     await outbox.outdate(session, VOTE_MESSAGE.of(record.id))
                 return None
-            await votes.save(self.database.writes, replace(record, coach_moves=moves))
+            await votes.put(self.database.writes, replace(record, coach_moves=moves))
         return Game.replay(deal(record.code), moves)
 
     async def ending(self, record: VoteGame) -> VoteEnding:

@@ -155,10 +155,7 @@ class Duelling(Service):
 
     async def news_for(self, duel_id: int, user_id: int) -> Match | None:
         """The duel to tell a player of, unless they have opened their game meanwhile or let it expire."""
-        try:
-            match = await self.match(duel_id)
-        except Refusal:
-            return None
+        match = await self.match(duel_id)
         own = match.game_of(user_id)
         if own is None or own.result is Result.EXPIRED:
             return None
