@@ -34,7 +34,7 @@ from data import open_database
 from data.backends.statement import Statement
 from data.columns import Moment
 from data.periods import Period, Span
-from data.rankings import boards
+from data.rankings import boards, day_results
 from data.rankings.boards import Viewpoint
 from data.rankings.tables import totals
 from data.rankings.totals import sums
@@ -121,9 +121,8 @@ def others(services: Services) -> dict[str, Command]:
 
     reports = services.database.reports
     return {
-        "the day's table": partial(boards.of_day, reports, SERVER, TODAY, NOW, 10),
-        "the server's streak": partial(boards.server_streak, reports, SERVER, TODAY),
-        "who beat their mark": partial(boards.beat_their_marks, reports, SERVER, TODAY),
+        "the day's table": partial(day_results.get, reports, SERVER, TODAY, NOW),
+        "the server's streak": partial(day_results.server_streak, reports, SERVER, TODAY),
         "the week's second title": partial(boards.gains, reports, SERVER, Span.around(Period.WEEK, TODAY), Viewpoint()),
         "/stats": partial(stats, 1),
         "/stats player": partial(stats, 2),

@@ -27,9 +27,9 @@ from data.columns import Moment
 from data.games import Kind
 from data.periods import Period, Span, date_of
 from data.rankings import zone_changes
-from data.rankings.averages import ACTIVE_DAYS, average, beats
+from data.rankings.averages import ACTIVE_DAYS, average
 from data.rankings.membership import is_listed, name_of
-from data.rankings.streaks import MILESTONES, MOST_RESTS
+from data.rankings.streaks import MOST_RESTS
 from data.rankings.tables import entries, short_days, totals
 
 FORM_GAMES = 10
@@ -60,9 +60,9 @@ class RankingRow:
     """The player's average in tenths: before the daily in a day's ranking, and a week ago in that of averages."""
 
     @property
-    def beat_mark(self) -> bool:
-        """In the ranking of one daily, whether the player beat their own mark."""
-        return beats(self.points if self.wins else None, self.mark)
+    def score(self) -> int | None:
+        """In a ranking of single games, the game's score. None is a loss."""
+        return self.points if self.wins else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,29 +84,11 @@ class Viewpoint:
 EVERYONE = Viewpoint(count=10_000_000)
 
 
-@dataclass(frozen=True, slots=True)
-class Player:
-    user_id: int
-    name: str | None
-
-
-@dataclass(frozen=True, slots=True)
-class Day:
-    """One daily in one server."""
-
-    page: Page
-    playing: list[Player]
-    playing_count: int
-    spread: dict[int | None, int]
-    """How many finished with each score. None is a loss."""
-
-
 _e, _t = entries.c, totals.c
 _SERVER = bindparam("server_id", type_=BigInteger)
 _NUMBER = bindparam("number", type_=Integer)
 _FIRST, _LAST = bindparam("first_day", type_=Integer), bindparam("last_day", type_=Integer)
 _HERE = _e.server_id == _SERVER
-_SHOWN = is_listed(_e.user_id)
 _IS_DAILY, _ENDED = _e.day.is_not(None), _e.ended_at.is_not(None)
 _ON_DAY = _HERE, _e.counts_on == _NUMBER
 _IN_SPAN = _t.server_id == _SERVER, _t.period == bindparam("period"), _t.number == _NUMBER
@@ -210,24 +192,6 @@ def _streaks() -> Merits:
     )
 
 
-def _server_streak() -> Statement:
-    """Counts the server's streak backwards. It skips a player's whole run at once, as all those days were played."""
-
-    def leap(day: ColumnElement[int]) -> ColumnElement[int]:
-        # A player's run passes over a short day that another may have played, so a leap stops short of one.
-        short = select(func.max(short_days.c.day)).where(short_days.c.server_id == _SERVER, short_days.c.day < day)
-        room = day - func.coalesce(short.correlate_except(short_days).scalar_subquery(), 0)
-        length = case((_e.run < room, _e.run), else_=room)
-        one = select(length).where(_HERE, _e.counts_on == day, _e.streak > 0, _SHOWN).limit(1)
-        return func.coalesce(one.correlate_except(entries).scalar_subquery(), 0)
-
-    leaps = select(_LAST.label("day"), leap(_LAST).label("length")).cte("leaps", recursive=True)
-    played = leaps.c.length > 0
-    before = leaps.c.day - case((played, leaps.c.length), else_=1)
-    leaps = leaps.union_all(select(before, leap(before)).where(or_(played, leaps.c.day.in_(_SHORT))))
-    return Statement(select(func.sum(leaps.c.length)))
-
-
 _best = func.max(_e.score)
 DAILY_ON_DAY = _paged(
     _merits(_e.user_id, _e.score, _won(_e.score), literal(1)).where(*_ON_DAY, _IS_DAILY, _ENDED), _NUMBER
@@ -239,28 +203,6 @@ AVERAGES = _paged(_averages(), _LAST - 6)
 GAINS = _paged(_gains())
 FORM = _paged(_form())
 STREAKS = _paged(_streaks())
-SERVER_STREAK = _server_streak()
-
-_OF_DAILY = *_ON_DAY, _IS_DAILY, _SHOWN
-_SPREAD = Statement(select(_e.score, func.count().label("players")).where(*_OF_DAILY, _ENDED).group_by(_e.score))
-_PLAYING = Statement(
-    select(_e.user_id, name_of(_e.user_id), func.count().over().label("players"))
-    .where(*_OF_DAILY, ~_ENDED, _e.closes_at > bindparam("now"))
-    .order_by(_e.user_id)
-    .limit(bindparam("count"))
-)
-_BEST_GAME = Statement(
-    select(_e.game_id).where(*_OF_DAILY, _e.score.is_not(None)).order_by(_e.score.desc(), _e.ended_at).limit(1)
-)
-_MILESTONES = Statement(
-    select(_e.user_id, name_of(_e.user_id), _e.streak)
-    .where(*_OF_DAILY, or_(*(_e.streak == length for length in MILESTONES)))
-    .order_by(_e.streak.desc(), _e.user_id)
-)
-_LAST_PLAYED = Statement(
-    select(_e.day).where(_HERE, _e.counts_on <= _LAST, _IS_DAILY).order_by(_e.counts_on.desc()).limit(1)
-)
-_FIRST_DAY = Statement(select(func.min(_e.counts_on)).where(_HERE))
 
 
 async def _page(session: Session, ranking: Statement, server_id: int, view: Viewpoint, **values: Any) -> Page:
@@ -321,51 +263,3 @@ async def streaks(session: Session, server_id: int, today: int, now: datetime, v
     full_days = (day for day in count(today - 1, -1) if day not in short)
     first = next(islice(full_days, MOST_RESTS + 1, None))
     return await _page(session, STREAKS, server_id, view, first_day=first, last_day=today, now=now)
-
-
-async def beat_their_marks(session: Session, server_id: int, day: int) -> list[RankingRow]:
-    """The players who beat their own mark in a daily, those who were furthest above their average first."""
-    page = await daily(session, server_id, Span(Period.TODAY, day), EVERYONE)
-    found = (row for row in page.standings if row.beat_mark)
-    return sorted(found, key=lambda row: 0 if row.mark is None else row.mark - 10 * row.points)
-
-
-async def milestones(session: Session, server_id: int, day: int) -> list[tuple[Player, int]]:
-    """The players whose streak reached a milestone with a daily, each with its length, longest first."""
-    rows = await session.run(_MILESTONES, server_id=server_id, number=day)
-    return [(Player(row.user_id, row.name), row.streak) for row in rows]
-
-
-async def spread(session: Session, server_id: int, day: int) -> dict[int | None, int]:
-    return {row.score: row.players for row in await session.run(_SPREAD, server_id=server_id, number=day)}
-
-
-async def of_day(session: Session, server_id: int, day: int, now: datetime, top: int) -> Day:
-    """A daily's results in a server, with at most `top` finished players and `top` who are still playing."""
-    page = await daily(session, server_id, Span(Period.TODAY, day), Viewpoint(count=top))
-    rows = await session.run(_PLAYING, server_id=server_id, number=day, now=now, count=max(top, 1))
-    playing = [Player(row.user_id, row.name) for row in rows[:top]]
-    return Day(page, playing, rows[0].players if rows else 0, await spread(session, server_id, day))
-
-
-async def best_game(session: Session, server_id: int, day: int) -> int | None:
-    """The ID of the first game to end with a daily's highest score."""
-    game_id: int | None = await session.value(_BEST_GAME, server_id=server_id, number=day)
-    return game_id
-
-
-async def first_day(session: Session, server_id: int) -> int | None:
-    """The earliest day on which any game counts here."""
-    day: int | None = await session.value(_FIRST_DAY, server_id=server_id)
-    return day
-
-
-async def last_played(session: Session, server_id: int, up_to_day: int) -> int | None:
-    """The latest daily that anyone opened here, hidden or not."""
-    day: int | None = await session.value(_LAST_PLAYED, server_id=server_id, last_day=up_to_day)
-    return day
-
-
-async def server_streak(session: Session, server_id: int, last_day: int) -> int:
-    """The number of days in a row, up to this one, on which someone who is listed played the daily out here."""
-    return int(await session.value(SERVER_STREAK, server_id=server_id, last_day=last_day))

@@ -1,6 +1,7 @@
 """Which games count in which server, and in which of its periods."""
 
 from datetime import datetime
+from enum import Enum, auto
 
 from sqlalchemy import BigInteger, bindparam, case, false, func, or_, select, update
 
@@ -14,12 +15,22 @@ from data.rankings import tables as tables
 from data.rankings.tables import entries, past_zones, strikes
 from data.servers import Server
 
+
+class Counted(Enum):
+    """Whether a game counts in a server, even if its player is hidden there."""
+
+    YES = auto()
+    NO = auto()
+    LATE = auto()
+    STRUCK = auto()
+
+
 PLAYED_OUT = func.coalesce(or_(*(games.c.result == result.value for result in Result if result.played_out)), false())
 
 _g, _e = games.c, entries.c
-TOO_LATE = PLAYED_OUT & func.coalesce(_e.closes_at < _g.ended_at, false())
-"""Whether a daily was played out after a server's close, which a later close elsewhere allows. There it has expired."""
-RESULT = {"ended_at": _g.ended_at, "score": case((~TOO_LATE, _g.score)), "played_out": PLAYED_OUT & ~TOO_LATE}
+_TOO_LATE = PLAYED_OUT & func.coalesce(_e.closes_at < _g.ended_at, false())
+"""Whether a daily was played out after a server's close, which a later close elsewhere allows. There it is a loss."""
+RESULT = {"ended_at": _g.ended_at, "score": case((~_TOO_LATE, _g.score)), "played_out": PLAYED_OUT & ~_TOO_LATE}
 """What an entry takes from its game."""
 
 _SERVER = bindparam("server_id", type_=BigInteger)
@@ -28,13 +39,13 @@ _WAITING = _e.game_id == bindparam("game"), _e.ended_at.is_(None)
 
 _STRIKE = select(strikes).where(strikes.c.game_id == bindparam("game"), strikes.c.server_id == _SERVER)
 _STRUCK = Statement(_STRIKE)
+_IS_LATE = Statement(select(_TOO_LATE).where(_IS_GAME, _e.game_id == _g.id, _e.server_id == _SERVER))
 _SEASON_BEGUN = case(
     (_g.day.is_(None), tables.seasons.c.started_at <= _g.started_at), else_=tables.seasons.c.first_day <= _g.day
 )
 _GAME = Statement(
     select(
-        *(_g[name] for name in ("user_id", "kind", "day", "started_at", "ended_at", "score")),
-        PLAYED_OUT.label("played_out"),
+        *(_g[name] for name in ("user_id", "kind", "day", "started_at", "ended_at")),
         seasons.latest_where(_SEASON_BEGUN).label("season"),
     ).where(_IS_GAME, ~_STRIKE.exists())
 )
@@ -44,11 +55,11 @@ _ZONE_THEN = Statement(
     .order_by(past_zones.c.ended_at)
     .limit(1)
 )
-_STREAK = "streak", "run", "rests"
+_PLACED = "game_id", "server_id", "user_id", "kind", "day", "counts_on", "month", "season", "closes_at"
 _ENTER = Statement(
     lambda dialect: (
         for_dialect(dialect, entries)
-        .values({column.name: bindparam(column.name) for column in entries.columns if column.name not in _STREAK})
+        .values(played_out=False, **{name: bindparam(name) for name in _PLACED})
         .on_conflict_do_nothing()
         .returning(_e.game_id)
     )
@@ -71,6 +82,13 @@ _LAST_CLOSE = Statement(
         _e.server_id == _SERVER, _e.counts_on.between(bindparam("first"), bindparam("last")), _e.ended_at.is_(None)
     )
 )
+_LATEST_DAILY = Statement(
+    select(_e.day)
+    .where(_e.server_id == _SERVER, _e.counts_on <= bindparam("last"), _e.day.is_not(None))
+    .order_by(_e.counts_on.desc())
+    .limit(1)
+)
+_FIRST_DAY = Statement(select(func.min(_e.counts_on)).where(_e.server_id == _SERVER))
 _LATEST_DAY = Statement(select(func.max(_e.counts_on)).where(_e.server_id == _SERVER))
 
 
@@ -80,12 +98,6 @@ async def _day_begun(session: Session, server_id: int, game: Row) -> int:
     then: Server = await session.first(_ZONE_THEN, server_id=server_id, at=game.started_at) or server
     begun = max(then.least_day, today(game.started_at, then.zone))
     return min(begun, max(server.least_day, today(game.ended_at or game.started_at, server.zone)))
-
-
-async def _count(session: Session, game_id: int, server_id: int, entry: Row) -> None:
-    await totals.add(session, game_id, server_id)
-    if entry.day is not None and entry.played_out:
-        await streaks.renumber(session, server_id, entry.user_id, entry.day)
 
 
 async def enter(
@@ -103,14 +115,16 @@ async def enter(
     if not await session.run(_ENTER, game_id=game_id, server_id=server_id, closes_at=closes_at, **entry):
         return False
     if game.ended_at is not None:
-        await _count(session, game_id, server_id, game)
+        await copy_result(session, game_id)
     return True
 
 
 async def copy_result(session: Session, game_id: int) -> None:
     """In the transaction that ends a game, count it wherever it was entered."""
     for entry in await session.run(_COPY_RESULT, game=game_id):
-        await _count(session, game_id, entry.server_id, entry)
+        await totals.add(session, game_id, entry.server_id)
+        if entry.day is not None and entry.played_out:
+            await streaks.renumber(session, entry.server_id, entry.user_id, entry.day)
 
 
 async def closes(session: Session, game_id: int) -> dict[int, datetime | None]:
@@ -118,8 +132,10 @@ async def closes(session: Session, game_id: int) -> dict[int, datetime | None]:
     return {row.server_id: row.closes_at for row in await session.run(_CLOSES, game=game_id)}
 
 
-async def is_struck(session: Session, game_id: int, server_id: int) -> bool:
-    return await session.first(_STRUCK, game=game_id, server_id=server_id) is not None
+async def counted(session: Session, game_id: int, server_id: int) -> Counted:
+    if entry := await session.first(_IS_LATE, game=game_id, server_id=server_id):
+        return Counted.LATE if entry[0] else Counted.YES
+    return Counted.STRUCK if await session.first(_STRUCK, game=game_id, server_id=server_id) else Counted.NO
 
 
 async def postpone(session: Session, server_id: int, day: int, now: datetime, until: datetime) -> None:
@@ -131,6 +147,17 @@ async def last_close(session: Session, server_id: int, days: range) -> datetime 
     """The latest time by which any unfinished daily of these days must end to count here."""
     close: datetime | None = await session.value(_LAST_CLOSE, server_id=server_id, first=days[0], last=days[-1])
     return close
+
+
+async def first_day(session: Session, server_id: int) -> int | None:
+    """The earliest day on which any game counts in a server."""
+    day: int | None = await session.value(_FIRST_DAY, server_id=server_id)
+    return day
+
+
+async def latest_daily(session: Session, server_id: int, up_to_day: int) -> int:
+    """The latest daily that anyone has opened in a server, or 0."""
+    return await session.value(_LATEST_DAILY, server_id=server_id, last=up_to_day) or 0
 
 
 async def latest_day(session: Session, server_id: int) -> int | None:

@@ -18,7 +18,6 @@ class Listed:
     record: GameRecord
     par: int | None
     """None unless the game is a daily."""
-    struck: bool
 
 
 _e, _s, _g = entered.c, strikes.c, games.c
@@ -26,43 +25,50 @@ _GAME, _SERVER = bindparam("game_id", type_=BigInteger), bindparam("server_id", 
 _TAKE_ENTRY = Statement(
     delete(entered)
     .where(_e.game_id == _GAME, _e.server_id == _SERVER, _e.ended_at.is_not(None))
-    # A strike keeps no close, so a late result would be put back as one in time.
-    .where(~select(_g.id).where(_g.id == _e.game_id, entries.TOO_LATE).correlate(entered).exists())
-    .returning(_e.user_id, _e.counts_on)
+    .returning(_e.user_id, _e.counts_on, _e.closes_at)
 )
-_ADD = insertion(strikes, "game_id", "server_id", "counts_on")
-_TAKE_STRIKE = Statement(delete(strikes).where(_s.game_id == _GAME, _s.server_id == _SERVER).returning(_s.counts_on))
+_ADD = insertion(strikes)
+_TAKE_STRIKE = Statement(delete(strikes).where(_s.game_id == _GAME, _s.server_id == _SERVER).returning(strikes))
+_STRUCK = Statement(
+    select(games)
+    .join(strikes, _s.game_id == _g.id)
+    # With `+ 0`, SQLite goes through the server's few strikes and not through all the player's games.
+    .where(_s.server_id == _SERVER, _g.user_id + 0 == bindparam("user_id", type_=BigInteger))
+    .order_by(_g.ended_at.desc())
+    .limit(bindparam("count")),
+    into=GameRecord,
+)
 _LATEST = Statement(
-    select(games, dailies.c.par, _s.game_id.is_not(None).label("struck"))
+    select(games, dailies.c.par)
     .outerjoin(entered, and_(_e.game_id == _g.id, _e.server_id == _SERVER))
     .outerjoin(strikes, and_(_s.game_id == _g.id, _s.server_id == _SERVER))
     .outerjoin(dailies, dailies.c.day == _g.day)
-    .where(_g.user_id == bindparam("user_id"), _g.ended_at.is_not(None), ~entries.TOO_LATE)
+    .where(_g.user_id == bindparam("user_id"), _g.ended_at.is_not(None))
     .where(or_(_e.ended_at.is_not(None), _s.game_id.is_not(None)), or_(_g.day.is_not(None), bindparam("any_kind")))
     .order_by(_g.ended_at.desc())
     .limit(bindparam("count")),
-    into=lambda par, struck, **game: Listed(GameRecord(**game), par, struck),
+    into=lambda par, **game: Listed(GameRecord(**game), par),
 )
 
 
-async def strike(session: Session, server_id: int, game_id: int) -> int | None:
-    """Take a result out of a server's rankings. Returns the day on which it counted, or None if it did not count."""
-    entry = await session.first(_TAKE_ENTRY, game_id=game_id, server_id=server_id)
-    if entry is None:
-        return None
-    await session.run(_ADD, game_id=game_id, server_id=server_id, counts_on=entry.counts_on)
-    await totals.rebuild(session, server_id, entry.user_id)
-    await streaks.renumber(session, server_id, entry.user_id, entry.counts_on)
-    return int(entry.counts_on)
+async def strike(session: Session, server_id: int, game_id: int) -> bool:
+    """Take a result out of a server's rankings. False if it did not count there."""
+    if entry := await session.first(_TAKE_ENTRY, game_id=game_id, server_id=server_id):
+        await session.run(_ADD, game_id=game_id, server_id=server_id, **entry._asdict())
+        await totals.rebuild(session, server_id, entry.user_id)
+        await streaks.renumber(session, server_id, entry.user_id, entry.counts_on)
+    return entry is not None
 
 
-async def put_back(session: Session, server_id: int, game_id: int) -> int | None:
-    """Count a struck result as it counted before. Returns its day, or None if it was not struck."""
-    struck = await session.first(_TAKE_STRIKE, game_id=game_id, server_id=server_id)
-    if struck is None:
-        return None
-    await entries.enter(session, game_id, server_id, day=struck.counts_on)
-    return int(struck.counts_on)
+async def put_back(session: Session, server_id: int, game_id: int) -> bool:
+    """Count a struck result as it counted before. False if it was not struck."""
+    was = await session.first(_TAKE_STRIKE, game_id=game_id, server_id=server_id)
+    return was is not None and await entries.enter(session, game_id, server_id, was.closes_at, was.counts_on)
+
+
+async def struck(session: Session, server_id: int, user_id: int, count: int) -> list[GameRecord]:
+    """A player's games that are struck in a server, newest first."""
+    return list(await session.run(_STRUCK, server_id=server_id, user_id=user_id, count=count))
 
 
 async def latest(session: Session, server_id: int, user_id: int, count: int, *, any_kind: bool = False) -> list[Listed]:

@@ -33,7 +33,7 @@ entries = Table(
     Index("entries_by_day", "server_id", "counts_on", "user_id", "day", "ended_at", "score", "streak", "run", "rests"),
 )
 
-# Stands for an entry while its result is struck. It keeps the day, which a change of zone could otherwise move.
+# Stands for an entry while its result is struck. It keeps what a change of zone could otherwise move.
 strikes = Table(
     "strikes",
     metadata,

@@ -133,7 +133,7 @@ async def test_a_race_a_vote_and_a_table_in_progress_go_on(restore):
     assert (await services[Voting].poll(vote_id)).record.moves == played(BY_CODE[poll.record.code]).moves[:2]
 
     table = await services[Posts].table(server_id, 69)
-    assert [standing.name for standing in table.results.page.standings] == ["One"]
+    assert [standing.name for standing in table.results.finished] == ["One"]
     assert (await outbox.get(services.database.reads, TABLE_MESSAGE.of(server_id, 69))).state is State.POSTED
 
 

@@ -6,7 +6,6 @@ Its deadline is the close of the server where it was last opened, and moves on w
 
 from dataclasses import dataclass, replace
 from datetime import datetime
-from enum import Enum, auto
 
 from bot.core import calendar
 from bot.core.actor import Actor
@@ -19,16 +18,8 @@ from data.games import GameRecord, Kind
 from data.periods import Period, Span
 from data.rankings import boards, entries, membership
 from data.rankings.boards import Page, Viewpoint
+from data.rankings.entries import Counted
 from data.rankings.streaks import Streak
-
-
-class Counted(Enum):
-    """Whether a daily counts in a server, even if its player is hidden there."""
-
-    YES = auto()
-    NO = auto()
-    LATE = auto()
-    STRUCK = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,17 +44,9 @@ async def _home(session: Session, actor: Actor, record: GameRecord) -> int | Non
     return actor.server_id or record.server_id or min(await entries.closes(session, record.id), default=None)
 
 
-async def _counted(session: Session, record: GameRecord, server_id: int) -> Counted:
-    if server_id in (closes := await entries.closes(session, record.id)):
-        close, played_out = closes[server_id], record.result and record.result.played_out
-        return Counted.LATE if played_out and close and record.ended_at and close < record.ended_at else Counted.YES
-    return Counted.STRUCK if await entries.is_struck(session, record.id, server_id) else Counted.NO
-
-
 @game_mode
 class DailyMode(Mode[DailyResult]):
     kind = Kind.DAILY
-    # Its score is in the rankings at once, and today's is the one that gets doubted.
 
     async def locks(self, session: Session, record: GameRecord) -> tuple[int, ...]:
         """The game's servers, so that a table which is being put up either reads the result or is outdated by it."""
@@ -113,7 +96,7 @@ class DailyMode(Mode[DailyResult]):
             today=today,
             mark=await history.average_before(reports, actor.user_id, day, home),
             streak=(await streaks.everywhere(reports, actor.user_id, now, home)).after.get(day, Streak()),
-            counted=await _counted(reports, record, home) if home else None,
+            counted=await entries.counted(reports, record.id, home) if home else None,
             page=await boards.daily(reports, home, Span(Period.TODAY, day), view) if home else None,
             away=home != actor.server_id and not actor.guest,
             next_opens=calendar.at(day + 1, server.zone) if today <= day else None,

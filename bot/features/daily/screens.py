@@ -9,7 +9,7 @@ from bot.chat.screens.refusals import explain, refusal_screen
 from bot.chat.screens.viewer import Viewer
 from bot.core.calendar import GRACE
 from bot.core.refusals import Refusal
-from bot.features.daily.mode import Counted, DailyMode, DailyResult
+from bot.features.daily.mode import DailyMode, DailyResult
 from bot.features.daily.service import DailyReason
 from bot.features.play.screens.mode import ModeScreens, mode_screens, replay_button, retry_button, review_button
 from bot.features.play.service.endings import Ending
@@ -18,6 +18,7 @@ from bot.locales import Words, translatable
 from data.games import GameRecord
 from data.periods import Period, Span
 from data.rankings.averages import beats
+from data.rankings.entries import Counted
 from data.rankings.streaks import DAYS_FOR_A_REST, MILESTONES, Streak
 from engine import CENTRE, GRID, Game
 
@@ -57,7 +58,7 @@ def _dotted(*parts: str | None) -> str:
 
 def _place(t: Words, result: DailyResult) -> str | None:
     page = result.page
-    if page is None or page.own is None:
+    if page is None or page.own is None or result.counted is Counted.LATE:
         return None
     if page.players == 1 and result.day == result.today:
         return t("First to finish")
@@ -70,8 +71,12 @@ def _streak(t: Words, streak: Streak) -> str | None:
     return t.plural("🔥 Streak: {n} day", "🔥 Streak: {n} days", streak.length) if streak.length else None
 
 
+def _score_stands(result: DailyResult) -> bool:
+    return result.counted not in (Counted.STRUCK, Counted.LATE)
+
+
 def _beat_mark(ending: Ending[DailyResult]) -> bool:
-    return beats(ending.turn.record.score, ending.aftermath.mark)
+    return _score_stands(ending.aftermath) and beats(ending.turn.record.score, ending.aftermath.mark)
 
 
 def _share_there(t: Words) -> str:
@@ -82,7 +87,7 @@ def share_screen(viewer: Viewer, ending: Ending[DailyResult]) -> Screen:
     t, record, game, result = viewer.t, ending.turn.record, ending.turn.game, ending.aftermath
     if result.away:
         return note(_share_there(t))
-    if _beat_mark(ending) and result.counted not in (Counted.STRUCK, Counted.LATE):
+    if _beat_mark(ending):
         remark = t("🎯 Beat my mark")
     else:
         remark = t.plural("{n} card stacked", "{n} cards stacked", len(game.moves) + 1 - len(game.board))
@@ -112,7 +117,7 @@ def _in_server(t: Words, result: DailyResult) -> str | None:
     if result.counted is Counted.STRUCK:
         return t("⚠️ An admin struck this result from the server’s rankings.")
     if result.counted is Counted.LATE:
-        return t("It ended after the server’s close, so there it counts as a loss.")
+        return "⚠️ " + t("It ended after the server’s close, so there it counts as a loss.")
     if result.counted is Counted.NO and result.day == result.today:
         return t("This result does not count in the server yet. Use `/daily` there to add it.")
     if result.counted is Counted.NO:
@@ -159,7 +164,7 @@ class DailyScreens(ModeScreens[DailyResult]):
 
     def headline(self, viewer: Viewer, ending: Ending[DailyResult]) -> str | None:
         t, score, mark = viewer.t, ending.turn.record.score, ending.aftermath.mark
-        if mark is None:
+        if mark is None or not _score_stands(ending.aftermath):
             return t("🎯 Won with {score}: you beat your mark", score=score) if _beat_mark(ending) else None
         average = t.tenths(mark / 10)
         if score is None:

@@ -13,11 +13,12 @@ from bot.core.calendar import date_of
 from bot.features.champions.screens import title_picture, title_text
 from bot.features.coaching.screens.replay import moving_picture
 from bot.features.coaching.service.reviewing import Film
-from bot.features.day_table.service.posts import TABLE_ROWS, BestGame, PostReason, Table
+from bot.features.day_table.service.posts import BestGame, PostReason, Table
 from bot.features.rankings.screens.ranking import place_mark, ranking_id
 from bot.locales import Words, translatable
 from data.periods import Period, Span
-from data.rankings.boards import Player, RankingRow
+from data.rankings.boards import RankingRow
+from data.rankings.day_results import Player
 from render.podium import podium_png
 
 
@@ -34,6 +35,7 @@ explain(
 
 
 _DIVIDER: Component = {"type": 14}
+_ROWS = 5
 _NAMES_ROOM = 36
 """The characters that a list of names may take, so that the table fits a phone."""
 
@@ -53,21 +55,21 @@ def _spoken_spread(t: Words, spread: dict[int | None, int]) -> str:
     return t("The podium, over the number of players for each score. {counts}.", counts=", ".join(counts))
 
 
-def _names(t: Words, players: Sequence[Player | RankingRow], total: int) -> str:
-    return name_list(t, [member_name(player.user_id, player.name) for player in players], total, _NAMES_ROOM)
+def _names(t: Words, players: Sequence[Player | RankingRow]) -> str:
+    first = [member_name(player.user_id, player.name) for player in players[:_NAMES_ROOM]]
+    return name_list(t, first, len(players), _NAMES_ROOM)
 
 
 def _look_back(t: Words, table: Table) -> list[Part]:
     """The titles to name, with the picture of the longest period. On other days, yesterday's winners and podium."""
     if titles := sorted(table.titles, key=lambda title: (list(Period).index(title.span.period), title.span.number)):
         return [_DIVIDER, *(title_text(t, title) for title in titles), title_picture(t, titles[-1])]
-    if (recap := table.recap) is None or not recap.page.players:
+    if (recap := table.recap) is None or not recap.finished:
         return []
-    heading = t.plural("**Yesterday** · {n} player", "**Yesterday** · {n} players", recap.page.players)
-    if not (best := [standing for standing in recap.page.standings if standing.wins and standing.place == 1]):
+    heading = t.plural("**Yesterday** · {n} player", "**Yesterday** · {n} players", len(recap.finished))
+    if not (best := [standing for standing in recap.finished if standing.wins and standing.place == 1]):
         return [_DIVIDER, heading]
-    score = best[0].points
-    winners = f"{MEDALS[1]} {_names(t, best, max(len(best), recap.spread.get(score, 0)))} · **{score}**"
+    winners = f"{MEDALS[1]} {_names(t, best)} · **{best[0].points}**"
     picture = Picture("podium.png", _podium_png(frozenset(recap.spread.items())), _spoken_spread(t, recap.spread))
     return [_DIVIDER, lines(heading, winners), picture]
 
@@ -80,17 +82,17 @@ def _result(t: Words, standing: RankingRow) -> str:
 
 def _feats(t: Words, table: Table) -> list[str]:
     shown = []
-    if beat := table.beat_their_marks:
+    if beat := table.results.beat_their_marks:
         # Translators: a player's mark is their own average, the score that they try to beat.
-        shown.append(t("📈 Beat their mark: {names}", names=_names(t, beat, len(beat))))
-    if table.milestones:
-        names = [f"{member_name(p.user_id, p.name)} ({t.duration(timedelta(days))})" for p, days in table.milestones]
+        shown.append(t("📈 Beat their mark: {names}", names=_names(t, beat)))
+    if reached := table.results.at_milestones:
+        names = [f"{member_name(each.user_id, each.name)} ({t.duration(timedelta(each.streak))})" for each in reached]
         shown.append(t("🔥 Streak: {names}", names=name_list(t, names, len(names), _NAMES_ROOM)))
     return shown
 
 
 def _today(t: Words, table: Table) -> str:
-    results, page = table.results, table.results.page
+    finished, playing = table.results.finished, table.results.playing
     if table.closes_at:
         heading, empty = t("## Daily #{day} is open", day=table.day), t("No results yet. Be the first!")
     else:
@@ -101,17 +103,17 @@ def _today(t: Words, table: Table) -> str:
     streak = t.plural("Server streak: {n} day", "Server streak: {n} days", table.streak)
     # Each of these lines takes the place of a result, so the table gets no longer.
     feats = _feats(t, table)
-    standings = page.standings[: TABLE_ROWS - len(feats)]
-    rest = page.players - len(standings)
+    standings = finished[: _ROWS - len(feats)]
+    rest = len(finished) - len(standings)
     return lines(
         heading,
         small(f"{when} · <@&{table.ping_role_id}>" if table.ping_role_id else when),
         small(streak) if table.streak else None,
         *(_result(t, standing) for standing in standings),
         small(and_more(t, rest)) if rest else None,
-        None if page.players else empty,
+        None if finished else empty,
         *feats,
-        t("🃏 Playing: {names}", names=_names(t, results.playing, results.playing_count)) if results.playing else None,
+        t("🃏 Playing: {names}", names=_names(t, playing)) if playing else None,
     )
 
 
@@ -136,7 +138,7 @@ def table_screen(t: Words, table: Table) -> Screen:
 
 
 def best_game_screen(t: Words, best: BestGame) -> Screen:
-    name = member_name(best.player.user_id, best.player.name)
+    name = member_name(best.user_id, best.name)
     heading = t(
         "**The best game of daily #{day}:** {name} scored {score}.", day=best.day, name=name, score=best.game.score
     )

@@ -7,6 +7,7 @@ from bot.features.admin.service.doubts import Doubt
 from bot.features.play.screens.mode import game_label
 from bot.locales import Words
 from coach.fair_play import RARE, FairPlay
+from data.games import GameRecord
 
 
 def doubt_menu(t: Words) -> Component:
@@ -42,25 +43,25 @@ def _figures(t: Words, figures: FairPlay) -> list[str]:
     return shown
 
 
-def _results_menu(t: Words, doubt: Doubt, struck: bool, hint: str) -> Component | None:
-    options = [(each.record.id, game_label(t, each.record)) for each in doubt.results if each.struck == struck]
-    return menu(Action.STRIKE.id(not struck), options, hint=hint) if options else None
+def _results_menu(t: Words, results: list[GameRecord], hint: str, *, strikes: bool) -> Component | None:
+    options = [(record.id, game_label(t, record)) for record in results]
+    return menu(Action.STRIKE.id(strikes), options, hint=hint) if options else None
 
 
 def doubt_screen(t: Words, doubt: Doubt) -> Screen:
-    figures, struck = _figures(t, doubt.figures), sum(each.struck for each in doubt.results)
+    figures, struck = _figures(t, doubt.figures), len(doubt.struck)
     caution = t("Someone who has seen the deck beats par often and seems lucky, but these figures prove nothing.")
     return Screen(
         [
             lines(
                 t("### Results of {name}", name=member_name(doubt.user_id, None)),
                 *figures,
-                None if doubt.results else t("They have finished no ranked game in this server."),
+                None if doubt.counting or struck else t("They have finished no ranked game in this server."),
             ),
             caution if figures else None,
-            _results_menu(t, doubt, False, t("Strike a result")),
+            _results_menu(t, doubt.counting, t("Strike a result"), strikes=True),
             t("**Struck from the rankings:** {count}", count=struck) if struck else None,
-            _results_menu(t, doubt, True, t("Put a result back")),
+            _results_menu(t, doubt.struck, t("Put a result back"), strikes=False),
             row(button(t("Back"), Action.SERVER_PAGE.id(Tab.PLAYERS))),
         ],
         framed=True,

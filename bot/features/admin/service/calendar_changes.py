@@ -9,7 +9,7 @@ from datetime import datetime
 from bot.core import calendar
 from data import Session, champions
 from data.periods import Period, Span
-from data.rankings import boards, entries, seasons, zone_changes
+from data.rankings import entries, seasons, zone_changes
 from data.rankings.seasons import Season
 from data.servers import Server
 
@@ -39,7 +39,7 @@ async def next_season_day(session: Session, server: Server, now: datetime) -> in
     """The daily with which a new season would start: the first that nobody here has opened."""
     today = calendar.today_in(server, now)
     season = await seasons.get(session, server.id, server.season)
-    opened = await boards.last_played(session, server.id, calendar.sealed_days(now)[-1]) or 0
+    opened = await entries.latest_daily(session, server.id, calendar.sealed_days(now)[-1])
     return max(today, opened + 1, season.first_day if season else 0)
 
 

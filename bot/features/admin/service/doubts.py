@@ -1,6 +1,6 @@
 """An admin's look at a player whose results are doubted, and striking one of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.core.actor import Actor
 from bot.core.events import PLAYER_HIDDEN, player_transaction
@@ -11,8 +11,8 @@ from bot.core.services import Service
 from coach import Review
 from coach.fair_play import DAILIES, DailyResult, FairPlay, fair_play
 from data import games, reviews
+from data.games import GameRecord
 from data.rankings import strikes
-from data.rankings.strikes import Listed
 
 _LISTED = 25
 
@@ -21,8 +21,9 @@ _LISTED = 25
 class Doubt:
     user_id: int
     figures: FairPlay
-    results: list[Listed]
-    """The latest dailies, and then the latest other ranked games. Struck ones are among them."""
+    counting: list[GameRecord]
+    """The latest dailies, and then the latest other ranked games."""
+    struck: list[GameRecord]
 
 
 class Doubts(Service):
@@ -44,8 +45,14 @@ class Doubts(Service):
             luck = Review.from_json(review).luck if review else None
             if each.par is not None:
                 measured.append(DailyResult(each.record.score, each.par, luck))
-        results = [replace(each, record=await named(reads, each.record)) for each in (dailies + others)[:_LISTED]]
-        return Doubt(user_id, fair_play(measured), results)
+        struck = await strikes.struck(reads, server_id, user_id, _LISTED)
+        counting = [each.record for each in dailies + others if each.record not in struck][:_LISTED]
+        return Doubt(
+            user_id,
+            fair_play(measured),
+            counting=[await named(reads, record) for record in counting],
+            struck=[await named(reads, record) for record in struck],
+        )
 
     async def strike(self, actor: Actor, game_id: int, struck: bool) -> int:
         """Take a result out of the server's rankings, or put it back. Returns its player's ID."""
@@ -53,6 +60,6 @@ class Doubts(Service):
         if (record := await games.get(self.database.reads, game_id)) is None:
             raise Refusal(Reason.GAME_GONE)
         async with player_transaction(self.database, record.user_id, server_id) as session:
-            if await (strikes.strike if struck else strikes.put_back)(session, server_id, game_id) is not None:
+            if await (strikes.strike if struck else strikes.put_back)(session, server_id, game_id):
                 await PLAYER_HIDDEN.announce(session, server_id, record.user_id)
         return record.user_id

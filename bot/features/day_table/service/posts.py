@@ -13,14 +13,9 @@ from data import champions, day_tables, games, outbox, servers
 from data.champions import Title
 from data.day_tables import TABLE_MESSAGE
 from data.outbox import State
-from data.periods import Period, Span
-from data.rankings import boards
-from data.rankings.boards import Day, Player, RankingRow, Viewpoint
+from data.rankings import day_results
+from data.rankings.day_results import DayResults
 from engine import Game
-
-TABLE_ROWS = 5
-# More than the names that fit in a recap. The size of a tie comes from the spread.
-_RECAP_ROWS = 20
 
 
 class PostReason(BaseReason):
@@ -30,16 +25,13 @@ class PostReason(BaseReason):
 @dataclass(frozen=True, slots=True)
 class Table:
     day: int
-    results: Day
-    beat_their_marks: list[RankingRow]
-    milestones: list[tuple[Player, int]]
-    """The players whose streak reached a round number today, each with its length."""
+    results: DayResults
     streak: int
     closes_at: datetime | None
     """Midnight, or None once that has passed. Games that have begun can still be finished for a while."""
     best_of: int | None
     """The daily whose best game it offers: its own once it has closed, and until then the one before."""
-    recap: Day | None
+    recap: DayResults | None
     """The day before, once it has closed."""
     titles: list[Title]
     ping_role_id: int | None
@@ -48,7 +40,8 @@ class Table:
 @dataclass(frozen=True, slots=True)
 class BestGame:
     day: int
-    player: RankingRow
+    user_id: int
+    name: str | None
     game: Game
     gif: bytes | None
     """None for a player who reads text only."""
@@ -64,18 +57,16 @@ class Posts(Service):
         is_open = day >= calendar.today_in(server, now)
         if not is_open and (message := await outbox.get(reads, stored.key)) and message.state is State.UNSENT:
             return None
-        streak = await boards.server_streak(reports, server_id, day)
+        streak = await day_results.server_streak(reports, server_id, day)
         if not streak and is_open:
-            streak = await boards.server_streak(reports, server_id, day - 1)
-        results = await boards.of_day(reports, server_id, day, now, TABLE_ROWS)
-        recap = await boards.of_day(reports, server_id, day - 1, now, _RECAP_ROWS) if stored.looks_back else None
+            streak = await day_results.server_streak(reports, server_id, day - 1)
+        results = await day_results.get(reports, server_id, day, now)
+        recap = await day_results.get(reports, server_id, day - 1, now) if stored.looks_back else None
         best_of, field = (day - 1, recap) if is_open else (day, results)
-        won = field and any(score is not None for score in field.spread)
+        won = field and any(row.wins for row in field.finished)
         return Table(
             day=day,
             results=results,
-            beat_their_marks=await boards.beat_their_marks(reports, server_id, day),
-            milestones=await boards.milestones(reports, server_id, day),
             streak=streak,
             closes_at=calendar.at(day + 1, server.zone) if is_open else None,
             best_of=best_of if won and now >= calendar.unsealed_at(best_of) else None,
@@ -101,15 +92,12 @@ class Posts(Service):
 
     async def best_game(self, actor: Actor, day: int, wait: Wait | None = None) -> BestGame:
         """The first game to reach a daily's highest score in the actor's server."""
-        server_id, reports = actor.server(), self.database.reports
         if day >= calendar.sealed_days(self.clock()).start:
             raise Refusal(Reason.SEALED)
-        record = await games.get(self.database.reads, await boards.best_game(reports, server_id, day) or 0)
-        view = Viewpoint(user_id=record.user_id if record else 0, count=1)
-        player = (await boards.daily(reports, server_id, Span(Period.TODAY, day), view)).own
-        if record is None or player is None:
+        game_id, name = await day_results.best_game(self.database.reports, actor.server(), day) or (0, None)
+        if (record := await games.get(self.database.reads, game_id)) is None:
             raise Refusal(PostReason.NO_BEST_GAME, day=day)
         game, gif = record.replay(), None
         if not actor.preferences.text_only:
             gif = await self.workers.run(searches.replay, game, actor.preferences.theme, owner=actor.user_id, wait=wait)
-        return BestGame(day, player, game, gif)
+        return BestGame(day, record.user_id, name, game, gif)

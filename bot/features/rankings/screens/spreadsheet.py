@@ -18,7 +18,7 @@ def _figures(t: Words, board: Leaderboard, standing: RankingRow) -> dict[str, fl
     if board is Leaderboard.STREAK:
         return {t("Days"): standing.points}
     if board is Leaderboard.BEST:
-        return {t("Best score"): standing.points if standing.wins else None, t("Games"): standing.games}
+        return {t("Best score"): standing.score, t("Games"): standing.games}
     return {t("Points"): standing.points, t("Wins"): standing.wins, t("Games"): standing.games}
 
 

@@ -14,16 +14,17 @@ from bot.features.rankings.service import streaks
 from data import duels, history, puzzles, servers
 from data.duels import Rivalry
 from data.games import GameRecord
-from data.history import CHARTED, Figures
+from data.history import Figures
 from data.periods import Period, Span
 from data.puzzles import Progress
-from data.rankings import boards, membership, seasons, strikes
+from data.rankings import boards, entries, membership, seasons, strikes
 from data.rankings.boards import Page, Viewpoint
 from data.rankings.seasons import Season
 from data.rankings.streaks import Streak
 from data.servers import Server
 
 PAGE_SIZE = 10
+_STRUCK_SHOWN = 5
 _MAX_PAGE = 1_000_000
 
 
@@ -106,7 +107,7 @@ class Stats:
     """Tells an admin that this player is left out of the rankings. To anyone else they have no games here."""
     puzzles: Progress | None = None
     struck: Sequence[GameRecord] = ()
-    """Among the latest results in the server. These and the puzzles are only in a player's own figures."""
+    """The latest results that were struck in the server. These and the puzzles are only in a player's own figures."""
 
 
 class Rankings(Service):
@@ -127,7 +128,7 @@ class Rankings(Service):
     async def _timeline(self, actor: Actor) -> Timeline:
         session = self.database.reads
         server = await servers.get(session, actor.server())
-        today, first_day = calendar.today_in(server, self.clock()), await boards.first_day(session, server.id)
+        today, first_day = calendar.today_in(server, self.clock()), await entries.first_day(session, server.id)
         return Timeline(today, first_day or today, await seasons.of_server(session, server.id))
 
     async def _ranking(
@@ -176,7 +177,6 @@ class Rankings(Service):
         else:
             streak = await streaks.in_server(session, server, user_id, now)
         tomorrow = calendar.today_in(server, now) + 1
-        latest = await strikes.latest(session, server.id, user_id, CHARTED, any_kind=True) if own and server.id else []
         return Stats(
             rivalries=rivalries,
             figures=await history.figures(session, user_id, None if own else server.id),
@@ -186,5 +186,5 @@ class Rankings(Service):
             longest_streak=streak.longest,
             hidden=hidden,
             puzzles=await puzzles.progress(session, user_id) if own else None,
-            struck=[listed.record for listed in latest if listed.struck],
+            struck=await strikes.struck(session, server.id, user_id, _STRUCK_SHOWN) if own else (),
         )

@@ -10,6 +10,7 @@ from coach import Review
 from data import dailies, reviews
 from tests.bot.conftest import DAY
 from tests.bot.features.champions.test_champions import FEBRUARY, holders, on_players_page
+from tests.bot.features.rankings.histories import store_dailies
 from tests.bot.playing import actor, admin
 from tests.bot.posting import post_here, store, wait
 from tests.bot.reading import menus, text
@@ -23,8 +24,8 @@ async def test_the_figures_set_a_run_of_beaten_pars_and_lucky_draws_against_hone
         await store(world, day, [(world.one, 24), (world.two, 21 if day < 3 else 15)])
     boss = world.join("Admin", admin=True)
     looking = admin(world.guild.id)
-    for each in (await world.services[Doubts].look(looking, world.one.id)).results[:8]:
-        await reviews.add(world.database.writes, each.record.id, LUCKY)
+    for each in (await world.services[Doubts].look(looking, world.one.id)).counting[:8]:
+        await reviews.add(world.database.writes, each.id, LUCKY)
     assert Review.from_json(LUCKY).luck == 4
     doubted, honest = [
         text(await boss.pick(await on_players_page(boss), "doubt", who.actor)) for who in (world.one, world.two)
@@ -57,17 +58,23 @@ async def test_the_title_the_role_and_the_table_follow_a_strike_and_its_undoing(
 
 async def test_only_an_admin_of_the_server_in_which_it_counts_can_strike_a_result(services):
     await store(services, DAY, [(actor(1), 20)])
-    [listed] = (await services[Doubts].look(admin(), 1)).results
-    for refused in (services[Doubts].look(actor(2), 1), services[Doubts].strike(actor(2), listed.record.id, True)):
+    [listed] = (await services[Doubts].look(admin(), 1)).counting
+    for refused in (services[Doubts].look(actor(2), 1), services[Doubts].strike(actor(2), listed.id, True)):
         with pytest.raises(Refusal, match="NOT_ADMIN"):
             await refused
-    await services[Doubts].strike(admin(200), listed.record.id, True)
-    assert (await services[Doubts].look(admin(), 1)).results == [listed]
+    await services[Doubts].strike(admin(200), listed.id, True)
+    assert (await services[Doubts].look(admin(), 1)).counting == [listed]
+
+
+async def test_a_struck_result_can_be_put_back_however_many_have_followed_it(services):
+    first, *_ = await store_dailies(services.database, actor(1), 1, [5] * 30)
+    await services[Doubts].strike(admin(), first, True)
+    assert [record.id for record in (await services[Doubts].look(admin(), 1)).struck] == [first]
 
 
 async def test_a_result_is_not_listed_while_someone_else_is_playing_its_deal(services, deals):
     deals += ["foursquare"] * 2
     await services[Playing].resign(actor(1), await services[Dealing].play(actor(1)), sure=True)
-    assert len((await services[Doubts].look(admin(), 1)).results) == 1
+    assert len((await services[Doubts].look(admin(), 1)).counting) == 1
     await services[Dealing].play(actor(2))
-    assert (await services[Doubts].look(admin(), 1)).results == []
+    assert (await services[Doubts].look(admin(), 1)).counting == []

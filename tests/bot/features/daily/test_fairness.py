@@ -9,7 +9,8 @@ from bot.core import lifecycle
 from bot.core.venues import Venues
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
-from bot.features.daily.mode import Counted, DailyMode
+from bot.features.admin.service.doubts import Doubts
+from bot.features.daily.mode import DailyMode
 from bot.features.daily.service import Dailies
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
@@ -17,7 +18,8 @@ from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from data import games
 from data.games import Result
 from data.periods import Period
-from data.rankings import boards, membership, strikes
+from data.rankings import day_results, membership
+from data.rankings.entries import Counted
 from tests.bot.conftest import DAY, daily_game, stock_dailies
 from tests.bot.playing import actor, admin, play, win_daily
 from tests.samples import WINS
@@ -68,8 +70,9 @@ async def test_a_result_after_a_servers_close_is_a_loss_there_and_counts_elsewhe
     for server, counted in ((100, Counted.LATE), (200, Counted.YES)):
         result = await DailyMode().aftermath(services.database, actor(server=server), record, clock.now)
         assert result.counted is counted
-    async with services.database.transaction(100) as session:
-        assert await strikes.strike(session, 100, record.id) is None, "Putting it back would make it a win."
+    for struck, shown in ((True, {}), (False, {1: 0})):
+        await services[Doubts].strike(admin(100), record.id, struck)
+        assert await board(services) == shown, "Putting it back must not make it a win."
 
 
 @pytest.mark.parametrize("opened_there", [True, False])
@@ -165,7 +168,7 @@ async def test_a_hide_outlives_a_deletion_as_an_id_alone(services, clock):
     clock.advance(days=1)
     await win_daily(services, actor())
     assert await board(services) == {}
-    assert await boards.server_streak(services.database.reports, 100, DAY + 1) == 0
+    assert await day_results.server_streak(services.database.reports, 100, DAY + 1) == 0
 
     await services[Accounts].delete(actor())
     await services[Admin].set_hidden(admin(), 1, "", False)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.chat.screens.viewer import Viewer
+from bot.features.admin.service.admin import Admin
 from bot.features.daily.screens import share_screen
 from bot.features.daily.service import Dailies
 from bot.features.play.screens.board import board_screen
@@ -18,7 +19,7 @@ from data.periods import Period
 from data.rankings import strikes
 from tests.bot.conftest import DAY, daily_game, stock_dailies
 from tests.bot.features.rankings.histories import SKIPPED, store_dailies
-from tests.bot.playing import actor, play, win_daily
+from tests.bot.playing import actor, admin, play, win_daily
 
 TODAY = DAY + 1
 ME, SCORE = actor(), daily_game(TODAY).score
@@ -94,6 +95,7 @@ async def test_a_struck_result_says_so_and_playing_again_does_not_put_it_back(se
         await strikes.strike(session, 100, turn.record.id)
     result, shared = await result_and_share(services, await services[Dailies].open(ME))
     assert "An admin struck this result" in result
+    assert "mark" not in result
     assert [word for word in ("First", "Streak", "mark") if word in shared] == []
     assert (
         "Struck from this server’s rankings: Daily #70"
@@ -103,6 +105,17 @@ async def test_a_struck_result_says_so_and_playing_again_does_not_put_it_back(se
     async with services.database.transaction() as session:
         await strikes.put_back(session, 100, turn.record.id)
     assert await result_and_share(services, turn) == counted
+
+
+async def test_a_late_result_claims_no_mark_and_no_place_where_it_is_a_loss(services, clock, before):
+    await before(*[1] * 5)
+    await services[Admin].set_zone(admin(200), "America/Los_Angeles")
+    await services[Dailies].open(ME)
+    turn = await services[Dailies].open(actor(server=200))
+    clock.advance(hours=10)
+    result, shared = await result_and_share(services, await play(services, ME, turn, daily_game(TODAY).moves))
+    assert "there it counts as a loss" in result
+    assert [word for word in ("🎯", "average", "Place", "First") if word in result + shared] == []
 
 
 async def test_in_a_dm_a_servers_daily_has_its_place_and_is_shared_only_there(services, before):

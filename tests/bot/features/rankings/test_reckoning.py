@@ -19,7 +19,7 @@ from data import dailies, games, servers
 from data.backends.statement import Statement
 from data.games import Kind, Result
 from data.periods import Period, Span
-from data.rankings import boards, membership, strikes
+from data.rankings import boards, day_results, membership, strikes
 from data.rankings import tables as tables
 from data.upkeep.recount import miscounted, recount
 from tests.bot.features.rankings.reckoning import DAY, Counted, Ledger
@@ -39,7 +39,6 @@ class History:
         self.chance = random.Random(seed)
         self.ledgers = {100: Ledger(), 200: Ledger()}
         self.going, self.ended = {}, {}
-        self.late = set()
 
     def note_end(self, record):
         self.going.pop(record.id, None)
@@ -50,7 +49,6 @@ class History:
                 game.played_out = record.result not in (*GIVEN_UP, Result.EXPIRED)
                 if game.played_out and game.closes and game.closes < game.ended:
                     game.score, game.played_out = None, False
-                    self.late.add((record.id, game.closes))
 
     async def wait(self, minutes):
         self.clock.advance(minutes=minutes)
@@ -127,14 +125,11 @@ class History:
         ledger = self.ledgers[server]
         put_back = bool(ledger.struck) and self.chance.random() < 0.5
         source, target = (ledger.struck, ledger.games) if put_back else (ledger.games, ledger.struck)
-        if ended := [
-            game_id for game_id, game in source.items() if game.ended and (game_id, game.closes) not in self.late
-        ]:
+        if ended := [game_id for game_id, game in source.items() if game.ended]:
             game_id = self.chance.choice(ended[-12:])
             target[game_id] = source.pop(game_id)
             async with self.database.transaction(server) as session:
-                day = await (strikes.put_back if put_back else strikes.strike)(session, server, game_id)
-            assert calendar.date_of(day) == target[game_id].date
+                assert await (strikes.put_back if put_back else strikes.strike)(session, server, game_id)
 
     async def delete(self, user, _):
         await self.services[Accounts].delete(actor(user))
@@ -157,10 +152,10 @@ class History:
             user = self.chance.choice([1, 1, *PLAYERS] if deed == self.free else PLAYERS)
             await deed(user, self.chance.choice([100, 100, 100, 200]))
 
-    async def live_regularly(self, days):
+    async def live_regularly(self, day_count):
         """Three players miss few dailies, so that they come by averages and rest days. Some finish after midnight."""
         ledger = self.ledgers[100]
-        for _ in range(days):
+        for _ in range(day_count):
             for user in (1, 2, 3):
                 if self.chance.random() < 1 - user / 25:
                     await self.daily(user, 100)
@@ -190,10 +185,9 @@ class History:
         streaks = {user: ledger.streaks(user, now) for user in ledger.shown()}
         for date in dates:
             day = calendar.day_of(date)
-            assert {
-                row.user_id for row in await boards.beat_their_marks(reports, server, day)
-            } == ledger.beat_their_marks(date)
-            reached = {player.user_id: length for player, length in await boards.milestones(reports, server, day)}
+            results = await day_results.get(reports, server, day, now)
+            assert {row.user_id for row in results.beat_their_marks} == ledger.beat_their_marks(date)
+            reached = {player.user_id: player.streak for player in results.at_milestones}
             assert reached == {user: own[date] for user, own in streaks.items() if own.get(date) in (7, 30)}
             if date.weekday() == 0:
                 page = await boards.gains(reports, server, Span.around(Period.WEEK, day), boards.EVERYONE)
@@ -211,7 +205,7 @@ class History:
             await self.check(server, board, period, which)
         await self.check_marks(server, dates)
         for date in dates:
-            streak = await boards.server_streak(self.database.reports, server, calendar.day_of(date))
+            streak = await day_results.server_streak(self.database.reports, server, calendar.day_of(date))
             assert streak == ledger.server_streak(date)
 
     async def check_stats(self, server):
