@@ -1,10 +1,12 @@
 import pickle
 import random
+from statistics import fmean
 
 import pytest
 
 from coach import advise, best_placement, play_blind
-from engine import CARDS, Game, InvalidDeck, Outcome, deal
+from engine import CARDS, Game, InvalidDeck, Outcome
+from tests.coach.blind import blind_games
 from tests.samples import RECORDS, played, shortest
 
 MIDGAMES = [played(record, len(record["turns"]) // 2) for record in RECORDS[::6]]
@@ -44,10 +46,9 @@ def test_a_finished_game_gets_no_advice(ask, outcome):
 
 
 def test_the_coach_wins_with_about_the_score_that_it_expects():
-    decks = [deal(f"test {number}") for number in range(6)]
-    reached = sum(play_blind(deck).score for deck in decks) / len(decks)
+    reached = fmean(game.score for game in blind_games())
     assert reached >= 20
-    assert advise(Game.start(decks[0])).expected_score == pytest.approx(reached, abs=1.5)
+    assert advise(Game.start(blind_games()[0].deck)).expected_score == pytest.approx(reached, abs=1.5)
 
 
 def test_a_short_deck_cannot_be_played():

@@ -2,8 +2,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from coach import beam, best_line, play_blind
+from coach import beam, best_line
 from engine import BEST_SCORE, CARDS, Game, InvalidDeck, deal
+from tests.coach.blind import blind_games
 
 
 def finish(deck):
@@ -21,8 +22,7 @@ def test_the_best_line_of_a_kind_deal_is_perfect():
 
 @pytest.mark.usefixtures("narrow")
 def test_knowing_the_deck_beats_playing_blind():
-    decks = [deal(f"line {number}") for number in range(3)]
-    assert sum(finish(deck).score for deck in decks) > sum(play_blind(deck).score for deck in decks)
+    assert sum(finish(game.deck).score - game.score for game in blind_games()) > 0
 
 
 @pytest.mark.usefixtures("narrow")

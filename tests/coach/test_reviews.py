@@ -5,10 +5,11 @@ from functools import cache
 
 import pytest
 
-from coach import Review, advise, play_blind, review, review_move
+from coach import Review, advise, review, review_move
 from coach.account import TurnReview
 from coach.network import Network
 from engine import Cell, Game, Outcome, deal
+from tests.coach.blind import blind_games
 from tests.samples import played, shortest
 
 A, B = Cell.parse("D3"), Cell.parse("E4")
@@ -44,7 +45,7 @@ def test_a_move_that_ends_the_game_is_worth_its_result(outcome):
 
 
 def test_throwing_a_game_away_is_its_costliest_move():
-    game = play_blind(deal("thrown"))
+    game = blind_games()[0]
     risky = next(position for position in game.positions() if position.losing_placements)
     result = review(risky.place(min(risky.losing_placements)))
     assert result.costliest() == [len(risky.moves)]
@@ -57,7 +58,7 @@ def test_being_stuck_is_bad_luck_on_the_last_draw():
 
 
 def test_the_coach_loses_nothing_by_choices():
-    result = review(play_blind(deal("par")))
+    result = review(blind_games()[1])
     assert result.lost_by_choices == 0
     assert result.costliest() == []
 

@@ -1,5 +1,6 @@
 """Reading pictures back, as a player's screen would."""
 
+from functools import lru_cache
 from io import BytesIO
 
 from PIL import Image, ImageChops
@@ -15,14 +16,15 @@ def grey(data):
     return opened(data).convert("L")
 
 
-def _changes(first, second):
-    """The pixels that are plainly different in greyscale at a phone's width."""
-    size = (PHONE_WIDTH, PHONE_WIDTH * first.height // first.width)
-    return ImageChops.difference(first.resize(size), second.resize(size)).point(lambda level: 255 * (level > 48))
+@lru_cache(maxsize=16)
+def _on_a_phone(data):
+    picture = grey(data)
+    return picture.resize((PHONE_WIDTH, PHONE_WIDTH * picture.height // picture.width))
 
 
 def plainly_differ(first, second):
-    return _changes(grey(first), grey(second)).histogram()[255] >= 12
+    """Whether a dozen pixels are plainly different in greyscale at a phone's width."""
+    return sum(ImageChops.difference(_on_a_phone(first), _on_a_phone(second)).histogram()[49:]) >= 12
 
 
 def changed_box(first, second):

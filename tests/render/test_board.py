@@ -42,7 +42,8 @@ def every_option(game):
 
 @each_theme
 def test_every_recorded_game_has_one_size_and_at_most_50_kb(theme):
-    for record in RECORDS:
+    # New sprites are most of the cost, so the themes share the games out.
+    for record in RECORDS[list(Theme).index(theme) :: len(Theme)]:
         for game in list(played(record).positions())[::-12]:
             for picture in (board_png(game, theme=theme), board_png(game, theme=theme, **every_option(game))):
                 assert opened(picture).size == BOARD_SIZE
