@@ -16,7 +16,7 @@ COSTLIEST = 3
 ACCURACY_MOVES = 15
 """Every win has this many moves. Later ones depend on how the game went, and tell players apart less well."""
 _MOST_COUNTED_COST = 1.0
-"""So that one slip does not outweigh a game of good moves."""
+"""The most that a move counts against accuracy, so that one slip does not outweigh a game of good moves."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""What the coach can say for one cell against another. Reading it needs no NumPy."""
+"""What the coach can say for one cell against another. This module needs no NumPy."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -25,12 +25,12 @@ class Fact(StrEnum):
     # About the next card. The ranks are those that do this.
     NEXT_IS_STUCK = "next_is_stuck"
     NEXT_MUST_STACK = "next_must_stack"
-    """Its only safe cells hold a pile."""
+    """The card's only safe cells hold a pile."""
     NEXT_WINS = "next_wins"
     NEXT_SETS_UP = "next_sets_up"
-    """It can win, or leave a board that one more of the unseen cards can win."""
+    """The card can win, or leave a board that one more of the unseen cards can win."""
     NEXT_FITS = "next_fits"
-    """It can start a pile, and leave no more piles face down than there were."""
+    """The card can start a pile, and leave no more piles face down than there were."""
 
     # The coach's judgement, where nothing countable explains it.
     READY = "ready"

@@ -14,7 +14,7 @@ from engine.cells import NEIGHBOURS
 SIZES = range(1, 6)
 """How many cards a puzzle can have."""
 MIN_CHOICES = 4
-"""Safe first moves."""
+"""The fewest safe first moves that a puzzle has."""
 
 _GRID = Window(range(3, 3 + GRID), range(2, 2 + GRID))
 _STACKED_SHARE = 0.15
@@ -143,7 +143,7 @@ def _winnable(size: int, stacked: int, chance: random.Random) -> Position | None
 
 
 def _has_choices(board: Board, cards: Sequence[Card]) -> bool:
-    """Whether a guess would not do. Of several gaps, a lone safe one would be the obvious move."""
+    """Whether the first move is hard to guess. A lone safe gap among several would be the obvious move."""
     safe = [placement.cell for placement in _steps(board, cards[0], len(cards))]
     return len(safe) >= MIN_CHOICES and (board.gaps < 2 or sum(cell not in board for cell in safe) >= 2)
 

@@ -83,7 +83,7 @@ class Prospect:
         return self._ranks_that_can(lambda after: self._started_a_pile(after) & (after.down <= self.position.down))
 
     def price_of_cut_off_piles(self) -> float:
-        """How much more the table would be worth if they lay face up."""
+        """How much more the table would be worth if its cut-off piles lay face up."""
         board = self.game.board
         turned = Board({**board, **{cell: board[cell]._replace(face_up=True) for cell in cut_off(board)}})
         both = Positions.join([self.position, Positions.of(replace(self.game, board=turned))])
@@ -118,7 +118,7 @@ class _Comparison:
             yield self._said(fact, _ranks(other), _ranks(best))
 
     def _facts(self) -> Iterator[Explanation]:
-        """Those that hold and account for the cost, the easiest to check first."""
+        """The facts that hold and account for the cost, the easiest to check first."""
         other, best = self._other, self._best
         if best.game.board.complete:
             yield self._said(Fact.WINS)

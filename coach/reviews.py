@@ -24,13 +24,13 @@ _QUICK, _FULL = PLAN
 _MEAN_UNDERESTIMATE = 0.05
 """The full search finds a costly move this much worse than the quick search does, on average."""
 _DOUBT, _DOUBT_FOR_A_POINT = 0.26, 0.3
-"""It seldom finds a move worse by more than the first figure, plus the second for the first point that it costs."""
+"""The full search seldom adds more to a move's cost than `_DOUBT`, plus `_DOUBT_FOR_A_POINT` for its first point."""
 _OPENING_MOVES = 8
 """Up to this move the two searches differ less, in proportion to the move's number."""
 
 
 def _rounded(score: float) -> float:
-    """To a binary fraction, so that a review's sums are exact in floating point."""
+    """The score rounded to a binary fraction, so that a review's sums are exact in floating point."""
     return round(score * 1024) / 1024
 
 
@@ -128,7 +128,7 @@ def review(game: Game) -> Review:
 
 
 def with_reasons(game: Game, old: Review) -> Review:
-    """A review that was stored without reasons, with them. Its cells and figures stay as they are."""
+    """Add reasons to a review that was stored without any. Its cells and figures stay as they are."""
 
     def explained(before: Game, turn: TurnReview) -> TurnReview:
         if turn.played == turn.best:

@@ -98,9 +98,9 @@ class GameRecord:
     mark: int | None = None
     """For a daily's boards: its player's average in tenths, as of when the game was last opened."""
     subject: Subject = field(default=Subject(), compare=False)
-    """Not stored with the game. Its mode looks it up for a screen that names the game."""
+    """Not stored with the game. `bot.core.mode.named` looks the subject up for a screen that names the game."""
     experience: Experience | None = field(default=None, compare=False)
-    """Its player's, if that has been looked up. Not stored with the game."""
+    """The player's experience, or None if it has not been looked up. It is not stored with the game."""
 
     def replay(self) -> Game:
         return Game.replay(self.deck, self.moves)
@@ -252,7 +252,7 @@ async def of_duel(session: Session, duel_id: int) -> list[GameRecord]:
 
 
 async def codes_in_play(session: Session, codes: Collection[str]) -> set[str]:
-    """Those of the codes on which a ranked game is going."""
+    """The given codes on which a ranked game is going."""
     return {row.code for row in await session.run(_GOING_ON, codes=list(codes))}
 
 

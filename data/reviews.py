@@ -84,7 +84,7 @@ async def add(session: Session, game_id: int, review: str, accuracy: Accuracy | 
 
 
 async def enqueue(session: Session, record: GameRecord, now: datetime | None = None) -> None:
-    """Put a finished game in the backlog, as of its end or of `now`. One without moves has nothing to review."""
+    """Put a finished game that has moves in the backlog. It is dated `now`, or by default at its end."""
     if record.moves:
         await session.run(_ENQUEUE, game_id=record.id, queued_at=now or record.ended_at)
         timers.wake(session, BACKLOG.of())

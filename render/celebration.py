@@ -2,46 +2,50 @@
 
 import random
 from functools import lru_cache
+from itertools import product
 
 from engine import BEST_SCORE
 from render import icons
-from render.pen import Box, Pen, Size, grown, polar
+from render.pen import Box, Pen, Point, Size, grown, polar
 from render.sprites import Sprite, beside, stack
-from render.themes import Look, mix
+from render.themes import Colour, Look, mix
 
 GRID_SIZE = (408, 438)
 _GRID = (32, 56, 440, 494)
 _SCORE = (488, 300, 624, 416)
 _TABLE: Box = (24, 48, 448, 502)
 _PLAQUE: Box = (474, 140, 638, 430)
-_RAYS = 28
 
 
-def _confetti(pen: Pen, size: Size) -> None:
-    look = pen.look
-    colours = (look.white, look.danger, look.coach, look.table, look.back, look.white)
+def sunburst(pen: Pen, sun: Point, colour: Colour, rays: int = 18) -> None:
+    for ray in range(rays):
+        start = 360 * (ray - 0.25) / rays - 90
+        pen.polygon((sun, polar(900, start, sun), polar(900, start + 180 / rays, sun)), colour)
+
+
+def confetti(pen: Pen, area: Box, seed: int, bright: Colour, apart: int = 56) -> None:
+    """Stars, dots and strips, about `apart` from each other. The stars are `bright`."""
+    colours = (bright, pen.look.danger, pen.look.coach, pen.look.white)
+    left, top, right, bottom = map(int, area)
     # Only random() is promised to give the same numbers in every version of Python.
-    chance = random.Random(4).random
-    for piece, (x, y) in enumerate((x, y) for x in range(10, size[0], 43) for y in range(16, size[1], 43)):
-        spot = pen.at(x + 26 * chance() - 13, y + 26 * chance() - 13)
-        colour, turn = colours[int(chance() * len(colours))], 180 * chance()
-        if piece % 4 == 0:
-            icons.star(spot.at(0, 0, 11), look.white)
-        elif piece % 4 == 1:
-            spot.disc(0, 0, 5, colour)
+    chance = random.Random(seed).random
+    for x, y in product(range(left, right, apart), range(top, bottom, apart)):
+        spot = pen.at(x + 0.6 * apart * (chance() - 0.5), y + 0.6 * apart * (chance() - 0.5))
+        colour, turn, shape = colours[int(chance() * len(colours))], 180 * chance(), chance()
+        if shape < 0.25:
+            icons.star(spot.at(0, 0, 10), bright)
+        elif shape < 0.45:
+            spot.disc(0, 0, 4.5, colour)
         else:
-            spot.polygon((polar(9, turn + corner) for corner in (-25, 25, 155, 205)), colour)
+            spot.polygon((polar(8, turn + corner) for corner in (-25, 25, 155, 205)), colour)
 
 
 @lru_cache(maxsize=3)
 def surround(look: Look, size: Size) -> tuple[Sprite, ...]:
     """The setting, cut into the pieces that lie round the grid and round the score."""
     pen = Pen.on(look, size, look.gold)
-    sun = (556, 230)
-    for ray in range(_RAYS):
-        start = 360 * ray / _RAYS
-        pen.polygon((sun, polar(900, start, sun), polar(900, start + 180 / _RAYS, sun)), look.amber)
-    _confetti(pen, size)
+    sunburst(pen, (556, 230), look.amber, rays=28)
+    confetti(pen, (10, 16, *size), 4, look.white, apart=43)
     for box, colour in ((_TABLE, look.table), (_PLAQUE, look.shade)):
         pen.at(0, 6).box(grown(box, 5), mix(look.gold, look.shade, 0.5), 27)
         pen.box(grown(box, 5), look.white, 27)

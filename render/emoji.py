@@ -42,7 +42,7 @@ FACES = (
 
 
 def _sign(pen: Pen, sign: str, ink: Colour) -> None:
-    """Centred on the pen's origin, and as large as a whole tile allows."""
+    """Draw a sign centred on the pen's origin, as large as a whole tile allows."""
     if sign == BACK:
         icons.four_squares(pen.at(0, 0, 33), ink)
     else:
@@ -90,7 +90,7 @@ def _drawn(face: Face, ground: Colour, zoom: float = 1) -> Image.Image:
 
 
 def emoji_png(face: Face) -> bytes:
-    """128 pixels square, on a clear ground."""
+    """A face as a PNG of 128 pixels square, on a clear ground."""
     # A pen knows no transparency. It is what differs between the same drawing on black and on white.
     on_black, on_white = _drawn(face, _BLACK), _drawn(face, _WHITE)
     opacity = ImageChops.invert(ImageChops.subtract(on_white, on_black).convert("L"))

@@ -33,7 +33,7 @@ class Evidence(NamedTuple):
 
 
 def _span(places: Collection[int]) -> range:
-    """Four rows or columns with these in the middle."""
+    """Four rows or columns, with the given ones in the middle."""
     spare = GRID - (max(places) - min(places) + 1)
     start = min(max(1, min(places) - spare // 2), CELLS[-1].row - GRID + 1)
     return range(start, start + GRID)

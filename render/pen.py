@@ -64,7 +64,7 @@ class Pen:
         return indexed(self.rgb(), self.look)
 
     def png(self) -> bytes:
-        """For a picture that is drawn only once. Pillow's encoder lets other threads run meanwhile."""
+        """The PNG of a picture that is drawn only once. Pillow's encoder lets other threads run meanwhile."""
         file = BytesIO()
         self.in_palette().save(file, "PNG", compress_level=3)
         return file.getvalue()

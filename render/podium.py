@@ -7,6 +7,7 @@ from enum import StrEnum
 from engine import BEST_SCORE
 from render import icons
 from render import podium_art as art
+from render.celebration import confetti, sunburst
 from render.deflate import WIDTH
 from render.pen import Pen, grown, polar
 from render.podium_art import LOOK
@@ -112,9 +113,9 @@ def podium_png(places: Iterable[tuple[int, int]], *, scores: Sequence[int | None
     standing = list(places)
     pen = Pen.on(LOOK, (WIDTH, _FLOOR + (_SPREAD_HEIGHT if scores else 20)), LOOK.table)
     if any(place in _STEPS for place, _ in standing):
-        art.sunburst(pen, (_MIDDLE, 160), LOOK.ray)
+        sunburst(pen, (_MIDDLE, 160), LOOK.ray)
         for left in (24, _MIDDLE + 78):
-            art.confetti(pen, (left, 24, left + 240, 220), seed=len(scores) + len(standing) + left)
+            confetti(pen, (left, 24, left + 240, 220), seed=len(scores) + len(standing) + left, bright=LOOK.gold)
     pen.box((0, _FLOOR, WIDTH, _FLOOR + _SPREAD_HEIGHT), LOOK.shade)
     for step in _STEPS:
         _step(pen, step, [points for place, points in standing if place == step])
@@ -127,9 +128,9 @@ def champion_png(prize: Prize, points: int, *, players: int = 1) -> bytes:
     """A prize in a wreath, over the points that won it. More `players` than one share it."""
     ground, rays, plaque = _SETTINGS[prize]
     pen = Pen.on(LOOK, (WIDTH, _CHAMPION_HEIGHT), ground)
-    art.sunburst(pen, (_MIDDLE, 130), rays)
+    sunburst(pen, (_MIDDLE, 130), rays)
     for left in (24, WIDTH - 140):
-        art.confetti(pen, (left, 24, left + 130, _CHAMPION_HEIGHT), seed=points + left)
+        confetti(pen, (left, 24, left + 130, _CHAMPION_HEIGHT), seed=points + left, bright=LOOK.gold)
     pen.disc(_MIDDLE, 132, 104, plaque)
     art.laurel(pen.at(_MIDDLE, 136, 122), LOOK.gold)
     draw = {Prize.MEDAL: art.medal, Prize.TROPHY: icons.trophy, Prize.CROWN: art.crown}[prize]

@@ -1,13 +1,10 @@
 """What the podium and the champions' picture are made of. Each prize reaches about one unit from its pen's origin."""
 
-import random
 from dataclasses import asdict, dataclass
 
 from render import icons
-from render.pen import Box, Pen, Point, polar
+from render.pen import Pen, polar
 from render.themes import LOOKS, Colour, Look, Theme
-
-_RAYS = 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,29 +24,6 @@ class _Festive(Look):
 
 
 LOOK = _Festive(**asdict(LOOKS[Theme.CLASSIC]))
-
-
-def sunburst(pen: Pen, sun: Point, colour: Colour) -> None:
-    for ray in range(_RAYS):
-        start = 360 * (ray - 0.25) / _RAYS - 90
-        pen.polygon((sun, polar(480, start, sun), polar(480, start + 180 / _RAYS, sun)), colour)
-
-
-def confetti(pen: Pen, area: Box, seed: int) -> None:
-    colours = (LOOK.gold, LOOK.danger, LOOK.coach, LOOK.white)
-    left, top, right, bottom = map(int, area)
-    # Only random() is promised to give the same numbers in every version of Python.
-    chance = random.Random(seed).random
-    for x in range(left, right, 58):
-        for y in range(top, bottom, 54):
-            spot = pen.at(x + 36 * chance() - 18, y + 36 * chance() - 18)
-            colour, turn, shape = colours[int(chance() * len(colours))], 180 * chance(), chance()
-            if shape < 0.25:
-                icons.star(spot.at(0, 0, 9), LOOK.gold)
-            elif shape < 0.45:
-                spot.disc(0, 0, 4, colour)
-            else:
-                spot.polygon((polar(7.5, turn + corner) for corner in (-25, 25, 155, 205)), colour)
 
 
 def crown(pen: Pen) -> None:

@@ -40,7 +40,7 @@ def beyond_answer(error: BaseException) -> bool:
 
 
 async def _first_answer(send: Callable[[], Awaitable[T]]) -> T | None:
-    """Send the first answer, or return None if it has one. Discord refuses a second, so retries are safe."""
+    """Send the first answer, or return None if Discord has one. Discord refuses a second, so retries are safe."""
     try:
         try:
             return await send()
@@ -142,7 +142,7 @@ class Delivery:
                 self._progress = _Progress.THINKING if thinking else _Progress.ACKNOWLEDGED
 
     async def ask(self, form: Form) -> bool:
-        """A form can only be the first answer. Returns False if the interaction has been deferred already."""
+        """Open a form. Only a first answer can do that, so this returns False after a deferral."""
         modal = discord.ui.Modal(title=form.title, custom_id=form.custom_id)
         field: discord.ui.TextInput[Any] = discord.ui.TextInput(
             custom_id="text", placeholder=form.example, max_length=60

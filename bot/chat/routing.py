@@ -143,7 +143,7 @@ async def _unknown(ctx: Context) -> Screen:
 
 
 def read_click(custom_id: str) -> Click:
-    """`ValueError` for a custom ID that this version does not know."""
+    """A custom ID's action, handler and arguments, or `ValueError` if this version does not know the ID."""
     version, name, *rest = custom_id.split(":", 2)
     if version != FORMAT or name not in ROUTES:
         raise ValueError(custom_id)

@@ -16,7 +16,7 @@ def page_buttons(t: Words, paging: Paging, custom_id: Callable[[int], str]) -> C
 
 
 def page_number(t: Words, paging: Paging) -> str | None:
-    """None for a list of one page."""
+    """A line that says which page this is, or None for a list of one page."""
     if paging.pages == 1:
         return None
     return small(t("Page {number} of {pages}.", number=paging.number + 1, pages=paging.pages))

@@ -16,7 +16,7 @@ _BLANKS = frozenset("\u115f\u1160\u3164\uffa0\u2800\ufffc\U0001d159\U00013441\U0
 
 
 def _visible(text: str, limit: int) -> str:
-    """Without control characters, direction overrides, line breaks or towers of accents, and cut to length."""
+    """The text cut to length, without control characters, direction overrides, line breaks or towers of accents."""
     kept: list[str] = []
     marks = 0
     for character in " ".join(text.split()):
@@ -37,20 +37,20 @@ def _isolated(text: str) -> str:
 
 
 def label(text: str, limit: int = 32) -> str:
-    """For menus and alt text, where Discord applies no formatting."""
+    """A player's text for a menu or alt text, where Discord applies no formatting."""
     return _isolated(_visible(text, limit))
 
 
 # A player's name heads every board.
 @lru_cache(maxsize=1024)
 def plain(text: str, limit: int = 32) -> str:
-    """For message text."""
+    """A player's text for a message."""
     escaped = _MARKUP.sub(r"\\\g<0>", _visible(text, limit))
     return _isolated(_STARTS_LINK_OR_PING.sub(rf"\g<0>{_BREAK}", escaped))
 
 
 def verbatim(text: str, limit: int = 64) -> str:
-    """For text that must survive being copied, such as a deal code."""
+    """A player's text that must survive being copied, such as a deal code."""
     return plain(text, limit) if "`" in text else _isolated(f"`{_visible(text, limit)}`")
 
 

@@ -35,7 +35,7 @@ class Attempt:
     nearest: Cells | None = None
     """After a miss: the line from there that fills the grid with the fewest piles down, if any fills it."""
     unexplained: bool = False
-    """Whether that line could not be looked for."""
+    """Whether the coach was too busy to look for `nearest`."""
 
     @property
     def game(self) -> Game:
@@ -65,7 +65,7 @@ class Puzzles(Service):
         return Attempt(last) if last and last.going else await self._new(actor, last, wait)
 
     async def next(self, actor: Actor, attempt: Attempt, wait: Wait | None = None) -> Attempt:
-        """A puzzle can be passed over only once it has counted."""
+        """A new puzzle, if the present one has been solved or missed."""
         record = attempt.record
         if attempt.outdated or (record.going and not record.missed):
             return attempt
@@ -125,7 +125,7 @@ class Puzzles(Service):
         return Attempt(record, level_change=record.progress.level - before.record.progress.level)
 
     async def explained(self, attempt: Attempt, wait: Wait | None = None) -> Attempt:
-        """With what follows a miss. That is saved by now, so with no worker to be had it is shown unexplained."""
+        """The attempt with the best line after its miss. The miss is saved already, so a busy coach is no refusal."""
         record = attempt.record
         if record.solution is not None or (board := attempt.game.board).overturned:
             return attempt
@@ -137,7 +137,7 @@ class Puzzles(Service):
 
 
 def _ended(record: PuzzleRecord, *, solved: bool) -> PuzzleRecord:
-    """Only the first try counts."""
+    """The puzzle with its result counted in the player's progress, unless it has been missed before."""
     if record.missed:
         return record
     return replace(record, progress=counted(record.progress, solved=solved), missed=not solved)

@@ -8,14 +8,14 @@ from bot.locales import Words
 
 
 def moving_picture(t: Words, film: Film, name: str) -> Part:
-    """With its moves as alt text, or only the moves."""
+    """A game's GIF with its moves as alt text, or only the moves for a player who reads text only."""
     placed = (position.last for position in film.game.positions())
     described = t("Moves: {moves}.", moves=", ".join(f"{move.card.rank_name} → {move.cell}" for move in placed if move))
     return Picture(name, film.gif, described) if film.gif else described
 
 
 def replay_screen(t: Words, title: str, film: Film, own: Finished | None = None, *, public: bool = False) -> Screen:
-    """Only one's `own` game can be posted."""
+    """A replay. Only the viewer's `own` game can be posted, and only once its deal is unsealed."""
     sealed = own is not None and own.sealed
     public = public and not sealed
     may_post = not public and not sealed

@@ -29,9 +29,9 @@ class Lesson:
     task: str
     game: Game
     goals: tuple[Goal, ...]
-    """Together they are exactly the task. No move that loses meets it."""
+    """A move meets the task if it meets all of these and does not lose."""
     tip: str
-    """Whoever follows it solves the lesson, so it never tells a player to do what they just did."""
+    """Said after a wrong answer. Following the tip solves the lesson, so it never describes that wrong move."""
     moral: str
     """Said after any right answer."""
 

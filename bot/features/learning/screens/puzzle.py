@@ -75,7 +75,7 @@ def _going(viewer: Viewer, attempt: Attempt) -> list[Part]:
 
 
 def why_it_fails(t: Words, attempt: Attempt) -> str | None:
-    """None if the coach was too busy to look."""
+    """Why the last move does not win, or None if the coach was too busy to look."""
     record, board = attempt.record, attempt.game.board
     cards = record.cards[len(record.moves) :]
     if board.overturned:

@@ -64,7 +64,7 @@ def _question(t: Words, turn: Turn) -> tuple[str, Component]:
 
 
 def _guidance(viewer: Viewer, turn: Turn) -> str | None:
-    """The first board has room for two lines, and the others for one. The tutorial tells the goal and the colours."""
+    """Tips for a player who has not won yet. The first board has room for two lines, and the others for one."""
     t, record, told = viewer.t, turn.record, []
     new = record.experience is Experience.NEW
     if not record.moves and (first_time := screens_of(record).first_time(t, record)):
@@ -96,7 +96,7 @@ def _remark(viewer: Viewer, turn: Turn) -> str | None:
 
 
 def _tools(t: Words, turn: Turn) -> list[Component | None]:
-    """A row holds three buttons, because a fourth wraps on a narrow phone. Undo takes the place of the rules."""
+    """The buttons under the cells. A fourth in the row would wrap on a phone, so Undo takes the place of Rules."""
     record, helped, waiting = turn.record, mode_of(turn.record).casual, turn.other_game
     now = record.id, record.revision
     if helped and record.moves:

@@ -46,7 +46,7 @@ def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
 
 
 def _needless_cover(before: Game, cell: Cell) -> bool:
-    """The last gap is left out, because it is often right to keep it for the winning card."""
+    """Whether a move stacked where a new pile was safe. The last gap is often rightly kept for the winning card."""
     board = before.board
     return cell in board and board.gaps > 1 and any(c not in board for c in before.safe_placements())
 
@@ -69,7 +69,7 @@ def _after_a_loss(t: Words, game: Game) -> str | None:
 
 
 def _honour(t: Words, ending: Ending[Any]) -> str | None:
-    """No earlier score is named, because a public board must not give away that of a duel which is still going."""
+    """A first win or a best score. The earlier best is not named: it may be that of a duel which is still going."""
     if ending.first_win:
         return t("🏅 **Your first win!**")
     return t("🏅 **A new personal best!**") if ending.personal_best else None

@@ -19,7 +19,7 @@ _MOST_URGENT = 10
 class History:
     paging: Paging
     finished: list[tuple[int, GameRecord]]
-    """Each with its number, which runs on over the pages from 1 for the latest. `/review` takes it."""
+    """The games with the numbers that `/review` takes. The latest is 1, and the numbers run on over the pages."""
     going: list[GameRecord]
 
 
@@ -37,7 +37,7 @@ class Histories(Service):
         return [await named(self.database.reads, record) for record in records]
 
     async def _going(self, actor: Actor) -> list[GameRecord]:
-        """Those with a deadline, the most urgent first, and then this place's free game and practice."""
+        """The games that have a deadline, the most urgent first, and then this place's free and practice games."""
         timed = await history.unfinished(self.database.reports, actor.user_id)
         timed = [await lifecycle.on_time(self.database, record, self.clock()) for record in timed]
         casual = await games.casual(self.database.reads, actor.user_id, actor.place_id)

@@ -9,12 +9,10 @@ from data.games import Kind
 
 
 async def with_names(session: Session, turn: Turn) -> Turn:
-    """Practice gets the free game that waits behind it as its `other_game`."""
+    """The turn with all three filled in. For practice, the game that waits is the player's free game."""
     record, other = await named(session, turn.record), turn.other_game
     if record.result is None and record.experience is None:
         record = replace(record, experience=await games.experience(session, record.user_id))
     if record.result is None and not mode_of(record).ranked:
         other = (await games.casual(session, record.user_id, record.place_id)).get(Kind.FREE)
-    if record is turn.record and other is turn.other_game:
-        return turn
     return replace(turn, record=record, other_game=other)

@@ -11,7 +11,7 @@ _ON_ITS_WAY = timedelta(minutes=1)
 
 
 async def claim(database: Database, user_id: int, share: Share, now: datetime) -> datetime | None:
-    """When it was posted before. With None, the caller posts it, and calls `confirm` or `remove` afterwards."""
+    """The time of an earlier post, or None if the caller is to post, and then to `confirm` or `remove` the share."""
     async with database.transaction(user_id) as session:
         if await games.get(session, share.game_id) is None:
             raise Refusal(Reason.GAME_GONE)
@@ -23,7 +23,7 @@ async def claim(database: Database, user_id: int, share: Share, now: datetime) -
 
 
 async def forget(database: Database, user_id: int, share: Share, posted_at: int) -> None:
-    """Let it be posted again, unless it has been since `posted_at`, in Unix seconds: a double tap posts one copy."""
+    """Forget the post made at `posted_at`, in Unix seconds. A later one is kept, so a double tap posts one copy."""
     async with database.transaction(user_id) as session:
         if (earlier := await shares.get(session, share)) and int(earlier.posted_at.timestamp()) == posted_at:
             await shares.remove(session, share)
