@@ -15,6 +15,8 @@ from data.timers import Key, Timer
 RACE_MESSAGE = Topic("race", Urgency.TURN, timedelta(seconds=2), forgettable=True)
 DEADLINE = Timer("race deadline")
 """Closes a round, starts a race at its set time, or lets a lobby lapse."""
+TABLE_CHECK = Timer("race table check")
+"""Takes those who have left the server out of the table that a repeating race's lobby shows."""
 RACE_NOTE = Topic("race note", Urgency.TURN)
 """Tells a hidden racer, whom no public message names, that a round is open. By the racer's ID and the race's."""
 

@@ -21,9 +21,7 @@ from data.duels import DUEL_MESSAGE, DuelStage
 async def _challenge(ctx: Context, opponent: tuple[int, str] | None, *, repost: bool) -> Answer:
     """With `repost`, the player's own open challenge is posted again, in place of its older message."""
     duelling = ctx.services[Duelling]
-    if ctx.interaction.context.dm_channel:
-        raise Refusal(DuelReason.DUEL_ALONE)
-    if why := await ctx.why_not_public():
+    if why := await ctx.why_no_group_game():
         return note(why)
     match, announce = await duelling.challenge(ctx.actor, opponent, await ctx.channel_language())
     if announce is Announce.AGAIN and not (repost and match.duel.challenger_id == ctx.actor.user_id):
@@ -85,14 +83,10 @@ async def play(ctx: Context, duel_id: int) -> Screen:
     return apart(duel_screen(ctx.t, match, ctx.actor)) if match.over else await _board(ctx, match)
 
 
-@on_click(Action.DUEL_CALL_OFF)
-async def call_off(ctx: Context, duel_id: int) -> Screen:
-    return await _update(ctx, await ctx.services[Duelling].call_off(ctx.actor, duel_id))
-
-
-@on_click(Action.DUEL_WITHDRAW)
-async def withdraw(ctx: Context, duel_id: int) -> Screen:
-    return await _update(ctx, await ctx.services[Duelling].call_off(ctx.actor, duel_id, may_decline=False))
+@on_click(Action.DUEL_CALL_OFF, may_decline=True)
+@on_click(Action.DUEL_WITHDRAW, may_decline=False)
+async def call_off(ctx: Context, duel_id: int, may_decline: bool) -> Screen:
+    return await _update(ctx, await ctx.services[Duelling].call_off(ctx.actor, duel_id, may_decline=may_decline))
 
 
 @on_click(Action.DUEL)

@@ -6,7 +6,7 @@ from bot.chat.screens import describe
 from bot.chat.screens.actions import Actions
 from bot.chat.screens.parts import Component, Picture, Screen, Style, button, lines, menu, row, small
 from bot.chat.screens.plain import label, plain, timestamp, verbatim
-from bot.chat.screens.refusals import NOBODY_ELSE, explain
+from bot.chat.screens.refusals import explain
 from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
 from bot.features.duels.mode import DuelMode
@@ -38,7 +38,6 @@ explain(
         DuelReason.RIVAL_GONE: translatable("One player deleted their data."),
         DuelReason.ELSEWHERE: translatable("That only works where the duel began, in <#{channel}>."),
         DuelReason.NO_OPPONENT: translatable("You can’t duel yourself or a bot. A duel needs another person."),
-        DuelReason.DUEL_ALONE: NOBODY_ELSE,
         DuelReason.DUEL_GONE: translatable("That duel is no longer stored. Start a new one with `/duel`."),
         DuelReason.NOT_YOUR_DUEL: translatable("That button is for another player. Start your own duel with `/duel`."),
         DuelReason.TOO_MANY_DUELS: translatable(

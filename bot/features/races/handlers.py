@@ -34,12 +34,6 @@ async def _venue(ctx: Context) -> Venue:
     return Venue(await ctx.channel_language(), can_post)
 
 
-async def _why_not_here(ctx: Context) -> str | None:
-    if ctx.interaction.context.dm_channel:
-        raise Refusal(RaceReason.RACE_ALONE)
-    return await ctx.why_not_public()
-
-
 async def _brought_back(ctx: Context, race_id: int) -> Screen:
     race = await ctx.services[Races].bring_back(ctx.actor, race_id, await _venue(ctx))
     return apart(await public_screen(ctx, race.key) if race else await _own_copy(ctx, race_id))
@@ -69,7 +63,7 @@ async def _needs_taps(ctx: Context, race: Race) -> bool:
 async def _new(
     ctx: Context, rounds: int, minutes: int, starts_at: datetime | None = None, repeat: Repeat | None = None
 ) -> Answer:
-    if why := await _why_not_here(ctx):
+    if why := await ctx.why_no_group_game():
         return note(why)
     made, is_new = await ctx.services[Races].make(ctx.actor, await _venue(ctx), rounds, minutes, starts_at, repeat)
     if not is_new:
@@ -108,7 +102,7 @@ async def race(
     meant = await races.meant(ctx.actor, rounds, minutes)
     if meant is None:
         return await _new(ctx, *terms)
-    if why := await _why_not_here(ctx):
+    if why := await ctx.why_no_group_game():
         return Reply([await _own_copy(ctx, meant.id), note(why)])
     others = other_races_note(ctx.t, meant, await races.open_here(ctx.actor), *terms)
     back = await _brought_back(ctx, meant.id)
@@ -129,7 +123,7 @@ async def new(ctx: Context, rounds: int, minutes: int) -> Answer:
 
 @on_click(Action.RACE_RESUME)
 async def resume(ctx: Context, race_id: int) -> Screen:
-    if why := await _why_not_here(ctx):
+    if why := await ctx.why_no_group_game():
         return note(why)
     return await _brought_back(ctx, (await ctx.services[Races].open_night(ctx.actor, race_id, resume=True)).id)
 
@@ -143,7 +137,7 @@ async def join_next(ctx: Context, race_id: int) -> Screen:
 
 @on_click(Action.RACE_BACK)
 async def bring_back(ctx: Context, race_id: int) -> Screen:
-    why = await _why_not_here(ctx)
+    why = await ctx.why_no_group_game()
     return note(why) if why else await _brought_back(ctx, race_id)
 
 

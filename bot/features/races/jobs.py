@@ -1,11 +1,12 @@
 """A race's public messages, its deadlines, its secret deals, and racers who are hidden or leave."""
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.chat.context import drawn
 from bot.chat.outbox.rewrites import rewrites_of
 from bot.chat.outbox.topics import renders, server_words
+from bot.chat.roster import Roster
 from bot.chat.screens.parts import Screen
 from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, PLAYER_LOCKS, SEALED_DEALS
 from bot.core.preferences import PlayerSettings
@@ -14,10 +15,11 @@ from bot.core.services import Services
 from bot.features.races.screens.race import race_screen, round_note
 from bot.features.races.service import rounds
 from bot.features.races.service.races import Races
+from bot.features.rankings.service.roll_call import RollCall
 from bot.locales import words
 from data import outbox, race_rounds, races, timers
 from data.backends.session import Session
-from data.races import DEADLINE, RACE_MESSAGE, RACE_NOTE, Race, RaceStage
+from data.races import DEADLINE, RACE_MESSAGE, RACE_NOTE, TABLE_CHECK, Race, RaceStage
 from data.timers import Key
 
 REWRITE = rewrites_of(RACE_MESSAGE)
@@ -44,6 +46,19 @@ async def race_note(services: Services, key: Key) -> Screen | None:
 @on_timer(DEADLINE)
 async def deadline(services: Services, key: Key) -> datetime | None:
     return (await services[Races].current(key.subject_id)).due_at
+
+
+@on_timer(TABLE_CHECK, at_once=1)
+async def check_table(services: Services, key: Key) -> datetime | None:
+    sheet = await services[Races].sheet(key.subject_id)
+    race, rows = sheet.race, sheet.table.rows if sheet.table else []
+    if not (rows and race.server_id and race.is_open):
+        return None
+    is_member = Roster(services, race.server_id).has
+    if await services[RollCall].ask(race.server_id, [row.user_id for row in rows], is_member):
+        async with services.database.transaction() as session:
+            await outbox.outdate(session, race.key)
+    return services.clock() + timedelta(days=1)
 
 
 @SEALED_DEALS.listen

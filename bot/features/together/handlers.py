@@ -6,7 +6,6 @@ from bot.chat.context import Answer, Context, Reply
 from bot.chat.outbox.topics import public_screen
 from bot.chat.routing import on_click, slash
 from bot.chat.screens.parts import Screen, apart, note
-from bot.core.refusals import Refusal
 from bot.features.coaching.handlers import reviewable
 from bot.features.together.screens import (
     REVIEW_SOURCE,
@@ -17,16 +16,14 @@ from bot.features.together.screens import (
     too_late_note,
     vote_ending_screen,
 )
-from bot.features.together.service import LONGEST_TURN, SHORTEST_TURN, Cast, VoteReason, Voting
+from bot.features.together.service import LONGEST_TURN, SHORTEST_TURN, Cast, Voting
 from bot.locales import translatable
 from data.votes import VOTE_MESSAGE
 from engine import Cell, Game
 
 
 async def _open(ctx: Context, seconds: int | None, default: int | None = None) -> Answer:
-    if ctx.interaction.context.dm_channel:
-        raise Refusal(VoteReason.VOTE_ALONE)
-    if why := await ctx.why_not_public():
+    if why := await ctx.why_no_group_game():
         return note(why)
     record = await ctx.services[Voting].open(ctx.actor, await ctx.channel_language(), seconds, default)
     return apart(await public_screen(ctx, VOTE_MESSAGE.of(record.id)))
@@ -55,7 +52,9 @@ async def _copy(ctx: Context, game_id: int, *, late: bool = False, losing: Cell 
     return copy_screen(ctx.viewer, poll, late=late, tapped=losing)
 
 
-async def _vote(ctx: Context, game_id: int, turn: int, cell: Cell, sure: bool) -> Answer:
+@on_click(Action.VOTE, sure=False)
+@on_click(Action.VOTE_AND_LOSE, sure=True)
+async def vote(ctx: Context, game_id: int, turn: int, cell: Cell, sure: bool) -> Answer:
     cast = await ctx.services[Voting].vote(ctx.actor, game_id, turn, cell, sure=sure)
     if ctx.private or cast is Cast.LOSES or ctx.viewer.text_only:
         copy = await _copy(ctx, game_id, late=cast is Cast.TOO_LATE, losing=cell if cast is Cast.LOSES else None)
@@ -65,16 +64,6 @@ async def _vote(ctx: Context, game_id: int, turn: int, cell: Cell, sure: bool) -
         afterwards=lambda: ctx.services.sightings.look_away(ctx.actor),
         leaves_to_writer=VOTE_MESSAGE.of(game_id),
     )
-
-
-@on_click(Action.VOTE)
-async def vote(ctx: Context, game_id: int, turn: int, cell: Cell) -> Answer:
-    return await _vote(ctx, game_id, turn, cell, False)
-
-
-@on_click(Action.VOTE_AND_LOSE)
-async def vote_and_lose(ctx: Context, game_id: int, turn: int, cell: Cell) -> Answer:
-    return await _vote(ctx, game_id, turn, cell, True)
 
 
 @on_click(Action.VOTE_COPY)

@@ -1,11 +1,13 @@
 """The board that a channel plays together, and its last screen."""
 
+from datetime import timedelta
+
 from bot.chat.screens import describe
 from bot.chat.screens.actions import Actions, Link
 from bot.chat.screens.names import name_list
 from bot.chat.screens.parts import Component, Screen, Style, button, lines, note, row, small
 from bot.chat.screens.plain import plain, timestamp, verbatim
-from bot.chat.screens.refusals import NOBODY_ELSE, explain
+from bot.chat.screens.refusals import explain
 from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
 from bot.features.coaching.screens.links import Links
@@ -27,7 +29,6 @@ class Action(Actions):
 
 explain(
     {
-        VoteReason.VOTE_ALONE: NOBODY_ELSE,
         VoteReason.VOTE_GONE: translatable("That game is no longer stored. Start a new one with `/together`."),
         VoteReason.BAD_TURN_LENGTH: translatable("A turn takes from 10 seconds to a day, which is 86400 seconds."),
         VoteReason.NOT_YOURS_TO_MANAGE: translatable(
@@ -39,6 +40,8 @@ explain(
 
 REVIEW_SOURCE = "vote"
 _CELLS_SHOWN = 5
+_TOKEN_LASTS = timedelta(minutes=14)
+"""A guest edits the board with the token of the last tap, which outlasts any shorter turn."""
 
 
 def channel_viewer(t: Words, record: VoteGame) -> Viewer:
@@ -99,7 +102,7 @@ def poll_screen(viewer: Viewer, poll: Poll) -> Screen:
     rules, end = button(t("Rules"), Link.HELP.id()), button(t("End"), Action.VOTE_END.id(record.id))
     return Screen(
         [
-            lines(_head(viewer, game), small(guest) if record.guest else None),
+            lines(_head(viewer, game), small(guest) if record.guest and record.turn_length >= _TOKEN_LASTS else None),
             viewer.board(game),
             _votes(t, poll),
             *_grid(viewer, record, game, poll.tally[0][0] if poll.votes else None),

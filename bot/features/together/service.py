@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum, auto
 
-import coach
-from bot.core import codes, lifecycle
+from bot.core import codes, lifecycle, searches
 from bot.core.actor import Actor
 from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.core.services import Service
@@ -22,7 +21,6 @@ SHORTEST_TURN, DEFAULT_TURN, LONGEST_TURN = 10, 20, 24 * 3600
 
 
 class VoteReason(BaseReason):
-    VOTE_ALONE = auto()
     VOTE_GONE = auto()
     BAD_TURN_LENGTH = auto()
     NOT_YOURS_TO_MANAGE = auto()
@@ -239,7 +237,7 @@ class Voting(Service):
         moves = record.coach_moves
         if not moves:
             try:
-                moves = (await self.workers.run(coach.play_blind, deal(record.code), quick=True)).moves
+                moves = (await self.workers.run(searches.coach_game, record.code, quick=True)).moves
             except Refusal:
                 async with self.database.transaction(record.id) as session:
                     await outbox.outdate(session, VOTE_MESSAGE.of(record.id))

@@ -16,7 +16,6 @@ class DuelReason(BaseReason):
     RIVAL_GONE = auto()
     ELSEWHERE = auto()
     NO_OPPONENT = auto()
-    DUEL_ALONE = auto()
     DUEL_GONE = auto()
     NOT_YOUR_DUEL = auto()
     TOO_MANY_DUELS = auto()

@@ -1,7 +1,7 @@
 """This feature's buttons, and its refusals in words."""
 
 from bot.chat.screens.actions import Actions
-from bot.chat.screens.refusals import NOBODY_ELSE, explain
+from bot.chat.screens.refusals import explain
 from bot.features.races.service.sheet import RaceReason
 from bot.locales import translatable
 
@@ -32,7 +32,6 @@ explain(
     {
         RaceReason.RACE_GONE: translatable("That race is no longer stored. Start a new one with `/race`."),
         RaceReason.RACE_ENDED: translatable("That race has ended. Start a new one with `/race`."),
-        RaceReason.RACE_ALONE: NOBODY_ELSE,
         RaceReason.RACE_LIMITS: translatable("Give `rounds` from 1 to {rounds}, and `minutes` from 2 to {minutes}."),
         RaceReason.CHANNEL_FULL_OF_RACES: translatable(
             "This channel is at the limit of open races ({limit}). `/race` without options shows them."

@@ -46,12 +46,12 @@ class NightsTable:
     rows: list[TableRow]
 
 
-async def table_of(session: Session, series_id: int, hidden: Collection[int]) -> NightsTable:
+async def table_of(session: Session, series_id: int, left_out: Collection[int]) -> NightsTable:
     """From the second night on, a racer's worst night is dropped, and from the sixth the worst two."""
     results = await race_rounds.night_points(session, series_id, NIGHTS_KEPT)
     nights = list(dict.fromkeys(result.race_id for result in results))
     counted = max(1, len(nights) * 4 // 5)
-    names = {result.user_id: result.name for result in results if result.user_id not in hidden}
+    names = {result.user_id: result.name for result in results if result.user_id not in left_out}
     points = {(result.user_id, result.race_id): result.points for result in results}
     by_night = {user_id: [points.get((user_id, night)) for night in nights] for user_id in names}
     totals = {user_id: sum(sorted(filter(None, own))[-counted:]) for user_id, own in by_night.items()}

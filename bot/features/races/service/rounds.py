@@ -12,7 +12,7 @@ from bot.features.races.service.sheet import sheet_of
 from data import Session, games, outbox, race_rounds, races, servers, timers
 from data.outbox import State
 from data.race_rounds import Round
-from data.races import DEADLINE, RACE_NOTE, Race, RaceStage
+from data.races import DEADLINE, RACE_NOTE, TABLE_CHECK, Race, RaceStage
 
 MIN_RACERS = 2
 _SHORTEST_LOBBY = timedelta(hours=1)
@@ -43,6 +43,8 @@ def is_due(race: Race, now: datetime) -> bool:
 async def save(session: Session, race: Race) -> Race:
     await races.put(session, race)
     timers.wake(session, DEADLINE.of(race.id))
+    if race.repeat and race.stage is RaceStage.LOBBY:
+        timers.wake(session, TABLE_CHECK.of(race.id))
     await outbox.outdate(session, race.key)
     return race
 

@@ -19,7 +19,6 @@ _WATCHING = timedelta(minutes=1)
 class RaceReason(BaseReason):
     RACE_GONE = auto()
     RACE_ENDED = auto()
-    RACE_ALONE = auto()
     RACE_LIMITS = auto()
     CHANNEL_FULL_OF_RACES = auto()
     TOO_MANY_RACES = auto()
@@ -130,11 +129,14 @@ async def stored_race(session: Session, race_id: int) -> Race:
 
 async def sheet_of(session: Session, race: Race) -> Sheet:
     hidden = frozenset(await membership.hidden(session, race.server_id) if race.server_id else ())
+    table = None
+    if race.series_id and race.server_id and not race.round:
+        table = await table_of(session, race.series_id, hidden | await membership.gone(session, race.server_id))
     return Sheet(
         race,
         await race_rounds.of_race(session, race.id),
         await races.racers_of(session, race.id),
         {(run.round, run.user_id): run for run in await race_rounds.runs(session, race.id)},
         hidden,
-        await table_of(session, race.series_id, hidden) if race.series_id and not race.round else None,
+        table,
     )

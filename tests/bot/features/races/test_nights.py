@@ -230,6 +230,21 @@ async def test_a_weekly_race_runs_with_no_host(world, deals):
     assert "paused" in text(world.posts()[-1])
 
 
+async def test_someone_who_leaves_the_server_leaves_the_table(world):
+    host, racers = replace(at(world, world.one), manages_server=True), (world.one, world.two)
+    race, _ = await world.services[Races].make(host, POSTS, 1, 10, EIGHT, Repeat.WEEKLY)
+    await world.services[Races].join(at(world, world.two), race.id)
+    await later(world, hours=5)
+    for racer in racers:
+        await finish(world.services, at(world, racer), race.id)
+    await later(world)
+    [lobby] = [post for post in world.posts() if "Join" in buttons(post)]
+    assert "Two" in text(lobby)
+    world.guild.remove_member(world.two.actor)
+    await later(world, days=1)
+    assert ("One" in text(lobby), "Two" in text(lobby)) == (True, False)
+
+
 async def test_on_a_lobby_that_has_fallen_behind_join_is_play(world):
     lobby = await lobby_of_two(world)
     world.clock.now = EIGHT

@@ -60,7 +60,7 @@ async def test_a_game_outlasts_a_kill_in_mid_turn_and_downtime(discord, host, da
     bot = await host(FOURSQUARE_DATABASE=database_target).start()
     crowd = [Player(discord, name=f"Voter {n}") for n in range(20)]
     guest = Player(discord, Place.group_dm())
-    board, elsewhere = await crowd[0].command("together", seconds=600), await guest.command("together", seconds=600)
+    board, elsewhere = await crowd[0].command("together", seconds=600), await guest.command("together", seconds=900)
     assert "takes a tap to update" in elsewhere.text
     await deal_a_short_game(database_target)
     await vote(crowd[0], board, OTHER)
