@@ -41,7 +41,8 @@ class Rules:
 
     def after(self, streak: Streak, day: int) -> Streak:
         """The streak once a later daily is played out."""
-        missed = day - streak.day - 1 - sum(streak.day < short < day for short in self.short)
+        if missed := day - streak.day - 1:
+            missed -= sum(streak.day < short < day for short in self.short)
         if missed > streak.rests:
             streak, missed = Streak(), 0
         run = 1 if missed else streak.run + 1

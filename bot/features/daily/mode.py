@@ -13,10 +13,10 @@ from bot.core.mode import Mode, game_mode
 from bot.core.turn import Turn
 from bot.features.daily.service import DAILY_PLAYED, count_in, day_of_game
 from bot.features.rankings.service import streaks
-from data import Database, Session, games, history, servers
+from data import Database, Session, games, servers
 from data.games import GameRecord, Kind
 from data.periods import Period, Span
-from data.rankings import boards, entries, membership
+from data.rankings import boards, entries, figures, membership
 from data.rankings.boards import Page, Viewpoint
 from data.rankings.entries import Counted
 from data.rankings.streaks import Streak
@@ -57,8 +57,8 @@ class DailyMode(Mode[DailyResult]):
         if record.result:
             return None
         home = await _home(session, actor, record)
-        if (mark := await history.average_before(session, record.user_id, day_of_game(record), home)) != record.mark:
-            await history.set_mark(session, record.id, mark)
+        if (mark := await figures.average_before(session, record.user_id, day_of_game(record), home)) != record.mark:
+            await figures.set_mark(session, record.id, mark)
             record = replace(record, mark=mark)
         if actor.server_id is None or actor.asked_at is None:
             return Turn(record, record.replay())
@@ -94,7 +94,7 @@ class DailyMode(Mode[DailyResult]):
         return DailyResult(
             day=day,
             today=today,
-            mark=await history.average_before(reports, actor.user_id, day, home),
+            mark=await figures.average_before(reports, actor.user_id, day, home),
             streak=(await streaks.everywhere(reports, actor.user_id, now, home)).after.get(day, Streak()),
             counted=await entries.counted(reports, record.id, home) if home else None,
             page=await boards.daily(reports, home, Span(Period.TODAY, day), view) if home else None,

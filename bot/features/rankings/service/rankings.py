@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from enum import StrEnum, auto
 
 from bot.core import calendar
@@ -11,17 +10,16 @@ from bot.core.paging import Paging
 from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.core.services import Service
 from bot.features.rankings.service import streaks
-from data import duels, history, puzzles, servers
+from data import duels, puzzles, servers
 from data.duels import Rivalry
 from data.games import GameRecord
-from data.history import Figures
 from data.periods import Period, Span
 from data.puzzles import Progress
-from data.rankings import boards, entries, membership, seasons, strikes
+from data.rankings import boards, entries, figures, membership, seasons, strikes
 from data.rankings.boards import Page, Viewpoint
+from data.rankings.figures import Figures
 from data.rankings.seasons import Season
 from data.rankings.streaks import Streak
-from data.servers import Server
 
 PAGE_SIZE = 10
 _STRUCK_SHOWN = 5
@@ -46,7 +44,7 @@ class Leaderboard(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Timeline:
-    """Where a server's periods lie."""
+    """A server's first and present days, and its seasons."""
 
     today: int
     first_day: int
@@ -74,7 +72,7 @@ class Timeline:
         )
 
     def nearest(self, period: Period, number: int) -> Span:
-        """The period with this number, kept between the server's first and its present one."""
+        """The period with this number, kept between the first that there is and the present one."""
         first = self.first_season if period is Period.SEASON else Span.around(period, 1).number
         return Span(period, max(first, min(number, self.present(period).number)))
 
@@ -111,19 +109,19 @@ class Stats:
 
 
 class Rankings(Service):
-    async def _page(self, server: Server, board: Leaderboard, span: Span, view: Viewpoint, now: datetime) -> Page:
-        session, today = self.database.reports, calendar.today_in(server, now)
+    async def _page(self, server_id: int, board: Leaderboard, span: Span, today: int, view: Viewpoint) -> Page:
+        session = self.database.reports
         match board:
             case Leaderboard.AVERAGE:
-                return await boards.averages(session, server.id, today, view)
+                return await boards.averages(session, server_id, today, view)
             case Leaderboard.DAILY:
-                return await boards.daily(session, server.id, span, view)
+                return await boards.daily(session, server_id, span, view)
             case Leaderboard.BEST:
-                return await boards.best(session, server.id, span, view)
+                return await boards.best(session, server_id, span, view)
             case Leaderboard.STREAK:
-                return await boards.streaks(session, server.id, today, now, view)
+                return await boards.streaks(session, server_id, today, self.clock(), view)
             case Leaderboard.FORM:
-                return await boards.form(session, server.id, today, view)
+                return await boards.form(session, server_id, today, view)
 
     async def _timeline(self, actor: Actor) -> Timeline:
         session = self.database.reads
@@ -134,9 +132,9 @@ class Rankings(Service):
     async def _ranking(
         self, actor: Actor, board: Leaderboard, period: Period, which: int | None, view: Viewpoint
     ) -> Ranking:
-        timeline, server = await self._timeline(actor), await servers.get(self.database.reads, actor.server_id)
+        timeline = await self._timeline(actor)
         span = timeline.nearest(period, which) if which is not None and board.has_periods else timeline.present(period)
-        page = await self._page(server, board, span, view, self.clock())
+        page = await self._page(actor.server(), board, span, timeline.today, view)
         return Ranking(board, span, timeline, page, Paging.nearest(view.skip // view.count, view.count, page.players))
 
     async def ranking(
@@ -179,9 +177,9 @@ class Rankings(Service):
         tomorrow = calendar.today_in(server, now) + 1
         return Stats(
             rivalries=rivalries,
-            figures=await history.figures(session, user_id, None if own else server.id),
-            average=await history.average_before(session, user_id, tomorrow, actor.server_id),
-            average_a_week_ago=await history.average_before(session, user_id, tomorrow - 7, actor.server_id),
+            figures=await figures.of_player(session, user_id, None if own else server.id),
+            average=await figures.average_before(session, user_id, tomorrow, actor.server_id),
+            average_a_week_ago=await figures.average_before(session, user_id, tomorrow - 7, actor.server_id),
             streak=streak.current,
             longest_streak=streak.longest,
             hidden=hidden,

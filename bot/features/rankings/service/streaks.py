@@ -5,9 +5,9 @@ from datetime import datetime
 from itertools import accumulate
 
 from bot.core import calendar
-from data import Session, history, servers
-from data.history import Days
-from data.rankings import membership, streaks
+from data import Session, servers
+from data.rankings import figures, membership, streaks, zone_changes
+from data.rankings.figures import Days
 from data.rankings.streaks import Streak
 from data.servers import Server
 
@@ -24,19 +24,20 @@ class Streaks:
         return max(streak.length for streak in self.after.values())
 
 
-async def _streaks(session: Session, days: Days, today: int) -> Streaks:
+async def _streaks(session: Session, days: Days, short: frozenset[int], today: int) -> Streaks:
     """A day is missed once it is given up, or is before `today` and not being played."""
-    rules = await streaks.rules(session, days.short)
-    after = list(accumulate(sorted(days.played_out), rules.after, initial=Streak()))
+    rules = await streaks.rules(session, short)
+    after = list(accumulate(days.played_out, rules.after, initial=Streak()))
     last = after[-1]
-    missed = {*range(last.day + 1, today), *(day for day in days.given_up if day > last.day)} - days.going - days.short
+    missed = {*range(last.day + 1, today), *days.given_up} - days.going - short
     current = last._replace(rests=last.rests - len(missed)) if len(missed) <= last.rests else Streak()
     return Streaks({streak.day: streak for streak in after}, current)
 
 
 async def in_server(session: Session, server: Server, user_id: int, now: datetime) -> Streaks:
-    days = await history.days(session, user_id, now, server.id, everywhere=False)
-    return await _streaks(session, days, calendar.today_in(server, now))
+    days = await figures.days(session, user_id, now, server.id, everywhere=False)
+    short = await zone_changes.short_in_server(session, server.id)
+    return await _streaks(session, days, short, calendar.today_in(server, now))
 
 
 async def everywhere(
@@ -45,4 +46,5 @@ async def everywhere(
     """The streak as `today` finds it. By default that is the earliest daily open in a DM or in a server of theirs."""
     places = {None, server_id, *await membership.servers_of(session, user_id)}
     today = today or min([calendar.today_in(await servers.get(session, place), now) for place in places])
-    return await _streaks(session, await history.days(session, user_id, now, server_id, everywhere=True), today)
+    days = await figures.days(session, user_id, now, server_id, everywhere=True)
+    return await _streaks(session, days, await zone_changes.short_for_player(session, user_id), today)

@@ -11,9 +11,10 @@ from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from bot.features.races.service.races import Races, Venue
 from bot.features.races.service.sheet import RaceReason
-from data import games, history, race_rounds, races
+from data import games, race_rounds, races
 from data.games import Result
 from data.races import RaceStage
+from data.rankings import figures
 from tests.bot.playing import actor, admin, exported, play, run_timers
 from tests.samples import WINS, played, shortest
 
@@ -67,8 +68,8 @@ async def test_points_decide_then_wins_then_time_and_equals_share_a_place(servic
     sheet = await services[Races].sheet(race_id)
     assert sheet.race.stage is RaceStage.OVER, "nobody waits for who sat out a round"
     assert sheet.best(1)[0].user_id == DI.user_id
-    assert (await history.figures(services.database.reads, BO.user_id, 100)).best == score
-    assert (await history.figures(services.database.reads, idle.user_id)).games == 0
+    assert (await figures.of_player(services.database.reads, BO.user_id, 100)).best == score
+    assert (await figures.of_player(services.database.reads, idle.user_id)).games == 0
 
 
 async def test_a_latecomer_is_waited_for_and_so_is_anyone_who_has_a_game_going(services):
