@@ -107,7 +107,6 @@ async def days(session: Session, user_id: int, now: datetime, server_id: int | N
     scope = _EVERYWHERE if everywhere else _IN_SERVER
     listed = await session.value(scope.played_out, user_id=user_id, server_id=server_id) or ""
     played_out = sorted(map(int, listed.split()))
-    since = await session.run(
-        scope.since, user_id=user_id, server_id=server_id, now=now, last=max(played_out, default=0)
-    )
+    last = max(played_out, default=0)
+    since = await session.run(scope.since, user_id=user_id, server_id=server_id, now=now, last=last)
     return Days(played_out, {row.day for row in since if row.ended_at}, {row.day for row in since if not row.ended_at})

@@ -9,7 +9,7 @@ from typing import Any
 
 from bot.core import calendar
 from bot.core.actor import Actor
-from bot.core.events import PLAYER_HIDDEN, player_transaction
+from bot.core.events import PLAYER_HIDDEN
 from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.core.services import Service
 from bot.core.typed.reading import Reading
@@ -19,7 +19,7 @@ from bot.core.venues import allows_public
 from bot.features.admin.service import calendar_changes
 from bot.features.champions.service import announce_season, final_at
 from bot.features.day_table.service import tables
-from data import Session, day_tables, outbox, servers, timers
+from data import EVERYTHING, Session, day_tables, outbox, servers, timers
 from data.champions import ROLE_TIMER
 from data.day_tables import POST_TIMER, DayTable
 from data.outbox import State, Topic, Urgency
@@ -160,7 +160,7 @@ class Admin(Service):
 
     async def set_hidden(self, actor: Actor, user_id: int, name: str, hidden: bool) -> None:
         server_id = actor.managed_server()
-        async with player_transaction(self.database, user_id, server_id) as session:
+        async with self.database.transaction(EVERYTHING) as session:
             if hidden or user_id in await membership.hidden(session, server_id):
                 await membership.set_hidden(session, server_id, user_id, name, hidden)
                 await PLAYER_HIDDEN.announce(session, server_id, user_id)

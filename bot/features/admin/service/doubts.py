@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from bot.core.actor import Actor
-from bot.core.events import PLAYER_HIDDEN, player_transaction
+from bot.core.events import PLAYER_HIDDEN
 from bot.core.mode import named
 from bot.core.refusals import Reason, Refusal
 from bot.core.sealing import sealed_among
 from bot.core.services import Service
 from coach import Review
 from coach.fair_play import DAILIES, DailyResult, FairPlay, fair_play
-from data import games, reviews
+from data import EVERYTHING, games, reviews
 from data.games import GameRecord
 from data.rankings import strikes
 
@@ -59,7 +59,7 @@ class Doubts(Service):
         server_id = actor.managed_server()
         if (record := await games.get(self.database.reads, game_id)) is None:
             raise Refusal(Reason.GAME_GONE)
-        async with player_transaction(self.database, record.user_id, server_id) as session:
+        async with self.database.transaction(EVERYTHING) as session:
             if await (strikes.strike if struck else strikes.put_back)(session, server_id, game_id):
                 await PLAYER_HIDDEN.announce(session, server_id, record.user_id)
         return record.user_id
