@@ -69,7 +69,7 @@ class FoursquareBot(discord.AutoShardedClient):
 
     @property
     def backups_kept(self) -> int:
-        return self.backups.rotation.keep if self.backups else 0
+        return self.backups.keep if self.backups else 0
 
     async def setup_hook(self) -> None:
         warm_up()

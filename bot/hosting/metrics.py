@@ -55,7 +55,7 @@ class Metrics:
         yield latency
         yield CounterMetricFamily("foursquare_gateway_connections", "Attempts to connect.", bot.connection_attempts)
         yield GaugeMetricFamily("foursquare_servers", "Servers on this process's shards.", len(bot.guilds))
-        if (backups := bot.backups) and backups.rotation.keep:
+        if (backups := bot.backups) and backups.rotation and backups.keep:
             latest = backups.rotation.latest(bot.services.clock())
             made = latest.made.timestamp() if latest else 0
             yield GaugeMetricFamily("foursquare_backup_timestamp_seconds", "When the latest backup was made.", made)

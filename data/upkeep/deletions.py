@@ -1,53 +1,56 @@
-"""The list of deleted players that lies with the backups, so that no restore brings their data back.
+"""The record of deletions. It lies outside the database, so that no restore brings a deleted player's data back.
 
-Deletions are numbered, and a database stores how many it has carried out. So every backup knows which came after it,
-whatever it is called and whatever the clock said. Each deletion is a file that holds the player's ID and nothing else.
+Each deletion leaves a random mark in the database, and a file that is named after the mark and holds the player's ID.
+A database that lacks the mark is from before that deletion, however it came back and whatever the clock said.
 """
 
 import os
 import re
+import secrets
 import sqlite3
-from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
-COUNT = "deletions carried out"
-"""The name of the fact that holds a database's count."""
+
+def new_mark(now: datetime) -> str:
+    """The name of a fact. Marks sort by their time."""
+    return f"deletion-{now:%Y%m%d%H}-{secrets.token_hex(8)}"
 
 
-def count_in(backup: Path) -> int:
+def marks_in(backup: Path) -> set[str]:
     try:
         with closing(sqlite3.connect(f"{backup.absolute().as_uri()}?immutable=1", uri=True)) as connection:
-            return int(connection.execute("SELECT total(value) FROM facts WHERE name = ?", [COUNT]).fetchone()[0])
+            return {mark for (mark,) in connection.execute("SELECT name FROM facts WHERE name LIKE 'deletion-%'")}
     except sqlite3.Error:
-        return 0
+        return set()
 
 
+@dataclass(frozen=True)
 class Deletions:
-    def __init__(self, folder: Path, database_name: str) -> None:
-        self._folder = folder
-        self._prefix = f"{database_name}-deletion-"
+    folder: Path
+    database_name: str
 
-    def _files(self) -> dict[int, Path]:
-        named = ((re.fullmatch(rf"{re.escape(self._prefix)}(\d+)", path.name), path) for path in self._folder.glob("*"))
-        return {int(match[1]): path for match, path in named if match}
+    def _file(self, mark: str) -> Path:
+        return self.folder / f"{self.database_name}-{mark}"
 
-    def read(self) -> dict[int, int]:
-        """Each deletion's player, by its number. A file is empty if the process died before that deletion was made."""
-        texts = {number: path.read_bytes().strip() for number, path in self._files().items()}
-        return {number: int(text) for number, text in texts.items() if text.isdigit()}
+    def read(self) -> dict[str, int]:
+        """Each deletion's player, by its mark."""
+        found = {}
+        for path in self.folder.glob("*"):
+            if name := re.fullmatch(rf"{re.escape(self.database_name)}-(deletion-\d+-[\da-f]+)", path.name):
+                # Another process may be writing or removing this file.
+                with suppress(FileNotFoundError, ValueError):
+                    found[name[1]] = int(path.read_bytes())
+        return found
 
-    def add(self, number: int, user_id: int) -> None:
-        self._folder.mkdir(mode=0o700, exist_ok=True)
-        path = self._folder / f"{self._prefix}{number}"
-        path.touch(mode=0o600)
-        with path.open("w") as file:
+    def add(self, mark: str, user_id: int) -> None:
+        self.folder.mkdir(mode=0o700, exist_ok=True)
+        self._file(mark).touch(mode=0o600)
+        with self._file(mark).open("w") as file:
             print(user_id, file=file, flush=True)
             os.fsync(file)
 
-    def keep_only_for(self, backups: Iterable[Path]) -> None:
-        """Forget the deletions that came before all of these backups."""
-        counts = [count_in(backup) for backup in backups]
-        for number, path in self._files().items():
-            if all(number <= count for count in counts):
-                path.unlink()
+    def forget(self, mark: str) -> None:
+        self._file(mark).unlink(missing_ok=True)

@@ -15,6 +15,7 @@ from data.upkeep.backup import ENDINGS, back_up, explaining_files, format_of, gi
 from data.upkeep.deletions import Deletions
 from data.upkeep.migrate import formats
 
+FOLDER = "backups"
 STAMP = "%Y%m%d-%H%M%S"
 _DAILY, _REPLACED = "daily", "replaced"
 
@@ -32,7 +33,7 @@ class Rotation:
 
     @property
     def folder(self) -> Path:
-        return self.database.parent / "backups"
+        return self.database.parent / FOLDER
 
     @property
     def _scratch_prefix(self) -> str:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from bot.core.events import PLAYER_ERASED
 from bot.core.refusals import Refusal
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
@@ -24,7 +23,6 @@ from bot.hosting.commands.restore import restore
 from data import champions, facts, games, servers
 from data.champions import Holder
 from data.servers import Server
-from data.upkeep.deletions import COUNT
 from data.upkeep.rotation import Rotation
 from tests.bot.conftest import DAY, daily_game
 from tests.bot.features.races.test_service import started
@@ -39,12 +37,14 @@ class Host:
 
     def __init__(self, world, keep):
         self.world, self.rotation = world, Rotation(Path(world.path), keep)
-        self.backups = Backups(self.rotation)
-        PLAYER_ERASED.listen(self.backups.record_deletion)
+
+    async def start(self):
+        self.backups = await Backups.open(self.world.services, self.rotation.keep, self.rotation)
+        return self
 
     async def next_day(self):
         self.world.clock.advance(days=1)
-        await self.backups.job.run(self.world.services, None)
+        await self.backups.tend()
         return self.rotation.latest(self.world.clock())
 
     async def back_up(self):
@@ -53,11 +53,9 @@ class Host:
     async def restore(self, backup, meanwhile=lambda: None):
         await self.world.stop_bot()
         meanwhile()
-        # A restore is a process of its own, which records none of the deletions that it repeats.
-        PLAYER_ERASED._listeners.remove(self.backups.record_deletion)
         await restore(self.world.path, str(backup), self.world.clock())
-        PLAYER_ERASED.listen(self.backups.record_deletion)
         await self.world.env.restart_bot(await self.world.new_bot())
+        await self.start()
 
     def files_that_name(self, player):
         """An ID is stored as text in the record of deletions, and as a number in a database."""
@@ -65,14 +63,9 @@ class Host:
         return [path for path in self.rotation.folder.glob("*") if any(form in path.read_bytes() for form in forms)]
 
 
-@pytest.fixture(autouse=True)
-def listeners(monkeypatch):
-    monkeypatch.setattr(PLAYER_ERASED, "_listeners", PLAYER_ERASED._listeners)
-
-
 @pytest.fixture
-def host(world):
-    return Host(world, keep=2)
+async def host(world):
+    return await Host(world, keep=2).start()
 
 
 @pytest.fixture
@@ -122,11 +115,13 @@ async def test_a_player_who_came_back_stays_in_the_later_backup_only(world, host
         assert await has_games(world, ada) == stays
 
 
-async def test_a_deletion_after_a_fresh_start_holds_in_the_old_databases_backup(world, host, ada, bo):
+async def test_a_deletion_after_a_fresh_start_holds_in_the_old_databases_backup(world, host, ada):
     await world.one.slash("play")
-    await world.services[Accounts].delete(bo)
     backup = (await host.next_day()).path
-    await facts.put(world.database.writes, COUNT, "0")
+    await world.stop_bot()
+    Path(world.path).unlink()
+    await world.env.restart_bot(await world.new_bot())
+    await host.start()
     await world.services[Accounts].delete(ada)
     await host.restore(backup)
     assert not await has_games(world, ada)
@@ -140,7 +135,7 @@ async def test_the_id_and_the_replaced_database_age_out_with_the_backups(world, 
     await host.restore(backup)
     await world.services[Accounts].delete(ada)
     await host.next_day()
-    record = host.rotation.folder / f"{Path(world.path).name}-deletion-1"
+    [record] = host.rotation.folder.glob("*-deletion-*")
     assert record.read_text() == f"{ada.user_id}\n"
     assert len(host.files_that_name(ada)) == 3
     await host.next_day()
@@ -152,7 +147,7 @@ async def test_the_id_and_the_replaced_database_age_out_with_the_backups(world, 
 
 
 async def test_without_automatic_backups_an_id_is_kept_only_for_the_hosts_own(world, ada, bo, tmp_path):
-    host, own = Host(world, keep=0), tmp_path / "mine.db"
+    host, own = await Host(world, keep=0).start(), tmp_path / "mine.db"
     for player in (world.one, world.two):
         await player.slash("play")
     await world.services[Accounts].delete(bo)

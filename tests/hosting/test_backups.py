@@ -7,17 +7,17 @@ import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
+from bot.core.services import Services
 from bot.hosting.backups import Backups
 from data import UnusableDatabase, facts, open_database
 from data.upkeep.lock import lock_file, sole_use
 from data.upkeep.rotation import Rotation
 
 NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
-DAY = timedelta(days=1)
+DAY, HOUR = timedelta(days=1), timedelta(hours=1)
 FILE = Path("foursquare.db")
 OLD_FORMAT = Path(__file__).parents[1] / "data/formats/0003.sql"
 
@@ -65,22 +65,22 @@ async def test_the_newest_stay_and_only_the_bots_own_are_removed(database):
 
 async def test_a_backup_is_due_daily_and_a_failure_costs_no_older_one(database, fill_the_disk, caplog):
     now = NOON
-    services = SimpleNamespace(database=database, clock=lambda: now)
-    source = Backups(Rotation(FILE, keep=1))
-    assert await source.job.run(services, None) == NOON + DAY
-    now += DAY / 2
-    assert await Backups(source.rotation).job.run(services, None) == NOON + DAY
+    backups = await Backups.open(Services(database, lambda: now), 1, Rotation(FILE, keep=1))
+    await backups.tend()
+    now += DAY - HOUR
+    await backups.tend()
+    assert names() == ["foursquare-20260301-120000-daily.db"]
 
-    now = NOON + DAY
+    now += HOUR
     with pytest.MonkeyPatch.context() as patch:
         fill_the_disk(patch)
-        again = await source.job.run(services, None)
+        await backups.tend()
     assert names() == ["foursquare-20260301-120000-daily.db"]
-    assert source.failures == 1
+    assert backups.failures == 1
     assert "Only 100.0 MB is free" in caplog.text
 
-    now = again
-    assert await source.job.run(services, None) == now + DAY
+    now += HOUR
+    await backups.tend()
     assert names() == ["foursquare-20260302-130000-daily.db"]
 
 

@@ -17,7 +17,7 @@ from data.upkeep.checkup import check, try_a_write
 from data.upkeep.lock import InUse, lock_file, sole_use
 from data.upkeep.migrate import formats
 from data.upkeep.recount import miscounted, recount
-from data.upkeep.rotation import Rotation
+from data.upkeep.rotation import FOLDER, Rotation
 
 
 class StorageChecks:
@@ -68,7 +68,7 @@ class StorageChecks:
 
     async def backups(self) -> str:
         if self._path is None:
-            return "Not checked: the bot makes none of PostgreSQL. Use pg_dump, or your provider's."
+            return _record_of_deletions(self._keep)
         rotation, now = Rotation(self._path, self._keep), datetime.now(UTC)
         kept, latest = len(rotation.backups(now)), rotation.latest(now)
         if not self._keep:
@@ -83,6 +83,13 @@ class StorageChecks:
         if now - latest.made > timedelta(days=2):
             return Caution(f"{finding}, {(now - latest.made).days} days old. Is the bot running? See its log.")
         return finding
+
+
+def _record_of_deletions(days: int) -> str:
+    folder, finding = Path(FOLDER).absolute(), "The bot makes none of PostgreSQL. Use pg_dump, or your provider's."
+    if days and not os.access(folder if folder.exists() else folder.parent, os.W_OK):
+        return Caution(f"{finding} A restore will undo deletions until this user can write to {folder}.")
+    return f"{finding} Deletions stay on record in {folder} for {days} days." if days else finding
 
 
 async def _try_a_new_file(path: Path) -> None:

@@ -10,10 +10,9 @@ from typing import TypeVar
 
 import discord
 
-from bot.core.events import PLAYER_ERASED
 from bot.hosting import HostError
 from bot.hosting.application import Unreachable, fetch_application, log_in
-from bot.hosting.backups import Backups, replay_deletions
+from bot.hosting.backups import Backups
 from bot.hosting.gateway import Backoff, HostedBot
 from bot.hosting.logs import start_logging
 from bot.hosting.memory import freeze_loaded, return_large_blocks
@@ -52,16 +51,9 @@ async def serve(settings: Settings) -> None:
             log.info("Backed the database up to %s before migrating it.", backup)
         database = await _once_up(lambda: open_database(settings.database), _LONGEST_DATABASE_WAIT)
         stack.push_async_callback(database.close)
-        if rotation:
-            # The host may have copied a backup into place by hand.
-            with explaining_errors(settings.database):
-                await replay_deletions(database, rotation.deletions.read(), discord.utils.utcnow())
         bot = await stack.enter_async_context(HostedBot(database, settings))
-        if rotation:
-            bot.backups = Backups(rotation)
-            bot.scheduler.add(bot.backups.job)
-            # Only after the replay, which must not be recorded as new deletions.
-            PLAYER_ERASED.listen(bot.backups.record_deletion)
+        bot.backups = await Backups.open(bot.services, settings.backups, rotation)
+        stack.callback(asyncio.create_task(bot.backups.tend_hourly()).cancel)
         stack.enter_context(monitor.watching(bot))
         await _serve_until_cancelled(bot, settings)
     log.info("Stopped.")

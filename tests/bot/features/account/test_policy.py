@@ -13,7 +13,7 @@ async def test_the_policy_follows_the_hosts_backups_and_links(world):
     assert "my backups" not in text(plain)
     assert "](" not in text(plain)
 
-    world.bot.backups = Backups(Rotation(Path(world.path), keep=3))
+    world.bot.backups = await Backups.open(world.services, 3, Rotation(Path(world.path), keep=3))
     world.bot.application.privacy_policy_url = "https://example.org/privacy"
     world.bot.application.terms_of_service_url = "https://example.org/terms"
     shown = text(await world.one.slash("privacy policy"))
