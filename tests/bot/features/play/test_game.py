@@ -78,6 +78,7 @@ async def test_a_losing_cell_is_marked_and_asks_first(world, deals):
     for _ in range(2):
         shown = await world.one.click(shown, str(last))
         assert f"{last} loses the game" in text(shown)
+        assert " flipped " not in text(shown), "a phone has no room for the last move too"
     assert text(await world.one.click(shown, "Keep playing")) == before
     assert "Place and lose" in buttons(await world.one.slash("place", cell=str(last)))
 
@@ -161,6 +162,18 @@ async def test_practice_runs_beside_a_free_game_and_is_replaced_only_on_request(
     assert await shown.response.attachments[0].read() == board_png(Game.start(deal("a:b")))
     await world.one.click(await world.one.click(shown, "Leave"), "Leave")
     assert "37 cards left" in spoken(await world.one.slash("play"))
+
+
+async def test_a_free_game_button_starts_a_free_game_although_practice_was_shown_last(world):
+    others = await world.two.slash("play")
+    await world.one.slash("play", deal="first")
+    assert "**One** · Free game" in text(await world.one.click(await world.one.click(others, "E4"), "Free game"))
+
+
+async def test_a_click_does_not_work_out_who_can_read_the_channel(world, monkeypatch):
+    shown = await world.one.slash("play")
+    monkeypatch.delattr("bot.chat.context.players_can_read")
+    assert "37 cards left" in spoken(await world.one.click(shown, "E4"))
 
 
 async def test_play_again_on_an_old_dailys_message_starts_no_free_game():
