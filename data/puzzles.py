@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Boolean, Column, Integer, Table, bindparam, select, update
+from sqlalchemy import Boolean, Column, Integer, Table, bindparam, select
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
@@ -84,21 +84,12 @@ puzzles = Table(
     Column("guided", Boolean, nullable=False),
 )
 
-_PLAYERS = puzzles.c.user_id == bindparam("player")
-_CHANGING = ("level", "best_level", "run", "solved", "revision", "moves", "missed", "guided")
-
-_GET = Statement(select(puzzles).where(_PLAYERS), into=_record)
+_GET = Statement(select(puzzles).where(puzzles.c.user_id == bindparam("user_id")), into=_record)
 _PUT = insertion(puzzles, update=puzzles.columns.keys()[1:])
-_SAVE = Statement(
-    update(puzzles)
-    .where(_PLAYERS, puzzles.c.puzzle_id == bindparam("puzzle"), puzzles.c.revision == bindparam("seen"))
-    .values({name: bindparam(name) for name in _CHANGING})
-    .returning(puzzles.c.user_id)
-)
 
 
 async def get(session: Session, user_id: int) -> PuzzleRecord | None:
-    return await session.first(_GET, player=user_id)
+    return await session.first(_GET, user_id=user_id)
 
 
 async def progress(session: Session, user_id: int) -> Progress | None:
@@ -108,11 +99,5 @@ async def progress(session: Session, user_id: int) -> Progress | None:
 
 
 async def put(session: Session, record: PuzzleRecord) -> None:
-    """Store a new puzzle in place of the player's last."""
+    """Store a puzzle, or its next revision, in place of the player's last."""
     await session.run(_PUT, puzzle_id=record.id, **values_of(record), **values_of(record.progress))
-
-
-async def save(session: Session, record: PuzzleRecord) -> bool:
-    """Store a puzzle's next revision, unless the puzzle changed since it was read."""
-    seen = {"player": record.user_id, "puzzle": record.id, "seen": record.revision - 1}
-    return bool(await session.run(_SAVE, **seen, **values_of(record), **values_of(record.progress)))

@@ -32,8 +32,6 @@ class Game:
     """How many of the deck's cards lie on the table."""
     moves: tuple[Cell, ...] = ()
     last: Placement | None = None
-    arranged: Board | None = None
-    """The piles before the first move, if `arrange` laid them out."""
 
     @classmethod
     def start(cls, deck: Iterable[Card]) -> "Game":
@@ -66,8 +64,7 @@ class Game:
         spare = [card for card in CARDS if card not in tops and card not in cards]
         covered = sum(pile.height - 1 for pile in piles.values())
         deck = checked_deck([*spare[:covered], *tops, *cards, *spare[covered:]])
-        board = Board(piles)
-        return cls(deck, board, covered + len(tops), arranged=board)
+        return cls(deck, Board(piles), covered + len(tops))
 
     @cached_property
     def outcome(self) -> Outcome | None:
@@ -145,13 +142,11 @@ class Game:
         if not isinstance(cell, Cell):
             raise TypeError(f"place takes a Cell, not {type(cell).__name__}. Use Cell.parse to read text.")
         board = self.board.after(placement := self.preview(cell))
-        return Game(self.deck, board, self.placed + 1, (*self.moves, cell), placement, self.arranged)
+        return Game(self.deck, board, self.placed + 1, (*self.moves, cell), placement)
 
     def positions(self) -> Iterator["Game"]:
-        """Every position from the start to this one."""
+        """Every position from the start to this one, of a game that `start` or `replay` made."""
         game = Game.start(self.deck)
-        if self.arranged is not None:
-            game = Game(self.deck, self.arranged, self.placed - len(self.moves), arranged=self.arranged)
         yield game
         for cell in self.moves:
             game = game.place(cell)

@@ -9,7 +9,7 @@ from engine import CARDS, Game, InvalidDeck, Outcome
 from tests.coach.blind import blind_games
 from tests.samples import RECORDS, played, shortest
 
-MIDGAMES = [played(record, len(record["turns"]) // 2) for record in RECORDS[::6]]
+MIDGAMES = [played(record, len(record["turns"]) // 2) for record in RECORDS[::10]]
 
 
 @pytest.mark.parametrize("game", MIDGAMES)

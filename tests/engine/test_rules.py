@@ -159,10 +159,3 @@ def test_a_replay_is_its_placements_one_by_one_and_fails_as_they_do(record, turn
     moves = [Cell.parse(turn["cell"]) for turn in record["turns"][:turns]] + further
     one_by_one = outcome_of(lambda: functools.reduce(Game.place, moves, Game.start(deck)))
     assert outcome_of(lambda: Game.replay(deck, iter(moves))) == one_by_one
-
-
-def test_an_arranged_games_positions_start_where_it_was_arranged():
-    start = position("4H  6C  .", hand="6D")
-    moved = start.place(start.safe_placements()[0])
-    assert list(start.positions()) == [start]
-    assert list(moved.positions()) == [start, moved]

@@ -11,7 +11,7 @@ from bot.core.services import Service
 from bot.core.workers import Wait
 from bot.features.play.service.playing import placed
 from coach.puzzles import SIZES, Cells, make_puzzle, nearest_miss, set_up
-from data import puzzles, tutorials
+from data import Session, puzzles, tutorials
 from data.puzzles import Progress, PuzzleRecord
 from engine import Cell, Game
 
@@ -86,14 +86,8 @@ class Puzzles(Service):
         return Attempt(stored)
 
     async def clicked(self, actor: Actor, puzzle_id: int, revision: int) -> Attempt:
-        record = await self._stored(actor.user_id)
+        record = await _stored(self.database.reads, actor.user_id)
         return Attempt(record, outdated=(record.id, record.revision) != (puzzle_id, revision))
-
-    async def _stored(self, user_id: int) -> PuzzleRecord:
-        record = await puzzles.get(self.database.reads, user_id)
-        if record is None:
-            raise Refusal(PuzzleReason.PUZZLE_GONE)
-        return record
 
     async def place(self, attempt: Attempt, cell: Cell, *, preview: bool = False) -> Attempt:
         """Every winning line is stored, so judging a move takes no search."""
@@ -120,8 +114,10 @@ class Puzzles(Service):
 
     async def _store(self, before: Attempt, record: PuzzleRecord) -> Attempt:
         record = replace(record, revision=record.revision + 1)
-        if not await puzzles.save(self.database.writes, record):
-            return Attempt(await self._stored(record.user_id), outdated=True)
+        async with self.database.transaction(record.user_id) as session:
+            if (stored := await _stored(session, record.user_id)) != before.record:
+                return Attempt(stored, outdated=True)
+            await puzzles.put(session, record)
         return Attempt(record, level_change=record.progress.level - before.record.progress.level)
 
     async def explained(self, attempt: Attempt, wait: Wait | None = None) -> Attempt:
@@ -134,6 +130,13 @@ class Puzzles(Service):
             return replace(attempt, nearest=await self.workers.run(nearest_miss, board, cards, wait=wait, quick=True))
         except Refusal:
             return replace(attempt, unexplained=True)
+
+
+async def _stored(session: Session, user_id: int) -> PuzzleRecord:
+    record = await puzzles.get(session, user_id)
+    if record is None:
+        raise Refusal(PuzzleReason.PUZZLE_GONE)
+    return record
 
 
 def _ended(record: PuzzleRecord, *, solved: bool) -> PuzzleRecord:
