@@ -24,6 +24,8 @@ from data.timers import Key, Timer, unlocked
 
 NO_CHANNEL = 0
 """The channel of a note that can only go by DM."""
+TOKEN_LASTS = timedelta(minutes=14)
+"""How long an interaction's token is used: Discord's 15 minutes, less the time that an edit may take."""
 
 
 class Urgency(IntEnum):

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import TypeVar
 
 import discord
@@ -24,8 +24,6 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _REPLY_SECONDS = 20
-# Discord's 15 minutes, less the time that an edit may take.
-_TOKEN_LASTS = timedelta(minutes=14)
 
 
 async def served(ctx: Context, work: Callable[[Context], Awaitable[T]]) -> T:
@@ -40,7 +38,7 @@ async def served(ctx: Context, work: Callable[[Context], Awaitable[T]]) -> T:
 
 
 def _token_expiry(ctx: Context) -> datetime:
-    return (ctx.actor.asked_at or ctx.services.clock()) + _TOKEN_LASTS
+    return (ctx.actor.asked_at or ctx.services.clock()) + outbox.TOKEN_LASTS
 
 
 async def _record_in_outbox(ctx: Context, tracked: Tracked, sent: Sent, in_place: bool) -> None:

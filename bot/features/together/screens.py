@@ -1,7 +1,5 @@
 """The board that a channel plays together, and its last screen."""
 
-from datetime import timedelta
-
 from bot.chat.screens import describe
 from bot.chat.screens.actions import Actions, Link
 from bot.chat.screens.names import name_list
@@ -13,6 +11,7 @@ from bot.core.actor import Actor
 from bot.features.coaching.screens.links import Links
 from bot.features.together.service import Poll, VoteEnding, VoteReason
 from bot.locales import Words, translatable
+from data.outbox import TOKEN_LASTS
 from data.players import Preferences
 from data.votes import VoteGame
 from engine import Cell, Game
@@ -40,8 +39,6 @@ explain(
 
 REVIEW_SOURCE = "vote"
 _CELLS_SHOWN = 5
-_TOKEN_LASTS = timedelta(minutes=14)
-"""A guest edits the board with the token of the last tap, which outlasts any shorter turn."""
 
 
 def channel_viewer(t: Words, record: VoteGame) -> Viewer:
@@ -98,11 +95,12 @@ def _copy_button(t: Words, game_id: int) -> Component:
 def poll_screen(viewer: Viewer, poll: Poll) -> Screen:
     """The leading vote is a green button. The picture shows no vote, so that it hides no card."""
     t, record, game = viewer.t, poll.record, poll.record.replay()
+    # A guest edits the board with the last tap's token, so only a long turn can close unseen.
     guest = t("After a quiet quarter of an hour, it takes a tap to update this board.")
     rules, end = button(t("Rules"), Link.HELP.id()), button(t("End"), Action.VOTE_END.id(record.id))
     return Screen(
         [
-            lines(_head(viewer, game), small(guest) if record.guest and record.turn_length >= _TOKEN_LASTS else None),
+            lines(_head(viewer, game), small(guest) if record.guest and record.turn_length >= TOKEN_LASTS else None),
             viewer.board(game),
             _votes(t, poll),
             *_grid(viewer, record, game, poll.tally[0][0] if poll.votes else None),

@@ -4,10 +4,11 @@ import pytest
 
 from bot.chat.screens import viewer
 from bot.features.account.service.accounts import Accounts
+from bot.features.play.service.playing import Playing
 from coach import play_blind
 from engine import deal
 from tests.bot.conftest import Player
-from tests.bot.playing import actor
+from tests.bot.playing import actor, play
 from tests.bot.reading import buttons, menus, text
 from tests.samples import played, shortest
 
@@ -19,6 +20,15 @@ def pings(world):
     return [int(user) for body in bodies for user in body.get("allowed_mentions", {}).get("users", [])]
 
 
+async def play_out(world, player, board, moves):
+    """All but the last move go through the services, which is quicker."""
+    at, game_id = actor(player.id, world.guild.id), int(buttons(board)["Resign"]["custom_id"].split(":")[2])
+    await play(world.services, at, await world.services[Playing].clicked(at, game_id), moves[:-1])
+    # A tap on the outdated board brings the true one.
+    true = await player.click(await player.click(board, "Resign"), "Keep playing")
+    return await player.click(true, str(moves[-1]))
+
+
 async def test_a_duel_from_challenge_to_rematch(world, deals):
     deals.append(WON["code"])
     message = (await world.one.slash("duel", opponent=world.two.actor)).response
@@ -27,7 +37,7 @@ async def test_a_duel_from_challenge_to_rematch(world, deals):
     [board] = (await world.two.click(message, "Accept")).followups
     assert board.ephemeral
     assert "**Two** · Duel with One" in text(board)
-    end = await world.two.play_through(board, played(WON).moves)
+    end = await play_out(world, world.two, board, played(WON).moves)
     assert ("### ⏳ Waiting for One" in text(end), list(buttons(end))) == (True, ["Show the duel", "Review", "Replay"])
     assert "⏳ **One**\n✅ **Two** has finished" in text(message)
     assert "won" not in text(message)
@@ -81,10 +91,10 @@ async def test_only_the_winner_has_confetti_and_rematch_passes_over_an_older_due
     best = play_blind(deal(WON["code"]))
     better, worse = sorted((best, played(WON)), key=lambda game: -game.score)
     assert better.score > worse.score
-    await world.two.play_through(board, better.moves)
+    await play_out(world, world.two, board, better.moves)
     drawn = Mock(wraps=viewer.board_png)
     monkeypatch.setattr(viewer, "board_png", drawn)
-    end = await world.one.play_through(await world.one.click(message, "Play the duel"), worse.moves)
+    end = await play_out(world, world.one, await world.one.click(message, "Play the duel"), worse.moves)
     assert ("### 🏆 Two wins the duel" in text(end), "🎉" in text(end)) == (True, False)
     assert (drawn.call_args.kwargs["confetti"], "first win" in text(end)) == (False, False)
     assert "Accept" in buttons(await world.one.click(end, "Rematch"))

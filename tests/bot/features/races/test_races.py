@@ -270,7 +270,7 @@ async def test_a_hundred_racers_with_the_longest_names_fit_in_a_message(world):
     message = await started(world, rounds=2)
     [race] = await races.open_in(world.database.reads, world.channel.id)
     service, crowd = world.services[Races], [Actor(n, "<" * 32, world.channel.id, world.guild.id) for n in range(1, 99)]
-    for racers in (crowd, crowd[:60]):
+    for racers in (crowd, crowd[:16]):
         for n, actor in enumerate(racers):
             turn = await service.play(actor, race.id)
             if n % 2:

@@ -74,7 +74,9 @@ class TestOnEachDatabase:
         assert "Closes 1 minute after" in text(await two.click(board, "Play again"))
 
 
-async def test_a_channel_has_one_game_which_moves_to_its_foot_and_outlasts_its_message(world):
+async def test_a_channel_has_one_game_which_moves_to_its_foot_and_outlasts_its_message(world, deals, monkeypatch):
+    deals.append(LOST["code"])
+    monkeypatch.setattr(world.services.workers, "run", AsyncMock(return_value=played(LOST)))
     one, two = world.one, world.two
     await one.click(await one.slash("together"), "E4")
     assert "or change its pace" in text(await two.slash("together", seconds=90))
