@@ -109,10 +109,7 @@ _d = duels.c
 _IS_DUEL = _d.id == bindparam("duel_id")
 _USER = bindparam("user_id", type_=BigInteger)
 _GET = Statement(select(duels).where(_IS_DUEL), into=Duel)
-_ADD = insertion(duels)
-# An update, so that a duel which a player's deletion has just removed stays removed.
-_ANSWER = ("stage", "opponent_id", "opponent_name", "expires_at")
-_SAVE = Statement(update(duels).where(_IS_DUEL).values({name: bindparam(name) for name in _ANSWER}))
+_PUT = insertion(duels, update=["stage", "opponent_id", "opponent_name", "expires_at"])
 _INVOLVES = or_(_d.challenger_id == _USER, _d.opponent_id == _USER)
 _REMOVE_UNSHARED = Statement(
     delete(duels)
@@ -160,13 +157,9 @@ async def get(session: Session, duel_id: int) -> Duel | None:
     return await session.first(_GET, duel_id=duel_id)
 
 
-async def add(session: Session, duel: Duel) -> None:
-    await session.run(_ADD, **values_of(duel))
-
-
-async def save(session: Session, duel: Duel) -> None:
-    """Store what became of a challenge. Call this in a transaction that locks the duel's ID."""
-    await session.run(_SAVE, duel_id=duel.id, **values_of(duel))
+async def put(session: Session, duel: Duel) -> None:
+    """Store a challenge, or what became of it. For that, read it first in a transaction that locks its ID."""
+    await session.run(_PUT, **values_of(duel))
 
 
 async def set_opened(session: Session, game_id: int, user_id: int) -> None:

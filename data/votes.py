@@ -112,7 +112,7 @@ _VOTERS = Statement(
     .order_by(func.count().desc(), _v.user_id)
 )
 _VOTED_IN = _g.id.in_(select(_v.vote_game_id).where(_v.user_id == bindparam("user_id")))
-_GOING_WITH = Statement(select(vote_games).where(_VOTED_IN, _GOING).order_by(_g.id), into=VoteGame)
+_GOING_WITH = Statement(select(vote_games).where(_VOTED_IN, _GOING), into=VoteGame)
 _ENDED_WITH = Statement(select(_g.id, _g.server_id).where(_VOTED_IN, ~_GOING))
 
 
@@ -148,7 +148,7 @@ async def voters(session: Session, game_id: int) -> dict[int, str]:
 
 
 async def going_with(session: Session, user_id: int) -> list[VoteGame]:
-    """The unfinished games that a player voted in, by ID, which is the order in which to lock their rows."""
+    """The unfinished games that a player voted in."""
     return list(await session.run(_GOING_WITH, user_id=user_id))
 
 

@@ -1,12 +1,11 @@
 """A duel's public message, the news for its players, challenges that lapse, and players who leave."""
 
-from collections.abc import Collection
 from datetime import datetime
 
 from bot.chat.outbox.rewrites import rewrites_of
 from bot.chat.outbox.topics import renders, server_words
 from bot.chat.screens.parts import Screen
-from bot.core.events import FIRST_BOARD_SEEN, PLAYER_ERASED, PLAYER_LOCKS
+from bot.core.events import FIRST_BOARD_SEEN, PLAYER_ERASED
 from bot.core.preferences import PlayerSettings
 from bot.core.scheduler import on_timer
 from bot.core.services import Services
@@ -52,15 +51,11 @@ async def forget_old_pings(services: Services, _key: Key) -> datetime | None:
 FIRST_BOARD_SEEN.listen(duels.set_opened)
 
 
-@PLAYER_LOCKS.listen
-async def undecided(session: Session, user_id: int) -> Collection[int]:
-    return [duel.id for duel in await duels.undecided(session, user_id)]
-
-
 @PLAYER_ERASED.listen
 async def leave_duels(session: Session, user_id: int, _now: datetime) -> None:
-    going, accepted = await undecided(session, user_id), await duels.accepted(session, user_id)
-    for duel_id in accepted.difference(going):
+    going = {duel.id for duel in await duels.undecided(session, user_id)}
+    accepted = await duels.accepted(session, user_id)
+    for duel_id in accepted - going:
         timers.wake(session, REWRITE.of(duel_id))
     for duel_id in await duels.remove_unshared(session, user_id):
         # With the duel gone, a message that has a name in it can only be deleted.

@@ -8,7 +8,7 @@ from bot.chat.outbox.rewrites import rewrites_of
 from bot.chat.outbox.topics import renders, server_words
 from bot.chat.roster import Roster
 from bot.chat.screens.parts import Screen
-from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, PLAYER_LOCKS, SEALED_DEALS
+from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, SEALED_DEALS
 from bot.core.preferences import PlayerSettings
 from bot.core.scheduler import on_timer
 from bot.core.services import Services
@@ -19,7 +19,7 @@ from bot.features.rankings.service.roll_call import RollCall
 from bot.locales import words
 from data import outbox, race_rounds, races, timers
 from data.backends.session import Session
-from data.races import DEADLINE, RACE_MESSAGE, RACE_NOTE, TABLE_CHECK, Race, RaceStage
+from data.races import DEADLINE, RACE_MESSAGE, RACE_NOTE, TABLE_CHECK, RaceStage
 from data.timers import Key
 
 REWRITE = rewrites_of(RACE_MESSAGE)
@@ -66,21 +66,10 @@ async def sealed(session: Session, codes: Collection[str], _now: datetime) -> se
     return await race_rounds.open_codes(session, codes)
 
 
-async def _open_races(session: Session, user_id: int) -> list[Race]:
-    """The open races that a player is in, or has made."""
-    found = await races.open_with(session, user_id) + await races.open_by(session, user_id)
-    return list(dict.fromkeys(found))
-
-
-@PLAYER_LOCKS.listen
-async def race_locks(session: Session, user_id: int) -> Collection[int]:
-    return [race.id for race in await _open_races(session, user_id) + await races.next_nights(session, user_id)]
-
-
 async def _rewrite(session: Session, user_id: int, server_id: int | None = None) -> None:
     """Edit every message that may list a player, in one server or anywhere. Only that of an open race is urgent."""
     found = {*await races.all_with(session, user_id), *await races.next_nights(session, user_id)}
-    for race in sorted((race for race in found if server_id in (None, race.server_id)), key=lambda race: race.id):
+    for race in (race for race in found if server_id in (None, race.server_id)):
         if race.is_open:
             await outbox.outdate(session, race.key)
         elif race.stage is RaceStage.OVER:
@@ -99,5 +88,5 @@ async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
 @PLAYER_ERASED.listen
 async def leave_races(session: Session, user_id: int, now: datetime) -> None:
     await _rewrite(session, user_id)
-    for race in await _open_races(session, user_id):
+    for race in {*await races.open_with(session, user_id), *await races.open_by(session, user_id)}:
         await rounds.remove_erased(session, race, user_id, now)

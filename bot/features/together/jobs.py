@@ -6,7 +6,7 @@ from datetime import datetime
 from bot.chat.outbox.rewrites import rewrites_of
 from bot.chat.outbox.topics import renders, server_words
 from bot.chat.screens.parts import Screen
-from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, PLAYER_LOCKS, SEALED_DEALS
+from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, SEALED_DEALS
 from bot.core.scheduler import on_timer
 from bot.core.services import Services
 from bot.features.together.screens import channel_viewer, poll_screen, vote_ending_screen
@@ -36,11 +36,6 @@ async def close_turn(services: Services, key: Key) -> datetime | None:
 @SEALED_DEALS.listen
 async def sealed(session: Session, codes: Collection[str], _now: datetime) -> set[str]:
     return await votes.codes_in_play(session, codes)
-
-
-@PLAYER_LOCKS.listen
-async def games_going(session: Session, user_id: int) -> Collection[int]:
-    return [record.id for record in await votes.going_with(session, user_id)]
 
 
 @PLAYER_HIDDEN.listen

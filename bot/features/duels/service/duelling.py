@@ -89,7 +89,7 @@ class Duelling(Service):
                 expires_at=now + DUEL_TIME,
             )
             await lifecycle.sign_in(session, actor)
-            await duels.add(session, duel)
+            await duels.put(session, duel)
             timers.wake(session, LAPSE.of(duel.id))
             await outbox.expect(session, DUEL_MESSAGE.of(duel.id), actor.channel_id, guest=actor.guest)
             if opponent_id:
@@ -133,7 +133,7 @@ class Duelling(Service):
                     record = lifecycle.new_game(replace(actor, user_id=user_id), Kind.DUEL, code, now)
                     await games.add(session, replace(record, duel_id=duel_id, expires_at=deadline))
                 duel = replace(duel, stage=DuelStage.ACCEPTED, opponent_id=actor.user_id, opponent_name=actor.name)
-                await duels.save(session, replace(duel, expires_at=deadline))
+                await duels.put(session, replace(duel, expires_at=deadline))
                 await duel_pings.clear(session, challenger_id, actor.user_id)
                 await notify(session, duel_id, challenger_id)
                 await outbox.outdate(session, DUEL_MESSAGE.of(duel_id))
@@ -176,5 +176,5 @@ def _check_place(actor: Actor, duel: Duel) -> None:
 
 async def _close(session: Session, duel: Duel, stage: DuelStage) -> None:
     if duel.stage is DuelStage.OPEN:
-        await duels.save(session, replace(duel, stage=stage))
+        await duels.put(session, replace(duel, stage=stage))
         await outbox.outdate(session, DUEL_MESSAGE.of(duel.id))

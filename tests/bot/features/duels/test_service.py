@@ -179,14 +179,14 @@ async def test_a_challenge_is_accepted_only_where_it_was_made(services):
 async def test_an_answer_during_the_challengers_deletion_does_not_bring_them_back(services, monkeypatch, answer):
     """The answer has read the duel when the deletion starts, and writes only once that has had time to end."""
     duel_id, deletions = await challenged(services, 2), []
-    original = duels.save
+    original = duels.put
 
     async def late(*arguments):
         deletions.append(asyncio.create_task(services[Accounts].delete(actor(1)), context=contextvars.Context()))
         await asyncio.wait(deletions, timeout=0.2)
         await original(*arguments)
 
-    monkeypatch.setattr(duels, "save", late)
+    monkeypatch.setattr(duels, "put", late)
     with suppress(Refusal):
         await getattr(services[Duelling], answer)(actor(2), duel_id)
     await deletions[0]
