@@ -13,7 +13,7 @@ from bot.chat.card_buttons import CardButtons
 from bot.chat.delivery import Delivery
 from bot.chat.permissions import players_can_read
 from bot.chat.screens.parts import Form, Screen
-from bot.chat.screens.refusals import NOBODY_ELSE, barred_note, guest_note
+from bot.chat.screens.refusals import alone_note, barred_note, guest_note
 from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
 from bot.core.preferences import PlayerSettings
@@ -130,7 +130,7 @@ class Context:
 
     async def why_no_group_game(self) -> str | None:
         """A note that says why a game for several people cannot be posted here, or None if it can."""
-        return self.t(NOBODY_ELSE) if self.interaction.context.dm_channel else await self.why_not_public()
+        return alone_note(self.t) if self.interaction.context.dm_channel else await self.why_not_public()
 
     async def acknowledge(self) -> None:
         """Defer before slow work whose screen may replace the clicked message."""

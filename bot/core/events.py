@@ -1,12 +1,10 @@
 """Events, by which one part of the bot tells the features above it what has happened, without importing them."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from datetime import datetime
 from typing import Generic, ParamSpec, TypeVar
 
 from bot.core.actor import Actor
-from data.backends.database import Database
 from data.backends.session import Session
 from data.games import GameRecord
 from engine import Game
@@ -56,17 +54,3 @@ SEALED_DEALS: Event[[Session, Collection[str], datetime], set[str]] = Event()
 
 DEMO_OPENING: Event[[Session, Sequence[Actor], Callable[[str], Game], datetime], None] = Event()
 """The demo asks for samples. It gives its invented players, and a function that plays a deal, differently each time."""
-
-
-@asynccontextmanager
-async def player_transaction(database: Database, user_id: int, *also: int) -> AsyncIterator[Session]:
-    """A transaction that locks a player and all that they take part in, for `PLAYER_HIDDEN` or `PLAYER_ERASED`."""
-    held: set[int] = set()
-    while True:
-        async with database.transaction(user_id, *also, *held) as session:
-            # The other IDs are certain only under the player's lock. Locks are taken at once, so a new one restarts.
-            needed = {lock for locks in await PLAYER_LOCKS.announce(session, user_id) for lock in locks}
-            if needed <= held:
-                yield session
-                return
-        held |= needed

@@ -13,7 +13,6 @@ from data.servers import NOWHERE
 
 SENTENCES: dict[BaseReason, str] = {}
 _OFFER_A_GAME: set[BaseReason] = set()
-NOBODY_ELSE = translatable("Nobody else can see this chat. Use that command in a server or a chat with friends.")
 
 
 def explain(sentences: Mapping[BaseReason, str], offers_a_game: Iterable[BaseReason] = ()) -> None:
@@ -71,6 +70,10 @@ def barred_note(t: Words, channels: tuple[int, ...]) -> str:
     if channels == NOWHERE:
         return t("In this server, games are private until an admin picks a channel for them.")
     return t("In this server, public games go in {channels}.", channels=t.join(f"<#{c}>" for c in channels[:5]))
+
+
+def alone_note(t: Words) -> str:
+    return t("Nobody else can see this chat. Use that command in a server or a chat with friends.")
 
 
 def guest_note(t: Words) -> str:
