@@ -2,15 +2,18 @@
 
 import asyncio
 import gc
+import inspect
 import os
 import shutil
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 from urllib.parse import urlsplit
 
 import pytest
 
 from data import open_database
+from data.schema import metadata
 from data.upkeep.migrate import migrate
 
 # The coach's matrices are too small to gain from threads, which would only spin on the other tests' cores.
@@ -55,18 +58,21 @@ def _wait_for(work):
 
 
 @pytest.fixture(params=["sqlite", "postgres"] if POSTGRES else ["sqlite"])
-async def database_target(request, tmp_path, migrated_file, migrated_postgres):
+async def database_target(request, tmp_path, migrated_file, migrated_postgres, emptied_postgres):
     """The path or URL of a database. It has no tables yet, unless the test uses `database`."""
     migrated = "database" in request.fixturenames
     if request.param == "sqlite":
         if migrated:
             shutil.copy(migrated_file, tmp_path / "foursquare.db")
         yield str(tmp_path / "foursquare.db")
-        return
-    name = f"test_{uuid.uuid4().hex}"
-    await on_server(f"CREATE DATABASE {name} TEMPLATE {migrated_postgres if migrated else 'template1'}")
-    yield _url(name)
-    await on_server(f"DROP DATABASE {name} WITH (FORCE)")
+    elif migrated and "database_target" not in inspect.signature(request.function).parameters:
+        # A test that asks for the URL may alter the database. The others only add rows, so they can share one.
+        yield emptied_postgres()
+    else:
+        name = f"test_{uuid.uuid4().hex}"
+        await on_server(f"CREATE DATABASE {name} TEMPLATE {migrated_postgres if migrated else 'template1'}")
+        yield _url(name)
+        await on_server(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(scope="session")
@@ -90,8 +96,30 @@ def migrated_postgres():
     _wait_for(on_server(f"DROP DATABASE {name} WITH (FORCE)"))
 
 
+@pytest.fixture(scope="session")
+def emptied_postgres(migrated_postgres):
+    """Empties this worker's database and gives its URL, which costs far less than a new database."""
+    if not POSTGRES:
+        yield None
+        return
+    import psycopg
+
+    name = f"shared_{uuid.uuid4().hex}"
+    _wait_for(on_server(f"CREATE DATABASE {name} TEMPLATE {migrated_postgres}"))
+    with psycopg.connect(_url(name), autocommit=True) as connection:
+
+        def emptied():
+            connection.execute(";".join(f"DELETE FROM {table.name}" for table in reversed(metadata.sorted_tables)))
+            return _url(name)
+
+        yield emptied
+    _wait_for(on_server(f"DROP DATABASE {name} WITH (FORCE)"))
+
+
 @pytest.fixture
 async def database(database_target):
-    opened = await open_database(database_target)
+    # It is migrated already, and to find that out would take a connection more.
+    with mock.patch("data.opening.migrate"):
+        opened = await open_database(database_target)
     yield opened
     await opened.close()
