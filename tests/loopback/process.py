@@ -56,8 +56,8 @@ class BotProcess:
     def running(self) -> bool:
         return self._process.returncode is None
 
-    async def spawn(self) -> Self:
-        self._process = await asyncio.create_subprocess_exec(
+    async def _create(self) -> asyncio.subprocess.Process:
+        return await asyncio.create_subprocess_exec(
             *self._command,
             cwd=self._folder,
             env=self._environment,
@@ -66,6 +66,9 @@ class BotProcess:
             stderr=asyncio.subprocess.STDOUT,
             start_new_session=True,
         )
+
+    async def spawn(self) -> Self:
+        self._process = await self._create()
         self._reader = asyncio.create_task(self._read())
         return self
 

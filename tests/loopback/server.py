@@ -74,6 +74,7 @@ class Discord:
             ("POST", "/interactions/{id}/{token}/callback", self._callback),
             ("POST", "/webhooks/{id}/{token}", self._follow_up),
             ("*", "/webhooks/{id}/{token}/messages/{message}", self._own_message),
+            ("GET", "/channels/{channel}", self._channel),
             ("POST", "/channels/{channel}/messages", self._post),
             ("PATCH", "/channels/{channel}/messages/{message}", self._edit_post),
             ("DELETE", "/channels/{channel}/messages/{message}", self._delete_post),
@@ -204,6 +205,11 @@ class Discord:
             if message.id == exchange.original.id:
                 exchange.original = message
         return answer(message.payload())
+
+    async def _channel(self, request: web.Request) -> web.Response:
+        channel_id = int(request.match_info["channel"])
+        said = [each.id for each in (*self.posts, *self.messages.values()) if each.channel_id == channel_id]
+        return answer({"id": str(channel_id), "type": 0, "last_message_id": str(max(said)) if said else None})
 
     async def _post(self, request: web.Request) -> web.Response:
         message = Message(payloads.snowflake(), int(request.match_info["channel"]), *await self._message_in(request))

@@ -1,15 +1,20 @@
-"""The real process against a loopback Discord. Every start costs seconds, so a test checks much on one."""
+"""The real process against a loopback Discord."""
 
 import shutil
 import sqlite3
-from contextlib import AsyncExitStack, closing
+import sys
+from contextlib import AsyncExitStack, closing, nullcontext
 from datetime import UTC, datetime
 
 import pytest
 
 from bot.core import calendar
 from tests.loopback import BotProcess, Discord
+from tests.loopback.process import FOURSQUARE
+from tests.process.forked import ForkedProcess, fork_server
 from tests.samples import WINS
+
+READ_WHILE_LOADING = {"PYTHONPATH", "SSL_CERT_FILE"}
 
 
 @pytest.fixture
@@ -28,18 +33,30 @@ def ready_file(migrated_file, tmp_path_factory):
     return path
 
 
+@pytest.fixture(scope="session")
+def forks():
+    """None outside Linux, where forking after imports is not safe."""
+    with fork_server() if sys.platform == "linux" else nullcontext() as server:
+        yield server
+
+
 @pytest.fixture
-async def host(discord, tmp_path, sqlite_file, ready_file):
+async def host(discord, tmp_path, sqlite_file, ready_file, forks):
     """Makes a process that is not yet started, and is killed after the test if it still runs.
 
-    Unless it is a `first_start` or names its own database, it finds one that is ready.
+    Unless it is a `first_start` or names its own database, it finds one that is ready. It is forked, unless it is a
+    `first_start`, another program, or has a setting that is read while Python loads.
     """
     async with AsyncExitStack() as processes:
 
         def make(*arguments, first_start=False, **settings) -> BotProcess:
             if not (first_start or arguments or "FOURSQUARE_DATABASE" in settings or sqlite_file.exists()):
                 shutil.copy(ready_file, sqlite_file)
-            process = BotProcess(discord, tmp_path, *arguments, **settings)
+            ours = not arguments or arguments[0][: len(FOURSQUARE)] == FOURSQUARE
+            if forks and ours and not first_start and not settings.keys() & READ_WHILE_LOADING:
+                process = ForkedProcess(forks, discord, tmp_path, *arguments, **settings)
+            else:
+                process = BotProcess(discord, tmp_path, *arguments, **settings)
             processes.push_async_callback(process.kill)
             return process
 
