@@ -28,10 +28,7 @@ class Server:
     """Minutes after the server's midnight, by its wall clock."""
     post_due_at: datetime | None = None
     """None while the daily post is off or paused, and `RESUMED` until its timer has seen that play went on."""
-    posted_day: int | None = None
-    """The day of the latest table."""
     season: int = 1
-    season_started_at: datetime | None = None
     least_day: int = 0
     """The server's date never goes back past this, whatever its zone becomes."""
     shows_table: bool = True
@@ -71,7 +68,7 @@ servers = Table(
 
 _s = servers.c
 _GET = Statement(select(servers).where(_s.id == bindparam("id")), into=Server)
-_PUT = insertion(servers, update=servers.columns.keys()[1:])
+_PUT = insertion(servers, *Server.__dataclass_fields__, update=list(Server.__dataclass_fields__)[1:])
 _RESUME_POST = Statement(
     update(servers)
     .where(_s.id == bindparam("server"), _s.post_due_at.is_(None), _s.post_channel_id.is_not(None), _s.shows_table)

@@ -13,7 +13,7 @@ from bot.core.services import Services
 from bot.features.admin.service.admin import WELCOME_MESSAGE
 from bot.features.day_table.service import tables
 from bot.features.day_table.service.schedule import Schedule
-from data import Database, Session, games, outbox, servers
+from data import Database, Session, games, outbox
 from data.day_tables import DayTable
 from data.games import Kind, Result
 from data.rankings import entries
@@ -59,8 +59,7 @@ async def _add_table(database: Database, actor: Actor, now: datetime) -> None:
     """As the first of its week and month, it names their champions."""
     server_id, today = actor.server(), calendar.today(now, "UTC")
     async with database.transaction(server_id) as session:
-        server = await servers.get(session, server_id)
-        await servers.put(session, await tables.add(session, server, DayTable(server_id, today, actor.channel_id)))
+        await tables.add(session, DayTable(server_id, today, actor.channel_id))
         # The demo has a welcome of its own.
         await outbox.expect(session, WELCOME_MESSAGE.of(server_id), actor.channel_id)
     # Also just after midnight it has a recap, since no sample player is still at yesterday's deal.

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
-from itertools import count
+from itertools import groupby
 from typing import Any
 
 from bot.core import calendar
@@ -17,7 +17,7 @@ from data.rankings import boards, entries, seasons
 from data.rankings.boards import Viewpoint
 from data.servers import Server
 
-_PAGE = 100
+_BOARDS = {Honour.CHAMPION: boards.daily, Honour.IMPROVED: boards.gains}
 _MOST_DAYS_SKIPPED = 2
 
 
@@ -47,18 +47,11 @@ async def _seat(session: Session, server_id: int, span: Span, winners: list[Cham
 class Champions(Service):
     async def _winners(self, server_id: int, span: Span, honour: Honour, is_member: IsMember) -> list[Champion]:
         """The best members of those who won a daily, or of those who were above their average."""
-        board, winners, place = boards.gains if honour is Honour.IMPROVED else boards.daily, list[Champion](), 0
-        for skip in count(0, _PAGE):
-            page = await board(self.database.reports, server_id, span, Viewpoint(skip=skip, count=_PAGE))
-            for row in page.standings:
-                if not (row.wins or row.points) or (winners and row.place != place):
-                    return winners
-                if await is_member(row.user_id):
-                    winners.append(Champion(row.user_id, row.name, row.points, honour))
-                    place = row.place
-            if skip + _PAGE >= page.players:
-                break
-        return winners
+        page = await _BOARDS[honour](self.database.reports, server_id, span, boards.EVERYONE)
+        for _, tied in groupby((row for row in page.standings if row.wins or row.points), key=lambda row: row.place):
+            if members := [row for row in tied if await is_member(row.user_id)]:
+                return [Champion(row.user_id, row.name, row.points, honour) for row in members]
+        return []
 
     async def crown(self, server_id: int, span: Span, is_member: IsMember) -> Title | None:
         """The title of a period that is over. None if nobody who is still here won a daily in it."""
@@ -74,15 +67,16 @@ class Champions(Service):
 
     async def pass_on(self, server_id: int, user_id: int, is_member: IsMember) -> None:
         """An admin has changed which of a player's results count. Settle each title that they hold or now deserve."""
-        won = await champions.won_by(self.database.reads, user_id)
+        won, view = await champions.won_by(self.database.reads, user_id), Viewpoint(user_id=user_id, count=0)
         for title in await champions.of_server(self.database.reads, server_id):
             for honour in _honours(title.span):
-                winners = await self._winners(server_id, title.span, honour, is_member)
+                holds = (server_id, title.span, honour) in won
+                own = (await _BOARDS[honour](self.database.reports, server_id, title.span, view)).own
                 # A holder who has since left the server keeps the title from anyone who scored less.
-                to_match = max((holder.points for holder in title.of(honour)), default=0)
-                deserved = any(winner.user_id == user_id and winner.points >= to_match for winner in winners)
-                if deserved or (server_id, title.span, honour) in won:
-                    await self._reseat(server_id, title, honour, winners)
+                if holds or (own and all(own.points >= holder.points for holder in title.of(honour))):
+                    winners = await self._winners(server_id, title.span, honour, is_member)
+                    if holds or any(winner.user_id == user_id for winner in winners):
+                        await self._reseat(server_id, title, honour, winners)
 
     async def _reseat(self, server_id: int, title: Title, honour: Honour, winners: list[Champion]) -> None:
         span = title.span

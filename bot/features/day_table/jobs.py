@@ -4,6 +4,7 @@ from datetime import datetime
 from functools import partial
 
 from bot.chat.context import drawn
+from bot.chat.outbox.rewrites import rewrites_of
 from bot.chat.outbox.topics import renders, server_words
 from bot.chat.roster import Roster
 from bot.chat.screens.parts import Screen
@@ -15,10 +16,13 @@ from bot.features.day_table.screens import table_screen
 from bot.features.day_table.service import tables
 from bot.features.day_table.service.posts import Posts
 from bot.features.day_table.service.schedule import Schedule
+from data import day_tables, timers
 from data.backends.session import Session
 from data.day_tables import POST_TIMER, TABLE_MESSAGE, TABLE_TIMER
 from data.rankings import membership
 from data.timers import Key
+
+REWRITE = rewrites_of(TABLE_MESSAGE)
 
 
 @renders(TABLE_MESSAGE)
@@ -44,11 +48,15 @@ DAILY_PLAYED.listen(tables.outdate)
 
 
 @PLAYER_HIDDEN.listen
-async def follow_a_hide(session: Session, server_id: int, _user_id: int) -> None:
+async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
+    """The recent tables follow at once, and older ones in time."""
     await tables.refresh(session, server_id)
+    recent = {table.day for table in await day_tables.latest(session, server_id, tables.RECENT)}
+    for day in set(await day_tables.days_about(session, server_id, user_id)) - recent:
+        timers.wake(session, REWRITE.of(server_id, day))
 
 
 @PLAYER_ERASED.listen
 async def follow_a_deletion(session: Session, user_id: int, _now: datetime) -> None:
     for server_id in await membership.servers_of(session, user_id):
-        await tables.refresh(session, server_id)
+        await follow_a_hide(session, server_id, user_id)

@@ -72,39 +72,31 @@ async def of_date(ctx: Context, board: Leaderboard, period: Period, day: int) ->
     return await _screen(ctx, partial(ctx.services[Rankings].on_date, ctx.actor, board, period, day), private=True)
 
 
-async def _shown(
-    ctx: Context, owner: int, board: Leaderboard, period: Period, which: int | None, number: int = 0
+@on_click(Action.RANKING_SPAN)
+async def span_page(ctx: Context, owner: int, board: Leaderboard, period: Period, which: int, number: int) -> Screen:
+    return await page(ctx, owner, board, period, number, which=which)
+
+
+@on_click(Action.RANKING_SPAN_BOARD)
+async def pick_past_board(ctx: Context, owner: int, period: Period, which: int, board: Leaderboard) -> Screen:
+    return await page(ctx, owner, board, period, 0, which=which)
+
+
+@on_click(Action.RANKING_BOARD)
+async def pick_board(ctx: Context, owner: int, period: Period, board: Leaderboard) -> Screen:
+    return await page(ctx, owner, board, period, 0)
+
+
+@on_click(Action.RANKING)
+@on_click(Action.RANKING_PERIOD, number=0)
+async def page(
+    ctx: Context, owner: int, board: Leaderboard, period: Period, number: int, *, which: int | None = None
 ) -> Screen:
     """Anyone but the message's owner gets a private copy, with their own place in it."""
     read = partial(ctx.services[Rankings].ranking, ctx.actor, board, period, number, which=which)
     if owner == ctx.actor.user_id:
         return await _screen(ctx, read, private=ctx.private)
     return apart(await _screen(ctx, read, private=True))
-
-
-@on_click(Action.RANKING_SPAN)
-async def span_page(ctx: Context, owner: int, board: Leaderboard, period: Period, which: int, number: int) -> Screen:
-    return await _shown(ctx, owner, board, period, which, number)
-
-
-@on_click(Action.RANKING_SPAN_BOARD)
-async def pick_past_board(ctx: Context, owner: int, period: Period, which: int, board: Leaderboard) -> Screen:
-    return await _shown(ctx, owner, board, period, which)
-
-
-@on_click(Action.RANKING)
-async def page(ctx: Context, owner: int, board: Leaderboard, period: Period, number: int) -> Screen:
-    return await _shown(ctx, owner, board, period, None, number)
-
-
-@on_click(Action.RANKING_BOARD)
-async def pick_board(ctx: Context, owner: int, period: Period, board: Leaderboard) -> Screen:
-    return await _shown(ctx, owner, board, period, None)
-
-
-@on_click(Action.RANKING_PERIOD)
-async def pick_period(ctx: Context, owner: int, board: Leaderboard, period: Period) -> Screen:
-    return await _shown(ctx, owner, board, period, None)
 
 
 @on_click(Action.RANKING_EXPORT)

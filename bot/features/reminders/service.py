@@ -1,14 +1,13 @@
 """The reminder of the daily that a player can ask for."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from typing import Any
 
 from bot.core import calendar
 from bot.core.actor import Actor
 from bot.core.refusals import Reason, Refusal
 from bot.core.services import Service
-from bot.core.typed.zone_names import all_zones
 from bot.features.rankings.service import streaks
 from data import Session, dailies, games, outbox, players, reminders, servers, timers
 from data.rankings.streaks import Streak
@@ -58,29 +57,24 @@ class Reminders(Service):
         """The player's reminder, which is off if they never asked for one."""
         return await self._own(self.database.reads, actor, language)
 
-    async def _change(self, actor: Actor, language: str, change: Callable[[Reminder], Reminder]) -> Reminder:
+    async def _change(self, actor: Actor, language: str, **values: Any) -> Reminder:
         async with self.database.transaction(actor.user_id) as session:
-            reminder = _scheduled(change(await self._own(session, actor, language)), self.clock())
+            reminder = _scheduled(replace(await self._own(session, actor, language), **values), self.clock())
             await reminders.put(session, reminder)
             timers.wake(session, REMINDER_TIMER.of(actor.user_id), actor.user_id)
         return reminder
 
     async def set_hour(self, actor: Actor, language: str, hour: int) -> Reminder:
-        """Turn it on. In a server that has the bot, it follows that server's date from now on."""
+        """Turn the reminder on. In a server that has the bot, it follows that server's date from now on."""
         if hour not in HOURS:
             raise Refusal(Reason.UNKNOWN_BUTTON)
-
-        def change(reminder: Reminder) -> Reminder:
-            if actor.server_id and not actor.guest:
-                reminder = replace(reminder, server_id=actor.server_id, channel_id=actor.channel_id)
-            return replace(reminder, hour=hour, ignored=0, stopped=None)
-
-        return await self._change(actor, language, change)
+        follows = actor.server_id and not actor.guest
+        here = {"server_id": actor.server_id, "channel_id": actor.channel_id} if follows else {}
+        return await self._change(actor, language, hour=hour, ignored=0, stopped=None, **here)
 
     async def set_zone(self, actor: Actor, language: str, zone: str) -> Reminder:
-        if zone not in all_zones():
-            raise Refusal(Reason.UNKNOWN_ZONE, typed=zone)
-        return await self._change(actor, language, lambda reminder: replace(reminder, zone=zone))
+        """`zone` is a name that `read_zone` has found exact."""
+        return await self._change(actor, language, zone=zone)
 
     async def stop(self, actor: Actor, language: str) -> Reminder:
         """An old button of a player who has deleted their data stores nothing."""

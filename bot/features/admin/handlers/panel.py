@@ -53,6 +53,8 @@ async def zones(ctx: Context, typed: str) -> list[tuple[str, str]]:
     return [(zone_label(zone, now), zone) for zone in await find_zones(typed, now, ctx.t.language)]
 
 
+@on_click(Action.SERVER, shown=Tab.POSTS)
+@on_click(Action.SERVER_CHAMPION_ROLE, shown=Tab.PLAYERS)
 @on_click(Action.SERVER_PAGE)
 async def page(ctx: Context, shown: Tab) -> Screen:
     if guild := _guild(ctx):
@@ -63,18 +65,13 @@ async def page(ctx: Context, shown: Tab) -> Screen:
     if panel.refused_in and panel.server.shows_table and not access.missing:
         await ctx.services[Admin].retry_table(ctx.actor)
     if panel.server.role_refused and access.manages_role:
-        await ctx.services[Admin].set(ctx.actor, gives_role=panel.server.gives_role, role_refused=False)
+        await ctx.services[Admin].set(ctx.actor, role_refused=False)
     return panel_screen(ctx.t, panel, access, Tab.PLAYERS if shown is Tab.ROLES else shown)
-
-
-@on_click(Action.SERVER)
-async def first_page(ctx: Context) -> Screen:
-    return await page(ctx, Tab.POSTS)
 
 
 @on_click(Action.ZONE_FORM)
 async def ask_zone(ctx: Context) -> Form:
-    await ctx.services[Admin].panel(ctx.actor)
+    ctx.actor.managed_server()
     return zone_form(ctx.t, Action.ZONE_SEARCH)
 
 
@@ -103,25 +100,25 @@ async def time_form(ctx: Context) -> Form:
 @on_click(Action.TIME)
 async def set_time(ctx: Context) -> Screen:
     await ctx.services[Admin].set_post_time(ctx.actor, ctx.typed, ctx.t.language)
-    return await first_page(ctx)
+    return await page(ctx, Tab.POSTS)
 
 
 @on_click(Action.POST_CHANNEL)
 async def post_channel(ctx: Context) -> Screen:
     await ctx.services[Admin].set_post_channel(ctx.actor, next(iter(ctx.picked), None))
-    return await first_page(ctx)
+    return await page(ctx, Tab.POSTS)
 
 
 @on_click(Action.POST_HERE)
 async def post_here(ctx: Context) -> Screen:
     await ctx.services[Admin].set_post_channel(ctx.actor, ctx.actor.channel_id)
-    return await first_page(ctx)
+    return await page(ctx, Tab.POSTS)
 
 
 @on_click(Action.SERVER_TABLE)
 async def switch_table(ctx: Context, shown: bool) -> Screen:
     await ctx.services[Admin].set(ctx.actor, shows_table=shown)
-    return await first_page(ctx)
+    return await page(ctx, Tab.POSTS)
 
 
 @on_click(Action.PUBLIC_ANYWHERE)
@@ -171,15 +168,10 @@ async def give_role(ctx: Context, wanted: bool) -> Screen:
     return await page(ctx, Tab.PLAYERS)
 
 
-@on_click(Action.SERVER_CHAMPION_ROLE)
-async def old_role_menu(ctx: Context) -> Screen:
-    return await page(ctx, Tab.PLAYERS)
-
-
 @on_click(Action.SERVER_PING_ROLE)
 async def ping_role(ctx: Context) -> Screen:
     await ctx.services[Admin].set_ping_role(ctx.actor, next(iter(ctx.picked), None))
-    return await first_page(ctx)
+    return await page(ctx, Tab.POSTS)
 
 
 @on_click(Action.PICK_PLAYER)

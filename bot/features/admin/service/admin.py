@@ -56,16 +56,21 @@ class SeasonEnd:
     """Where its winners are named."""
 
 
-async def _put_and_reschedule(session: Session, server: Server, now: datetime) -> None:
-    await servers.put(session, tables.rescheduled(server, now))
+async def _store(session: Session, before: Server, server: Server, now: datetime) -> None:
+    """Store a server's settings, and have its daily post, its tables and its champion role follow."""
+    await servers.put(session, replace(server, post_due_at=await tables.next_post(session, server, now)))
     timers.wake(session, POST_TIMER.of(server.id))
+    if (server.language, server.zone) != (before.language, before.zone):
+        await tables.refresh(session, server.id)
+    if server.gives_role or before.gives_role or before.champion_role_id or before.role_refused:
+        timers.wake(session, ROLE_TIMER.of(server.id))
 
 
 async def _season_end(session: Session, server: Server, actor: Actor, now: datetime) -> SeasonEnd:
     first_day = await calendar_changes.next_season_day(session, server, now)
     final = await final_at(session, server, first_day - 1)
     # An admin often types in a staff channel, and the table is where the players look.
-    latest = await tables.latest(session, server)
+    latest = await tables.latest(session, server.id)
     channels = [server.post_channel_id, latest.channel_id if latest and latest.message_id else None]
     here = actor.channel_id if allows_public(server, actor) else server.public_channels[0]
     channel_id = next(filter(None, [*(channels if server.shows_table else ()), here]), actor.channel_id)
@@ -79,7 +84,7 @@ class Admin(Service):
         session = self.database.reads
         server = await servers.get(session, actor.managed_server())
         hidden = await membership.hidden(session, server.id)
-        latest = await tables.latest(session, server)
+        latest = await tables.latest(session, server.id)
         return Panel(
             server, hidden, self.clock(), latest.channel_id if latest and latest.state is State.FORBIDDEN else None
         )
@@ -90,46 +95,36 @@ class Admin(Service):
             yield session, await servers.get(session, server_id)
 
     async def set(self, actor: Actor, **values: Any) -> None:
-        """Change fields of `Server`, and have the tables and the role follow."""
+        """Change fields of `Server`."""
         async with self._locked(actor.managed_server()) as (session, server):
-            await _put_and_reschedule(session, changed := replace(server, **values), self.clock())
-            if changed.language != server.language:
-                await tables.refresh(session, server.id)
-            if "gives_role" in values:
-                timers.wake(session, ROLE_TIMER.of(server.id))
+            await _store(session, server, replace(server, **values), self.clock())
 
     async def set_post_channel(self, actor: Actor, channel_id: int | None) -> None:
         """Today's table goes there at once, and leaves any other channel."""
         async with self._locked(actor.managed_server()) as (session, server):
-            now = self.clock()
-            server = replace(server, post_channel_id=channel_id)
+            now, shown = self.clock(), server.shows_table or channel_id is not None
             if channel_id:
-                server = replace(server, shows_table=True)
                 table = DayTable(server.id, calendar.today_in(server, now), channel_id)
                 message = await outbox.get(session, table.key)
                 if message is None or message.channel_id != channel_id or tables.never_arrived(message):
-                    server = await tables.add(session, server, table)
-            await _put_and_reschedule(session, server, now)
+                    await tables.add(session, table)
+            await _store(session, server, replace(server, post_channel_id=channel_id, shows_table=shown), now)
 
     async def retry_table(self, actor: Actor) -> None:
         """Post today's table again if it never arrived."""
         async with self._locked(actor.managed_server()) as (session, server):
-            table = (await day_tables.of_server(session, server.id)).get(calendar.today_in(server, self.clock()))
+            table = await day_tables.get(session, server.id, calendar.today_in(server, self.clock()))
             if table and tables.never_arrived(await outbox.get(session, table.key)):
-                await servers.put(session, await tables.add(session, server, table))
+                await tables.add(session, table)
 
     async def set_zone(self, actor: Actor, text: str, language: str = "en") -> Reading[str]:
         """Only an exact name is saved."""
         server_id, now = actor.managed_server(), self.clock()
         reading = await read_zone(text, now, language)
-        if reading.exact is None:
-            return reading
-        async with self._locked(server_id) as (session, server):
-            server = await calendar_changes.change_zone(session, server, reading.exact, now)
-            await _put_and_reschedule(session, server, now)
-            await tables.refresh(session, server_id)
-            if server.gives_role:
-                timers.wake(session, ROLE_TIMER.of(server_id))
+        if reading.exact:
+            async with self._locked(server_id) as (session, server):
+                moved = await calendar_changes.change_zone(session, server, reading.exact, now)
+                await _store(session, server, moved, now)
         return reading
 
     async def set_post_time(self, actor: Actor, text: str, language: str) -> None:
@@ -183,12 +178,8 @@ class Admin(Service):
     async def bot_joined(self, server_id: int, channel_ids: list[int]) -> None:
         """`channel_ids` are those that the bot may post in, best first."""
         async with self._locked(server_id) as (session, server):
-            allowed = [
-                channel for channel in channel_ids if channel in server.public_channels or not server.public_channels
-            ]
+            allowed = [each for each in channel_ids if each in server.public_channels or not server.public_channels]
             if allowed:
                 await outbox.post(session, WELCOME_MESSAGE.of(server_id), allowed[0])
-            if server.post_channel_id:
-                await _put_and_reschedule(session, server, self.clock())
-            if server.gives_role or server.champion_role_id:
-                timers.wake(session, ROLE_TIMER.of(server_id))
+            if server != Server(server_id):
+                await _store(session, server, server, self.clock())

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.core import calendar
-from data import Session, champions
+from data import Session, champions, day_tables
 from data.periods import Period, Span
 from data.rankings import entries, seasons, zone_changes
 from data.rankings.seasons import Season
@@ -21,7 +21,8 @@ async def change_zone(session: Session, server: Server, zone: str, now: datetime
     today = calendar.today_in(server, now)
     played = await entries.latest_day(session, server.id)
     season = await seasons.get(session, server.id, server.season)
-    in_use = max(played or 0, server.posted_day or 0, season.first_day if season else 0)
+    posted = [table.day for table in await day_tables.latest(session, server.id, 1)]
+    in_use = max(played or 0, *posted, season.first_day if season else 0)
     month = Span.around(Period.MONTH, today)
     if await champions.title(session, server.id, month.before):
         # A month that has its champions does not open again.
@@ -45,4 +46,4 @@ async def next_season_day(session: Session, server: Server, now: datetime) -> in
 
 async def end_season(session: Session, server: Server, now: datetime) -> Server:
     await seasons.add(session, server.id, Season(server.season + 1, now, await next_season_day(session, server, now)))
-    return replace(server, season=server.season + 1, season_started_at=now)
+    return replace(server, season=server.season + 1)

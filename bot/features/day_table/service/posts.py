@@ -51,7 +51,7 @@ class Posts(Service):
     async def table(self, server_id: int, day: int) -> Table | None:
         """None for a table that is no longer kept, or whose day has ended before it could be posted."""
         reads, reports, now = self.database.reads, self.database.reports, self.clock()
-        if (stored := (await day_tables.of_server(reads, server_id)).get(day)) is None:
+        if (stored := await day_tables.get(reads, server_id, day)) is None:
             return None
         server = await servers.get(reads, server_id)
         is_open = day >= calendar.today_in(server, now)
@@ -81,7 +81,7 @@ class Posts(Service):
         if (known := await outbox.get(self.database.reads, key)) and known.message_id == message_id:
             return
         async with self.database.transaction(server_id) as session:
-            table = (await day_tables.of_server(session, server_id)).get(day)
+            table = await day_tables.get(session, server_id, day)
             if table and table.channel_id == actor.channel_id:
                 await outbox.expect(session, key, table.channel_id)
                 # The tap's token would edit the private answer to it, and not the table.

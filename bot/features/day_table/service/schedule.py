@@ -39,25 +39,21 @@ class Schedule(Service):
             server, now = await servers.get(session, server_id), self.clock()
             if server.post_due_at is None or server.post_channel_id is None:
                 return None
-            today, due = calendar.today_in(server, now), tables.rescheduled(server, now).post_due_at
+            today, due = calendar.today_in(server, now), await tables.next_post(session, server, now)
             if due and due <= now:
-                if today in await day_tables.of_server(session, server_id):
-                    server = replace(server, posted_day=today)
-                elif await _idle(session, server, today):
-                    await servers.put(session, replace(server, post_due_at=None))
-                    return None
+                if await _idle(session, server, today):
+                    due = None
                 else:
-                    table = DayTable(server_id, today, server.post_channel_id or 0, server.ping_role_id)
-                    server = await tables.add(session, server, table)
-            server = tables.rescheduled(server, now)
-            await servers.put(session, server)
-        return server.post_due_at
+                    await tables.add(session, DayTable(server_id, today, server.post_channel_id, server.ping_role_id))
+                    due = await tables.next_post(session, server, now)
+            await servers.put(session, replace(server, post_due_at=due))
+        return due
 
     async def _unnamed(self, server: Server, day: int, is_member: IsMember) -> list[Span]:
         """The titles for a day's table to name: those won lately, unless a message with them has arrived."""
         reads, season, unnamed = self.database.reads, server.season - 1, []
         spans = {Span.around(period, day).before for period in _PERIODS}
-        for earlier in (await day_tables.of_server(reads, server.id)).values():
+        for earlier in await day_tables.latest(reads, server.id, tables.RECENT):
             spans |= {span for period in _PERIODS if day > (span := Span.around(period, earlier.day)).days[-1]}
             message = await outbox.get(reads, earlier.key)
             if earlier.day < day and (not message or message.state is State.UNSENT or tables.never_arrived(message)):
@@ -71,13 +67,13 @@ class Schedule(Service):
     async def table(self, server_id: int, day: int, is_member: IsMember) -> datetime | None:
         """Post a table or bring it up to date, as yesterday closes, its own day closes, and each deal is unsealed."""
         server, now = await servers.get(self.database.reads, server_id), self.clock()
-        table = (await day_tables.of_server(self.database.reads, server_id)).get(day)
+        table = await day_tables.get(self.database.reads, server_id, day)
         looks_back = now >= (final := await final_at(self.database.reads, server, day - 1))
         is_over = day < calendar.today_in(server, now)
         names_now = table and looks_back and not (table.looks_back or is_over)
         unnamed = await self._unnamed(server, day, is_member) if names_now else []
         async with self.database.transaction(server_id) as session:
-            if (table := (await day_tables.of_server(session, server_id)).get(day)) is None:
+            if (table := await day_tables.get(session, server_id, day)) is None:
                 return None
             if day > calendar.sealed_days(now)[-1]:
                 # A clock that was ahead made it, and that day must still get its own.

@@ -1,7 +1,6 @@
 """What puts a day's table in a channel, and what outdates it. Each runs in its caller's transaction."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import datetime
 
 from bot.core import calendar
@@ -15,24 +14,21 @@ from data.servers import Server
 
 EARLIEST_POST = calendar.GRACE.seconds // 60
 """In minutes after midnight. Yesterday's last games close then, and so its recap is final."""
-_KEPT = 5
+RECENT = 5
+"""This many of a server's tables follow any change at once."""
 
 
 def post_minute(server: Server) -> int:
     return max(server.post_minute, EARLIEST_POST)
 
 
-def wants_post(server: Server) -> bool:
-    return bool(server.shows_table and server.post_channel_id)
-
-
-def rescheduled(server: Server, now: datetime) -> Server:
-    """The server with the time of its next post. That is today's until it is posted, even if that is overdue."""
-    if not wants_post(server):
-        return replace(server, post_due_at=None)
+async def next_post(session: Session, server: Server, now: datetime) -> datetime | None:
+    """When a server's daily post is next due. That is today's until it has its table, even if that is overdue."""
+    if not (server.shows_table and server.post_channel_id):
+        return None
     today = calendar.today_in(server, now)
-    day = today + 1 if server.posted_day == today else today
-    return replace(server, post_due_at=calendar.at(day, server.zone, post_minute(server)))
+    day = today + 1 if await day_tables.get(session, server.id, today) else today
+    return calendar.at(day, server.zone, post_minute(server))
 
 
 def never_arrived(message: Message | None) -> bool:
@@ -40,25 +36,27 @@ def never_arrived(message: Message | None) -> bool:
     return bool(message and message.message_id is None and message.state in (State.FORBIDDEN, State.CHANNEL_GONE))
 
 
-async def latest(session: Session, server: Server) -> Message | None:
+async def latest(session: Session, server_id: int) -> Message | None:
     """The message of the server's latest table."""
-    return await outbox.get(session, TABLE_MESSAGE.of(server.id, server.posted_day or 0))
+    found = await day_tables.latest(session, server_id, 1)
+    return await outbox.get(session, found[0].key) if found else None
 
 
-async def add(session: Session, server: Server, table: DayTable) -> Server:
-    """Have a table posted, in place of any that its day had. The caller stores the server that this returns."""
+async def add(session: Session, table: DayTable) -> None:
+    """Have a table posted, in place of any that its day had. An old one is kept only if it can still be edited."""
     await outbox.discard(session, table.key)
     await day_tables.put(session, table)
-    timers.wake(session, TABLE_TIMER.of(server.id, table.day))
-    for old in list((await day_tables.of_server(session, server.id)).values())[:-_KEPT]:
-        await day_tables.remove(session, old)
-    return replace(server, posted_day=table.day)
+    timers.wake(session, TABLE_TIMER.of(table.server_id, table.day))
+    for old in (await day_tables.latest(session, table.server_id, RECENT + 1))[RECENT:]:
+        message = await outbox.get(session, old.key)
+        if message is None or message.state not in (State.POSTED, State.FORBIDDEN) or never_arrived(message):
+            await day_tables.remove(session, old)
 
 
 async def refresh(session: Session, server_id: int) -> None:
-    """Bring all of a server's tables up to date, after a change that any of them may show."""
-    for day in await day_tables.of_server(session, server_id):
-        timers.wake(session, TABLE_TIMER.of(server_id, day))
+    """Bring a server's recent tables up to date, after a change that any of them may show."""
+    for table in await day_tables.latest(session, server_id, RECENT):
+        timers.wake(session, TABLE_TIMER.of(server_id, table.day))
 
 
 async def outdate(session: Session, server_ids: Iterable[int], user_id: int, day: int) -> None:
@@ -90,6 +88,5 @@ async def offer(session: Session, actor: Actor, day: int, now: datetime) -> None
     # A hidden player's table would be empty, and tell that they play.
     elif actor.user_id not in await membership.hidden(session, server.id):
         table = DayTable(server.id, day, actor.channel_id)
-        had_one = server.posted_day == day or day in await day_tables.of_server(session, server.id)
-        if not had_one or never_arrived(await outbox.get(session, table.key)):
-            await servers.put(session, await add(session, server, table))
+        if not await day_tables.get(session, server.id, day) or never_arrived(await outbox.get(session, table.key)):
+            await add(session, table)
