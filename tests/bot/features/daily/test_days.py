@@ -9,6 +9,7 @@ from bot.core import calendar, searches
 from bot.core.refusals import Refusal
 from bot.core.services import Services
 from bot.core.turn import Notice
+from bot.core.workers import Workers
 from bot.features.admin.service.admin import Admin
 from bot.features.daily.service import Dailies
 from bot.features.play.service.dealing import Dealing
@@ -16,7 +17,7 @@ from bot.features.play.service.playing import Playing
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from data.games import EXPIRY, Result
 from data.periods import Period
-from engine import Cell
+from engine import Cell, Game, deal
 from tests.bot.conftest import DAY, daily_game, stock_dailies
 from tests.bot.playing import actor, admin, next_due, play, run_timers, win_daily
 
@@ -128,11 +129,20 @@ async def test_a_daily_is_unsealed_at_half_past_noon_utc(services, clock):
     assert (await services[Dailies].unsealed(actor(), DAY)).code == code
 
 
-async def test_a_new_daily_comes_from_the_secret_is_winnable_and_never_changes(services, clock):
-    from coach import play_blind
-    from engine import deal
+async def test_a_new_daily_comes_from_the_secret_is_winnable_and_never_changes(services, clock, monkeypatch):
+    """The coach loses the first deal that it is given, and wins every other."""
+    tried = []
 
+    def coach_game(code):
+        tried.append(code)
+        return Game.start(deal(code)) if code == tried[0] else daily_game(DAY)
+
+    async def in_this_process(_, function, *arguments, **options):
+        return function(*arguments)
+
+    monkeypatch.setattr(searches, "coach_game", coach_game)
+    monkeypatch.setattr(Workers, "run", in_this_process)
     made, joined = await asyncio.gather(services[Dailies].daily(5), services[Dailies].daily(5))
     assert made == joined == await Services(services.database, clock)[Dailies].daily(5)
-    assert play_blind(deal(made.code)).score == made.par
-    assert made.code != searches.daily("another bot's secret", 5)[0]
+    assert (made.code, made.par) == (tried[1], daily_game(DAY).score)
+    assert searches.daily("another bot's secret", 5)[0] not in tried[:2]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from unittest.mock import AsyncMock
 
 import discord
 import pytest
@@ -176,7 +177,7 @@ async def test_the_bots_own_timers_send_the_post_and_expire_games(database, monk
     await stock_dailies(database, range(6))
     # SimCord starts at midnight, and a shared database is polled for all the time that passes.
     bot = FoursquareBot(database, clock=lambda: discord.utils.utcnow() + timedelta(hours=23, minutes=59), shard_count=1)
-    monkeypatch.setattr(bot.emoji_sync, "start", lambda: None)
+    monkeypatch.setattr(bot.emoji_sync, "start", AsyncMock())
     async with simcord.run(bot, settle_timeout=20) as env:
         guild = env.create_guild()
         channel = guild.create_text_channel("daily")
