@@ -46,9 +46,6 @@ PLAYER_HIDDEN: Event[[Session, int, int], None] = Event()
 PLAYER_ERASED: Event[[Session, int, datetime], None] = Event()
 """A player is deleting their data. Their rows can still be read, and are removed after the last listener."""
 
-PLAYER_LOCKS: Event[[Session, int], Collection[int]] = Event()
-"""Asks for the IDs of what a listener may change when this player is hidden or erased."""
-
 SEALED_DEALS: Event[[Session, Collection[str], datetime], set[str]] = Event()
 """Asks which of these deal codes a feature keeps secret, although no ranked game is going on them."""
 

@@ -9,7 +9,7 @@ from data.games import Kind
 
 
 async def with_names(session: Session, turn: Turn) -> Turn:
-    """The turn with all three filled in. For practice, the game that waits is the player's free game."""
+    """The turn with its game's name and its player's experience. Practice also gets the free game that waits."""
     record, other = await named(session, turn.record), turn.other_game
     if record.result is None and record.experience is None:
         record = replace(record, experience=await games.experience(session, record.user_id))
