@@ -55,9 +55,7 @@ servers = Table(
     Column("post_channel_id", ID),
     Column("post_minute", Integer, nullable=False),
     Column("post_due_at", Moment),
-    Column("posted_day", Integer),
     Column("season", Integer, nullable=False),
-    Column("season_started_at", Moment),
     Column("least_day", Integer, nullable=False, server_default="0"),
     Column("shows_table", Boolean, nullable=False, server_default=true()),
     Column("ping_role_id", ID),
@@ -68,7 +66,7 @@ servers = Table(
 
 _s = servers.c
 _GET = Statement(select(servers).where(_s.id == bindparam("id")), into=Server)
-_PUT = insertion(servers, *Server.__dataclass_fields__, update=list(Server.__dataclass_fields__)[1:])
+_PUT = insertion(servers, update=servers.columns.keys()[1:])
 _RESUME_POST = Statement(
     update(servers)
     .where(_s.id == bindparam("server"), _s.post_due_at.is_(None), _s.post_channel_id.is_not(None), _s.shows_table)

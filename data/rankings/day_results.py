@@ -79,7 +79,7 @@ def _server_streak() -> Statement:
     return Statement(select(func.sum(leaps.c.length)))
 
 
-_SERVER_STREAK = _server_streak()
+SERVER_STREAK = _server_streak()
 
 
 async def get(session: Session, server_id: int, day: int, now: datetime) -> DayResults:
@@ -97,4 +97,4 @@ async def best_game(session: Session, server_id: int, day: int) -> tuple[int, st
 
 async def server_streak(session: Session, server_id: int, day: int) -> int:
     """The number of days in a row, up to this one, on which someone who is listed played the daily out here."""
-    return int(await session.value(_SERVER_STREAK, server_id=server_id, day=day))
+    return int(await session.value(SERVER_STREAK, server_id=server_id, day=day))

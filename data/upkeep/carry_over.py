@@ -42,8 +42,8 @@ _POSTS_AND_ROLES = (
     """INSERT OR IGNORE INTO members SELECT * FROM replaced.members
        WHERE (server_id, user_id) IN (SELECT server_id, user_id FROM champions)""",
     "INSERT OR IGNORE INTO servers SELECT * FROM replaced.servers",
-    """UPDATE servers SET (posted_day, gives_role, champion_role_id, season, season_started_at) =
-       (later.posted_day, later.gives_role, later.champion_role_id, later.season, later.season_started_at)
+    """UPDATE servers SET (gives_role, champion_role_id, season) =
+       (later.gives_role, later.champion_role_id, later.season)
        FROM replaced.servers AS later WHERE later.id = servers.id""",
     "DELETE FROM role_holders WHERE server_id IN (SELECT server_id FROM replaced.role_holders)",
     "INSERT OR IGNORE INTO role_holders SELECT * FROM replaced.role_holders",

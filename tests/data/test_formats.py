@@ -40,7 +40,7 @@ BY_CODE = {record["code"]: record for record in RECORDS}
 
 # Columns that a migration has moved or dropped.
 MOVED = {("games", "unseen"), ("duels", "message_id"), ("duels", "outdated"), ("review_backlog", "free_at")}
-MOVED |= {("servers", "post_fault"), ("servers", "role_fault")}
+MOVED |= {("servers", name) for name in ("post_fault", "role_fault", "posted_day", "season_started_at")}
 MOVED_TABLES = {"alembic_version", "messages", "post_timers", "duel_notices"}
 
 

@@ -19,7 +19,7 @@ from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from data import games, open_database
 from data.columns import Moment
 from data.periods import Period, day_of
-from data.rankings import boards
+from data.rankings import boards, day_results
 from data.upkeep.maintenance import maintenance
 from data.upkeep.recount import miscounted
 from tests.bot.features.rankings.histories import store_dailies
@@ -131,19 +131,11 @@ async def test_a_ranking_reads_only_its_own_period(tmp_path):
         r"|SEARCH \w+ USING (COVERING )?INDEX \w+ \(server_id=\? AND "
         r"(counts_on|user_id=\? AND day([<>]\?|=\? AND ended_at>))"
     )
+    names = "DAILY_ON_DAY", "DAILY_IN_SPAN", "BEST_ON_DAY", "BEST_IN_SPAN", "AVERAGES", "GAINS", "FORM", "STREAKS"
+    statements = {name: getattr(boards, name) for name in names} | {"SERVER_STREAK": day_results.SERVER_STREAK}
     with closing(sqlite3.connect(path)) as raw:
-        for name in (
-            "DAILY_ON_DAY",
-            "DAILY_IN_SPAN",
-            "BEST_ON_DAY",
-            "BEST_IN_SPAN",
-            "AVERAGES",
-            "GAINS",
-            "FORM",
-            "STREAKS",
-            "SERVER_STREAK",
-        ):
-            sql, arguments = getattr(boards, name).bind(sqlite.dialect(), defaultdict(int, since=SEASON_START, now=NOW))
+        for name, statement in statements.items():
+            sql, arguments = statement.bind(sqlite.dialect(), defaultdict(int, since=SEASON_START, now=NOW))
             steps = [step for *_, step in raw.execute(f"EXPLAIN QUERY PLAN {sql}", arguments)]
             reads = [step for step in steps if re.match(r"\w+ (entries|later|totals)\b", step)]
             assert reads

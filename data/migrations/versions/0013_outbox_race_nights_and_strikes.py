@@ -182,8 +182,9 @@ def _own_role_and_second_title() -> None:
         op.add_column("servers", sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false()))
     # The role's job makes the new role, and takes the chosen one back from those in `role_holders`.
     op.execute("UPDATE servers SET gives_role = TRUE, champion_role_id = NULL WHERE champion_role_id IS NOT NULL")
-    op.drop_column("servers", "post_fault")
-    op.drop_column("servers", "role_fault")
+    # The outbox, `day_tables` and `seasons` say the same.
+    for name in ("post_fault", "role_fault", "posted_day", "season_started_at"):
+        op.drop_column("servers", name)
 
     # SQLite cannot change a primary key.
     op.execute("CREATE TABLE champions_before AS SELECT * FROM champions")
