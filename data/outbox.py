@@ -222,10 +222,15 @@ async def finish(session: Session, message: Message) -> None:
     await session.run(_FINISH, **_same(message))
 
 
-async def settle(session: Session, message: Message, not_before: datetime) -> None:
-    """Note that the message has been written at the version that was read, and when the next edit may follow."""
+async def settle(session: Session, message: Message, not_before: datetime, *, final: bool = False) -> None:
+    """Note that the message has been written at the version that was read, and when the next edit may follow.
+
+    If that version was `final`, and is still the newest, the row is removed.
+    """
     if await session.value(_SETTLE, **_same(message), was=message.version, not_before=not_before):
         timers.wake(session, message.key)
+    elif final:
+        await finish(session, message)
 
 
 async def mark_sent(session: Session, message: Message, at: datetime | None) -> None:

@@ -82,6 +82,11 @@ class Race:
     def is_open(self) -> bool:
         return self.due_at is not None
 
+    @property
+    def fell_through(self) -> bool:
+        """Whether it has ended without a result."""
+        return not self.is_open and self.stage is not RaceStage.OVER
+
 
 @dataclass(frozen=True, slots=True)
 class Racer:

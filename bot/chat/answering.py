@@ -41,7 +41,7 @@ def _token_expiry(ctx: Context) -> datetime:
     return (ctx.actor.asked_at or ctx.services.clock()) + outbox.TOKEN_LASTS
 
 
-async def _record_in_outbox(ctx: Context, tracked: Tracked, sent: Sent, in_place: bool) -> None:
+async def _record_in_outbox(ctx: Context, tracked: Tracked, sent: Sent, in_place: bool, final: bool) -> None:
     """Record in the outbox which message, and which version of it, this answer has put in the channel."""
     stored, clicked, now = tracked.message, ctx.interaction.message, ctx.services.clock()
     message_id = clicked.id if clicked and in_place else sent.message_id
@@ -52,7 +52,7 @@ async def _record_in_outbox(ctx: Context, tracked: Tracked, sent: Sent, in_place
         await outbox.adopt(
             session, stored.key, ctx.actor.channel_id, message_id, guest=ctx.actor.guest, token=token, until=until
         )
-        await outbox.settle(session, stored, now + tracked.topic.gap)
+        await outbox.settle(session, stored, now + tracked.topic.gap, final=final)
 
 
 async def _show(ctx: Context, screen: Screen) -> None:
@@ -75,7 +75,7 @@ async def _show(ctx: Context, screen: Screen) -> None:
     if screen.game:
         services.sightings.confirm(ctx.actor, *screen.game, sent_at)
     if tracked:
-        await _quietly(lambda: _record_in_outbox(ctx, tracked, sent, in_place and sent.is_original))
+        await _quietly(lambda: _record_in_outbox(ctx, tracked, sent, in_place and sent.is_original, screen.final))
 
 
 async def _quietly(work: Callable[[], Awaitable[object]] | None) -> None:

@@ -3,11 +3,15 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from sqlalchemy import func, select
+
 from bot.core import calendar, lifecycle
 from bot.core.actor import Actor
 from bot.features.admin.service.admin import Admin
 from data import games
+from data.backends.statement import Statement
 from data.games import Kind, Result
+from data.outbox import outbox
 from data.rankings import entries, membership
 from tests.bot.conftest import daily_game
 from tests.bot.reading import text
@@ -57,6 +61,11 @@ async def at(world, *parts, year=2026):
     await wait(world)
     world.clock.now = datetime(year, *parts, tzinfo=UTC)
     return await wait(world)
+
+
+async def kept_in_outbox(world, topic):
+    """How many messages of a topic the outbox still has a row for."""
+    return await world.database.reads.value(Statement(select(func.count()).where(outbox.c.topic == topic)))
 
 
 def requests(world, method, ending=""):

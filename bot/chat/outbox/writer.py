@@ -80,11 +80,13 @@ class Writer(Service):
             return self.clock()
         return None
 
-    async def _settle(self, topic: Topic, message: Message, now_as: tuple[State, int | None] | None = None) -> None:
+    async def _settle(
+        self, topic: Topic, message: Message, now_as: tuple[State, int | None] | None = None, *, final: bool = False
+    ) -> None:
         async with self.database.transaction() as session:
             if now_as and now_as != (message.state, message.message_id):
                 await outbox.change_state(session, message, *now_as)
-            await outbox.settle(session, message, self.clock() + topic.gap)
+            await outbox.settle(session, message, self.clock() + topic.gap, final=final)
 
     def _nonce_lapsed(self, message: Message) -> bool:
         return message.sent_at is not None and abs(self.clock() - message.sent_at) > NONCE_LASTS
@@ -117,7 +119,7 @@ class Writer(Service):
             # Discord may have answered with the first try's message, which shows an older version.
             async with self.database.transaction() as session:
                 await outbox.outdate(session, message.key)
-        return await self._settle(topic, message, (State.POSTED, message_id))
+        return await self._settle(topic, message, (State.POSTED, message_id), final=screen.final)
 
     async def _send_note(self, topic: Topic, message: Message, user_id: int, screen: Screen) -> None:
         """A note goes to its channel, and by DM if it has none or is refused there."""
@@ -147,7 +149,7 @@ class Writer(Service):
                 await outbox.outdate(session, message.key)
             raise
         gone = state in (State.DELETED, State.CHANNEL_GONE)
-        await self._settle(topic, message, (state, None if gone else message.message_id))
+        await self._settle(topic, message, (state, None if gone else message.message_id), final=screen.final)
 
     async def by_any_route(self, message: Message, request: Callable[[str | None], Awaitable[None]]) -> State:
         """Make a request in the channel if the bot may, and else by the last interaction's token."""

@@ -84,6 +84,8 @@ class Screen:
     """Mentions ping only these users and this role, and only in a new message."""
     copyable: bool = False
     """Sent as an ordinary message, whose text every client can copy. It holds only text and rows."""
+    final: bool = False
+    """Whether it will never change again and names nobody, so that the outbox can forget its message."""
     game: Revision | None = None
     tracked: Tracked | None = None
 

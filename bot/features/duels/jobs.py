@@ -54,13 +54,11 @@ FIRST_BOARD_SEEN.listen(duels.set_opened)
 @PLAYER_ERASED.listen
 async def leave_duels(session: Session, user_id: int, _now: datetime) -> None:
     going = {duel.id for duel in await duels.undecided(session, user_id)}
-    accepted = await duels.accepted(session, user_id)
-    for duel_id in accepted - going:
+    for duel_id in await duels.accepted(session, user_id) - going:
         timers.wake(session, REWRITE.of(duel_id))
     for duel_id in await duels.remove_unshared(session, user_id):
         # With the duel gone, a message that has a name in it can only be deleted.
-        named = duel_id in going or duel_id in accepted
-        await (outbox.discard if named else outbox.remove)(session, DUEL_MESSAGE.of(duel_id))
+        await outbox.discard(session, DUEL_MESSAGE.of(duel_id))
     for duel_id in going:
         for record in await games.of_duel(session, duel_id):
             if record.user_id == user_id:

@@ -129,7 +129,7 @@ def duel_screen(t: Words, match: Match, reader: Actor | None = None) -> Screen:
     """The public message, or with a `reader` their private copy, which has only the buttons that they can use."""
     duel, private = match.duel, reader is not None
     if duel.stage is not DuelStage.ACCEPTED:
-        return Screen(_challenge(t, duel, reader), private=private)
+        return Screen(_challenge(t, duel, reader), private=private, final=duel.stage is not DuelStage.OPEN)
     if not match.over:
         play = button(t("Play the duel"), Action.DUEL_PLAY.id(duel.id), Style.PRIMARY)
         buttons = row(play, button(t("Refresh"), Action.DUEL.id(duel.id)))
@@ -141,10 +141,14 @@ def duel_screen(t: Words, match: Match, reader: Actor | None = None) -> Screen:
 
 
 def notice_message(t: Words, match: Match, user_id: int) -> Screen:
-    """Tells a player that their duel is accepted or decided. An ordinary message, whose text a notification shows."""
+    """Tells a player that their duel is accepted or decided. An ordinary message, whose text a notification shows.
+
+    It is never edited, so it does not name the rival, who may yet delete their data.
+    """
     duel, you = match.duel, f"<@{user_id}>"
     if match.over:
-        text = lines(f"**{_verdict(t, match)}** · {you}", _status(t, match))
+        outcome = t("🏆 You won the duel") if match.winner_id == user_id else t("You lost the duel")
+        text = f"**{outcome if match.winner_id else _verdict(t, match)}** · {you}"
         onward = button(t("Show the duel"), Action.DUEL_SHOW.id(duel.id))
     else:
         text = lines(t("⚔️ {name}, your challenge was accepted.", name=you), _deadline(t, duel))

@@ -169,27 +169,27 @@ def _ended(t: Words, sheet: Sheet) -> list[Part]:
     ]
 
 
-def _left_behind(t: Words, sheet: Sheet, part: int) -> list[Part]:
+def _left_behind(t: Words, sheet: Sheet, part: int) -> Screen:
     """A message that a newer one has taken over from. Standings still leads on, in case the newer never arrived."""
     race, standings = sheet.race, _standings_button(t, sheet.race, part)
     number = next((round_.number for round_ in sheet.rounds if round_.part == part), None)
     if number is None or race.rounds == 1:
-        return [small(t("🏁 This race has moved further down.")), row(standings)]
+        return Screen([small(t("🏁 This race has moved further down.")), row(standings)], framed=True, final=True)
     over = t("🏁 **Round {round} of {rounds} is over.**", round=number, rounds=race.rounds)
-    return [
-        lines(over, lists.leaders(t, sheet.standings(number, number))),
-        row(standings, best_button(t, sheet, number)),
-    ]
+    text = lines(over, lists.leaders(t, sheet.standings(number, number)))
+    return Screen([text, row(standings, best_button(t, sheet, number))], framed=True)
 
 
 def race_screen(t: Words, sheet: Sheet, part: int, to_ping: Sequence[Racer] = ()) -> Screen:
     """One of the race's public messages. It draws a podium once the race is over."""
     if part != sheet.race.part:
-        return Screen(_left_behind(t, sheet, part), framed=True)
+        return _left_behind(t, sheet, part)
     if sheet.race.stage is RaceStage.RUNNING:
         pinged = tuple(racer.user_id for racer in to_ping if racer.user_id not in sheet.hidden)
         return Screen(_running(t, sheet, pinged), framed=True, pings=pinged)
-    return Screen(_lobby(t, sheet) if sheet.race.is_open else _ended(t, sheet), framed=True)
+    return Screen(
+        _lobby(t, sheet) if sheet.race.is_open else _ended(t, sheet), framed=True, final=sheet.race.fell_through
+    )
 
 
 def round_note(t: Words, race: Race) -> Screen:

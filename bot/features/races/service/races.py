@@ -108,9 +108,10 @@ class Races(Service):
         return await self._still_open(await races.open_in(self.database.reads, actor.channel_id))
 
     async def is_lost(self, race: Race) -> bool:
-        """Whether the race is known to have no message that follows it."""
-        message = await outbox.get(self.database.reads, race.key)
-        return message is None or (message.state is not State.POSTED and not message.outdated)
+        """Whether the race needs a message that follows it, and is known to have none."""
+        if (message := await outbox.get(self.database.reads, race.key)) is None:
+            return not race.fell_through
+        return message.state is not State.POSTED and not message.outdated
 
     async def meant(self, actor: Actor, rounds: int | None, minutes: int | None) -> Race | None:
         """The open race that `/race` with these options brings back: one that lost its message, else the actor's."""

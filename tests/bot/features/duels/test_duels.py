@@ -9,6 +9,7 @@ from coach import play_blind
 from engine import deal
 from tests.bot.conftest import Player
 from tests.bot.playing import actor, play
+from tests.bot.posting import kept_in_outbox
 from tests.bot.reading import buttons, menus, text
 from tests.samples import played, shortest
 
@@ -51,7 +52,7 @@ async def test_a_duel_from_challenge_to_rematch(world, deals):
     assert pings(world) == [world.two.id, world.one.id, world.two.id]
     accepted, decided = world.posts()[1:]
     assert f"<@{world.one.id}>, your challenge was accepted" in text(accepted)
-    assert text(decided).startswith(f"**🏆 Two wins the duel** · <@{world.two.id}>")
+    assert text(decided) == f"**🏆 You won the duel** · <@{world.two.id}>"
     assert "wins the duel" in text(await world.one.click(accepted, "Play the duel"))
 
     rematch = await world.two.click(message, "Rematch")
@@ -81,6 +82,8 @@ async def test_a_challenge_is_withdrawn_or_declined_and_says_what_declining_does
     message = await world.one.slash("duel", opponent=world.two.actor)
     assert "Declining blocks their challenges for a day." in text(message)
     assert words in text(await getattr(world, who).click(message, label))
+    await world.bot.scheduler.run_due()
+    assert await kept_in_outbox(world, "duel") == (words == "another player")
 
 
 async def test_only_the_winner_has_confetti_and_rematch_passes_over_an_older_duel(world, deals, monkeypatch):
@@ -122,6 +125,17 @@ async def test_a_lapsed_challenge_says_so_by_itself(world):
     await world.bot.scheduler.run_due()
     assert "lapsed" in text(message)
     assert buttons(message) == {}
+    assert await kept_in_outbox(world, "duel") == 0
+
+
+async def test_the_notice_of_a_lost_duel_does_not_name_the_winner(world, deals):
+    deals.append(WON["code"])
+    message = (await world.one.slash("duel", opponent=world.two.actor)).response
+    [board] = (await world.two.click(message, "Accept")).followups
+    await world.one.click(message, "Play the duel")
+    await world.one.resign()
+    await play_out(world, world.two, board, played(WON).moves)
+    assert text(world.posts()[-1]) == f"**You lost the duel** · <@{world.one.id}>"
 
 
 async def test_the_result_is_reachable_when_the_message_cannot_be_edited(world):
@@ -159,9 +173,8 @@ async def test_a_challenger_who_never_came_does_not_lose(world):
     await world.restart()
     world.clock.advance(hours=24)
     await world.bot.scheduler.run_due()
-    for shown in (message, world.posts()[-1]):
-        assert "This duel has no winner" in text(shown)
-        assert "**One** never opened the game." in text(shown)
+    assert "This duel has no winner" in text(world.posts()[-1])
+    assert "This duel has no winner\n**One** never opened the game." in text(message)
     assert pings(world) == [world.two.id, world.one.id, world.two.id]
     assert "Rematch" in buttons(message)
 

@@ -14,6 +14,7 @@ from bot.features.races.service.races import Races
 from data import races
 from data.rankings import membership
 from tests.bot.playing import play
+from tests.bot.posting import kept_in_outbox
 from tests.bot.reading import alt_texts, buttons, menus, text
 from tests.samples import WINS, played, shortest
 
@@ -184,6 +185,7 @@ async def test_a_lobby_is_left_called_off_or_lapses(world):
     assert "Join" in buttons(lobby)
     await later(world, minutes=1)
     assert "lapsed" in text(lobby)
+    assert await kept_in_outbox(world, "race") == 0
 
 
 async def test_a_tap_on_a_message_that_has_fallen_behind_brings_it_up_to_date(world):
@@ -228,6 +230,7 @@ async def test_the_command_brings_back_a_race_and_offers_the_others(world):
     await later(world)
     assert "Waiting for" in text(league)
     assert "moved further down" in text(old)
+    assert await kept_in_outbox(world, "race") == 2
     back = await world.one.slash("race")
     assert "Waiting for" in text(back)
     assert "1 round of 10 minutes" in text(await world.one.click(back.followups[0], "New race"))
