@@ -14,7 +14,6 @@ from benchmarks.rig import DISCORD_DEADLINE, arguments, scratch
 from bot.core import calendar, lifecycle
 from bot.core.actor import Actor
 from bot.features.daily.service import count_in
-from bot.features.day_table.service.tables import rescheduled
 from data import games, open_database, servers, timers
 from data.day_tables import POST_TIMER
 from data.games import Kind, Result
@@ -35,9 +34,7 @@ async def make_posts_due(target: str, places: list[Place]) -> None:
     )
     async with database.transaction() as session:
         for place in places:
-            await servers.put(
-                session, rescheduled(Server(place.server_id, zone, post_channel_id=place.channel_id), now)
-            )
+            await servers.put(session, Server(place.server_id, zone, post_channel_id=place.channel_id, post_due_at=now))
             timers.wake(session, POST_TIMER.of(place.server_id))
             # A post pauses where nobody plays.
             player = Actor(place.server_id, "Ada", place.channel_id, place.server_id)

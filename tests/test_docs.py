@@ -2,6 +2,7 @@
 
 import doctest
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -36,3 +37,11 @@ def test_every_command_and_setting_is_described():
     assert [command.name for command in COMMANDS if f"`/{command.name}" not in read("docs/playing.md")] == []
     for page in ("docs/hosting.md", ".env.example"):
         assert [name for name in NAMES if name not in read(page)] == []
+
+
+def test_every_benchmark_that_the_manual_names_can_be_loaded():
+    named = {name for page in PAGES for name in re.findall(r"benchmarks\.([a-z_]+)", read(page))}
+    present = {path.stem for path in (ROOT / "benchmarks").glob("*.py")}
+    assert named <= present
+    for name in present:
+        import_module(f"benchmarks.{name}")
