@@ -27,6 +27,7 @@ from tests.bot.posting import actor_of, wait
 from tests.bot.reading import alt_texts, text, walk
 
 STEPS = 250
+STEPS_A_CHECK = 5
 COMMANDS = [
     *(("daily", {}), ("daily", {}), ("daily", {"date": "3 days ago"}), ("play", {}), ("play", {"deal": "supper"})),
     *(("duel", {}), ("together", {}), ("together", {"seconds": 10}), ("race", {}), ("race", {"rounds": 2})),
@@ -123,6 +124,7 @@ class Walk:
 
     async def check_kept_messages(self):
         """Each message that the bot keeps up to date says what the bot would write now."""
+        await self.come_to_rest()
         shown = {m.id: m for m in self.messages()}
         for row in await self.rows(outbox, outbox.c.state == State.POSTED, into=Message):
             screen, said = await RENDERERS[row.topic][1](self.world.services, row.key), text(shown[row.message_id])
@@ -138,17 +140,16 @@ async def test_whatever_players_do_nothing_fails_and_every_message_ends_true(wor
         monkeypatch.setattr(secrets, name, seeded)
     await stock_dailies(world.database, range(DAY - 5, DAY + 30))
     wandering = Walk(world, chance)
-    for _ in range(STEPS):
-        await wandering.step()
-    await wandering.come_to_rest()
-    await wandering.check_kept_messages()
+    for _ in range(STEPS // STEPS_A_CHECK):
+        for _ in range(STEPS_A_CHECK):
+            await wandering.step()
+        await wandering.check_kept_messages()
     assert await miscounted(world.path) == []
 
     leaver = wandering.players[1]
     await world.services[Accounts].delete(actor_of(world, leaver))
-    await wandering.come_to_rest()
-    assert not await privacy.has_any(world.database.reads, leaver.id)
     await wandering.check_kept_messages()
+    assert not await privacy.has_any(world.database.reads, leaver.id)
     own_posts = [m for m in wandering.messages() if not m.ephemeral and m._message.interaction_metadata is None]
     assert own_posts
     assert [text(m) for m in own_posts if leaver.actor.name in " ".join([text(m), *alt_texts(m)])] == []
