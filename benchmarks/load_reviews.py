@@ -16,6 +16,7 @@ from benchmarks.rig import arguments, children, cpu_seconds, megabytes, percenti
 from tests.loopback import Crowd, Discord, Exchange, Message, Player
 
 REVIEWERS = 3
+MOST_REVIEWS_A_SECOND = 20
 Finished = tuple[Player, Message]
 Rounds = list[list[Exchange]]
 
@@ -29,6 +30,12 @@ class Coach(StrEnum):
 async def finished_game(discord: Discord, **options: str) -> Finished:
     player = Player(discord)
     return player, await player.finish(await player.command("play", **options))
+
+
+async def top_up(discord: Discord, games: list[Finished], count: int) -> None:
+    """Practice games, which are not reviewed in the background."""
+    deals = [f"load {random.getrandbits(32)}" for _ in range(count - len(games))]
+    games += await asyncio.gather(*(finished_game(discord, deal=deal) for deal in deals))
 
 
 async def review(game: Finished) -> float:
@@ -114,18 +121,19 @@ async def main() -> None:
         waits = await asyncio.gather(*map(review, ranked))
         print(f"{len(waits)} reviews of ranked games at once took up to {max(waits):.1f} s from click to screen.")
 
-        # Practice is not reviewed in the background.
-        supply = round(options.rounds * (2 * options.seconds + REVIEWERS)) + 1
-        games = list(await asyncio.gather(*(finished_game(discord, deal=f"load {n}") for n in range(supply))))
+        games: list[Finished] = []
+        for_a_round = round(MOST_REVIEWS_A_SECOND * options.seconds) + REVIEWERS
+        await top_up(discord, games, 1)
         print(f"One of a practice game took {await review(games.pop()):.1f} s.\n")
 
         crowd = Crowd(discord, 200)
         await crowd.flat_out(5000)
         # The crowd has finished few games by now, and the backlog must not run dry.
-        await asyncio.gather(*(finished_game(discord) for _ in range(supply)))
+        await asyncio.gather(*(finished_game(discord) for _ in range(options.rounds * for_a_round // 4)))
         clicks: dict[Coach, Rounds] = {case: [] for case in Coach}
         busy = dict.fromkeys(Coach, 0.0)
         for _ in range(options.rounds):
+            await top_up(discord, games, for_a_round)
             # In any fixed order, what one case leaves behind would always count against the same other.
             for case in random.sample(list(Coach), len(Coach)):
                 before = coach_seconds(bot.pid)
