@@ -34,6 +34,17 @@ class Phone:
             while not await self.page.evaluate(done):
                 await asyncio.sleep(0.05)
 
+    async def _fit(self, width: int, height: int) -> None:
+        """The page stays 960 px wide if its first fit crosses a refresh. A change of size makes it fit again."""
+        for extra in range(1, 6):
+            await self._settle()
+            if await self.message.evaluate("message => message.offsetWidth") <= width:
+                return
+            before = await self.page.evaluate(f"{_LAST_ACTION}?.requestId ?? ''")
+            await self.page.set_viewport_size({"width": width, "height": height + extra})
+            await self._settle(before)
+        raise AssertionError("The page does not fit the phone.")
+
     async def _press(self, control: Locator) -> None:
         """The page refuses a tap that crosses a refresh on its way, so that one is made again."""
         for _ in range(5):
@@ -112,6 +123,6 @@ async def phone(scale: float = 1, width: int = 360, height: int = 1700) -> Async
         [address] = re.findall(r"http://127\.0\.0\.1\S+", (await printed.readline()).decode())
         await page.goto(address)
         opened = Phone(page)
-        await opened._settle()
+        await opened._fit(width, height)
         yield opened
         await browser.close()
