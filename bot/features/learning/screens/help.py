@@ -50,8 +50,8 @@ def help_screen(viewer: Viewer, commands: Iterable[str]) -> Screen:
             row(
                 button(t("Tutorial"), Link.TUTORIAL.id(), Style.PRIMARY),
                 button(t("Strategy"), Link.STRATEGY.id()),
-                button(t("Free game"), Link.PLAY.id()),
             ),
+            row(button(t("Free game"), Link.PLAY.id())),
             more,
         ],
         apart=True,
