@@ -21,6 +21,7 @@ def standings_screen(viewer: Viewer, sheet: Sheet, page: int | None = None) -> S
         page = next((n // lists.PAGE for n, s in enumerate(standings) if s.racer.user_id == own), 0)
     paging = Paging.nearest(page, lists.PAGE, len(standings))
     listed, run = standings[paging.skip :][: paging.size], sheet.runs.get((race.round, own))
+    best = [best_button(t, sheet, n, numbered=race.rounds > 1) for n in range(1, race.round + 1)]
     return Screen(
         [
             lines(heading(t, race), closes(t, race) if race.is_open else verdict(t, sheet)),
@@ -32,7 +33,8 @@ def standings_screen(viewer: Viewer, sheet: Sheet, page: int | None = None) -> S
             ),
             page_buttons(t, paging, lambda number: Action.RACE_PAGE.id(race.id, number)),
             row(play_button(t, race) if race.is_open and not (run and run.result) else None),
-            row(*(best_button(t, sheet, n, numbered=race.rounds > 1) for n in range(1, race.round + 1))),
+            # Two to a row, which is all that a phone has room for.
+            *(row(*best[start : start + 2]) for start in range(0, len(best), 2)),
         ],
         framed=True,
     )

@@ -15,7 +15,7 @@ from data import races
 from data.rankings import membership
 from tests.bot.playing import play
 from tests.bot.posting import kept_in_outbox
-from tests.bot.reading import alt_texts, buttons, menus, text
+from tests.bot.reading import alt_texts, buttons, menus, text, walk
 from tests.samples import WINS, played, shortest
 
 WON = shortest("won")
@@ -295,3 +295,15 @@ async def test_in_a_voice_chat_the_bot_posts_only_with_connect(world):
         assert ("can’t post here" in text(await world.one.actor.slash(voice, "race"))) == denied.connect
         timed = await world.one.actor.slash(voice, "race", start="8pm")
         assert ("in a voice chat Connect" in text(timed)) == denied.connect
+
+
+async def test_the_standings_have_two_best_games_to_a_row(world):
+    await started(world, rounds=3)
+    for _ in range(3):
+        message = world.posts()[-1]
+        await resigned(world.one, await world.one.click(await dealt(world.one, message), "E4"))
+        await resigned(world.two, await dealt(world.two, message))
+        await later(world)
+    standings = (await world.one.click(world.posts()[-1], "Standings")).response
+    rows = [[each["label"] for each in part["components"]] for part in walk(standings.components) if part["type"] == 1]
+    assert rows == [["Best game 1", "Best game 2"], ["Best game 3"]]
