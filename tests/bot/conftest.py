@@ -79,6 +79,11 @@ async def services(database, clock):
     await made.sightings.save()
 
 
+def messages_in(env, channel_id):
+    """Every message of a channel, the private ones too, oldest first."""
+    return [simcord.ResponseMessage(env, each) for each in env.backend.messages.get(channel_id, {}).values()]
+
+
 class Player:
     """A member in one channel."""
 
@@ -101,8 +106,7 @@ class Player:
 
     async def resign(self):
         """Give up the game on the newest board of this player's in the channel."""
-        env = self.actor._env
-        messages = [simcord.ResponseMessage(env, each) for each in env.backend.messages[self.channel.id].values()]
+        messages = messages_in(self.actor._env, self.channel.id)
         own = [each for each in messages if text(each).startswith(f"**{self.actor.name}**")]
         board = next(each for each in reversed(own) if buttons(each).keys() & {"Resign", "Leave"})
         label = "Resign" if "Resign" in buttons(board) else "Leave"
@@ -139,9 +143,7 @@ class World:
 
     def posts(self, channel=None):
         """The channel's public messages."""
-        shown = self.env.backend.messages.get((channel or self.channel).id, {}).values()
-        messages = [simcord.ResponseMessage(self.env, message) for message in shown]
-        return [message for message in messages if not message.ephemeral]
+        return [message for message in messages_in(self.env, (channel or self.channel).id) if not message.ephemeral]
 
     def join(self, name, *, admin=False):
         manage = discord.Permissions(manage_guild=True)

@@ -1,4 +1,4 @@
-"""Players who do anything, in any order, for weeks: most faults lie where two features meet.
+"""Players who do anything, in any order, for days: most faults lie where two features meet.
 
 FOURSQUARE_TEST_WALKS sets how many seeds are run.
 """
@@ -8,7 +8,6 @@ import random
 import secrets
 
 import pytest
-import simcord
 from sqlalchemy import select
 
 from bot.chat.outbox.topics import RENDERERS
@@ -21,7 +20,7 @@ from data.games import GameRecord, games
 from data.outbox import Message, State, outbox
 from data.timers import timers
 from data.upkeep.recount import miscounted
-from tests.bot.conftest import DAY, Player, stock_dailies
+from tests.bot.conftest import DAY, Player, messages_in, stock_dailies
 from tests.bot.playing import play
 from tests.bot.posting import actor_of, wait
 from tests.bot.reading import alt_texts, text, walk
@@ -50,8 +49,8 @@ class Walk:
         """Who can see each private message, by its ID."""
 
     def messages(self):
-        stored = self.world.env.backend.messages.values()
-        return [simcord.ResponseMessage(self.world.env, each) for channel in stored for each in channel.values()]
+        env = self.world.env
+        return [each for channel_id in env.backend.messages for each in messages_in(env, channel_id)]
 
     async def rows(self, table, *conditions, into=None):
         return await self.world.database.reads.run(Statement(select(table).where(*conditions), into=into))

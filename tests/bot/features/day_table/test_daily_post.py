@@ -15,7 +15,7 @@ from bot.features.daily.service import Dailies
 from bot.hosting.client import FoursquareBot
 from data import DatabaseFault, day_tables, servers
 from data.reviews import BACKLOG
-from tests.bot.conftest import DAY, Player, stock_dailies
+from tests.bot.conftest import DAY, Player, messages_in, stock_dailies
 from tests.bot.posting import at, pick_role, post_here, requests, store, stranger, wait
 from tests.bot.reading import text
 
@@ -186,7 +186,7 @@ async def test_the_bots_own_timers_send_the_post_and_expire_games(database, monk
         await admin.fill_in(await admin.pick(await admin.slash("server"), "post", channel), "Post time", "0:30")
         await admin.slash("daily")
         await env.advance_time(32 * 60)
-        posts = [simcord.ResponseMessage(env, message) for message in env.backend.messages[channel.id].values()]
+        posts = messages_in(env, channel.id)
         await bot.drain()
     first, second = [post for post in posts if "## Daily" in text(post)]
     assert "#1 has closed" in text(first)
