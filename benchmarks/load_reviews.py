@@ -121,14 +121,15 @@ async def main() -> None:
         waits = await asyncio.gather(*map(review, ranked))
         print(f"{len(waits)} reviews of ranked games at once took up to {max(waits):.1f} s from click to screen.")
 
-        games: list[Finished] = []
-        for_a_round = round(MOST_REVIEWS_A_SECOND * options.seconds) + REVIEWERS
-        await top_up(discord, games, 1)
-        print(f"One of a practice game took {await review(games.pop()):.1f} s.\n")
+        practice = await finished_game(discord, deal="load")
+        print(f"One of a practice game took {await review(practice):.1f} s.\n")
 
         crowd = Crowd(discord, 200)
         await crowd.flat_out(5000)
-        # The crowd has finished few games by now, and the backlog must not run dry.
+        games: list[Finished] = []
+        for_a_round = round(MOST_REVIEWS_A_SECOND * options.seconds) + REVIEWERS
+        # The crowd has finished few games by now, and the backlog must not run dry. A round's stock is about four
+        # times what the coach gets through.
         await asyncio.gather(*(finished_game(discord) for _ in range(options.rounds * for_a_round // 4)))
         clicks: dict[Coach, Rounds] = {case: [] for case in Coach}
         busy = dict.fromkeys(Coach, 0.0)

@@ -47,10 +47,7 @@ def help_screen(viewer: Viewer, commands: Iterable[str]) -> Screen:
             rules,
             viewer.picture("example.png", lambda: example_png(EXAMPLE, _MOVE, theme=viewer.theme), described),
             small(describe.effect(t, EXAMPLE.preview(_MOVE), made=False, why=True)),
-            row(
-                button(t("Tutorial"), Link.TUTORIAL.id(), Style.PRIMARY),
-                button(t("Strategy"), Link.STRATEGY.id()),
-            ),
+            row(button(t("Tutorial"), Link.TUTORIAL.id(), Style.PRIMARY), button(t("Strategy"), Link.STRATEGY.id())),
             row(button(t("Free game"), Link.PLAY.id())),
             more,
         ],
