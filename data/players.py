@@ -18,6 +18,8 @@ class Preferences:
     private: bool = False
     language: str | None = None
     named_buttons: bool = False
+    zone: str | None = None
+    """The time zone that the player chose, if any. It sets their day in a DM and their reminder's hour."""
 
 
 DEFAULTS = Preferences()
@@ -33,6 +35,7 @@ players = Table(
     Column("private", Boolean, nullable=False),
     Column("language", Text),
     Column("named_buttons", Boolean, nullable=False, server_default=false()),
+    Column("zone", Text),
 )
 
 _GET = Statement(select(players).where(players.c.user_id == bindparam("user_id")), into=Preferences)

@@ -28,9 +28,8 @@ class Stopped(StrEnum):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Reminder:
     user_id: int
-    zone: str
     hour: int | None = None
-    """The hour to send at, by the clock in `zone`. None while the reminder is off."""
+    """The hour to send at, by the clock in the player's own zone. None while the reminder is off."""
     language: str
     """The player's language when last seen, because Discord tells a player's language only in an interaction."""
     server_id: int | None = None
@@ -51,7 +50,6 @@ reminders = Table(
     "reminders",
     metadata,
     Column("user_id", ID, primary_key=True, autoincrement=False),
-    Column("zone", Text, nullable=False),
     Column("hour", Integer),
     Column("language", Text, nullable=False),
     Column("server_id", ID),

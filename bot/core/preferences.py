@@ -2,14 +2,19 @@
 
 from collections import OrderedDict
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from bot.core.actor import Actor
+from bot.core.events import Event
 from bot.core.services import Service, Services
-from data import players
+from data import Session, players
 from data.players import Preferences
 
 _REMEMBERED = 5000
+
+OWN_ZONE_CHANGED: Event[[Session, int, str | None, datetime], None] = Event()
+"""A player has changed their own time zone, and the new one is stored. The arguments are their ID and the old zone."""
 
 
 class PlayerSettings(Service):
@@ -38,6 +43,8 @@ class PlayerSettings(Service):
 
     async def change(self, actor: Actor, **values: Any) -> Preferences:
         async with self.database.transaction(actor.user_id) as session:
-            preferences = replace(await players.get(session, actor.user_id), **values)
-            await players.put(session, actor.user_id, preferences)
+            before = await players.get(session, actor.user_id)
+            await players.put(session, actor.user_id, preferences := replace(before, **values))
+            if preferences.zone != before.zone:
+                await OWN_ZONE_CHANGED.announce(session, actor.user_id, before.zone, self.clock())
         return self.remember(actor.user_id, preferences)

@@ -22,13 +22,13 @@ from data.reminders import Reminder
 _LOOK_UP_SECONDS = 10
 
 
-def _panel(ctx: Context, reminder: Reminder) -> Screen:
-    return reminder_panel(ctx.t, reminder, ctx.services.clock())
+async def _panel(ctx: Context, reminder: Reminder) -> Screen:
+    return reminder_panel(ctx.t, reminder, await ctx.services[Reminders].zone(ctx.actor), ctx.services.clock())
 
 
 @on_click(Action.REMIND_BACK)
 async def back(ctx: Context) -> Screen:
-    return _panel(ctx, await ctx.services[Reminders].of(ctx.actor, ctx.t.language))
+    return await _panel(ctx, await ctx.services[Reminders].of(ctx.actor, ctx.t.language))
 
 
 @on_click(Link.REMIND)
@@ -38,7 +38,7 @@ async def remind(ctx: Context) -> Screen:
 
 @on_click(Action.REMIND_HOUR)
 async def pick_hour(ctx: Context, hour: int) -> Screen:
-    return _panel(ctx, await ctx.services[Reminders].set_hour(ctx.actor, ctx.t.language, hour))
+    return await _panel(ctx, await ctx.services[Reminders].set_hour(ctx.actor, ctx.t.language, hour))
 
 
 @on_click(Action.REMIND_ZONE_FORM)
@@ -55,7 +55,7 @@ async def search_zone(ctx: Context) -> Screen:
 async def pick_zone(ctx: Context, typed: str) -> Screen:
     reading = await read_zone(typed, now := ctx.services.clock(), ctx.t.language)
     if reading.exact:
-        return _panel(ctx, await ctx.services[Reminders].set_zone(ctx.actor, ctx.t.language, reading.exact))
+        return await _panel(ctx, await ctx.services[Reminders].set_zone(ctx.actor, ctx.t.language, reading.exact))
     pick, form, back = Action.REMIND_ZONE, Action.REMIND_ZONE_FORM, Action.REMIND_BACK
     return zone_question(ctx.t, typed, reading.meanings, now, pick=pick, form=form, back=back)
 
@@ -63,7 +63,7 @@ async def pick_zone(ctx: Context, typed: str) -> Screen:
 @on_click(Action.REMIND_STOP)
 async def stop(ctx: Context) -> Screen:
     reminder = await ctx.services[Reminders].stop(ctx.actor, ctx.t.language)
-    return _panel(ctx, reminder) if ctx.private else stopped_message(ctx.t)
+    return await _panel(ctx, reminder) if ctx.private else stopped_message(ctx.t)
 
 
 async def _in_server(ctx: Context, reminder: Reminder) -> Actor:

@@ -34,7 +34,7 @@ def _stop_button(t: Words) -> Component:
     return button(t("Stop reminders"), Action.REMIND_STOP.id())
 
 
-def reminder_panel(t: Words, reminder: Reminder, now: datetime) -> Screen:
+def reminder_panel(t: Words, reminder: Reminder, zone: str, now: datetime) -> Screen:
     on = reminder.hour is not None and reminder.due_at is not None
     if reminder.hour is not None and reminder.due_at:
         status = lines(
@@ -50,8 +50,8 @@ def reminder_panel(t: Words, reminder: Reminder, now: datetime) -> Screen:
             reminder.stopped and "⚠️ " + t(_STOPPED[reminder.stopped]),
             t("Pick an hour to get a DM on days that you haven’t played the daily."),
         )
-    there = t.clock(now.astimezone(ZoneInfo(reminder.zone)).time())
-    whose = t("Hours are in **{zone}**, where it is now {time}.", zone=reminder.zone.replace("_", " "), time=there)
+    there = t.clock(now.astimezone(ZoneInfo(zone)).time())
+    whose = t("Hours are in **{zone}**, where it is now {time}.", zone=zone.replace("_", " "), time=there)
     hours = menu(Action.REMIND_HOUR.id(), ((h, t.clock(time(h))) for h in HOURS), reminder.hour, t("Pick an hour"))
     buttons = row(button(t("Time zone"), Action.REMIND_ZONE_FORM.id()), _stop_button(t) if on else None)
     return Screen([status, hours, small(whose), buttons], framed=True)

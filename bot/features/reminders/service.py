@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.core import calendar
 from bot.core.actor import Actor
+from bot.core.preferences import PlayerSettings
 from bot.core.refusals import Reason, Refusal
 from bot.core.services import Service
 from bot.features.rankings.service import streaks
@@ -31,35 +32,42 @@ class Nudge:
     streak: Streak = field(default_factory=Streak)
 
 
-def _hour_around(reminder: Reminder, now: datetime) -> tuple[datetime, datetime]:
+def _hour_around(reminder: Reminder, zone: str, now: datetime) -> tuple[datetime, datetime]:
     """When the reminder's hour last came, and when it comes next."""
-    today = calendar.today(now, reminder.zone)
-    times = [calendar.at(day, reminder.zone, (reminder.hour or 0) * 60) for day in range(today - 1, today + 2)]
+    today = calendar.today(now, zone)
+    times = [calendar.at(day, zone, (reminder.hour or 0) * 60) for day in range(today - 1, today + 2)]
     return max(time for time in times if time <= now), min(time for time in times if time > now)
 
 
-def _scheduled(reminder: Reminder, now: datetime) -> Reminder:
-    return replace(reminder, due_at=None if reminder.hour is None else _hour_around(reminder, now)[1])
+def _scheduled(reminder: Reminder, zone: str, now: datetime) -> Reminder:
+    return replace(reminder, due_at=None if reminder.hour is None else _hour_around(reminder, zone, now)[1])
 
 
 def _off(reminder: Reminder, why: Stopped | None) -> Reminder:
     return replace(reminder, hour=None, due_at=None, stopped=why)
 
 
+async def _zone(session: Session, user_id: int, server_id: int | None) -> str:
+    """Discord does not tell a player's time zone, so the server's stands in until they have their own."""
+    return (await players.get(session, user_id)).zone or (await servers.get(session, server_id)).zone
+
+
 class Reminders(Service):
+    async def zone(self, actor: Actor) -> str:
+        return await _zone(self.database.reads, actor.user_id, actor.server_id)
+
     async def _own(self, session: Session, actor: Actor, language: str) -> Reminder:
-        """Discord does not tell a player's time zone, so a new reminder starts in the server's."""
         known = await reminders.get(session, actor.user_id)
-        zone = known.zone if known else (await servers.get(session, actor.server_id)).zone
-        return replace(known or Reminder(user_id=actor.user_id, zone=zone, language=language), language=language)
+        return replace(known or Reminder(user_id=actor.user_id, language=language), language=language)
 
     async def of(self, actor: Actor, language: str) -> Reminder:
         """The player's reminder, which is off if they never asked for one."""
         return await self._own(self.database.reads, actor, language)
 
     async def _change(self, actor: Actor, language: str, **values: Any) -> Reminder:
+        await self.services[PlayerSettings].change(actor, zone=(zone := await self.zone(actor)))
         async with self.database.transaction(actor.user_id) as session:
-            reminder = _scheduled(replace(await self._own(session, actor, language), **values), self.clock())
+            reminder = _scheduled(replace(await self._own(session, actor, language), **values), zone, self.clock())
             await reminders.put(session, reminder)
             timers.wake(session, REMINDER_TIMER.of(actor.user_id), actor.user_id)
         return reminder
@@ -74,7 +82,8 @@ class Reminders(Service):
 
     async def set_zone(self, actor: Actor, language: str, zone: str) -> Reminder:
         """`zone` is a name that `read_zone` has found exact."""
-        return await self._change(actor, language, zone=zone)
+        await self.services[PlayerSettings].change(actor, zone=zone)
+        return await self._change(actor, language)
 
     async def stop(self, actor: Actor, language: str) -> Reminder:
         """An old button of a player who has deleted their data stores nothing."""
@@ -87,7 +96,8 @@ class Reminders(Service):
         """What to tell the player now. None if they have played, or if the hour is too long ago."""
         user_id, now = reminder.user_id, self.clock()
         server = await servers.get(session, reminder.server_id)
-        day, (meant_for, _) = calendar.today_in(server, now), _hour_around(reminder, now)
+        zone = await _zone(session, user_id, reminder.server_id)
+        day, (meant_for, _) = calendar.today_in(server, now), _hour_around(reminder, zone, now)
         played = await games.attempt(session, user_id, day) or await dailies.attempt_is_spent(session, user_id, day)
         if played or now - meant_for > _TOO_LATE or calendar.today_in(server, meant_for) != day:
             return None
@@ -113,7 +123,8 @@ class Reminders(Service):
                 return None
             if reminder.due_at <= (now := self.clock()):
                 reminder = await self._at_its_hour(session, reminder)
-            await reminders.put(session, reminder := _scheduled(reminder, now))
+            zone = await _zone(session, user_id, reminder.server_id)
+            await reminders.put(session, reminder := _scheduled(reminder, zone, now))
         return reminder.due_at
 
     async def nudge(self, user_id: int, day: int) -> Nudge | None:

@@ -18,7 +18,7 @@ async def make_due(target, users):
     zone = "UTC" if now.hour < 22 else "Asia/Tokyo"
     await servers.put(database.writes, Server(1, zone))
     for user in users:
-        when = {"zone": zone, "hour": now.astimezone(ZoneInfo(zone)).hour, "due_at": now - timedelta(seconds=99 - user)}
+        when = {"hour": now.astimezone(ZoneInfo(zone)).hour, "due_at": now - timedelta(seconds=99 - user)}
         async with database.transaction() as session:
             await reminders.put(session, Reminder(user_id=user, language="en", server_id=1, **when))
             timers.wake(session, REMINDER_TIMER.of(user), user)
