@@ -1,20 +1,55 @@
-"""The complete metadata, gathered by importing the module of each subject. A test compares it to the migrations."""
+"""Every table, whichever features the bot has. Tests compare this list with the package and with the migrations."""
 
-from importlib import import_module
-from pkgutil import iter_modules
-
+from data import (
+    champions,
+    dailies,
+    day_tables,
+    duel_pings,
+    duels,
+    facts,
+    games,
+    outbox,
+    players,
+    puzzles,
+    race_rounds,
+    races,
+    reminders,
+    replacements,
+    reviews,
+    servers,
+    shares,
+    sightings,
+    timers,
+    tutorials,
+    votes,
+)
 from data.columns import metadata
+from data.rankings import tables as rankings
 
-# These define no table, and some of them need the complete metadata themselves.
-_NOT_SUBJECTS = {"backends", "migrations", "opening", "privacy", "schema", "upkeep"}
+MODULES = (
+    champions,
+    dailies,
+    day_tables,
+    duel_pings,
+    duels,
+    facts,
+    games,
+    outbox,
+    players,
+    puzzles,
+    race_rounds,
+    races,
+    rankings,
+    reminders,
+    replacements,
+    reviews,
+    servers,
+    shares,
+    sightings,
+    timers,
+    tutorials,
+    votes,
+)
+"""The modules that define tables."""
 
-
-def _import_subjects(name: str) -> None:
-    for module in iter_modules(getattr(import_module(name), "__path__", [])):
-        if name != "data" or module.name not in _NOT_SUBJECTS:
-            _import_subjects(f"{name}.{module.name}")
-
-
-_import_subjects("data")
-
-__all__ = ["metadata"]
+__all__ = ["MODULES", "metadata"]
