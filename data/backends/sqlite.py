@@ -2,7 +2,6 @@
 
 import asyncio
 import sqlite3
-import stat
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 import aiosqlite
 from sqlalchemy.dialects import sqlite
 
-from data.backends.database import Database, DatabaseFault, UnusableDatabase
+from data.backends.database import Database, DatabaseFault
 from data.backends.reports import REPORT_CONNECTIONS
 from data.backends.session import Row, Session
 from data.backends.statement import Statement
@@ -67,19 +66,6 @@ class _Pool(Session):
             return await connection.run(statement, **values)
         finally:
             self._idle.put_nowait(connection)
-
-
-def _close_to_other_users(path: Path) -> None:
-    """Make world-readable files private, since they hold the dailies' secret. Access for a group alone is kept."""
-    for file in (Path(f"{path.resolve()}{ending}") for ending in ("", "-wal", "-shm")):
-        if file.exists() and (mode := file.stat().st_mode) & stat.S_IRWXO:
-            try:
-                file.chmod(mode & stat.S_IRWXU)
-            except PermissionError:
-                raise UnusableDatabase(
-                    f"Every user of this machine can open {file}, and only its owner can change that. "
-                    "Make this user its owner, or run chmod o-rwx on it."
-                ) from None
 
 
 class _Files:
@@ -209,7 +195,6 @@ class SqliteDatabase(Database):
 
                 # The log's file appears at the first read.
                 writer = await connect(*_WRITER_PRAGMAS, "schema_version")
-                _close_to_other_users(path)
                 reads, *reports = [await connect("query_only=ON") for _ in range(1 + REPORT_CONNECTIONS)]
                 return cls(_Writer(writer, _Files(path)), reads, _Pool(reports), opened.pop_all())
 

@@ -1,5 +1,7 @@
 """A whole-database transaction through SQLAlchemy, for the host's work: migrating, checking and copying."""
 
+import os
+import stat
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -15,6 +17,19 @@ _MAINTENANCE_LOCK = -1
 _SMALLEST_PAGE = 512
 
 
+def _close_to_other_users(path: Path) -> None:
+    """Make world-readable files private, since they hold the dailies' secret. Access for a group alone is kept."""
+    for file in (Path(f"{path.resolve()}{ending}") for ending in ("", "-wal", "-shm")):
+        if file.exists() and (mode := file.stat().st_mode) & stat.S_IRWXO:
+            try:
+                file.chmod(mode & stat.S_IRWXU)
+            except PermissionError:
+                raise UnusableDatabase(
+                    f"Every user of this machine can open {file}, and only its owner can change that. "
+                    "Make this user its owner, or run chmod o-rwx on it."
+                ) from None
+
+
 def prepare_file(path: Path, *, create: bool) -> None:
     """Create a missing file if asked to. Refuse a path that SQLite would overwrite, or would explain badly."""
     if path.is_dir():
@@ -28,6 +43,9 @@ def prepare_file(path: Path, *, create: bool) -> None:
         path.touch(mode=0o600)
     elif 0 < path.stat().st_size < _SMALLEST_PAGE:
         raise UnusableDatabase(f"Cannot use the database {path} (file is not a database). {ELSEWHERE}")
+    # On Windows a file's mode says nothing about who can open it.
+    if create and os.name != "nt":
+        _close_to_other_users(path)
 
 
 @asynccontextmanager
