@@ -26,11 +26,24 @@ class Actor:
     preferences: Preferences = DEFAULTS
     asked_at: datetime | None = None
     """When the request arrived, which may be well before it is served."""
+    in_group: bool = False
+    """Whether the channel is a group DM, or a DM between two people. The bot's own DM is not."""
+    venue_name: str | None = None
+    """The name of the server or the group, if Discord gave one."""
 
     @property
     def place_id(self) -> int:
-        """A server is one place, whatever the channel; each DM is its own."""
+        """The ID of the server, whatever the channel, or else of the DM."""
         return self.server_id or self.channel_id
+
+    @property
+    def venue_id(self) -> int | None:
+        """The ID under which the server or the group has its rankings. The bot's own DM has none."""
+        return self.channel_id if self.in_group else self.server_id
+
+    def venue(self) -> int:
+        """The ID of the server or the group, for a request that is refused in the bot's own DM."""
+        return self.venue_id or self.server()
 
     def server(self) -> int:
         """The server's ID, for a request that is refused in a DM."""
