@@ -65,7 +65,7 @@ def flip(pen: Pen) -> None:
 
 
 def bulb(pen: Pen) -> None:
-    """The coach's mark."""
+    """The coach's sign."""
     ink = pen.look.shade
     _badge(pen, pen.look.coach)
     pen.disc(0, -0.22, 0.5, ink)
@@ -115,6 +115,12 @@ def no_entry(pen: Pen) -> None:
 def star(pen: Pen, colour: Colour | None = None) -> None:
     corners = (polar(0.45 if point % 2 else 0.9, 36 * point - 90) for point in range(10))
     pen.polygon(corners, colour or pen.look.gold, 0.1)
+
+
+def perfect(pen: Pen) -> None:
+    """The sign of a perfect game."""
+    pen.disc(0, 0, 1.12, pen.look.shade)
+    star(pen.at(0, 0.03, 0.85))
 
 
 def trophy(pen: Pen) -> None:
