@@ -89,7 +89,7 @@ role_holders = Table(
     Column("role_id", ID, primary_key=True),
     Column("erased", Boolean, nullable=False),
     Index("role_holders_by_player", "user_id"),
-    info={"outlives_deletion": True},
+    info={"outlives_deletion": True, "on_discord": True},
 )
 
 

@@ -72,6 +72,10 @@ class Subject:
     rival: str | None = None
     day: int | None = None
     round: int | None = None
+    rank: int | None = None
+    """The player's rank once the duel or the race is decided."""
+    players: int | None = None
+    """The number of players among whom they have that rank."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -26,6 +26,10 @@ class Actor:
     preferences: Preferences = DEFAULTS
     asked_at: datetime | None = None
     """When the request arrived, which may be well before it is served."""
+    language: str = "en"
+    """The language for what the actor starts in public: a Community server's, or else the actor's own."""
+    may_write: bool = True
+    """Whether Discord lets the actor send messages in this channel."""
     in_group: bool = False
     """Whether the channel is a group DM, or a DM between two people. The bot's own DM is not."""
     venue_name: str | None = None

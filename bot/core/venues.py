@@ -8,8 +8,9 @@ from data.servers import Server
 
 
 def allows_public(server: Server, actor: Actor) -> bool:
+    """Whether the bot may post in the actor's channel for them."""
     allowed = server.public_channels
-    return not allowed or actor.channel_id in allowed or actor.parent_id in allowed
+    return actor.may_write and (not allowed or actor.channel_id in allowed or actor.parent_id in allowed)
 
 
 class Venues(Service):

@@ -29,6 +29,7 @@ _TAKE_ENTRY = Statement(
 )
 _ADD = insertion(strikes)
 _TAKE_STRIKE = Statement(delete(strikes).where(_s.game_id == _GAME, _s.server_id == _SERVER).returning(strikes))
+_IS_STRUCK = Statement(select(_s.game_id).where(_s.game_id == _GAME, _s.server_id == _SERVER))
 _STRUCK = Statement(
     select(games)
     .join(strikes, _s.game_id == _g.id)
@@ -64,6 +65,10 @@ async def put_back(session: Session, server_id: int, game_id: int) -> bool:
     """Count a struck result as it counted before. False if it was not struck."""
     was = await session.first(_TAKE_STRIKE, game_id=game_id, server_id=server_id)
     return was is not None and await entries.enter(session, game_id, server_id, was.closes_at, was.counts_on)
+
+
+async def is_struck(session: Session, server_id: int, game_id: int) -> bool:
+    return await session.first(_IS_STRUCK, server_id=server_id, game_id=game_id) is not None
 
 
 async def struck(session: Session, server_id: int, user_id: int, count: int) -> list[GameRecord]:
