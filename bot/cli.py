@@ -1,21 +1,24 @@
-"""The `foursquare` command.
-
-The coach's workers import this module afresh, so the bot is imported only when a command runs.
-"""
+"""The `foursquare` command. Each subcommand is imported only when it runs, to keep the start quick and small."""
 
 import argparse
+import asyncio
 import io
-import os
 import re
 import socket
 import sys
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Coroutine, Sequence
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
 from typing import NoReturn
 
 from bot.hosting import HostError
 from bot.hosting.memory import collect_less_often
+
+if sys.platform == "win32":
+    # The PostgreSQL driver cannot use Windows' default loop, and uvloop does not run there.
+    from asyncio import SelectorEventLoop as new_event_loop
+else:
+    from uvloop import new_event_loop
 
 INTERRUPTED = 130
 
@@ -32,7 +35,7 @@ def _port(text: str) -> int:
 
 
 def _channel(text: str) -> int:
-    """An ID, a mention, or the link that Copy Link gives."""
+    """Read a channel's ID from the ID itself, a mention, or the link that Copy Link gives."""
     found = re.fullmatch(r"(?:<#|https://[\w.]+/channels/[\w@]+/)?([0-9]{1,19})(?:>|/[0-9]*)?", text.strip())
     if not found or not int(found[1]):
         raise argparse.ArgumentTypeError(f"{text!r} is not a channel. Give its ID, or the address from Copy Link")
@@ -81,46 +84,55 @@ def _parser() -> _Parser:
 
 def _demo(port: int | None) -> int:
     if find_spec("simcord") is None:
-        raise HostError("The demo needs the `demo` extra. In the checkout, run: pip install '.[demo]'")
+        raise HostError('The demo needs the `demo` extra. In the checkout, run: pip install --editable ".[demo]"')
     try:
         socket.create_server(("127.0.0.1", port or 0)).close()
     except OSError as error:
-        reason = os.strerror(error.errno or 0)
-        raise HostError(f"The demo cannot use port {port} ({reason}). Name another, or leave --port out.") from None
+        raise HostError(f"The demo cannot use port {port}: {error.strerror}. Name another, or leave it out.") from None
     from bot import demo
 
     return demo.main(port)
 
 
+def _work(arguments: argparse.Namespace) -> Coroutine[None, None, int | None]:
+    """Import the command's own module, and return its coroutine. The serving process loads no other command."""
+    from bot.hosting.settings import load_settings
+
+    if arguments.command == "run":
+        from bot.hosting.commands import run
+
+        return run.serve(load_settings())
+    if arguments.command == "doctor":
+        from bot.hosting.commands import doctor
+
+        return doctor.examine(arguments.channel, recount=arguments.recount)
+    if arguments.command == "restore":
+        from bot.hosting.commands import restore
+
+        return restore.restore(load_settings().database, arguments.backup)
+
+    from bot.hosting.commands import storage
+
+    if arguments.command == "backup":
+        return storage.backup(load_settings().database, arguments.destination)
+    if arguments.command == "start-afresh":
+        return storage.start_afresh(load_settings().database)
+    return storage.copy(arguments.source or load_settings().database, arguments.target)
+
+
 def _carry_out(arguments: argparse.Namespace) -> int:
     if arguments.command == "demo":
         return _demo(arguments.port)
+    if arguments.command == "setup":
+        from bot.hosting.commands import setup
 
-    import asyncio
+        return setup.set_up(agreed=arguments.yes)
 
-    if sys.platform == "win32":
-        # The PostgreSQL driver cannot use Windows' default loop, and uvloop does not run there.
-        from asyncio import SelectorEventLoop as new_event_loop
-    else:
-        from uvloop import new_event_loop
-
-    from bot.hosting.commands import doctor, restore, run, setup, storage
-    from bot.hosting.settings import load_settings
     from data import DatabaseFault, UnusableDatabase
 
-    if arguments.command == "setup":
-        return setup.set_up(agreed=arguments.yes)
-    commands: dict[str, Callable[[], Coroutine[None, None, int | None]]] = {
-        "run": lambda: run.serve(load_settings()),
-        "doctor": lambda: doctor.examine(arguments.channel, recount=arguments.recount),
-        "backup": lambda: storage.backup(load_settings().database, arguments.destination),
-        "restore": lambda: restore.restore(load_settings().database, arguments.backup),
-        "start-afresh": lambda: storage.start_afresh(load_settings().database),
-        "copy-database": lambda: storage.copy(arguments.source or load_settings().database, arguments.target),
-    }
     try:
         with asyncio.Runner(loop_factory=new_event_loop) as runner:
-            return runner.run(commands[arguments.command]()) or 0
+            return runner.run(_work(arguments)) or 0
     except (UnusableDatabase, DatabaseFault) as error:
         raise HostError(error) from error
 

@@ -37,7 +37,7 @@ def test_the_version_is_the_installed_packages(capsys, monkeypatch):
 def test_the_demo_says_what_to_install(capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "simcord", None)
     assert main(["demo"]) == 1
-    assert "pip install '.[demo]'" in capsys.readouterr().err
+    assert 'pip install --editable ".[demo]"' in capsys.readouterr().err
 
 
 def test_a_busy_demo_port_gets_one_line(capsys):

@@ -1,4 +1,3 @@
-import errno
 import shutil
 import sqlite3
 from contextlib import closing
@@ -11,8 +10,8 @@ from bot.core.workers import Workers
 from coach.weights import load
 from data import UnusableDatabase, open_database
 from render.font import MissingFont
-from tests.loopback import TOKEN
-from tests.loopback.process import CHECKOUT
+from tests.loopback import TOKEN, BotProcess
+from tests.loopback.process import CHECKOUT, FOURSQUARE
 
 pytestmark = pytest.mark.usefixtures("discord")
 REAL_RUN = Workers.run
@@ -139,13 +138,17 @@ async def test_an_old_sqlite_is_refused_before_anything_is_made(foursquare, monk
     assert list(tmp_path.iterdir()) == []
 
 
-async def test_a_worker_is_really_started(foursquare, monkeypatch):
-    def no_semaphores(*_, **__):
-        raise OSError(errno.ENOSYS, "Function not implemented")
-
+async def test_a_worker_is_really_started(foursquare):
     assert "ok    coach     Its weights load, and a worker gives a hint." in (await foursquare("doctor"))[1]
-    monkeypatch.setattr("multiprocessing.synchronize.SemLock.__init__", no_semaphores)
-    assert "/dev/shm" in faults((await foursquare("doctor"))[1])["coach"]
+
+
+async def test_a_numpy_that_cannot_load_is_one_line(discord, tmp_path):
+    (tmp_path / "numpy.py").write_text("raise ImportError('Read this!\\n\\nOriginal error: no libopenblas\\n')")
+    doctor = await BotProcess(discord, tmp_path, (*FOURSQUARE, "doctor")).spawn()
+    assert await doctor.exited() == 1
+    assert list(faults(doctor.log)) == ["coach"]
+    assert "fail: Original error: no libopenblas. It needs a NumPy that loads" in doctor.log.splitlines()[-1]
+    assert "Traceback" not in doctor.log
 
 
 async def test_a_table_that_takes_no_write_is_a_fault_and_the_trial_leaves_nothing(foursquare):

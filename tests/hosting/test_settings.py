@@ -1,3 +1,4 @@
+import os
 import zoneinfo
 from datetime import datetime, timedelta
 from itertools import permutations
@@ -18,7 +19,7 @@ def refusal() -> str:
     message = str(caught.value)
     assert "\n" not in message
     assert TOKEN not in message
-    return message
+    return message.replace(f"{Path.cwd()}{os.sep}", "HERE/")
 
 
 def test_the_defaults_need_no_file():
@@ -39,15 +40,11 @@ def test_a_file_is_read_as_notepad_powershell_or_a_mac_saves_it(env_file, encodi
     [
         'DISCORD_TOKEN="{}"',
         "DISCORD_TOKEN='{}'",
-        "DISCORD_TOKEN=“{}”",
         "  DISCORD_TOKEN = {}  ",
         "export DISCORD_TOKEN={}",
-        "set DISCORD_TOKEN={}",
-        '$env:DISCORD_TOKEN = "{}"',
         "discord_token={}",
         "DISCORD_TOKEN={} # the live bot",
         "DISCORD_TOKEN=Bot {}",
-        "DISCORD_TOKEN=\xa0{}\u200b",
         "DISCORD_TOKEN=\nPOSTGRES_PASSWORD=other\nDISCORD_TOKEN={}",
     ],
 )
@@ -64,11 +61,11 @@ def test_an_ansi_file_is_read_if_its_settings_are_ascii(env_file):
 @pytest.mark.parametrize(
     ("content", "advice"),
     [
-        (ENV.encode("cp1252"), "Line 2 of .env is not UTF-8"),
-        (ENV.encode("utf-16-le"), "Line 1 of .env is not UTF-8"),
-        (ENV.encode("utf-32"), "Line 1 of .env is not UTF-8"),
-        (b"# mine\n" + ENV.encode("utf-16-le"), "Line 2 of .env is not UTF-8, as after Windows PowerShell's >>"),
-        ("# mine\n".encode("utf-16") + b"FOURSQUARE_BACKUPS=1\r\n", "Line 2 of .env cannot be read"),
+        (ENV.encode("cp1252"), "Line 2 of HERE/.env is not UTF-8"),
+        (ENV.encode("utf-16-le"), "Line 1 of HERE/.env is not UTF-8"),
+        (ENV.encode("utf-32"), "Line 1 of HERE/.env is not UTF-8"),
+        (b"# mine\n" + ENV.encode("utf-16-le"), "Line 2 of HERE/.env is not UTF-8, as after Windows PowerShell's >>"),
+        ("# mine\n".encode("utf-16") + b"FOURSQUARE_BACKUPS=1\r\n", "Line 2 of HERE/.env cannot be read"),
         (ENV.encode("utf-16") + b"x", "mixes encodings"),
     ],
 )
@@ -111,13 +108,20 @@ def test_every_setting_is_read(env_file):
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ("", "DISCORD_TOKEN is not set. Run `foursquare setup`"),
-        (f"# mine\n\n{TOKEN}", "Line 3 of .env cannot be read"),
-        (f"DISCORD_TOKEN: {TOKEN}", "Line 1 of .env cannot be read"),
-        (f'DISCORD_TOKEN="{TOKEN}', "close any quotes"),
+        ("", "DISCORD_TOKEN is not set, in the environment or in HERE/.env."),
+        ("", "make that file with the line DISCORD_TOKEN= and your token"),
+        ("FOURSQUARE_DATABASE=“games.db”", "with no quotes or with straight ones"),
+        ("set FOURSQUARE_DATABASE=games.db", "cannot be read"),
+        ('$env:PORT = "8080"', "cannot be read"),
+        ("FOURSQUARE_DATABASE\u200b=games.db", "cannot be read"),
+        ("FOURSQUARE_DATABASE=games.db\u200b", "FOURSQUARE_DATABASE holds"),
+        (f"DISCORD_TOKEN={TOKEN}\u200b", "DISCORD_TOKEN holds a space or a sign"),
+        (f"# mine\n\n{TOKEN}", "Line 3 of HERE/.env cannot be read"),
+        (f"DISCORD_TOKEN: {TOKEN}", "Line 1 of HERE/.env cannot be read"),
+        (f'DISCORD_TOKEN="{TOKEN}', "cannot be read"),
         (f"DISCORD_TOKN={TOKEN}", "Did you mean DISCORD_TOKEN?"),
         (f"DISCORD_TOKEN=<{TOKEN}>", "DISCORD_TOKEN holds a space or a sign"),
-        (f"DISCORD_TOKEN=old\nDISCORD_TOKEN={TOKEN}", "Line 2 of .env sets DISCORD_TOKEN a second time"),
+        (f"DISCORD_TOKEN=old\nDISCORD_TOKEN={TOKEN}", "Line 2 of HERE/.env sets DISCORD_TOKEN a second time"),
         ("FOURSQUARE_DATABASE_URL=games.db", "Did you mean FOURSQUARE_DATABASE?"),
         (r'FOURSQUARE_DATABASE="C:\bots\foursquare.db"', "use single quotes"),
         ("FOURSQUARE_DATABASE=:memory:", "FOURSQUARE_DATABASE must name a file"),
@@ -140,7 +144,7 @@ def test_every_setting_is_read(env_file):
     ],
 )
 def test_a_bad_setting_gets_one_line_without_the_secret(env_file, text, advice):
-    env_file.write_text(text)
+    env_file.write_text(text, encoding="utf-8")
     assert advice in refusal()
 
 

@@ -133,7 +133,7 @@ async def test_a_broken_token_is_replaced_and_a_variable_that_hides_the_new_one_
             b'#DISCORD_TOKEN=test\nexport discord_token = "old" # live\n',
             b"#DISCORD_TOKEN=test\nDISCORD_TOKEN=new\n",
         ),
-        (b"DISCORD_TOKEN=\nDISCORD_TOKEN_2=x\n$env:DISCORD_TOKEN=old\n", b"DISCORD_TOKEN_2=x\nDISCORD_TOKEN=new\n"),
+        (b"DISCORD_TOKEN=\nDISCORD_TOKEN_2=x\nDISCORD_TOKEN=old\n", b"DISCORD_TOKEN_2=x\nDISCORD_TOKEN=new\n"),
         (b"# Zo\xeb\n", b"# Zo\xeb\nDISCORD_TOKEN=new\n"),
         ("DISCORD_TOKEN=old\nA=é\n".encode("utf-16"), "A=é\nDISCORD_TOKEN=new\n".encode()),
     ],

@@ -7,7 +7,6 @@ from contextlib import suppress
 import aiohttp
 from yarl import URL
 
-import coach
 import render
 from bot.core import searches
 from bot.core.workers import Workers
@@ -30,12 +29,12 @@ async def worker() -> str:
     workers = Workers()
     try:
         await workers.run(searches.hint, Game.start(deal("doctor")), quick=True)
-    except coach.BadWeights as error:
-        raise HostError(error) from error
-    except (NotImplementedError, OSError, ImportError, RuntimeError) as error:
+    except Exception as error:
+        # NumPy explains a failed import over many lines, and gives the cause in the last.
+        reason = (str(error).strip() or repr(error)).splitlines()[-1].rstrip(".")
         raise HostError(
-            f"No worker process runs ({reason_of(error)}), so /daily, hints and reviews fail. "
-            "It needs semaphores, which on Linux means a writable /dev/shm, and memory for a second Python."
+            f"It does not run, so /daily, hints and reviews fail: {reason}. "
+            "It needs a NumPy that loads on this machine, and memory for a second Python."
         ) from error
     finally:
         workers.close()

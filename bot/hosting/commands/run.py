@@ -113,6 +113,12 @@ def _cancel_on_signal() -> None:
             loop.add_signal_handler(number, on_signal)
         except NotImplementedError:
             signal.signal(number, on_signal)
+            _keep_waking(loop)
+
+
+def _keep_waking(loop: asyncio.AbstractEventLoop) -> None:
+    """On Windows a signal does not interrupt the loop's wait, so an idle bot would not notice Ctrl-C."""
+    loop.call_later(0.5, _keep_waking, loop)
 
 
 async def _session(bot: HostedBot, settings: Settings) -> None:

@@ -28,12 +28,12 @@ class Address(NamedTuple):
 
 
 def _unquoted(text: str) -> str:
-    """`docker run --env-file` and cmd.exe hand over a value with its quotes."""
+    """Remove the quotes that `docker run --env-file` and cmd.exe leave around a value."""
     return re.sub(r"""^(["'])(.*)\1$""", r"\2", text.strip()).strip()
 
 
 class Settings(BaseSettings):
-    """A field's description ends the message "NAME must be ...", for a value that its type refuses."""
+    """Every setting. When a field's type refuses a value, its description completes the message "NAME must be"."""
 
     model_config = SettingsConfigDict(
         hide_input_in_errors=True, frozen=True, enable_decoding=False, validate_default=False
@@ -119,10 +119,14 @@ class Settings(BaseSettings):
     def required_token(self) -> str:
         if self.token:
             return self.token.get_secret_value()
+        missing = f"{TOKEN} is not set, in the environment or in {ENV_FILE.absolute()}."
         # Notepad adds the ending unasked, and Explorer hides it.
         if Path(f"{ENV_FILE}.txt").exists():
-            raise HostError(f"{TOKEN} is not set. Rename {ENV_FILE}.txt to {ENV_FILE}.")
-        raise HostError(f"{TOKEN} is not set. Run `foursquare setup`, or in a checkout `scripts/run setup`.")
+            raise HostError(f"{missing} Rename {ENV_FILE}.txt to {ENV_FILE}.")
+        raise HostError(
+            f"{missing} If you have set the bot up in another folder, start it from there. Otherwise run "
+            f"`foursquare setup`, or make that file with the line {TOKEN}= and your token. {WHERE_THE_TOKEN_IS}"
+        )
 
     def secrets(self) -> list[str]:
         """Every text that must stay out of the log."""
@@ -149,7 +153,7 @@ def hidden_in_file() -> list[str]:
 
 
 def load_settings(*, token: str | None = None) -> Settings:
-    """The environment overrides the file, and `token` overrides both."""
+    """Read and check the settings. The environment overrides the file, and `token` overrides both."""
     environment = variables()
     for name, value in environment.items():
         if re.search(r"(?:^|\s)#", value):

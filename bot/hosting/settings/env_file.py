@@ -15,17 +15,12 @@ from dotenv import dotenv_values
 
 from bot.hosting import HostError
 
-# TextEdit curls quotes, and text that is pasted from a web page brings invisible characters.
-_AS_TYPED = str.maketrans("“”„‘’\xa0", '"""\'\' ', "\u200b\u200e\u200f\u2060\ufeff")
-# Windows users copy these from instructions for their shell.
-_SHELL_PREFIX = re.compile(r"^\s*(?:set\s+|\$env:)", re.IGNORECASE)
-
 # python-dotenv is given one line at a time, so its own warning would always blame line 1.
 logging.getLogger("dotenv").setLevel(logging.ERROR)
 
 
 def decode(raw: bytes) -> str:
-    """UTF-8, or what a byte order mark says. Other bytes survive as surrogates, which are harmless in a comment."""
+    """Decode UTF-8, or what a byte order mark names. Other bytes survive as surrogates, so a comment may hold any."""
     return str(webencodings.decode(raw, "utf-8", errors="surrogateescape")[0])
 
 
@@ -34,43 +29,44 @@ def _lines(path: Path) -> list[str]:
         # It may be a folder: `python -m venv .env` is common enough.
         return decode(path.read_bytes()).splitlines(keepends=True) if path.exists() and not path.is_dir() else []
     except OSError as error:
-        raise HostError(f"Cannot read {path}: {error.strerror}. Let this user read it, or remove it.") from None
+        raise HostError(
+            f"Cannot read {path.absolute()}: {error.strerror}. Let this user read it, or remove it."
+        ) from None
     except UnicodeError:
-        raise HostError(f"{path} mixes encodings, or is not a text file. Save it again as UTF-8.") from None
+        raise HostError(f"{path.absolute()} mixes encodings, or is not text. Save it again as UTF-8.") from None
 
 
 def _parse(line: str) -> tuple[str, str | None]:
-    """A line's name in upper case and its value. A comment gives empty ones, and an unreadable line the value None."""
-    typed = line.translate(_AS_TYPED).strip()
-    if not typed or typed.startswith("#"):
-        return "", ""
-    found = dotenv_values(stream=StringIO(_SHELL_PREFIX.sub("", typed)), interpolate=False)
+    """Return a line's name in upper case, and its value. The value is None if the line cannot be read."""
+    found = dotenv_values(stream=StringIO(line), interpolate=False)
     return next(((name.upper(), value) for name, value in found.items()), ("", None))
 
 
 def meant_setting(name: str, names: Collection[str]) -> str | None:
-    """The setting of which this name is a misspelling. Names as common as PORT have look-alikes in other programs."""
+    """Return the setting that this name misspells, if any. Common names such as PORT have innocent look-alikes."""
     ours = [known for known in names if known.startswith(("FOURSQUARE_", "DISCORD_"))]
     close = get_close_matches(name, ours, n=1, cutoff=0 if name.startswith("FOURSQUARE_") else 0.85)
     return close[0] if close and name not in names else None
 
 
 def read_env_file(path: Path, names: Collection[str]) -> dict[str, str]:
-    """The file's values for these names. No message quotes a line, since the line may hold the token."""
+    """Return the file's values for these names. No message quotes a line, since the line may hold the token."""
     values: dict[str, str] = {}
     for number, line in enumerate(_lines(path), start=1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
         name, value = _parse(line)
         if "\0" in line or (name in names and re.search("[\udc80-\udcff]", value or "")):
             fault = "is not UTF-8, as after Windows PowerShell's >>. Type it again, and save the file as UTF-8."
-        elif value is None or not name.isascii():
-            fault = "cannot be read. Write it as NAME=value on one line, and close any quotes."
+        elif value is None or not re.fullmatch(r"[A-Z0-9_.-]+", name) or value.startswith(("“", "„", "‘")):
+            fault = "cannot be read. Type it again as NAME=value on one line, with no quotes or with straight ones."
         elif meant := meant_setting(name, names):
             fault = f"names no setting of this bot. Did you mean {meant}?"
         elif name in names and value and values.setdefault(name, value) != value:
             fault = f"sets {name} a second time. Keep one of the two."
         else:
             continue
-        raise HostError(f"Line {number} of {path} {fault}")
+        raise HostError(f"Line {number} of {path.absolute()} {fault}")
     return values
 
 
