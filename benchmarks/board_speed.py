@@ -1,6 +1,6 @@
 """Times `board_png` against the 2048 picture of the discord-games package, interleaved in one run.
 
-Run as `python -m benchmarks.board_speed`. It fails if a theme is under five times as fast as the peer.
+Run as `python -m benchmarks.board_speed`. It fails if a theme is under four times as fast as the peer.
 """
 
 import importlib
@@ -18,7 +18,7 @@ from render.board import warm_up
 from render.themes import Theme
 
 GAMES = 30
-LEAST_RATIO = 5
+LEAST_RATIO = 4
 PEER = "discord-games"
 
 

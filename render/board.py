@@ -4,12 +4,11 @@ from io import BytesIO
 
 from PIL import Image
 
-from engine import CARDS, GRID, MAX_DOWN, Cell, Game, Window
+from engine import CARDS, GRID, Cell, Game, Window
 from render import celebration, panel, tiles
-from render.deflate import WIDTH
 from render.grid import GUTTER, labelled_grid
-from render.spots import Frame, Spot, game_spots
-from render.sprites import beside, blank, png, stack
+from render.spots import game_spots
+from render.sprites import WIDTH, beside, blank, png, stack
 from render.themes import LOOKS, Theme
 
 BOARD_SIZE = (WIDTH, 550)
@@ -76,15 +75,6 @@ def replay_gif(game: Game, *, theme: Theme = Theme.CLASSIC) -> bytes:
 
 
 def warm_up() -> None:
-    """Draw the default theme's commonest sprites, so that the first clicks need not."""
-    look = LOOKS[Theme.CLASSIC]
+    """Load the font, and draw the only sprite that takes long enough for a player to notice."""
     board_png(Game.start(CARDS))
-    celebration.surround(look, BOARD_SIZE)
-    for card in CARDS:
-        panel.hand(look, card, False)
-        for zoom in (tiles.LARGE, tiles.SMALL):
-            tiles.tile(look, zoom, Spot(Frame(height=1), card))
-    for count in range(len(CARDS) - 1):
-        panel.stock(look, count, False, False)
-    for down in range(MAX_DOWN + 1):
-        panel.meter(look, down, False, False)
+    celebration.surround(LOOKS[Theme.CLASSIC], BOARD_SIZE)

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from engine import CELLS, GRID, RANKS, Board, Cell, Game, Window
 from render import icons, tiles
-from render.deflate import WIDTH
 from render.grid import bare_grid, labelled_grid
 from render.pen import Pen
 from render.spots import Ring, table_spots
-from render.sprites import Sprite, beside, blank, png, stack
+from render.sprites import WIDTH, Sprite, beside, blank, png, stack
 from render.themes import LOOKS, Look, Theme, mix
 
 _HEADER, _DIVIDER = 80, 12

@@ -7,9 +7,11 @@ from itertools import chain
 
 from PIL import Image
 
-from render.deflate import COLOURS
+from engine import Suit
 from render.themes import Colour, Look, mix
 
+GHOST_FADE = 0.3
+"""How far a previewed card fades into the table."""
 # Blends any closer than this look alike on a phone, and only break up the runs that make a picture small.
 _APART = 24
 # Pillow fills in a palette's look-up table as it goes, with the GIL released.
@@ -17,17 +19,16 @@ _LOOKING_UP = threading.Lock()
 
 
 def _blends(look: Look) -> list[Colour]:
-    """The colours of smooth edges, those that matter most first."""
+    """The colours of a previewed card and of smooth edges. A phone shrinks a picture, so an edge needs one step."""
     grounds = (look.paper, look.table, look.shade, look.gold, look.back)
-    return [
-        mix(ground, colour, share) for share in (0.5, 0.25, 0.75) for ground in grounds for colour in look.colours()
-    ]
+    ghosts = [mix(colour, look.table, GHOST_FADE) for colour in (look.paper, *map(look.ink, Suit))]
+    return ghosts + [mix(ground, colour, 0.5) for ground in grounds for colour in look.colours()]
 
 
 def _colours(look: Look) -> list[Colour]:
     colours = look.colours()
     for blend in _blends(look):
-        if len(colours) < COLOURS and all(math.dist(blend, colour) >= _APART for colour in colours):
+        if all(math.dist(blend, colour) >= _APART for colour in colours):
             colours.append(blend)
     return colours
 

@@ -3,14 +3,13 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from io import BytesIO
 from itertools import pairwise
 
 from PIL import Image, ImageDraw
 
 from render.font import font
 from render.palette import indexed
-from render.sprites import Sprite
+from render.sprites import Sprite, encoded
 from render.themes import Colour, Look
 
 Point = tuple[float, float]
@@ -64,10 +63,7 @@ class Pen:
         return indexed(self.rgb(), self.look)
 
     def png(self) -> bytes:
-        """The PNG of a picture that is drawn only once. Pillow's encoder lets other threads run meanwhile."""
-        file = BytesIO()
-        self.in_palette().save(file, "PNG", compress_level=3)
-        return file.getvalue()
+        return encoded(self.in_palette())
 
     def sprite(self) -> Sprite:
         return Sprite.of(self.in_palette())

@@ -7,7 +7,7 @@ from PIL import Image, ImageChops
 
 from engine import MAX_HEIGHT, Card
 from render import cards, icons
-from render.palette import indexed
+from render.palette import GHOST_FADE, indexed
 from render.pen import Box, Pen, grown
 from render.spots import Frame, Ring, Side, Spot
 from render.sprites import Sprite
@@ -18,8 +18,8 @@ LARGE, SMALL = 1.0, 0.8
 """The zooms at which four and five tiles fill the table."""
 
 _CARD_AT = (9.5, 7)
+_NAME_AT, _NAME_SIZE = (25, 40), (65, 33)
 _EDGE = 3.6
-_GHOST_FADE = 0.3
 _LEFT_BADGE, _RIGHT_BADGE = (9, 84), (87, 84)
 
 
@@ -34,7 +34,7 @@ def pitch(zoom: float) -> tuple[int, int]:
 
 
 def _ground(look: Look, side: Side) -> Colour:
-    return {Side.UP: look.paper, Side.DOWN: look.back, Side.GHOST: mix(look.paper, look.table, _GHOST_FADE)}[side]
+    return {Side.UP: look.paper, Side.DOWN: look.back, Side.GHOST: mix(look.paper, look.table, GHOST_FADE)}[side]
 
 
 def _pen(look: Look, zoom: float, ground: Colour) -> Pen:
@@ -107,17 +107,21 @@ def _print(look: Look, zoom: float, side: Side, card: Card | None) -> Image.Imag
         cards.front(pen, card)
     image = pen.rgb()
     if side is Side.GHOST:
-        image = Image.blend(image, Image.new("RGB", image.size, look.table), _GHOST_FADE)
+        image = Image.blend(image, Image.new("RGB", image.size, look.table), GHOST_FADE)
     return indexed(image, look)
 
 
-def _empty_cell(look: Look, zoom: float, frame: Frame, name: str) -> Sprite:
+def _open_ground(look: Look) -> Colour:
+    return mix(look.table, look.shade, 0.5)
+
+
+@lru_cache(maxsize=64)
+def _empty_frame(look: Look, zoom: float, frame: Frame, named: bool) -> Sprite:
     pen = _pen(look, zoom, look.table)
-    if name:
-        pen.box(grown(cards.CARD, -2), mix(look.table, look.shade, 0.5), cards.CORNER)
+    if named:
+        pen.box(grown(cards.CARD, -2), _open_ground(look), cards.CORNER)
         if frame.ring is Ring.NONE:
             pen.dashes(grown(cards.CARD, -1), look.danger if frame.losing else look.label, 13, 3)
-        pen.text(48, 51, name, 38, look.label)
     else:
         pen.disc(48, 51, 5, look.faint)
     _ring(pen, frame.ring, 0)
@@ -125,10 +129,18 @@ def _empty_cell(look: Look, zoom: float, frame: Frame, name: str) -> Sprite:
     return pen.sprite()
 
 
-@lru_cache(maxsize=3000)
+@lru_cache(maxsize=512)
+def _name(look: Look, zoom: float, name: str) -> Sprite:
+    pen = Pen.on(look, _NAME_SIZE, _open_ground(look), zoom)
+    pen.text(32.5, 18, name, 38, look.label)
+    return pen.sprite()
+
+
+@lru_cache(maxsize=192)
 def tile(look: Look, zoom: float, spot: Spot) -> Sprite:
     frame, card, name = spot
-    if not frame.height:
-        return _empty_cell(look, zoom, frame, name)
-    image, blank = _pile_frame(look, zoom, frame)
-    return Sprite.of(Image.composite(_print(look, zoom, frame.side, card), image, blank))
+    if frame.height:
+        image, blank = _pile_frame(look, zoom, frame)
+        return Sprite.of(Image.composite(_print(look, zoom, frame.side, card), image, blank))
+    empty = _empty_frame(look, zoom, frame, bool(name))
+    return empty.under(_name(look, zoom, name), *(round(zoom * each) for each in _NAME_AT)) if name else empty

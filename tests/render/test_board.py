@@ -41,21 +41,21 @@ def every_option(game):
 
 
 @each_theme
-def test_every_recorded_game_has_one_size_and_at_most_50_kb(theme):
+def test_every_recorded_game_has_one_size_and_at_most_45_kb(theme):
     # New sprites are most of the cost, so the themes share the games out.
     for record in RECORDS[list(Theme).index(theme) :: len(Theme)]:
         for game in list(played(record).positions())[::-12]:
             for picture in (board_png(game, theme=theme), board_png(game, theme=theme, **every_option(game))):
                 assert opened(picture).size == BOARD_SIZE
-                assert len(picture) <= 50_000
+                assert len(picture) <= 45_000
 
 
 @each_theme
-def test_the_busiest_board_is_within_50_kb(theme):
+def test_the_busiest_board_is_within_45_kb(theme):
     rows = ("#10Sx2 #10Hx2 #10Dx2 #10Cx2", "8Sx2 8Hx2 8Dx2 8Cx2", "9Sx2 9Hx2 9Dx2 9Cx2", "6Sx2 6Hx2 6Dx2 6Cx2")
     game = position("\n".join(rows), "3S")
     picture = board_png(game, theme=theme, **every_option(game))
-    assert len(picture) <= 50_000
+    assert len(picture) <= 45_000
     assert grey(picture).size == BOARD_SIZE
 
 

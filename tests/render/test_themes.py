@@ -9,11 +9,10 @@ from PIL import Image
 
 from engine import CARDS, Suit
 from render import tiles
-from render.deflate import WIDTH
-from render.palette import indexed
+from render.palette import GHOST_FADE, indexed
 from render.spots import Frame, Ring, Spot
-from render.sprites import beside, blank, png
-from render.themes import LOOKS, Theme
+from render.sprites import WIDTH, beside, blank, png
+from render.themes import LOOKS, Theme, mix
 from tests.render.pictures import plainly_differ
 
 each_look = pytest.mark.parametrize("look", LOOKS.values(), ids=list(LOOKS))
@@ -73,6 +72,13 @@ def test_any_two_marks_on_a_pile_differ_without_colour(look, zoom):
     sprites = [tiles.tile(look, zoom, Spot(frame, CARDS[0])) for frame in frames]
     pictures = [png(beside(one, blank(look, look.table, WIDTH - one.width, one.height)), look) for one in sprites]
     assert all(plainly_differ(*pair) for pair in combinations(pictures, 2))
+
+
+@each_look
+def test_a_previewed_card_and_an_open_cell_keep_their_colours(look):
+    for colour in (mix(look.paper, look.table, GHOST_FADE), mix(look.table, look.shade, 0.5)):
+        kept = indexed(Image.new("RGB", (1, 1), colour), look).convert("RGB").getpixel((0, 0))
+        assert math.dist(kept, colour) < 6
 
 
 def test_a_missing_font_tells_the_host_what_to_do():
