@@ -8,11 +8,14 @@ SIDE = 7
 _LETTERS = "ABCDEFG"
 _GAP = r"[\s\-\u2010-\u2015\u2212_.,:;/]*"
 _TYPED = re.compile(rf"(?:([A-G]){_GAP}([1-7])|([1-7]){_GAP}([A-G]))[.!]?")
+_CYRILLIC_AND_GREEK = str.maketrans("\u0410\u0412\u0421\u0415\u0391\u0392\u0395\u03dc", "ABCEABEF")
+"""The capitals that look just like a column's letter. A player cannot see that they typed another one."""
 
 
 def _tidied(text: str) -> str:
     # Phone keyboards and pasted text bring invisible direction marks and joiners along.
-    return "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf").strip().upper()
+    visible = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
+    return visible.strip().upper().translate(_CYRILLIC_AND_GREEK)
 
 
 class UnreadableCell(ValueError):
@@ -20,14 +23,14 @@ class UnreadableCell(ValueError):
 
 
 class Cell(NamedTuple):
-    """A place on the table. Both parts count from 1, and cells sort in reading order."""
+    """A spot on the table. Both parts count from 1, and cells sort in reading order."""
 
     row: int
     column: int
 
     @staticmethod
     def parse(text: str) -> "Cell":
-        """Read a cell as people type it: `E4`, `e4`, ` E 4 `, `4e`, `e-4` or in full-width letters."""
+        """Read a cell as people type it: `E4`, `e4`, ` E 4 `, `4e`, `e-4`, or with a full-width or look-alike letter."""
         if cell := _BY_NAME.get(text):
             return cell
         match = _TYPED.fullmatch(_tidied(text))

@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from engine import CARDS, CELLS, Card, Cell, Game, InvalidCode, InvalidDeck, UnreadableCard, UnreadableCell, deal
@@ -13,7 +15,21 @@ def test_a_cell_is_read_as_people_type_it(text):
     assert str(Cell.parse(text)) == "E4"
 
 
-@pytest.mark.parametrize("text", ["", "E", "44", "H4", "E8", "E0", "E44", "E4 D4", "é4"])
+@pytest.mark.parametrize(
+    ("name", "letter"),
+    [
+        *zip(("CYRILLIC {} LETTER " + name for name in ("A", "VE", "ES", "IE")), "ABCE", strict=True),
+        *zip(("GREEK {} LETTER " + name for name in ("ALPHA", "BETA", "EPSILON")), "ABE", strict=True),
+    ],
+)
+def test_a_letter_that_looks_like_a_columns_is_read_as_that_column(name, letter):
+    for case in ("CAPITAL", "SMALL"):
+        typed = unicodedata.lookup(name.format(case))
+        assert Cell.parse(typed + "4") == Cell.parse(letter + "4")
+        assert Cell.parse(letter + "4").completes(typed)
+
+
+@pytest.mark.parametrize("text", ["", "E", "44", "H4", "E8", "E0", "E44", "E4 D4", "é4", "Д4"])
 def test_other_text_is_no_cell(text):
     with pytest.raises(UnreadableCell):
         Cell.parse(text)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from bot.core.mode import mode_of
 from bot.locales import Words, translatable
 from data.games import GameRecord, Result
-from engine import MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Placement, Standing, Suit
+from engine import BEST_SCORE, MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Placement, Standing, Suit
 
 # The variation selector keeps phones from drawing a suit as a dark emoji on a dark theme.
 _SUITS = {Suit.SPADES: "♠\ufe0e", Suit.HEARTS: "♥\ufe0e", Suit.DIAMONDS: "♦\ufe0e", Suit.CLUBS: "♣\ufe0e"}
@@ -125,13 +125,23 @@ def ranks_left(t: Words, game: Game) -> str:
     return t("In the stock: {ranks}.", ranks=", ".join(counts) or "–")
 
 
+def outcome(t: Words, score: int | None) -> str:
+    """The heading of a game that was played to its end. A score of None is a loss."""
+    if score is None:
+        return t("Lost · score 0")
+    if score == BEST_SCORE:
+        # Translators: "Perfect" is the name of the highest score, 24.
+        return t("🌟 Perfect · score {score}", score=score)
+    return t("Won · score {score}", score=score)
+
+
 def result(t: Words, record: GameRecord) -> str:
-    """How a game stands, in a word or two."""
+    """How a game stands, in a word or two. A full grid is not called won, since it may have lost its duel or race."""
     match record.result:
         case None:
             return t("to finish")
         case Result.WON:
-            return t("won with {score}", score=record.score)
+            return t("score {score}", score=record.score)
         case Result.RESIGNED:
             return t("resigned") if mode_of(record).ranked else t.in_context("a game that was abandoned", "left")
         case Result.EXPIRED:

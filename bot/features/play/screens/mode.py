@@ -27,6 +27,10 @@ class ModeScreens(Generic[A]):
         """The name of the game. `markup` is for message text, and not for a menu or a suggestion."""
         return t("Game")
 
+    def result(self, t: Words, record: GameRecord) -> str:
+        """How a named game stands, in a few words for a list or a title."""
+        return describe.result(t, record)
+
     def resign_label(self, t: Words) -> str:
         return t("Resign")
 

@@ -11,6 +11,7 @@ from bot.core.turn import Turn
 from data import dailies, games, history
 from data.dailies import Daily
 from data.games import GameRecord, Kind, Result
+from engine import BEST_SCORE
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,16 @@ class Ending(Generic[A]):
     first_win: bool = False
     practice_copy: GameRecord | None = None
     """The practice game in which a forfeited game goes on, for as long as that is going."""
+
+    @property
+    def perfect(self) -> bool:
+        return self.turn.record.score == BEST_SCORE
+
+    @property
+    def beat_coach(self) -> bool:
+        """Whether this is a player's one attempt at a daily, and scored more than the coach did."""
+        record = self.turn.record
+        return record.day is not None and self.daily is not None and (record.score or 0) > self.daily.par
 
 
 class Endings(Service):
