@@ -5,12 +5,17 @@ import unicodedata
 from datetime import datetime
 from functools import lru_cache
 
+import regex
+
 _BREAK = "\u200b"
 _ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
 _JOINERS = "\u200c\u200d"
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]()#\-+]")
 _STARTS_LINK_OR_PING = re.compile(r"[@:.<]")
 _MARK_PILE = 3
+# The flags of England, Scotland and Wales are a black flag and invisible tags. Any other character stands alone.
+_FLAG_OR_CHARACTER = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{5}\U000e007f|.")
+_GRAPHEME = regex.compile(r"\X")
 # Letters and symbols by their category, but drawn as nothing: Hangul fillers, and blanks of Braille, music and more.
 _BLANKS = frozenset("\u115f\u1160\u3164\uffa0\u2800\ufffc\U0001d159\U00013441\U00013442" + _JOINERS)
 
@@ -19,19 +24,22 @@ def _visible(text: str, limit: int) -> str:
     """The text cut to length, without control characters, direction overrides, line breaks or towers of accents."""
     kept: list[str] = []
     marks = 0
-    for character in " ".join(text.split()):
-        category = unicodedata.category(character)
+    for character in _FLAG_OR_CHARACTER.findall(" ".join(text.split())):
+        category = unicodedata.category(character[0])
         marks = marks + 1 if category[0] == "M" else 0
         if marks <= _MARK_PILE and (category not in ("Cc", "Cf", "Cs") or character in _JOINERS):
             kept.append(character)
     shown = "".join(kept).strip()
     if all(character in _BLANKS or unicodedata.category(character)[0] in "MZ" for character in shown[:limit]):
         return "?"
-    return shown if len(shown) <= limit else shown[: limit - 1] + "…"
+    if len(shown) <= limit:
+        return shown
+    whole = max(grapheme.start() for grapheme in _GRAPHEME.finditer(shown[:limit]))
+    return shown[:whole] + "…"
 
 
 def _isolated(text: str) -> str:
-    """Keeps right-to-left text from dragging the numbers beside it along."""
+    """The text, isolated if it runs right to left, so that it does not drag the numbers beside it along."""
     right_to_left = any(unicodedata.bidirectional(character) in ("R", "AL", "AN") for character in text)
     return f"{_ISOLATE}{text}{_END_ISOLATE}" if right_to_left else text
 
@@ -51,7 +59,9 @@ def plain(text: str, limit: int = 32) -> str:
 
 def verbatim(text: str, limit: int = 64) -> str:
     """A player's text that must survive being copied, such as a deal code."""
-    return plain(text, limit) if "`" in text else _isolated(f"`{_visible(text, limit)}`")
+    shown = _visible(text, limit)
+    # A command's name in backticks would be turned into a mention of that command.
+    return plain(text, limit) if "`" in shown or shown.startswith("/") else _isolated(f"`{shown}`")
 
 
 def timestamp(moment: datetime, style: str = "R") -> str:

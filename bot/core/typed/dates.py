@@ -3,7 +3,10 @@
 import re
 from contextlib import suppress
 from datetime import date
+from functools import cache
 from typing import NamedTuple, Self
+
+from babel import Locale
 
 from bot.core.typed.reading import MAX_LENGTH, Reading, exact_if_one, offered, unaccented
 from bot.core.typed.vocabulary import read_terms
@@ -22,7 +25,7 @@ class Terms(NamedTuple):
 
     @classmethod
     def sorted_from(cls, terms: str) -> Self | None:
-        """None if the terms hold a time of day or say a thing twice, as two months do."""
+        """The sorted terms, or None if they hold a time of day or say a thing twice, as two months do."""
         values = {name: int(value) for name, value in re.findall(r"(\w+)=(\S+)", terms)}
         rest = [term for term in terms.split() if "=" not in term]
         numbers = [term for term in rest if term.isdecimal()]
@@ -46,8 +49,25 @@ def _dated(year: str | None, month: str | int, day_of_month: str, latest: int) -
     return [day for day in days if day <= latest][-1:] or days[:1]
 
 
+@cache
+def _order(language: str) -> str:
+    """The order in which a language writes a date's year, month and day, by CLDR: `ymd` for Japanese."""
+    return "".join(dict.fromkeys(re.findall("[ymd]", Locale.parse(language).date_formats["short"].pattern.lower())))
+
+
+def _in_own_order(numbers: list[str], month: int | None, latest: int, language: str) -> list[int]:
+    """The day that a date is in the language's own order. English has no one order, so it has no such day."""
+    fields = [field for field in _order(language) if field != "m" or not month]
+    if len(numbers) < len(fields):
+        fields.remove("y")
+    if language == "en" or len(numbers) != len(fields):
+        return []
+    given = dict(zip(fields, numbers, strict=True))
+    return [day for day in _dated(given.get("y"), month or given["m"], given["d"], latest) if day >= 1]
+
+
 def _by_numbers(numbers: list[str], month: int | None, latest: int) -> list[int]:
-    """The days that a date with a month could be."""
+    """The days that a date with a month could be, in any usual order."""
     match month, numbers:
         case None, [digits] if len(digits) == 8:
             cuts = (4, 6) if digits.startswith("20") and digits[4:6] != "20" else (2, 4)
@@ -64,14 +84,17 @@ def _by_numbers(numbers: list[str], month: int | None, latest: int) -> list[int]
     return []
 
 
-def named_day(terms: Terms, today: int, latest: int) -> Reading[int]:
-    """The day that is named by a date with a month, or counted from today. `latest` settles a missing year."""
+def named_day(terms: Terms, today: int, latest: int, language: str) -> Reading[int]:
+    """The day that a date with a month names, or a count from today. With no year, it is the last up to `latest`."""
     numbers, values, weekday = terms.numbers, terms.values, terms.values.get("weekday")
     if values and not numbers and values.keys() <= {"days", "weeks"}:
         return exact_if_one([today + values.get("days", 0) + 7 * values.get("weeks", 0)])
     if not numbers and values.keys() == {"whole_weeks", "weekday"}:
         return exact_if_one(on_weekday(Span.around(Period.WEEK, today + 7 * values["whole_weeks"]).days, weekday))
-    days = _by_numbers(numbers, values.get("month"), latest) if values.keys() <= {"month", "weekday"} else []
+    if not values.keys() <= {"month", "weekday"}:
+        return Reading()
+    month = values.get("month")
+    days = on_weekday(_in_own_order(numbers, month, latest, language), weekday) or _by_numbers(numbers, month, latest)
     if all(day < 1 for day in days):
         # `26-03-14` is before the first daily, unless it starts with the year.
         year_first = _dated(numbers[0], numbers[1], numbers[2], latest) if len(numbers) == 3 and not values else []
@@ -94,14 +117,14 @@ def _lone_number(number: int, marks: set[str], weekday: int | None, today: int) 
     return offered([*dated[:1], *on_weekday(coming + dated, weekday)[:1]] or [number])
 
 
-def _day(terms: Terms, today: int) -> Reading[int]:
+def _day(terms: Terms, today: int, language: str) -> Reading[int]:
     weekday = terms.values.get("weekday")
     match terms.numbers if terms.values.keys() <= {"weekday"} else None:
         case [number] if len(number) <= 5:
             return _lone_number(int(number), terms.marks, weekday, today)
         case [] if weekday is not None:
             return exact_if_one(on_weekday(range(today - 7, today + ("last" not in terms.marks)), weekday))
-    return named_day(terms, today, today)
+    return named_day(terms, today, today, language)
 
 
 def _week_or_month(terms: Terms, today: int) -> list[Span]:
@@ -116,13 +139,13 @@ def _week_or_month(terms: Terms, today: int) -> list[Span]:
     return [Span.around(Period.MONTH, day) for day in firsts]
 
 
-def _read(text: str, today: int) -> Reading[Span]:
+def _read(text: str, today: int, language: str) -> Reading[Span]:
     terms = Terms.sorted_from(text)
     if terms is None or not terms.marks <= {"#", "th", "last", "at"}:
         return Reading()
     if spans := _week_or_month(terms, today):
         return exact_if_one(spans)
-    days = _day(terms, today)
+    days = _day(terms, today, language)
     return Reading(tuple(Span(Period.TODAY, day) for day in days.meanings), days.sure)
 
 
@@ -131,6 +154,6 @@ def read_date(text: str, today: int, language: str) -> Reading[Span]:
     # Discord may send a suggestion's label: `#73 · Sat 14 March 2026` or `last week · 9–15 March`.
     label = len(text) <= MAX_LENGTH and _NUMBER_AND_DATE.fullmatch(unaccented(text))
     if not label:
-        return read_terms(text.partition("·")[0], language, lambda terms: _read(terms, today))
+        return read_terms(text.partition("·")[0], language, lambda terms: _read(terms, today, language))
     daily, dated = Span(Period.TODAY, int(label[1])), read_date(label[3], today, language).meanings
     return exact_if_one([daily]) if daily in dated or (label[2] == "·" and not dated) else offered([daily, *dated])

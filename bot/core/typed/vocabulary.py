@@ -30,7 +30,8 @@ _MOST_TRANSLATIONS = 32
 _UNIT_DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30}
 
 
-def _key(phrase: str) -> str:
+def phrase_key(phrase: str) -> str:
+    """A phrase as a vocabulary lists it: its tokens, without accents, capitals or punctuation."""
     return " ".join(_TOKEN.findall(unaccented(phrase)))
 
 
@@ -46,15 +47,15 @@ def _cldr_phrases(locale: Locale) -> Iterator[tuple[str, str]]:
 
 
 @cache
-def _vocabulary(language: str) -> Vocabulary:
-    """English, and on top of it the player's language."""
-    known = {} if language == "en" else dict(_vocabulary("en"))
+def vocabulary(language: str) -> Vocabulary:
+    """The phrases of English and of the player's language, whose meanings come first."""
+    known = {} if language == "en" else dict(vocabulary("en"))
     for phrase, terms in _cldr_phrases(Locale.parse(language)):
-        known[_key(phrase)] = tuple(dict.fromkeys((terms, *known.get(_key(phrase), ()))))
+        known[phrase_key(phrase)] = tuple(dict.fromkeys((terms, *known.get(phrase_key(phrase), ()))))
     listed: Vocabulary = {}
     tables = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
     for terms, phrases in tables.get(language.partition("_")[0], {}).items():
-        for key in map(_key, phrases.split(", ")):
+        for key in map(phrase_key, phrases.split(", ")):
             listed[key] = (*listed.get(key, ()), terms)
     return known | listed
 
@@ -91,7 +92,7 @@ def read_terms(text: str, language: str, read: Callable[[str], Reading[T]]) -> R
     if len(text) > MAX_LENGTH or re.match(r"\s*[-+−]", text := unaccented(text)):
         return Reading()
     readings = []
-    for choice in islice(product(*_translations(_TOKEN.findall(text), _vocabulary(language))), _MOST_TRANSLATIONS):
+    for choice in islice(product(*_translations(_TOKEN.findall(text), vocabulary(language))), _MOST_TRANSLATIONS):
         terms = " ".join(choice)
         reading = read(" ".join(terms.replace(_DOUBT, "").split()))
         readings.append(offered(reading.meanings) if _DOUBT in terms else reading)

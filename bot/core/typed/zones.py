@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import Counter
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone, tzinfo
 from threading import Lock
 from zoneinfo import ZoneInfo
 
@@ -38,12 +38,26 @@ async def read_zone(text: str, now: datetime, language: str) -> Reading[str]:
     return await asyncio.to_thread(_read, text, now, language) if len(text) <= MAX_LENGTH else Reading()
 
 
-def _read(text: str, now: datetime, language: str) -> Reading[str]:
+async def named_clocks(text: str, language: str) -> list[tzinfo]:
+    """The zones that have exactly this name, one for each clock, or the fixed offset that the text is."""
+    if offset := _OFFSET.fullmatch("".join(unaccented(text).split())):
+        return [timezone(ahead)] if abs(ahead := _ahead(offset)) < timedelta(days=1) else []
+    known = await asyncio.to_thread(_known, language)
+    found = (_named(name, known).meanings for name in _wordings(folded(text)))
+    return [ZoneInfo(zone) for zone in one_per_clock(next(filter(None, found), ()))]
+
+
+def _known(language: str) -> ZoneNames:
     with _LOADING:
-        known = zone_names(language)
+        return zone_names(language)
+
+
+def _read(text: str, now: datetime, language: str) -> Reading[str]:
+    known = _known(language)
     text = unaccented(text.partition("·")[0]).translate(_FLAG_LETTERS)
     if offset := _OFFSET.fullmatch("".join(text.split())):
-        return _at_offset(offset, now, known)
+        # These zones are only offered, since an offset says nothing of summer time.
+        return offered(zone for zone in known.main if now.astimezone(ZoneInfo(zone)).utcoffset() == _ahead(offset))
     if not (typed := folded(text)):
         return Reading()
     for name in _wordings(typed):
@@ -53,18 +67,16 @@ def _read(text: str, now: datetime, language: str) -> Reading[str]:
     return offered(likely or (zone for name in misspelt(typed, known.names, _LIKENESS) for zone in known.names[name]))
 
 
-def _at_offset(offset: re.Match[str], now: datetime, known: ZoneNames) -> Reading[str]:
-    """The zones that have this offset now. They are only offered, since an offset says nothing of summer time."""
+def _ahead(offset: re.Match[str]) -> timedelta:
+    """How far a typed offset is ahead of UTC."""
     posix, sign, hours, minutes, fraction, dotted = offset.groups()
     ahead = timedelta(hours=float(f"{hours}.{fraction or 0}"), minutes=int(minutes or dotted or 0))
     # In tzdata's own `Etc/GMT+5`, plus means west.
-    if (sign == "+") == bool(posix):
-        ahead = -ahead
-    return offered(zone for zone in known.main if now.astimezone(ZoneInfo(zone)).utcoffset() == ahead)
+    return -ahead if (sign == "+") == bool(posix) else ahead
 
 
 def _wordings(typed: str) -> tuple[str, ...]:
-    """As typed, then `Eastern time zone` as `Eastern time`, and `the Netherlands` or `London time` as the place."""
+    """The names to try: as typed, `Eastern time zone` as `Eastern time`, and `London time` as `London`."""
     time = re.sub(r" (time ?)?zone$", " time", typed)
     place = re.sub(r"^the | time$", "", time)
     return typed, time, place, re.sub(r"^st ", "saint ", place), re.sub(r"^saint ", "st ", place)

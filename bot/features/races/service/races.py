@@ -124,7 +124,7 @@ class Races(Service):
 
     async def read_start(self, actor: Actor, typed: str, language: str) -> Reading[datetime]:
         zone = (await servers.get(self.database.reads, actor.server_id)).zone
-        return read_start(typed, self.clock(), zone, language)
+        return await read_start(typed, self.clock(), zone, language)
 
     async def exact_start(self, actor: Actor, typed: str, language: str) -> datetime:
         moment = (await self.read_start(actor, typed, language)).exact

@@ -35,8 +35,6 @@ def test_a_date_is_read_as_people_type_it(text):
         ("gisteren", ["2026-06-16"]),
         ("last Wednesday", ["2026-06-10"]),
         ("maandag", ["2026-06-15"]),
-        ("3/4", ["2026-04-03", "2026-03-04"]),
-        ("03-04-2026", ["2026-04-03", "2026-03-04"]),
         ("4/4", ["2026-04-04"]),
         ("25 Dec", ["2026-12-25"]),
         ("5 Sep", ["2026-09-05"]),
@@ -45,6 +43,22 @@ def test_a_date_is_read_as_people_type_it(text):
 )
 def test_relative_and_ambiguous_dates(text, dates):
     assert read(text) == dates
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "dates"),
+    [
+        ("en", "3/4", ["2026-04-03", "2026-03-04"]),
+        ("en", "03-04-2026", ["2026-04-03", "2026-03-04"]),
+        ("nl", "3/4", ["2026-04-03"]),
+        ("ja", "3/4", ["2026-03-04"]),
+        ("ja", "26/01/27", ["2026-01-27"]),
+        ("ko", "27. 1. 26.", ["2027-01-26"]),
+        ("ja", "14/03/2026", ["2026-03-14"]),
+    ],
+)
+def test_a_date_is_read_in_its_languages_order_and_english_has_two(language, text, dates):
+    assert read(text, language=language) == dates
 
 
 def test_a_date_without_a_year_is_the_latest_that_has_been():
@@ -77,7 +91,6 @@ def test_an_exact_date_is_acted_on(typed, meant):
     ("text", "offers"),
     [
         ("22", ["01-22", "12-22"]),
-        ("3/4", ["04-03", "03-04"]),
         ("Friday", ["12-18", "12-25"]),
         ("Mon 22", ["12-22", "06-22"]),
         ("Mon 14 March", ["03-14", "03-16"]),

@@ -179,7 +179,7 @@ async def lobby_of_two(world, **options):
 async def test_a_start_is_read_in_the_servers_zone_or_refused_with_an_example(world):
     for typed in ("friday", "friday at 8", "soon"):
         assert "can’t tell when to start" in text(await world.one.slash("race", start=typed))
-    for typed in ("today 9:00", "1 may 20:00"):
+    for typed in ("today 9am", "1 may 20:00"):
         assert "next 30 days, such as `friday 20:00`" in text(await world.one.slash("race", start=typed))
     assert "`friday 20:00`" in text(await world.one.slash("race", repeat="weekly"))
     assert "in UTC" in text((await world.one.slash("race", start="in 2 hours")).followups[0])
