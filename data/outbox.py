@@ -44,6 +44,8 @@ class State(StrEnum):
     UNSENT = "unsent"
     """The bot is to post it, and tries until Discord has confirmed or refused it."""
     POSTED = "posted"
+    PAST = "past"
+    """The message is posted, and due for an edit that nobody is watching for. It is not worth posting anew."""
     DELETED = "deleted"
     CHANNEL_GONE = "channel_gone"
     FORBIDDEN = "forbidden"
@@ -158,6 +160,14 @@ _CHANGE_STATE = Statement(
     .where(_IS_SAME, _m.message_id.is_not_distinct_from(bindparam("was_message")))
     .values(state=bindparam("state"), message_id=bindparam("message_id"))
 )
+_POST_ANEW = Statement(
+    update(outbox)
+    .where(_IS_SAME, _m.message_id == bindparam("was_message"))
+    .values(state=State.UNSENT, message_id=None, sent_at=None, nonce=bindparam("nonce"), token=None)
+)
+_MARK_PAST = Statement(update(outbox).where(_IS_KEY, _m.message_id.is_not(None)).values(state=State.PAST))
+_DROP_NOTES = Statement(delete(outbox).where(_m.user_id.is_not(None)))
+_DROP_POSTS = Statement(update(outbox).where(_m.state == State.UNSENT).values(state=State.AWAITED, written=_m.version))
 _ADOPT = Statement(
     update(outbox).where(_IS_KEY).values({name: bindparam(name) for name in _WHEREABOUTS}).values(state=State.POSTED)
 )
@@ -206,6 +216,24 @@ async def outdate(session: Session, key: Key) -> None:
     # A message that was outdated already has its timer.
     if await session.value(_OUTDATE, **_at(key)) == 1:
         timers.wake(session, key)
+
+
+async def outdate_past(session: Session, key: Key) -> None:
+    """Have an old message edited, but never posted anew."""
+    await session.run(_MARK_PAST, **_at(key))
+    await outdate(session, key)
+
+
+async def post_anew(session: Session, message: Message) -> None:
+    """Have an outdated message posted again, since the bot may never edit the one in the channel."""
+    await session.run(_POST_ANEW, **_same(message), was_message=message.message_id, nonce=secrets.token_hex(12))
+    timers.wake(session, message.key)
+
+
+async def drop_unsent(session: Session) -> None:
+    """Send nothing that waits. A public message keeps its row, since it may be in its channel, where a tap finds it."""
+    await session.run(_DROP_NOTES)
+    await session.run(_DROP_POSTS)
 
 
 async def get(session: Session, key: Key) -> Message | None:

@@ -14,6 +14,7 @@ from data.columns import ID, Choice, Moment, metadata
 class Shared(StrEnum):
     RESULT = "result"
     REPLAY = "replay"
+    CALENDAR = "calendar"
 
 
 class Share(NamedTuple):

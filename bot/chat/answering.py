@@ -12,8 +12,9 @@ import discord
 
 from bot.chat.context import BoardNotDrawn, Context, Handler, Reply
 from bot.chat.delivery import UNDELIVERED, Sent, beyond_answer, why_undelivered
+from bot.chat.presenter import UPLOADS_LIMITED
 from bot.chat.screens.parts import Form, Screen, Tracked, small
-from bot.chat.screens.refusals import fault_screen, refusal_screen
+from bot.chat.screens.refusals import fault_screen, no_uploads_screen, refusal_screen
 from bot.core.preferences import PlayerSettings
 from bot.core.refusals import Reason, Refusal
 from data import outbox
@@ -59,19 +60,24 @@ async def _show(ctx: Context, screen: Screen) -> None:
     services, in_place = ctx.services, ctx.delivery.replaces_clicked(screen)
     if not screen.private and not in_place and (why := await ctx.why_not_public()):
         screen = replace(screen, parts=[small(why), *screen.parts], private=True, for_channel=False)
-    if screen.game is None and screen.has_grid:
+    if screen.shows_another_position:
         await services.sightings.look_away(ctx.actor)
     tracked = None if screen.private or (in_place and ctx.private) else screen.tracked
-    sent_at = services.clock()
+    sent_at, announced = services.clock(), screen.needs_announcing and not in_place and not screen.private
     try:
         async with asyncio.timeout(_REPLY_SECONDS):
-            sent = await ctx.bot.card_buttons.send(screen, ctx.delivery.send)
+            sent = await ctx.bot.presenter.send(screen.as_ordinary() if announced else screen, ctx.delivery.send)
     except UNDELIVERED:
         if tracked and in_place:
             # The edit may have landed all the same, and after a newer one.
             async with services.database.transaction() as session:
                 await outbox.outdate(session, tracked.message.key)
         raise
+    if announced:
+        # The ordinary message has the same text and buttons, so it will do until its next edit.
+        with suppress(*UNDELIVERED):
+            async with asyncio.timeout(_REPLY_SECONDS):
+                await ctx.bot.presenter.send(screen, ctx.delivery.edit_latest)
     if screen.game:
         services.sightings.confirm(ctx.actor, *screen.game, sent_at)
     if tracked:
@@ -92,10 +98,11 @@ async def _apologise(ctx: Context, kind: str, error: BaseException, game_id: int
         log.warning("Could not deliver the answer to %s (%s).", kind, why_undelivered(error))
     else:
         log.error("Could not answer %s.", kind, exc_info=error)
+    refused_file = isinstance(error, discord.HTTPException) and error.code == UPLOADS_LIMITED
     # If the apology fails too, it is for the cause that has just been logged.
     if not beyond_answer(error):
         with suppress(*UNDELIVERED):
-            await _show(ctx, fault_screen(ctx.t, game_id))
+            await _show(ctx, no_uploads_screen(ctx.t) if refused_file else fault_screen(ctx.t, game_id))
 
 
 async def _carry_out(ctx: Context, kind: str, handler: Handler) -> str:

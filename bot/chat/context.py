@@ -9,11 +9,11 @@ from typing import Any, Protocol, TypeVar, cast
 import discord
 
 from bot.chat.admission import Admission, Slot
-from bot.chat.card_buttons import CardButtons
 from bot.chat.delivery import Delivery
-from bot.chat.permissions import players_can_read
+from bot.chat.permissions import community_language, may_write, players_can_read
+from bot.chat.presenter import Presenter
 from bot.chat.screens.parts import Form, Screen
-from bot.chat.screens.refusals import alone_note, barred_note, guest_note
+from bot.chat.screens.refusals import alone_note, barred_note, guest_note, read_only_note
 from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
 from bot.core.preferences import PlayerSettings
@@ -57,7 +57,7 @@ class BoardNotDrawn(Exception):
 class Bot(Protocol):
     """The parts of the Discord client that handlers use."""
 
-    card_buttons: CardButtons
+    presenter: Presenter
     services: Services
     admission: Admission
     backups_kept: int
@@ -75,6 +75,7 @@ class Context:
         self.delivery = Delivery(interaction)
         # discord.py's `is_user_integration` is false when the one who clicks is not the one who installed.
         permissions, installs = interaction.permissions, interaction._integration_owners
+        self.t = words(bot.services[PlayerSettings].last_known(interaction.user.id).language, interaction.locale.value)
         self.actor = Actor(
             user_id=interaction.user.id,
             name=interaction.user.display_name,
@@ -85,8 +86,15 @@ class Context:
             guest=_USER_INSTALL in installs and _SERVER_INSTALL not in installs,
             in_the_open=lambda: players_can_read(interaction.channel),
             asked_at=bot.services.clock(),
+            language=self._public_language(),
+            may_write=may_write(interaction),
+            in_group=interaction.context.private_channel,
+            venue_name=getattr(interaction.guild or interaction.channel, "name", None) or None,
         )
-        self.t = words(bot.services[PlayerSettings].last_known(interaction.user.id).language, interaction.locale.value)
+
+    def _public_language(self) -> str:
+        guild, locale = self.interaction.guild, self.interaction.guild_locale
+        return language_of(community_language(guild, locale) if guild else None, self.t.language)
 
     @property
     def private(self) -> bool:
@@ -111,14 +119,12 @@ class Context:
         return tuple(map(int, data.get("values", ())))
 
     def adopt(self, preferences: Preferences) -> None:
-        if preferences is not self.actor.preferences:
-            self.actor = replace(self.actor, preferences=preferences)
         self.t = words(preferences.language, self.interaction.locale.value)
+        self.actor = replace(self.actor, preferences=preferences, language=self._public_language())
 
     async def channel_language(self) -> str:
-        """The language for a message that everyone here reads."""
-        chosen, locale = (await self.services[Venues].server(self.actor)).language, self.interaction.guild_locale
-        return language_of(chosen, locale and locale.value, self.t.language)
+        """The language for a message that everyone here reads: the admins' choice, or else the actor's."""
+        return language_of((await self.services[Venues].server(self.actor)).language, self.actor.language)
 
     async def why_not_public(self) -> str | None:
         """A note that says why a new message cannot be public here, or None if it can."""
@@ -126,7 +132,9 @@ class Context:
         if self.actor.server_id and self.actor.guest and not self.interaction.permissions.use_external_apps:
             return guest_note(self.t)
         server = await self.services[Venues].server(self.actor)
-        return None if allows_public(server, self.actor) else barred_note(self.t, server.public_channels)
+        if allows_public(server, self.actor):
+            return None
+        return barred_note(self.t, server.public_channels) if self.actor.may_write else read_only_note(self.t)
 
     async def why_no_group_game(self) -> str | None:
         """A note that says why a game for several people cannot be posted here, or None if it can."""
@@ -140,7 +148,7 @@ class Context:
     async def think(self, *, private: bool = True) -> None:
         """Defer before slow work whose screen is a new message. Discord shows that the bot is thinking."""
         self.slot.free()
-        await self.delivery.defer(thinking=True, private=private)
+        await self.delivery.defer(thinking=True, private=private or bool(await self.why_not_public()))
 
     async def draw(self, screen: Callable[[], T]) -> T:
         """Make a screen that is too slow for the event loop, such as one with a chart."""

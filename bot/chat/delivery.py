@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import aiohttp
 import discord
 
+from bot.chat.presenter import PICTURE_REFUSED
 from bot.chat.screens.parts import Component, Form, Screen
 
 log = logging.getLogger(__name__)
@@ -73,13 +74,15 @@ def message_of(screen: Screen, files_as: str) -> dict[str, Any]:
     """A screen as discord.py's arguments. Its sends take `files` and its edits `attachments`."""
     mentions = NO_PINGS
     # An edit notifies nobody, but takes away any mention that it does not allow.
-    if screen.role_ping or (screen.pings and files_as == "files"):
+    if screen.role_ping or screen.pings:
         roles = [discord.Object(screen.role_ping)] if screen.role_ping else []
         mentions = discord.AllowedMentions(
             everyone=False, roles=roles or False, users=[*map(discord.Object, screen.pings)] or False
         )
     return {
         **({"content": screen.text} if screen.copyable else {}),
+        # The message may have been an ordinary one, and Discord makes it one of components only if its text goes.
+        **({"content": None} if files_as == "attachments" and not screen.copyable else {}),
         "view": _View(screen),
         "allowed_mentions": mentions,
         files_as: [discord.File(io.BytesIO(file.data), file.name) for file in screen.files],
@@ -107,7 +110,7 @@ def _route_refused(screen: Screen, error: discord.HTTPException) -> bool:
 
     Its docs say that such a picture goes by an edit, but an open bug report says that it goes by a follow-up.
     """
-    return bool(screen.files) and error.status == HTTPStatus.BAD_REQUEST
+    return bool(screen.files) and error.status == HTTPStatus.BAD_REQUEST and error.code not in PICTURE_REFUSED
 
 
 class Delivery:
@@ -115,6 +118,8 @@ class Delivery:
         self._interaction = interaction
         self._progress = _Progress.UNANSWERED
         self._thinking_in_private = True
+        self.latest = Sent(None, True)
+        """The message that was sent last."""
         # A deferral and the reply may be ready at the same moment, and Discord takes one first answer.
         self._lock = asyncio.Lock()
 
@@ -168,8 +173,14 @@ class Delivery:
                 sent = await self._edit_original(screen)
             else:
                 sent = await self._follow_up(screen)
-            self._progress = _Progress.ANSWERED
+            self._progress, self.latest = _Progress.ANSWERED, sent
         return sent
+
+    async def edit_latest(self, screen: Screen) -> None:
+        if self.latest.is_original or self.latest.message_id is None:
+            await self._interaction.edit_original_response(**message_of(screen, "attachments"))
+        else:
+            await self._interaction.followup.edit_message(self.latest.message_id, **message_of(screen, "attachments"))
 
     async def _reply(self, screen: Screen, in_place: bool) -> int | None:
         response = self._interaction.response

@@ -1,4 +1,4 @@
-"""What Discord lets the bot do in a server, and which channels its players can read."""
+"""What Discord lets the bot and a player do in a server, and which language the server has there."""
 
 import discord
 
@@ -18,6 +18,25 @@ def missing_to_post(channel: discord.abc.GuildChannel | discord.Thread) -> list[
 
 def may_attach(channel: discord.abc.GuildChannel | discord.Thread) -> bool:
     return channel.permissions_for(channel.guild.me).attach_files
+
+
+def may_write(interaction: discord.Interaction) -> bool:
+    """Whether the person behind an interaction could send a message of their own in its channel."""
+    has, channel = interaction.permissions, interaction.channel
+    if interaction.guild_id is None or has.administrator:
+        return True
+    if isinstance(channel, discord.Thread):
+        return has.send_messages_in_threads and (has.manage_threads or not channel.locked)
+    return has.send_messages
+
+
+def community_language(guild: discord.Guild, locale: discord.Locale | None = None) -> str | None:
+    """The language that a Community server has chosen on Discord. Other servers have none, and say `en-US`.
+
+    An interaction brings its own `locale`, which is also known for a server that the bot is not in.
+    """
+    locale = locale or guild.preferred_locale
+    return locale.value if "COMMUNITY" in guild.features or locale is not discord.Locale.american_english else None
 
 
 def players_can_read(channel: object) -> bool:

@@ -10,6 +10,7 @@ from bot.chat import routing
 from bot.chat.admission import Admission
 from bot.chat.card_buttons import CardButtons
 from bot.chat.outbox.requests import Requests, fail_on_rate_limits
+from bot.chat.presenter import Presenter
 from bot.core.actor import Clock
 from bot.core.scheduler import JOBS, Scheduler
 from bot.core.services import Services
@@ -60,7 +61,8 @@ class FoursquareBot(discord.AutoShardedClient):
         self.services = Services(database, clock)
         self.admission = Admission(clock)
         self.card_buttons = CardButtons()
-        self.services.provide(Requests(self.services, self, self.card_buttons))
+        self.presenter = Presenter(self.card_buttons)
+        self.services.provide(Requests(self.services, self, self.presenter))
         self.emoji_sync = EmojiSync(self, self.card_buttons)
         self.scheduler = Scheduler(self.services, JOBS.values())
         self.backups: Backups | None = None
@@ -74,7 +76,7 @@ class FoursquareBot(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         warm_up()
         await self.services[Dailies].secret()
-        await sync_commands(self.tree, self.services.database)
+        await sync_commands(self.tree, self.services.database, self.presenter)
         if self._timers:
             await self.emoji_sync.start()
             await self.scheduler.start()

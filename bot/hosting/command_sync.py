@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 from discord.http import Route
 
+from bot.chat.presenter import Presenter
 from bot.hosting.network import FAILED_REQUEST, leads, reason_of
 from bot.locales import language_of, read_at_start
 from data import Database, DatabaseFault, facts
@@ -18,7 +19,7 @@ Json = dict[str, Any]
 
 _REQUEST_SECONDS = _FIRST_RETRY = 30
 _LONGEST_RETRY = 3600
-_ENTRY_POINT = 4
+_SLASH, _ENTRY_POINT, _SUBCOMMAND = 1, 4, 1
 _COMPARED = (
     *("type", "name", "name_localizations", "description", "description_localizations"),
     *("default_member_permissions", "nsfw", "contexts", "integration_types", "options"),
@@ -31,13 +32,14 @@ _retries: set[asyncio.Task[None]] = set()
 
 
 class Translator(app_commands.Translator):
-    """Descriptions and choices are translated; names are the same in every language."""
+    """Descriptions, choices and entries in a member's menu are translated. Typed names are the same everywhere."""
 
     async def translate(
         self, string: app_commands.locale_str, locale: discord.Locale, context: app_commands.TranslationContextTypes
     ) -> str | None:
         is_name = context.location in (_Location.command_name, _Location.group_name, _Location.parameter_name)
-        return None if is_name else read_at_start(language_of(locale.value)).get(string.message)
+        is_typed = is_name and not isinstance(context.data, app_commands.ContextMenu)
+        return None if is_typed else read_at_start(language_of(locale.value)).get(string.message)
 
 
 async def our_commands(tree: _Tree) -> list[Json]:
@@ -73,14 +75,26 @@ def differing(ours: list[Json], theirs: list[Json]) -> list[str]:
     return sorted({key[0] for key in wanted | found if wanted.get(key) != found.get(key)})
 
 
-async def _sync(client: discord.Client, database: Database, ours: list[Json]) -> None:
-    application_id = client.application_id or 0
+def _ids_by_name(commands: list[Json]) -> dict[str, str]:
+    """The ID that a mention of each slash command needs. A subcommand has its group's, and a group has none."""
+    ids = {}
+    for command in commands:
+        names = [f"{command['name']} {part['name']}" for part in command.get("options", ()) if part["type"] == _SUBCOMMAND]
+        ids |= dict.fromkeys(names or [command["name"]], command["id"]) if command["type"] == _SLASH else {}
+    return ids
+
+
+async def _sync(tree: _Tree, database: Database) -> list[Json]:
+    """Returns the commands as Discord then has them. Only the leading process changes them."""
+    client, application_id = tree.client, tree.client.application_id or 0
     fact, route = f"commands of {application_id}", Route("GET", "/applications/{id}/commands", id=application_id)
-    theirs = await client.http.request(route, params={"with_localizations": "true"})
-    if differing(ours, theirs):
+    theirs: list[Any] = await client.http.request(route, params={"with_localizations": "true"})
+    if not leads(client):
+        return theirs
+    if differing(ours := await our_commands(tree), theirs):
         # An entry point launches the application's Activity, and Discord refuses a list that leaves it out.
         entry_points = [command for command in theirs if command["type"] == _ENTRY_POINT]
-        await client.http.bulk_upsert_global_commands(application_id, payload=[*ours, *entry_points])
+        theirs = await client.http.bulk_upsert_global_commands(application_id, payload=[*ours, *entry_points])
         log.info("Synced %d slash commands.", len(ours))
     elif not await facts.get(database.reads, fact):
         log.warning(
@@ -88,22 +102,26 @@ async def _sync(client: discord.Client, database: Database, ours: list[Json]) ->
             "If games are missing, check FOURSQUARE_DATABASE and the working directory."
         )
     await facts.put(database.writes, fact, "synced")
+    return theirs
 
 
-async def sync_commands(tree: _Tree, database: Database, retry_after: float = _FIRST_RETRY) -> None:
+async def sync_commands(tree: _Tree, database: Database, presenter: Presenter, pause: float = _FIRST_RETRY) -> None:
     """Sync, and after a failure retry in the background. Buttons and the commands already there work meanwhile."""
 
     async def retry() -> None:
-        await asyncio.sleep(retry_after)
-        await sync_commands(tree, database, min(2 * retry_after, _LONGEST_RETRY))
+        await asyncio.sleep(pause)
+        await sync_commands(tree, database, presenter, min(2 * pause, _LONGEST_RETRY))
 
     await tree.set_translator(Translator())
-    if tree.client.is_closed() or not leads(tree.client):
+    if tree.client.is_closed():
         return
-    ours = await our_commands(tree)
     try:
-        await asyncio.wait_for(_sync(tree.client, database, ours), _REQUEST_SECONDS)
+        presenter.command_ids = _ids_by_name(await asyncio.wait_for(_sync(tree, database), _REQUEST_SECONDS))
     except (*FAILED_REQUEST, DatabaseFault) as error:
         log.error("Could not sync the slash commands, and will try again: %s", reason_of(error))
-        _retries.add(task := asyncio.create_task(retry()))
-        task.add_done_callback(_retries.discard)
+    else:
+        # On a new application, this process may have asked before the leading one had sent any.
+        if presenter.command_ids:
+            return
+    _retries.add(task := asyncio.create_task(retry()))
+    task.add_done_callback(_retries.discard)

@@ -13,6 +13,7 @@ from discord.gateway import DiscordWebSocket
 from discord.http import HTTPClient
 from yarl import URL
 
+from bot.chat.outbox.requests import Requests
 from bot.hosting import HostError
 from bot.hosting.application import RejectedToken
 from bot.hosting.client import FoursquareBot
@@ -107,6 +108,7 @@ class HostedBot(FoursquareBot):
         self.connection_attempts = 0
         self._settings = settings
         self._backoff = Backoff()
+        self.services[Requests].is_connected = self.is_connected
         if settings.gateway_url:
             DiscordWebSocket.DEFAULT_GATEWAY = URL(settings.gateway_url)
         # The one call that every connection goes through, whether first, resumed or new.
@@ -121,6 +123,9 @@ class HostedBot(FoursquareBot):
     def connected_shards(self) -> set[int]:
         """discord.py tells of a lost connection only when that shard's turn to reconnect comes, so ask the sockets."""
         return {shard.id for shard in self.shards.values() if not shard.is_closed()} & self._ready_shards
+
+    def is_connected(self) -> bool:
+        return bool(self.own_shards) and self.connected_shards.issuperset(self.own_shards)
 
     async def setup_hook(self) -> None:
         self.http._global_over = GlobalLimitOver()

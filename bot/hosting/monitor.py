@@ -61,7 +61,7 @@ class Monitor:
     async def health(self, _: web.Request) -> web.Response:
         bot = self._bot
         parts = {
-            "gateway": bot and bot.own_shards and bot.connected_shards.issuperset(bot.own_shards),
+            "gateway": bot and bot.is_connected(),
             "database": bot and await self._database_is_up(bot.services.database),
         }
         text = "".join(f"{part}: {'up' if up else 'down'}\n" for part, up in parts.items())

@@ -1,5 +1,12 @@
 """Reads a message as a player would."""
 
+import re
+
+
+def as_read(written):
+    """Text with each clickable command as the source writes it."""
+    return re.sub(r"</([a-z ]+):\d+>", r"`/\1`", written)
+
 
 def walk(components):
     for component in components:
@@ -14,7 +21,7 @@ def _parts(shown):
 
 def text(shown):
     texts = [part["content"] for part in _parts(shown) if part["type"] == 10]
-    return "\n".join(texts) or getattr(shown, "response", shown).content
+    return as_read("\n".join(texts) or getattr(shown, "response", shown).content or "")
 
 
 def name_of(button):

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tests.bot.reading import name_of
+from tests.bot.reading import as_read, name_of
 from tests.loopback import payloads
 from tests.loopback.payloads import Json
 from tests.loopback.waiting import PATIENCE
@@ -50,7 +50,7 @@ class Message:
 
     @property
     def text(self) -> str:
-        return "\n".join(part["content"] for part in self.components() if part.get("content"))
+        return as_read("\n".join(part["content"] for part in self.components() if part.get("content")))
 
     @property
     def buttons(self) -> dict[str, Json]:

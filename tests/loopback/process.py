@@ -38,7 +38,9 @@ class BotProcess:
             if not name.upper().startswith(("DISCORD_", "FOURSQUARE_", "DATABASE_URL", "PORT", "HTTPS_PROXY"))
         }
         source = {"PYTHONPATH": str(CHECKOUT)} if command[0] == sys.executable else {}
-        self._environment = inherited | source | discord.settings | settings
+        # The default file is refused on a disk that does not last, as a test's folder may be.
+        database = {} if "DATABASE_URL" in settings else {"FOURSQUARE_DATABASE": "foursquare.db"}
+        self._environment = inherited | source | discord.settings | database | settings
         self._shards = [int(shard) for shard in settings.get("FOURSQUARE_SHARD_IDS", "0").split(",")]
         self._output = bytearray()
         self._reader: asyncio.Task[None] | None = None

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
-from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from http import HTTPStatus
@@ -14,10 +13,10 @@ import aiohttp
 import discord
 from discord.http import Route, handle_message_parameters
 
-from bot.chat.card_buttons import CardButtons
-from bot.chat.delivery import UNDELIVERED, message_of, why_undelivered
+from bot.chat.delivery import NO_PINGS, UNDELIVERED, message_of, why_undelivered
 from bot.chat.outbox.pace import Pace
-from bot.chat.screens.parts import Picture, Screen
+from bot.chat.presenter import Presenter
+from bot.chat.screens.parts import Screen
 from bot.core.scheduler import TryLater
 from bot.core.services import Service, Services
 from data.outbox import Message, Urgency
@@ -29,7 +28,7 @@ T = TypeVar("T")
 REQUEST_SECONDS = 35
 """Longer than the 30 s that discord.py may wait to stay within a channel's rate limit."""
 _THREAD_ARCHIVED = 50083
-UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, MISSING_PERMISSIONS = 10003, 10008, 50013
+UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, ANOTHERS_MESSAGE = 10003, 10008, 50005
 # No code at all, as from Cloudflare; too many edits; opening DMs too fast; sending is disabled for now; Cloudflare.
 _NOT_FINAL = (0, 30046, 40003, 40004, 40333)
 _ORIGINAL = "/webhooks/{webhook_id}/{webhook_token}/messages/@original"
@@ -99,11 +98,13 @@ def _meaning(error: Exception) -> Refused | Failed:
 class Requests(Service):
     """Each method raises `Refused` or `Failed`. Its caller has waited for `pace.turn`."""
 
-    def __init__(self, services: Services, client: discord.AutoShardedClient, card_buttons: CardButtons) -> None:
+    def __init__(self, services: Services, client: discord.AutoShardedClient, presenter: Presenter) -> None:
         super().__init__(services)
         self.client = client
         self.pace = Pace(client)
-        self._card_buttons = card_buttons
+        self.is_connected: Callable[[], bool] = lambda: True
+        """Whether all of this process's shards are connected to the gateway."""
+        self._presenter = presenter
 
     async def make(self, request: Awaitable[T], what: str) -> T:
         """Make any request. `what` completes "Could not" in the log."""
@@ -123,16 +124,8 @@ class Requests(Service):
             _PACE.reset(outside)
 
     async def _show(self, message: Message, screen: Screen, request: Callable[[Screen], Awaitable[T]]) -> T:
-        """Where the bot may write but not attach files, a picture's description takes its place."""
         what = f"write the {message.topic} message" + ("" if message.user_id else f" in channel {message.channel_id}")
-        try:
-            return await self.make(self._card_buttons.send(screen, request), what)
-        except Refused as refusal:
-            if not (screen.files and refusal.code == MISSING_PERMISSIONS):
-                raise
-        await self.pace.turn(Urgency.POST)
-        in_words = replace(screen, parts=[part.alt if isinstance(part, Picture) else part for part in screen.parts])
-        return await self.make(self._card_buttons.send(in_words, request), what)
+        return await self.make(self._presenter.send(screen, request), what)
 
     async def post(self, message: Message, screen: Screen) -> int:
         """Returns the new message's ID. For a few minutes, a repeat with the same nonce returns the first one's."""
@@ -149,6 +142,16 @@ class Requests(Service):
         except Refused:
             return False
         return discord.utils.snowflake_time(int(str(channel.get("last_message_id") or 0))) < moment
+
+    async def is_deleted(self, channel_id: int, message_id: int) -> bool:
+        """Whether Discord says that a message of the bot's is gone. Without a clear answer it counts as there."""
+        # An edit that changes nothing needs no Read Message History permission, as a look at the message would.
+        message = self.client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        try:
+            await self.make(message.edit(allowed_mentions=NO_PINGS), "look for a message")
+        except (Refused, Failed) as error:
+            return isinstance(error, Refused) and error.code == UNKNOWN_MESSAGE
+        return False
 
     async def open_dm(self, user_id: int) -> int:
         return (await self.make(self.client.create_dm(discord.Object(user_id)), "open a DM")).id

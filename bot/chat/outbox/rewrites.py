@@ -24,6 +24,6 @@ def rewrites_of(topic: Topic) -> Timer:
     async def rewrite(services: Services, key: Key) -> None:
         await services[Requests].pace.turn(Urgency.REWRITE)
         async with services.database.transaction() as session:
-            await outbox.outdate(session, topic.of(key.subject_id, key.part))
+            await outbox.outdate_past(session, topic.of(key.subject_id, key.part))
 
     return timer

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 
-from bot.chat.outbox.requests import UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, Failed, Refused, Requests
+from bot.chat.outbox.requests import ANOTHERS_MESSAGE, UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, Failed, Refused, Requests
 from bot.chat.screens.parts import Screen
 from bot.core.events import Event
 from bot.core.refusals import Refusal
@@ -30,7 +30,9 @@ NOTE_SENT: Event[[Session, Message, bool], None] = Event()
 
 
 def _state_after(refusal: Refused) -> State:
-    return {UNKNOWN_MESSAGE: State.DELETED, UNKNOWN_CHANNEL: State.CHANNEL_GONE}.get(refusal.code, State.FORBIDDEN)
+    """A message's state after a refusal. One that another application posted counts as never sent by this one."""
+    states = {UNKNOWN_MESSAGE: State.DELETED, UNKNOWN_CHANNEL: State.CHANNEL_GONE, ANOTHERS_MESSAGE: State.UNSENT}
+    return states.get(refusal.code, State.FORBIDDEN)
 
 
 class Writer(Service):
@@ -71,7 +73,7 @@ class Writer(Service):
         if screen is None:
             await outbox.finish(self.database.writes, message)
         elif message.user_id:
-            await self._send_note(topic, message, message.user_id, screen)
+            await self._send_note(topic, message, message.user_id, screen.as_ordinary())
         elif message.state is State.UNSENT:
             await self._post(topic, message, screen)
         elif message.message_id:
@@ -110,16 +112,20 @@ class Writer(Service):
 
     async def _post(self, topic: Topic, message: Message, screen: Screen) -> None:
         # A rare double is better than a loss, but nobody is pinged twice.
-        screen = replace(screen, pings=(), role_ping=None) if self._nonce_lapsed(message) else screen
+        screen = replace(screen, pings=(), role_ping=None) if self._nonce_lapsed(message) or message.written else screen
         try:
-            message_id = await self._send(message, screen)
+            message_id = await self._send(message, screen.as_ordinary() if screen.needs_announcing else screen)
         except Refused as refusal:
             return await self._settle(topic, message, (_state_after(refusal), None))
         if message.sent_at:
             # Discord may have answered with the first try's message, which shows an older version.
             async with self.database.transaction() as session:
                 await outbox.outdate(session, message.key)
-        return await self._settle(topic, message, (State.POSTED, message_id), final=screen.final)
+        if not screen.needs_announcing:
+            return await self._settle(topic, message, (State.POSTED, message_id), final=screen.final)
+        await outbox.change_state(self.database.writes, message, State.POSTED, message_id)
+        await self._requests.pace.turn(Urgency.TURN)
+        return await self._edit(topic, replace(message, state=State.POSTED, message_id=message_id), screen)
 
     async def _send_note(self, topic: Topic, message: Message, user_id: int, screen: Screen) -> None:
         """A note goes to its channel, and by DM if it has none or is refused there."""
@@ -148,8 +154,12 @@ class Writer(Service):
             async with self.database.transaction() as session:
                 await outbox.outdate(session, message.key)
             raise
+        if state is State.UNSENT and not screen.final and message.state is not State.PAST:
+            async with self.database.transaction() as session:
+                return await outbox.post_anew(session, message)
+        state = State.DELETED if state is State.UNSENT else state
         gone = state in (State.DELETED, State.CHANNEL_GONE)
-        await self._settle(topic, message, (state, None if gone else message.message_id), final=screen.final)
+        return await self._settle(topic, message, (state, None if gone else message.message_id), final=screen.final)
 
     async def by_any_route(self, message: Message, request: Callable[[str | None], Awaitable[None]]) -> State:
         """Make a request in the channel if the bot may, and else by the last interaction's token."""

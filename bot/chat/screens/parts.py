@@ -14,10 +14,11 @@ from data.outbox import Message, Topic
 
 Component = dict[str, Any]
 
-MAX_ALT_TEXT = 1024
+MAX_TEXT, MAX_ORDINARY_TEXT, MAX_ALT_TEXT = 4000, 2000, 1024
 MAX_OPTIONS = 25
 ACCENT = 0x2E8B6A
-_ENDS_IN_A_CELL = re.compile(r":[A-G][1-7]$")
+_ROW, _MOST_ORDINARY_ROWS = 1, 5
+_LINE_STYLE = re.compile(r"^(#+|-#) ", re.MULTILINE)
 
 
 class Style(IntEnum):
@@ -31,6 +32,18 @@ class Picture(NamedTuple):
     name: str
     data: bytes
     alt: str
+    position: bool = True
+    """Whether it shows piles on a table. A chart or a podium does not."""
+    text: str | None = None
+    """What to show if Discord refuses the picture, where that is better than the alt text."""
+
+    @property
+    def words(self) -> str:
+        return self.text or self.alt[:MAX_ALT_TEXT]
+
+
+class PositionInWords(str):
+    """The text that stands for the picture of a position, for a player who reads text only."""
 
 
 class Attachment(NamedTuple):
@@ -78,22 +91,42 @@ class Screen:
     framed: bool = False
     """A frame costs width, which a board's rows of five buttons cannot spare."""
     for_channel: bool = False
-    """Whether it has no use unless others see it."""
+    """Whether the screen has no use unless others see it."""
     pings: tuple[int, ...] = ()
     role_ping: int | None = None
     """Mentions ping only these users and this role, and only in a new message."""
     copyable: bool = False
-    """Sent as an ordinary message, whose text every client can copy. It holds only text and rows."""
+    """Whether it goes as an ordinary message, whose text every client can copy. That holds only text and rows."""
     final: bool = False
-    """Whether it will never change again and names nobody, so that the outbox can forget its message."""
+    """Whether the screen will never change again and names nobody, so that the outbox can forget its message."""
     game: Revision | None = None
     tracked: Tracked | None = None
 
     @property
-    def has_grid(self) -> bool:
-        """Whether it offers cells to tap."""
-        items = (item for part in self.parts if isinstance(part, dict) for item in part.get("components", ()))
-        return any(_ENDS_IN_A_CELL.search(item.get("custom_id", "")) for item in items)
+    def shows_another_position(self) -> bool:
+        """Whether the screen shows a position that is not the player's own game as it stands."""
+        return self.game is None and any(
+            isinstance(part, PositionInWords) or (isinstance(part, Picture) and part.position) for part in self.parts
+        )
+
+    @property
+    def needs_announcing(self) -> bool:
+        """Whether the screen pings someone from inside components, which a phone shows as an empty notification.
+
+        Such a screen is posted `as_ordinary`, and edited into its own form at once.
+        """
+        return bool(self.pings or self.role_ping) and not self.copyable
+
+    def as_ordinary(self) -> "Screen":
+        """The screen's text and buttons as an ordinary message, which reads well in a notification."""
+        if self.copyable:
+            return self
+        text = _LINE_STYLE.sub("", self.text)
+        if len(text) > MAX_ORDINARY_TEXT:
+            first, *others = text.splitlines()
+            text = lines(first, *(line for line in others if "<@" in line))[:MAX_ORDINARY_TEXT]
+        rows = [part for part in self.parts if isinstance(part, dict) and part["type"] == _ROW]
+        return replace(self, parts=[text, *rows[:_MOST_ORDINARY_ROWS]], copyable=True, framed=False)
 
     @property
     def files(self) -> list[Picture | Attachment]:
@@ -101,7 +134,7 @@ class Screen:
 
     @property
     def text(self) -> str:
-        return "\n".join(part for part in self.parts if isinstance(part, str))
+        return "\n".join(part for part in self.parts if part and isinstance(part, str))
 
     def components(self) -> list[Component]:
         components = [_component(part) for part in self.parts if part and not (self.copyable and isinstance(part, str))]

@@ -80,6 +80,14 @@ def guest_note(t: Words) -> str:
     return t("I can’t post in public here until an admin adds me to the server, or allows external apps.")
 
 
+def read_only_note(t: Words) -> str:
+    return t("You can’t send messages in this channel, so I post nothing here for you.")
+
+
+def no_uploads_screen(t: Words) -> Screen:
+    return note(t("Discord has limited uploads in this server, so I can’t send that file here."))
+
+
 def fault_screen(t: Words, game_id: int | None) -> Screen:
     """`game_id` is the game that was saved but could not be shown, if that is what happened."""
     if game_id:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.chat.screens import describe
 from bot.chat.screens.grid import grid
-from bot.chat.screens.parts import Component, Picture, lines
+from bot.chat.screens.parts import Component, Picture, PositionInWords, lines
 from bot.core.actor import Actor
 from bot.locales import Words
 from engine import Cell, Game
@@ -26,9 +26,11 @@ class Viewer:
     def text_only(self) -> bool:
         return self.actor.preferences.text_only
 
-    def picture(self, name: str, draw: Callable[[], bytes], description: str) -> Picture | str:
+    def picture(self, name: str, draw: Callable[[], bytes], description: str, *, position: bool = True) -> Picture | str:
         """A picture with its description as alt text, or only the description."""
-        return description if self.text_only else Picture(name, draw(), description)
+        if self.text_only:
+            return PositionInWords(description) if position else description
+        return Picture(name, draw(), description, position)
 
     def board(
         self,
@@ -46,12 +48,14 @@ class Viewer:
         if aid:
             described.append(describe.ranks_left(t, game))
         opening = t("An example board, not a game of yours:") if example else None
+        text = lines(opening, *described)
         if self.text_only:
-            return lines(opening, *described)
+            return PositionInWords(text)
         png = board_png(
             game, theme=self.theme, hint=hint, preview=preview, memory_aid=aid, stopped=stopped, confetti=confetti
         )
-        return Picture("board.png", png, " ".join([opening or describe.status(t, game, spoken=True) + ".", *described]))
+        alt = " ".join([opening or describe.status(t, game, spoken=True) + ".", *described])
+        return Picture("board.png", png, alt, text=text)
 
     def grid(self, game: Game, custom_id: Callable[[Cell], str], marked: Cell | None = None) -> list[Component]:
         """The cells' buttons. A screen reader needs their plain names, and the text tells it which cells lose."""

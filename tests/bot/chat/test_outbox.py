@@ -11,6 +11,7 @@ from bot.chat.card_buttons import CardButtons
 from bot.chat.outbox.pace import Pace
 from bot.chat.outbox.requests import Requests
 from bot.chat.outbox.writer import Writer
+from bot.chat.presenter import Presenter
 from bot.chat.screens.parts import Screen
 from bot.core.scheduler import Job, Scheduler
 from data import DatabaseFault, facts, outbox
@@ -42,15 +43,15 @@ class Channel:
             await self.before_landing.pop(0)()
         return {"last_message_id": self.last_posts.get(channel_id)}
 
-    async def _request(self, landed, view):
+    async def _request(self, landed, content):
         if self.before_landing:
             await self.before_landing.pop(0)()
-        landed.append(view.to_components()[0]["content"])
+        landed.append(content)
         return self
 
-    async def send(self, *, view, nonce, allowed_mentions, **_):
+    async def send(self, *, content, nonce, allowed_mentions, **_):
         if nonce not in self.nonces:
-            await self._request(self.posts, view)
+            await self._request(self.posts, content)
             self.nonces.add(nonce)
             self.last_posts[self.addressed] = discord.utils.time_snowflake(self.clock())
             self.pinged.append(bool(allowed_mentions.users))
@@ -62,7 +63,7 @@ class Channel:
         self.archived = archived
 
     async def request(self, route, *, json, **_):
-        self.edits.append(f"{json['components'][0]['content']} by {route.webhook_token}")
+        self.edits.append(f"{json['content']} by {route.webhook_token}")
 
     @property
     def http(self):
@@ -71,8 +72,8 @@ class Channel:
     async def create_dm(self, _):
         return self
 
-    async def edit(self, *, view, **_):
-        return await self._request(self.edits, view)
+    async def edit(self, *, content, **_):
+        return await self._request(self.edits, content)
 
 
 @pytest.fixture
@@ -80,7 +81,7 @@ async def board(services):
     """A message that shows one stored word, and two processes' schedulers."""
 
     async def render(_services, _key):
-        return Screen([await facts.get(services.database.reads, "word")], pings=(9,))
+        return Screen([await facts.get(services.database.reads, "word")], pings=(9,), copyable=True)
 
     async def say(word, to=None):
         async with services.database.transaction() as session:
@@ -95,7 +96,7 @@ async def board(services):
         await asyncio.gather(*(scheduler.run_due() for scheduler in schedulers))
 
     channel = Channel(services.clock)
-    services.provide(Requests(services, channel, CardButtons()))
+    services.provide(Requests(services, channel, Presenter(CardButtons())))
     job = Job(TOPIC, lambda _, key: services[Writer].write(TOPIC, render, key))
     schedulers = [Scheduler(services, [job]) for _ in range(2)]
     services.database.on_commit = lambda _: None
@@ -272,3 +273,16 @@ async def test_an_old_message_that_has_had_too_many_edits_is_edited_by_the_last_
     await board.say("two")
     await board.after(5)
     assert board.channel.edits == ["two by tap"]
+
+
+@pytest.mark.parametrize("past", [False, True])
+async def test_another_applications_message_is_posted_anew_without_a_ping_unless_it_is_past(board, services, past):
+    await board.say("one")
+    await board.after(0)
+    board.channel.before_landing.append(failing(refusal(403, 50005)))
+    async with services.database.transaction() as session:
+        await (outbox.outdate_past if past else outbox.outdate)(session, KEY)
+    await board.after(5)
+    await board.say("two")
+    await board.after(5)
+    assert (board.channel.pinged, board.channel.edits) == (([True], []) if past else ([True, False], ["two"]))
