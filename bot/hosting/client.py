@@ -45,6 +45,7 @@ class FoursquareBot(discord.AutoShardedClient):
         shard_count: int | None = None,
         shard_ids: list[int] | None = None,
         timers: bool = True,
+        card_buttons: CardButtons | None = None,
     ) -> None:
         """Without `timers`, nothing happens unasked: whoever moves the clock calls `scheduler.run_due`."""
         super().__init__(
@@ -60,7 +61,7 @@ class FoursquareBot(discord.AutoShardedClient):
         fail_on_rate_limits(self)
         self.services = Services(database, clock)
         self.admission = Admission(clock)
-        self.card_buttons = CardButtons()
+        self.card_buttons = card_buttons or CardButtons()
         self.presenter = Presenter(self.card_buttons)
         self.services.provide(Requests(self.services, self, self.presenter))
         self.emoji_sync = EmojiSync(self, self.card_buttons)

@@ -79,7 +79,9 @@ def _ids_by_name(commands: list[Json]) -> dict[str, str]:
     """The ID that a mention of each slash command needs. A subcommand has its group's, and a group has none."""
     ids = {}
     for command in commands:
-        names = [f"{command['name']} {part['name']}" for part in command.get("options", ()) if part["type"] == _SUBCOMMAND]
+        names = [
+            f"{command['name']} {part['name']}" for part in command.get("options", ()) if part["type"] == _SUBCOMMAND
+        ]
         ids |= dict.fromkeys(names or [command["name"]], command["id"]) if command["type"] == _SLASH else {}
     return ids
 

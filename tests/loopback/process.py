@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import socket
+import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,6 +16,7 @@ from tests.loopback.waiting import PATIENCE, eventually
 
 CHECKOUT = Path(__file__).parents[2]
 FOURSQUARE = (sys.executable, "-m", "bot")
+WINDOWS = sys.platform == "win32"
 
 
 def free_port() -> int:
@@ -67,6 +69,7 @@ class BotProcess:
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,
             start_new_session=True,
+            creationflags=subprocess.CREATE_NEW_PROCESS_GROUP if WINDOWS else 0,
         )
 
     async def spawn(self) -> Self:
@@ -98,12 +101,15 @@ class BotProcess:
             return await self._process.wait()
 
     async def stop(self) -> int:
-        self.signal(signal.SIGTERM)
+        self.signal(signal.CTRL_BREAK_EVENT if WINDOWS else signal.SIGTERM)
         return await self.exited()
 
     async def kill(self) -> None:
         if self._reader and not self._reader.done():
-            self.signal(signal.SIGKILL, group=True)
+            if WINDOWS:
+                self._process.kill()
+            else:
+                self.signal(signal.SIGKILL, group=True)
             await self.exited()
 
     async def __aenter__(self) -> Self:

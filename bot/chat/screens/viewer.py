@@ -26,7 +26,9 @@ class Viewer:
     def text_only(self) -> bool:
         return self.actor.preferences.text_only
 
-    def picture(self, name: str, draw: Callable[[], bytes], description: str, *, position: bool = True) -> Picture | str:
+    def picture(
+        self, name: str, draw: Callable[[], bytes], description: str, *, position: bool = True
+    ) -> Picture | str:
         """A picture with its description as alt text, or only the description."""
         if self.text_only:
             return PositionInWords(description) if position else description
