@@ -43,7 +43,7 @@ async def named_clocks(text: str, language: str) -> list[tzinfo]:
     if offset := _OFFSET.fullmatch("".join(unaccented(text).split())):
         return [timezone(ahead)] if abs(ahead := _ahead(offset)) < timedelta(days=1) else []
     known = await asyncio.to_thread(_known, language)
-    found = (_named(name, known).meanings for name in _wordings(folded(text)))
+    found = (known.ids.get(name) or known.names.get(name) for name in _wordings(folded(text)))
     return [ZoneInfo(zone) for zone in one_per_clock(next(filter(None, found), ()))]
 
 
