@@ -16,7 +16,7 @@ from benchmarks.rig import arguments, scratch
 from bot.core import calendar, lifecycle
 from bot.core.actor import Actor
 from bot.core.services import Services
-from bot.features import load_features
+from bot.features import FEATURES
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
 from bot.features.daily.service import DAILY_PLAYED
@@ -75,17 +75,16 @@ async def enter(services: Services, name: str, server_ids: range) -> None:
         for server_id in server_ids:
             await membership.name_member(session, server_id, actor.user_id, name)
             await entries.enter(session, record.id, server_id)
-        await DAILY_PLAYED.announce(session, server_ids, actor.user_id, day)
+        await services.announce(DAILY_PLAYED, session, server_ids, actor.user_id, day)
 
 
 async def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--servers", type=int, default=1000)
     options = parser.parse_args()
-    load_features()
     server_ids = range(1, options.servers + 1)
     async with scratch(options.postgres) as (folder, target), FailingDiscord() as discord:
-        services = Services(await open_database(target), lambda: datetime.now(UTC))
+        services = Services(await open_database(target), lambda: datetime.now(UTC), FEATURES)
         for name in (STAYS, LEAVES):
             await enter(services, name, server_ids)
         for server_id in server_ids:

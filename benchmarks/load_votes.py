@@ -13,6 +13,8 @@ from sqlalchemy import func, select
 from benchmarks.rig import DISCORD_DEADLINE, arguments, scratch
 from bot.core import calendar, lifecycle
 from bot.core.actor import Actor
+from bot.core.services import Services
+from bot.features import FEATURES
 from bot.features.daily.service import count_in
 from data import games, open_database, servers, timers
 from data.day_tables import POST_TIMER
@@ -41,7 +43,13 @@ async def make_posts_due(target: str, places: list[Place]) -> None:
             record = lifecycle.new_game(player, Kind.DAILY, "yesterday", now - timedelta(days=1), moves=game.moves)
             record = replace(record, day=calendar.today(now, zone) - 1)
             await games.add(session, lifecycle.ended(record, Result.WON, record.started_at, game.score))
-            await count_in(session, player, await servers.get(session, place.server_id), record)
+            await count_in(
+                Services(database, lambda: now, FEATURES),
+                session,
+                player,
+                await servers.get(session, place.server_id),
+                record,
+            )
     await database.close()
 
 

@@ -18,6 +18,7 @@ from benchmarks.coach_players import at_random, deals, play_out, print_heading, 
 from bot.core import searches
 from bot.core.actor import Actor
 from bot.core.services import Services
+from bot.features import FEATURES
 from bot.features.learning.service import Puzzles
 from coach.puzzles import SIZES, make_puzzle
 from data import open_database, puzzles
@@ -70,7 +71,7 @@ async def measure(count: int, folder: str) -> None:
     print(f"The first puzzle after a start: {1000 * await first_puzzle_time(folder):.0f} ms")
     searches = {size: [search_time(size, seed) for seed in range(count)] for size in SIZES}
     database = await open_database(f"{folder}/puzzles.db")
-    services = Services(database, lambda: datetime.now(UTC))
+    services = Services(database, lambda: datetime.now(UTC), FEATURES)
     reviewing = asyncio.create_task(keep_reviewing(services))
     try:
         # A worker imports its parent's main module, which here is far heavier than the bot's.

@@ -24,6 +24,7 @@ from bot.chat.screens.viewer import Viewer
 from bot.core import calendar
 from bot.core.actor import Actor
 from bot.core.services import Services
+from bot.features import FEATURES
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from bot.features.rankings.screens.ranking import ranking_screen
@@ -86,7 +87,7 @@ async def filled(path: Path, days: int, players: int) -> Services:
             raw.execute(statement, values)
         raw.execute(*Statement(totals.insert().from_select(totals.c.keys(), sums())).bind(sqlite.dialect(), {}))
         raw.execute(_NAMES)
-    return Services(await open_database(str(path)), lambda: NOW)
+    return Services(await open_database(str(path)), lambda: NOW, FEATURES)
 
 
 async def milliseconds(work: Command, timer: Callable[[], float] = time.process_time) -> float:

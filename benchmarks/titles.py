@@ -20,7 +20,7 @@ from bot.core import calendar
 from bot.core.actor import Actor
 from bot.core.services import Services
 from bot.core.turn import Turn
-from bot.features import load_features
+from bot.features import FEATURES
 from bot.features.champions.service import Champions
 from bot.features.daily.service import Dailies
 from bot.features.play.service.playing import Playing
@@ -109,12 +109,11 @@ class Simulation:
 
 
 async def main(seed: int) -> bool:
-    load_features()
     simulation = Simulation(seed)
     async with scratch(None) as (_, target):
         database = await open_database(target)
         try:
-            await simulation.run(Services(database, lambda: simulation.now))
+            await simulation.run(Services(database, lambda: simulation.now, FEATURES))
         finally:
             await database.close()
     return simulation.report()

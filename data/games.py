@@ -41,6 +41,17 @@ class Kind(StrEnum):
     PRACTICE = "practice"
     RACE = "race"
 
+    @property
+    def ranked(self) -> bool:
+        """Whether the results of these games count in a player's figures."""
+        return self is not Kind.PRACTICE
+
+    @property
+    def casual(self) -> bool:
+        """Whether `/play` serves these games. A player has one going in each venue, and it may be public. It has hints
+        and undo, either of which costs a ranked game its ranking."""
+        return self in (Kind.FREE, Kind.PRACTICE)
+
 
 class Result(StrEnum):
     WON = Outcome.WON.value

@@ -11,8 +11,7 @@ from babel.messages.catalog import Catalog, Message
 from babel.messages.pofile import read_po, write_po
 from discord import app_commands
 
-from bot.chat.routing import COMMANDS
-from bot.features import load_features
+from bot.features import FEATURES
 from bot.locales import AT_START, FOLDER
 
 TEMPLATE = FOLDER / "messages.pot"
@@ -180,8 +179,7 @@ def _messages_in(path: Path) -> Iterator[Message]:
 
 
 def _descriptions() -> Iterator[str]:
-    load_features()
-    for top in COMMANDS:
+    for top in (command for feature in FEATURES for command in feature.commands):
         for command in [top, *getattr(top, "commands", ())]:
             yield command.description
             for option in command.parameters if isinstance(command, app_commands.Command) else ():

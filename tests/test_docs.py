@@ -7,11 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.chat.routing import COMMANDS
-from bot.features import load_features
 from bot.hosting.settings import NAMES
-
-load_features()
+from tests.bot.wired import WIRING
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -34,7 +31,7 @@ def test_every_link_leads_to_a_file(page):
 
 
 def test_every_command_and_setting_is_described():
-    assert [command.name for command in COMMANDS if f"`/{command.name}" not in read("docs/playing.md")] == []
+    assert [command.name for command in WIRING.commands if f"`/{command.name}" not in read("docs/playing.md")] == []
     for page in ("docs/hosting.md", ".env.example"):
         assert [name for name in NAMES if name not in read(page)] == []
 

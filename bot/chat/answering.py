@@ -14,7 +14,7 @@ from bot.chat.context import BoardNotDrawn, Context, Handler, Reply
 from bot.chat.delivery import UNDELIVERED, Sent, beyond_answer, why_undelivered
 from bot.chat.presenter import UPLOADS_LIMITED
 from bot.chat.screens.parts import Form, Screen, Tracked, small
-from bot.chat.screens.refusals import fault_screen, no_uploads_screen, refusal_screen
+from bot.chat.screens.refusals import fault_screen, no_uploads_screen
 from bot.core.preferences import PlayerSettings
 from bot.core.refusals import Reason, Refusal
 from data import outbox
@@ -112,11 +112,11 @@ async def _carry_out(ctx: Context, kind: str, handler: Handler) -> str:
         try:
             result = await served(ctx, handler)
         except Refusal as refusal:
-            outcome, result = refusal.reason.name.lower(), refusal_screen(ctx.t, refusal)
+            outcome, result = refusal.reason.name.lower(), ctx.refusal_screen(refusal)
         if isinstance(result, Form):
             if await ctx.delivery.ask(result):
                 return outcome
-            outcome, result = Reason.BUSY.name.lower(), refusal_screen(ctx.t, Refusal(Reason.BUSY))
+            outcome, result = Reason.BUSY.name.lower(), ctx.refusal_screen(Refusal(Reason.BUSY))
         reply = result if isinstance(result, Reply) else Reply([result])
         if not reply.screens or reply.leaves_to_writer:
             await ctx.acknowledge()
@@ -161,7 +161,7 @@ async def answer(interaction: discord.Interaction, kind: str, handler: Handler) 
             outcome = await _carry_out(ctx, kind, handler)
     except Refusal as refusal:
         with suppress(*UNDELIVERED):
-            await _show(ctx, refusal_screen(ctx.t, refusal))
+            await _show(ctx, ctx.refusal_screen(refusal))
             outcome = refusal.reason.name.lower()
     finally:
         timer.cancel()

@@ -13,10 +13,12 @@ from bot.chat.delivery import Delivery
 from bot.chat.permissions import community_language, may_write, players_can_read
 from bot.chat.presenter import Presenter
 from bot.chat.screens.parts import Form, Screen
-from bot.chat.screens.refusals import alone_note, barred_note, guest_note, read_only_note
+from bot.chat.screens.refusals import alone_note, barred_note, guest_note, read_only_note, refusal_screen
 from bot.chat.screens.viewer import Viewer
+from bot.chat.wiring import Wiring
 from bot.core.actor import Actor
 from bot.core.preferences import PlayerSettings
+from bot.core.refusals import Refusal
 from bot.core.services import Services
 from bot.core.venues import Venues, allows_public
 from bot.locales import language_of, words
@@ -103,7 +105,7 @@ class Context:
 
     @property
     def viewer(self) -> Viewer:
-        return Viewer(self.t, self.actor)
+        return Viewer(self.t, self.actor, self.services[Wiring].mode_screens)
 
     @property
     def typed(self) -> str:
@@ -117,6 +119,9 @@ class Context:
         """The IDs chosen in a menu of channels, users or roles."""
         data: dict[str, Any] = dict(self.interaction.data or {})
         return tuple(map(int, data.get("values", ())))
+
+    def refusal_screen(self, refusal: Refusal) -> Screen:
+        return refusal_screen(self.t, refusal, self.services[Wiring].refusals)
 
     def adopt(self, preferences: Preferences) -> None:
         self.t = words(preferences.language, self.interaction.locale.value)

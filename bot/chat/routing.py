@@ -6,91 +6,34 @@ whole view first, and would leave an ID that it does not know unanswered.
 
 import asyncio
 import functools
-import inspect
 import logging
-import re
 from collections.abc import Awaitable, Callable, Iterable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, cast
 
 import discord
 from discord import app_commands
 
 from bot.chat.answering import answer, served
-from bot.chat.context import Answer, Context
+from bot.chat.context import Bot, Context
 from bot.chat.delivery import UNDELIVERED
-from bot.chat.screens.actions import FORMAT, Actions
+from bot.chat.feature import AnyHandler, Command, Feature
 from bot.chat.screens.parts import Screen
+from bot.chat.wiring import Wiring
 from bot.core.refusals import Reason, Refusal
-from engine import Cell
 
 log = logging.getLogger(__name__)
 
-AnyHandler = Callable[..., Awaitable[Answer]]
-Command = app_commands.Command[Any, ..., None]
 Suggester = Callable[[Context, str], Awaitable[Iterable[tuple[str, str]]]]
-H = TypeVar("H", bound=AnyHandler)
 
 MAX_CHOICES = 25
 # Suggestions cannot be deferred, and Discord allows three seconds.
 _SUGGESTION_SECONDS = 2.5
-COMMANDS: list[Command | app_commands.Group] = []
-
-
-class _Route(NamedTuple):
-    action: Actions
-    handler: AnyHandler
-    readers: list[Callable[[str], object]]
-
-
-class Click(NamedTuple):
-    """What a custom ID says."""
-
-    action: Actions
-    handler: AnyHandler
-    arguments: list[object]
-
-
-ROUTES: dict[str, _Route] = {}
-
-
-def _number(text: str) -> int:
-    """A whole number that fits the database."""
-    if not re.fullmatch(r"[0-9]{1,19}", text) or int(text) >= 2**63:
-        raise ValueError(text)
-    return int(text)
-
-
-_READERS: dict[object, Callable[[str], object]] = {
-    int: _number,
-    int | None: _number,
-    bool: lambda text: bool(_number(text)),
-    Cell: Cell.parse,
-}
-
-
-def on_click(action: Actions, **fixed: object) -> Callable[[H], H]:
-    """Handle a button, a menu or a form. The handler's annotations say how to read the custom ID's arguments, and what
-    was picked in a menu of ours counts as one more.
-
-    Actions that share a handler tell themselves apart by `fixed` values, for its last or its keyword-only parameters.
-    """
-
-    def register(handler: H) -> H:
-        if action in ROUTES:
-            raise RuntimeError(f"The action {action.value!r} has a handler already.")
-        bound = functools.partial(handler, **fixed)
-        _, *parameters = inspect.signature(bound).parameters.values()
-        readers = [_READERS.get(p.annotation, p.annotation) for p in parameters if p.kind is not p.KEYWORD_ONLY]
-        ROUTES[action] = _Route(action, bound, readers)
-        return handler
-
-    return register
 
 
 def slash(
     name: str, description: str, /, *, group: app_commands.Group | None = None, **options: str
 ) -> Callable[[AnyHandler], Command]:
-    """Handle a slash command. `options` describe the handler's parameters."""
+    """Make a handler into a slash command. `options` describe the handler's parameters."""
 
     def register(handler: AnyHandler) -> Command:
         @functools.wraps(handler)
@@ -101,8 +44,6 @@ def slash(
         app_commands.describe(**{option: app_commands.locale_str(text) for option, text in options.items()})(command)
         if group:
             group.add_command(command)
-        else:
-            COMMANDS.append(command)
         return command
 
     return register
@@ -142,24 +83,15 @@ async def _unknown(ctx: Context) -> Screen:
     raise Refusal(Reason.UNKNOWN_BUTTON)
 
 
-def read_click(custom_id: str) -> Click:
-    """A custom ID's action, handler and arguments, or `ValueError` if this version does not know the ID."""
-    version, name, *rest = custom_id.split(":", 2)
-    if version != FORMAT or name not in ROUTES:
-        raise ValueError(custom_id)
-    action, handler, readers = ROUTES[name]
-    texts = rest[0].split(":", len(readers) - 1) if rest else []
-    return Click(action, handler, [read(text) for read, text in zip(readers, texts, strict=True)])
-
-
 async def clicked(interaction: discord.Interaction) -> None:
     if interaction.message:
         # Nothing reads the old buttons, and in a crowd they are most of what each waiting click holds in memory.
         interaction.message.components = []
     data: dict[str, Any] = dict(interaction.data or {})
     picked = data.get("values", []) if data.get("component_type") == discord.ComponentType.select.value else []
+    wiring = cast(Bot, interaction.client).services[Wiring]
     try:
-        action, handler, arguments = read_click(":".join([data.get("custom_id", ""), *picked]))
+        action, handler, arguments = wiring.read_click(":".join([data.get("custom_id", ""), *picked]))
     except ValueError:
         await answer(interaction, "unknown", _unknown)
     else:
@@ -169,14 +101,15 @@ async def clicked(interaction: discord.Interaction) -> None:
 class Tree(app_commands.CommandTree[discord.Client]):
     """The slash commands, for servers and for users' own installs, in every kind of channel."""
 
-    def __init__(self, client: discord.Client) -> None:
+    def __init__(self, client: discord.Client, features: Iterable[Feature]) -> None:
         super().__init__(
             client,
             allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True),
         )
-        for command in COMMANDS:
-            self.add_command(command)
+        for feature in features:
+            for command in feature.commands:
+                self.add_command(command)
 
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError, /) -> None:
         """Answer a command or an option that this version does not have. `answer` has caught every other error."""

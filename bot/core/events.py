@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from datetime import datetime
-from typing import Generic, ParamSpec, TypeVar
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 
 from bot.core.actor import Actor
 from data.backends.session import Session
@@ -14,22 +14,20 @@ R = TypeVar("R")
 
 
 class Event(Generic[P, R]):
-    """An event and its listeners. The type parameters are the listeners' arguments and their result.
+    """Something that features can listen to. The type parameters are the listeners' arguments and their result.
 
-    An event whose first argument is a session is announced inside that transaction, so its listeners' writes commit
-    with it.
+    `Services.announce` calls the listeners. An event whose first argument is a session is announced inside that
+    transaction, so its listeners' writes commit with it.
     """
 
-    def __init__(self) -> None:
-        self._listeners: list[Callable[P, Awaitable[R]]] = []
+    def calls(self, function: Callable[P, Awaitable[R]]) -> "Listener":
+        """A listener of this event, for a feature's front page."""
+        return Listener(self, function)
 
-    def listen(self, listener: Callable[P, Awaitable[R]]) -> Callable[P, Awaitable[R]]:
-        """A decorator. Listeners are called in the order of their modules' names, whichever was imported first."""
-        self._listeners = sorted([*self._listeners, listener], key=lambda each: each.__module__)
-        return listener
 
-    async def announce(self, *arguments: P.args, **named: P.kwargs) -> list[R]:
-        return [await listener(*arguments, **named) for listener in self._listeners]
+class Listener(NamedTuple):
+    event: Event[..., Any]
+    function: Callable[..., Awaitable[Any]]
 
 
 SIGNED_IN: Event[[Session, Actor], None] = Event()

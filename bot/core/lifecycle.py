@@ -8,8 +8,9 @@ from bot.core.actor import Actor
 from bot.core.events import GAME_ENDED, SIGNED_IN
 from bot.core.mode import mode_of
 from bot.core.refusals import Reason, Refusal
+from bot.core.services import Services
 from bot.core.turn import Turn
-from data import Database, Session, games
+from data import Session, games
 from data.games import GameRecord, Kind, Result
 from data.rankings import membership
 from engine import Cell, deal
@@ -38,40 +39,43 @@ def new_game(
     )
 
 
-async def begin(session: Session, actor: Actor, record: GameRecord) -> Turn:
+async def begin(services: Services, session: Session, actor: Actor, record: GameRecord) -> Turn:
     """Store a new game that is about to be shown to its player."""
     await games.add(session, record)
-    return await resume(session, actor, record)
+    return await resume(services, session, actor, record)
 
 
-async def resume(session: Session, actor: Actor, record: GameRecord, choice: bool | None = None) -> Turn:
+async def resume(
+    services: Services, session: Session, actor: Actor, record: GameRecord, choice: bool | None = None
+) -> Turn:
     """Make a game the one that typed commands mean here, in a transaction that holds its `locks`.
 
     `choice` is a command's `private` option, the one thing that changes a game's privacy.
     """
-    mode = mode_of(record)
     if record.result is None:
-        await games.seat(session, record, actor.place_id, casual=mode.casual)
-        if mode.casual and choice is not None and choice != record.private:
+        await games.seat(session, record, actor.place_id, casual=record.kind.casual)
+        if record.kind.casual and choice is not None and choice != record.private:
             await games.set_private(session, record.id, choice)
             record = replace(record, private=choice)
-    return await mode.on_open(session, actor, record) or Turn(record, record.replay())
+    return await mode_of(services, record).on_open(session, actor, record) or Turn(record, record.replay())
 
 
-async def reopen(database: Database, actor: Actor, record: GameRecord) -> Turn:
+async def reopen(services: Services, actor: Actor, record: GameRecord) -> Turn:
     """Resume a game in a transaction of its own. The game is read again, because its player may be deleting it."""
-    async with database.transaction(*await locks(database, record), actor.server_id or actor.user_id) as session:
+    async with services.database.transaction(
+        *await locks(services, record), actor.server_id or actor.user_id
+    ) as session:
         stored = await games.get(session, record.id)
         if stored is None:
             raise Refusal(Reason.GAME_GONE)
-        return await resume(session, actor, stored)
+        return await resume(services, session, actor, stored)
 
 
-async def sign_in(session: Session, actor: Actor) -> None:
+async def sign_in(services: Services, session: Session, actor: Actor) -> None:
     """Keep the name that the server's rankings show for a player up to date."""
     if actor.server_id:
         await membership.name_member(session, actor.server_id, actor.user_id, actor.name)
-        await SIGNED_IN.announce(session, actor)
+        await services.announce(SIGNED_IN, session, actor)
 
 
 def ended(record: GameRecord, result: Result, now: datetime, score: int | None = None) -> GameRecord:
@@ -79,24 +83,24 @@ def ended(record: GameRecord, result: Result, now: datetime, score: int | None =
     return replace(record, revision=record.revision + 1, result=result, score=score, ended_at=now)
 
 
-async def locks(database: Database, record: GameRecord) -> tuple[int, ...]:
+async def locks(services: Services, record: GameRecord) -> tuple[int, ...]:
     """The IDs that a transaction locks to open or to end a game."""
-    return record.user_id, *await mode_of(record).locks(database.reads, record)
+    return record.user_id, *await mode_of(services, record).locks(services.database.reads, record)
 
 
-async def finish(session: Session, record: GameRecord) -> GameRecord | None:
+async def finish(services: Services, session: Session, record: GameRecord) -> GameRecord | None:
     """Store a game's last revision, and count it. None if the game changed since it was read."""
     saved = await games.save(session, record)
     if saved:
-        await mode_of(saved).on_end(session, saved)
-        await GAME_ENDED.announce(session, saved)
+        await mode_of(services, saved).on_end(session, saved)
+        await services.announce(GAME_ENDED, session, saved)
     return saved
 
 
-async def on_time(database: Database, record: GameRecord, now: datetime) -> GameRecord:
+async def on_time(services: Services, record: GameRecord, now: datetime) -> GameRecord:
     """The game, ended as expired if its time is up. Every path does this, so no result waits for a timer."""
     while record.result is None and record.expires_at and record.expires_at <= now:
-        async with database.transaction(*await locks(database, record)) as session:
+        async with services.database.transaction(*await locks(services, record)) as session:
             # Read again, because a deadline can move without a new revision.
             stored = await games.get(session, record.id)
             expired = ended(record, Result.EXPIRED, record.expires_at)
@@ -104,9 +108,9 @@ async def on_time(database: Database, record: GameRecord, now: datetime) -> Game
                 return expired
             if stored != record:
                 record = stored
-            elif later := await mode_of(record).extension(session, record):
+            elif later := await mode_of(services, record).extension(session, record):
                 await games.set_deadline(session, record.id, later)
                 record = replace(record, expires_at=later)
             else:
-                record = await finish(session, expired) or await games.get(session, record.id) or expired
+                record = await finish(services, session, expired) or await games.get(session, record.id) or expired
     return record

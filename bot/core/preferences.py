@@ -46,5 +46,5 @@ class PlayerSettings(Service):
             before = await players.get(session, actor.user_id)
             await players.put(session, actor.user_id, preferences := replace(before, **values))
             if preferences.zone != before.zone:
-                await OWN_ZONE_CHANGED.announce(session, actor.user_id, before.zone, self.clock())
+                await self.services.announce(OWN_ZONE_CHANGED, session, actor.user_id, before.zone, self.clock())
         return self.remember(actor.user_id, preferences)

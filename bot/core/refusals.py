@@ -4,7 +4,10 @@ from enum import Enum, auto
 
 
 class BaseReason(Enum):
-    """A feature lists its reasons in a subclass, and its screens `explain` them. The metrics count them by name."""
+    """A feature lists its reasons in a subclass, and its screens `explain` them in `REFUSALS`.
+
+    The metrics count them by name.
+    """
 
 
 class Reason(BaseReason):

@@ -40,6 +40,8 @@ class TryLater(Exception):
 
 @dataclass(frozen=True)
 class Job:
+    """A kind of timer, and the function that runs when one of them falls due."""
+
     timer: Timer
     run: JobFunction
     at_once: int = 8
@@ -50,21 +52,6 @@ class Job:
     """Whether its timer is woken at every start, for work that no transaction causes."""
     background: bool = False
     """Whether nobody waits for it. It then runs only in a started scheduler, and is cut short by a stop."""
-
-
-JOBS: dict[str, Job] = {}
-
-
-def on_timer(timer: Timer, **options: Any) -> Callable[[JobFunction], JobFunction]:
-    """Make a function the job of a kind of timer. `options` are those of `Job`."""
-
-    def register(run: JobFunction) -> JobFunction:
-        if timer.kind in JOBS:
-            raise RuntimeError(f"The timer {timer.kind!r} has a job already.")
-        JOBS[timer.kind] = Job(timer, run, **options)
-        return run
-
-    return register
 
 
 def _after(failures: int) -> timedelta:
@@ -183,6 +170,8 @@ class Scheduler:
 
     def add(self, job: Job) -> None:
         """Add a job before the start."""
+        if job.timer.kind in self._runners:
+            raise RuntimeError(f"The timer {job.timer.kind!r} has a job already.")
         self._runners[job.timer.kind] = _Runner(job, self._services)
 
     def _woken(self, timer: Mapping[str, Any]) -> None:

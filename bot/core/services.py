@@ -1,24 +1,45 @@
 """What all services share, and the one instance of each."""
 
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, ParamSpec, Protocol, TypeVar
 
 from bot.core.actor import Clock
+from bot.core.events import FIRST_BOARD_SEEN, Event, Listener
 from bot.core.sightings import Sightings
 from bot.core.workers import Workers
 from data.backends.database import Database
 
+P = ParamSpec("P")
+R = TypeVar("R")
 S = TypeVar("S", bound="Service")
+
+
+class FeatureCore(Protocol):
+    """The parts of a `bot.chat.feature.Feature` that work without Discord."""
+
+    @property
+    def modes(self) -> Mapping[Any, Any]: ...
+
+    @property
+    def listeners(self) -> Sequence[Listener]: ...
 
 
 class Services:
     """`services[Races]` is the service of that class, made at its first use."""
 
-    def __init__(self, database: Database, clock: Clock) -> None:
+    def __init__(self, database: Database, clock: Clock, features: Sequence[FeatureCore]) -> None:
         self.database = database
         self.clock = clock
         self.workers = Workers()
-        self.sightings = Sightings(database, clock)
+        self.features = features
+        self.modes = {mode.kind: mode for feature in features for mode in feature.modes}
+        self.sightings = Sightings(database, clock, lambda *seen: self.announce(FIRST_BOARD_SEEN, *seen))
+        self._listeners = [listener for feature in features for listener in feature.listeners]
         self._made: dict[type[Service], Any] = {}
+
+    async def announce(self, event: Event[P, R], /, *arguments: P.args, **named: P.kwargs) -> list[R]:
+        """Call the event's listeners in the order of the features, and return what each returned."""
+        return [await function(*arguments, **named) for heard, function in self._listeners if heard is event]
 
     def provide(self, service: "Service") -> None:
         """Add a service whose constructor takes more than these services."""

@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from contextvars import Context
 from datetime import datetime
 
 from bot.core.actor import Actor, Clock
-from bot.core.events import FIRST_BOARD_SEEN
-from data import Database, DatabaseFault, sightings
+from data import Database, DatabaseFault, Session, sightings
 from data.sightings import Sighting
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,10 @@ class Sightings:
     That is safe: when a crash loses one, the next typed move shows the board again and places nothing.
     """
 
-    def __init__(self, database: Database, clock: Clock) -> None:
+    def __init__(
+        self, database: Database, clock: Clock, first_board_seen: Callable[[Session, int, int], Awaitable[object]]
+    ) -> None:
+        self._first_board_seen = first_board_seen
         self._database = database
         self._clock = clock
         self._unsaved: dict[tuple[int, int], Sighting] = {}
@@ -75,7 +78,7 @@ class Sightings:
             try:
                 for game_id, user_id in opened:
                     async with self._database.transaction() as session:
-                        await FIRST_BOARD_SEEN.announce(session, game_id, user_id)
+                        await self._first_board_seen(session, game_id, user_id)
                 async with self._database.transaction() as session:
                     await sightings.put(session, batch)
             except DatabaseFault as fault:

@@ -10,6 +10,7 @@ from bot.core import calendar, lifecycle
 from bot.core.actor import Actor
 from bot.core.events import DEMO_OPENING
 from bot.core.services import Services
+from bot.features import FEATURES
 from bot.features.admin.service.admin import WELCOME_MESSAGE
 from bot.features.day_table.service import tables
 from bot.features.day_table.service.schedule import Schedule
@@ -64,16 +65,17 @@ async def _add_table(database: Database, actor: Actor, now: datetime) -> None:
         await outbox.expect(session, WELCOME_MESSAGE.of(server_id), actor.channel_id)
     # Also just after midnight it has a recap, since no sample player is still at yesterday's deal.
     closed = max(now, calendar.closes(today - 1, "UTC"))
-    await Services(database, lambda: closed)[Schedule].table(server_id, today, _everyone)
+    await Services(database, lambda: closed, FEATURES)[Schedule].table(server_id, today, _everyone)
 
 
 async def add_samples(database: Database, actors: Sequence[Actor], now: datetime) -> None:
+    services = Services(database, lambda: now, FEATURES)
     chance, today = random.Random(4), calendar.today(now, "UTC")
     pool = [(code, _played(chance, code)) for code in (f"sample {number}" for number in range(_DEALS))]
     won = [(code, game) for code, game in pool if game.score is not None]
     async with database.transaction() as session:
         for actor in actors:
-            await lifecycle.sign_in(session, actor)
+            await lifecycle.sign_in(services, session, actor)
             keenness = chance.uniform(0.7, 1.1)
             # Only some have played today, which keeps the table short enough to see at once.
             for ago in range(actor not in actors[:_EARLY_PLAYERS], min(_DAYS, today)):
@@ -82,5 +84,5 @@ async def add_samples(database: Database, actors: Sequence[Actor], now: datetime
                         await _store(
                             session, actor, *chance.choice(pool if ago else won), day, now - timedelta(days=ago)
                         )
-        await DEMO_OPENING.announce(session, actors, partial(_played, chance), now)
+        await services.announce(DEMO_OPENING, session, actors, partial(_played, chance), now)
     await _add_table(database, actors[0], now)

@@ -1,28 +1,34 @@
-"""One folder for each feature. A feature imports only those before it in `FEATURES`."""
+"""The features that the bot is built from. Each folder's `__init__.py` says what its feature adds."""
 
-from importlib import import_module
-from pkgutil import walk_packages
-
-FEATURES = (
-    "play",
-    "coaching",
-    "learning",
-    "rankings",
-    "daily",
-    "champions",
-    "day_table",
-    "duels",
-    "races",
-    "together",
-    "reminders",
-    "account",
-    "admin",
+from bot.features import (
+    account,
+    admin,
+    champions,
+    coaching,
+    daily,
+    day_table,
+    duels,
+    learning,
+    play,
+    races,
+    rankings,
+    reminders,
+    together,
 )
 
-
-def load_features() -> None:
-    """Import every module of every feature, which registers its commands, buttons, mode, jobs and listeners."""
-    for name in FEATURES:
-        feature = import_module(f"{__name__}.{name}")
-        for module in walk_packages(feature.__path__, f"{feature.__name__}."):
-            import_module(module.name)
+FEATURES = (
+    play.FEATURE,
+    coaching.FEATURE,
+    learning.FEATURE,
+    rankings.FEATURE,
+    daily.FEATURE,
+    champions.FEATURE,
+    day_table.FEATURE,
+    duels.FEATURE,
+    races.FEATURE,
+    together.FEATURE,
+    reminders.FEATURE,
+    account.FEATURE,
+    admin.FEATURE,
+)
+"""A feature imports only those before it, and the listeners of an event are called in this order."""

@@ -1,6 +1,7 @@
 """The Discord client: it hands every interaction to the features."""
 
 import asyncio
+from collections.abc import Sequence
 from datetime import datetime
 
 import discord
@@ -9,21 +10,21 @@ from discord import app_commands
 from bot.chat import routing
 from bot.chat.admission import Admission
 from bot.chat.card_buttons import CardButtons
+from bot.chat.events import GUILD_CHANGED, GUILD_JOINED, SHARD_READY
+from bot.chat.feature import Feature
 from bot.chat.outbox.requests import Requests, fail_on_rate_limits
+from bot.chat.outbox.topics import outbox_jobs
 from bot.chat.presenter import Presenter
+from bot.chat.wiring import Wiring
 from bot.core.actor import Clock
-from bot.core.scheduler import JOBS, Scheduler
+from bot.core.scheduler import Scheduler
 from bot.core.services import Services
-from bot.features import load_features
-from bot.features.admin.handlers import guilds
-from bot.features.daily.service import Dailies
+from bot.features import FEATURES
 from bot.hosting.backups import Backups
 from bot.hosting.command_sync import sync_commands
 from bot.hosting.emoji_sync import EmojiSync
 from data import Database
 from render.board import warm_up
-
-load_features()
 
 # Replies to interactions need no permission. These are for the bot's own posts.
 PERMISSIONS = discord.Permissions(
@@ -40,6 +41,7 @@ class FoursquareBot(discord.AutoShardedClient):
     def __init__(
         self,
         database: Database,
+        features: Sequence[Feature] = FEATURES,
         *,
         clock: Clock = _discord_time,
         shard_count: int | None = None,
@@ -59,16 +61,17 @@ class FoursquareBot(discord.AutoShardedClient):
             shard_ids=shard_ids,  # type: ignore[arg-type]  # discord.py takes None for all shards
         )
         fail_on_rate_limits(self)
-        self.services = Services(database, clock)
+        self.services = Services(database, clock, features)
         self.admission = Admission(clock)
         self.card_buttons = card_buttons or CardButtons()
         self.presenter = Presenter(self.card_buttons)
         self.services.provide(Requests(self.services, self, self.presenter))
         self.emoji_sync = EmojiSync(self, self.card_buttons)
-        self.scheduler = Scheduler(self.services, JOBS.values())
+        wiring = self.services[Wiring]
+        self.scheduler = Scheduler(self.services, [*wiring.jobs.values(), *outbox_jobs(wiring)])
         self.backups: Backups | None = None
         self._timers = timers
-        self.tree: app_commands.CommandTree[discord.Client] = routing.Tree(self)
+        self.tree: app_commands.CommandTree[discord.Client] = routing.Tree(self, features)
 
     @property
     def backups_kept(self) -> int:
@@ -76,7 +79,6 @@ class FoursquareBot(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         warm_up()
-        await self.services[Dailies].secret()
         await sync_commands(self.tree, self.services.database, self.presenter)
         if self._timers:
             await self.emoji_sync.start()
@@ -87,16 +89,18 @@ class FoursquareBot(discord.AutoShardedClient):
             await routing.clicked(interaction)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await guilds.joined(self.services, guild)
+        await self.services.announce(GUILD_JOINED, self.services, guild)
 
     async def on_shard_ready(self, shard_id: int) -> None:
-        await guilds.catch_up(self.services, [guild for guild in self.guilds if guild.shard_id == shard_id])
+        await self.services.announce(
+            SHARD_READY, self.services, [guild for guild in self.guilds if guild.shard_id == shard_id]
+        )
 
     async def on_guild_update(self, _before: discord.Guild, guild: discord.Guild) -> None:
-        await guilds.observe(self.services, guild)
+        await self.services.announce(GUILD_CHANGED, self.services, guild)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await guilds.observe(self.services, channel.guild)
+        await self.services.announce(GUILD_CHANGED, self.services, channel.guild)
 
     async def drain(self) -> None:
         """Finish the clicks in hand and take no more."""

@@ -10,14 +10,12 @@ import simcord
 
 from bot.core import codes
 from bot.core.services import Services
-from bot.features import load_features
+from bot.features import FEATURES
 from bot.hosting.client import FoursquareBot
 from data import dailies, open_database
 from tests.bot.limits import check_request
 from tests.bot.reading import buttons, menus, text
 from tests.samples import WINS, played
-
-load_features()
 
 
 class Clock:
@@ -73,7 +71,7 @@ async def stock_dailies(database, days=range(DAY - 3, DAY + 5)):
 
 @pytest.fixture
 async def services(database, clock):
-    made = Services(database, clock)
+    made = Services(database, clock, FEATURES)
     yield made
     made.workers.close()
     await made.sightings.save()

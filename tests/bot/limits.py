@@ -7,8 +7,8 @@ from pathlib import Path
 
 from jsonschema import Draft202012Validator
 
-from bot.chat.routing import read_click
 from tests.bot.reading import walk
+from tests.bot.wired import WIRING
 
 OPENAPI = os.environ.get("DISCORD_OPENAPI")
 _CALLBACKS = {
@@ -55,7 +55,9 @@ def check_request(request):
         assert message["allowed_mentions"]["parse"] == []
         for part in parts:
             if part["type"] in (2, 3):
-                read_click(":".join([part["custom_id"], *(option["value"] for option in part.get("options", [])[:1])]))
+                WIRING.read_click(
+                    ":".join([part["custom_id"], *(option["value"] for option in part.get("options", [])[:1])])
+                )
     # Validating a board takes a third of a second, so each kind of screen is validated once.
     shape = _schema_of(request), frozenset(i.split(":")[1] for i in ids), frozenset(part["type"] for part in parts)
     if OPENAPI and shape not in _shapes_checked:

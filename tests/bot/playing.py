@@ -4,12 +4,13 @@ import json
 from dataclasses import replace
 
 from bot.core.actor import Actor
-from bot.core.scheduler import JOBS, Scheduler
+from bot.core.scheduler import Scheduler
 from bot.features.account.service.export import Exports
 from bot.features.daily.service import Dailies
 from bot.features.play.service.playing import Playing
 from data import timers
 from tests.bot.conftest import daily_game
+from tests.bot.wired import WIRING
 
 
 def actor(user=1, server=100):
@@ -40,7 +41,7 @@ def seen(services, at, turn):
 async def run_timers(services, *kinds):
     """Do what has fallen due, but for what needs Discord."""
     kinds, on_commit = kinds or ("expiry", "spent attempts", "duel lapse", "vote turn"), services.database.on_commit
-    await Scheduler(services, [JOBS[kind] for kind in kinds]).run_due()
+    await Scheduler(services, [WIRING.jobs[kind] for kind in kinds]).run_due()
     services.database.on_commit = on_commit
 
 

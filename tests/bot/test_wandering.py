@@ -10,7 +10,6 @@ import secrets
 import pytest
 from sqlalchemy import select
 
-from bot.chat.outbox.topics import RENDERERS
 from bot.core.sealing import sealed_among
 from bot.features.account.service.accounts import Accounts
 from bot.features.play.service.playing import Playing
@@ -24,6 +23,7 @@ from tests.bot.conftest import DAY, Player, messages_in, stock_dailies
 from tests.bot.playing import play
 from tests.bot.posting import actor_of, wait
 from tests.bot.reading import alt_texts, text, walk
+from tests.bot.wired import WIRING
 
 STEPS = 250
 STEPS_A_CHECK = 5
@@ -109,7 +109,7 @@ class Walk:
         changed = [m for m in self.messages() if before.get(m.id) != text(m)]
         self.owners |= {m.id: player for m in changed if m.ephemeral and m.id not in self.owners}
         codes = [record.code for record in await self.rows(games, games.c.kind != "practice")]
-        sealed = await sealed_among(self.world.database.reads, codes, self.world.clock())
+        sealed = await sealed_among(self.world.services, self.world.database.reads, codes, self.world.clock())
         for message in changed:
             assert [each for each in (*NEVER_SAID, *sealed) if each in text(message)] == []
 
@@ -126,7 +126,10 @@ class Walk:
         await self.come_to_rest()
         shown = {m.id: m for m in self.messages()}
         for row in await self.rows(outbox, outbox.c.state == State.POSTED, into=Message):
-            screen, said = await RENDERERS[row.topic][1](self.world.services, row.key), text(shown[row.message_id])
+            screen, said = (
+                await WIRING.messages[row.topic][1](self.world.services, row.key),
+                text(shown[row.message_id]),
+            )
             # Only a message's first version pings, or says why it does not.
             if screen and "-# <@" not in said and "🔕" not in said:
                 assert said == "\n".join(part for part in screen.parts if part and isinstance(part, str))

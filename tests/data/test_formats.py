@@ -9,12 +9,12 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
+from bot.chat.outbox.topics import outbox_jobs
 from bot.core.actor import Actor
 from bot.core.preferences import PlayerSettings
-from bot.core.scheduler import JOBS
 from bot.core.services import Services
 from bot.core.venues import Venues
-from bot.features import load_features
+from bot.features import FEATURES
 from bot.features.coaching.service.reviewing import Reviewing
 from bot.features.daily.service import Dailies
 from bot.features.day_table.service.posts import Posts
@@ -30,9 +30,8 @@ from data.periods import Period
 from data.schema import metadata
 from data.upkeep.maintenance import maintenance
 from data.upkeep.migrate import formats
+from tests.bot.wired import WIRING
 from tests.samples import RECORDS, played
-
-load_features()
 
 DUMPS = sorted((Path(__file__).parent / "formats").glob("*.sql"))
 BY_CODE = {record["code"]: record for record in RECORDS}
@@ -73,7 +72,7 @@ async def restore(tmp_path):
         if "facts" in after:
             after["facts"] -= {fact for fact in after["facts"] - before["facts"] if fact[0] == "first rest day"}
         assert after == before
-        return Services(opened[0], lambda: datetime(2026, 3, 10, 16, tzinfo=UTC)), path
+        return Services(opened[0], lambda: datetime(2026, 3, 10, 16, tzinfo=UTC), FEATURES), path
 
     yield restored
     await opened[0].close()
@@ -185,7 +184,6 @@ async def test_timers_and_messages_that_were_pending_carry_over(tmp_path):
         }
         assert len(set(raw.execute("SELECT nonce FROM outbox"))) == len(known) + 2
         kinds = {kind for (kind,) in raw.execute("SELECT kind FROM timers")}
-    load_features()
-    assert kinds <= set(JOBS)
+    assert kinds <= {*WIRING.jobs, *(job.timer.kind for job in outbox_jobs(WIRING))}
     assert kinds >= {"duel notice", "welcome", "expiry", "duel lapse", "race deadline", "vote turn", "reminder"}
     assert kinds >= {"daily post", "table changes", "season end", "champion role", "spent attempts", "review backlog"}

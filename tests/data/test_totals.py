@@ -15,6 +15,7 @@ from sqlalchemy.dialects import sqlite
 
 from bot.core import calendar
 from bot.core.services import Services
+from bot.features import FEATURES
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from data import games, open_database
 from data.columns import Moment
@@ -77,7 +78,7 @@ async def test_a_history_in_format_0003_is_ranked_whole(database_target):
     async with maintenance(database_target, write=True) as connection:
         await connection.run_sync(write_format_0003, invent(ledger))
     database = await open_database(database_target)
-    standings = Services(database, lambda: NOW)[Rankings]
+    standings = Services(database, lambda: NOW, FEATURES)[Rankings]
     try:
         for board, period, ago in product(Leaderboard, Period, (0, 9, 12)):
             which = ledger.today(NOW) - ago * DAY
@@ -114,7 +115,7 @@ async def test_an_upgrade_revives_no_streak_and_gives_a_running_one_its_rest_day
         assert (await games.get(database.reads, game_id)).mark == 45
         await store_dailies(database, actor(1), today, [1, 1])
         await store_dailies(database, actor(2), today + 1, [1])
-        rankings = Services(database, lambda: calendar.at(today + 1, "UTC", minute=60))[Rankings]
+        rankings = Services(database, lambda: calendar.at(today + 1, "UTC", minute=60), FEATURES)[Rankings]
         board = (await rankings.ranking(actor(), Leaderboard.STREAK, Period.ALL)).page.standings
         assert {row.user_id: row.points for row in board} == {1: 2, 2: 11}
         assert [(await rankings.stats(actor(user), user)).streak.length for user in (1, 2)] == [2, 11]

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from bot.core.services import Services
+from bot.features import FEATURES
 from bot.hosting.backups import Backups
 from data import UnusableDatabase, facts, open_database
 from data.upkeep.lock import lock_file, sole_use
@@ -65,7 +66,7 @@ async def test_the_newest_stay_and_only_the_bots_own_are_removed(database):
 
 async def test_a_backup_is_due_daily_and_a_failure_costs_no_older_one(database, fill_the_disk, caplog):
     now = NOON
-    backups = await Backups.open(Services(database, lambda: now), 1, Rotation(FILE, keep=1))
+    backups = await Backups.open(Services(database, lambda: now, FEATURES), 1, Rotation(FILE, keep=1))
     await backups.tend()
     now += DAY - HOUR
     await backups.tend()

@@ -10,6 +10,7 @@ import pytest
 from bot.core.actor import Actor
 from bot.core.preferences import PlayerSettings
 from bot.core.services import Services
+from bot.features import FEATURES
 from bot.features.account.service.accounts import Accounts
 from bot.hosting.backups import Backups
 from data import DatabaseFault, facts, open_database
@@ -26,7 +27,7 @@ def clock():
 
 @pytest.fixture
 async def services(database, clock):
-    made = Services(database, lambda: clock.now)
+    made = Services(database, lambda: clock.now, FEATURES)
     for player in (ADA, BO):
         await made[PlayerSettings].change(player, text_only=True)
     return made
@@ -46,7 +47,7 @@ async def test_a_snapshot_at_a_new_address_loses_the_deleted_player_at_the_start
     await on_server(f"CREATE DATABASE {name}_snapshot TEMPLATE {name}")
     await services[Accounts].delete(ADA)
 
-    restored = Services(await open_database(f"{database_target}_snapshot"), services.clock)
+    restored = Services(await open_database(f"{database_target}_snapshot"), services.clock, FEATURES)
     try:
         assert await stored(restored) == [ADA, BO]
         await Backups.open(restored, 7, None)
@@ -76,7 +77,7 @@ async def test_another_bot_in_the_same_folder_keeps_its_players(services, migrat
     await Backups.open(services, 7, None)
     await services[Accounts].delete(ADA)
     (path := tmp_path / "other.db").write_bytes(migrated_file.read_bytes())
-    other = Services(await open_database(str(path)), services.clock)
+    other = Services(await open_database(str(path)), services.clock, FEATURES)
     await other[PlayerSettings].change(ADA, text_only=True)
     await Backups.open(other, 7, None)
     kept = await stored(other)

@@ -6,7 +6,7 @@ They join the outbox one at a time, and only while no other request waits, so an
 from datetime import timedelta
 
 from bot.chat.outbox.requests import Requests
-from bot.core.scheduler import on_timer
+from bot.core.scheduler import Job
 from bot.core.services import Services
 from data import outbox
 from data.outbox import Topic, Urgency
@@ -16,14 +16,12 @@ from data.timers import Key, Timer
 _PAUSE = timedelta(seconds=3)
 
 
-def rewrites_of(topic: Topic) -> Timer:
-    """A timer to wake in place of `outbox.outdate`, with the key that the message has in its topic."""
-    timer = Timer(f"{topic.kind} rewrite")
+def rewrites_of(topic: Topic) -> Job:
+    """A job whose timer to wake in place of `outbox.outdate`, with the key that the message has in its topic."""
 
-    @on_timer(timer, at_once=1, pause=_PAUSE)
     async def rewrite(services: Services, key: Key) -> None:
         await services[Requests].pace.turn(Urgency.REWRITE)
         async with services.database.transaction() as session:
             await outbox.outdate_past(session, topic.of(key.subject_id, key.part))
 
-    return timer
+    return Job(Timer(f"{topic.kind} rewrite"), rewrite, at_once=1, pause=_PAUSE)

@@ -1,36 +1,25 @@
 """What each kind of message in the outbox shows."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from bot.chat.context import Context
-from bot.chat.outbox.writer import Renderer, Writer
+from bot.chat.feature import Renderer
+from bot.chat.outbox.writer import Writer, delete_discarded
 from bot.chat.screens.parts import Screen, Tracked
+from bot.chat.wiring import Wiring
 from bot.core.refusals import Reason, Refusal
-from bot.core.scheduler import on_timer
+from bot.core.scheduler import Job
 from bot.core.services import Services
 from bot.locales import Words, words
 from data import outbox, servers
-from data.outbox import Topic
+from data.outbox import DISCARDED, Topic
 from data.timers import Key, Timer
 
 # Far more than the pace lets through at a time, so that a few slow channels hold up no other.
 _AT_ONCE = 32
 TIDYING = Timer("outbox tidying")
-
-RENDERERS: dict[str, tuple[Topic, Renderer]] = {}
-
-
-def renders(topic: Topic) -> Callable[[Renderer], Renderer]:
-    """A decorator for the function that makes a topic's screens. The outbox then sends that topic's messages."""
-
-    def register(render: Renderer) -> Renderer:
-        on_timer(topic, at_once=_AT_ONCE)(lambda services, key: services[Writer].write(topic, render, key))
-        RENDERERS[topic.kind] = topic, render
-        return render
-
-    return register
 
 
 async def server_words(services: Services, server_id: int | None, language: str | None = None) -> Words:
@@ -41,7 +30,7 @@ async def server_words(services: Services, server_id: int | None, language: str 
 
 async def public_screen(ctx: Context, key: Key) -> Screen:
     """A public message as the answer to an interaction. A new message replaces the one that the key had."""
-    topic, render = RENDERERS[key.kind]
+    topic, render = ctx.services[Wiring].messages[key.kind]
     # The version is read first, so that it is never newer than the screen.
     message = await outbox.get(ctx.services.database.reads, key)
     if message is None and topic.forgettable:
@@ -53,7 +42,18 @@ async def public_screen(ctx: Context, key: Key) -> Screen:
     return replace(screen, private=False, for_channel=True, tracked=Tracked(topic, message) if message else None)
 
 
-@on_timer(TIDYING, at_start=True, background=True)
 async def tidy(services: Services, _key: Key) -> datetime:
-    await outbox.tidy(services.database.writes, (topic for topic, _ in RENDERERS.values()), services.clock())
+    await outbox.tidy(
+        services.database.writes, (topic for topic, _ in services[Wiring].messages.values()), services.clock()
+    )
     return services.clock() + timedelta(days=1)
+
+
+async def _write(topic: Topic, render: Renderer, services: Services, key: Key) -> datetime | None:
+    return await services[Writer].write(topic, render, key)
+
+
+def outbox_jobs(wiring: Wiring) -> list[Job]:
+    """The jobs that send the features' messages, and the outbox's own."""
+    sending = [Job(topic, partial(_write, topic, render), _AT_ONCE) for topic, render in wiring.messages.values()]
+    return [*sending, Job(DISCARDED, delete_discarded), Job(TIDYING, tidy, at_start=True, background=True)]

@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 
+from bot.chat.feature import Renderer
 from bot.chat.outbox.requests import ANOTHERS_MESSAGE, UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, Failed, Refused, Requests
 from bot.chat.screens.parts import Screen
 from bot.core.events import Event
 from bot.core.refusals import Refusal
-from bot.core.scheduler import on_timer
 from bot.core.services import Service, Services
 from data import outbox
 from data.backends.session import Session
@@ -22,7 +22,6 @@ NONCE_LASTS = timedelta(minutes=2)
 _SKEW = timedelta(minutes=5)
 """How far the host's clock may be ahead of Discord's."""
 
-Renderer = Callable[[Services, Key], Awaitable[Screen | None]]
 """Makes a message as the database has it now, the same for every reader. None if the message has lost its point."""
 
 NOTE_SENT: Event[[Session, Message, bool], None] = Event()
@@ -143,7 +142,7 @@ class Writer(Service):
                     arrived = bool(await self._send(message, screen))
         async with self.database.transaction(user_id) as session:
             await outbox.finish(session, message)
-            await NOTE_SENT.announce(session, message, arrived)
+            await self.services.announce(NOTE_SENT, session, message, arrived)
         return None
 
     async def _edit(self, topic: Topic, message: Message, screen: Screen) -> None:
@@ -184,7 +183,6 @@ class Writer(Service):
         return State.POSTED
 
 
-@on_timer(DISCARDED)
 async def delete_discarded(services: Services, key: Key) -> None:
     if message := await outbox.get(services.database.reads, key):
         await services[Requests].pace.turn(DISCARDED.urgency)

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from bot.core.mode import mode_of
 from bot.locales import Words, translatable
 from data.games import GameRecord, Result
 from engine import BEST_SCORE, MAX_DOWN, MAX_HEIGHT, Board, Card, Cell, Game, Placement, Standing, Suit
@@ -143,7 +142,7 @@ def result(t: Words, record: GameRecord) -> str:
         case Result.WON:
             return t("score {score}", score=record.score)
         case Result.RESIGNED:
-            return t("resigned") if mode_of(record).ranked else t.in_context("a game that was abandoned", "left")
+            return t("resigned") if record.kind.ranked else t.in_context("a game that was abandoned", "left")
         case Result.EXPIRED:
             return t("expired")
         case Result.FORFEITED:

@@ -1,8 +1,9 @@
 """The words for each refusal, and for a fault of ours."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from enum import Enum
+from typing import NamedTuple
 
 from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Screen, Style, button, note
@@ -11,17 +12,21 @@ from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.locales import Words, translatable
 from data.servers import NOWHERE
 
-SENTENCES: dict[BaseReason, str] = {}
-_OFFER_A_GAME: set[BaseReason] = set()
+
+class Explanation(NamedTuple):
+    sentence: str
+    offers_a_game: bool
 
 
-def explain(sentences: Mapping[BaseReason, str], offers_a_game: Iterable[BaseReason] = ()) -> None:
+Explanations = Mapping[BaseReason, Explanation]
+
+
+def explain(sentences: Mapping[BaseReason, str], offers_a_game: Collection[BaseReason] = ()) -> Explanations:
     """Give reasons their words, whose placeholders a `Refusal` fills. Some also get a button that starts a game."""
-    SENTENCES.update(sentences)
-    _OFFER_A_GAME.update(offers_a_game)
+    return {reason: Explanation(sentence, reason in offers_a_game) for reason, sentence in sentences.items()}
 
 
-explain(
+COMMON_REFUSALS = explain(
     {
         Reason.GAME_GONE: translatable("That game is no longer stored. Start a new one with `/play`."),
         Reason.SEALED: translatable("That deal is sealed while someone can still play it for a result."),
@@ -59,9 +64,10 @@ def _shown(detail: object) -> object:
     return verbatim(detail, 40) if isinstance(detail, str) else detail
 
 
-def refusal_screen(t: Words, refusal: Refusal) -> Screen:
-    sentence = t(SENTENCES[refusal.reason], **{name: _shown(detail) for name, detail in refusal.details.items()})
-    offer = button(t("Free game"), Link.PLAY.id(), Style.PRIMARY) if refusal.reason in _OFFER_A_GAME else None
+def refusal_screen(t: Words, refusal: Refusal, explanations: Explanations = COMMON_REFUSALS) -> Screen:
+    explanation = explanations[refusal.reason]
+    sentence = t(explanation.sentence, **{name: _shown(detail) for name, detail in refusal.details.items()})
+    offer = button(t("Free game"), Link.PLAY.id(), Style.PRIMARY) if explanation.offers_a_game else None
     return note(sentence, offer)
 
 

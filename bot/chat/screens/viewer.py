@@ -1,13 +1,15 @@
 """Whom a screen is for."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 from bot.chat.screens import describe
 from bot.chat.screens.grid import grid
 from bot.chat.screens.parts import Component, Picture, PositionInWords, lines
 from bot.core.actor import Actor
 from bot.locales import Words
+from data.games import Kind
 from engine import Cell, Game
 from render import board_png
 from render.themes import Theme
@@ -17,6 +19,8 @@ from render.themes import Theme
 class Viewer:
     t: Words
     actor: Actor
+    mode_screens: Mapping[Kind, Any] = field(default_factory=dict)
+    """The words and buttons of each kind of game, which a screen needs if it shows or names a stored game."""
 
     @property
     def theme(self) -> Theme:

@@ -3,10 +3,9 @@
 from discord import app_commands
 
 from bot.chat.context import Context
-from bot.chat.routing import COMMANDS, on_click, slash
+from bot.chat.routing import slash
 from bot.chat.screens.parts import Screen
 from bot.core.preferences import PlayerSettings
-from bot.features.account.screens.actions import Action
 from bot.features.account.screens.policy import policy_screen
 from bot.features.account.screens.privacy import delete_question, deleted_screen, export_screen, kept_screen
 from bot.features.account.screens.settings import Switch, settings_screen
@@ -27,28 +26,23 @@ async def settings(ctx: Context) -> Screen:
     return settings_screen(ctx.viewer)
 
 
-@on_click(Action.DECK)
 async def deck(ctx: Context, theme: Theme) -> Screen:
     return await _prefer(ctx, theme=theme.value)
 
 
-@on_click(Action.DECK_AND_BUTTONS)
 async def deck_and_buttons(ctx: Context, theme: Theme, named: bool) -> Screen:
     return await _prefer(ctx, theme=theme.value, named_buttons=named)
 
 
-@on_click(Action.LANGUAGE)
 async def language(ctx: Context, chosen: str) -> Screen:
     return await _prefer(ctx, language=chosen if chosen in LANGUAGES else None)
 
 
-@on_click(Action.SWITCH)
 async def switch(ctx: Context, name: Switch, on: bool) -> Screen:
     return await _prefer(ctx, **{name.value: on})
 
 
 privacy = app_commands.Group(name="privacy", description=translatable("What is stored about you"))
-COMMANDS.append(privacy)
 
 
 @slash("export", translatable("Get all that is stored about you"), group=privacy)
@@ -62,13 +56,11 @@ async def delete(ctx: Context) -> Screen:
     return delete_question(ctx.t)
 
 
-@on_click(Action.DELETE)
 async def delete_sure(ctx: Context) -> Screen:
     await ctx.services[Accounts].delete(ctx.actor)
     return deleted_screen(ctx.t, ctx.bot.backups_kept)
 
 
-@on_click(Action.KEEP)
 async def keep(ctx: Context) -> Screen:
     return kept_screen(ctx.t, await ctx.services[Accounts].has_data(ctx.actor))
 

@@ -1,1 +1,21 @@
 """The winners of weeks, months and seasons, and their role."""
+
+from bot.chat.feature import Feature
+from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN
+from bot.core.scheduler import Job
+from bot.features.champions.jobs import role, titles
+from data.champions import PASS_ON_TIMER, ROLE_TIMER, SEASON_MESSAGE, SEASON_TIMER
+
+FEATURE = Feature(
+    timers=[
+        Job(ROLE_TIMER, role.pass_role),
+        Job(SEASON_TIMER, titles.name_winners),
+        Job(PASS_ON_TIMER, titles.pass_on, at_once=1),
+    ],
+    messages={SEASON_MESSAGE: titles.season_message},
+    listeners=[
+        PLAYER_ERASED.calls(role.take_back_from_erased),
+        PLAYER_HIDDEN.calls(titles.follow_a_hide),
+        PLAYER_ERASED.calls(titles.follow_a_deletion),
+    ],
+)

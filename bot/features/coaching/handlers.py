@@ -5,14 +5,13 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from bot.chat.context import Answer, Context
-from bot.chat.routing import MAX_CHOICES, on_click, slash, suggests
+from bot.chat.routing import MAX_CHOICES, slash, suggests
 from bot.chat.screens import describe
-from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Screen
 from bot.chat.screens.plain import plain
+from bot.core.events import Event, Listener
 from bot.core.refusals import Reason, Refusal
 from bot.core.workers import Wait
-from bot.features.coaching.screens.actions import Action
 from bot.features.coaching.screens.exercises import answer_screen, question_screen
 from bot.features.coaching.screens.links import OWN, Links
 from bot.features.coaching.screens.replay import best_line_screen, replay_screen
@@ -27,33 +26,33 @@ from engine import Cell, Game
 
 Finder = Callable[[Context, int], Awaitable[tuple[Game, str]]]
 
-_FINDERS: dict[str, Finder] = {}
+_GAME_WANTED: Event[[Context, str, int], tuple[Game, str] | None] = Event()
+"""Asks the feature that a source names for one of its games, and the game's title."""
 _NUMBER = re.compile(r"#?([0-9]{1,19})\.?")
 _LONGEST_LABEL = 100
 
 
-def reviewable(source: str) -> Callable[[Finder], Finder]:
+def reviewable(source: str, finder: Finder) -> Listener:
     """Let anyone review and replay the games of `Links(source, id)`.
 
-    The function gives the finished game of an ID with its title, and refuses one that may not be seen.
+    The finder gives the finished game of an ID with its title, and refuses one that may not be seen.
     """
 
-    def register(finder: Finder) -> Finder:
-        if source == OWN or _FINDERS.setdefault(source, finder) is not finder:
-            raise RuntimeError(f"The source {source!r} is taken.")
-        return finder
+    async def find(ctx: Context, wanted: str, game_id: int) -> tuple[Game, str] | None:
+        return await finder(ctx, game_id) if wanted == source else None
 
-    return register
+    return _GAME_WANTED.calls(find)
 
 
 async def _found(ctx: Context, source: str, game_id: int) -> tuple[Game, str]:
-    if source not in _FINDERS:
-        raise Refusal(Reason.UNKNOWN_BUTTON)
-    return await _FINDERS[source](ctx, game_id)
+    for found in await ctx.services.announce(_GAME_WANTED, ctx, source, game_id):
+        if found:
+            return found
+    raise Refusal(Reason.UNKNOWN_BUTTON)
 
 
 def _title(ctx: Context, record: GameRecord) -> str:
-    return f"{game_name(ctx.t, record)} · {describe.result(ctx.t, record)}"
+    return f"{game_name(ctx.viewer, record)} · {describe.result(ctx.t, record)}"
 
 
 async def _reviewed(ctx: Context, links: Links, wait: Wait) -> Reviewed:
@@ -70,7 +69,9 @@ async def _choices(ctx: Context, typed: str) -> list[tuple[str, str]]:
     reviewing, match = ctx.services[Reviewing], _NUMBER.match(typed := typed.strip().casefold())
     games = await reviewing.numbered(ctx.actor, int(match[1]), 1) if match else {}
     games |= await reviewing.numbered(ctx.actor, 1, MAX_CHOICES)
-    labelled = ((f"{n}. {game_label(ctx.t, record)}"[:_LONGEST_LABEL], str(record.id)) for n, record in games.items())
+    labelled = (
+        (f"{n}. {game_label(ctx.viewer, record)}"[:_LONGEST_LABEL], str(record.id)) for n, record in games.items()
+    )
     return [(label, game_id) for label, game_id in labelled if typed in label.casefold()]
 
 
@@ -96,29 +97,24 @@ async def review(ctx: Context, game: str | None = None) -> Screen:
 suggests(review, "game")(_choices)
 
 
-@on_click(Link.REVIEW)
 async def own_overview(ctx: Context, game_id: int, in_place: bool) -> Screen:
     return await overview(ctx, OWN, game_id, in_place)
 
 
-@on_click(Action.REVIEW_OF)
 async def overview(ctx: Context, source: str, game_id: int, in_place: bool) -> Screen:
     reviewed = await _reviewed(ctx, Links(source, game_id), ctx.acknowledge if in_place else ctx.think)
     return replace(await ctx.draw(lambda: review_screen(ctx.viewer, reviewed)), apart=not in_place)
 
 
-@on_click(Action.MOVES)
 async def moves(ctx: Context, source: str, game_id: int) -> Screen:
     reviewed = await _reviewed(ctx, Links(source, game_id), ctx.acknowledge)
     return await ctx.draw(lambda: moves_screen(ctx.viewer, reviewed))
 
 
-@on_click(Action.STEP)
 async def own_step(ctx: Context, game_id: int, control: int, index: int) -> Screen:
     return await step(ctx, OWN, game_id, control, index)
 
 
-@on_click(Action.STEP_OF)
 async def step(ctx: Context, source: str, game_id: int, _control: int, index: int) -> Screen:
     reviewed = await _reviewed(ctx, Links(source, game_id), ctx.acknowledge)
     if index >= len(reviewed.review.turns):
@@ -133,12 +129,10 @@ async def _with_exercise(ctx: Context, source: str, game_id: int, number: int) -
     return reviewed
 
 
-@on_click(Action.REVIEW_FIND)
 async def find(ctx: Context, source: str, game_id: int, number: int) -> Screen:
     return question_screen(ctx.viewer, await _with_exercise(ctx, source, game_id, number), number)
 
 
-@on_click(Action.REVIEW_GUESS)
 async def guess(ctx: Context, source: str, game_id: int, number: int, cell: Cell) -> Screen:
     reviewed = await _with_exercise(ctx, source, game_id, number)
     index = reviewed.by_cost[number]
@@ -147,13 +141,11 @@ async def guess(ctx: Context, source: str, game_id: int, number: int, cell: Cell
     return await ctx.draw(lambda: question_screen(ctx.viewer, reviewed, number, judged))
 
 
-@on_click(Action.REVIEW_REVEAL)
 async def reveal(ctx: Context, source: str, game_id: int, number: int) -> Screen:
     reviewed = await _with_exercise(ctx, source, game_id, number)
     return await ctx.draw(lambda: answer_screen(ctx.viewer, reviewed, number))
 
 
-@on_click(Link.REPLAY)
 async def own_replay(ctx: Context, game_id: int, public: bool) -> Answer:
     own = await ctx.services[Reviewing].own(ctx.actor, game_id)
     film = await ctx.services[Reviewing].film(ctx.actor, own.game, ctx.acknowledge if public else ctx.think)
@@ -161,12 +153,10 @@ async def own_replay(ctx: Context, game_id: int, public: bool) -> Answer:
     return await posted_once(ctx, game_id, Shared.REPLAY, replay_screen(ctx.t, title, film, own, public=public))
 
 
-@on_click(Action.REPLAY_OF)
 async def replay(ctx: Context, source: str, game_id: int) -> Screen:
     game, title = await _found(ctx, source, game_id)
     return replay_screen(ctx.t, title, await ctx.services[Reviewing].film(ctx.actor, game, ctx.think))
 
 
-@on_click(Link.BEST_LINE)
 async def best_line(ctx: Context, game_id: int) -> Screen:
     return best_line_screen(ctx.viewer, await ctx.services[Reviewing].best_line(ctx.actor, game_id, ctx.think))

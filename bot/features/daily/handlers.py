@@ -4,8 +4,7 @@ from functools import partial
 
 from bot.chat.context import Answer, Context
 from bot.chat.dates import date_choices, for_typed_date
-from bot.chat.routing import on_click, slash, suggests
-from bot.chat.screens.actions import Link
+from bot.chat.routing import slash, suggests
 from bot.chat.screens.parts import Screen, apart
 from bot.core import calendar
 from bot.core.refusals import Reason, Refusal
@@ -13,7 +12,7 @@ from bot.core.venues import Venues
 from bot.features.coaching.screens.replay import best_line_screen
 from bot.features.coaching.service.reviewing import Reviewing
 from bot.features.daily.mode import DailyResult
-from bot.features.daily.screens import Action, day_id, share_screen, still_sealed_screen
+from bot.features.daily.screens import day_id, share_screen, still_sealed_screen
 from bot.features.daily.service import Dailies, DailyReason
 from bot.features.play.handlers.sharing import posted_once
 from bot.features.play.handlers.showing import clicked_turn, turn_screen
@@ -33,7 +32,6 @@ def _sealed(ctx: Context, refusal: Refusal, *, best_line: bool) -> Screen:
     return still_sealed_screen(ctx.t, refusal, latest, best_line)
 
 
-@on_click(Link.DAILY)
 async def todays(ctx: Context) -> Screen:
     return apart(await turn_screen(ctx, await ctx.services[Dailies].open(ctx.actor, ctx.think)))
 
@@ -59,7 +57,6 @@ async def earlier_dates(ctx: Context, typed: str) -> list[tuple[str, str]]:
     return date_choices(ctx.t, typed, today, _latest_unsealed(ctx), only_days=True)
 
 
-@on_click(Link.PAST_DAILY)
 async def of_day(ctx: Context, day: int, replacing: int) -> Screen:
     dailies = ctx.services[Dailies]
     if day == await ctx.services[Venues].today(ctx.actor):
@@ -75,7 +72,6 @@ async def of_day(ctx: Context, day: int, replacing: int) -> Screen:
     return screen if replacing else apart(screen)
 
 
-@on_click(Action.DAILY_BEST_LINE)
 async def line_of_day(ctx: Context, day: int) -> Screen:
     try:
         past = await ctx.services[Dailies].unsealed(ctx.actor, day, ctx.think)
@@ -84,7 +80,6 @@ async def line_of_day(ctx: Context, day: int) -> Screen:
     return best_line_screen(ctx.viewer, await ctx.services[Reviewing].daily_line(ctx.actor, past, ctx.think))
 
 
-@on_click(Action.SHARE)
 async def share(ctx: Context, game_id: int) -> Answer:
     turn = await clicked_turn(ctx, game_id)
     ending = await ctx.services[Endings].of(ctx.actor, turn) if turn.record.result else None

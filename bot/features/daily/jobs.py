@@ -4,8 +4,6 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from bot.core import calendar
-from bot.core.events import PLAYER_ERASED, SEALED_DEALS
-from bot.core.scheduler import on_timer
 from bot.core.services import Services
 from bot.features.daily.service import Dailies
 from data import dailies, games, timers
@@ -18,19 +16,16 @@ SPENT_ATTEMPTS = Timer("spent attempts")
 _PREPARE_EVERY = timedelta(hours=12)
 
 
-@on_timer(COMING_DAILIES, at_start=True, background=True)
 async def prepare(services: Services, _key: Key) -> datetime:
     await services[Dailies].prepare()
     return services.clock() + _PREPARE_EVERY
 
 
-@SEALED_DEALS.listen
 async def sealed(session: Session, codes: Collection[str], now: datetime) -> set[str]:
     """A daily is sealed until the last time zone has closed it, whoever has finished."""
     return await dailies.codes_from(session, calendar.sealed_days(now).start, codes)
 
 
-@PLAYER_ERASED.listen
 async def keep_spent_attempts(session: Session, user_id: int, now: datetime) -> None:
     for day in calendar.sealed_days(now):
         if await games.attempt(session, user_id, day):
@@ -38,7 +33,6 @@ async def keep_spent_attempts(session: Session, user_id: int, now: datetime) -> 
             timers.wake(session, SPENT_ATTEMPTS.of())
 
 
-@on_timer(SPENT_ATTEMPTS)
 async def forget_spent_attempts(services: Services, _key: Key) -> datetime | None:
     await dailies.forget_attempts_before(services.database.writes, calendar.sealed_days(services.clock()).start)
     day = await dailies.first_spent_day(services.database.reads)

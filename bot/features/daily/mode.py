@@ -9,7 +9,7 @@ from datetime import datetime
 
 from bot.core import calendar
 from bot.core.actor import Actor
-from bot.core.mode import Mode, game_mode
+from bot.core.mode import Mode
 from bot.core.turn import Turn
 from bot.features.daily.service import DAILY_PLAYED, count_in, day_of_game
 from bot.features.rankings.service import streaks
@@ -44,7 +44,6 @@ async def _home(session: Session, actor: Actor, record: GameRecord) -> int | Non
     return actor.server_id or record.server_id or min(await entries.closes(session, record.id), default=None)
 
 
-@game_mode
 class DailyMode(Mode[DailyResult]):
     kind = Kind.DAILY
 
@@ -64,7 +63,7 @@ class DailyMode(Mode[DailyResult]):
             return Turn(record, record.replay())
         server, now = await servers.get(session, actor.server_id), actor.asked_at
         if record.day in calendar.open_days(server, now):
-            await count_in(session, actor, server, record)
+            await count_in(self.services, session, actor, server, record)
         # After a change of zone, the entry has the later of the two closes.
         closes = (await entries.closes(session, record.id)).get(server.id)
         if closes is None or closes <= now:
@@ -81,8 +80,8 @@ class DailyMode(Mode[DailyResult]):
         return last if record.expires_at and last > record.expires_at else None
 
     async def on_end(self, session: Session, record: GameRecord) -> None:
-        await DAILY_PLAYED.announce(
-            session, await entries.closes(session, record.id), record.user_id, day_of_game(record)
+        await self.services.announce(
+            DAILY_PLAYED, session, await entries.closes(session, record.id), record.user_id, day_of_game(record)
         )
         await entries.copy_result(session, record.id)
 

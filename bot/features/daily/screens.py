@@ -9,9 +9,9 @@ from bot.chat.screens.refusals import explain, refusal_screen
 from bot.chat.screens.viewer import Viewer
 from bot.core.calendar import GRACE
 from bot.core.refusals import Refusal
-from bot.features.daily.mode import DailyMode, DailyResult
+from bot.features.daily.mode import DailyResult
 from bot.features.daily.service import DailyReason
-from bot.features.play.screens.mode import ModeScreens, mode_screens, replay_button, retry_button, review_button
+from bot.features.play.screens.mode import ModeScreens, replay_button, retry_button, review_button
 from bot.features.play.service.endings import Ending
 from bot.features.rankings.screens.ranking import ranking_id
 from bot.locales import Words, translatable
@@ -28,7 +28,7 @@ class Action(Actions):
     DAILY_BEST_LINE = "dailyline"
 
 
-explain(
+REFUSALS = explain(
     {
         DailyReason.ATTEMPT_SPENT: translatable(
             "You have had your attempt at today’s daily. The next one opens {when}."
@@ -109,7 +109,7 @@ def day_id(day: int, best_line: bool) -> str:
 def still_sealed_screen(t: Words, refusal: Refusal, latest: int, best_line: bool) -> Screen:
     """Says when a daily opens, and leads to the latest that has."""
     label = t("Best line of #{day}", day=latest) if best_line else t("Practise #{day}", day=latest)
-    return note(refusal_screen(t, refusal).text, button(label, day_id(latest, best_line), Style.PRIMARY))
+    return note(refusal_screen(t, refusal, REFUSALS).text, button(label, day_id(latest, best_line), Style.PRIMARY))
 
 
 def _in_server(t: Words, result: DailyResult) -> str | None:
@@ -140,9 +140,7 @@ def _rests(t: Words, streak: Streak) -> str | None:
     return None
 
 
-@mode_screens
 class DailyScreens(ModeScreens[DailyResult]):
-    mode = DailyMode
     grace = GRACE
 
     def name(self, t: Words, record: GameRecord, *, markup: bool) -> str:

@@ -10,7 +10,7 @@ from bot.core import calendar, lifecycle, searches
 from bot.core.actor import Actor
 from bot.core.events import Event
 from bot.core.refusals import BaseReason, Reason, Refusal
-from bot.core.services import Service
+from bot.core.services import Service, Services
 from bot.core.turn import Turn
 from bot.core.venues import Venues
 from bot.core.workers import Wait
@@ -43,11 +43,11 @@ def day_of_game(record: GameRecord) -> int:
     return record.day
 
 
-async def count_in(session: Session, actor: Actor, server: Server, record: GameRecord) -> None:
+async def count_in(services: Services, session: Session, actor: Actor, server: Server, record: GameRecord) -> None:
     """Enter a daily in a server where it is open."""
     await membership.name_member(session, server.id, actor.user_id, actor.name)
     if await entries.enter(session, record.id, server.id, calendar.closes(day_of_game(record), server.zone)):
-        await DAILY_PLAYED.announce(session, [server.id], actor.user_id, day_of_game(record))
+        await services.announce(DAILY_PLAYED, session, [server.id], actor.user_id, day_of_game(record))
 
 
 class Dailies(Service):
@@ -81,26 +81,26 @@ class Dailies(Service):
         actor, day = replace(actor, asked_at=now), await self.services[Venues].today(actor)
         daily = await self.daily(day, wait=wait)
         if known := await games.attempt(self.database.reads, actor.user_id, day):
-            await lifecycle.on_time(self.database, known, now)
+            await lifecycle.on_time(self.services, known, now)
         async with self.database.transaction(actor.user_id, actor.server_id or actor.user_id) as session:
             server = await servers.get(session, actor.server_id)
             if record := await games.attempt(session, actor.user_id, day):
-                turn = await lifecycle.resume(session, actor, record)
+                turn = await lifecycle.resume(self.services, session, actor, record)
             elif await dailies.attempt_is_spent(session, actor.user_id, day):
                 raise Refusal(DailyReason.ATTEMPT_SPENT, when=calendar.at(day + 1, server.zone))
             else:
                 record = lifecycle.new_game(actor, Kind.DAILY, daily.code, now)
                 record = replace(record, day=day, expires_at=calendar.closes(day, server.zone))
-                turn = await lifecycle.begin(session, actor, record)
+                turn = await lifecycle.begin(self.services, session, actor, record)
             if actor.server_id and record.result:
-                await count_in(session, actor, server, record)
-            await DAILY_OPENED.announce(session, actor, day, now)
+                await count_in(self.services, session, actor, server, record)
+            await self.services.announce(DAILY_OPENED, session, actor, day, now)
         return replace(turn, other_game=await self.unfinished(actor, day - 1))
 
     async def unfinished(self, actor: Actor, day: int) -> GameRecord | None:
         """The player's attempt at a daily, if it can still be finished."""
         record = await games.attempt(self.database.reads, actor.user_id, day) if 0 <= day <= _FAR_FUTURE else None
-        record = record and await lifecycle.on_time(self.database, record, self.clock())
+        record = record and await lifecycle.on_time(self.services, record, self.clock())
         return record if record and record.result is None else None
 
     async def unsealed(self, actor: Actor, day: int, wait: Wait | None = None) -> Daily:

@@ -1,1 +1,25 @@
 """The day's table: a public message with a server's results of the daily."""
+
+from bot.chat.feature import Feature
+from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, SIGNED_IN
+from bot.core.scheduler import Job
+from bot.features.daily.service import DAILY_OPENED, DAILY_PLAYED
+from bot.features.day_table import handlers, jobs, samples
+from bot.features.day_table.screens import REFUSALS, Action
+from bot.features.day_table.service import tables
+from data.day_tables import POST_TIMER, TABLE_MESSAGE, TABLE_TIMER
+
+FEATURE = Feature(
+    buttons={Action.ON_TABLE: handlers.tapped, Action.TABLE_BEST_GAME: handlers.best_game},
+    timers=[jobs.REWRITE, Job(POST_TIMER, jobs.daily_post), Job(TABLE_TIMER, jobs.table_changes)],
+    messages={TABLE_MESSAGE: jobs.table_message},
+    listeners=[
+        SIGNED_IN.calls(tables.resume_post),
+        DAILY_OPENED.calls(tables.offer),
+        DAILY_PLAYED.calls(tables.outdate),
+        PLAYER_HIDDEN.calls(jobs.follow_a_hide),
+        PLAYER_ERASED.calls(jobs.follow_a_deletion),
+    ],
+    refusals=REFUSALS,
+    sample_screens=samples.screens,
+)

@@ -27,7 +27,7 @@ class Action(Actions):
     TABLE_BEST_GAME = "bestgame"
 
 
-explain(
+REFUSALS = explain(
     {
         PostReason.NO_BEST_GAME: translatable("No winning game of daily #{day} is stored in this server."),
     }

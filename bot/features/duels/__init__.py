@@ -1,1 +1,38 @@
 """Duels: two players on one fresh deal, each in their own time."""
+
+from functools import partial
+
+from bot.chat.feature import Feature
+from bot.core.events import FIRST_BOARD_SEEN, PLAYER_ERASED
+from bot.core.scheduler import Job
+from bot.features.duels import handlers, jobs, samples
+from bot.features.duels.mode import DuelMode
+from bot.features.duels.screens import REFUSALS, Action, DuelScreens
+from bot.features.play.handlers.history import HISTORY_SECTIONS
+from data import duels
+from data.duel_pings import OLD_PINGS
+from data.duels import DUEL_MESSAGE, DUEL_NOTICE, LAPSE
+
+FEATURE = Feature(
+    commands=[handlers.duel],
+    buttons={
+        Action.REMATCH: handlers.rematch,
+        Action.DUEL_ACCEPT: handlers.accept,
+        Action.DUEL_SHOW: handlers.show,
+        Action.DUEL_PLAY: handlers.play,
+        Action.DUEL_OPEN: handlers.play,
+        Action.DUEL_CALL_OFF: partial(handlers.call_off, may_decline=True),
+        Action.DUEL_WITHDRAW: partial(handlers.call_off, may_decline=False),
+        Action.DUEL: handlers.result,
+    },
+    modes={DuelMode: DuelScreens},
+    timers=[jobs.REWRITE, Job(LAPSE, jobs.lapse), Job(OLD_PINGS, jobs.forget_old_pings)],
+    messages={DUEL_MESSAGE: jobs.duel_message, DUEL_NOTICE: jobs.notice},
+    listeners=[
+        HISTORY_SECTIONS.calls(handlers.in_history),
+        FIRST_BOARD_SEEN.calls(duels.set_opened),
+        PLAYER_ERASED.calls(jobs.leave_duels),
+    ],
+    refusals=REFUSALS,
+    sample_screens=samples.screens,
+)

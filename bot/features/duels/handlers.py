@@ -6,13 +6,12 @@ import discord
 
 from bot.chat.context import Answer, Context, Reply
 from bot.chat.outbox.topics import public_screen
-from bot.chat.routing import on_click, slash
+from bot.chat.routing import slash
 from bot.chat.screens.parts import Part, Screen, apart, note
 from bot.core.refusals import Refusal
-from bot.features.duels.screens import Action, challenges_menu, duel_screen, unpinged_line
+from bot.features.duels.screens import challenges_menu, duel_screen, unpinged_line
 from bot.features.duels.service.duelling import Announce, Duelling
 from bot.features.duels.service.match import DuelReason, Match
-from bot.features.play.handlers.history import HISTORY_SECTIONS
 from bot.features.play.handlers.showing import turn_screen
 from bot.locales import translatable, words
 from data.duels import DUEL_MESSAGE, DuelStage
@@ -58,12 +57,10 @@ async def duel(ctx: Context, opponent: discord.User | None = None) -> Answer:
     return await _challenge(ctx, (opponent.id, opponent.display_name) if opponent else None, repost=True)
 
 
-@on_click(Action.REMATCH)
 async def rematch(ctx: Context, duel_id: int) -> Answer:
     return await _challenge(ctx, await ctx.services[Duelling].rival(ctx.actor, duel_id), repost=False)
 
 
-@on_click(Action.DUEL_ACCEPT)
 async def accept(ctx: Context, duel_id: int) -> Answer:
     match = await ctx.services[Duelling].accept(ctx.actor, duel_id)
     if match.duel.stage is not DuelStage.ACCEPTED or match.over:
@@ -71,29 +68,22 @@ async def accept(ctx: Context, duel_id: int) -> Answer:
     return Reply([await _update(ctx, match), await _board(ctx, match)])
 
 
-@on_click(Action.DUEL_SHOW)
 async def show(ctx: Context, duel_id: int) -> Screen:
     return apart(duel_screen(ctx.t, await ctx.services[Duelling].match(duel_id), ctx.actor))
 
 
-@on_click(Action.DUEL_PLAY)
-@on_click(Action.DUEL_OPEN)
 async def play(ctx: Context, duel_id: int) -> Screen:
     match = await ctx.services[Duelling].match(duel_id)
     return apart(duel_screen(ctx.t, match, ctx.actor)) if match.over else await _board(ctx, match)
 
 
-@on_click(Action.DUEL_CALL_OFF, may_decline=True)
-@on_click(Action.DUEL_WITHDRAW, may_decline=False)
 async def call_off(ctx: Context, duel_id: int, may_decline: bool) -> Screen:
     return await _update(ctx, await ctx.services[Duelling].call_off(ctx.actor, duel_id, may_decline=may_decline))
 
 
-@on_click(Action.DUEL)
 async def result(ctx: Context, duel_id: int) -> Screen:
     return await _update(ctx, await ctx.services[Duelling].match(duel_id))
 
 
-@HISTORY_SECTIONS.listen
 async def in_history(ctx: Context) -> list[Part]:
     return [challenges_menu(ctx.t, await ctx.services[Duelling].open_challenges(ctx.actor), ctx.actor.user_id)]

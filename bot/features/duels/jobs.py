@@ -3,11 +3,9 @@
 from datetime import datetime
 
 from bot.chat.outbox.rewrites import rewrites_of
-from bot.chat.outbox.topics import renders, server_words
+from bot.chat.outbox.topics import server_words
 from bot.chat.screens.parts import Screen
-from bot.core.events import FIRST_BOARD_SEEN, PLAYER_ERASED
 from bot.core.preferences import PlayerSettings
-from bot.core.scheduler import on_timer
 from bot.core.services import Services
 from bot.features.duels.screens import duel_screen, notice_message
 from bot.features.duels.service.duelling import Duelling
@@ -15,20 +13,17 @@ from bot.features.duels.service.match import settle
 from bot.locales import words
 from data import duel_pings, duels, games, outbox, timers
 from data.backends.session import Session
-from data.duel_pings import OLD_PINGS
-from data.duels import DUEL_MESSAGE, DUEL_NOTICE, LAPSE, DuelStage
+from data.duels import DUEL_MESSAGE, DuelStage
 from data.timers import Key
 
 REWRITE = rewrites_of(DUEL_MESSAGE)
 
 
-@renders(DUEL_MESSAGE)
 async def duel_message(services: Services, key: Key) -> Screen:
     match = await services[Duelling].match(key.subject_id)
     return duel_screen(await server_words(services, match.duel.server_id, match.duel.language), match)
 
 
-@renders(DUEL_NOTICE)
 async def notice(services: Services, key: Key) -> Screen | None:
     if (match := await services[Duelling].news_for(key.subject_id, key.part)) is None:
         return None
@@ -36,26 +31,20 @@ async def notice(services: Services, key: Key) -> Screen | None:
     return notice_message(words(own.language, match.duel.language), match, key.part)
 
 
-@on_timer(LAPSE)
 async def lapse(services: Services, key: Key) -> datetime | None:
     duel = (await services[Duelling].match(key.subject_id)).duel
     return duel.expires_at if duel.stage is DuelStage.OPEN else None
 
 
-@on_timer(OLD_PINGS)
 async def forget_old_pings(services: Services, _key: Key) -> datetime | None:
     await duel_pings.expire(services.database.writes, services.clock())
     return await duel_pings.next_expiry(services.database.reads)
 
 
-FIRST_BOARD_SEEN.listen(duels.set_opened)
-
-
-@PLAYER_ERASED.listen
 async def leave_duels(session: Session, user_id: int, _now: datetime) -> None:
     going = {duel.id for duel in await duels.undecided(session, user_id)}
     for duel_id in await duels.accepted(session, user_id) - going:
-        timers.wake(session, REWRITE.of(duel_id))
+        timers.wake(session, REWRITE.timer.of(duel_id))
     for duel_id in await duels.remove_unshared(session, user_id):
         # With the duel gone, a message that has a name in it can only be deleted.
         await outbox.discard(session, DUEL_MESSAGE.of(duel_id))

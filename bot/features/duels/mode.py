@@ -3,13 +3,12 @@
 from datetime import datetime
 
 from bot.core.actor import Actor
-from bot.core.mode import Mode, game_mode
+from bot.core.mode import Mode
 from bot.features.duels.service.match import Match, duel_id_of, settle, stored_match
 from data import Database, Session, duels
 from data.games import GameRecord, Kind, Result, Subject
 
 
-@game_mode
 class DuelMode(Mode[Match]):
     kind = Kind.DUEL
 

@@ -9,9 +9,8 @@ from bot.chat.screens.plain import label, plain, timestamp, verbatim
 from bot.chat.screens.refusals import explain
 from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
-from bot.features.duels.mode import DuelMode
 from bot.features.duels.service.match import DuelReason, Match
-from bot.features.play.screens.mode import ModeScreens, mode_screens, replay_button, review_button
+from bot.features.play.screens.mode import ModeScreens, replay_button, review_button
 from bot.features.play.service.endings import Ending
 from bot.locales import Words, translatable
 from data.duels import Duel, DuelStage
@@ -32,7 +31,7 @@ class Action(Actions):
     DUEL_SHOW = "duelshow"
 
 
-explain(
+REFUSALS = explain(
     {
         DuelReason.DECLINED: translatable("They declined your last challenge. You can challenge them again {when}."),
         DuelReason.RIVAL_GONE: translatable("One player deleted their data."),
@@ -173,10 +172,7 @@ def challenges_menu(t: Words, challenges: Sequence[Duel], user_id: int) -> Compo
     return menu(Action.DUEL_SHOW.id(), [(d.id, called(d)) for d in challenges], hint=hint) if challenges else None
 
 
-@mode_screens
 class DuelScreens(ModeScreens[Match]):
-    mode = DuelMode
-
     def name(self, t: Words, record: GameRecord, *, markup: bool) -> str:
         rival = record.subject.rival
         return t("Duel with {name}", name=plain(rival) if markup else label(rival)) if rival else t("Duel")

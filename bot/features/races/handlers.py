@@ -6,17 +6,13 @@ from discord import ChannelType, app_commands
 
 from bot.chat.context import Answer, Context, Reply
 from bot.chat.outbox.topics import public_screen
-from bot.chat.routing import on_click, slash, suggests
+from bot.chat.routing import slash, suggests
 from bot.chat.screens.parts import Part, Screen, apart, note
-from bot.chat.screens.refusals import refusal_screen
 from bot.core.refusals import Refusal
-from bot.features.coaching.handlers import reviewable
 from bot.features.coaching.service.reviewing import Reviewing
-from bot.features.play.handlers.history import HISTORY_SECTIONS
 from bot.features.play.handlers.showing import turn_screen
 from bot.features.play.service.dealing import Dealing
-from bot.features.races.screens.actions import Action
-from bot.features.races.screens.best_game import REVIEWS, best_game_screen, best_game_title
+from bot.features.races.screens.best_game import best_game_screen, best_game_title
 from bot.features.races.screens.race import call_off_question, history_section, other_races_note
 from bot.features.races.screens.standings import standings_screen, table_screen
 from bot.features.races.service.races import MAX_MINUTES, MAX_ROUNDS, MIN_MINUTES, USUAL_MINUTES, Races, Venue
@@ -52,7 +48,7 @@ async def _clicked(ctx: Context, race_id: int, part: int) -> Screen:
 
 async def _too_late(ctx: Context, race_id: int, part: int) -> Reply:
     """The clicked message has fallen behind, so the tap also brings it up to date."""
-    return Reply([await _clicked(ctx, race_id, part), refusal_screen(ctx.t, Refusal(RaceReason.RACE_ENDED))])
+    return Reply([await _clicked(ctx, race_id, part), ctx.refusal_screen(Refusal(RaceReason.RACE_ENDED))])
 
 
 async def _needs_taps(ctx: Context, race: Race) -> bool:
@@ -116,66 +112,56 @@ async def suggest_starts(ctx: Context, typed: str) -> list[tuple[str, str]]:
     return [(time, time) for time in dict.fromkeys(f"{moment:%Y-%m-%d %H:%M}" for moment in reading.meanings)]
 
 
-@on_click(Action.RACE_NEW)
 async def new(ctx: Context, rounds: int, minutes: int) -> Answer:
     return await _new(ctx, rounds, minutes)
 
 
-@on_click(Action.RACE_RESUME)
 async def resume(ctx: Context, race_id: int) -> Screen:
     if why := await ctx.why_no_group_game():
         return note(why)
     return await _brought_back(ctx, (await ctx.services[Races].open_night(ctx.actor, race_id, resume=True)).id)
 
 
-@on_click(Action.RACE_JOIN_NEXT)
 async def join_next(ctx: Context, race_id: int) -> Screen:
     night = await ctx.services[Races].open_night(ctx.actor, race_id)
     await ctx.services[Races].join(ctx.actor, night.id)
     return await show(ctx, night.id)
 
 
-@on_click(Action.RACE_BACK)
 async def bring_back(ctx: Context, race_id: int) -> Screen:
     why = await ctx.why_no_group_game()
     return note(why) if why else await _brought_back(ctx, race_id)
 
 
-@on_click(Action.RACE_JOIN)
 async def join(ctx: Context, race_id: int, part: int) -> Answer:
     """On a lobby that has fallen behind, Join is Play."""
     if (await ctx.services[Races].seen_by(ctx.actor, race_id)).stage is not RaceStage.LOBBY:
         return await play(ctx, race_id, part)
     joined = await ctx.services[Races].join(ctx.actor, race_id)
     screen = await _clicked(ctx, race_id, part)
-    return screen if joined else Reply([screen, refusal_screen(ctx.t, Refusal(RaceReason.ALREADY_RACING))])
+    return screen if joined else Reply([screen, ctx.refusal_screen(Refusal(RaceReason.ALREADY_RACING))])
 
 
-@on_click(Action.RACE_LEAVE)
 async def leave(ctx: Context, race_id: int, part: int) -> Screen:
     await ctx.services[Races].leave(ctx.actor, race_id)
     return await _clicked(ctx, race_id, part)
 
 
-@on_click(Action.RACE_START)
 async def start(ctx: Context, race_id: int, part: int) -> Screen:
     await ctx.services[Races].start(ctx.actor, race_id)
     return await _clicked(ctx, race_id, part)
 
 
-@on_click(Action.RACE_CALL_OFF)
 async def call_off(ctx: Context, race_id: int, part: int) -> Screen:
     race = await ctx.services[Races].call_off(ctx.actor, race_id)
     return call_off_question(ctx.t, race) if race.is_open else await _clicked(ctx, race_id, part)
 
 
-@on_click(Action.RACE_CALL_OFF_SURE)
 async def call_off_sure(ctx: Context, race_id: int) -> Screen:
     await ctx.services[Races].call_off(ctx.actor, race_id, sure=True)
     return await _own_copy(ctx, race_id)
 
 
-@on_click(Action.RACE_PLAY)
 async def play(ctx: Context, race_id: int, part: int) -> Answer:
     race = await ctx.services[Races].seen_by(ctx.actor, race_id)
     if not race.is_open:
@@ -186,7 +172,6 @@ async def play(ctx: Context, race_id: int, part: int) -> Answer:
     return Reply([await _clicked(ctx, race_id, part), board])
 
 
-@on_click(Action.RACE_NEXT)
 async def next_round(ctx: Context, race_id: int, after: int) -> Screen:
     race = await ctx.services[Races].seen_by(ctx.actor, race_id)
     if not race.is_open or race.round <= after:
@@ -194,7 +179,6 @@ async def next_round(ctx: Context, race_id: int, after: int) -> Screen:
     return apart(await turn_screen(ctx, await ctx.services[Races].play(ctx.actor, race_id)))
 
 
-@on_click(Action.RACE_STANDINGS)
 async def standings(ctx: Context, race_id: int, part: int) -> Answer:
     """Standings also repairs the public message, since no command brings back a race that has ended."""
     race = await ctx.services[Races].seen_by(ctx.actor, race_id)
@@ -207,40 +191,33 @@ async def standings(ctx: Context, race_id: int, part: int) -> Answer:
     return Reply([await _clicked(ctx, race_id, part), apart(await _own_copy(ctx, race_id))])
 
 
-@on_click(Action.RACE_PAGE)
 async def page(ctx: Context, race_id: int, number: int) -> Screen:
     return await _own_copy(ctx, race_id, number)
 
 
-@on_click(Action.RACE_TABLE)
 async def table(ctx: Context, race_id: int, number: int) -> Screen:
     return table_screen(ctx.viewer, await ctx.services[Races].sheet_for(ctx.actor, race_id), number)
 
 
-@on_click(Action.RACE_SHOW)
 async def show(ctx: Context, race_id: int) -> Screen:
     return apart(await _own_copy(ctx, race_id))
 
 
-@on_click(Action.RACE_BEST)
 async def best_game(ctx: Context, race_id: int, number: int) -> Screen:
     best = await ctx.services[Races].best_game(ctx.actor, race_id, number)
     return best_game_screen(ctx.t, best, await ctx.services[Reviewing].film(ctx.actor, best.record.replay(), ctx.think))
 
 
-@reviewable(REVIEWS)
 async def to_review(ctx: Context, game_id: int) -> tuple[Game, str]:
     best = await ctx.services[Races].best_game_by_id(ctx.actor, game_id)
     return best.record.replay(), best_game_title(ctx.t, best)
 
 
-@on_click(Action.RACE_PRACTISE)
 async def practise(ctx: Context, game_id: int) -> Screen:
     code = (await ctx.services[Races].best_game_by_id(ctx.actor, game_id)).record.code
     return apart(await turn_screen(ctx, await ctx.services[Dealing].practise(ctx.actor, code, from_private=True)))
 
 
-@HISTORY_SECTIONS.listen
 async def in_history(ctx: Context) -> list[Part]:
     joined = await ctx.services[Races].joined(ctx.actor)
     return history_section(ctx.t, joined) if joined else []

@@ -5,12 +5,10 @@ from datetime import datetime, timedelta
 
 from bot.chat.context import drawn
 from bot.chat.outbox.rewrites import rewrites_of
-from bot.chat.outbox.topics import renders, server_words
+from bot.chat.outbox.topics import server_words
 from bot.chat.roster import Roster
 from bot.chat.screens.parts import Screen
-from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, SEALED_DEALS
 from bot.core.preferences import PlayerSettings
-from bot.core.scheduler import on_timer
 from bot.core.services import Services
 from bot.features.races.screens.race import race_screen, round_note
 from bot.features.races.service import rounds
@@ -19,13 +17,12 @@ from bot.features.rankings.service.roll_call import RollCall
 from bot.locales import words
 from data import outbox, race_rounds, races, timers
 from data.backends.session import Session
-from data.races import DEADLINE, RACE_MESSAGE, RACE_NOTE, TABLE_CHECK, RaceStage
+from data.races import RACE_MESSAGE, RaceStage
 from data.timers import Key
 
 REWRITE = rewrites_of(RACE_MESSAGE)
 
 
-@renders(RACE_MESSAGE)
 async def race_message(services: Services, key: Key) -> Screen:
     announces = await services[Races].announce(key)
     sheet = await services[Races].sheet(key.subject_id)
@@ -35,7 +32,6 @@ async def race_message(services: Services, key: Key) -> Screen:
     return race_screen(t, sheet, key.part, sheet.to_ping(services.clock()) if announces else ())
 
 
-@renders(RACE_NOTE)
 async def race_note(services: Services, key: Key) -> Screen | None:
     user_id, sheet = key.subject_id, await services[Races].sheet(key.part)
     if not sheet.race.is_open or all(racer.user_id != user_id for racer in sheet.to_ping(services.clock())):
@@ -43,12 +39,10 @@ async def race_note(services: Services, key: Key) -> Screen | None:
     return round_note(words((await services[PlayerSettings].of(user_id)).language, sheet.race.language), sheet.race)
 
 
-@on_timer(DEADLINE)
 async def deadline(services: Services, key: Key) -> datetime | None:
     return (await services[Races].current(key.subject_id)).due_at
 
 
-@on_timer(TABLE_CHECK, at_once=1)
 async def check_table(services: Services, key: Key) -> datetime | None:
     sheet = await services[Races].sheet(key.subject_id)
     race, rows = sheet.race, sheet.table.rows if sheet.table else []
@@ -61,7 +55,6 @@ async def check_table(services: Services, key: Key) -> datetime | None:
     return services.clock() + timedelta(days=1)
 
 
-@SEALED_DEALS.listen
 async def sealed(session: Session, codes: Collection[str], _now: datetime) -> set[str]:
     return await race_rounds.open_codes(session, codes)
 
@@ -73,19 +66,17 @@ async def _rewrite(session: Session, user_id: int, server_id: int | None = None)
         if race.is_open:
             await outbox.outdate(session, race.key)
         elif race.stage is RaceStage.OVER:
-            timers.wake(session, REWRITE.of(race.id, race.part))
+            timers.wake(session, REWRITE.timer.of(race.id, race.part))
         # The result of a race's only round is in its last message alone.
         for round_ in await race_rounds.of_race(session, race.id) if race.rounds > 1 else ():
             if round_.part is not None:
-                timers.wake(session, REWRITE.of(race.id, round_.part))
+                timers.wake(session, REWRITE.timer.of(race.id, round_.part))
 
 
-@PLAYER_HIDDEN.listen
 async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
     await _rewrite(session, user_id, server_id)
 
 
-@PLAYER_ERASED.listen
 async def leave_races(session: Session, user_id: int, now: datetime) -> None:
     await _rewrite(session, user_id)
     for race in {*await races.open_with(session, user_id), *await races.open_by(session, user_id)}:

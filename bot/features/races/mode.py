@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from bot.core.actor import Actor
-from bot.core.mode import Mode, game_mode
+from bot.core.mode import Mode
 from bot.core.refusals import Reason, Refusal
 from bot.features.races.service import rounds
 from bot.features.races.service.sheet import Sheet, sheet_of, stored_race
@@ -26,7 +26,6 @@ class RoundPlayed(NamedTuple):
     number: int
 
 
-@game_mode
 class RaceMode(Mode[RoundPlayed]):
     kind = Kind.RACE
 

@@ -9,7 +9,7 @@ from discord import app_commands
 from bot.chat.context import Context
 from bot.chat.dates import date_choices, for_typed_date
 from bot.chat.roster import Roster
-from bot.chat.routing import on_click, slash, suggests
+from bot.chat.routing import slash, suggests
 from bot.chat.screens.parts import Screen, apart
 from bot.core.venues import Venues
 from bot.features.coaching.service.accuracy import Accuracies
@@ -67,28 +67,22 @@ async def dates(ctx: Context, typed: str) -> list[tuple[str, str]]:
     return date_choices(ctx.t, typed, today, today - 1, only_days=False)
 
 
-@on_click(Action.RANKING_DATE)
 async def of_date(ctx: Context, board: Leaderboard, period: Period, day: int) -> Screen:
     return await _screen(ctx, partial(ctx.services[Rankings].on_date, ctx.actor, board, period, day), private=True)
 
 
-@on_click(Action.RANKING_SPAN)
 async def span_page(ctx: Context, owner: int, board: Leaderboard, period: Period, which: int, number: int) -> Screen:
     return await page(ctx, owner, board, period, number, which=which)
 
 
-@on_click(Action.RANKING_SPAN_BOARD)
 async def pick_past_board(ctx: Context, owner: int, period: Period, which: int, board: Leaderboard) -> Screen:
     return await page(ctx, owner, board, period, 0, which=which)
 
 
-@on_click(Action.RANKING_BOARD)
 async def pick_board(ctx: Context, owner: int, period: Period, board: Leaderboard) -> Screen:
     return await page(ctx, owner, board, period, 0)
 
 
-@on_click(Action.RANKING)
-@on_click(Action.RANKING_PERIOD, number=0)
 async def page(
     ctx: Context, owner: int, board: Leaderboard, period: Period, number: int, *, which: int | None = None
 ) -> Screen:
@@ -99,7 +93,6 @@ async def page(
     return apart(await _screen(ctx, read, private=True))
 
 
-@on_click(Action.RANKING_EXPORT)
 async def export(ctx: Context, board: Leaderboard, period: Period, which: int) -> Screen:
     ranking = await ctx.services[Rankings].whole(ctx.actor, board, period, which)
     return await ctx.draw(lambda: export_screen(ctx.viewer, ranking))

@@ -1,1 +1,26 @@
 """The reminder of the daily that a player can ask for."""
+
+from bot.chat.feature import Feature
+from bot.chat.outbox.writer import NOTE_SENT
+from bot.chat.screens.actions import Link
+from bot.core.scheduler import Job
+from bot.features.reminders import handlers, jobs, samples
+from bot.features.reminders.screens import Action
+from data.reminders import REMINDER_NOTE, REMINDER_TIMER
+
+FEATURE = Feature(
+    buttons={
+        Action.REMIND_BACK: handlers.back,
+        Link.REMIND: handlers.remind,
+        Action.REMIND_HOUR: handlers.pick_hour,
+        Action.REMIND_ZONE_FORM: handlers.ask_zone,
+        Action.REMIND_ZONE_SEARCH: handlers.search_zone,
+        Action.REMIND_ZONE: handlers.pick_zone,
+        Action.REMIND_STOP: handlers.stop,
+        Action.REMIND_PLAY: handlers.play,
+    },
+    timers=[Job(REMINDER_TIMER, jobs.send_if_due)],
+    messages={REMINDER_NOTE: jobs.reminder_note},
+    listeners=[NOTE_SENT.calls(jobs.follow_up)],
+    sample_screens=samples.screens,
+)

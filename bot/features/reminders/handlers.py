@@ -7,8 +7,6 @@ import discord
 
 from bot.chat.context import Context
 from bot.chat.permissions import players_can_read
-from bot.chat.routing import on_click
-from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Form, Screen, apart
 from bot.chat.screens.zones import zone_form, zone_question
 from bot.core.actor import Actor
@@ -26,32 +24,26 @@ async def _panel(ctx: Context, reminder: Reminder) -> Screen:
     return reminder_panel(ctx.t, reminder, await ctx.services[Reminders].zone(ctx.actor), ctx.services.clock())
 
 
-@on_click(Action.REMIND_BACK)
 async def back(ctx: Context) -> Screen:
     return await _panel(ctx, await ctx.services[Reminders].of(ctx.actor, ctx.t.language))
 
 
-@on_click(Link.REMIND)
 async def remind(ctx: Context) -> Screen:
     return apart(await back(ctx))
 
 
-@on_click(Action.REMIND_HOUR)
 async def pick_hour(ctx: Context, hour: int) -> Screen:
     return await _panel(ctx, await ctx.services[Reminders].set_hour(ctx.actor, ctx.t.language, hour))
 
 
-@on_click(Action.REMIND_ZONE_FORM)
 async def ask_zone(ctx: Context) -> Form:
     return zone_form(ctx.t, Action.REMIND_ZONE_SEARCH)
 
 
-@on_click(Action.REMIND_ZONE_SEARCH)
 async def search_zone(ctx: Context) -> Screen:
     return await pick_zone(ctx, ctx.typed)
 
 
-@on_click(Action.REMIND_ZONE)
 async def pick_zone(ctx: Context, typed: str) -> Screen:
     reading = await read_zone(typed, now := ctx.services.clock(), ctx.t.language)
     if reading.exact:
@@ -60,7 +52,6 @@ async def pick_zone(ctx: Context, typed: str) -> Screen:
     return zone_question(ctx.t, typed, reading.meanings, now, pick=pick, form=form, back=back)
 
 
-@on_click(Action.REMIND_STOP)
 async def stop(ctx: Context) -> Screen:
     reminder = await ctx.services[Reminders].stop(ctx.actor, ctx.t.language)
     return await _panel(ctx, reminder) if ctx.private else stopped_message(ctx.t)
@@ -83,7 +74,6 @@ async def _in_server(ctx: Context, reminder: Reminder) -> Actor:
     )
 
 
-@on_click(Action.REMIND_PLAY)
 async def play(ctx: Context) -> Screen:
     """A DM's own daily goes by UTC and counts in no server, so this opens the server's."""
     actor = await _in_server(ctx, await ctx.services[Reminders].of(ctx.actor, ctx.t.language))

@@ -1,1 +1,33 @@
 """One board that a whole channel plays, with a vote on every card."""
+
+from functools import partial
+
+from bot.chat.feature import Feature
+from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, SEALED_DEALS
+from bot.core.scheduler import Job
+from bot.features.coaching.handlers import reviewable
+from bot.features.together import handlers, jobs, samples
+from bot.features.together.screens import REFUSALS, REVIEW_SOURCE, Action
+from data.votes import TURN_END, VOTE_MESSAGE
+
+FEATURE = Feature(
+    commands=[handlers.together],
+    buttons={
+        Action.VOTE_AGAIN: handlers.again,
+        Action.VOTE: partial(handlers.vote, sure=False),
+        Action.VOTE_AND_LOSE: partial(handlers.vote, sure=True),
+        Action.VOTE_COPY: handlers.own_copy,
+        Action.VOTE_END: handlers.end,
+        Action.VOTE_END_SURE: handlers.end_sure,
+    },
+    timers=[jobs.REWRITE, Job(TURN_END, jobs.close_turn)],
+    messages={VOTE_MESSAGE: jobs.vote_message},
+    listeners=[
+        reviewable(REVIEW_SOURCE, handlers.finished_game),
+        SEALED_DEALS.calls(jobs.sealed),
+        PLAYER_HIDDEN.calls(jobs.follow_a_hide),
+        PLAYER_ERASED.calls(jobs.follow_a_deletion),
+    ],
+    refusals=REFUSALS,
+    sample_screens=samples.screens,
+)

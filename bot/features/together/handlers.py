@@ -4,12 +4,9 @@ from discord import app_commands
 
 from bot.chat.context import Answer, Context, Reply
 from bot.chat.outbox.topics import public_screen
-from bot.chat.routing import on_click, slash
+from bot.chat.routing import slash
 from bot.chat.screens.parts import Screen, apart, note
-from bot.features.coaching.handlers import reviewable
 from bot.features.together.screens import (
-    REVIEW_SOURCE,
-    Action,
     copy_screen,
     end_question,
     title,
@@ -38,7 +35,6 @@ async def together(ctx: Context, seconds: app_commands.Range[int, SHORTEST_TURN,
     return await _open(ctx, seconds)
 
 
-@on_click(Action.VOTE_AGAIN)
 async def again(ctx: Context, game_id: int) -> Answer:
     return await _open(ctx, None, (await ctx.services[Voting].seen_by(ctx.actor, game_id)).seconds)
 
@@ -52,8 +48,6 @@ async def _copy(ctx: Context, game_id: int, *, late: bool = False, losing: Cell 
     return copy_screen(ctx.viewer, poll, late=late, tapped=losing)
 
 
-@on_click(Action.VOTE, sure=False)
-@on_click(Action.VOTE_AND_LOSE, sure=True)
 async def vote(ctx: Context, game_id: int, turn: int, cell: Cell, sure: bool) -> Answer:
     cast = await ctx.services[Voting].vote(ctx.actor, game_id, turn, cell, sure=sure)
     if ctx.private or cast is Cast.LOSES or ctx.viewer.text_only:
@@ -66,24 +60,20 @@ async def vote(ctx: Context, game_id: int, turn: int, cell: Cell, sure: bool) ->
     )
 
 
-@on_click(Action.VOTE_COPY)
 async def own_copy(ctx: Context, game_id: int) -> Screen:
     return await _copy(ctx, game_id)
 
 
-@on_click(Action.VOTE_END)
 async def end(ctx: Context, game_id: int) -> Reply:
     await ctx.services[Voting].check_may_manage(ctx.actor, game_id)
     return Reply([end_question(ctx.t, game_id)], leaves_to_writer=VOTE_MESSAGE.of(game_id))
 
 
-@on_click(Action.VOTE_END_SURE)
 async def end_sure(ctx: Context, game_id: int) -> Screen:
     await ctx.services[Voting].end(ctx.actor, game_id)
     return Screen([ctx.t("The game has ended. `/together` starts another.")])
 
 
-@reviewable(REVIEW_SOURCE)
 async def finished_game(ctx: Context, game_id: int) -> tuple[Game, str]:
     game = await ctx.services[Voting].finished(ctx.actor, game_id)
     return game, title(ctx.t, game)

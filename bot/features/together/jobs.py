@@ -4,22 +4,19 @@ from collections.abc import Collection
 from datetime import datetime
 
 from bot.chat.outbox.rewrites import rewrites_of
-from bot.chat.outbox.topics import renders, server_words
+from bot.chat.outbox.topics import server_words
 from bot.chat.screens.parts import Screen
-from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, SEALED_DEALS
-from bot.core.scheduler import on_timer
 from bot.core.services import Services
 from bot.features.together.screens import channel_viewer, poll_screen, vote_ending_screen
 from bot.features.together.service import Voting, remove_erased
 from data import timers, votes
 from data.backends.session import Session
 from data.timers import Key
-from data.votes import TURN_END, VOTE_MESSAGE
+from data.votes import VOTE_MESSAGE
 
 REWRITE = rewrites_of(VOTE_MESSAGE)
 
 
-@renders(VOTE_MESSAGE)
 async def vote_message(services: Services, key: Key) -> Screen:
     poll = await services[Voting].poll(key.subject_id)
     viewer = channel_viewer(await server_words(services, poll.record.server_id, poll.record.language), poll.record)
@@ -28,24 +25,20 @@ async def vote_message(services: Services, key: Key) -> Screen:
     return poll_screen(viewer, poll)
 
 
-@on_timer(TURN_END)
 async def close_turn(services: Services, key: Key) -> datetime | None:
     return await services[Voting].close_if_due(key.subject_id)
 
 
-@SEALED_DEALS.listen
 async def sealed(session: Session, codes: Collection[str], _now: datetime) -> set[str]:
     return await votes.codes_in_play(session, codes)
 
 
-@PLAYER_HIDDEN.listen
 async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
     for game_id in await votes.ended_with(session, user_id, server_id):
-        timers.wake(session, REWRITE.of(game_id))
+        timers.wake(session, REWRITE.timer.of(game_id))
 
 
-@PLAYER_ERASED.listen
 async def follow_a_deletion(session: Session, user_id: int, now: datetime) -> None:
     for game_id in await votes.ended_with(session, user_id):
-        timers.wake(session, REWRITE.of(game_id))
+        timers.wake(session, REWRITE.timer.of(game_id))
     await remove_erased(session, user_id, now)

@@ -26,7 +26,7 @@ class Action(Actions):
     VOTE_AGAIN = "voteagain"
 
 
-explain(
+REFUSALS = explain(
     {
         VoteReason.VOTE_GONE: translatable("That game is no longer stored. Start a new one with `/together`."),
         VoteReason.BAD_TURN_LENGTH: translatable("A turn takes from 10 seconds to a day, which is 86400 seconds."),

@@ -7,7 +7,7 @@ import discord
 from discord.gateway import DiscordWebSocket
 
 from bot.chat.routing import Tree
-from bot.features import load_features
+from bot.features import FEATURES
 from bot.hosting import HostError
 from bot.hosting.application import Application, ask
 from bot.hosting.checks import Caution
@@ -52,8 +52,7 @@ async def gateway(settings: Settings, application: Application) -> str:
 
 
 async def commands(settings: Settings, application: Application) -> str:
-    load_features()
-    tree = Tree(discord.Client(intents=discord.Intents(guilds=True)))
+    tree = Tree(discord.Client(intents=discord.Intents(guilds=True)), FEATURES)
     tree.allowed_installs = application.installs
     ours = await our_commands(tree)
     theirs = await ask(settings, "GET", f"/applications/{application.id}/commands?with_localizations=true")

@@ -18,10 +18,10 @@ from bot.chat.answering import served
 from bot.chat.context import Context, Handler, Reply
 from bot.chat.delivery import Delivery
 from bot.chat.outbox.topics import public_screen
-from bot.chat.routing import read_click
 from bot.chat.screens.actions import FORMAT
 from bot.chat.screens.parts import Form, Screen
-from bot.chat.screens.refusals import refusal_screen
+from bot.chat.wiring import Wiring
+from bot.core.actor import Actor
 from bot.core.refusals import Refusal
 from bot.hosting.client import PERMISSIONS, FoursquareBot
 from data import Database, open_database
@@ -39,6 +39,7 @@ class DryRun:
         # At noon, so that no day closes in the middle of it.
         self.now = datetime.now(UTC).replace(hour=12, minute=0)
         self.bot = FoursquareBot(database, clock=lambda: self.now, shard_count=1, timers=False)
+        self.services = self.bot.services
         database.on_commit = lambda _: None
         self.channel_id = self.server_id = channel_id
         self._user = {"id": user_id, "username": "Foursquare", "discriminator": "0", "avatar": None}
@@ -59,6 +60,10 @@ class DryRun:
             for command in self.bot.tree.walk_commands()
             if isinstance(command, app_commands.Command)
         }
+
+    @property
+    def actor(self) -> Actor:
+        return self.context().actor
 
     def context(self) -> Context:
         """Of a server's admin."""
@@ -88,7 +93,7 @@ class DryRun:
         try:
             answer = await served(ctx, handler)
         except Refusal as refusal:
-            return refusal_screen(ctx.t, refusal)
+            return ctx.refusal_screen(refusal)
         assert not isinstance(answer, Form)
         return answer.screens[0] if isinstance(answer, Reply) else answer
 
@@ -98,7 +103,7 @@ class DryRun:
         return await self._answer(lambda ctx: handler(ctx, **options))
 
     async def click(self, custom_id: str) -> Screen:
-        _, handler, arguments = read_click(custom_id)
+        _, handler, arguments = self.services[Wiring].read_click(custom_id)
         return await self._answer(lambda ctx: handler(ctx, *arguments))
 
     async def press(self, screen: Screen, action: str, ending: str = "") -> Screen:

@@ -12,7 +12,6 @@ from bot.core import searches
 from bot.core.workers import Workers
 from bot.hosting import HostError
 from bot.hosting.monitor import cannot_serve
-from bot.hosting.network import reason_of
 from bot.hosting.settings import Address
 from engine import Game, deal
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.core import calendar, lifecycle
 from bot.core.services import Services
-from bot.features import load_features
+from bot.features import FEATURES
 from bot.features.account.service.accounts import Accounts
 from bot.features.daily.jobs import SPENT_ATTEMPTS
 from bot.features.daily.service import Dailies
@@ -21,12 +21,12 @@ from data.upkeep.restore import restoring
 from data.upkeep.rotation import Rotation
 
 
-async def _catch_up(restored: Database, replaced: Database, game_ids: list[int]) -> None:
+async def _catch_up(restored: Services, replaced: Database, game_ids: list[int]) -> None:
     """Give ranked games their later moves, since their players know the cards."""
-    async with restored.transaction() as session:
+    async with restored.database.transaction() as session:
         for game_id in game_ids:
             if later := await games.get(replaced.reads, game_id):
-                await (lifecycle.finish if later.result else games.save)(session, later)
+                await (lifecycle.finish(restored, session, later) if later.result else games.save(session, later))
         timers.wake(session, SPENT_ATTEMPTS.of())
 
 
@@ -41,11 +41,13 @@ async def _carry_over(restored: Services, draft: Path, database: Path, marks: se
             return set()
         stack.push_async_callback(replaced.close)
         # A database with another secret was started afresh, and knows nothing of the backup's servers.
-        related = await restored[Dailies].secret() == await Services(replaced, restored.clock)[Dailies].secret()
+        related = (
+            await restored[Dailies].secret() == await Services(replaced, restored.clock, FEATURES)[Dailies].secret()
+        )
         # A database that lacks one of the backup's deletions is the older of the two, and holds that player's data.
         if related and its_marks >= marks:
             played_on = carry_attempts(draft, copy, calendar.sealed_days(restored.clock()).start)
-            await _catch_up(restored.database, replaced, played_on)
+            await _catch_up(restored, replaced, played_on)
             carry_posts_and_roles(draft, copy)
         return its_marks
 
@@ -60,12 +62,11 @@ async def restore(database: str, backup: str, now: datetime | None = None) -> No
     if is_postgres(database) or "://" in backup:
         raise HostError("This restores a SQLite file from a SQLite file. For PostgreSQL, use pg_restore on a dump.")
     # Games may end below, and the features' listeners must hear of that.
-    load_features()
     now, rotation = now or datetime.now(UTC), Rotation(Path(database), keep=0)
     kept = rotation.unused_name(now, "replaced")
     async with restoring(Path(backup), rotation.database, kept) as (draft, checkup):
         deletions, marks = _deletions(Path(backup), rotation), marks_in(draft)
-        restored = Services(await open_database(str(draft)), lambda: now)
+        restored = Services(await open_database(str(draft)), lambda: now, FEATURES)
         try:
             later_marks = await _carry_over(restored, draft, rotation.database, marks)
             repeated = await restored[Accounts].repeat(deletions)

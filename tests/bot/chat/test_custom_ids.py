@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.chat.routing import on_click, read_click
-from bot.chat.screens.actions import Actions, Link
+from bot.chat.screens.actions import Actions
+from tests.bot.wired import WIRING
 
 GAME = 9223372036854775807
 RELEASED = [
@@ -20,17 +20,12 @@ RELEASED = [
 
 @pytest.mark.parametrize(("custom_id", "arguments"), RELEASED)
 def test_a_released_custom_id_is_read_as_it_always_was(custom_id, arguments):
-    assert ", ".join(map(str, read_click(custom_id).arguments)) == arguments
+    assert ", ".join(map(str, WIRING.read_click(custom_id).arguments)) == arguments
 
 
 def test_every_action_has_a_handler_and_is_on_a_list():
     declared = [action for actions in Actions.__subclasses__() for action in actions.__members__.values()]
-    assert sorted({read_click(custom_id).action for custom_id, _ in RELEASED}) == sorted(declared)
-
-
-def test_an_action_cannot_get_a_second_handler():
-    with pytest.raises(RuntimeError, match="handler already"):
-        on_click(Link.PLAY)(lambda ctx: None)
+    assert sorted({WIRING.read_click(custom_id).action for custom_id, _ in RELEASED}) == sorted(declared)
 
 
 @pytest.mark.parametrize(
@@ -54,4 +49,4 @@ def test_an_action_cannot_get_a_second_handler():
 )
 def test_any_other_custom_id_is_unknown(custom_id):
     with pytest.raises(ValueError):
-        read_click(custom_id)
+        WIRING.read_click(custom_id)

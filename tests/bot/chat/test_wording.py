@@ -10,6 +10,7 @@ from bot.locales import words
 from data.games import Kind
 from engine import Cell
 from engine.diagrams import position
+from tests.bot.wired import WIRING
 from tests.samples import WINS, played
 
 CORNER = ". 3S 8H \n 2D 4C . \n 9S . ."
@@ -36,7 +37,7 @@ def test_a_board_says_when_the_grid_can_no_longer_be_filled(clock, kind, last_pi
     game = position(f"ASx4 2Sx4 3Sx4 4Sx4 \n 5Sx4 6Sx4 7Sx4 8Sx4 \n {last_pile}", hand="5H")
     actor = Actor(1, "One", 1)
     turn = Turn(lifecycle.new_game(actor, kind, "any", clock()), game)
-    said = board_screen(Viewer(words("en"), actor), turn).text
+    said = board_screen(Viewer(words("en"), actor, WIRING.mode_screens), turn).text
     assert ("Too few cards" in said) == hopeless
     assert ("keep your streak" in said) == (hopeless and kind is Kind.DAILY)
     assert ("best possible" in said) != hopeless

@@ -15,7 +15,7 @@ class Action(Actions):
     KEEP = "keep"
 
 
-explain(
+REFUSALS = explain(
     {
         ExportReason.EXPORT_UNDER_WAY: translatable(
             "Your export is still being made. It will come as the answer to your first request."

@@ -39,7 +39,7 @@ class Accounts(Service):
         # A save that is under way would otherwise land after the deletion.
         await self.services.sightings.save()
         async with self.database.transaction(EVERYTHING) as session:
-            await PLAYER_ERASED.announce(session, user_id, self.clock())
+            await self.services.announce(PLAYER_ERASED, session, user_id, self.clock())
             await privacy.erase(session, user_id)
             await membership.forget_member(session, user_id)
             await facts.put(session, mark, "")

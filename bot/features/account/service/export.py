@@ -85,7 +85,7 @@ class Exports(Service):
                 yield f'{"]" if current else ""},\n"{table}": ['
                 current, comma = table, ""
             codes = {row.code for row in rows} if rows and "code" in rows[0]._fields else set()
-            sealed = await sealed_among(self.database.reports, codes, self.clock()) if codes else set()
+            sealed = await sealed_among(self.services, self.database.reports, codes, self.clock()) if codes else set()
             for start in range(0, len(rows), _ROWS_AT_A_TIME):
                 some = rows[start : start + _ROWS_AT_A_TIME]
                 yield comma + ",".join(_line(table, row, user_id, sealed) for row in some)

@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.chat.context import Context
 from bot.chat.outbox.requests import Requests
-from bot.chat.routing import on_click, slash, suggests
+from bot.chat.routing import slash, suggests
 from bot.chat.screens.parts import Form, Screen
 from bot.chat.screens.zones import zone_form, zone_question
 from bot.core.refusals import Reason, Refusal
@@ -53,9 +53,6 @@ async def zones(ctx: Context, typed: str) -> list[tuple[str, str]]:
     return [(zone_label(zone, now), zone) for zone in await find_zones(typed, now, ctx.t.language)]
 
 
-@on_click(Action.SERVER, shown=Tab.POSTS)
-@on_click(Action.SERVER_CHAMPION_ROLE, shown=Tab.PLAYERS)
-@on_click(Action.SERVER_PAGE)
 async def page(ctx: Context, shown: Tab) -> Screen:
     if guild := _guild(ctx):
         await observe(ctx.services, guild)
@@ -69,18 +66,15 @@ async def page(ctx: Context, shown: Tab) -> Screen:
     return panel_screen(ctx.t, panel, access, Tab.PLAYERS if shown is Tab.ROLES else shown)
 
 
-@on_click(Action.ZONE_FORM)
 async def ask_zone(ctx: Context) -> Form:
     ctx.actor.managed_server()
     return zone_form(ctx.t, Action.ZONE_SEARCH)
 
 
-@on_click(Action.ZONE_SEARCH)
 async def search_zone(ctx: Context) -> Screen:
     return await pick_zone(ctx, ctx.typed)
 
 
-@on_click(Action.ZONE)
 async def pick_zone(ctx: Context, zone: str) -> Screen:
     reading = await ctx.services[Admin].set_zone(ctx.actor, zone, ctx.t.language)
     if reading.exact:
@@ -91,50 +85,41 @@ async def pick_zone(ctx: Context, zone: str) -> Screen:
     )
 
 
-@on_click(Action.TIME_FORM)
 async def time_form(ctx: Context) -> Form:
     current = post_time((await ctx.services[Admin].panel(ctx.actor)).server)
     return Form(Action.TIME.id(), ctx.t("Post time"), ctx.t("The time, in the server’s time zone"), current)
 
 
-@on_click(Action.TIME)
 async def set_time(ctx: Context) -> Screen:
     await ctx.services[Admin].set_post_time(ctx.actor, ctx.typed, ctx.t.language)
     return await page(ctx, Tab.POSTS)
 
 
-@on_click(Action.POST_CHANNEL)
 async def post_channel(ctx: Context) -> Screen:
     await ctx.services[Admin].set_post_channel(ctx.actor, next(iter(ctx.picked), None))
     return await page(ctx, Tab.POSTS)
 
 
-@on_click(Action.POST_HERE)
 async def post_here(ctx: Context) -> Screen:
     await ctx.services[Admin].set_post_channel(ctx.actor, ctx.actor.channel_id)
     return await page(ctx, Tab.POSTS)
 
 
-@on_click(Action.SERVER_TABLE)
 async def switch_table(ctx: Context, shown: bool) -> Screen:
     await ctx.services[Admin].set(ctx.actor, shows_table=shown)
     return await page(ctx, Tab.POSTS)
 
 
-@on_click(Action.PUBLIC_ANYWHERE)
-@on_click(Action.PUBLIC_CHANNELS)
 async def public_channels(ctx: Context) -> Screen:
     await ctx.services[Admin].set(ctx.actor, public_channels=ctx.picked)
     return await page(ctx, Tab.GENERAL)
 
 
-@on_click(Action.SERVER_LANGUAGE)
 async def language(ctx: Context, chosen: str) -> Screen:
     await ctx.services[Admin].set(ctx.actor, language=chosen if chosen in LANGUAGES else None)
     return await page(ctx, Tab.GENERAL)
 
 
-@on_click(Action.HIDE)
 async def hide_player(ctx: Context) -> Screen:
     data: dict[str, Any] = dict(ctx.interaction.data or {})
     resolved = data.get("resolved", {})
@@ -145,47 +130,39 @@ async def hide_player(ctx: Context) -> Screen:
     raise Refusal(Reason.UNKNOWN_BUTTON)
 
 
-@on_click(Action.UNHIDE)
 async def show_player(ctx: Context, user_id: int) -> Screen:
     await ctx.services[Admin].set_hidden(ctx.actor, user_id, "", False)
     return await page(ctx, Tab.PLAYERS)
 
 
-@on_click(Action.SEASON)
 async def season(ctx: Context) -> Screen:
     return season_question(ctx.t, await ctx.services[Admin].season_end(ctx.actor), installed=not ctx.actor.guest)
 
 
-@on_click(Action.SEASON_SURE)
 async def season_sure(ctx: Context, ending: int) -> Screen:
     await ctx.services[Admin].end_season(ctx.actor, ending)
     return await page(ctx, Tab.PLAYERS)
 
 
-@on_click(Action.GIVE_ROLE)
 async def give_role(ctx: Context, wanted: bool) -> Screen:
     await ctx.services[Admin].set(ctx.actor, gives_role=wanted, role_refused=False)
     return await page(ctx, Tab.PLAYERS)
 
 
-@on_click(Action.SERVER_PING_ROLE)
 async def ping_role(ctx: Context) -> Screen:
     await ctx.services[Admin].set_ping_role(ctx.actor, next(iter(ctx.picked), None))
     return await page(ctx, Tab.POSTS)
 
 
-@on_click(Action.PICK_PLAYER)
 async def pick_player(ctx: Context) -> Screen:
     if not ctx.picked:
         raise Refusal(Reason.UNKNOWN_BUTTON)
     return await player_games(ctx, ctx.picked[0])
 
 
-@on_click(Action.PLAYER_GAMES)
 async def player_games(ctx: Context, user_id: int) -> Screen:
-    return doubt_screen(ctx.t, await ctx.services[Doubts].look(ctx.actor, user_id))
+    return doubt_screen(ctx.viewer, await ctx.services[Doubts].look(ctx.actor, user_id))
 
 
-@on_click(Action.STRIKE)
 async def strike(ctx: Context, struck: bool, game_id: int) -> Screen:
     return await player_games(ctx, await ctx.services[Doubts].strike(ctx.actor, game_id, struck))

@@ -34,7 +34,7 @@ class Action(Actions):
     GIVE_ROLE = "giverole"
 
 
-explain(
+REFUSALS = explain(
     {
         AdminReason.PING_EVERYONE: translatable(
             "Everyone has that role. Make one for this in Server Settings, and pick that."

@@ -2,6 +2,7 @@
 
 from bot.chat.screens.names import member_name
 from bot.chat.screens.parts import Component, Screen, button, lines, menu, row, small, user_menu
+from bot.chat.screens.viewer import Viewer
 from bot.features.admin.screens.actions import Action, Tab
 from bot.features.admin.service.doubts import Doubt
 from bot.features.play.screens.mode import game_label
@@ -43,12 +44,13 @@ def _figures(t: Words, figures: FairPlay) -> list[str]:
     return shown
 
 
-def _results_menu(t: Words, results: list[GameRecord], hint: str, *, strikes: bool) -> Component | None:
-    options = [(record.id, game_label(t, record)) for record in results]
+def _results_menu(viewer: Viewer, results: list[GameRecord], hint: str, *, strikes: bool) -> Component | None:
+    options = [(record.id, game_label(viewer, record)) for record in results]
     return menu(Action.STRIKE.id(strikes), options, hint=hint) if options else None
 
 
-def doubt_screen(t: Words, doubt: Doubt) -> Screen:
+def doubt_screen(viewer: Viewer, doubt: Doubt) -> Screen:
+    t = viewer.t
     figures, struck = _figures(t, doubt.figures), len(doubt.struck)
     caution = t("Someone who has seen the deck beats par often and seems lucky, but these figures prove nothing.")
     return Screen(
@@ -59,9 +61,9 @@ def doubt_screen(t: Words, doubt: Doubt) -> Screen:
                 None if doubt.counting or struck else t("They have finished no ranked game in this server."),
             ),
             caution if figures else None,
-            _results_menu(t, doubt.counting, t("Strike a result"), strikes=True),
+            _results_menu(viewer, doubt.counting, t("Strike a result"), strikes=True),
             t("**Struck from the rankings:** {count}", count=struck) if struck else None,
-            _results_menu(t, doubt.struck, t("Put a result back"), strikes=False),
+            _results_menu(viewer, doubt.struck, t("Put a result back"), strikes=False),
             row(button(t("Back"), Action.SERVER_PAGE.id(Tab.PLAYERS))),
         ],
         framed=True,

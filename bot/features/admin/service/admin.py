@@ -158,7 +158,7 @@ class Admin(Service):
         async with self.database.transaction(EVERYTHING) as session:
             if hidden or user_id in await membership.hidden(session, server_id):
                 await membership.set_hidden(session, server_id, user_id, name, hidden)
-                await PLAYER_HIDDEN.announce(session, server_id, user_id)
+                await self.services.announce(PLAYER_HIDDEN, session, server_id, user_id)
 
     async def observe(self, server_id: int, channel_ids: Collection[int], locale: str) -> None:
         """Bring a server's settings in line with the channels and the language that it has on Discord."""

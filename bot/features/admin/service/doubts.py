@@ -33,7 +33,7 @@ class Doubts(Service):
         dailies = await strikes.latest(reads, server_id, user_id, DAILIES)
         latest = await strikes.latest(reads, server_id, user_id, _LISTED, any_kind=True)
         # The result of a duel or a race that is still going would tell an admin who is playing what to beat.
-        sealed = await sealed_among(reads, [each.record.code for each in latest], now)
+        sealed = await sealed_among(self.services, reads, [each.record.code for each in latest], now)
         others = [each for each in latest if each.record.day is None and each.record.code not in sealed]
         measured = []
         for each in reversed(dailies):
@@ -50,8 +50,8 @@ class Doubts(Service):
         return Doubt(
             user_id,
             fair_play(measured),
-            counting=[await named(reads, record) for record in counting],
-            struck=[await named(reads, record) for record in struck],
+            counting=[await named(self.services, reads, record) for record in counting],
+            struck=[await named(self.services, reads, record) for record in struck],
         )
 
     async def strike(self, actor: Actor, game_id: int, struck: bool) -> int:
@@ -61,5 +61,5 @@ class Doubts(Service):
             raise Refusal(Reason.GAME_GONE)
         async with self.database.transaction(EVERYTHING) as session:
             if await (strikes.strike if struck else strikes.put_back)(session, server_id, game_id):
-                await PLAYER_HIDDEN.announce(session, server_id, record.user_id)
+                await self.services.announce(PLAYER_HIDDEN, session, server_id, record.user_id)
         return record.user_id

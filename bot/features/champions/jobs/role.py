@@ -8,8 +8,6 @@ from functools import partial
 from bot.chat.outbox.requests import Refused, Requests
 from bot.chat.outbox.topics import server_words
 from bot.chat.roster import Roster
-from bot.core.events import PLAYER_ERASED
-from bot.core.scheduler import on_timer
 from bot.core.services import Services
 from bot.features.champions.service import Champions, reigning_month
 from bot.locales import translatable
@@ -90,7 +88,6 @@ async def _due_holders(services: Services, roster: Roster, month: Span) -> set[H
     return {Holder(server.id, winner.user_id, role_id) for winner in title.of(Honour.CHAMPION)} if title else set()
 
 
-@on_timer(ROLE_TIMER)
 async def pass_role(services: Services, key: Key) -> datetime | None:
     """Leave the champion role with last month's winners, and take it from everyone else to whom the bot gave it."""
     reads, roster, refusals = services.database.reads, Roster(services, key.subject_id), set[int]()
@@ -117,7 +114,6 @@ async def pass_role(services: Services, key: Key) -> datetime | None:
     return min(next_month, services.clock() + _LOOK_AGAIN) if server.gives_role or refusals else None
 
 
-@PLAYER_ERASED.listen
 async def take_back_from_erased(session: Session, user_id: int, _now: datetime) -> None:
     for holder in await champions.held_by(session, user_id):
         await champions.hold(session, replace(holder, erased=True))

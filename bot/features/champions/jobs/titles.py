@@ -4,34 +4,29 @@ from datetime import datetime
 from functools import partial
 
 from bot.chat.context import drawn
-from bot.chat.outbox.topics import renders, server_words
+from bot.chat.outbox.topics import server_words
 from bot.chat.roster import Roster
 from bot.chat.screens.parts import Screen
-from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN
-from bot.core.scheduler import on_timer
 from bot.core.services import Services
 from bot.features.champions.screens import season_screen
 from bot.features.champions.service import Champions
 from data import champions, outbox, servers, timers
 from data.backends.session import Session
-from data.champions import PASS_ON_TIMER, ROLE_TIMER, SEASON_MESSAGE, SEASON_TIMER
+from data.champions import PASS_ON_TIMER, ROLE_TIMER, SEASON_MESSAGE
 from data.periods import Period
 from data.timers import Key
 
 
-@on_timer(SEASON_TIMER)
 async def name_winners(services: Services, key: Key) -> datetime | None:
     return await services[Champions].name_season(key.subject_id, key.part, Roster(services, key.subject_id).has)
 
 
-@renders(SEASON_MESSAGE)
 async def season_message(services: Services, key: Key) -> Screen | None:
     if (found := await services[Champions].season_title(key.subject_id, key.part)) is None:
         return None
     return await drawn(partial(season_screen, await server_words(services, key.subject_id), *found))
 
 
-@PLAYER_HIDDEN.listen
 async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
     timers.wake(session, PASS_ON_TIMER.of(server_id, user_id), user_id)
     # A month in which only this player won has no title to pass on until they are shown.
@@ -39,12 +34,10 @@ async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
         timers.wake(session, ROLE_TIMER.of(server_id))
 
 
-@on_timer(PASS_ON_TIMER, at_once=1)
 async def pass_on(services: Services, key: Key) -> None:
     await services[Champions].pass_on(key.subject_id, key.part, Roster(services, key.subject_id).has)
 
 
-@PLAYER_ERASED.listen
 async def follow_a_deletion(session: Session, user_id: int, _now: datetime) -> None:
     for server_id, span, _ in await champions.won_by(session, user_id):
         if span.period is Period.SEASON:

@@ -17,7 +17,7 @@ class Action(Actions):
     REVIEW_REVEAL = "reveal"
 
 
-explain(
+REFUSALS = explain(
     {
         ReviewReason.NO_SUCH_NUMBER: translatable(
             "You have no finished game number {number}. `/history` lists your games."

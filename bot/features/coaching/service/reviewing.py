@@ -55,7 +55,10 @@ class Reviewing(Service):
         if not 1 <= first <= _HIGHEST_NUMBER:
             return {}
         found = await history.finished(self.database.reports, actor.user_id, first - 1, count)
-        return {number: await named(self.database.reads, record) for number, record in enumerate(found, first)}
+        return {
+            number: await named(self.services, self.database.reads, record)
+            for number, record in enumerate(found, first)
+        }
 
     async def id_of(self, actor: Actor, number: int) -> int:
         """The ID of the game with this number in `/history`. Any other number is taken for an ID itself."""
@@ -71,8 +74,8 @@ class Reviewing(Service):
         record = await self.services[Playing].owned(actor, game_id)
         if record.result is None:
             raise Refusal(Reason.STILL_GOING)
-        sealed = await is_sealed(self.database.reads, record.code, self.clock())
-        return Finished(await named(self.database.reads, record), record.replay(), sealed)
+        sealed = await is_sealed(self.services, self.database.reads, record.code, self.clock())
+        return Finished(await named(self.services, self.database.reads, record), record.replay(), sealed)
 
     async def review(self, actor: Actor, finished: Finished, wait: Wait | None = None) -> Review:
         stored = await reviews.get(self.database.reads, finished.record.id)
@@ -131,6 +134,6 @@ class Reviewing(Service):
 
     async def daily_line(self, actor: Actor, daily: Daily, wait: Wait | None = None) -> Film:
         """The best line of a daily, which the player need not have played."""
-        if await is_sealed(self.database.reads, daily.code, self.clock()):
+        if await is_sealed(self.services, self.database.reads, daily.code, self.clock()):
             raise Refusal(Reason.SEALED)
         return await self.film(actor, await self._line(actor, daily.code, daily, wait), wait)

@@ -39,7 +39,7 @@ class Duelling(Service):
             async with self.database.transaction(duel_id) as session:
                 await _close(session, await stored_duel(session, duel_id), DuelStage.LAPSED)
         for record in filter(None, (match.challenger, match.opponent)):
-            await lifecycle.on_time(self.database, record, now)
+            await lifecycle.on_time(self.services, record, now)
         return await stored_match(self.database.reads, duel_id)
 
     async def _open_with(self, session: Session, user_id: int) -> list[Duel]:
@@ -88,7 +88,7 @@ class Duelling(Service):
                 opponent_name=opponent_name,
                 expires_at=now + DUEL_TIME,
             )
-            await lifecycle.sign_in(session, actor)
+            await lifecycle.sign_in(self.services, session, actor)
             await duels.put(session, duel)
             timers.wake(session, LAPSE.of(duel.id))
             await outbox.expect(session, DUEL_MESSAGE.of(duel.id), actor.channel_id, guest=actor.guest)
@@ -127,7 +127,7 @@ class Duelling(Service):
                     raise Refusal(DuelReason.NOT_YOUR_DUEL)
                 _check_place(actor, duel)
                 await self._check_room(session, actor.user_id)
-                await lifecycle.sign_in(session, actor)
+                await lifecycle.sign_in(self.services, session, actor)
                 code, deadline = codes.fresh_code(), now + DUEL_TIME
                 for user_id in (challenger_id, actor.user_id):
                     record = lifecycle.new_game(replace(actor, user_id=user_id), Kind.DUEL, code, now)
@@ -165,7 +165,7 @@ class Duelling(Service):
         record = match.game_of(actor.user_id)
         if record is None:
             raise Refusal(DuelReason.NOT_YOUR_DUEL)
-        return await lifecycle.reopen(self.database, actor, record)
+        return await lifecycle.reopen(self.services, actor, record)
 
 
 def _check_place(actor: Actor, duel: Duel) -> None:

@@ -1,9 +1,8 @@
 """`/puzzle`."""
 
 from bot.chat.context import Context
-from bot.chat.routing import on_click, slash
+from bot.chat.routing import slash
 from bot.chat.screens.parts import Screen, apart
-from bot.features.learning.screens.actions import Action
 from bot.features.learning.screens.puzzle import puzzle_screen
 from bot.features.learning.service import Attempt, Puzzles
 from bot.locales import translatable
@@ -17,20 +16,16 @@ async def _shown(ctx: Context, attempt: Attempt) -> Screen:
 
 
 @slash("puzzle", translatable("Find the one way to win with the next few cards"))
-@on_click(Action.PUZZLE)
 async def puzzle(ctx: Context) -> Screen:
     return apart(await _shown(ctx, await ctx.services[Puzzles].open(ctx.actor, ctx.think)))
 
 
-@on_click(Action.PUZZLE_NEXT)
 async def next_puzzle(ctx: Context, puzzle_id: int, revision: int) -> Screen:
     puzzles = ctx.services[Puzzles]
     attempt = await puzzles.clicked(ctx.actor, puzzle_id, revision)
     return await _shown(ctx, await puzzles.next(ctx.actor, attempt, ctx.acknowledge))
 
 
-@on_click(Action.PUZZLE_PLACE, previewed=False)
-@on_click(Action.PUZZLE_PLACE_PREVIEWED, previewed=True)
 async def place(ctx: Context, puzzle_id: int, revision: int, cell: Cell, *, previewed: bool) -> Screen:
     puzzles = ctx.services[Puzzles]
     attempt = await puzzles.clicked(ctx.actor, puzzle_id, revision)
@@ -39,13 +34,11 @@ async def place(ctx: Context, puzzle_id: int, revision: int, cell: Cell, *, prev
     )
 
 
-@on_click(Action.PUZZLE_RETRY)
 async def retry(ctx: Context, puzzle_id: int, revision: int) -> Screen:
     puzzles = ctx.services[Puzzles]
     return await _shown(ctx, await puzzles.retry(await puzzles.clicked(ctx.actor, puzzle_id, revision)))
 
 
-@on_click(Action.PUZZLE_ANSWER)
 async def show_answer(ctx: Context, puzzle_id: int, revision: int) -> Screen:
     puzzles = ctx.services[Puzzles]
     return await _shown(ctx, await puzzles.show_answer(await puzzles.clicked(ctx.actor, puzzle_id, revision)))

@@ -3,11 +3,10 @@
 from collections.abc import Sized
 
 from bot.chat.context import Context
-from bot.chat.routing import COMMANDS, on_click, slash
-from bot.chat.screens.actions import Link
+from bot.chat.routing import slash
 from bot.chat.screens.parts import Screen, apart
+from bot.chat.wiring import Wiring
 from bot.core.refusals import Reason, Refusal
-from bot.features.learning.screens.actions import Action
 from bot.features.learning.screens.help import help_screen
 from bot.features.learning.screens.lessons import FIRST_NUMBER, LESSONS, answer_screen, lesson_screen
 from bot.features.learning.screens.tutorial import STEPS, game_at, step_screen, win_screen
@@ -24,12 +23,10 @@ def _index(index: int, among: Sized) -> int:
 
 
 @slash("tutorial", translatable("Win your first game in two minutes"))
-@on_click(Link.TUTORIAL)
 async def tutorial(ctx: Context) -> Screen:
     return apart(step_screen(ctx.viewer, 0))
 
 
-@on_click(Action.TUTORIAL_PLACE)
 async def tutorial_place(ctx: Context, number: int, cell: Cell) -> Screen:
     game = placed(game_at(_index(number, STEPS)), cell)
     if cell != STEPS[number].cell:
@@ -40,19 +37,16 @@ async def tutorial_place(ctx: Context, number: int, cell: Cell) -> Screen:
     return win_screen(ctx.viewer)
 
 
-@on_click(Link.STRATEGY)
 async def strategy(ctx: Context) -> Screen:
     return apart(lesson_screen(ctx.viewer, 0))
 
 
-@on_click(Action.LESSON)
 async def lesson(ctx: Context, number: int) -> Screen:
     if number < FIRST_NUMBER:
         return step_screen(ctx.viewer, 0)
     return lesson_screen(ctx.viewer, _index(number - FIRST_NUMBER, LESSONS))
 
 
-@on_click(Action.LESSON_ANSWER)
 async def answer(ctx: Context, number: int, cell: Cell) -> Screen:
     if number < FIRST_NUMBER:
         return step_screen(ctx.viewer, 0)
@@ -61,6 +55,5 @@ async def answer(ctx: Context, number: int, cell: Cell) -> Screen:
 
 
 @slash("help", translatable("The rules, with an example"))
-@on_click(Link.HELP)
 async def rules(ctx: Context) -> Screen:
-    return help_screen(ctx.viewer, (command.name for command in COMMANDS))
+    return help_screen(ctx.viewer, (command.name for command in ctx.services[Wiring].commands))

@@ -18,7 +18,7 @@ class Action(Actions):
     PUZZLE_ANSWER = "puzzleanswer"
 
 
-explain(
+REFUSALS = explain(
     {
         PuzzleReason.PUZZLE_GONE: translatable("That puzzle is no longer stored. Start a new one with `/puzzle`."),
     }

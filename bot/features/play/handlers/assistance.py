@@ -3,10 +3,9 @@
 from functools import partial
 
 from bot.chat.context import Context
-from bot.chat.routing import on_click, slash
+from bot.chat.routing import slash
 from bot.chat.screens.parts import Screen
 from bot.features.play.handlers.showing import clicked_turn, turn_screen
-from bot.features.play.screens.actions import Action
 from bot.features.play.service.assistance import Assistance
 from bot.features.play.service.playing import Playing
 from bot.locales import translatable
@@ -19,15 +18,11 @@ async def hint(ctx: Context) -> Screen:
     return await turn_screen(ctx, await ctx.services[Assistance].hint(ctx.actor, turn, wait))
 
 
-@on_click(Action.HINT, consent=None)
-@on_click(Action.HINT_AND_FORFEIT)
 async def hint_button(ctx: Context, game_id: int, revision: int, consent: int | None) -> Screen:
     turn = await clicked_turn(ctx, game_id, revision)
     return await turn_screen(ctx, await ctx.services[Assistance].hint(ctx.actor, turn, ctx.acknowledge, consent))
 
 
-@on_click(Action.UNDO, consent=None)
-@on_click(Action.UNDO_AND_FORFEIT)
 async def undo(ctx: Context, game_id: int, revision: int, consent: int | None) -> Screen:
     turn = await clicked_turn(ctx, game_id, revision)
     return await turn_screen(ctx, await ctx.services[Assistance].undo(ctx.actor, turn, consent))

@@ -1,11 +1,9 @@
 """Starting, playing and ending a game."""
 
 from bot.chat.context import Context
-from bot.chat.routing import on_click, slash, suggests
-from bot.chat.screens.actions import Link
+from bot.chat.routing import slash, suggests
 from bot.chat.screens.parts import Screen, apart
 from bot.features.play.handlers.showing import clicked_turn, turn_screen
-from bot.features.play.screens.actions import Action
 from bot.features.play.screens.ending import one_attempt
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing, read_cell
@@ -25,13 +23,10 @@ async def play(ctx: Context, deal: str | None = None, private: bool | None = Non
     return await turn_screen(ctx, await ctx.services[Dealing].practise(ctx.actor, deal, private))
 
 
-@on_click(Link.PLAY)
-@on_click(Action.FREE_GAME)
 async def free_game(ctx: Context) -> Screen:
     return apart(await turn_screen(ctx, await ctx.services[Dealing].play(ctx.actor, free_only=True)))
 
 
-@on_click(Action.AGAIN)
 async def again(ctx: Context, game_id: int) -> Screen:
     last = await ctx.services[Playing].owned(ctx.actor, game_id)
     if last.day is not None:
@@ -41,7 +36,6 @@ async def again(ctx: Context, game_id: int) -> Screen:
     return apart(await turn_screen(ctx, turn))
 
 
-@on_click(Action.REPLACE)
 async def replace_practice(ctx: Context, replacement_id: int) -> Screen:
     offer = await ctx.services[Dealing].replacement(replacement_id)
     await ctx.services[Playing].owned(ctx.actor, offer.game_id)
@@ -51,14 +45,12 @@ async def replace_practice(ctx: Context, replacement_id: int) -> Screen:
     return await turn_screen(ctx, turn)
 
 
-@on_click(Action.DEAL)
 async def replace_with_code(ctx: Context, replacing: int, code: str) -> Screen:
     going = await ctx.services[Playing].owned(ctx.actor, replacing)
     turn = await ctx.services[Dealing].practise(ctx.actor, code, from_private=going.private, replacing=replacing)
     return await turn_screen(ctx, turn)
 
 
-@on_click(Link.RETRY)
 async def retry(ctx: Context, game_id: int, moves: int, replacing: int) -> Screen:
     record = await ctx.services[Playing].owned(ctx.actor, game_id)
     screen = await turn_screen(ctx, await ctx.services[Dealing].retry(ctx.actor, record, moves, replacing))
@@ -83,21 +75,15 @@ async def legal_cells(ctx: Context, typed: str) -> list[tuple[str, str]]:
     ]
 
 
-@on_click(Action.PLACE, previewed=False, sure=False)
-@on_click(Action.PLACE_PREVIEWED, previewed=True, sure=False)
-@on_click(Action.PLACE_AND_LOSE, previewed=True, sure=True)
 async def place_button(ctx: Context, game_id: int, revision: int, cell: Cell, *, previewed: bool, sure: bool) -> Screen:
     turn, preview = await clicked_turn(ctx, game_id, revision), ctx.actor.preferences.preview and not previewed
     return await turn_screen(ctx, await ctx.services[Playing].place(ctx.actor, turn, cell, sure=sure, preview=preview))
 
 
-@on_click(Link.SHOW)
 async def show(ctx: Context, game_id: int) -> Screen:
     return await turn_screen(ctx, await clicked_turn(ctx, game_id))
 
 
-@on_click(Action.RESIGN, sure=False)
-@on_click(Action.RESIGN_SURE, sure=True)
 async def resign(ctx: Context, game_id: int, revision: int, *, sure: bool) -> Screen:
     turn = await clicked_turn(ctx, game_id, revision)
     return await turn_screen(ctx, await ctx.services[Playing].resign(ctx.actor, turn, sure=sure))

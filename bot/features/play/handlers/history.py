@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 from bot.chat.context import Context
-from bot.chat.routing import on_click, slash
+from bot.chat.routing import slash
 from bot.chat.screens.parts import Part, Screen
 from bot.core.events import Event
 from bot.features.play.handlers.showing import clicked_turn, turn_screen
-from bot.features.play.screens.actions import Action
 from bot.features.play.screens.history import history_screen
 from bot.features.play.service.history import Histories
 from bot.locales import translatable
@@ -21,13 +20,13 @@ async def history(ctx: Context) -> Screen:
     return await history_page(ctx, 0)
 
 
-@on_click(Action.HISTORY)
 async def history_page(ctx: Context, number: int) -> Screen:
     found = await ctx.services[Histories].page(ctx.actor, number)
-    return history_screen(ctx.viewer, found, [] if found.paging.number else await HISTORY_SECTIONS.announce(ctx))
+    return history_screen(
+        ctx.viewer, found, [] if found.paging.number else await ctx.services.announce(HISTORY_SECTIONS, ctx)
+    )
 
 
-@on_click(Action.REOPEN)
 async def reopen(ctx: Context, game_id: int) -> Screen:
     """The game is shown to its player alone, which leaves the game's own privacy as it is."""
     return replace(await turn_screen(ctx, await clicked_turn(ctx, game_id)), private=True, apart=True)

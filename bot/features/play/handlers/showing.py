@@ -13,7 +13,7 @@ from bot.features.play.service.playing import Playing
 
 async def turn_screen(ctx: Context, turn: Turn) -> Screen:
     try:
-        turn = await with_names(ctx.services.database.reads, turn)
+        turn = await with_names(ctx.services, turn)
         if turn.record.result is None:
             return board_screen(ctx.viewer, turn)
         return ending_screen(ctx.viewer, await ctx.services[Endings].of(ctx.actor, turn))

@@ -26,7 +26,7 @@ class Action(Actions):
     FREE_GAME = "freegame"
 
 
-explain(
+REFUSALS = explain(
     {
         PlayReason.NO_GAME: translatable("You have no game going here. Start one with `/play`."),
         PlayReason.NOT_YOURS: translatable("That is someone else’s game. Start your own with `/play`."),

@@ -7,7 +7,6 @@ from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Component, Revision, Screen, Style, button, lines, row, small
 from bot.chat.screens.plain import plain
 from bot.chat.screens.viewer import Viewer
-from bot.core.mode import mode_of
 from bot.core.turn import Notice, Question, Turn
 from bot.features.play.screens.actions import Action
 from bot.features.play.screens.mode import deadline, game_name, screens_of
@@ -23,7 +22,7 @@ def title(viewer: Viewer, record: GameRecord) -> str:
     """Whose game it is, and which. A deadline takes a second line on a phone, so a distant one is told only once."""
     now, end = viewer.actor.asked_at, record.expires_at
     closes = None if record.moves and now and end and end - now > _PRESSING else deadline(viewer, record)
-    return " · ".join(filter(None, [f"**{plain(viewer.actor.name)}**", game_name(viewer.t, record), closes]))
+    return " · ".join(filter(None, [f"**{plain(viewer.actor.name)}**", game_name(viewer, record), closes]))
 
 
 def notice(t: Words, turn: Turn) -> str | None:
@@ -48,7 +47,8 @@ def _forfeit_question(t: Words, turn: Turn) -> tuple[str, Component]:
     return asking, button(t("Go on unranked"), confirm, Style.DANGER)
 
 
-def _question(t: Words, turn: Turn) -> tuple[str, Component]:
+def _question(viewer: Viewer, turn: Turn) -> tuple[str, Component]:
+    t = viewer.t
     record = turn.record
     if turn.question is Question.LOSE and turn.cell:
         lose = Action.PLACE_AND_LOSE.id(record.id, record.revision, turn.cell)
@@ -59,7 +59,7 @@ def _question(t: Words, turn: Turn) -> tuple[str, Component]:
     if turn.question is not Question.RESIGN:
         return _forfeit_question(t, turn)
     resign = Action.RESIGN_SURE.id(record.id, record.revision)
-    mode = screens_of(record)
+    mode = screens_of(viewer, record)
     return mode.resign_question(t), button(mode.resign_label(t), resign, Style.DANGER)
 
 
@@ -67,7 +67,7 @@ def _guidance(viewer: Viewer, turn: Turn) -> str | None:
     """Tips for a player who has not won yet. The first board has room for two lines, and the others for one."""
     t, record, told = viewer.t, turn.record, []
     new = record.experience is Experience.NEW
-    if not record.moves and (first_time := screens_of(record).first_time(t, record)):
+    if not record.moves and (first_time := screens_of(viewer, record).first_time(t, record)):
         told.append(small(first_time))
     if new and not record.moves:
         told.append(t("**Fill a 4×4 grid with face-up piles.**"))
@@ -88,16 +88,16 @@ def _remark(viewer: Viewer, turn: Turn) -> str | None:
         would = describe.effect(t, turn.game.preview(turn.cell), made=False, why=True)
         return would + " " + t("**Tap {cell} again to place it.**", cell=turn.cell)
     if waiting and waiting.expires_at:
-        return f"⏳ {game_name(t, waiting)} · {deadline(viewer, waiting)}"
+        return f"⏳ {game_name(viewer, waiting)} · {deadline(viewer, waiting)}"
     if describe.best_possible(turn.game) < 0:
         lost = t("Too few cards are left to win.")
-        return small(" ".join(filter(None, [lost, screens_of(turn.record).reason_to_play_on(t)])))
+        return small(" ".join(filter(None, [lost, screens_of(viewer, turn.record).reason_to_play_on(t)])))
     return _guidance(viewer, turn)
 
 
-def _tools(t: Words, turn: Turn) -> list[Component | None]:
+def _tools(viewer: Viewer, turn: Turn) -> list[Component | None]:
     """The buttons under the cells. A fourth in the row would wrap on a phone, so Undo takes the place of Rules."""
-    record, helped, waiting = turn.record, mode_of(turn.record).casual, turn.other_game
+    t, record, helped, waiting = viewer.t, turn.record, turn.record.kind.casual, turn.other_game
     now = record.id, record.revision
     if helped and record.moves:
         middle = button(t("Undo"), Action.UNDO.id(*now))
@@ -106,7 +106,7 @@ def _tools(t: Words, turn: Turn) -> list[Component | None]:
     else:
         middle = button(t("Rules"), Link.HELP.id())
     hint = button(t("Hint"), Action.HINT.id(*now)) if helped else None
-    tools = row(hint, middle, button(screens_of(record).resign_label(t), Action.RESIGN.id(*now)))
+    tools = row(hint, middle, button(screens_of(viewer, record).resign_label(t), Action.RESIGN.id(*now)))
     if waiting is None:
         return [tools]
     label = t("Finish #{day}", day=waiting.day) if waiting.day else t("Back to your free game")
@@ -118,11 +118,11 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
     hint = turn.advice.cell if turn.advice else None
     remark: str | None
     if turn.question:
-        remark, confirm = _question(t, turn)
+        remark, confirm = _question(viewer, turn)
         tools = [row(button(t("Keep playing"), Link.SHOW.id(record.id), Style.GOOD), confirm)]
     else:
         uncounted = turn.uncounted and t("⚠️ This daily is not open in this server, so it does not count here.")
-        remark, tools = lines(uncounted or None, notice(t, turn), _remark(viewer, turn)), _tools(t, turn)
+        remark, tools = lines(uncounted or None, notice(t, turn), _remark(viewer, turn)), _tools(viewer, turn)
 
     place = Action.PLACE.id(record.id, record.revision, "")
 
@@ -132,7 +132,7 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
     # As in the picture, a move that is being considered takes the place of the last one.
     last = None if turn.cell else game.last
     last_move = last and small(describe.effect(t, last, why=record.experience is not Experience.WON_A_GAME))
-    aim = screens_of(record).aim(t, record)
+    aim = screens_of(viewer, record).aim(t, record)
     state = lines(last_move, describe.status(t, game, spoken=viewer.text_only))
     # A chat is anchored at its foot, so all text stands above the grid, where it moves no button under a thumb.
     return Screen(

@@ -4,11 +4,9 @@ from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Component, Style, button, row
 from bot.chat.screens.viewer import Viewer
 from bot.core.calendar import date_of
-from bot.features.play.mode import FreeMode, PracticeMode
 from bot.features.play.screens.actions import Action
 from bot.features.play.screens.mode import (
     ModeScreens,
-    mode_screens,
     play_again,
     replay_button,
     retry_button,
@@ -19,10 +17,7 @@ from bot.locales import Words
 from data.games import GameRecord
 
 
-@mode_screens
 class FreeScreens(ModeScreens[None]):
-    mode = FreeMode
-
     def name(self, t: Words, record: GameRecord, *, markup: bool) -> str:
         return t("Free game")
 
@@ -35,10 +30,7 @@ class FreeScreens(ModeScreens[None]):
         ]
 
 
-@mode_screens
 class PracticeScreens(ModeScreens[None]):
-    mode = PracticeMode
-
     def name(self, t: Words, record: GameRecord, *, markup: bool) -> str:
         if day := record.subject.day:
             return t("Practice on daily #{day}, {date}", day=day, date=t.date(date_of(day), "MMMd"))

@@ -7,7 +7,6 @@ from bot.chat.screens.actions import play_today
 from bot.chat.screens.parts import Revision, Screen, lines, note, small
 from bot.chat.screens.plain import verbatim
 from bot.chat.screens.viewer import Viewer
-from bot.core.mode import mode_of
 from bot.core.turn import Turn
 from bot.features.play.screens.board import notice, title
 from bot.features.play.screens.mode import screens_of
@@ -40,7 +39,7 @@ def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
             return t("Expired · score 0"), t("Time ran out before the game was finished.")
         case Result.FORFEITED:
             return t("Forfeited · score 0"), t("It went on as practice, after a hint or an undo.")
-    if not mode_of(turn.record).ranked:
+    if not turn.record.kind.ranked:
         return t("Left unfinished"), t("Practice counts for nothing.")
     return t("Resigned · score 0"), t("You resigned, which counts as a loss.")
 
@@ -77,10 +76,10 @@ def _honour(t: Words, ending: Ending[Any]) -> str | None:
 
 def ending_screen(viewer: Viewer, ending: Ending[Any]) -> Screen:
     t, turn = viewer.t, ending.turn
-    record, game, mode = turn.record, turn.game, screens_of(turn.record)
+    record, game, mode = turn.record, turn.game, screens_of(viewer, turn.record)
     how, why = _verdict(t, turn)
     # The code of a practice game may be anything that its player typed, which is never repeated in public.
-    show_code = not ending.sealed and (mode_of(record).ranked or record.private)
+    show_code = not ending.sealed and (record.kind.ranked or record.private)
     return Screen(
         [
             lines(title(viewer, record), f"### {mode.headline(viewer, ending) or how}"),

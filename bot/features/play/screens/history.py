@@ -16,17 +16,17 @@ from data.games import GameRecord
 
 def _going_line(viewer: Viewer, record: GameRecord) -> str:
     t, closes = viewer.t, deadline(viewer, record)
-    return "- " + " · ".join(filter(None, [private_name(t, record), f"**{describe.result(t, record)}**", closes]))
+    return "- " + " · ".join(filter(None, [private_name(viewer, record), f"**{describe.result(t, record)}**", closes]))
 
 
 def history_screen(viewer: Viewer, history: History, sections: Iterable[list[Part]]) -> Screen:
     t = viewer.t
     listed = [
-        f"{n}. {private_name(t, r)} · **{describe.result(t, r)}** · {timestamp(r.ended_at or r.started_at)}"
+        f"{n}. {private_name(viewer, r)} · **{describe.result(t, r)}** · {timestamp(r.ended_at or r.started_at)}"
         for n, r in history.finished
     ]
     options = [
-        (r.id, f"{number}{private_name(t, r, markup=False)} · {describe.result(t, r)}")
+        (r.id, f"{number}{private_name(viewer, r, markup=False)} · {describe.result(t, r)}")
         for number, r in [*(("", r) for r in history.going), *((f"{n}. ", r) for n, r in history.finished)]
     ]
     nothing_yet = not options and not history.paging.number

@@ -1,25 +1,23 @@
 """What a kind of game says for itself on the screens that all games share."""
 
-from collections import defaultdict
 from datetime import timedelta
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from bot.chat.screens import describe
 from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Component, Style, button, row
 from bot.chat.screens.plain import label, timestamp, verbatim
 from bot.chat.screens.viewer import Viewer
-from bot.core.mode import A, Mode, mode_of
+from bot.core.mode import A
 from bot.features.play.screens.actions import Action
 from bot.features.play.service.endings import Ending
 from bot.locales import Words
-from data.games import GameRecord, Kind
-
-S = TypeVar("S", bound="ModeScreens[Any]")
+from data.games import GameRecord
 
 
 class ModeScreens(Generic[A]):
-    mode: type[Mode[A]]
+    """The words and buttons of one kind of game. `A` is what its mode's `aftermath` returns."""
+
     grace = timedelta()
     """For how long after it has closed a game that was begun can still be finished."""
 
@@ -88,29 +86,20 @@ def retry_button(t: Words, ending: Ending[Any]) -> Component | None:
     return None if ending.sealed else button(t("Retry as practice"), Link.RETRY.id(ending.turn.record.id, 0, 0))
 
 
-SCREENS: defaultdict[Kind, ModeScreens[Any]] = defaultdict(ModeScreens)
+def screens_of(viewer: Viewer, record: GameRecord) -> ModeScreens[Any]:
+    """A stored game whose feature has been taken out of the bot gets the default screens."""
+    return viewer.mode_screens.get(record.kind) or ModeScreens()
 
 
-def mode_screens(screens: type[S]) -> type[S]:
-    """A class decorator, which makes these the words and buttons of their mode's games."""
-    made = screens()
-    SCREENS[made.mode.kind] = made
-    return screens
-
-
-def screens_of(record: GameRecord) -> ModeScreens[Any]:
-    return SCREENS[record.kind]
-
-
-def game_name(t: Words, record: GameRecord, *, markup: bool = True) -> str:
+def game_name(viewer: Viewer, record: GameRecord, *, markup: bool = True) -> str:
     """The name of a game. It is complete once `bot.core.mode.named` has found its subject."""
-    return screens_of(record).name(t, record, markup=markup)
+    return screens_of(viewer, record).name(viewer.t, record, markup=markup)
 
 
-def private_name(t: Words, record: GameRecord, *, markup: bool = True) -> str:
+def private_name(viewer: Viewer, record: GameRecord, *, markup: bool = True) -> str:
     """The name of a game in a list that only its player sees. Practice is told apart by its deal's code."""
-    name = game_name(t, record, markup=markup)
-    if mode_of(record).ranked or record.subject.day:
+    name = game_name(viewer, record, markup=markup)
+    if record.kind.ranked or record.subject.day:
         return name
     return f"{name} {(verbatim if markup else label)(record.code, 20)}"
 
@@ -119,14 +108,14 @@ def deadline(viewer: Viewer, record: GameRecord) -> str | None:
     """When a game that is going closes, and after that when its grace runs out."""
     if record.expires_at is None or record.result:
         return None
-    t, closes, now = viewer.t, record.expires_at - screens_of(record).grace, viewer.actor.asked_at
+    t, closes, now = viewer.t, record.expires_at - screens_of(viewer, record).grace, viewer.actor.asked_at
     if now and now >= closes:
         # Translators: follows a game's name, as in "Daily #3 · time is up in 20 minutes".
         return t("time is up {when}", when=timestamp(record.expires_at))
     return t("closes {when}", when=timestamp(closes))
 
 
-def game_label(t: Words, record: GameRecord) -> str:
+def game_label(viewer: Viewer, record: GameRecord) -> str:
     """A game in a private menu. Menus cannot hold Discord's timestamps, so the date is UTC's."""
-    date = t.date((record.ended_at or record.started_at).date())
-    return f"{private_name(t, record, markup=False)} · {describe.result(t, record)} · {date}"
+    date = viewer.t.date((record.ended_at or record.started_at).date())
+    return f"{private_name(viewer, record, markup=False)} · {describe.result(viewer.t, record)} · {date}"

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bot.core import lifecycle, searches
 from bot.core.actor import Actor
-from bot.core.mode import mode_of
 from bot.core.refusals import Refusal
 from bot.core.services import Service
 from bot.core.turn import Question, Turn
@@ -26,7 +25,7 @@ class Assistance(Service):
         # The advice comes first, so that a busy coach costs nobody a ranking.
         advice = await self.workers.run(searches.hint, turn.game, owner=actor.user_id, wait=wait, quick=True)
         record = turn.record
-        if mode_of(record).ranked:
+        if record.kind.ranked:
             turn = await self._forfeit(actor, record, record.moves, consent)
         else:
             turn = await self.services[Playing].clicked(actor, record.id, record.revision)
@@ -38,7 +37,7 @@ class Assistance(Service):
             return turn
         if held := await self._held(turn, Question.FORFEIT_FOR_UNDO, consent):
             return held
-        if mode_of(record).ranked:
+        if record.kind.ranked:
             return await self._forfeit(actor, record, record.moves[:-1], consent)
         record = replace(record, moves=record.moves[:-1], revision=record.revision + 1)
         return await self.services[Playing].store(actor, Turn(record, record.replay()))
@@ -46,11 +45,11 @@ class Assistance(Service):
     async def _held(self, turn: Turn, question: Question, consent: int | None) -> Turn | None:
         """The turn to show instead, if help cannot be given yet."""
         record = turn.record
-        if not mode_of(record).casual:
+        if not record.kind.casual:
             raise Refusal(PlayReason.NO_HELP)
         if turn.notice:
             return turn
-        if not mode_of(record).ranked:
+        if not record.kind.ranked:
             return None
         practice = (await games.casual(self.database.reads, record.user_id, record.place_id)).get(Kind.PRACTICE)
         if consent is None or (practice and practice.id != consent):
@@ -65,13 +64,13 @@ class Assistance(Service):
                 practice = (await games.casual(session, actor.user_id, actor.place_id)).get(Kind.PRACTICE)
                 if practice and not (
                     practice.id == consent
-                    and await lifecycle.finish(session, lifecycle.ended(practice, Result.RESIGNED, now))
+                    and await lifecycle.finish(self.services, session, lifecycle.ended(practice, Result.RESIGNED, now))
                 ):
                     raise _Overtaken
-                if not await lifecycle.finish(session, lifecycle.ended(record, Result.FORFEITED, now)):
+                if not await lifecycle.finish(self.services, session, lifecycle.ended(record, Result.FORFEITED, now)):
                     raise _Overtaken
                 copy = lifecycle.new_game(actor, Kind.PRACTICE, record.code, now, private=record.private, moves=moves)
-                return await lifecycle.begin(session, actor, copy)
+                return await lifecycle.begin(self.services, session, actor, copy)
         except _Overtaken:
             return await self.services[Playing].clicked(actor, record.id, record.revision - 1)
 

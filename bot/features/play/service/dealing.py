@@ -35,12 +35,12 @@ class Dealing(Service):
                 record = (await games.casual(session, actor.user_id, actor.place_id)).get(Kind.FREE)
             else:
                 record = await last_casual(session, actor)
-            await lifecycle.sign_in(session, actor)
+            await lifecycle.sign_in(self.services, session, actor)
             if record:
-                return await lifecycle.resume(session, actor, record, choice)
+                return await lifecycle.resume(self.services, session, actor, record, choice)
             private = _privacy(actor, choice, from_private)
             record = lifecycle.new_game(actor, Kind.FREE, codes.fresh_code(), self.clock(), private=private)
-            return await lifecycle.begin(session, actor, record)
+            return await lifecycle.begin(self.services, session, actor, record)
 
     async def practise(
         self,
@@ -58,19 +58,20 @@ class Dealing(Service):
         """
         code, now, private = _readable(code), self.clock(), _privacy(actor, choice, from_private)
         async with self.database.transaction(actor.user_id) as session:
-            if await is_sealed(session, code, now):
+            if await is_sealed(self.services, session, code, now):
                 raise Refusal(Reason.SEALED)
             going = (await games.casual(session, actor.user_id, actor.place_id)).get(Kind.PRACTICE)
             if going and (going.code, going.moves) == (code, moves):
-                return await lifecycle.resume(session, actor, going, None if replacing else choice)
+                return await lifecycle.resume(self.services, session, actor, going, None if replacing else choice)
             if going and not (
-                going.id == replacing and await lifecycle.finish(session, lifecycle.ended(going, Result.RESIGNED, now))
+                going.id == replacing
+                and await lifecycle.finish(self.services, session, lifecycle.ended(going, Result.RESIGNED, now))
             ):
                 offer = await replacements.add(session, Replacement(going.id, code, moves, private))
-                turn = await lifecycle.resume(session, actor, going)
+                turn = await lifecycle.resume(self.services, session, actor, going)
                 return replace(turn, question=Question.REPLACE, replacement_id=offer, in_private=private)
             record = lifecycle.new_game(actor, Kind.PRACTICE, code, now, private=private, moves=moves)
-            return await lifecycle.begin(session, actor, record)
+            return await lifecycle.begin(self.services, session, actor, record)
 
     async def replacement(self, replacement_id: int) -> Replacement:
         offer = await replacements.get(self.database.reads, replacement_id)

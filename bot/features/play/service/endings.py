@@ -41,14 +41,17 @@ class Ending(Generic[A]):
 class Endings(Service):
     async def of(self, actor: Actor, turn: Turn) -> Ending[Any]:
         record, session, now = turn.record, self.database.reads, self.clock()
-        aftermath = await mode_of(record).aftermath(self.database, actor, record, now)
-        sealed, daily = await is_sealed(session, record.code, now), await dailies.by_code(session, record.code)
+        aftermath = await mode_of(self.services, record).aftermath(self.database, actor, record, now)
+        sealed, daily = (
+            await is_sealed(self.services, session, record.code, now),
+            await dailies.by_code(session, record.code),
+        )
         best, first = await self._personal_best(record)
         return Ending(turn, sealed, daily, aftermath, best, first, await self._practice_copy(record))
 
     async def _personal_best(self, record: GameRecord) -> tuple[bool, bool]:
         """Whether a game set the player's best score that still stands, and whether it did so as their first win."""
-        if record.score is None or not mode_of(record).ranked:
+        if record.score is None or not record.kind.ranked:
             return False, False
         before, since = await history.bests_around(self.database.reports, record)
         best = (before is None or before < record.score) and (since is None or since <= record.score)

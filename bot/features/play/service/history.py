@@ -34,12 +34,12 @@ class Histories(Service):
         return History(paging, list(enumerate(found, paging.skip + 1)), [] if paging.number else going)
 
     async def _named(self, records: list[GameRecord]) -> list[GameRecord]:
-        return [await named(self.database.reads, record) for record in records]
+        return [await named(self.services, self.database.reads, record) for record in records]
 
     async def _going(self, actor: Actor) -> list[GameRecord]:
         """The games that have a deadline, the most urgent first, and then this place's free and practice games."""
         timed = await history.unfinished(self.database.reports, actor.user_id)
-        timed = [await lifecycle.on_time(self.database, record, self.clock()) for record in timed]
+        timed = [await lifecycle.on_time(self.services, record, self.clock()) for record in timed]
         casual = await games.casual(self.database.reads, actor.user_id, actor.place_id)
         urgent = [record for record in timed if record.result is None][:_MOST_URGENT]
         return await self._named(urgent + [casual[kind] for kind in sorted(casual)])

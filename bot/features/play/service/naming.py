@@ -2,17 +2,19 @@
 
 from dataclasses import replace
 
-from bot.core.mode import mode_of, named
+from bot.core.mode import named
+from bot.core.services import Services
 from bot.core.turn import Turn
-from data import Session, games
+from data import games
 from data.games import Kind
 
 
-async def with_names(session: Session, turn: Turn) -> Turn:
+async def with_names(services: Services, turn: Turn) -> Turn:
     """The turn with its game's name and its player's experience. Practice also gets the free game that waits."""
-    record, other = await named(session, turn.record), turn.other_game
+    session = services.database.reads
+    record, other = await named(services, session, turn.record), turn.other_game
     if record.result is None and record.experience is None:
         record = replace(record, experience=await games.experience(session, record.user_id))
-    if record.result is None and not mode_of(record).ranked:
+    if record.result is None and not record.kind.ranked:
         other = (await games.casual(session, record.user_id, record.place_id)).get(Kind.FREE)
     return replace(turn, record=record, other_game=other)

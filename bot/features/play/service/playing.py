@@ -44,7 +44,7 @@ class Playing(Service):
             raise Refusal(Reason.GAME_GONE)
         if record.user_id != actor.user_id:
             raise Refusal(PlayReason.NOT_YOURS)
-        return await lifecycle.on_time(self.database, record, self.clock())
+        return await lifecycle.on_time(self.services, record, self.clock())
 
     async def owned(self, actor: Actor, game_id: int) -> GameRecord:
         return await self._checked(actor, await games.get(self.database.reads, game_id))
@@ -54,7 +54,7 @@ class Playing(Service):
         found = await games.get_seated(self.database.reads, game_id, actor.user_id, actor.place_id)
         stored, seated = found or (None, False)
         record = await self._checked(actor, stored)
-        turn = Turn(record, record.replay()) if seated else await lifecycle.reopen(self.database, actor, record)
+        turn = Turn(record, record.replay()) if seated else await lifecycle.reopen(self.services, actor, record)
         outdated = revision is not None and (revision != turn.record.revision or turn.record.result is not None)
         return replace(turn, notice=Notice.OUTDATED) if outdated else turn
 
@@ -85,7 +85,7 @@ class Playing(Service):
             record = await last_casual(self.database.reads, actor)
         if record is None:
             raise Refusal(PlayReason.NO_GAME)
-        return replace(await lifecycle.reopen(self.database, actor, record), notice=Notice.UNSEEN)
+        return replace(await lifecycle.reopen(self.services, actor, record), notice=Notice.UNSEEN)
 
     async def place(self, actor: Actor, turn: Turn, cell: Cell, *, sure: bool = False, preview: bool = False) -> Turn:
         """Place the card in hand, or only preview that. A placement that loses needs `sure`."""
@@ -114,8 +114,8 @@ class Playing(Service):
         """Save a game's next revision. If another click got there first, return the true board instead."""
         record = turn.record
         if record.result:
-            async with self.database.transaction(*await lifecycle.locks(self.database, record)) as session:
-                saved = await lifecycle.finish(session, record)
+            async with self.database.transaction(*await lifecycle.locks(self.services, record)) as session:
+                saved = await lifecycle.finish(self.services, session, record)
         else:
             saved = await games.save(self.database.writes, record)
         return Turn(saved, turn.game) if saved else await self.clicked(actor, record.id, record.revision - 1)

@@ -28,7 +28,7 @@ class Action(Actions):
     RACE_RESUME = "raceresume"
 
 
-explain(
+REFUSALS = explain(
     {
         RaceReason.RACE_GONE: translatable("That race is no longer stored. Start a new one with `/race`."),
         RaceReason.RACE_ENDED: translatable("That race has ended. Start a new one with `/race`."),

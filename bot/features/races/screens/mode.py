@@ -3,9 +3,9 @@
 from bot.chat.screens.parts import Component, Style, button, lines, row
 from bot.chat.screens.plain import timestamp
 from bot.chat.screens.viewer import Viewer
-from bot.features.play.screens.mode import ModeScreens, mode_screens, retry_button, review_button
+from bot.features.play.screens.mode import ModeScreens, retry_button, review_button
 from bot.features.play.service.endings import Ending
-from bot.features.races.mode import RaceMode, RoundPlayed
+from bot.features.races.mode import RoundPlayed
 from bot.features.races.screens.actions import Action
 from bot.features.races.screens.race import again_button, play_label, verdict
 from bot.features.races.service.sheet import Sheet
@@ -37,10 +37,7 @@ def _what_next(t: Words, sheet: Sheet, number: int) -> str:
     return t("The race ends when everyone has finished, at the latest {when}.", when=when)
 
 
-@mode_screens
 class RaceScreens(ModeScreens[RoundPlayed]):
-    mode = RaceMode
-
     def name(self, t: Words, record: GameRecord, *, markup: bool) -> str:
         return t("Race round {round}", round=record.subject.round) if record.subject.round else t("Race")
 

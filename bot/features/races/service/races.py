@@ -52,7 +52,7 @@ class Races(Service):
         race = await stored_race(self.database.reads, race_id)
         while rounds.is_due(race, now := self.clock()):
             for record in await race_rounds.going(self.database.reads, race):
-                await lifecycle.on_time(self.database, record, now)
+                await lifecycle.on_time(self.services, record, now)
             async with self.database.transaction(race_id) as session:
                 race = await rounds.settle(session, await stored_race(session, race_id), now)
         return race
@@ -201,7 +201,7 @@ class Races(Service):
         if len(await races.racers_of(session, race.id)) >= MAX_RACERS:
             raise Refusal(RaceReason.RACE_FULL, limit=MAX_RACERS)
         await races.add_racer(session, Racer(race.id, actor.user_id, actor.name, race.round, self.clock()))
-        await lifecycle.sign_in(session, actor)
+        await lifecycle.sign_in(self.services, session, actor)
         await outbox.outdate(session, race.key)
         return True
 
@@ -245,7 +245,7 @@ class Races(Service):
             if not race.is_open:
                 raise Refusal(RaceReason.RACE_ENDED)
             record = await race_rounds.game_of(session, race, actor.user_id) or await self._deal(session, actor, race)
-            return await lifecycle.resume(session, actor, record)
+            return await lifecycle.resume(self.services, session, actor, record)
 
     async def _deal(self, session: Session, actor: Actor, race: Race) -> GameRecord:
         round_ = (await race_rounds.of_race(session, race.id))[-1]
@@ -267,7 +267,7 @@ class Races(Service):
         record = await games.get(session, best[1].game_id) if best else None
         if best is None or record is None:
             raise Refusal(RaceReason.NO_BEST_GAME)
-        if await is_sealed(session, record.code, self.clock()):
+        if await is_sealed(self.services, session, record.code, self.clock()):
             raise Refusal(Reason.SEALED)
         return BestGame(best[0], number, record)
 

@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 
 from bot.core import lifecycle
 from bot.core.actor import Actor
-from bot.core.events import DEMO_OPENING
 from bot.features.races.service import rounds
 from bot.features.races.service.races import USUAL_MINUTES, Venue, new_race
 from data import Session, games, outbox, race_rounds, races
@@ -19,7 +18,6 @@ from engine import Game
 _DEAL = "sample race"
 
 
-@DEMO_OPENING.listen
 async def add_sample(session: Session, actors: Sequence[Actor], play: Callable[[str], Game], now: datetime) -> None:
     then = (now + timedelta(minutes=75)).replace(minute=0, second=0, microsecond=0) - timedelta(weeks=1)
     lobby = new_race(

@@ -21,7 +21,7 @@ class Action(Actions):
     RANKING_EXPORT = "csv"
 
 
-explain(
+REFUSALS = explain(
     {
         RankingReason.NO_PAST: translatable(
             "A date goes with the Daily and Best rankings, for a day, a week, a month or a season."

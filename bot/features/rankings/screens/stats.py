@@ -48,7 +48,7 @@ def stats_screen(viewer: Viewer, name: str, stats: Stats, own: bool, accuracies:
     besides = lines(
         puzzle_level(t, stats.puzzles),
         *(_rivalry(t, rivalry) for rivalry in stats.rivalries),
-        *(t("⚠️ Struck from this server’s rankings: {game}", game=game_label(t, game)) for game in stats.struck),
+        *(t("⚠️ Struck from this server’s rankings: {game}", game=game_label(viewer, game)) for game in stats.struck),
     )
     if not figures.games:
         none = t("No ranked games yet.") if own else t("No ranked games here.")

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from bot.core import searches
-from bot.core.scheduler import JOBS, Scheduler
+from bot.core.scheduler import Scheduler
 from bot.features.account.service.accounts import Accounts
 from bot.features.coaching.service.accuracy import Accuracies
 from bot.features.coaching.service.reviewing import Reviewing
@@ -16,6 +16,7 @@ from data import reviews
 from data.reviews import BACKLOG
 from engine import Game
 from tests.bot.playing import actor, exported, play
+from tests.bot.wired import WIRING
 from tests.loopback import eventually
 from tests.samples import played, shortest
 
@@ -78,7 +79,7 @@ async def test_ranked_games_are_reviewed_newest_first_and_then_open_without_the_
 
 
 async def test_the_end_of_a_game_wakes_the_timer(services, coach, finish):
-    scheduler = Scheduler(services, [JOBS[BACKLOG.kind]])
+    scheduler = Scheduler(services, [WIRING.jobs[BACKLOG.kind]])
     await scheduler.start()
     await finish(2)
     await eventually(lambda: coach.asked)

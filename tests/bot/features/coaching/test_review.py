@@ -236,7 +236,7 @@ async def test_anyone_can_review_a_game_without_an_owner(world, deals, coach_her
     async def find(ctx, game_id):
         return STACKER, f"Shared game {game_id}"
 
-    monkeypatch.setitem(handlers._FINDERS, "test", find)
+    monkeypatch.setattr(world.services, "_listeners", [*world.services._listeners, handlers.reviewable("test", find)])
     message = await posted(world, Review=Links("test", 7).overview())
     overview = await world.two.click(message, "Review")
     assert overview.ephemeral

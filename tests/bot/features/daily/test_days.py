@@ -10,6 +10,7 @@ from bot.core.refusals import Refusal
 from bot.core.services import Services
 from bot.core.turn import Notice
 from bot.core.workers import Workers
+from bot.features import FEATURES
 from bot.features.admin.service.admin import Admin
 from bot.features.daily.service import Dailies
 from bot.features.play.service.dealing import Dealing
@@ -143,6 +144,6 @@ async def test_a_new_daily_comes_from_the_secret_is_winnable_and_never_changes(s
     monkeypatch.setattr(searches, "coach_game", coach_game)
     monkeypatch.setattr(Workers, "run", in_this_process)
     made, joined = await asyncio.gather(services[Dailies].daily(5), services[Dailies].daily(5))
-    assert made == joined == await Services(services.database, clock)[Dailies].daily(5)
+    assert made == joined == await Services(services.database, clock, FEATURES)[Dailies].daily(5)
     assert (made.code, made.par) == (tried[1], daily_game(DAY).score)
     assert searches.daily("another bot's secret", 5)[0] not in tried[:2]

@@ -52,9 +52,7 @@ async def streak(services, at):
 
 
 async def on_time(services, game_id):
-    return await lifecycle.on_time(
-        services.database, await games.get(services.database.reads, game_id), services.clock()
-    )
+    return await lifecycle.on_time(services, await games.get(services.database.reads, game_id), services.clock())
 
 
 async def test_a_result_after_a_servers_close_is_a_loss_there_and_counts_elsewhere(services, clock):
@@ -68,7 +66,7 @@ async def test_a_result_after_a_servers_close_is_a_loss_there_and_counts_elsewhe
     assert [await board(services, server=server) for server in (100, 200)] == [{1: 0}, {1: SCORE}]
     record = await games.get(services.database.reads, record.id)
     for server, counted in ((100, Counted.LATE), (200, Counted.YES)):
-        result = await DailyMode().aftermath(services.database, actor(server=server), record, clock.now)
+        result = await services[DailyMode].aftermath(services.database, actor(server=server), record, clock.now)
         assert result.counted is counted
     for struck, shown in ((True, {}), (False, {1: 0})):
         await services[Doubts].strike(admin(100), record.id, struck)

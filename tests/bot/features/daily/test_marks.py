@@ -20,10 +20,11 @@ from data.rankings import strikes
 from tests.bot.conftest import DAY, daily_game, stock_dailies
 from tests.bot.features.rankings.histories import SKIPPED, store_dailies
 from tests.bot.playing import actor, admin, play, win_daily
+from tests.bot.wired import WIRING
 
 TODAY = DAY + 1
 ME, SCORE = actor(), daily_game(TODAY).score
-VIEWER = Viewer(words("en"), ME)
+VIEWER = Viewer(words("en"), ME, WIRING.mode_screens)
 
 
 @pytest.fixture

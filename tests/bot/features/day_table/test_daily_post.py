@@ -9,7 +9,7 @@ import pytest
 import simcord
 
 from bot.core.actor import Actor
-from bot.core.scheduler import JOBS
+from bot.features import FEATURES
 from bot.features.admin.service.admin import Admin
 from bot.features.daily.service import Dailies
 from bot.hosting.client import FoursquareBot
@@ -173,10 +173,12 @@ async def test_a_database_fault_in_one_servers_post_cancels_no_other_and_leaves_
 
 async def test_the_bots_own_timers_send_the_post_and_expire_games(database, monkeypatch):
     # A review of the expired game would start a worker process, and the emoji take seconds to draw.
-    monkeypatch.delitem(JOBS, BACKLOG.kind)
+    features = [replace(each, timers=[job for job in each.timers if job.timer != BACKLOG]) for each in FEATURES]
     await stock_dailies(database, range(6))
     # SimCord starts at midnight, and a shared database is polled for all the time that passes.
-    bot = FoursquareBot(database, clock=lambda: discord.utils.utcnow() + timedelta(hours=23, minutes=59), shard_count=1)
+    bot = FoursquareBot(
+        database, features, clock=lambda: discord.utils.utcnow() + timedelta(hours=23, minutes=59), shard_count=1
+    )
     monkeypatch.setattr(bot.emoji_sync, "start", AsyncMock())
     async with simcord.run(bot, settle_timeout=20) as env:
         guild = env.create_guild()

@@ -101,8 +101,8 @@ async def test_a_table_is_not_put_up_while_a_result_of_its_server_is_being_store
         await services[Schedule].table(100, DAY, everyone)
 
     putting = asyncio.create_task(put_up())
-    async with database.transaction(*await lifecycle.locks(database, record)) as session:
-        await lifecycle.finish(session, lifecycle.ended(record, Result.WON, services.clock(), 5))
+    async with database.transaction(*await lifecycle.locks(services, record)) as session:
+        await lifecycle.finish(services, session, lifecycle.ended(record, Result.WON, services.clock(), 5))
         storing.set()
         done, _ = await asyncio.wait([putting], timeout=0.2)
     await putting

@@ -7,7 +7,6 @@ from bot.chat.screens.viewer import Viewer
 from bot.core import lifecycle
 from bot.core.turn import Turn
 from bot.features.play.screens.ending import ending_screen
-from bot.features.play.screens.mode import SCREENS
 from bot.features.play.service import sharing
 from bot.features.play.service.endings import Ending, Endings
 from bot.locales import words
@@ -17,6 +16,7 @@ from data.shares import Share, Shared
 from engine import Cell, Game, deal
 from render import board_png
 from tests.bot.playing import actor
+from tests.bot.wired import WIRING
 from tests.samples import played, shortest
 
 
@@ -48,7 +48,9 @@ async def test_a_personal_best_beats_every_earlier_ranked_score_and_has_not_been
 def last_screen(game):
     record = lifecycle.new_game(actor(), Kind.FREE, "any", datetime.now(UTC))
     record = lifecycle.ended(record, Result(game.outcome), record.started_at, game.score)
-    return ending_screen(Viewer(words("en"), actor()), Ending(Turn(record, game), False, None, None))
+    return ending_screen(
+        Viewer(words("en"), actor(), WIRING.mode_screens), Ending(Turn(record, game), False, None, None)
+    )
 
 
 @pytest.mark.parametrize(
@@ -66,8 +68,8 @@ def test_a_loss_says_how_near_it_came_and_what_to_do_better(moves, most_up, advi
 
 def test_a_mode_chooses_the_heading_and_whether_there_is_confetti(monkeypatch):
     game = played(shortest("won"))
-    monkeypatch.setattr(SCREENS[Kind.FREE], "headline", lambda *_: "Beaten")
-    monkeypatch.setattr(SCREENS[Kind.FREE], "celebrates", lambda _: False)
+    monkeypatch.setattr(WIRING.mode_screens[Kind.FREE], "headline", lambda *_: "Beaten")
+    monkeypatch.setattr(WIRING.mode_screens[Kind.FREE], "celebrates", lambda _: False)
     screen = last_screen(game)
     assert "### Beaten" in screen.text
     assert "Won" not in screen.text

@@ -5,7 +5,6 @@ import re
 from bot.chat.screens.plain import timestamp
 from bot.core import lifecycle
 from bot.core.actor import Actor
-from bot.core.mode import MODES
 from bot.core.preferences import PlayerSettings
 from bot.features.coaching.service.reviewing import Reviewing
 from bot.features.duels.service.duelling import Duelling
@@ -32,7 +31,7 @@ def numbered(shown):
 
 
 def test_the_queries_and_the_modes_agree_on_what_is_ranked():
-    assert [kind for kind, mode in MODES.items() if not mode.ranked] == [history.UNRANKED]
+    assert [kind for kind in Kind if not kind.ranked] == [history.UNRANKED]
 
 
 async def test_numbers_run_on_over_pages_and_review_takes_them(world):

@@ -156,7 +156,7 @@ async def test_downtime_closes_one_round_and_gives_the_next_its_full_time(servic
 async def test_the_deal_is_sealed_until_the_round_closes_whoever_has_finished(services, clock, deals):
     deals.append(WON["code"])
     race_id = await started(services, ADA, BO, CY)
-    assert await is_sealed(services.database.reads, WON["code"], clock())
+    assert await is_sealed(services, services.database.reads, WON["code"], clock())
     other = (await finish(services, CY, race_id)).record
     record = (await finish(services, ADA, race_id, WON)).record
     assert await refused(services[Races].best_game(ADA, race_id, 1)) is Reason.SEALED

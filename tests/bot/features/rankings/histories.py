@@ -4,6 +4,8 @@ from dataclasses import replace
 from datetime import timedelta
 
 from bot.core import calendar, lifecycle
+from bot.core.services import Services
+from bot.features import FEATURES
 from data import games
 from data.games import Kind, Result
 from data.rankings import entries
@@ -15,7 +17,7 @@ async def store_dailies(database, at, first_day, scores):
     """One daily for each day from the first. None is a loss that was played out. Returns the games' IDs."""
     stored = []
     async with database.transaction() as session:
-        await lifecycle.sign_in(session, at)
+        await lifecycle.sign_in(Services(database, None, FEATURES), session, at)
         for day, score in enumerate(scores, first_day):
             if score != SKIPPED:
                 noon = calendar.at(day, "UTC") + timedelta(hours=12)

@@ -54,7 +54,7 @@ class History:
         self.clock.advance(minutes=minutes)
         for game_id in list(self.going):
             record = await lifecycle.on_time(
-                self.database, await games.get(self.database.reads, game_id), self.clock.now
+                self.services, await games.get(self.database.reads, game_id), self.clock.now
             )
             if record.result:
                 self.note_end(record)
@@ -64,7 +64,7 @@ class History:
         score = self.chance.choice([0, 0, 1, 9, 20]) if result is Result.WON else None
         async with self.database.transaction() as session:
             record = lifecycle.ended(await games.get(session, game_id), result, self.clock.now, score)
-            await lifecycle.finish(session, record)
+            await lifecycle.finish(self.services, session, record)
         if begun := self.going[game_id]:
             ledger = self.ledgers[record.server_id]
             begun.date = min(begun.date, ledger.today(self.clock.now))

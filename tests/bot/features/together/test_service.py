@@ -7,7 +7,7 @@ import pytest
 
 from bot.chat.outbox.requests import Requests
 from bot.core.refusals import Reason, Refusal
-from bot.core.scheduler import JOBS, Scheduler
+from bot.core.scheduler import Scheduler
 from bot.features.account.service.accounts import Accounts
 from bot.features.play.service.dealing import Dealing
 from bot.features.together.service import Cast, Voting
@@ -16,6 +16,7 @@ from data.outbox import Urgency
 from data.votes import VOTE_MESSAGE
 from engine import Cell
 from tests.bot.playing import actor, admin, exported, run_timers
+from tests.bot.wired import WIRING
 
 C4, D3, D4, E4 = map(Cell.parse, ("C4", "D3", "D4", "E4"))
 
@@ -176,7 +177,7 @@ async def test_a_deletion_rewrites_every_game_one_at_a_time_and_behind_all_other
 
     before, counts = await versions(), []
     await services[Accounts].delete(actor(1))
-    scheduler = Scheduler(services, [JOBS["vote rewrite"]])
+    scheduler = Scheduler(services, [WIRING.jobs["vote rewrite"]])
     for _ in range(8):
         await scheduler.run_due()
         counts.append(sum(await versions()) - sum(before))
