@@ -7,8 +7,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from render import icons
-from render.deflate import WIDTH
 from render.pen import Box, Pen, grown
+from render.sprites import WIDTH
 from render.themes import LOOKS, Colour, Theme, mix
 
 _HEADER, _MARGIN = 84, 15
@@ -44,7 +44,7 @@ def _win(pen: Pen, day: Day) -> Colour:
     look = pen.look
     paper, edge = {
         Face.PERFECT: (look.gold, look.amber),
-        Face.BEAT_COACH: (look.coach, mix(look.coach, look.shade, 0.25)),
+        Face.BEAT_COACH: (look.coach, mix(look.shade, look.coach, 0.5)),
     }.get(day.face, (look.paper, look.edge))
     _card(pen, paper, edge)
     pen.text(0, 9, str(day.score), 48, look.spades)
@@ -53,7 +53,7 @@ def _win(pen: Pen, day: Day) -> Colour:
         icons.perfect(badge)
     elif day.face is Face.BEAT_COACH:
         icons.bulb(badge)
-    return mix(paper, look.spades, 0.75)
+    return look.spades
 
 
 def _loss(pen: Pen) -> Colour:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from engine import BEST_SCORE
 from render import icons
-from render.deflate import WIDTH
 from render.pen import Pen
+from render.sprites import WIDTH
 from render.themes import LOOKS, Theme, mix
 
 _LOOK = LOOKS[Theme.CLASSIC]

@@ -6,9 +6,9 @@ from engine import BEST_SCORE, GRID, Suit
 from render import icons
 from render import podium_art as art
 from render.celebration import confetti, sunburst
-from render.deflate import WIDTH
 from render.pen import Box, Pen, grown
 from render.podium_art import LOOK
+from render.sprites import WIDTH
 from render.themes import Colour
 
 _HEIGHT = 400

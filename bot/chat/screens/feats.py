@@ -15,8 +15,6 @@ def feat_picture(viewer: Viewer, score: int | None, coach_score: int | None = No
         return Picture("perfect.png", perfect_png(), t("A gold medal for a perfect score of {score}.", score=score))
     if coach_score is not None and score > coach_score:
         # Translators: {coach} is the coach's score.
-        described = t(
-            "A crown for a score of {score}, which beats the coach’s {coach}.", score=score, coach=coach_score
-        )
+        alt = t("A crown for a score of {score}, which beats the coach’s {coach}.", score=score, coach=coach_score)
         return Picture("coach.png", coach_beaten_png(score, coach_score), alt)
     return None
