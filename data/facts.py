@@ -1,10 +1,15 @@
 """Single values that belong to the whole bot."""
 
+import secrets
+
 from sqlalchemy import Column, Table, Text, bindparam, select
 
+from data.backends.database import Database
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion
 from data.columns import metadata
+
+SECRET = "daily secret"
 
 facts = Table(
     "facts",
@@ -31,3 +36,10 @@ async def settle(session: Session, name: str, value: str) -> str:
     """Store the value unless there is one already, and return the one that stands."""
     await session.run(_OFFER, name=name, value=value)
     return str(await get(session, name))
+
+
+async def secret(database: Database) -> str:
+    """The random text behind every daily's deal. It is made at its first use, and no other bot's database has it."""
+    while (known := await get(database.reads, SECRET)) is None:
+        await database.writes.run(_OFFER, name=SECRET, value=secrets.token_hex(32))
+    return known

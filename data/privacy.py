@@ -1,7 +1,8 @@
 """Everything that is stored about one player: to hand it over, and to remove it.
 
-It follows from the tables, so that a new one cannot be forgotten. A row is a player's own if it belongs to one of their
-games, or has their `user_id`. A row that players share names them in its table's `info["players"]`, as a mapping from
+What is stored follows from the schema, so that a new table cannot be forgotten.
+A row is a player's own if it belongs to one of their games,
+or has their `user_id`. A row that players share names them in its table's `info["players"]`, as a mapping from
 each column with an ID to the column with that player's name, or None. Erasing blanks those columns.
 A table with `info["outlives_deletion"]` keeps some rows on purpose, so whoever owns it removes the others.
 """
@@ -45,6 +46,12 @@ def _player_columns(table: Table) -> list[Column[int]]:
     return [table.c[name] for name in ("user_id", *table.info.get("players", ())) if name in table.c]
 
 
+def _names_a_lock(column: Column[Any]) -> bool:
+    """Whether a column holds the ID of something that players share, such as a server or a race."""
+    refers_to_shared = any("players" in key.column.table.info for key in column.foreign_keys)
+    return column.name == "server_id" or refers_to_shared or (column.name == "id" and "players" in column.table.info)
+
+
 def _select(table: Table) -> Select[*tuple[Any, ...]]:
     """Select whole rows, with decks and moves left as the text that is stored."""
     return select(*(type_coerce(c, Text).label(c.name) if isinstance(c.type, Parsed) else c for c in table.c))
@@ -63,10 +70,21 @@ _BY_PLAYER = {
 }
 ABOUT_A_PLAYER = [*_BY_GAME, *_BY_PLAYER]
 
-_ERASED = [t for t in (*reversed(_BY_PLAYER), games) if "user_id" in t.c and not t.info.get("outlives_deletion")]
-_ANY = [Statement(select(table.c.user_id).where(table.c.user_id == _USER).limit(1)) for table in reversed(_ERASED)]
+ERASED = [t for t in (*reversed(_BY_PLAYER), games) if "user_id" in t.c and not t.info.get("outlives_deletion")]
+"""The tables from which a deletion removes the player's rows."""
+_SHARED = [table.c[column] for table in _TABLES for column in table.info.get("players", ())]
+_ANY = [
+    Statement(select(column).where(column == _USER).limit(1))
+    for column in (*(table.c.user_id for table in reversed(ERASED)), *_SHARED)
+]
+_LOCKS = [
+    Statement(select(column).where(or_(*(player == _USER for player in _player_columns(table)))).distinct())
+    for table in (games, *_BY_PLAYER)
+    for column in table.c
+    if _names_a_lock(column)
+]
 _ERASURES = [
-    *(Statement(delete(table).where(table.c.user_id == _USER)) for table in _ERASED),
+    *(Statement(delete(table).where(table.c.user_id == _USER)) for table in ERASED),
     *(
         Statement(update(table).where(table.c[column] == _USER).values(dict.fromkeys(filter(None, (column, name)))))
         for table in _TABLES
@@ -116,6 +134,12 @@ async def has_any(session: Session, user_id: int) -> bool:
         if await session.first(statement, user_id=user_id):
             return True
     return False
+
+
+async def locks(session: Session, user_id: int) -> set[int]:
+    """The IDs that a transaction locks to erase a player: their own, and that of each thing that they share."""
+    found = {row[0] for statement in _LOCKS for row in await session.run(statement, user_id=user_id)}
+    return {user_id, *filter(None, found)}
 
 
 async def erase(session: Session, user_id: int) -> None:

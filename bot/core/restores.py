@@ -1,11 +1,15 @@
 """What a restore means for the games: the time since the backup is lost, but players have lived through it."""
 
+import secrets
 from collections.abc import Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from bot.core import lifecycle
 from bot.core.events import Event
-from data import Session
+from bot.core.services import Services
+from data import EVERYTHING, Session, facts, games, lost_time, outbox
+from data.games import GameRecord, Kind, Result
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,3 +33,27 @@ A listener sees to three things in its feature: the lost days break no streak, n
 played for a result, and nothing that fell due in the lost time is sent. After the last listener, each unfinished
 ranked game on such a deal is removed and goes on as practice, and every message that waits in the outbox is dropped.
 """
+
+
+async def _go_on_as_practice(session: Session, record: GameRecord, now: datetime) -> None:
+    """The game keeps its ID, so that its buttons work. A venue has room for one practice game, so an older one ends."""
+    if older := (await games.casual(session, record.user_id, record.place_id)).get(Kind.PRACTICE):
+        await games.save(session, lifecycle.ended(older, Result.RESIGNED, now))
+    practice = replace(record, kind=Kind.PRACTICE, day=None, duel_id=None, expires_at=None, mark=None)
+    await lost_time.remove_game(session, record.id)
+    await games.add(session, practice)
+    await games.seat(session, practice, record.place_id, casual=True)
+
+
+async def make_up_for(services: Services, lost: LostTime) -> int:
+    """Apply a restore's rules to the restored database. Returns how many ranked games became practice."""
+    async with services.database.transaction(EVERYTHING) as session:
+        await services.announce(RESTORED, session, lost)
+        going = await lost_time.unfinished_games(session)
+        shown = [record for record in going if record.kind.ranked and lost.may_have_shown(record.code)]
+        for record in shown:
+            await _go_on_as_practice(session, record, lost.until)
+        await outbox.drop_unsent(session)
+        # This tells a later restore that the database no longer holds every game that was played.
+        await facts.put(session, f"restore-{secrets.token_hex(8)}", "")
+    return len(shown)

@@ -11,11 +11,15 @@ from data.backends.session import Row, Session
 from data.backends.statement import Statement
 
 EVERYTHING = -2
-"""The lock of a transaction that runs alone. It is for rare work that may touch any row, such as a deletion."""
+"""The lock of a transaction that runs alone. It is for rare work that may touch any row."""
 
 
 class UnusableDatabase(Exception):
     """The database cannot be opened. The message is one line that tells the host what to do."""
+
+
+class DamagedDatabase(UnusableDatabase):
+    """The file is corrupt, or is no database at all."""
 
 
 class DatabaseNotReady(UnusableDatabase):

@@ -11,6 +11,17 @@ from data.backends.session import Row, Session
 from data.backends.statement import Statement
 
 REPORT_SECONDS = 60.0
+_MOST_LOCKS = 1000
+"""The server has room for a few thousand locks in all, so a transaction that needs more takes `EVERYTHING`."""
+# Whoever waits for a lock holds up all who come after. So this waits only for a moment, then steps aside and tries
+# again. Otherwise one hung transaction would stop those of every process.
+_LOCK_EVERYTHING = f"""
+    SET LOCAL lock_timeout = 50;
+    DO $$ BEGIN LOOP
+        BEGIN PERFORM pg_advisory_xact_lock({EVERYTHING}); EXIT;
+        EXCEPTION WHEN lock_not_available THEN PERFORM pg_sleep(0.25); END;
+    END LOOP; END $$;
+    SET LOCAL lock_timeout TO DEFAULT;"""
 
 
 class _Borrower(Session):
@@ -37,9 +48,12 @@ class PostgresDatabase(Database):
 
     @asynccontextmanager
     async def _transaction(self, locks: Sequence[int]) -> AsyncIterator[Session]:
-        # One order everywhere, so that two transactions never wait for each other.
-        locking = "" if EVERYTHING in locks else f"SELECT pg_advisory_xact_lock_shared({EVERYTHING});"
-        locking += "".join(f"SELECT pg_advisory_xact_lock({lock:d});" for lock in sorted(set(locks)))
+        if EVERYTHING in locks or len(locks) > _MOST_LOCKS:
+            locking = _LOCK_EVERYTHING
+        else:
+            # One order everywhere, so that two transactions never wait for each other.
+            locking = f"SELECT pg_advisory_xact_lock_shared({EVERYTHING});"
+            locking += "".join(f"SELECT pg_advisory_xact_lock({lock:d});" for lock in sorted(set(locks)))
         async with (
             self._pool.connection(Use.WRITE, CLICK_SECONDS) as connection,
             connection.transaction(CLICK_SECONDS, locking),

@@ -56,6 +56,10 @@ class DriverConnection(psycopg.AsyncConnection[TupleRow]):
         self.schema = url.schema
         return self
 
+    def choose_schema(self, *, local: bool) -> str:
+        """The SQL that selects the URL's schema, for one transaction or for the session. It may be empty."""
+        return f"SELECT set_config('search_path', {quote(self.schema)}, {local});" if self.schema else ""
+
     async def cancel_safe(self, *, timeout: float = 0) -> None:
         """psycopg calls this when a task is cancelled in mid-statement. Hang up, and send no request to cancel.
 
@@ -152,12 +156,11 @@ class Connection(Session):
 
     def _settings(self, *, local: bool) -> str:
         scope = "LOCAL" if local else "SESSION"
-        schema = f"SELECT set_config('search_path', {quote(self._raw.schema)}, {local});" if self._raw.schema else ""
         return (
             # The server gives up first, so that a write which the player was told had failed cannot land later.
             f"SET {scope} statement_timeout = {int(800 * self._seconds)};"
             # A frozen process must not keep its players' locks from the others.
-            f"SET {scope} idle_in_transaction_session_timeout = '60s';{schema}"
+            f"SET {scope} idle_in_transaction_session_timeout = '60s';{self._raw.choose_schema(local=local)}"
         )
 
     async def _script(self, sql: str) -> None:

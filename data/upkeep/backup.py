@@ -11,9 +11,7 @@ from contextlib import asynccontextmanager, closing, contextmanager
 from pathlib import Path
 
 from data.backends.database import UnusableDatabase
-from data.upkeep.checkup import Checkup, check
-from data.upkeep.maintenance import maintenance
-from data.upkeep.migrate import stored_format
+from data.upkeep.checkup import Checkup, check, format_of
 
 SPARE_BYTES = 100_000_000
 """The space that must stay free after a copy, so that games can go on."""
@@ -61,15 +59,10 @@ def _snapshot(source: Path, copy: Path, abandoned: threading.Event) -> None:
         os.fsync(file)
 
 
-async def format_of(source: Path) -> str | None:
-    async with maintenance(str(source), write=False) as connection:
-        return await connection.run_sync(stored_format, str(source))
-
-
 @asynccontextmanager
 async def checked_copy(source: Path, folder: Path, prefix: str) -> AsyncIterator[tuple[Path, Checkup]]:
     """Gives a checked copy in a temporary folder inside `folder`. The copy is deleted unless it is moved out."""
-    if await format_of(source) is None:
+    if await format_of(str(source)) is None:
         raise UnusableDatabase(f"The database {source} is empty, so there is nothing to copy.")
     require_room(source, folder)
     with tempfile.TemporaryDirectory(prefix=prefix, dir=folder, ignore_cleanup_errors=True) as scratch:
@@ -82,7 +75,7 @@ async def checked_copy(source: Path, folder: Path, prefix: str) -> AsyncIterator
             checkup = await check(str(draft))
         except UnusableDatabase as error:
             # The copy has the same pages as the source, so its faults are the source's.
-            raise UnusableDatabase(str(error).replace(str(draft), str(source))) from None
+            raise type(error)(str(error).replace(str(draft), str(source))) from None
         yield draft, checkup
 
 
@@ -98,7 +91,7 @@ def explaining_files(failure: str, advice: str) -> Iterator[None]:
     """Turn a file's error into one line: what failed, the system's reason and what to do."""
     try:
         yield
-    except (OSError, sqlite3.Error) as error:
+    except (OSError, ValueError, sqlite3.Error) as error:
         raise UnusableDatabase(f"{failure} ({getattr(error, 'strerror', None) or error}). {advice}") from None
 
 

@@ -1,33 +1,21 @@
-"""A whole-database transaction through SQLAlchemy, for the host's work: migrating, checking and copying."""
+"""A whole-database transaction through SQLAlchemy's engine, for the host's work: migrating, recounting and copying."""
 
-import os
-import stat
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import URL, NullPool, func, select
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from data.backends.database import UnusableDatabase
+from data.backends.database import DamagedDatabase, UnusableDatabase
 from data.backends.targets import ELSEWHERE, explaining_errors, is_postgres
 from data.backends.urls import read_url
 
+if TYPE_CHECKING:
+    from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+
 _MAINTENANCE_LOCK = -1
 _SMALLEST_PAGE = 512
-
-
-def _close_to_other_users(path: Path) -> None:
-    """Make world-readable files private, since they hold the dailies' secret. Access for a group alone is kept."""
-    for file in (Path(f"{path.resolve()}{ending}") for ending in ("", "-wal", "-shm")):
-        if file.exists() and (mode := file.stat().st_mode) & stat.S_IRWXO:
-            try:
-                file.chmod(mode & stat.S_IRWXU)
-            except PermissionError:
-                raise UnusableDatabase(
-                    f"Every user of this machine can open {file}, and only its owner can change that. "
-                    "Make this user its owner, or run chmod o-rwx on it."
-                ) from None
 
 
 def prepare_file(path: Path, *, create: bool) -> None:
@@ -36,40 +24,41 @@ def prepare_file(path: Path, *, create: bool) -> None:
         raise UnusableDatabase(f"{path} is a folder. Name a file, such as {path / 'foursquare.db'}.")
     if not path.exists():
         if not create:
-            raise UnusableDatabase(f"There is no database at {path}. Check the path and the working directory.")
-        if not path.parent.is_dir():
-            raise UnusableDatabase(f"The database's folder {path.parent} does not exist. Create it, or name another.")
-        # It will hold the secret behind every daily. SQLite gives its other files the same mode.
+            raise UnusableDatabase(f"There is no database at {path} ({path.absolute()}). Check the path.")
+        if not (folder := path.absolute().parent).is_dir():
+            raise UnusableDatabase(f"The database's folder {folder} does not exist. Create it, or name another.")
+        # The file will hold the secret behind every daily. SQLite gives its other files the same mode.
         path.touch(mode=0o600)
     elif 0 < path.stat().st_size < _SMALLEST_PAGE:
-        raise UnusableDatabase(f"Cannot use the database {path} (file is not a database). {ELSEWHERE}")
-    # On Windows a file's mode says nothing about who can open it.
-    if create and os.name != "nt":
-        _close_to_other_users(path)
+        raise DamagedDatabase(f"Cannot use the database {path} (file is not a database). {ELSEWHERE}")
+
+
+def _engine(url: URL, **options: Any) -> "AsyncEngine":
+    # Imported here, because it loads SQLAlchemy's ORM, which the serving process never needs.
+    from sqlalchemy.ext.asyncio import create_async_engine
+
+    return create_async_engine(url, hide_parameters=True, poolclass=NullPool, **options)
 
 
 @asynccontextmanager
-async def _sqlite(target: str, write: bool) -> AsyncIterator[AsyncConnection]:
+async def _sqlite(target: str, write: bool) -> AsyncIterator["AsyncConnection"]:
     prepare_file(Path(target), create=write)
-    url = URL.create("sqlite+aiosqlite", database=target)
-    async with create_async_engine(url, hide_parameters=True, poolclass=NullPool).begin() as connection:
+    async with _engine(URL.create("sqlite+aiosqlite", database=target)).begin() as connection:
         # The sqlite3 module would otherwise begin nothing before a SELECT, and commit each CREATE on its own.
         await connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
         yield connection
 
 
 @asynccontextmanager
-async def _postgres(target: str, write: bool) -> AsyncIterator[AsyncConnection]:
+async def _postgres(target: str, write: bool) -> AsyncIterator["AsyncConnection"]:
     # Imported here, because psycopg is an optional extra.
     from data.backends.postgres_connection import DriverConnection
 
-    engine = create_async_engine(
-        "postgresql+psycopg://",
+    engine = _engine(
+        URL.create("postgresql+psycopg"),
         async_creator=lambda: DriverConnection.open(target),
         isolation_level="READ COMMITTED" if write else "REPEATABLE READ",
         use_native_hstore=False,
-        hide_parameters=True,
-        poolclass=NullPool,
     )
     async with engine.begin() as connection:
         if schema := read_url(target).schema:
@@ -80,8 +69,8 @@ async def _postgres(target: str, write: bool) -> AsyncIterator[AsyncConnection]:
 
 
 @asynccontextmanager
-async def maintenance(target: str, *, write: bool) -> AsyncIterator[AsyncConnection]:
-    """Open the transaction. To write, it waits for any other and creates a missing file. A reader sees a snapshot."""
+async def maintenance(target: str, *, write: bool) -> AsyncIterator["AsyncConnection"]:
+    """Open the transaction. A writer waits for any other, and creates a missing file. A reader sees a snapshot."""
     with explaining_errors(target):
         async with (_postgres if is_postgres(target) else _sqlite)(target, write) as connection:
             yield connection

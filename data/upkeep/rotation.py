@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from data.backends.database import UnusableDatabase
-from data.upkeep.backup import ENDINGS, back_up, explaining_files, format_of, give_to_owner, require_room
+from data.upkeep.backup import ENDINGS, back_up, explaining_files, give_to_owner, require_room
+from data.upkeep.checkup import format_of, formats
 from data.upkeep.deletions import Deletions
-from data.upkeep.migrate import formats
 
 FOLDER = "backups"
 STAMP = "%Y%m%d-%H%M%S"
@@ -41,13 +41,13 @@ class Rotation:
 
     @property
     def deletions(self) -> Deletions:
-        return Deletions(self.folder, self.database.name)
+        return Deletions(self.folder, self.database.name, self.restorable)
 
     def unused_name(self, now: datetime, occasion: str) -> Path:
         path = self.folder / f"{self.database.stem}-{now.astimezone(UTC):{STAMP}}-{occasion}{self.database.suffix}"
         return self.unused_name(now + timedelta(seconds=1), occasion) if os.path.exists(path) else path  # noqa: PTH110
 
-    def _own(self) -> list[Backup]:
+    def own(self) -> list[Backup]:
         """The files that the bot named itself. `foursquare backup` and other databases use other names."""
         stem, suffix, found = re.escape(self.database.stem), re.escape(self.database.suffix), []
         for path in self.folder.glob("*"):
@@ -58,7 +58,7 @@ class Rotation:
 
     def backups(self, now: datetime) -> list[Backup]:
         """The newest first. Those that a wrong clock dated in the future come last."""
-        made = (backup for backup in self._own() if backup.occasion != _REPLACED)
+        made = (backup for backup in self.own() if backup.occasion != _REPLACED)
         return sorted(made, key=lambda backup: (backup.made <= now, backup.made), reverse=True)
 
     @property
@@ -78,7 +78,7 @@ class Rotation:
         """Every copy of the database that is known to exist."""
         listed = self._list_of_copies.read_bytes().splitlines() if self._list_of_copies.exists() else []
         copies = map(Path, map(os.fsdecode, filter(os.path.exists, listed)))
-        return [*copies, *(backup.path for backup in self._own())]
+        return [*copies, *(backup.path for backup in self.own())]
 
     def latest(self, now: datetime) -> Backup | None:
         return next((backup for backup in self.backups(now) if backup.made <= now), None)
@@ -119,14 +119,14 @@ class Rotation:
         backups = self.backups(now)
         for backup in backups[self.keep :]:
             backup.path.unlink()
-        for old in self._own():
+        for old in self.own():
             if old.occasion == _REPLACED and len(backups) >= self.keep and old.made <= backups[self.keep - 1].made:
                 for ending in ENDINGS:
                     Path(f"{old.path}{ending}").unlink(missing_ok=True)
 
     async def before_migration(self, now: datetime) -> Path | None:
         """Back the database up if opening it would migrate it."""
-        found = await format_of(self.database)
+        found = await format_of(str(self.database))
         if not self.keep or found in (None, formats()[-1]):
             return None
         try:

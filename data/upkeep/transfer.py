@@ -11,8 +11,9 @@ from tqdm import tqdm
 from data.backends.database import UnusableDatabase
 from data.backends.targets import explaining_errors, name_of
 from data.schema import metadata
+from data.upkeep.checkup import format_of, formats
 from data.upkeep.maintenance import maintenance
-from data.upkeep.migrate import formats, stored_format, upgrade
+from data.upkeep.migrate import upgrade
 
 _BATCH = 2000
 
@@ -36,8 +37,8 @@ async def _fingerprint(connection: AsyncConnection, table: Table, bar: "tqdm[Any
     return total
 
 
-async def _require_current(connection: AsyncConnection, source: str) -> None:
-    found = await connection.run_sync(stored_format, source)
+async def _require_current(source: str) -> None:
+    found = await format_of(source)
     if found is None:
         raise UnusableDatabase(f"The database {name_of(source)} is empty. The source comes first, then the target.")
     if found != formats()[-1]:
@@ -47,18 +48,19 @@ async def _require_current(connection: AsyncConnection, source: str) -> None:
 
 
 async def _make_ready(connection: AsyncConnection, target: str) -> None:
-    await connection.run_sync(stored_format, target)
     present = await connection.run_sync(lambda sync: inspect(sync).get_table_names())
     for table in metadata.sorted_tables:
         if table.name in present and await _count(connection, table):
             raise UnusableDatabase(f"The database {name_of(target)} already holds data. Name a new, empty one.")
-    await connection.run_sync(upgrade, target)
+    await connection.run_sync(upgrade)
 
 
 async def transfer(source: str, target: str, bar: "tqdm[Any]") -> dict[str, int]:
     """Copy and verify in one transaction, so that the target is whole or as it was. Returns each table's rows."""
+    await _require_current(source)
+    # This refuses another program's database.
+    await format_of(target, create=True)
     async with maintenance(source, write=False) as reader:
-        await _require_current(reader, source)
         counts = {table.name: await _count(reader, table) for table in metadata.sorted_tables}
     # Each row is read three times: to copy it, and to check it on both sides.
     bar.total = 3 * sum(counts.values())

@@ -1,4 +1,4 @@
-"""A restore brings back no deleted player, gives no second try, and repeats no post."""
+"""A restore gives the backup as it was, less deleted players. It gives no second try, and repeats no post."""
 
 import shutil
 import sqlite3
@@ -8,28 +8,29 @@ from pathlib import Path
 
 import pytest
 
+from bot.core.erasure import Erasure
+from bot.core.preferences import PlayerSettings
 from bot.core.refusals import Refusal
-from bot.features.account.service.accounts import Accounts
-from bot.features.admin.service.admin import Admin
-from bot.features.champions.service import Champions
-from bot.features.daily.service import Dailies, DailyReason
+from bot.features.daily.service import Dailies
 from bot.features.play.service.playing import Playing
-from bot.features.races.service.races import Races
-from bot.features.reminders.service import Reminders
 from bot.features.together.service import Voting
+from bot.hosting import HostError
 from bot.hosting.backups import Backups
 from bot.hosting.commands import storage
-from bot.hosting.commands.restore import restore
+from bot.hosting.commands.restore import after_restore, restore
 from data import champions, facts, games, servers
 from data.champions import Holder
+from data.games import Kind
+from data.rankings import membership
+from data.rankings.tables import strikes
 from data.servers import Server
 from data.upkeep.rotation import Rotation
-from tests.bot.conftest import DAY, daily_game
 from tests.bot.features.races.test_service import started
 from tests.bot.playing import play, win_daily
 from tests.bot.posting import actor_of, post_here, wait
 from tests.bot.reading import text
 from tests.loopback.process import CHECKOUT
+from tests.samples import WINS, played
 
 
 class Host:
@@ -53,7 +54,7 @@ class Host:
     async def restore(self, backup, meanwhile=lambda: None):
         await self.world.stop_bot()
         meanwhile()
-        await restore(self.world.path, str(backup), self.world.clock())
+        await restore(self.world.path, str(backup), self.world.clock(), agreed=True)
         await self.world.env.restart_bot(await self.world.new_bot())
         await self.start()
 
@@ -90,7 +91,7 @@ async def test_a_deletion_holds_and_the_table_and_the_role_follow(world, host, a
     await wait(world, minutes=1)
     await champions.hold(world.database.writes, Holder(world.guild.id, ada.user_id, 7))
     backup = await host.back_up()
-    await world.services[Accounts].delete(ada)
+    await world.services[Erasure].delete(ada.user_id)
     if survivor == "folder elsewhere":
         backup = backup.parent.rename(tmp_path / "rescued") / backup.name
     await host.restore(backup, lambda: survivor == "database" or Path(world.path).unlink())
@@ -107,7 +108,7 @@ async def test_a_deletion_holds_and_the_table_and_the_role_follow(world, host, a
 async def test_a_player_who_came_back_stays_in_the_later_backup_only(world, host, ada):
     await world.one.slash("play")
     earlier = await host.back_up()
-    await world.services[Accounts].delete(ada)
+    await world.services[Erasure].delete(ada.user_id)
     await world.one.slash("play")
     later = await host.back_up()
     for backup, stays in ((later, True), (earlier, False), (later, True)):
@@ -122,7 +123,7 @@ async def test_a_deletion_after_a_fresh_start_holds_in_the_old_databases_backup(
     Path(world.path).unlink()
     await world.env.restart_bot(await world.new_bot())
     await host.start()
-    await world.services[Accounts].delete(ada)
+    await world.services[Erasure].delete(ada.user_id)
     await host.restore(backup)
     assert not await has_games(world, ada)
 
@@ -133,7 +134,7 @@ async def test_the_id_and_the_replaced_database_age_out_with_the_backups(world, 
     forgotten = shutil.copy(backup, tmp_path / "forgotten.db")
     world.clock.advance(hours=1)
     await host.restore(backup)
-    await world.services[Accounts].delete(ada)
+    await world.services[Erasure].delete(ada.user_id)
     await host.next_day()
     [record] = host.rotation.folder.glob("*-deletion-*")
     assert record.read_text() == f"{ada.user_id}\n"
@@ -143,17 +144,17 @@ async def test_the_id_and_the_replaced_database_age_out_with_the_backups(world, 
     assert len(list(host.rotation.folder.iterdir())) == 2
 
     await host.restore(forgotten)
-    assert "Players whose data is back: up to 1." in capsys.readouterr().out
+    assert "too old to be made again: 1" in capsys.readouterr().out
 
 
 async def test_without_automatic_backups_an_id_is_kept_only_for_the_hosts_own(world, ada, bo, tmp_path):
     host, own = await Host(world, keep=0).start(), tmp_path / "mine.db"
     for player in (world.one, world.two):
         await player.slash("play")
-    await world.services[Accounts].delete(bo)
+    await world.services[Erasure].delete(bo.user_id)
     assert not host.rotation.folder.exists()
     await storage.backup(world.path, str(own))
-    await world.services[Accounts].delete(ada)
+    await world.services[Erasure].delete(ada.user_id)
     await host.next_day()
     await host.restore(own)
     assert not await has_games(world, ada)
@@ -162,66 +163,143 @@ async def test_without_automatic_backups_an_id_is_kept_only_for_the_hosts_own(wo
     assert host.files_that_name(ada) == []
 
 
-async def test_attempts_posts_and_roles_carry_over(world, host, ada, bo):
-    moves = daily_game(DAY).moves
-    backup_before_the_table = await host.back_up()
-    turn = await play(world.services, ada, await world.services[Dailies].open(ada), moves[:2])
-    backup = await host.back_up()
-    await play(world.services, ada, turn, moves[2:])
-    await world.services[Dailies].open(bo)
-    await wait(world, minutes=1)
-    holder = Holder(world.guild.id, bo.user_id, 7)
-    await champions.hold(world.database.writes, holder)
+def query(path, sql):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute(sql).fetchall()
 
+
+async def test_it_says_what_would_be_lost_and_changes_nothing_unless_the_host_agrees(world, host, ada, bo, capsys):
+    await membership.set_hidden(world.database.writes, ada.server_id, 7, "Shown again", True)
+    backup = await host.back_up()
+    await win_daily(world.services, ada)
+    await wait(world, minutes=1)
+    await world.two.slash("play")
+    await membership.set_hidden(world.database.writes, ada.server_id, 7, "Shown again", False)
+    await membership.set_hidden(world.database.writes, ada.server_id, bo.user_id, "Two", True)
+    await world.services[PlayerSettings].change(bo, text_only=True)
+    await servers.put(world.database.writes, Server(ada.server_id, zone="Asia/Tokyo"))
+    await world.stop_bot()
+    with closing(sqlite3.connect(world.path)) as connection, connection:
+        values = ", ".join("id" if column.name == "game_id" else "1" for column in strikes.c)
+        connection.execute(f"INSERT INTO strikes SELECT {values} FROM games WHERE kind = 'daily'")
+
+    with pytest.raises(HostError, match="restore --yes"):
+        await restore(world.path, str(backup), world.clock())
+    await world.env.restart_bot(await world.new_bot())
+    assert capsys.readouterr().out.splitlines()[1:] == [
+        "  Games that were begun or played on: 2",
+        "  Results that were struck or put back: 1",
+        "  Players who were hidden or shown again: 2",
+        "  Servers whose settings or seasons changed: 1",
+        "  Players whose settings changed: 1",
+    ]
+    assert await has_games(world, ada)
+    assert list(host.rotation.folder.iterdir()) == [backup]
+
+
+async def test_a_restore_that_loses_nothing_asks_nothing_and_unranks_nothing(world, host, ada):
+    await world.one.slash("play")
+    await world.one.slash("daily")
+    backup = await host.back_up()
+    await world.stop_bot()
+    await restore(world.path, str(backup), world.clock())
+    await world.env.restart_bot(await world.new_bot())
+    assert query(world.path, "SELECT * FROM games") == query(backup, "SELECT * FROM games")
+
+
+async def test_a_database_of_a_newer_version_is_not_replaced_unasked(tmp_path, migrated_file):
+    database = shutil.copy(migrated_file, tmp_path / "newer.db")
+    with closing(sqlite3.connect(database)) as connection, connection:
+        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(HostError, match="restore --yes"):
+        await restore(str(database), str(migrated_file))
+    await restore(str(database), str(migrated_file), agreed=True)
+    assert query(database, "SELECT * FROM alembic_version") != [("9999",)]
+
+
+@pytest.mark.parametrize(
+    ("present", "bos_game"),
+    [("sound", Kind.FREE), *((fate, Kind.PRACTICE) for fate in ("gone", "restored", "deleted from", "older"))],
+)
+async def test_a_game_whose_cards_may_have_been_seen_goes_on_as_practice(
+    world, host, ada, bo, deals, present, bos_game
+):
+    await facts.secret(world.database)
+    deals.extend(win["code"] for win in WINS[-2:])
+    board, moves = await world.one.slash("play"), played(WINS[-2]).moves
+    older = await host.back_up()
+    await world.two.slash("play")
+    await world.services[PlayerSettings].change(leaver := replace(bo, user_id=7), text_only=True)
+    backup = await host.back_up()
+    [(game_id,)] = query(backup, f"SELECT id FROM games WHERE user_id = {ada.user_id}")
+    await play(world.services, ada, await world.services[Playing].clicked(ada, game_id, 0), moves)
+    if present == "restored":
+        await host.restore(backup)
+    if present == "deleted from":
+        await world.services[Erasure].delete(leaver.user_id)
+    fates = {"gone": Path(world.path).unlink, "older": lambda: shutil.copy(older, world.path)}
+    await host.restore(backup, fates.get(present, lambda: None))
+
+    await world.one.play_through(board, moves)
+    assert set(query(world.path, "SELECT user_id, kind, result FROM games")) == {
+        (ada.user_id, Kind.PRACTICE, "won"),
+        (bo.user_id, bos_game, None),
+    }
+    assert query(world.path, "SELECT * FROM entries") == []
+
+
+async def test_of_several_games_in_one_venue_the_newest_goes_on_and_all_are_kept(world, host, ada):
+    for command, options in (("play", {"deal": "picnic"}), ("daily", {})):
+        await world.one.slash(command, **options)
+        world.clock.advance(minutes=1)
+    await host.restore(await host.back_up(), Path(world.path).unlink)
+    found = query(world.path, "SELECT kind, result FROM games ORDER BY started_at")
+    assert found == [("practice", "resigned"), ("practice", None)]
+
+
+async def test_a_database_that_another_tool_restored_gets_the_same_rules(world, host, ada, bo):
+    for player in (world.one, world.two):
+        await player.slash("play")
+    backup = await host.back_up()
+    await world.services[Erasure].delete(bo.user_id)
+    await world.stop_bot()
+    shutil.copy(backup, world.path)
+    await after_restore(world.path, world.clock())
+    await world.env.restart_bot(await world.new_bot())
+    assert query(world.path, "SELECT user_id, kind FROM games") == [(ada.user_id, "practice")]
+
+
+async def test_a_post_that_waited_in_the_backup_is_not_sent(world, host, ada):
+    await win_daily(world.services, ada)
+    await post_here(world)
+    await wait(world, minutes=1)
+    backup = await host.back_up()
+    with closing(sqlite3.connect(backup)) as connection, connection:
+        assert connection.execute(
+            "UPDATE outbox SET state = 'unsent', message_id = NULL, nonce = 'a', written = 0"
+        ).rowcount
     await host.restore(backup)
-    assert (await world.services[Dailies].open(ada)).record.score == daily_game(DAY).score
+    assert await wait(world, minutes=1) == []
+
+
+async def test_a_role_that_was_given_in_the_lost_time_is_still_known(world, host, bo):
+    backup = await host.back_up()
+    await champions.hold(world.database.writes, holder := Holder(world.guild.id, bo.user_id, 7))
+    await host.restore(backup)
     assert await champions.held_by(world.database.reads, bo.user_id) == [holder]
-    await wait(world, minutes=1)
-    await host.restore(backup_before_the_table)
-    for player in (ada, bo):
-        with pytest.raises(Refusal) as refusal:
-            await world.services[Dailies].open(player)
-        assert refusal.value.reason is DailyReason.ATTEMPT_SPENT
-    await win_daily(world.services, actor_of(world, world.join("Three")))
-    await wait(world, minutes=1)
-    [table] = world.posts()
-    assert "Three" in text(table)
 
 
-async def test_an_open_round_of_a_race_gives_no_second_go(world, host, ada, bo):
-    race_id = await started(world.services, ada, bo, actor_of(world, world.join("Three")))
-    backup = await host.back_up()
-    going = await world.services[Races].play(ada, race_id)
-    going = await play(world.services, ada, going, going.game.placements()[:1])
-    ended = await world.services[Playing].resign(bo, await world.services[Races].play(bo, race_id), sure=True)
-    await host.restore(backup)
-    for player, turn in ((ada, going), (bo, ended)):
-        assert (await world.services[Races].play(player, race_id)).record == turn.record
-
-
-async def test_a_reminder_is_not_sent_again(world, host, ada):
-    await world.services[Reminders].set_hour(ada, "en", 16)
-    backup = await host.back_up()
-    await wait(world, hours=1)
-    sent = [request for request in world.env.http_requests if request.path.endswith("/messages")]
-    assert len(sent) == 1
-    await host.restore(backup)
-    await wait(world, minutes=1)
-    assert [request for request in world.env.http_requests if request.path.endswith("/messages")] == sent
-
-
-async def test_an_older_format_carries_over_and_is_kept_as_it_was(tmp_path, clock):
+async def test_an_older_format_is_compared_and_kept_as_it_was(tmp_path, clock, capsys):
     database, backup = tmp_path / "old.db", tmp_path / "backup.db"
     for path in (database, backup):
         with closing(sqlite3.connect(path)) as connection:
             connection.executescript((CHECKOUT / "tests/data/formats/0012.sql").read_text())
     with closing(sqlite3.connect(database)) as connection, connection:
-        connection.execute("INSERT INTO spent_attempts VALUES (42, ?)", [DAY])
-    await restore(str(database), str(backup), clock())
+        connection.execute("INSERT INTO tutorials (user_id) VALUES (42)")
+    await restore(str(database), str(backup), clock(), agreed=True)
     [kept] = tmp_path.glob("backups/*")
-    with closing(sqlite3.connect(database)) as restored, closing(sqlite3.connect(kept)) as replaced:
-        assert restored.execute("SELECT day FROM spent_attempts WHERE user_id = 42").fetchall() == [(DAY,)]
-        assert replaced.execute("SELECT * FROM alembic_version").fetchall() == [("0012",)]
+    assert "Other records" in capsys.readouterr().out
+    assert query(kept, "SELECT * FROM alembic_version") == [("0012",)]
 
 
 async def test_what_began_after_the_backup_leaves_no_job_that_is_retried_for_ever(world, host, ada, bo):
@@ -236,22 +314,9 @@ async def test_what_began_after_the_backup_leaves_no_job_that_is_retried_for_eve
         assert restored.execute("SELECT topic FROM outbox WHERE version != written").fetchall() == []
 
 
-async def test_a_server_that_came_later_keeps_its_role_and_an_ended_season_stays_ended(world, host, ada):
-    await win_daily(world.services, ada)
+async def test_nothing_carries_over_from_a_database_that_was_started_apart(world, host, bo):
     backup = await host.back_up()
-    await servers.put(world.database.writes, later := Server(5, gives_role=True, champion_role_id=7))
-    await world.services[Admin].end_season(replace(ada, manages_server=True), 1)
-    await wait(world, days=1)
+    await champions.hold(world.database.writes, Holder(world.guild.id, bo.user_id, 7))
+    await facts.put(world.database.writes, facts.SECRET, "another")
     await host.restore(backup)
-    assert await servers.get(world.database.reads, later.id) == later
-    assert (await servers.get(world.database.reads, ada.server_id)).season == 2
-    assert await world.services[Champions].season_title(ada.server_id, 1)
-
-
-async def test_a_database_that_was_started_apart_from_the_backup_overwrites_nothing(world, host):
-    await servers.put(world.database.writes, server := Server(5, gives_role=True, champion_role_id=7))
-    backup = await host.back_up()
-    await facts.put(world.database.writes, "daily secret", "another")
-    await servers.put(world.database.writes, Server(5))
-    await host.restore(backup)
-    assert await servers.get(world.database.reads, server.id) == server
+    assert await champions.held_by(world.database.reads, bo.user_id) == []

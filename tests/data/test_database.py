@@ -93,10 +93,10 @@ async def test_postgres_is_refused_with_advice_and_without_the_password(database
     url = urlsplit(database_target)
     stranger = url._replace(netloc=f"nobody:hush-hush@{url.netloc.rpartition('@')[2]}").geturl()
     message = await refusal(stranger)
-    assert "Check the user and the password" in message
+    assert "Check the URL" in message
     assert "hush-hush" not in message
-    assert "createdb" in await refusal(url._replace(path="/no_such_database").geturl())
-    assert "Correct the URL" in await refusal(url._replace(query="sslmode=perhaps").geturl())
+    assert '"no_such_database" does not exist' in await refusal(url._replace(path="/no_such_database").geturl())
+    assert "invalid sslmode value" in await refusal(url._replace(query="sslmode=perhaps").geturl())
     await (await open_database(url._replace(query="sslmode=prefer").geturl())).close()
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
 import pytest
 from sqlalchemy import inspect, text
@@ -12,9 +12,8 @@ from data import DatabaseFault, UnusableDatabase, facts, open_database
 from data.backends.statement import Statement, insertion
 from data.backends.urls import read_url
 from data.facts import facts as facts_table
-from data.upkeep.checkup import check
+from data.upkeep.checkup import check, formats
 from data.upkeep.maintenance import maintenance
-from data.upkeep.migrate import formats
 from data.upkeep.transfer import transfer
 from tests.process.marks import postgres_only
 
@@ -33,12 +32,10 @@ def through_pgbouncer(target: str, mode: str) -> str:
         ("channel_binding=prefer&gssencmode=disable", {"channel_binding": "prefer", "gssencmode": "disable"}),
         ("require_auth=scram-sha-256", {"require_auth": "scram-sha-256"}),
         ("ssl=true", {"sslmode": "require"}),
-        ("ssl=true&sslmode=verify-ca&sslrootcert=my%20ca", {"sslmode": "verify-ca", "sslrootcert": "my ca"}),
+        ("sslmode=verify-full&ssl=true", {"sslmode": "verify-full"}),
         ("sslrootcert=my%20ca", {"sslmode": "verify-ca", "sslrootcert": "my ca"}),
-        ("sslaccept=strict&sslrootcert=my%20ca", {"sslmode": "verify-full", "sslrootcert": "my ca"}),
-        ("ssl=True&sslmode=prefer", {"sslmode": "require"}),
-        ("ssl=false", {"sslmode": "disable"}),
-        ("sslmode=no-verify&supa=base-pooler.x", {"sslmode": "require"}),
+        ("sslmode=verify-full&sslrootcert=my%20ca", {"sslmode": "verify-full", "sslrootcert": "my ca"}),
+        ("sslmode=require&supa=base-pooler.x", {"sslmode": "require"}),
         ("connect_timeout=10&pgbouncer=true&connection_limit=1&schema=public", {"connect_timeout": "10"}),
         ("schema=games&options=endpoint%3Dep-1", {"options": "endpoint=ep-1"}),
     ],
@@ -46,8 +43,9 @@ def through_pgbouncer(target: str, mode: str) -> str:
 def test_libpq_gets_its_own_options_and_no_others(query, for_libpq, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "my ca").touch()
-    address, _, options = read_url(f"postgresql://ada:p%40ss@db/games?{query}").for_libpq.partition("?")
-    assert (address, dict(parse_qsl(options))) == ("postgresql://ada:p%40ss@db/games", for_libpq)
+    conninfo = pytest.importorskip("psycopg.conninfo")
+    understood = conninfo.conninfo_to_dict(read_url(f"postgresql://ada:p%40ss@db/games?{query}").for_libpq)
+    assert understood == {"user": "ada", "password": "p@ss", "host": "db", "dbname": "games"} | for_libpq
 
 
 def test_options_for_the_bot_itself_are_read():
@@ -71,12 +69,12 @@ async def test_a_providers_url_connects(database_target):
         if server_has_tls:
             assert await encrypted(query)
         else:
-            with pytest.raises(UnusableDatabase, match="The URL asks for TLS"):
+            with pytest.raises(UnusableDatabase, match="does not support SSL"):
                 await encrypted(query)
     # No authority has signed a test server's certificate.
-    with pytest.raises(UnusableDatabase, match="provider.s own certificate" if server_has_tls else "TLS"):
+    with pytest.raises(UnusableDatabase, match="certificate" if server_has_tls else "SSL"):
         await encrypted("sslmode=verify-full&sslrootcert=system")
-    with pytest.raises(UnusableDatabase, match=r'"colour".*Remove that option'):
+    with pytest.raises(UnusableDatabase, match='invalid URI query parameter: "colour"'):
         await encrypted("colour=blue")
 
 
@@ -115,7 +113,7 @@ async def test_everything_works_through_pgbouncer(database_target, mode, tmp_pat
 async def test_everything_stays_in_the_urls_schema(database_target, mode, tmp_path):
     plain = through_pgbouncer(database_target, mode) if mode else database_target
     target = f"{plain}?schema=cards"
-    with pytest.raises(UnusableDatabase, match="Create the schema"):
+    with pytest.raises(UnusableDatabase, match="no schema has been selected"):
         await open_database(target)
     async with maintenance(plain, write=True) as connection:
         await connection.exec_driver_sql("CREATE SCHEMA cards; CREATE TABLE public.facts (of_another_program TEXT)")

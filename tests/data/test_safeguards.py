@@ -88,25 +88,25 @@ def with_tls(impostor, certificates, monkeypatch):
     [("hush%2Fhush", "hush/hush"), ("hush@hush", "hush@hush"), ("hush%zz h:ush", "hush%zz h:ush")],
 )
 async def test_without_a_safeguard_the_password_arrives_as_it_was_meant(impostor, typed, meant):
-    assert "Check the user and the password" in str(await impostor.turns_away(password=typed))
+    assert "authentication failed" in str(await impostor.turns_away(password=typed))
     assert impostor.passwords == [meant]
 
 
 @pytest.mark.parametrize(
     ("query", "advice"),
     [
-        ("require_auth=scram-sha-256", "a safeguard that this server does not give"),
-        ("channel_binding=require", "a safeguard that this server does not give"),
-        ("sslmode=require&channel_binding=require", "a safeguard that this server does not give"),
-        ("gssencmode=require", "a safeguard that this server does not give"),
-        ("sslmode=require&sslrootcert=system", "the provider's own certificate"),
-        ("sslaccept=strict", "the provider's own certificate"),
-        ("sslrootcert=client.crt", "the provider's own certificate"),
+        ("require_auth=scram-sha-256", "authentication method requirement"),
+        ("channel_binding=require", "channel binding"),
+        ("sslmode=require&channel_binding=require", "channel binding"),
+        ("gssencmode=require", "GSSAPI encryption required"),
+        ("sslmode=require&sslrootcert=system", "certificate verify failed"),
+        ("sslaccept=strict", 'parameter: "sslaccept"'),
+        ("sslrootcert=client.crt", "certificate verify failed"),
         ("sslmode=require&sslrootcert=missing.crt", "missing.crt, which does not exist"),
         ("sslrootcert=server.crt&sslcrl=missing.crl", "missing.crl, which does not exist"),
-        ("sslmode=require&sslcrldir=.", "the provider's certificate file"),
+        ("sslmode=require&sslcrldir=.", "root certificate"),
         ("password=hush%00hush", "a % must be written as %25"),
-        ("require_auht=scram-sha-256", "Remove that option"),
+        ("require_auht=scram-sha-256", 'parameter: "require_auht"'),
     ],
 )
 async def test_a_safeguard_keeps_the_password_from_an_impostor(impostor, with_tls, query, advice):
@@ -116,7 +116,7 @@ async def test_a_safeguard_keeps_the_password_from_an_impostor(impostor, with_tl
 
 
 async def test_a_server_without_tls_gets_no_password_if_the_url_asks_for_tls(impostor):
-    assert "The URL asks for TLS" in str(await impostor.turns_away("ssl=true"))
+    assert "does not support SSL" in str(await impostor.turns_away("ssl=true"))
     assert impostor.passwords == []
 
 

@@ -3,7 +3,10 @@
 import re
 from pathlib import Path
 
+from alembic.script import ScriptDirectory
+
 from data import schema
+from data.upkeep.checkup import MIGRATIONS, formats
 
 
 def test_every_module_that_defines_a_table_is_listed():
@@ -15,3 +18,8 @@ def test_every_module_that_defines_a_table_is_listed():
         if "migrations" not in path.parts and re.search(r"\bTable\(\s*\"", path.read_text("utf-8"))
     }
     assert defining == {Path(module.__file__) for module in schema.MODULES}
+
+
+def test_the_files_of_the_migrations_are_named_as_alembic_orders_them():
+    chain = [script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()]
+    assert tuple(reversed(chain)) == formats()

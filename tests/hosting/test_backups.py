@@ -4,15 +4,20 @@ import asyncio
 import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from bot.core.services import Services
 from bot.features import FEATURES
 from bot.hosting.backups import Backups
+from bot.hosting.checks.storage import StorageChecks
+from bot.hosting.settings import load_settings
 from data import UnusableDatabase, facts, open_database
 from data.upkeep.lock import lock_file, sole_use
 from data.upkeep.rotation import Rotation
@@ -198,7 +203,7 @@ def test_the_lock_is_the_one_that_earlier_releases_take():
             pass
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can give a file away")
 async def test_a_restore_under_sudo_leaves_nothing_that_is_roots(foursquare, database):
     backup = await Rotation(FILE, keep=1).make(NOON)
     await database.close()
@@ -208,3 +213,32 @@ async def test_a_restore_under_sudo_leaves_nothing_that_is_roots(foursquare, dat
     assert lock_file(FILE).stat().st_uid == 10001
     assert (await foursquare("restore", backup))[0] == 0
     assert FILE.stat().st_uid == 10001
+
+
+def test_opening_and_backing_up_a_current_database_loads_neither_alembic_nor_the_orm(migrated_file):
+    shutil.copy(migrated_file, FILE)
+    program = """
+import asyncio, datetime, pathlib, sys
+from data import open_database
+from data.upkeep.rotation import Rotation
+
+async def start():
+    rotation, now = Rotation(pathlib.Path("foursquare.db"), 1), datetime.datetime.now(datetime.UTC)
+    await rotation.before_migration(now)
+    await (await open_database("foursquare.db")).close()
+    await rotation.make(now)
+
+asyncio.run(start())
+print(sorted({"alembic", "sqlalchemy.orm"} & sys.modules.keys()))
+"""
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment, text=True) == "[]\n"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a file's mode means nothing on Windows")
+async def test_doctor_and_run_both_refuse_an_open_file_that_they_cannot_close(migrated_file, monkeypatch):
+    Path(shutil.copy(migrated_file, FILE)).chmod(0o777)
+    monkeypatch.setattr(Path, "chmod", Mock(side_effect=PermissionError))
+    for attempt in (StorageChecks(load_settings()).database, lambda: open_database(str(FILE))):
+        with pytest.raises(UnusableDatabase, match="Make this user its owner"):
+            await attempt()

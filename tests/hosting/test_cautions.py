@@ -50,18 +50,17 @@ def test_a_database_url_of_another_kind_is_refused_only_where_it_would_be_used(m
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    "text",
     [
-        *((text, "a variable") for text in ("${DATABASE_URL}", "$HOME/games.db", r"%APPDATA%\a.db", "${{Db.URL}}")),
-        *((text, "PostgreSQL address") for text in ("host=db dbname=games", "localhost:5432/games", "Server=db;Id=7")),
-        *((text, "a SQLite file's path") for text in ("<path>", "sqlite:a.db", "None", "DATABASE_URL", "A=b.db")),
-        ("data/", "names a folder"),
+        *("${DATABASE_URL}", "$HOME/games.db", r"%APPDATA%\a.db", "${{Db.URL}}", "<path>", "data/", ":memory:"),
+        *("host=db dbname=games", "localhost:5432/games", "Server=db;Id=7", "sqlite:a.db", "postgresql:/a:hush@db/x"),
     ],
 )
-def test_text_that_is_plainly_no_path_is_refused(monkeypatch, text, cause):
+def test_text_that_is_plainly_no_path_is_refused(monkeypatch, text):
     monkeypatch.setenv("FOURSQUARE_DATABASE", text)
-    with pytest.raises(HostError, match=cause):
+    with pytest.raises(HostError, match="must name a file") as refusal:
         load_settings()
+    assert "hush" not in str(refusal.value)
 
 
 @pytest.mark.parametrize("path", [r"C:\bots\a.db", r"\\pc\c$\a.db", "/mnt/env=live/a.db", "Zoë's 100% (1).db", "games"])
@@ -71,19 +70,21 @@ def test_an_unusual_path_is_still_a_path(monkeypatch, path):
 
 
 @pytest.mark.parametrize(
-    ("variable", "kind", "danger", "refused"),
+    ("variable", "kind", "danger"),
     [
-        ("RENDER", None, "Render wipes", True),
-        ("RENDER", "ext4", "", False),
-        ("DYNO", "ext4", "Heroku wipes", True),
-        (IN_OUR_IMAGE, None, "on no volume", True),
-        (IN_OUR_IMAGE, "tmpfs", "on no volume", True),
-        (IN_OUR_IMAGE, "ext4", "", False),
-        ("A_TRIAL", None, "inside a container", False),
-        ("A_TRIAL", "tmpfs", "in memory", False),
+        ("RENDER", None, "Render wipes"),
+        ("RENDER", "ext4", ""),
+        ("DYNO", "ext4", "Heroku wipes"),
+        ("REPLIT_DEPLOYMENT", "btrfs", "Replit wipes"),
+        (IN_OUR_IMAGE, None, "on no volume"),
+        (IN_OUR_IMAGE, "tmpfs", "on no volume"),
+        (IN_OUR_IMAGE, "ext4", ""),
+        ("ANY_OTHER", None, "container is replaced"),
+        ("ANY_OTHER", "tmpfs", "in memory"),
+        ("ANY_OTHER", "ext4", ""),
     ],
 )
-def test_a_deployments_wiped_disk_refuses_the_default_file(mounts, monkeypatch, variable, kind, danger, refused):
+def test_a_disk_that_does_not_last_refuses_the_default_file(mounts, monkeypatch, variable, kind, danger):
     Path("my data").mkdir()
     monkeypatch.chdir("my data")
     point = str(Path.cwd()).replace(" ", "\\040")
@@ -92,7 +93,7 @@ def test_a_deployments_wiped_disk_refuses_the_default_file(mounts, monkeypatch, 
         "overlay / overlay rw 0 0\n" + f"/dev/sdb {point}{'' if kind else '/foursquare.db'} {kind} rw 0 0"
     )
     monkeypatch.setenv(variable, "1")
-    if refused:
+    if danger:
         with pytest.raises(HostError, match=f"{danger}.*set FOURSQUARE_DATABASE=foursquare.db"):
             warned()
         monkeypatch.setenv("FOURSQUARE_DATABASE", "foursquare.db")
@@ -114,7 +115,7 @@ async def test_a_database_that_is_gone_is_refused_with_two_commands_that_work(fo
     with pytest.raises(HostError, match="is gone") as refusal:
         warned()
     commands = re.findall("`foursquare (.*?)`", str(refusal.value))
-    assert commands == [f"restore {BACKUP}", "start-afresh"]
+    assert commands == [f'restore "{BACKUP}"', "start-afresh"]
     assert (await foursquare(*shlex.split(commands[way_out])))[0] == 0
     monkeypatch.delenv("DATABASE_URL")
     assert warned() == ""

@@ -1,19 +1,26 @@
 """A deletion holds after a restore that the bot had no part in, such as `pg_restore` or a provider's snapshot."""
 
+import asyncio
+from contextvars import Context
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
+from sqlalchemy import text
 
 from bot.core.actor import Actor
+from bot.core.erasure import Erasure
 from bot.core.preferences import PlayerSettings
 from bot.core.services import Services
 from bot.features import FEATURES
-from bot.features.account.service.accounts import Accounts
 from bot.hosting.backups import Backups
-from data import DatabaseFault, facts, open_database
+from bot.hosting.checks.storage import StorageChecks
+from bot.hosting.settings import Settings
+from data import EVERYTHING, DatabaseFault, facts, open_database, privacy
+from data.backends.statement import Statement
+from data.rankings import membership
 from tests.conftest import on_server
 from tests.process.marks import postgres_only
 
@@ -34,7 +41,7 @@ async def services(database, clock):
 
 
 async def stored(services) -> list[Actor]:
-    return [player for player in (ADA, BO) if await services[Accounts].has_data(player)]
+    return [player for player in (ADA, BO) if await privacy.has_any(services.database.reads, player.user_id)]
 
 
 @postgres_only
@@ -45,7 +52,7 @@ async def test_a_snapshot_at_a_new_address_loses_the_deleted_player_at_the_start
     name = urlsplit(database_target).path[1:]
     database._pool._close_idle()
     await on_server(f"CREATE DATABASE {name}_snapshot TEMPLATE {name}")
-    await services[Accounts].delete(ADA)
+    await services[Erasure].delete(ADA.user_id)
 
     restored = Services(await open_database(f"{database_target}_snapshot"), services.clock, FEATURES)
     try:
@@ -63,7 +70,7 @@ async def test_a_snapshot_at_a_new_address_loses_the_deleted_player_at_the_start
 @postgres_only
 async def test_an_id_stays_on_record_for_the_days_that_the_hosts_backups_last(services, clock):
     backups = await Backups.open(services, 3, None)
-    await services[Accounts].delete(ADA)
+    await services[Erasure].delete(ADA.user_id)
     clock.now += timedelta(days=3)
     await backups.tend()
     assert [file.read_text() for file in Path("backups").iterdir()] == ["101\n"]
@@ -75,7 +82,7 @@ async def test_an_id_stays_on_record_for_the_days_that_the_hosts_backups_last(se
 @postgres_only
 async def test_another_bot_in_the_same_folder_keeps_its_players(services, migrated_file, tmp_path):
     await Backups.open(services, 7, None)
-    await services[Accounts].delete(ADA)
+    await services[Erasure].delete(ADA.user_id)
     (path := tmp_path / "other.db").write_bytes(migrated_file.read_bytes())
     other = Services(await open_database(str(path)), services.clock, FEATURES)
     await other[PlayerSettings].change(ADA, text_only=True)
@@ -92,7 +99,7 @@ async def test_a_deletion_that_failed_is_not_made_at_the_next_start(services, mo
     await Backups.open(services, 7, None)
     with monkeypatch.context() as patch, pytest.raises(DatabaseFault):
         patch.setattr(facts, "put", fail)
-        await services[Accounts].delete(ADA)
+        await services[Erasure].delete(ADA.user_id)
     await Backups.open(services, 7, None)
     assert await stored(services) == [ADA, BO]
 
@@ -100,6 +107,73 @@ async def test_a_deletion_that_failed_is_not_made_at_the_next_start(services, mo
 async def test_a_folder_that_cannot_be_written_stops_no_deletion(services, caplog):
     Path("backups").touch()
     await Backups.open(services, 7, None)
-    await services[Accounts].delete(ADA)
+    await services[Erasure].delete(ADA.user_id)
     assert await stored(services) == [BO]
     assert "a restore would undo it" in caplog.text
+
+
+async def test_a_deletion_without_data_stores_nothing(services):
+    await Backups.open(services, 7, None)
+    for user_id in (ADA.user_id, ADA.user_id, 999):
+        await services[Erasure].delete(user_id)
+    receipts = await services.database.reads.run(Statement(text("SELECT 1 FROM facts WHERE name LIKE 'deletion%'")))
+    assert (len(receipts), len(list(Path("backups").iterdir()))) == (1, 1)
+
+
+@postgres_only
+@pytest.mark.parametrize(("kind", "lasts"), [("ext4", True), ("overlay", False)])
+async def test_the_record_is_promised_only_on_a_disk_that_lasts(services, database_target, mounts, kind, lasts):
+    mounts.write_text(f"disk / {kind} rw 0 0")
+    await Backups.open(services, 7, None)
+    finding = await StorageChecks(Settings(FOURSQUARE_DATABASE=database_target)).backups()
+    assert services[Erasure].retention == (7, lasts)
+    assert ("for 7 days" in finding, "can bring deleted players back" in finding) == (lasts, not lasts)
+
+
+def apart(work) -> asyncio.Task:
+    """Start work as another click would, outside the test's open transaction."""
+    return asyncio.create_task(work, context=Context())
+
+
+async def transact(database, *locks):
+    async with database.transaction(*locks):
+        pass
+
+
+@postgres_only
+async def test_a_deletion_waits_only_for_what_the_player_shares(services, database):
+    await membership.name_member(database.writes, 5, ADA.user_id, "Ada")
+    async with database.transaction(5):
+        ada = apart(services[Erasure].delete(ADA.user_id))
+        await apart(services[Erasure].delete(BO.user_id))
+        assert (await asyncio.wait([ada], timeout=0.3))[1]
+        assert await stored(services) == [ADA]
+    await ada
+    assert await stored(services) == []
+
+
+@postgres_only
+async def test_a_deletion_also_locks_what_the_player_joined_while_it_waited(services, database):
+    async with database.transaction(5):
+
+        async def join():
+            async with database.transaction(ADA.user_id) as session:
+                deletion = apart(services[Erasure].delete(ADA.user_id))
+                await asyncio.wait([deletion], timeout=0.3)
+                await membership.name_member(session, 5, ADA.user_id, "Ada")
+            return deletion
+
+        deletion = await apart(join())
+        assert (await asyncio.wait([deletion], timeout=0.3))[1]
+    await deletion
+
+
+@postgres_only
+@pytest.mark.parametrize("locks", [[EVERYTHING], range(1, 20_000)])
+async def test_work_that_waits_for_a_hung_transaction_holds_up_no_other(database, locks):
+    async with database.transaction(1):
+        rare = apart(transact(database, *locks))
+        await asyncio.wait([rare], timeout=0.2)
+        await apart(transact(database, 2))
+        assert not rare.done()
+    await rare

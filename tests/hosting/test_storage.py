@@ -1,17 +1,24 @@
 """`foursquare backup` and `foursquare copy-database`."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, nullcontext
+from datetime import UTC, datetime
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import Boolean, Table, select
 
+from bot.hosting import HostError
+from bot.hosting.checks.storage import StorageChecks
+from bot.hosting.settings import load_settings
+from bot.hosting.settings.database import check_not_gone
 from data import UnusableDatabase, open_database
 from data.schema import metadata
+from data.upkeep.lock import sole_use
 from data.upkeep.maintenance import maintenance
 from data.upkeep.migrate import migrate
+from data.upkeep.rotation import Rotation
 from data.upkeep.transfer import transfer
 
 ROWS = 3
@@ -103,7 +110,7 @@ async def test_a_backup_is_one_private_file_with_everything(foursquare, source):
         (["backup", "foursquare.db"], "exists already"),
         (["backup", "missing/"], "Name a writable folder"),
         (["copy-database", "typo.db", "new.db"], "There is no database at typo.db"),
-        (["copy-database", "mysql://ada:hush@localhost/games"], "The target must be a SQLite file's path"),
+        (["copy-database", "mysql://ada:hush@localhost/games"], "The target must name a file"),
     ],
 )
 async def test_a_mistake_gets_one_line_and_changes_nothing(foursquare, source, arguments, advice):
@@ -123,3 +130,28 @@ async def test_for_postgres_backup_names_the_right_tool(foursquare, monkeypatch)
     assert code == 1
     assert "pg_dump" in printed
     assert "hush" not in printed
+
+
+async def test_what_a_copy_leaves_behind_is_a_fault_until_it_is_removed(foursquare, source, monkeypatch):
+    backup = await Rotation(Path(source), keep=1).make(datetime.now(UTC))
+    assert "foursquare doctor" in (await foursquare("copy-database", "copy.db"))[1]
+    assert await StorageChecks(load_settings()).leftovers() == ""
+    monkeypatch.setenv("FOURSQUARE_DATABASE", "copy.db")
+    for file in (Path(source), backup):
+        with pytest.raises(HostError, match=file.name):
+            await StorageChecks(load_settings()).leftovers()
+        file.unlink()
+    assert await StorageChecks(load_settings()).leftovers() == ""
+
+
+@pytest.mark.parametrize(("answer", "running", "removed"), [("y", False, True), ("", False, False), ("y", True, False)])
+async def test_a_copy_offers_to_remove_the_old_files(foursquare, source, monkeypatch, answer, running, removed):
+    backup = await Rotation(Path(source), keep=1).make(datetime.now(UTC))
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("builtins.input", lambda _: answer)
+    with sole_use(Path(source), "") if running else nullcontext():
+        await foursquare("copy-database", "copy.db")
+    assert [path.exists() for path in (Path(source), backup, Path("copy.db"))] == [not removed, not removed, True]
+    if removed:
+        with pytest.raises(HostError, match=r"was moved to copy\.db"):
+            check_not_gone(source)

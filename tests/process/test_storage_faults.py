@@ -7,7 +7,7 @@ import sys
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from urllib.parse import urlsplit
 
-from data.upkeep.migrate import formats
+from data.upkeep.checkup import formats
 from tests.conftest import on_server
 from tests.loopback import TOKEN, Crowd, Player
 from tests.loopback.crowd import game_of

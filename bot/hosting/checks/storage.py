@@ -10,12 +10,13 @@ from pathlib import Path
 from bot.hosting import HostError
 from bot.hosting.checks import Caution
 from bot.hosting.settings import Settings
+from bot.hosting.settings.database import wiped
 from data import open_database
 from data.backends.targets import explaining_errors, is_postgres, name_of
+from data.upkeep import leftovers
 from data.upkeep.backup import megabytes, require_room
-from data.upkeep.checkup import check, try_a_write
+from data.upkeep.checkup import check, formats, require_servable
 from data.upkeep.lock import InUse, lock_file, sole_use
-from data.upkeep.migrate import formats
 from data.upkeep.recount import miscounted, recount
 from data.upkeep.rotation import FOLDER, Rotation
 
@@ -38,7 +39,7 @@ class StorageChecks:
             await _try_a_new_file(self._path)
             return f"{self._path} will be created at the first start."
         checkup = await check(self._target)
-        await try_a_write(self._target, blank=checkup.format is None)
+        await require_servable(self._target, blank=checkup.format is None)
         self._format = checkup.format
         if checkup.format is None:
             return f"{name} is empty, and will be set up at the first start."
@@ -84,12 +85,26 @@ class StorageChecks:
             return Caution(f"{finding}, {(now - latest.made).days} days old. Is the bot running? See its log.")
         return finding
 
+    async def leftovers(self) -> str:
+        """Fail while a database that `copy-database` left behind, or a backup of it, is still there."""
+        sources = (source for source in leftovers.moves() if not self._path or source.resolve() != self._path.resolve())
+        if files := [str(file) for source in sources for file in leftovers.files_of(source)]:
+            raise HostError(f"No deletion reaches what copy-database left behind. Remove: {', '.join(files)}")
+        return ""
+
 
 def _record_of_deletions(days: int) -> str:
     folder, finding = Path(FOLDER).absolute(), "The bot makes none of PostgreSQL. Use pg_dump, or your provider's."
-    if days and not os.access(folder if folder.exists() else folder.parent, os.W_OK):
+    if not days:
+        return f"{finding} FOURSQUARE_BACKUPS is 0, so a restore would bring deleted players back."
+    if where := wiped(folder / "record"):
+        return Caution(
+            f"{finding} Restoring one can bring deleted players back, because the record of deletions in {folder} "
+            f"is {where}. To prevent that, run the bot in a folder on a lasting volume."
+        )
+    if not os.access(folder if folder.exists() else folder.parent, os.W_OK):
         return Caution(f"{finding} A restore will undo deletions until this user can write to {folder}.")
-    return f"{finding} Deletions stay on record in {folder} for {days} days." if days else finding
+    return f"{finding} Deletions stay on record in {folder} for {days} days."
 
 
 async def _try_a_new_file(path: Path) -> None:

@@ -1,55 +1,39 @@
-"""`foursquare restore`: a backup takes the database's place, without undoing what players and Discord have seen."""
+"""`foursquare restore` and `after-restore`. A restore gives the backup as it was, less the deleted players."""
 
 import re
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.core import calendar, lifecycle
+from bot.core.erasure import Erasure
+from bot.core.restores import LostTime, make_up_for
 from bot.core.services import Services
 from bot.features import FEATURES
-from bot.features.account.service.accounts import Accounts
-from bot.features.daily.jobs import SPENT_ATTEMPTS
-from bot.features.daily.service import Dailies
 from bot.hosting import HostError
-from data import Database, UnusableDatabase, games, open_database, timers
-from data.backends.targets import is_postgres
+from bot.hosting.backups import record_of_deletions
+from bot.hosting.commands.storage import agrees
+from bot.hosting.settings.database import is_blank
+from data import UnusableDatabase, lost_time, open_database
+from data.backends.database import DamagedDatabase
+from data.backends.targets import is_postgres, name_of
 from data.upkeep.backup import checked_copy
-from data.upkeep.carry_over import carry_attempts, carry_posts_and_roles
-from data.upkeep.deletions import Deletions, marks_in
+from data.upkeep.checkup import format_of
+from data.upkeep.comparison import Comparison
+from data.upkeep.deletions import Deletions, receipts_in
+from data.upkeep.lock import sole_use
+from data.upkeep.migrate import migrate
 from data.upkeep.restore import restoring
 from data.upkeep.rotation import Rotation
 
 
-async def _catch_up(restored: Services, replaced: Database, game_ids: list[int]) -> None:
-    """Give ranked games their later moves, since their players know the cards."""
-    async with restored.database.transaction() as session:
-        for game_id in game_ids:
-            if later := await games.get(replaced.reads, game_id):
-                await (lifecycle.finish(restored, session, later) if later.result else games.save(session, later))
-        timers.wake(session, SPENT_ATTEMPTS.of())
-
-
-async def _carry_over(restored: Services, draft: Path, database: Path, marks: set[str]) -> set[str]:
-    """Carry attempts, posts and roles over from a copy of the replaced database. Returns its deletions' marks."""
-    async with AsyncExitStack() as stack:
-        try:
-            copy, _ = await stack.enter_async_context(checked_copy(database, draft.parent, "replaced-"))
-            its_marks, replaced = marks_in(copy), await open_database(str(copy))
-        except UnusableDatabase as error:
-            print(f"Attempts, posts and roles since the backup cannot be carried over. {str(error).split('. ')[0]}.")
-            return set()
-        stack.push_async_callback(replaced.close)
-        # A database with another secret was started afresh, and knows nothing of the backup's servers.
-        related = (
-            await restored[Dailies].secret() == await Services(replaced, restored.clock, FEATURES)[Dailies].secret()
-        )
-        # A database that lacks one of the backup's deletions is the older of the two, and holds that player's data.
-        if related and its_marks >= marks:
-            played_on = carry_attempts(draft, copy, calendar.sealed_days(restored.clock()).start)
-            await _catch_up(restored, replaced, played_on)
-            carry_posts_and_roles(draft, copy)
-        return its_marks
+@asynccontextmanager
+async def _services_on(target: str, now: datetime) -> AsyncIterator[Services]:
+    database = await open_database(target)
+    try:
+        yield Services(database, lambda: now, FEATURES)
+    finally:
+        await database.close()
 
 
 def _deletions(backup: Path, rotation: Rotation) -> dict[str, int]:
@@ -58,22 +42,68 @@ def _deletions(backup: Path, rotation: Rotation) -> dict[str, int]:
     return Deletions(backup.parent, origin).read() | rotation.deletions.read()
 
 
-async def restore(database: str, backup: str, now: datetime | None = None) -> None:
+def _confirm(loss: str, agreed: bool) -> None:
+    print(loss)
+    if not (agreed or agrees("Restore all the same?")):
+        raise HostError("Nothing was changed. To accept that loss, run `foursquare restore --yes` with the backup.")
+
+
+async def _present_copy(stack: AsyncExitStack, database: Path, folder: Path, agreed: bool) -> Path | None:
+    """A copy of the present database in the current format, or None if that database cannot be read."""
+    if is_blank(database):
+        return None
+    try:
+        copy, _ = await stack.enter_async_context(checked_copy(database, folder, "present-"))
+        await migrate(str(copy))
+    except DamagedDatabase:
+        print(f"{database} is damaged, so there is no telling what it held.")
+    except UnusableDatabase as error:
+        _confirm(f"{str(error).split('. ')[0]}. All that it has gained since the backup would be lost.", agreed)
+    else:
+        return copy
+    return None
+
+
+async def _apply_rules(services: Services, lost: LostTime) -> None:
+    unranked = await make_up_for(services, lost)
+    print(
+        f"The time from {lost.since:%Y-%m-%d %H:%M} UTC until now is lost, and breaks no streak. "
+        f"Ranked games that go on as practice, since their cards may have been seen: {unranked:,}."
+    )
+
+
+async def restore(database: str, backup: str, now: datetime | None = None, *, agreed: bool = False) -> None:
     if is_postgres(database) or "://" in backup:
-        raise HostError("This restores a SQLite file from a SQLite file. For PostgreSQL, use pg_restore on a dump.")
-    # Games may end below, and the features' listeners must hear of that.
+        raise HostError("This restores a SQLite file. For PostgreSQL, run pg_restore and `foursquare after-restore`.")
     now, rotation = now or datetime.now(UTC), Rotation(Path(database), keep=0)
     kept = rotation.unused_name(now, "replaced")
-    async with restoring(Path(backup), rotation.database, kept) as (draft, checkup):
-        deletions, marks = _deletions(Path(backup), rotation), marks_in(draft)
-        restored = Services(await open_database(str(draft)), lambda: now, FEATURES)
-        try:
-            later_marks = await _carry_over(restored, draft, rotation.database, marks)
-            repeated = await restored[Accounts].repeat(deletions)
-        finally:
-            await restored.database.close()
+    async with restoring(Path(backup), rotation.database, kept) as (draft, checkup), AsyncExitStack() as stack:
+        deletions, receipts = _deletions(Path(backup), rotation), receipts_in(draft)
+        services = await stack.enter_async_context(_services_on(str(draft), now))
+        present = await _present_copy(stack, rotation.database, draft.parent, agreed)
+        played = Comparison(draft, present).deals_played() if present else None
+        lost = LostTime(await lost_time.start(services.database.reads, now), now, played)
+        repeated = await services[Erasure].repeat(deletions)
+        if present:
+            comparison, unrecorded = Comparison(draft, present), receipts_in(present) - receipts - deletions.keys()
+            losses = comparison.losses() | {"Deletions that are too old to be made again": len(unrecorded)}
+            if lines := "".join(f"\n  {name}: {count:,}" for name, count in losses.items() if count):
+                _confirm(f"{database} is sound. A restore loses these changes since the backup:{lines}", agreed)
+            comparison.carry_over()
+        await _apply_rules(services, lost)
     print(f"Restored {database} from {backup}. Games in it: {checkup.games:,}. Deletions made again: {repeated:,}.")
-    if forgotten := len(later_marks - marks - deletions.keys()):
-        print(f"This backup is older than the record of deletions. Players whose data is back: up to {forgotten:,}.")
     if kept.exists():
         print(f"The database that it replaced is kept as {kept}, and ages out with the backups.")
+
+
+async def after_restore(database: str, now: datetime | None = None) -> None:
+    """Apply a restore's rules to a database that another tool has restored, such as pg_restore or Litestream."""
+    if await format_of(database) is None:
+        raise HostError(f"The database {name_of(database)} is empty. Restore it first.")
+    now, rotation = now or datetime.now(UTC), None if is_postgres(database) else Rotation(Path(database), keep=0)
+    with sole_use(rotation.database, "Stop it, and try again.") if rotation else nullcontext():
+        async with _services_on(database, now) as services:
+            lost = LostTime(await lost_time.start(services.database.reads, now), now)
+            record = await record_of_deletions(services.database, rotation)
+            print(f"Deletions made again: {await services[Erasure].repeat(record.read()):,}.")
+            await _apply_rules(services, lost)

@@ -1,5 +1,6 @@
 """The commands `backup`, `start-afresh` and `copy-database`."""
 
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from bot.hosting import HostError
 from bot.hosting.settings.database import checked_database, is_blank
 from data import open_database
 from data.backends.targets import is_postgres, name_of
+from data.upkeep import leftovers
 from data.upkeep.backup import back_up, megabytes
 from data.upkeep.rotation import STAMP, Rotation
 from data.upkeep.transfer import transfer
@@ -56,3 +58,24 @@ async def copy(source: str, target: str) -> None:
         f"Copied and verified {sum(counts.values()):,} rows from {name_of(source)} to {name_of(target)}. "
         "Set FOURSQUARE_DATABASE to the copy."
     )
+    if not is_postgres(source):
+        _offer_to_remove(Path(source), target)
+
+
+def agrees(question: str) -> bool:
+    """Ask whoever is at the terminal. With nobody there, the answer is no."""
+    try:
+        return sys.stdin.isatty() and input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        return False
+
+
+def _offer_to_remove(source: Path, target: str) -> None:
+    leftovers.note_move(source, name_of(target))
+    print("These files still hold players' names and games, and no deletion will reach them:")
+    print(*(f"  {file}" for file in leftovers.files_of(source)), sep="\n")
+    if agrees("Remove them now?"):
+        leftovers.remove(source)
+        print("They are removed.")
+    else:
+        print("Remove them once the bot runs on the copy. `foursquare doctor` fails until then.")

@@ -2,13 +2,13 @@
 
 import os
 import re
-import shlex
 import unicodedata
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
 from bot.hosting import HostError
 from data.backends.targets import is_postgres
+from data.upkeep import leftovers
 from data.upkeep.rotation import Rotation
 
 DEFAULT_FILE = "foursquare.db"
@@ -23,38 +23,15 @@ _FORGETFUL_HOSTS = {
     "KOYEB_APP_NAME": "Koyeb",
     "RAILWAY_PROJECT_ID": "Railway",
     "RENDER": "Render",
+    "REPLIT_DEPLOYMENT": "Replit",
 }
+_HOSTS_WITHOUT_VOLUMES = ("Heroku", "Replit")
 # An unescaped / ? or # in a password would put the rest of it where messages show a host or a name.
 _SERVER = r"(\[[\da-fA-F:.]+\]|[\w.%-]*)(:\d{1,5})?"
 _AFTER_THE_SCHEME = rf"([^/?#\[\]]*@)?{_SERVER}(,{_SERVER})*([/?][^#@]*)?"
-_PATH_OR_URL = "must be a SQLite file's path, such as foursquare.db, or a postgresql:// URL"
-_NO_PATH = {
-    r"\$[\w{(]|%\w+%|\{\{|`": "holds a variable that nothing has filled in. Write its value out",
-    r":.*@|^[\w.-]+:\d+(/|$)|\b(host|server|dbname|user|password)\s*=": (
-        "looks like a PostgreSQL address. Write it as postgresql://user:password@host/name"
-    ),
-    r"^:memory:$|^$": "must name a file, or every game would be lost at exit",
-    r"[/\\]$": "names a folder. Add a file's name, such as foursquare.db",
-    r"""[<>|"*?]|^'|^\w*=|^[\w+]{2,}:|^(none|null|undefined|true|false|sqlite3?|postgres(ql)?|[\w.]*_ur[li])$""": (
-        _PATH_OR_URL
-    ),
-}
-
-
-def _checked_path(text: str) -> str:
-    for pattern, fault in _NO_PATH.items():
-        if re.search(pattern, text, re.IGNORECASE):
-            raise ValueError(f"{fault}, and rename the file that has this name" if os.path.isfile(text) else fault)  # noqa: PTH113
-    try:
-        os.fsencode(text)
-        path = str(Path(text).expanduser())
-    except UnicodeError:
-        raise ValueError("has letters that this system's locale cannot write. Set LANG=C.UTF-8") from None
-    except RuntimeError:
-        raise ValueError("starts with a home folder that does not exist. Write the path in full") from None
-    # An accent can be one character or two. They look the same, but on Linux would name two databases.
-    spellings = (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
-    return next(filter(os.path.exists, spellings), path)
+_PATH_OR_URL = "must name a file, such as foursquare.db, or a postgresql:// URL"
+# A variable that nothing filled in, or a server's address, must not become the name of a new file.
+_NO_FILE = r"^[$%<]|^(?![A-Za-z]:)[^/\\]*[:=]|[/\\]$|^$"
 
 
 def checked_database(target: str) -> str:
@@ -62,9 +39,12 @@ def checked_database(target: str) -> str:
     if not target.isprintable():
         raise ValueError("holds a control character. In double quotes a backslash is an escape: use single quotes")
     scheme, is_url, rest = target.partition("://")
-    if not is_url:
-        return _checked_path(target)
-    if scheme.lower() not in ("postgresql", "postgres", "postgresql+asyncpg"):
+    if not is_url and not re.search(_NO_FILE, target):
+        path = os.path.expanduser(target)  # noqa: PTH111  # Path.expanduser raises for an unknown user
+        # An accent can be one character or two. They look the same, but on Linux would name two databases.
+        spellings = (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
+        return next(filter(os.path.exists, spellings), path)
+    if not is_url or scheme.lower() not in ("postgresql", "postgres", "postgresql+asyncpg"):
         raise ValueError(_PATH_OR_URL)
     if not re.fullmatch(_AFTER_THE_SCHEME, rest):
         raise ValueError("must read postgresql://user:password@host:port/name, with the password percent-encoded")
@@ -105,35 +85,45 @@ def _mount_of(path: Path) -> tuple[str, str]:
     return next(((str(point), kinds[str(point)]) for point in real.parents if str(point) in kinds), ("/", ""))
 
 
-def check_disk(database: str, *, named: bool) -> str | None:
-    """Refuse the default file on a deployment's disk that is wiped. A named file or a trial gets a warning."""
-    if is_postgres(database):
-        return None
-    point, kind = _mount_of(Path(database))
+def wiped(path: Path) -> str | None:
+    """Where a file lies, in words, if that disk is known not to last."""
+    point, kind = _mount_of(path)
     in_memory, in_container = kind in ("tmpfs", "ramfs"), kind in ("overlay", "fuse.fuse-overlayfs")
     no_volume = point == "/" or in_memory or in_container
     host = next((host for variable, host in _FORGETFUL_HOSTS.items() if os.environ.get(variable)), None)
-    remedy = "Set DATABASE_URL to a PostgreSQL URL, or FOURSQUARE_DATABASE to a path on a lasting volume."
-    if deployed := host == "Heroku" or bool(host and no_volume):
-        where = f"on a disk that {host} wipes at a restart or a deployment"
-    elif deployed := IN_OUR_IMAGE in os.environ and no_volume:
-        where, remedy = "on no volume, and goes with the container", "Give `docker run` --volume foursquare:/data."
-    elif in_memory:
-        where = "in memory, and goes when the machine restarts"
-    elif in_container:
-        where = "inside a container, and goes when that is replaced"
-    else:
+    if host in _HOSTS_WITHOUT_VOLUMES or (host and no_volume):
+        return f"on a disk that {host} wipes at a restart or a deployment"
+    if in_container or (no_volume and IN_OUR_IMAGE in os.environ):
+        return "on no volume, and goes when the container is replaced"
+    return "in memory, and goes when the machine restarts" if in_memory else None
+
+
+def check_disk(database: str, *, named: bool) -> str | None:
+    """Refuse the default file on a disk that does not last. For a file that the host named, return a warning."""
+    if is_postgres(database) or not (where := wiped(Path(database))):
         return None
-    danger = f"{Path(database).absolute()} is {where}, with every game and backup."
-    if deployed and not named:
-        raise HostError(f"{danger} {remedy} For a trial that may be lost, set FOURSQUARE_DATABASE={DEFAULT_FILE}.")
-    return f"{danger} To keep them, set FOURSQUARE_DATABASE to a path on a lasting volume, or to a PostgreSQL URL."
+    remedy = "Set DATABASE_URL to a PostgreSQL URL, or FOURSQUARE_DATABASE to a path on a lasting volume."
+    if named:
+        remedy = "To keep them, set FOURSQUARE_DATABASE to a path on a lasting volume, or to a PostgreSQL URL."
+    elif IN_OUR_IMAGE in os.environ and "container" in where:
+        remedy = "Give `docker run` --volume foursquare:/data."
+    danger = f"{Path(database).absolute()} is {where}, with every game and backup. {remedy}"
+    if not named:
+        raise HostError(f"{danger} For a trial that may be lost, set FOURSQUARE_DATABASE={DEFAULT_FILE}.")
+    return danger
 
 
 def check_not_gone(database: str) -> None:
-    """Refuse to start a blank database whose backups would push out those of the real one."""
-    if not is_postgres(database) and is_blank(Path(database)) and (backup := _newest_backup(Path(database))):
+    """Refuse to start a blank database in the place of one that had games."""
+    if is_postgres(database) or not is_blank(path := Path(database)):
+        return
+    if backup := _newest_backup(path):
         raise HostError(
-            f"The database {database} is gone, but its backups are there. To get its games back, run "
-            f"`foursquare restore {shlex.quote(str(backup))}`. To do without them, run `foursquare start-afresh`."
+            f"The database {path.absolute()} is gone, but its backups are there. To get its games back, run "
+            f'`foursquare restore "{backup}"`. To do without them, run `foursquare start-afresh`.'
+        )
+    if target := leftovers.moves().get(path.absolute()):
+        raise HostError(
+            f"The database {path.absolute()} was moved to {target}. Set FOURSQUARE_DATABASE to that. "
+            "To do without its games, run `foursquare start-afresh`."
         )
