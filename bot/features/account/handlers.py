@@ -5,6 +5,7 @@ from discord import app_commands
 from bot.chat.context import Context
 from bot.chat.routing import slash
 from bot.chat.screens.parts import Screen
+from bot.core.erasure import Erasure
 from bot.core.preferences import PlayerSettings
 from bot.features.account.screens.policy import policy_screen
 from bot.features.account.screens.privacy import delete_question, deleted_screen, export_screen, kept_screen
@@ -15,15 +16,19 @@ from bot.locales import LANGUAGES, translatable
 from render.themes import Theme
 
 
-async def _prefer(ctx: Context, **values: object) -> Screen:
-    ctx.adopt(await ctx.services[PlayerSettings].change(ctx.actor, **values))
+async def _screen(ctx: Context) -> Screen:
     # A deck's first picture draws its cards, which is too slow for the event loop.
     return await ctx.draw(lambda: settings_screen(ctx.viewer))
 
 
-@slash("settings", translatable("Deck, language, text only and other aids"))
+async def _prefer(ctx: Context, **values: object) -> Screen:
+    ctx.adopt(await ctx.services[PlayerSettings].change(ctx.actor, **values))
+    return await _screen(ctx)
+
+
+@slash("settings", translatable("Deck, aids, reminder, time zone and language"))
 async def settings(ctx: Context) -> Screen:
-    return settings_screen(ctx.viewer)
+    return await _screen(ctx)
 
 
 async def deck(ctx: Context, theme: Theme) -> Screen:
@@ -58,7 +63,7 @@ async def delete(ctx: Context) -> Screen:
 
 async def delete_sure(ctx: Context) -> Screen:
     await ctx.services[Accounts].delete(ctx.actor)
-    return deleted_screen(ctx.t, ctx.bot.backups_kept)
+    return deleted_screen(ctx.t, ctx.services[Erasure].retention)
 
 
 async def keep(ctx: Context) -> Screen:
@@ -70,7 +75,7 @@ async def policy(ctx: Context) -> Screen:
     application = ctx.interaction.client.application
     return policy_screen(
         ctx.t,
-        ctx.bot.backups_kept,
+        ctx.services[Erasure].retention,
         application.privacy_policy_url if application else None,
         application.terms_of_service_url if application else None,
     )

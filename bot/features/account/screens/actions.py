@@ -9,6 +9,7 @@ from bot.locales import translatable
 class Action(Actions):
     DECK = "deck"
     DECK_AND_BUTTONS = "deck+"
+    """This menu is only on old messages."""
     LANGUAGE = "language"
     SWITCH = "switch"
     DELETE = "delete!"

@@ -1,23 +1,32 @@
 """What is stored about a player, and for how long: `docs/privacy.md` in short."""
 
 from bot.chat.screens.parts import Screen, lines, small
+from bot.core.erasure import Retention
 from bot.locales import Words
 
 
-def what_remains(t: Words, backup_days: int) -> str:
+def _in_backups(t: Words, retention: Retention) -> str:
+    if not retention.lasts:
+        return t.plural(
+            "I may keep your ID for up to {n} day.", "I may keep your ID for up to {n} days.", retention.days
+        )
+    return t.plural(
+        "Your data and ID also stay with my backups, for about {n} day.",
+        "Your data and ID also stay with my backups, for about {n} days.",
+        retention.days,
+    )
+
+
+def what_remains(t: Words, retention: Retention) -> str:
     kept = t(
         "Posted messages stay. I keep your ID while a daily that you opened can still be played, "
         "a server hides you, or I have a role to take back."
     )
-    backups = t.plural(
-        "Your data and ID also stay with my backups, for about {n} day.",
-        "Your data and ID also stay with my backups, for about {n} days.",
-        backup_days,
-    )
-    return lines(kept, backups if backup_days else None, t("My host may keep copies of their own."))
+    copies = t("My host may keep copies of their own. If they restore one, your data may come back.")
+    return lines(kept, _in_backups(t, retention) if retention.days else None, copies)
 
 
-def policy_screen(t: Words, backup_days: int, policy_url: str | None, terms_url: str | None) -> Screen:
+def policy_screen(t: Words, retention: Retention, policy_url: str | None, terms_url: str | None) -> Screen:
     stored = t(
         "### What I store\nYour Discord ID, name, settings, games and results, and when and where you played. "
         "I read no messages."
@@ -29,5 +38,5 @@ def policy_screen(t: Words, backup_days: int, policy_url: str | None, terms_url:
     kept = t("### For how long\nUntil you use `/privacy delete`. `/privacy export` gives you a copy.")
     pages = {t("Privacy policy"): policy_url, t("Terms of service"): terms_url}
     links = " · ".join(f"[{name}](<{url}>)" for name, url in pages.items() if url)
-    after = lines(t("### After a deletion"), what_remains(t, backup_days), links and small(links))
+    after = lines(t("### After a deletion"), what_remains(t, retention), links and small(links))
     return Screen([stored, seen_by, kept, after])

@@ -1,6 +1,7 @@
 """A player's data: its export and its deletion."""
 
 from bot.chat.screens.parts import Attachment, Screen, Style, button, row
+from bot.core.erasure import Retention
 from bot.features.account.screens.actions import Action
 from bot.features.account.screens.policy import what_remains
 from bot.features.account.service.export import Export
@@ -8,7 +9,9 @@ from bot.locales import Words
 
 
 def export_screen(t: Words, export: Export) -> Screen:
-    said = t("This is all that is stored about you. Other players, sealed deals and puzzle answers are left out.")
+    said = t(
+        "This is all that is stored about you. It leaves out other players, deals that are still being played, and puzzle answers."
+    )
     return Screen([said, Attachment(*export)])
 
 
@@ -22,11 +25,11 @@ def delete_question(t: Words) -> Screen:
 
 
 def kept_screen(t: Words, has_data: bool) -> Screen:
-    """Another question may have been answered with Delete since this one was asked."""
+    """The answer to Keep it. The player may have answered another such question with Delete in the meantime."""
     if has_data:
         return Screen([t("This deleted nothing.")])
     return Screen([t("No games or settings of yours are stored. A deletion cannot be undone.")])
 
 
-def deleted_screen(t: Words, backup_days: int) -> Screen:
-    return Screen([t("**Your data is deleted.**"), what_remains(t, backup_days)])
+def deleted_screen(t: Words, retention: Retention) -> Screen:
+    return Screen([t("**Your data is deleted.**"), what_remains(t, retention)])

@@ -2,19 +2,22 @@
 
 from enum import StrEnum
 
-from bot.chat.screens.actions import remind_button
-from bot.chat.screens.parts import Component, Screen, Style, button, menu, row, small
+from bot.chat.screens.actions import Link
+from bot.chat.screens.parts import Component, Part, Picture, Screen, Style, button, menu, row, small
 from bot.chat.screens.viewer import Viewer
 from bot.features.account.screens.actions import Action
 from bot.features.learning.screens.help import EXAMPLE
 from bot.locales import LANGUAGES, language_name
+from engine import Cell
+from render.board import example_png
 from render.themes import Theme
 
 AUTOMATIC = "auto"
+_EXAMPLE_MOVE = Cell.parse("C5")
 
 
 class Switch(StrEnum):
-    """Named as in `Preferences`. Only old messages have a switch for named buttons."""
+    """The settings that are on or off, by their names in `Preferences`."""
 
     TEXT_ONLY = "text_only"
     PREVIEW = "preview"
@@ -28,13 +31,17 @@ def language_menu(custom_id: str, chosen: str | None, automatic: str) -> Compone
     return menu(custom_id, options, chosen or AUTOMATIC)
 
 
-def _deck_menu(viewer: Viewer) -> Component:
-    """Each deck with cards on its buttons, and then each with the cells' names on them."""
-    t = viewer.t
+def _deck(viewer: Viewer) -> list[Part]:
+    """The menu of decks, under a picture of the chosen one."""
+    t, theme = viewer.t, viewer.theme
     decks = {Theme.CLASSIC: t("Classic deck"), Theme.CONTRAST: t("High-contrast deck"), Theme.TOWN: t("Town deck")}
-    options = [(f"{theme}:0", name) for theme, name in decks.items()]
-    options += [(f"{theme}:1", name + " · " + t("Named buttons")) for theme, name in decks.items()]
-    return menu(Action.DECK_AND_BUTTONS.id(), options, f"{viewer.theme}:{viewer.actor.preferences.named_buttons:d}")
+    picture = example_png(EXAMPLE, _EXAMPLE_MOVE, theme=theme)
+    story = t("Each card is a restaurant: open when face up, and closed when face down.")
+    return [
+        Picture("deck.png", picture, t("An example of the deck that you chose.")),
+        small(story) if theme is Theme.TOWN else None,
+        menu(Action.DECK.id(), decks.items(), theme),
+    ]
 
 
 def settings_screen(viewer: Viewer) -> Screen:
@@ -47,16 +54,22 @@ def settings_screen(viewer: Viewer) -> Screen:
         label = t("{setting}: on", setting=name) if on else t("{setting}: off", setting=name)
         return button(label, Action.SWITCH.id(setting, not on), Style.GOOD if on else Style.PLAIN)
 
+    cell_names: list[Part] = [
+        # Translators: a switch. A cell's name is its letter and number, such as D4.
+        row(switch(Switch.NAMED_BUTTONS, t("Cell names"))),
+        small(t("Buttons say D4, E5 and so on, and show no cards.")),
+    ]
     return Screen(
         [
             t("## Your settings"),
-            *([] if viewer.text_only else [viewer.board(EXAMPLE, example=True), _deck_menu(viewer)]),
+            *([] if viewer.text_only else _deck(viewer)),
             row(switch(Switch.PREVIEW, t("Tap to preview"))),
-            small(t("One tap shows the flips; a second places.")),
+            small(t("One tap shows what flips; a second places the card.")),
             row(switch(Switch.MEMORY_AID, t("Memory aid"))),
-            small(t("Shows face-down and undrawn ranks.")),
+            small(t("Shows what lies face down, and what is left to draw.")),
+            *([] if viewer.text_only else cell_names),
             row(switch(Switch.TEXT_ONLY, t("Text only")), switch(Switch.PRIVATE, t("Private games"))),
-            row(remind_button(t)),
+            row(button(t("Reminder and time zone"), Link.REMIND.id())),
             language_menu(Action.LANGUAGE.id(), preferences.language, t("Language: as in Discord")),
         ],
     )

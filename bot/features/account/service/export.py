@@ -45,7 +45,7 @@ class Exports(Service):
         self._turn = asyncio.Lock()
 
     async def export(self, actor: Actor, wait: Wait | None = None, limit: int = MAX_FILE_BYTES) -> Export:
-        """JSON with every row about the player, by table; gzipped if it is over `limit` bytes."""
+        """Make a JSON file with every row about the player, by table. It is gzipped if it is over `limit` bytes."""
         if actor.user_id in self._waiting:
             raise Refusal(ExportReason.EXPORT_UNDER_WAY)
         self._waiting.add(actor.user_id)
@@ -77,7 +77,7 @@ class Exports(Service):
         return Export("foursquare.json", await asyncio.to_thread(zlib.decompress, packed, _GZIP, size))
 
     async def _json(self, user_id: int) -> AsyncIterator[str]:
-        """One row a line."""
+        """Yield the file's text in pieces, with one row on each line."""
         yield f'{{"user_id": "{user_id}", "exported_at": "{self.clock().isoformat()}"'
         current, comma = None, ""
         async for table, rows in privacy.pages(self.database.reports, user_id):

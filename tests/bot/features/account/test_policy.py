@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from bot.core.erasure import Erasure, Retention
 from bot.hosting.backups import Backups
 from data.upkeep.rotation import Rotation
 from tests.bot.reading import text
@@ -19,3 +20,12 @@ async def test_the_policy_follows_the_hosts_backups_and_links(world):
     shown = text(await world.one.slash("privacy policy"))
     assert "ID also stay with my backups, for about 3 days" in shown
     assert shown.endswith("(<https://example.org/privacy>) · [Terms of service](<https://example.org/terms>)")
+
+
+async def test_no_promise_is_made_where_the_record_of_deletions_may_be_wiped(world):
+    world.services.provide(Erasure(world.services, retention=Retention(7, lasts=False)))
+    deleted = await world.one.click(await world.one.slash("privacy delete"), "Delete")
+    for shown in map(text, [deleted, await world.one.slash("privacy policy")]):
+        assert "I may keep your ID for up to 7 days." in shown
+        assert "my backups" not in shown
+        assert "your data may come back" in shown

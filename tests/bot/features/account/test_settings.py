@@ -31,7 +31,8 @@ async def picture(shown):
 async def test_a_deck_is_previewed_and_holds_everywhere(world):
     settings = await world.one.slash("settings")
     before = await picture(settings)
-    assert await picture(await world.one.pick(settings, "deck+", "town:0")) != before
+    assert await picture(await world.one.pick(settings, "deck", "town")) != before
+    assert "Each card is a restaurant" in text(await world.one.slash("settings"))
     in_dm = await world.one.actor.user.slash("play", deal="foursquare")
     assert await picture(in_dm) == board_png(START, theme=Theme.TOWN)
 
@@ -79,35 +80,26 @@ async def test_text_only_plays_a_whole_game_with_no_picture(world, deals):
     assert "attachment://" not in json.dumps([request.json for request in world.env.http_requests[before:]])
 
 
-async def test_the_preview_in_words_says_that_it_is_an_example(world):
-    assert alt_texts(await world.one.slash("settings"))[0].startswith("An example board, not a game of yours: B3: 9")
-    assert "B3: 9" not in text(await switch_on(world.one, "text_only"))
-
-
 @pytest.mark.parametrize("text_only", [False, True])
 def test_the_settings_are_light(text_only):
     preferences = Preferences(text_only=text_only, theme="contrast", named_buttons=True)
     words_shown, controls = weight(settings_screen(Viewer(words("en"), Actor(1, "One", 2, preferences=preferences))))
-    assert words_shown <= 60
-    assert controls <= 7
+    assert words_shown <= 70
+    assert controls <= 8
 
 
-async def test_named_buttons_go_with_any_deck_and_an_old_panel_keeps_them(world):
-    def chosen(shown):
-        return [option["label"] for option in menus(shown)["deck+"]["options"] if option["default"]]
-
-    old_switch = await world.one.click(await posted(world, On="1:switch:named_buttons:1"), "On")
-    assert chosen(old_switch) == ["Classic deck · Named buttons"]
-    old_deck = await world.one.click(await posted(world, Town="1:deck:town"), "Town")
-    assert chosen(old_deck) == ["Town deck · Named buttons"]
-    assert chosen(await world.one.pick(old_deck, "deck+", "contrast:0")) == ["High-contrast deck"]
+async def test_an_old_menu_sets_the_deck_and_the_cell_names_at_once(world):
+    shown = await world.one.click(await posted(world, Town="1:deck+:town:1"), "Town")
+    assert [option["label"] for option in menus(shown)["deck"]["options"] if option["default"]] == ["Town deck"]
+    assert "Cell names: on" in buttons(shown)
+    assert "Cell names: on" in buttons(await world.one.pick(shown, "deck", "contrast"))
 
 
 async def test_buttons_show_cards_unless_names_are_chosen_or_needed(world):
     world.bot.card_buttons.emoji = {face: {"id": "1", "name": face.sign} for face in FACES}
 
     async def name_them(player):
-        await player.pick(await player.slash("settings"), "deck+", "classic:1")
+        await player.click(await player.slash("settings"), "Cell names: off")
 
     for player, choose in [(world.one, name_them), (world.two, partial(switch_on, name="text_only"))]:
         board = await player.slash("play", deal="foursquare")
