@@ -18,6 +18,7 @@ FEATURE = Feature(
         Action.ZONE_FORM: panel.ask_zone,
         Action.ZONE_SEARCH: panel.search_zone,
         Action.ZONE: panel.pick_zone,
+        Action.ZONE_SURE: panel.set_zone,
         Action.TIME_FORM: panel.time_form,
         Action.TIME: panel.set_time,
         Action.POST_CHANNEL: panel.post_channel,
@@ -34,7 +35,8 @@ FEATURE = Feature(
         Action.SERVER_PING_ROLE: panel.ping_role,
         Action.PICK_PLAYER: panel.pick_player,
         Action.PLAYER_GAMES: panel.player_games,
-        Action.STRIKE: panel.strike,
+        Action.STRIKE: panel.pick_result,
+        Action.STRIKE_SURE: partial(panel.strike, struck=True),
     },
     messages={WELCOME_MESSAGE: jobs.welcome_message},
     listeners=[

@@ -11,3 +11,4 @@ async def screens(run: Rehearsal) -> Samples:
     yield "/server, table", await run.click(Action.POST_HERE.id())
     for page in (Tab.PLAYERS, Tab.GENERAL):
         yield f"/server, {page.name.lower()}", await run.click(Action.SERVER_PAGE.id(page))
+    yield "/server, a change of zone", await run.click(Action.ZONE.id("Asia/Tokyo"))

@@ -12,7 +12,7 @@ from bot.features.admin.service.admin import Panel
 
 
 def welcoming_channels(guild: discord.Guild) -> list[int]:
-    """Where the bot may post, best first: where players can read, where Discord greets them, where they can talk."""
+    """List the channels in which the bot may post, with those where players will see a welcome first."""
 
     def rank(channel: discord.TextChannel) -> tuple[bool, ...]:
         talk = channel.permissions_for(guild.default_role).send_messages
@@ -22,7 +22,7 @@ def welcoming_channels(guild: discord.Guild) -> list[int]:
 
 
 async def access_of(requests: Requests, guild: discord.Guild | None, panel: Panel) -> Access:
-    """`guild` is None where the bot is not in the server."""
+    """Find out what the bot may do in a server. `guild` is None if the bot is not in that server."""
     if guild is None:
         return Access(installed=False)
     me, channel_id = guild.me, panel.server.post_channel_id or panel.refused_in

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import discord
 
+from bot.chat.permissions import community_language
 from bot.core.services import Services
 from bot.features.admin.handlers.access import welcoming_channels
 from bot.features.admin.service.admin import Admin
@@ -12,8 +13,8 @@ _NEWLY_JOINED = timedelta(days=1)
 
 
 async def observe(services: Services, guild: discord.Guild) -> None:
-    """Its channels or its language may have changed."""
-    await services[Admin].observe(guild.id, {channel.id for channel in guild.channels}, guild.preferred_locale.value)
+    """Update a server's settings, because its channels or its language may have changed."""
+    await services[Admin].observe(guild.id, {channel.id for channel in guild.channels}, community_language(guild))
 
 
 async def joined(services: Services, guild: discord.Guild) -> None:
@@ -22,7 +23,7 @@ async def joined(services: Services, guild: discord.Guild) -> None:
 
 
 async def catch_up(services: Services, guilds: list[discord.Guild]) -> None:
-    """With what happened while the bot was down. A host often invites it before its first start."""
+    """Act on what happened in these servers while the bot was down. A host often invites it before its first start."""
     for guild in guilds:
         if not guild.unavailable:
             joined_at = guild.me and guild.me.joined_at

@@ -1,5 +1,6 @@
-"""What a server's admins set."""
+"""`/server`: its pages, and each setting on them."""
 
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -11,19 +12,20 @@ from bot.chat.routing import slash, suggests
 from bot.chat.screens.parts import Form, Screen
 from bot.chat.screens.zones import zone_form, zone_question
 from bot.core.refusals import Reason, Refusal
-from bot.core.typed.zones import find_zones, zone_label
+from bot.core.typed.zones import find_zones, read_zone, zone_label
 from bot.features.admin.handlers.access import access_of
 from bot.features.admin.handlers.guilds import observe
 from bot.features.admin.screens.actions import Action, Tab
-from bot.features.admin.screens.doubt import doubt_screen
-from bot.features.admin.screens.panel import panel_screen, post_time, season_question
+from bot.features.admin.screens.doubt import doubt_screen, strike_question
+from bot.features.admin.screens.panel import panel_screen, post_time
+from bot.features.admin.screens.questions import season_question, zone_change_question
 from bot.features.admin.service.admin import Admin
 from bot.features.admin.service.doubts import Doubts
 from bot.locales import LANGUAGES, translatable
 
 
 def _guild(ctx: Context) -> discord.Guild | None:
-    """None where the bot is not in the server."""
+    """The actor's server as the bot sees it, or None if the bot is not in that server."""
     guild = ctx.interaction.client.get_guild(ctx.actor.server())
     return guild if guild and not guild.unavailable else None
 
@@ -60,7 +62,7 @@ async def page(ctx: Context, shown: Tab) -> Screen:
     access = await access_of(ctx.services[Requests], guild, panel)
     # An admin who has just given a missing permission comes back here to see whether it helped.
     if panel.refused_in and panel.server.shows_table and not access.missing:
-        await ctx.services[Admin].retry_table(ctx.actor)
+        access = replace(access, retrying=await ctx.services[Admin].retry_table(ctx.actor))
     if panel.server.role_refused and access.manages_role:
         await ctx.services[Admin].set(ctx.actor, role_refused=False)
     return panel_screen(ctx.t, panel, access, Tab.PLAYERS if shown is Tab.ROLES else shown)
@@ -75,14 +77,19 @@ async def search_zone(ctx: Context) -> Screen:
     return await pick_zone(ctx, ctx.typed)
 
 
-async def pick_zone(ctx: Context, zone: str) -> Screen:
-    reading = await ctx.services[Admin].set_zone(ctx.actor, zone, ctx.t.language)
-    if reading.exact:
-        return await page(ctx, Tab.GENERAL)
-    now = ctx.services.clock()
-    return zone_question(
-        ctx.t, zone, reading.meanings, now, pick=Action.ZONE, form=Action.ZONE_FORM, back=Action.SERVER
-    )
+async def pick_zone(ctx: Context, typed: str) -> Screen:
+    ctx.actor.managed_server()
+    reading = await read_zone(typed, now := ctx.services.clock(), ctx.t.language)
+    if not reading.exact:
+        pick, form, back = Action.ZONE, Action.ZONE_FORM, Action.SERVER
+        return zone_question(ctx.t, typed, reading.meanings, now, pick=pick, form=form, back=back)
+    change = await ctx.services[Admin].zone_change(ctx.actor, reading.exact)
+    return zone_change_question(ctx.t, change, now) if change else await page(ctx, Tab.GENERAL)
+
+
+async def set_zone(ctx: Context, zone: str) -> Screen:
+    await ctx.services[Admin].set_zone(ctx.actor, zone)
+    return await page(ctx, Tab.GENERAL)
 
 
 async def time_form(ctx: Context) -> Form:
@@ -164,5 +171,14 @@ async def player_games(ctx: Context, user_id: int) -> Screen:
     return doubt_screen(ctx.viewer, await ctx.services[Doubts].look(ctx.actor, user_id))
 
 
-async def strike(ctx: Context, struck: bool, game_id: int) -> Screen:
+async def pick_result(ctx: Context, to_strike: bool, game_id: int) -> Screen:
+    """Putting a result back harms nobody, so only a strike is asked about first."""
+    if not to_strike:
+        return await strike(ctx, game_id, struck=False)
+    doubt = await ctx.services[Doubts].look_at_game(ctx.actor, game_id)
+    picked = next((record for record in doubt.counting if record.id == game_id), None)
+    return strike_question(ctx.viewer, picked) if picked else doubt_screen(ctx.viewer, doubt)
+
+
+async def strike(ctx: Context, game_id: int, *, struck: bool) -> Screen:
     return await player_games(ctx, await ctx.services[Doubts].strike(ctx.actor, game_id, struck))

@@ -1,7 +1,7 @@
 """An admin's look at a player whose results are doubted."""
 
 from bot.chat.screens.names import member_name
-from bot.chat.screens.parts import Component, Screen, button, lines, menu, row, small, user_menu
+from bot.chat.screens.parts import Component, Screen, Style, button, lines, menu, row, small, user_menu
 from bot.chat.screens.viewer import Viewer
 from bot.features.admin.screens.actions import Action, Tab
 from bot.features.admin.service.doubts import Doubt
@@ -10,9 +10,11 @@ from bot.locales import Words
 from coach.fair_play import RARE, FairPlay
 from data.games import GameRecord
 
+_STRUCK_NAMED = 3
+
 
 def doubt_menu(t: Words) -> Component:
-    """Leads an admin to `doubt_screen`."""
+    """The menu of players that leads an admin to `doubt_screen`."""
     return user_menu(Action.PICK_PLAYER.id(), t("Doubt a result?"))
 
 
@@ -27,8 +29,8 @@ def _figures(t: Words, figures: FairPlay) -> list[str]:
     shown = []
     if figures.beatable:
         beaten = t.plural(
-            "**Beat par:** in {count} of {n} daily",
-            "**Beat par:** in {count} of {n} dailies",
+            "**Beat the coach:** in {count} of {n} daily",
+            "**Beat the coach:** in {count} of {n} dailies",
             figures.beatable,
             count=figures.beat_par,
         )
@@ -52,7 +54,8 @@ def _results_menu(viewer: Viewer, results: list[GameRecord], hint: str, *, strik
 def doubt_screen(viewer: Viewer, doubt: Doubt) -> Screen:
     t = viewer.t
     figures, struck = _figures(t, doubt.figures), len(doubt.struck)
-    caution = t("Someone who has seen the deck beats par often and seems lucky, but these figures prove nothing.")
+    latest_struck = [small(game_label(viewer, record)) for record in doubt.struck[:_STRUCK_NAMED]]
+    caution = t("Someone who has seen the deck often beats the coach and seems lucky, but these figures prove nothing.")
     return Screen(
         [
             lines(
@@ -62,9 +65,24 @@ def doubt_screen(viewer: Viewer, doubt: Doubt) -> Screen:
             ),
             caution if figures else None,
             _results_menu(viewer, doubt.counting, t("Strike a result"), strikes=True),
-            t("**Struck from the rankings:** {count}", count=struck) if struck else None,
+            lines(t("**Struck from the rankings:** {count}", count=struck), *latest_struck) if struck else None,
             _results_menu(viewer, doubt.struck, t("Put a result back"), strikes=False),
             row(button(t("Back"), Action.SERVER_PAGE.id(Tab.PLAYERS))),
         ],
         framed=True,
     )
+
+
+def strike_question(viewer: Viewer, record: GameRecord) -> Screen:
+    t = viewer.t
+    text = lines(
+        t("**Strike this result of {name}?**", name=member_name(record.user_id, None)),
+        game_label(viewer, record),
+        t(
+            "It leaves this server’s rankings and tables, and a title that it won passes on. The player keeps their "
+            "streak, and can see that it was struck. You can put it back."
+        ),
+    )
+    # Translators: a button that takes a result out of the rankings.
+    sure = button(t("Strike it"), Action.STRIKE_SURE.id(record.id), Style.DANGER)
+    return Screen([text, row(button(t("Back"), Action.PLAYER_GAMES.id(record.user_id)), sure)], framed=True)

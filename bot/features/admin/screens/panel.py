@@ -24,7 +24,7 @@ from bot.core.typed.zones import zone_label
 from bot.features.account.screens.settings import language_menu
 from bot.features.admin.screens.actions import Action, Tab
 from bot.features.admin.screens.doubt import doubt_menu
-from bot.features.admin.service.admin import Panel, SeasonEnd
+from bot.features.admin.service.admin import Panel
 from bot.features.day_table.service.tables import post_minute
 from bot.locales import Words, translatable
 from data.servers import NOWHERE, Server
@@ -51,6 +51,8 @@ class Access:
     pings: bool = True
     manages_role: bool = True
     """Whether the bot has Manage Roles, and its own role is above the champion role."""
+    retrying: bool = False
+    """Whether a table that Discord refused has just been sent again."""
 
 
 def post_time(server: Server) -> str:
@@ -68,8 +70,10 @@ def _table_warning(t: Words, panel: Panel, access: Access) -> str | None:
     if access.missing:
         needs = t.join(t(need.value) for need in access.missing)
         return t("I can’t post in {channel}: I need {permissions} there.", channel=channel, permissions=needs)
+    if panel.refused_in == access.channel_id and access.retrying:
+        return t("Discord refused today’s table in {channel}. I am sending it again now.", channel=channel)
     if panel.refused_in == access.channel_id:
-        return t("Discord refused the last table in {channel}. I try again with today’s.", channel=channel)
+        return t("Discord refused the last table in {channel}. If that goes on, pick another channel.", channel=channel)
     if not access.in_the_open:
         return t("Not every player can read {channel}, so some will miss the table.", channel=channel)
     if not access.pings:
@@ -97,7 +101,7 @@ def _table_status(t: Words, panel: Panel) -> str:
 
 def _ping_menu(t: Words, role_id: int | None) -> Component:
     defaults = [{"id": str(role_id), "type": "role"}] if role_id else []
-    select = {"type": 6, "custom_id": Action.SERVER_PING_ROLE.id(), "placeholder": t("Ping a role with it")}
+    select = {"type": 6, "custom_id": Action.SERVER_PING_ROLE.id(), "placeholder": t("Pick a role to ping")}
     return {"type": 1, "components": [select | {"default_values": defaults, "min_values": 0, "required": False}]}
 
 
@@ -108,7 +112,7 @@ def _table_page(t: Words, panel: Panel, access: Access, warning: str | None) -> 
     timed = server.shows_table and server.post_channel_id
     later = timed and server.post_minute != post_minute(server)
     text = lines(
-        t("**The day’s table**"),
+        t("**The day’s table of results**"),
         _table_status(t, panel),
         small(t("That is the earliest: yesterday’s games can be finished until then.")) if later else None,
         warning,
@@ -152,11 +156,12 @@ def _players_page(t: Words, panel: Panel, access: Access, warning: str | None) -
 def _general_page(t: Words, panel: Panel, _access: Access, warning: str | None) -> list[Part]:
     server, nowhere = panel.server, panel.server.public_channels == NOWHERE
     chosen = () if nowhere else server.public_channels
+    automatic = t("A Community server’s own language, or else that of whoever starts the game.")
     return [
         f"**{t('Time zone')}** · {zone_label(server.zone, panel.now)}",
         row(button(t("Time zone"), Action.ZONE_FORM.id())),
-        t("**Language of posts**"),
-        language_menu(Action.SERVER_LANGUAGE.id(), server.language, t("Language: as in Discord")),
+        lines(t("**Language of posts**"), None if server.language else small(automatic)),
+        language_menu(Action.SERVER_LANGUAGE.id(), server.language, t("Automatic")),
         lines(
             t("**Channels for public games**"),
             warning or small(t("Pick channels to make games private everywhere else.")),
@@ -191,20 +196,3 @@ def panel_screen(t: Words, panel: Panel, access: Access, page: Tab) -> Screen:
     draw = {Tab.POSTS: _table_page, Tab.PLAYERS: _players_page, Tab.GENERAL: _general_page}[page]
     parts = draw(t, panel, access, warnings[page] and f"⚠️ {warnings[page]}")
     return Screen([t("## Server settings"), row(*tabs), {"type": 14}, *parts], framed=True)
-
-
-def season_question(t: Words, end: SeasonEnd, installed: bool) -> Screen:
-    asking = t("**Start season {number}?** Its rankings start empty. Nothing is deleted.", number=end.season + 1)
-    channel = f"<#{end.channel_id}>"
-    if end.final_at:
-        when = timestamp(end.final_at)
-        naming = t(
-            "I name this season’s winners in {channel} {when}, once its last daily has closed.",
-            channel=channel,
-            when=when,
-        )
-    else:
-        naming = t("I name this season’s winners in {channel} at once.", channel=channel)
-    text = lines(asking, t("Its first daily is #{day}.", day=end.first_day), naming if installed else None)
-    start = button(t("Start"), Action.SEASON_SURE.id(end.season), Style.PRIMARY)
-    return Screen([text, row(button(t("Back"), Action.SERVER_PAGE.id(Tab.PLAYERS)), start)], framed=True)

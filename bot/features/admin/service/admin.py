@@ -12,7 +12,6 @@ from bot.core.actor import Actor
 from bot.core.events import PLAYER_HIDDEN
 from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.core.services import Service
-from bot.core.typed.reading import Reading
 from bot.core.typed.times import read_minute
 from bot.core.typed.zones import read_zone
 from bot.core.venues import allows_public
@@ -44,6 +43,17 @@ class Panel:
 
 
 @dataclass(frozen=True, slots=True)
+class ZoneChange:
+    """What changing the server's time zone now would do."""
+
+    zone: str
+    today: int
+    today_afterwards: int
+    day_ends_at: datetime
+    """When the daily after `today_afterwards` would open."""
+
+
+@dataclass(frozen=True, slots=True)
 class SeasonEnd:
     """What ending a season now would do."""
 
@@ -53,7 +63,7 @@ class SeasonEnd:
     final_at: datetime | None
     """When the season's last daily closes, if it has not."""
     channel_id: int
-    """Where its winners are named."""
+    """The channel in which the season's winners are named."""
 
 
 async def _store(session: Session, before: Server, server: Server, now: datetime) -> None:
@@ -100,7 +110,7 @@ class Admin(Service):
             await _store(session, server, replace(server, **values), self.clock())
 
     async def set_post_channel(self, actor: Actor, channel_id: int | None) -> None:
-        """Today's table goes there at once, and leaves any other channel."""
+        """Have the table posted in this channel every day. Today's goes there at once, and leaves any other."""
         async with self._locked(actor.managed_server()) as (session, server):
             now, shown = self.clock(), server.shows_table or channel_id is not None
             if channel_id:
@@ -108,24 +118,36 @@ class Admin(Service):
                 message = await outbox.get(session, table.key)
                 if message is None or message.channel_id != channel_id or tables.never_arrived(message):
                     await tables.add(session, table)
-            await _store(session, server, replace(server, post_channel_id=channel_id, shows_table=shown), now)
+            # Nobody starts a table that is posted by the clock, so it speaks the language of whoever asked for it.
+            locale = actor.language if channel_id else server.locale
+            await _store(
+                session, server, replace(server, post_channel_id=channel_id, shows_table=shown, locale=locale), now
+            )
 
-    async def retry_table(self, actor: Actor) -> None:
-        """Post today's table again if it never arrived."""
+    async def retry_table(self, actor: Actor) -> bool:
+        """Post today's table again if it never arrived, and return whether that was so."""
         async with self._locked(actor.managed_server()) as (session, server):
             table = await day_tables.get(session, server.id, calendar.today_in(server, self.clock()))
             if table and tables.never_arrived(await outbox.get(session, table.key)):
                 await tables.add(session, table)
+                return True
+        return False
 
-    async def set_zone(self, actor: Actor, text: str, language: str = "en") -> Reading[str]:
-        """Only an exact name is saved."""
+    async def zone_change(self, actor: Actor, zone: str) -> ZoneChange | None:
+        """Work out what a change of zone would do. Returns None if the server is in that zone already."""
+        session, now = self.database.reads, self.clock()
+        server = await servers.get(session, actor.managed_server())
+        if zone == server.zone:
+            return None
+        day = calendar.today_in(await calendar_changes.in_zone(session, server, zone, now), now)
+        return ZoneChange(zone, calendar.today_in(server, now), day, calendar.at(day + 1, zone))
+
+    async def set_zone(self, actor: Actor, name: str) -> None:
         server_id, now = actor.managed_server(), self.clock()
-        reading = await read_zone(text, now, language)
-        if reading.exact:
-            async with self._locked(server_id) as (session, server):
-                moved = await calendar_changes.change_zone(session, server, reading.exact, now)
-                await _store(session, server, moved, now)
-        return reading
+        if (zone := (await read_zone(name, now, actor.language)).exact) is None:
+            raise Refusal(Reason.UNKNOWN_ZONE, typed=name)
+        async with self._locked(server_id) as (session, server):
+            await _store(session, server, await calendar_changes.change_zone(session, server, zone, now), now)
 
     async def set_post_time(self, actor: Actor, text: str, language: str) -> None:
         actor.managed_server()
@@ -144,7 +166,7 @@ class Admin(Service):
         return await _season_end(session, await servers.get(session, actor.managed_server()), actor, self.clock())
 
     async def end_season(self, actor: Actor, season: int) -> None:
-        """Naming the season that ends makes a double click start only one."""
+        """End the season with this number, if it is the present one. So a double click starts only one new season."""
         async with self._locked(actor.managed_server()) as (session, server):
             if server.season == season:
                 now = self.clock()
@@ -160,23 +182,21 @@ class Admin(Service):
                 await membership.set_hidden(session, server_id, user_id, name, hidden)
                 await self.services.announce(PLAYER_HIDDEN, session, server_id, user_id)
 
-    async def observe(self, server_id: int, channel_ids: Collection[int], locale: str) -> None:
+    async def observe(self, server_id: int, channel_ids: Collection[int], locale: str | None) -> None:
         """Bring a server's settings in line with the channels and the language that it has on Discord."""
 
         def observed(server: Server) -> Server:
             kept = tuple(channel_id for channel_id in server.public_channels if channel_id in channel_ids)
             if server.public_channels and not kept:
                 kept = NOWHERE
-            # English is the default, and most servers then need no row.
-            unsaid = server.locale is None and locale.startswith("en")
-            return replace(server, public_channels=kept, locale=None if unsaid else locale)
+            return replace(server, public_channels=kept, locale=locale or server.locale)
 
         if observed(known := await servers.get(self.database.reads, server_id)) != known:
             async with self._locked(server_id) as (session, server):
                 await servers.put(session, observed(server))
 
     async def bot_joined(self, server_id: int, channel_ids: list[int]) -> None:
-        """`channel_ids` are those that the bot may post in, best first."""
+        """Post the welcome in the first allowed one of these channels, and resume a server's earlier settings."""
         async with self._locked(server_id) as (session, server):
             allowed = [each for each in channel_ids if each in server.public_channels or not server.public_channels]
             if allowed:

@@ -1,6 +1,6 @@
 """Changing a server's time zone, and ending its season, without costing anyone a streak or a result.
 
-Each runs in a transaction that locks the server, and returns the settings for the caller to store.
+Each change runs in a transaction that locks the server, and returns the settings for the caller to store.
 """
 
 from dataclasses import replace
@@ -14,10 +14,8 @@ from data.rankings.seasons import Season
 from data.servers import Server
 
 
-async def change_zone(session: Session, server: Server, zone: str, now: datetime) -> Server:
-    """Westward, the date never goes back from a day that is in use. Eastward, the days cut short break no streak."""
-    if zone == server.zone:
-        return server
+async def in_zone(session: Session, server: Server, zone: str, now: datetime) -> Server:
+    """The server's settings as they would be in another zone. Its date never goes back from a day that is in use."""
     today = calendar.today_in(server, now)
     played = await entries.latest_day(session, server.id)
     season = await seasons.get(session, server.id, server.season)
@@ -27,8 +25,16 @@ async def change_zone(session: Session, server: Server, zone: str, now: datetime
     if await champions.title(session, server.id, month.before):
         # A month that has its champions does not open again.
         in_use = max(in_use, month.days[0])
-    changed = replace(server, zone=zone, least_day=min(today, in_use))
+    return replace(server, zone=zone, least_day=min(today, in_use))
+
+
+async def change_zone(session: Session, server: Server, zone: str, now: datetime) -> Server:
+    """Move a server to another zone. The days that an eastward move cuts short break no streak."""
+    if zone == server.zone:
+        return server
+    today, changed = calendar.today_in(server, now), await in_zone(session, server, zone, now)
     eastward = calendar.closes(today, zone) < calendar.closes(today, server.zone)
+    played = await entries.latest_day(session, server.id)
     shortened = range(today, calendar.today_in(changed, now) + 1) if eastward and played is not None else ()
     await zone_changes.add(session, server, now, shortened)
     for day in calendar.open_days(server, now):

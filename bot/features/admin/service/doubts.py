@@ -22,13 +22,13 @@ class Doubt:
     user_id: int
     figures: FairPlay
     counting: list[GameRecord]
-    """The latest dailies, and then the latest other ranked games."""
+    """The results that can be struck: the latest dailies, and then the latest other ranked games."""
     struck: list[GameRecord]
 
 
 class Doubts(Service):
     async def look(self, actor: Actor, user_id: int) -> Doubt:
-        """Dailies that the coach has not reviewed go first in its backlog."""
+        """Measure a player's dailies here. Any that the coach has not reviewed go to the front of its backlog."""
         server_id, now, reads = actor.managed_server(), self.clock(), self.database.reports
         dailies = await strikes.latest(reads, server_id, user_id, DAILIES)
         latest = await strikes.latest(reads, server_id, user_id, _LISTED, any_kind=True)
@@ -54,12 +54,19 @@ class Doubts(Service):
             struck=[await named(self.services, reads, record) for record in struck],
         )
 
-    async def strike(self, actor: Actor, game_id: int, struck: bool) -> int:
-        """Take a result out of the server's rankings, or put it back. Returns its player's ID."""
-        server_id = actor.managed_server()
+    async def _player_of(self, game_id: int) -> int:
         if (record := await games.get(self.database.reads, game_id)) is None:
             raise Refusal(Reason.GAME_GONE)
+        return record.user_id
+
+    async def look_at_game(self, actor: Actor, game_id: int) -> Doubt:
+        """Measure the player of a game."""
+        return await self.look(actor, await self._player_of(game_id))
+
+    async def strike(self, actor: Actor, game_id: int, struck: bool) -> int:
+        """Take a result out of the server's rankings, or put it back. Returns its player's ID."""
+        server_id, user_id = actor.managed_server(), await self._player_of(game_id)
         async with self.database.transaction(EVERYTHING) as session:
             if await (strikes.strike if struck else strikes.put_back)(session, server_id, game_id):
-                await self.services.announce(PLAYER_HIDDEN, session, server_id, record.user_id)
-        return record.user_id
+                await self.services.announce(PLAYER_HIDDEN, session, server_id, user_id)
+        return user_id

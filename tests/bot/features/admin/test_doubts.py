@@ -49,11 +49,26 @@ async def test_the_title_the_role_and_the_table_follow_a_strike_and_its_undoing(
     for struck, name, champion in [(1, "Two", world.two), (0, "One", world.one)]:
         for game_id in (today, february):
             shown = await boss.actor.select(shown.response, [game_id], custom_id=f"1:strike:{struck}")
+            shown = await boss.click(shown, "Strike it") if struck else shown
         assert ("Struck from the rankings:** 2" in text(shown)) == bool(struck)
         await wait(world, seconds=5)
         assert f"🥇 {name}" in text(world.posts()[0])
         assert f"Champion: **{name}**" in text(world.posts()[0])
         assert holders(world) == {champion.id}
+
+
+async def test_a_strike_names_its_game_and_waits_for_an_answer(world):
+    boss = world.join("Admin", admin=True)
+    await store(world, DAY, [(world.one, 20)])
+
+    async def asked():
+        shown = await boss.pick(await on_players_page(boss), "doubt", world.one.actor)
+        return await boss.pick(shown, "strike", menus(shown)["strike"]["options"][0]["value"])
+
+    question = await asked()
+    assert f"of <@{world.one.id}>?**\nDaily #{DAY} · score 20" in text(question)
+    assert "Struck" not in text(await boss.click(question, "Back"))
+    assert f"rankings:** 1\n-# Daily #{DAY} · score 20" in text(await boss.click(await asked(), "Strike it"))
 
 
 async def test_only_an_admin_of_the_server_in_which_it_counts_can_strike_a_result(services):

@@ -1,6 +1,7 @@
 import discord
 import pytest
 
+from bot.core import calendar
 from tests.bot.conftest import DAY, Player
 from tests.bot.playing import win_daily
 from tests.bot.posting import actor_of, at, pick_role, post_here, wait
@@ -24,10 +25,11 @@ async def test_every_click_needs_manage_server(world, admin):
     players, general, more = [
         await admin.click(await admin.slash("server"), page) for page in ("Players", "General", "Players")
     ]
-    asked = await admin.click(more, "New season")
+    asked, moving = await admin.click(more, "New season"), await admin.slash("server", zone="Tokyo")
     world.env.backend.get_guild(world.guild.id).members[admin.id].role_ids.clear()
     for refused in [
         await admin.click(asked, "Start"),
+        await admin.click(moving, "Change it"),
         await admin.click(general, "Time zone"),
         await admin.pick(panel, "post", world.channel),
         await admin.pick(general, "public", world.channel),
@@ -42,16 +44,60 @@ async def test_every_click_needs_manage_server(world, admin):
 
 
 async def test_the_zone_is_searched_by_city(world, admin):
-    panel = await admin.fill_in(await general_page(admin), "Time zone", "tokyo")
+    async def changed(asked):
+        return await admin.click(asked, "Change it")
+
+    panel = await changed(await admin.fill_in(await general_page(admin), "Time zone", "tokyo"))
     assert "Asia/Tokyo · 00:00" in text(panel)
     assert f"#{DAY + 1}" in text(await world.one.slash("daily"))
-    panel = await admin.pick(await admin.fill_in(panel, "Time zone", "Portugal"), "zone", "Atlantic/Azores")
+    offered = await admin.fill_in(panel, "Time zone", "Portugal")
+    panel = await changed(await admin.pick(offered, "zone", "Atlantic/Azores"))
     assert "Atlantic/Azores · 14:00" in text(panel)
     unknown = await admin.fill_in(panel, "Time zone", "Xyzzy")
     assert "no time zone for `Xyzzy`" in text(unknown)
-    assert "America/Chicago · 10:00" in text(await admin.pick(unknown, "zone", "America/Chicago"))
+    assert "America/Chicago · 10:00" in text(await changed(await admin.pick(unknown, "zone", "America/Chicago")))
     [choice] = await admin.suggestions("server", "zone", "rotterdam")
-    assert "Europe/Amsterdam" in text(await admin.slash("server", zone=choice["value"]))
+    assert "**Time zone** · Europe/Amsterdam" in text(await changed(await admin.slash("server", zone=choice["value"])))
+
+
+async def test_a_change_of_zone_says_what_it_will_do_and_waits_for_an_answer(world, admin):
+    east = await admin.slash("server", zone="Tokyo")
+    assert f"Daily #{DAY} ends here at once, and #{DAY + 1} opens" in text(east)
+    assert "**Time zone** · UTC" in text(await admin.click(east, "Back"))
+    midnight = int(calendar.at(DAY + 1, "America/Chicago").timestamp())
+    assert f"daily, #{DAY}, will end <t:{midnight}:R>" in text(await admin.slash("server", zone="Chicago"))
+
+    await admin.click(await admin.slash("server", zone="Tokyo"), "Change it")
+    assert "Change it" not in buttons(await admin.slash("server", zone="Tokyo"))
+    assert f"goes back to daily #{DAY}," in text(await admin.slash("server", zone="Chicago"))
+    await world.one.slash("daily")
+    assert f"daily, #{DAY + 1}, will end <t:{midnight + 86400}:R>" in text(await admin.slash("server", zone="Chicago"))
+
+
+async def test_a_table_is_said_to_be_sent_again_only_when_it_is(world, admin):
+    async def refused():
+        world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+        await world.one.slash("daily")
+        await wait(world, seconds=5)
+
+    await refused()
+    world.clock.advance(days=1)
+    warning = text(await admin.slash("server"))
+    assert "refused the last table" in warning
+    assert "again" not in warning
+    await refused()
+    assert "I am sending it again now" in text(await admin.slash("server"))
+    await wait(world, seconds=5)
+    assert [f"#{DAY + 1}" in text(post) for post in world.posts()] == [True]
+
+
+async def test_the_welcome_goes_without_its_picture_where_uploads_are_limited(world):
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=400001)
+    await world.bot.on_guild_join(world.bot.get_guild(world.guild.id))
+    await wait(world, seconds=5)
+    [welcome] = world.posts()
+    assert "Play the daily" in buttons(welcome)
+    assert not welcome.attachments
 
 
 async def test_games_are_private_outside_the_chosen_channels_and_their_threads(world, admin):
