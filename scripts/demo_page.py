@@ -26,31 +26,20 @@ class Phone:
         """The newest message."""
         return self.page.locator("article.channel-message").last
 
-    async def _settle(self, after: str = "none") -> None:
-        """Until the page is at rest, and its last action is another than the one with this ID."""
+    async def _wait_until_idle(self, after: str = "none") -> None:
+        """Wait until the page is at rest, and has finished an action later than the one with this ID."""
         done = f"window.simcordPreview?.ready && ({_LAST_ACTION}?.requestId ?? '') != '{after}'"
         # Polled from here, because the page forbids the `eval` that Playwright's own waiting needs.
         async with asyncio.timeout(120):
             while not await self.page.evaluate(done):
                 await asyncio.sleep(0.05)
 
-    async def _fit(self, width: int, height: int) -> None:
-        """The page stays 960 px wide if its first fit crosses a refresh. A change of size makes it fit again."""
-        for extra in range(1, 6):
-            await self._settle()
-            if await self.message.evaluate("message => message.offsetWidth") <= width:
-                return
-            before = await self.page.evaluate(f"{_LAST_ACTION}?.requestId ?? ''")
-            await self.page.set_viewport_size({"width": width, "height": height + extra})
-            await self._settle(before)
-        raise AssertionError("The page does not fit the phone.")
-
     async def _press(self, control: Locator) -> None:
         """The page refuses a tap that crosses a refresh on its way, so that one is made again."""
         for _ in range(5):
             before = await self.page.evaluate(f"{_LAST_ACTION}?.requestId ?? ''")
             await control.click()
-            await self._settle(before)
+            await self._wait_until_idle(before)
             if not await self.page.evaluate(f"{_LAST_ACTION}?.rejected"):
                 return
             await asyncio.sleep(1)
@@ -67,7 +56,7 @@ class Phone:
         await self._press(self.page.locator("#send-message"))
 
     async def tap(self, label: str) -> None:
-        """The newest button with this label."""
+        """Tap the newest button with this label."""
         await self._press(self.page.locator(f'.component-button:has(.button-label:text-is("{label}"))').last)
 
     @property
@@ -100,7 +89,7 @@ class Phone:
     async def become(self, player: str) -> None:
         await self.page.locator("#viewer-picker").select_option(label=player)
         await asyncio.sleep(0.5)
-        await self._settle()
+        await self._wait_until_idle()
 
 
 @asynccontextmanager
@@ -123,6 +112,6 @@ async def phone(scale: float = 1, width: int = 360, height: int = 1700) -> Async
         [address] = re.findall(r"http://127\.0\.0\.1\S+", (await printed.readline()).decode())
         await page.goto(address)
         opened = Phone(page)
-        await opened._fit(width, height)
+        await opened._wait_until_idle(after="")
         yield opened
         await browser.close()

@@ -3,7 +3,7 @@
 import asyncio
 import signal
 import tempfile
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,54 +11,32 @@ from pathlib import Path
 import discord
 import simcord
 
+from bot.chat.delivery import message_of
+from bot.chat.screens.actions import Link
+from bot.chat.screens.parts import Picture, Screen, Style, button, row, small
 from bot.core.actor import Actor
+from bot.demo.page import FreshMenus, catch_up, emoji_pictures, relay
 from bot.demo.samples import add_samples
+from bot.features.learning.screens.help import EXAMPLE
 from bot.hosting.client import FoursquareBot
 from data import open_database
-from render.emoji import FACES, emoji_png
+from render import board_png
 
 PLAYERS = ("Player One", "Player Two", "Player Three")
 _SAMPLE_PLAYERS = tuple(f"Sample {letter}" for letter in "ABCDEFGHIJKL")
-_LOOK_EVERY = 0.25
-_WELCOME = (
-    "Type `/play`, `/daily` or `/tutorial` below. Switch player at the top; Player One is the admin.\n"
-    "-# The players named Sample and their games are invented, to fill the rankings."
-)
+_TOPIC = "Sample players are invented. Player One is the admin."
 
 
-async def _emoji_pictures(bot: FoursquareBot) -> dict[str, tuple[str, bytes]]:
-    """SimCord takes the upload but drops its images, so the page is given them under the addresses that it expects."""
-    await bot.emoji_sync.sync()
-    emoji = bot.card_buttons.emoji or {}
-    files = {f"{emoji[face]['id']}.png": emoji_png(face) for face in FACES}
-    return {f"https://cdn.simcord.invalid/emojis/{name}": (name, png) for name, png in files.items()}
-
-
-async def _catch_up(env: simcord.Env) -> None:
-    await env.advance_time(max(0.0, (datetime.now(UTC) - env.now()).total_seconds()))
-
-
-async def _show_unasked_changes(env: simcord.Env, bot: FoursquareBot, refresh: Callable[[], Awaitable[None]]) -> None:
-    """The page changes only when its viewer acts, and would miss what a timer posts or edits.
-
-    SimCord refuses a tap that crosses a refresh, so none is made for what the answer to a tap has shown.
-    """
-    shown = len(env.http_requests)
-
-    def answered(*_: object) -> None:
-        nonlocal shown
-        shown = len(env.http_requests)
-
-    bot.admission.observers.append(answered)
-    while True:
-        await asyncio.sleep(_LOOK_EVERY)
-        if any(request.method != "GET" for request in env.http_requests[shown:]):
-            # SimCord raises this while a tap is under way.
-            with suppress(simcord.SetupError):
-                await _catch_up(env)
-                made = len(env.http_requests)
-                await refresh()
-                shown = made
+def _welcome() -> Screen:
+    return Screen(
+        [
+            "## Foursquare\nFill a 4×4 grid with face-up cards.",
+            Picture("board.png", board_png(EXAMPLE), "A game in progress: seven piles, and a card to place."),
+            row(button("Start the tutorial", Link.TUTORIAL.id(), Style.PRIMARY)),
+            small("Or type `/` below to see every command."),
+        ],
+        private=False,
+    )
 
 
 @asynccontextmanager
@@ -67,13 +45,15 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
     with tempfile.TemporaryDirectory(prefix="foursquare-demo-") as folder:
         database = await open_database(str(Path(folder) / "demo.db"))
         # SimCord's clock stands still in the browser, so the bot gets the real one.
-        bot = FoursquareBot(database, clock=lambda: datetime.now(UTC), shard_count=1, timers=False)
+        bot = FoursquareBot(
+            database, clock=lambda: datetime.now(UTC), shard_count=1, timers=False, card_buttons=FreshMenus()
+        )
         try:
             # SimCord starts on 2026-01-01. A client with no timers makes the leap to today instant.
             async with simcord.run(discord.Client(intents=bot.intents), settle_timeout=120) as env:
-                await _catch_up(env)
+                await catch_up(env)
                 guild = env.create_guild("Foursquare demo")
-                channel = guild.create_text_channel("foursquare")
+                channel = guild.create_text_channel("foursquare", topic=_TOPIC)
                 admin = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
                 players = [
                     guild.add_member(env.create_user(name), roles=[admin] if name == PLAYERS[0] else [])
@@ -84,22 +64,23 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
                 # The samples make posts due, which must not wake the bot before it has logged in.
                 wake, database.on_commit = database.on_commit, lambda _: None
                 await add_samples(database, actors, datetime.now(UTC))
-                await samples[0].send(channel, _WELCOME)
                 await env.restart_bot(bot)
                 database.on_commit = wake
                 if bot.user:
                     await bot.user.edit(username="Foursquare")
-                assets = await _emoji_pictures(bot)
+                assets = await emoji_pictures(bot)
+                # The samples' posts go first, since the page opens on the last message.
+                await bot.scheduler.run_due()
+                await bot.get_partial_messageable(channel.id).send(**message_of(_welcome(), "files"))
                 # Started from here, so that SimCord does not hold the page back until the dailies are prepared.
                 await bot.scheduler.start()
-                async with env.preview(channel, viewers=players, layout="channel", assets=assets, port=port) as preview:
-                    showing = asyncio.create_task(_show_unasked_changes(env, bot, preview.refresh))
+                async with (
+                    env.preview(channel, viewers=players, layout="channel", assets=assets) as preview,
+                    relay(env, preview, port) as address,
+                ):
                     try:
-                        yield preview.url
+                        yield address
                     finally:
-                        showing.cancel()
-                        with suppress(asyncio.CancelledError):
-                            await showing
                         # While SimCord still answers: a timer may be writing a message.
                         await bot.drain()
         finally:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
@@ -100,7 +101,8 @@ def _cancel_on_signal() -> None:
     """The first signal cancels the present task, and a second ends the process at once."""
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task
-    signals = (signal.SIGINT, signal.SIGTERM)
+    # Windows sends no SIGTERM. Another program asks a process to stop there by Ctrl-Break.
+    signals = (signal.SIGINT, signal.SIGBREAK if sys.platform == "win32" else signal.SIGTERM)
 
     def on_signal(*_: object) -> None:
         for number in signals:
