@@ -73,8 +73,10 @@ def _parser() -> _Parser:
     doctor.add_argument("--recount", action="store_true", help="rebuild rankings that differ from the games")
     backup = command("backup", "write a checked copy of the SQLite database while games go on")
     backup.add_argument("destination", nargs="?", help="a new file, or a folder (default: the database's own folder)")
-    restore = command("restore", "put a backup in the SQLite database's place, and keep what it replaces")
+    restore = command("restore", "put a backup in the SQLite database's place, and say what that loses")
     restore.add_argument("backup", metavar="BACKUP", help="the backup's file")
+    restore.add_argument("-y", "--yes", action="store_true", help="do not ask, even if newer games would be lost")
+    command("after-restore", "apply a restore's rules to a database that another tool has restored")
     command("start-afresh", "make an empty SQLite database where only the backups of the old one are left")
     copy = command("copy-database", "copy everything between SQLite and PostgreSQL, and verify the copy")
     copy.add_argument("source", nargs="?", help="a SQLite path or postgresql:// URL (default: the bot's database)")
@@ -109,7 +111,11 @@ def _work(arguments: argparse.Namespace) -> Coroutine[None, None, int | None]:
     if arguments.command == "restore":
         from bot.hosting.commands import restore
 
-        return restore.restore(load_settings().database, arguments.backup)
+        return restore.restore(load_settings().database, arguments.backup, agreed=arguments.yes)
+    if arguments.command == "after-restore":
+        from bot.hosting.commands import restore
+
+        return restore.after_restore(load_settings().database)
 
     from bot.hosting.commands import storage
 

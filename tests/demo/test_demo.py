@@ -45,7 +45,7 @@ async def a_game(screen):
 
 async def a_clock_that_runs(screen):
     await screen.slash("history")
-    ended = screen.message.locator("time").first
+    ended = screen.message.locator("time.discord-timestamp").first
     await expect(ended).to_have_text(re.compile(r"^\d+ (seconds|minutes?) ago$"))
 
 

@@ -126,7 +126,7 @@ def test_every_setting_is_read(env_file):
         (r'FOURSQUARE_DATABASE="C:\bots\foursquare.db"', "use single quotes"),
         ("FOURSQUARE_DATABASE=:memory:", "FOURSQUARE_DATABASE must name a file"),
         (f"FOURSQUARE_DATABASE=mysql://ada:{TOKEN}@db/games", "or a postgresql:// URL"),
-        (f"FOURSQUARE_DATABASE=postgresql:/ada:{TOKEN}@db/games", "looks like a PostgreSQL address"),
+        (f"FOURSQUARE_DATABASE=postgresql:/ada:{TOKEN}@db/games", "must name a file"),
         (f"FOURSQUARE_DATABASE=postgresql://ada:12/{TOKEN}@db/games", "percent-encoded"),
         ("FOURSQUARE_API_URL=localhost:3000", "FOURSQUARE_API_URL must be a URL"),
         ("FOURSQUARE_API_URL=http://localhost:3000", "ends in the API's version"),

@@ -33,7 +33,7 @@ async def test_a_backup_made_under_load_is_restored_and_played_on(discord, host,
     await bot.kill()
 
     final = await stored_moves(str(sqlite_file))
-    restore = await host((*FOURSQUARE, "restore", "safe.db")).spawn()
+    restore = await host((*FOURSQUARE, "restore", "--yes", "safe.db")).spawn()
     assert await restore.exited() == 0, restore.log
     (replaced,) = sqlite_file.parent.glob("backups/*-replaced.db")
     assert await stored_moves(str(replaced)) == final

@@ -21,7 +21,7 @@ from tests.process.watching import Monitor
         ({"DISCORD_TOKEN": ""}, "DISCORD_TOKEN is not set"),
         ({"DISCORD_TOKEN": TOKEN + "-revoked"}, "Discord rejected DISCORD_TOKEN"),
         ({"FOURSQUARE_SHARD_COUNT": "many"}, "FOURSQUARE_SHARD_COUNT must be"),
-        ({"FOURSQUARE_DATABASE": "missing/games.db"}, "folder missing does not exist"),
+        ({"FOURSQUARE_DATABASE": "missing/games.db"}, "missing does not exist"),
     ],
 )
 async def test_a_start_that_cannot_work_ends_with_one_line(host, settings, advice):

@@ -53,6 +53,7 @@ async def _examine_set_up(report: _Report, settings: Settings, recount: bool) ->
     await report.check("rankings", stored.rankings(recount))
     await report.check("space", stored.space())
     await report.check("backups", stored.backups())
+    await report.check("leftovers", stored.leftovers())
     if settings.metrics_address:
         await report.check("metrics", machine.metrics(settings.metrics_address))
     return application
