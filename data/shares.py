@@ -27,6 +27,7 @@ class Posting(NamedTuple):
     posted_at: datetime
     confirmed: bool
     """Whether Discord has taken the message."""
+    message_id: int | None
 
 
 shares = Table(
@@ -37,12 +38,13 @@ shares = Table(
     Column("channel_id", ID, primary_key=True),
     Column("posted_at", Moment, nullable=False),
     Column("confirmed", Boolean, nullable=False),
+    Column("message_id", ID),
 )
 
 _IS_SHARE = and_(*(shares.c[name] == bindparam(f"of_{name}") for name in Share._fields))
 _GET = Statement(select(shares).where(_IS_SHARE), into=Posting)
-_BEGIN = insertion(shares, update=["posted_at"])
-_CONFIRM = Statement(update(shares).where(_IS_SHARE).values(confirmed=True))
+_BEGIN = insertion(shares, update=["posted_at", "confirmed", "message_id"])
+_CONFIRM = Statement(update(shares).where(_IS_SHARE).values(confirmed=True, message_id=bindparam("message_id")))
 _REMOVE = Statement(delete(shares).where(_IS_SHARE))
 
 
@@ -55,11 +57,11 @@ async def get(session: Session, share: Share) -> Posting | None:
 
 
 async def begin(session: Session, share: Share, now: datetime) -> None:
-    await session.run(_BEGIN, **share._asdict(), posted_at=now, confirmed=False)
+    await session.run(_BEGIN, **share._asdict(), posted_at=now, confirmed=False, message_id=None)
 
 
-async def confirm(session: Session, share: Share) -> None:
-    await session.run(_CONFIRM, **_key(share))
+async def confirm(session: Session, share: Share, message_id: int | None) -> None:
+    await session.run(_CONFIRM, **_key(share), message_id=message_id)
 
 
 async def remove(session: Session, share: Share) -> None:

@@ -1,15 +1,18 @@
-"""The answer to a second tap on a button that posts."""
+"""The answers to a button that posts, when it posts nothing."""
 
-from datetime import datetime
-
-from bot.chat.screens.parts import Screen, button, note
+from bot.chat.screens.parts import Screen, lines, note
 from bot.chat.screens.plain import timestamp
-from bot.features.play.screens.actions import Action
+from bot.chat.screens.viewer import Viewer
 from bot.locales import Words
-from data.shares import Share
+from data.shares import Posting
 
 
-def posted_already(t: Words, share: Share, when: datetime, tapped: str) -> Screen:
-    """The bot does not hear of deleted messages, so it asks. `tapped` is the custom ID of the button that posts."""
-    again = Action.POST_AGAIN.id(share.game_id, share.what, int(when.timestamp()), tapped)
-    return note(t("You already posted this here {when}.", when=timestamp(when)), button(t("Post it again"), again))
+def posted_already(viewer: Viewer, earlier: Posting) -> Screen:
+    actor = viewer.actor
+    link = f"https://discord.com/channels/{actor.server_id or '@me'}/{actor.channel_id}/{earlier.message_id}"
+    said = viewer.t("You already posted this here {when}.", when=timestamp(earlier.posted_at))
+    return note(lines(said, link if earlier.message_id else None))
+
+
+def struck_note(t: Words) -> Screen:
+    return note(t("An admin has struck this result, so it can’t be shared in this server."))
