@@ -194,6 +194,8 @@ def template() -> Catalog:
             catalogue[message.id] = message
     for text in _descriptions():
         catalogue.add(text, auto_comments=[f"In Discord's list of commands. {AT_START}"], flags=["max-length:100"])
+    for entry in (entry for feature in FEATURES for entry in feature.member_menu):
+        catalogue.add(entry.name, auto_comments=[f"In the menu on a member. {AT_START}"], flags=["max-length:32"])
     catalogue.add("English", auto_comments=[AT_START])
     return catalogue
 

@@ -155,7 +155,9 @@ def _running_late(ctx: Context) -> None:
 async def answer(interaction: discord.Interaction, kind: str, handler: Handler) -> None:
     loop, ctx = asyncio.get_running_loop(), Context(interaction)
     arrived, outcome = loop.time(), "error"
-    timer = loop.call_later(ctx.bot.admission.patience(), _running_late, ctx)
+    if not await ctx.bot.is_ours(interaction):
+        return
+    timer = loop.call_at(arrived + ctx.bot.admission.patience(), _running_late, ctx)
     try:
         with ctx.bot.admission.admit(ctx.actor.user_id):
             outcome = await _carry_out(ctx, kind, handler)

@@ -10,6 +10,7 @@ import discord
 
 from bot.chat.admission import Admission, Slot
 from bot.chat.delivery import Delivery
+from bot.chat.discord_internals import is_guest
 from bot.chat.permissions import community_language, may_write, players_can_read
 from bot.chat.presenter import Presenter
 from bot.chat.screens.parts import Form, Screen
@@ -29,7 +30,6 @@ T = TypeVar("T")
 
 # One thread: each would need a chart's worth of memory, and take its share of the interpreter from clicks.
 DRAWING_THREAD = ThreadPoolExecutor(1, "drawing")
-_SERVER_INSTALL, _USER_INSTALL = 0, 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +64,9 @@ class Bot(Protocol):
     admission: Admission
     backups_kept: int
 
+    async def is_ours(self, interaction: discord.Interaction) -> bool:
+        """Whether this copy of the bot is the one to answer."""
+
 
 class Context:
     """Who is asking, in which language, and the services."""
@@ -75,8 +78,7 @@ class Context:
         self.services = bot.services
         self.slot = Slot(bot.admission)
         self.delivery = Delivery(interaction)
-        # discord.py's `is_user_integration` is false when the one who clicks is not the one who installed.
-        permissions, installs = interaction.permissions, interaction._integration_owners
+        permissions = interaction.permissions
         self.t = words(bot.services[PlayerSettings].last_known(interaction.user.id).language, interaction.locale.value)
         self.actor = Actor(
             user_id=interaction.user.id,
@@ -85,7 +87,7 @@ class Context:
             server_id=interaction.guild_id,
             parent_id=interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else None,
             manages_server=permissions.manage_guild or permissions.administrator,
-            guest=_USER_INSTALL in installs and _SERVER_INSTALL not in installs,
+            guest=is_guest(interaction),
             in_the_open=lambda: players_can_read(interaction.channel),
             asked_at=bot.services.clock(),
             language=self._public_language(),

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple, TypeVar
 import aiohttp
 import discord
 
+from bot.chat.discord_internals import ReadyView
 from bot.chat.presenter import PICTURE_REFUSED
-from bot.chat.screens.parts import Component, Form, Screen
+from bot.chat.screens.parts import Form, Screen
 
 log = logging.getLogger(__name__)
 
@@ -55,21 +56,6 @@ async def _first_answer(send: Callable[[], Awaitable[T]]) -> T | None:
     return None
 
 
-class _View(discord.ui.LayoutView):
-    """Ready-made components. It is stopped at once, or discord.py would keep it in memory to await clicks."""
-
-    def __init__(self, screen: Screen) -> None:
-        super().__init__(timeout=None)
-        self._screen = screen
-        self.stop()
-
-    def to_components(self) -> list[Component]:
-        return self._screen.components()
-
-    def has_components_v2(self) -> bool:
-        return not self._screen.copyable
-
-
 def message_of(screen: Screen, files_as: str) -> dict[str, Any]:
     """A screen as discord.py's arguments. Its sends take `files` and its edits `attachments`."""
     mentions = NO_PINGS
@@ -83,7 +69,7 @@ def message_of(screen: Screen, files_as: str) -> dict[str, Any]:
         **({"content": screen.text} if screen.copyable else {}),
         # The message may have been an ordinary one, and Discord makes it one of components only if its text goes.
         **({"content": None} if files_as == "attachments" and not screen.copyable else {}),
-        "view": _View(screen),
+        "view": ReadyView(screen.components(), ordinary=screen.copyable),
         "allowed_mentions": mentions,
         files_as: [discord.File(io.BytesIO(file.data), file.name) for file in screen.files],
     }

@@ -26,6 +26,8 @@ Renderer = Callable[[Services, Key], Awaitable[Screen | None]]
 @dataclass(frozen=True, kw_only=True)
 class Feature:
     commands: Sequence[Command | app_commands.Group] = ()
+    member_menu: Sequence[app_commands.ContextMenu] = ()
+    """What the feature offers under Apps, in the menu that opens on a member."""
     buttons: Mapping[Actions, AnyHandler | Command] = field(default_factory=dict)
     """The handler of each button, menu and form. A handler's annotations say how to read the custom ID's arguments,
     and what was picked in a menu of ours counts as one more. Actions that share a handler tell themselves apart by

@@ -49,6 +49,18 @@ def slash(
     return register
 
 
+def member_menu(name: str) -> Callable[[AnyHandler], app_commands.ContextMenu]:
+    """Make a handler into an entry in the menu that opens on a member. It is given that member."""
+
+    def register(handler: AnyHandler) -> app_commands.ContextMenu:
+        async def callback(interaction: discord.Interaction, member: discord.User) -> None:
+            await answer(interaction, f"menu {name.lower()}", lambda ctx: handler(ctx, member))
+
+        return app_commands.ContextMenu(name=name, callback=callback)
+
+    return register
+
+
 def suggests(command: Command, option: str) -> Callable[[Suggester], Suggester]:
     """Autocomplete an option, from pairs of a label and a value."""
 
@@ -110,6 +122,8 @@ class Tree(app_commands.CommandTree[discord.Client]):
         for feature in features:
             for command in feature.commands:
                 self.add_command(command)
+            for entry in feature.member_menu:
+                self.add_command(entry)
 
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError, /) -> None:
         """Answer a command or an option that this version does not have. `answer` has caught every other error."""

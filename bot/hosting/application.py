@@ -9,8 +9,8 @@ from typing import Any
 import aiohttp
 import discord
 from discord import app_commands
-from discord.http import Route
 
+from bot.chat.discord_internals import use_api
 from bot.hosting import HostError
 from bot.hosting.client import PERMISSIONS
 from bot.hosting.network import CLOUDFLARE, FAILED_REQUEST, advice_for, proxy_for, reason_of
@@ -95,9 +95,7 @@ async def fetch_application(settings: Settings) -> Application:
 
 async def log_in(client: discord.Client, settings: Settings) -> None:
     """Point discord.py at the host's API address and proxy, and log in."""
-    Route.BASE = settings.api_url
-    # Replies to interactions take their proxy from here too.
-    client.http.proxy = proxy_for(settings, settings.api_url)
+    use_api(client, settings.api_url, proxy_for(settings, settings.api_url))
     try:
         await client.login(settings.required_token())
     except discord.LoginFailure as error:

@@ -2,17 +2,18 @@
 
 import asyncio
 from collections.abc import Sequence
-from datetime import datetime
 
+import aiohttp
 import discord
 from discord import app_commands
 
 from bot.chat import routing
 from bot.chat.admission import Admission
 from bot.chat.card_buttons import CardButtons
+from bot.chat.discord_internals import take_over_rate_limits
 from bot.chat.events import GUILD_CHANGED, GUILD_JOINED, SHARD_READY
 from bot.chat.feature import Feature
-from bot.chat.outbox.requests import Requests, fail_on_rate_limits
+from bot.chat.outbox.requests import Requests
 from bot.chat.outbox.topics import outbox_jobs
 from bot.chat.presenter import Presenter
 from bot.chat.wiring import Wiring
@@ -32,40 +33,35 @@ PERMISSIONS = discord.Permissions(
 )
 
 
-def _discord_time() -> datetime:
-    """Looks `utcnow` up at each call, because SimCord moves time by replacing it."""
-    return discord.utils.utcnow()
-
-
 class FoursquareBot(discord.AutoShardedClient):
     def __init__(
         self,
         database: Database,
         features: Sequence[Feature] = FEATURES,
         *,
-        clock: Clock = _discord_time,
+        clock: Clock = discord.utils.utcnow,
         shard_count: int | None = None,
         shard_ids: list[int] | None = None,
         timers: bool = True,
         card_buttons: CardButtons | None = None,
+        connector: aiohttp.BaseConnector | None = None,
     ) -> None:
         """Without `timers`, nothing happens unasked: whoever moves the clock calls `scheduler.run_due`."""
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            # discord.py raises an error in place of a longer wait.
-            max_ratelimit_timeout=30,
+            connector=connector,
             member_cache_flags=discord.MemberCacheFlags.none(),
             shard_count=shard_count,
             shard_ids=shard_ids,  # type: ignore[arg-type]  # discord.py takes None for all shards
         )
-        fail_on_rate_limits(self)
         self.services = Services(database, clock, features)
         self.admission = Admission(clock)
         self.card_buttons = card_buttons or CardButtons()
         self.presenter = Presenter(self.card_buttons)
         self.services.provide(Requests(self.services, self, self.presenter))
+        take_over_rate_limits(self, self.services[Requests].pace.pause)
         self.emoji_sync = EmojiSync(self, self.card_buttons)
         wiring = self.services[Wiring]
         self.scheduler = Scheduler(self.services, [*wiring.jobs.values(), *outbox_jobs(wiring)])
@@ -83,6 +79,9 @@ class FoursquareBot(discord.AutoShardedClient):
         if self._timers:
             await self.emoji_sync.start()
             await self.scheduler.start()
+
+    async def is_ours(self, interaction: discord.Interaction) -> bool:
+        return True
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):

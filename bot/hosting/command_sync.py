@@ -6,8 +6,8 @@ from typing import Any
 
 import discord
 from discord import app_commands
-from discord.http import Route
 
+from bot.chat.discord_internals import translated_commands
 from bot.chat.presenter import Presenter
 from bot.hosting.network import FAILED_REQUEST, leads, reason_of
 from bot.locales import language_of, read_at_start
@@ -77,20 +77,19 @@ def differing(ours: list[Json], theirs: list[Json]) -> list[str]:
 
 def _ids_by_name(commands: list[Json]) -> dict[str, str]:
     """The ID that a mention of each slash command needs. A subcommand has its group's, and a group has none."""
-    ids = {}
+    ids: dict[str, str] = {}
     for command in commands:
-        names = [
-            f"{command['name']} {part['name']}" for part in command.get("options", ()) if part["type"] == _SUBCOMMAND
-        ]
-        ids |= dict.fromkeys(names or [command["name"]], command["id"]) if command["type"] == _SLASH else {}
+        if command["type"] == _SLASH:
+            inner = [part["name"] for part in command.get("options", ()) if part["type"] == _SUBCOMMAND]
+            ids |= dict.fromkeys([f"{command['name']} {name}" for name in inner] or [command["name"]], command["id"])
     return ids
 
 
 async def _sync(tree: _Tree, database: Database) -> list[Json]:
     """Returns the commands as Discord then has them. Only the leading process changes them."""
     client, application_id = tree.client, tree.client.application_id or 0
-    fact, route = f"commands of {application_id}", Route("GET", "/applications/{id}/commands", id=application_id)
-    theirs: list[Any] = await client.http.request(route, params={"with_localizations": "true"})
+    fact = f"commands of {application_id}"
+    theirs: list[Any] = await translated_commands(client)
     if not leads(client):
         return theirs
     if differing(ours := await our_commands(tree), theirs):

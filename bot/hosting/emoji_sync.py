@@ -63,6 +63,10 @@ class EmojiSync:
             self._refused.clear()
             try:
                 await self.sync()
+            except discord.RateLimited as limit:
+                log.info("Discord takes more emoji in %.0f s.", limit.retry_after)
+                await asyncio.sleep(limit.retry_after)
+                continue
             except FAILED_REQUEST as error:
                 log.warning("Could not bring the buttons' emoji up to date (%s).", reason_of(error))
             except Exception:

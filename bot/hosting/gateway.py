@@ -5,14 +5,13 @@ import logging
 import random
 import time
 from collections import deque
-from copy import copy
 
 import aiohttp
 import discord
-from discord.gateway import DiscordWebSocket
-from discord.http import HTTPClient
 from yarl import URL
 
+from bot.chat.discord_internals import Connect, connect_through, reconnect_without_pause
+from bot.chat.handover import Handover
 from bot.chat.outbox.requests import Requests
 from bot.hosting import HostError
 from bot.hosting.application import RejectedToken
@@ -26,6 +25,8 @@ log = logging.getLogger(__name__)
 # Discord resets the token of a bot that uses up its day's IDENTIFYs. The reserve covers other processes' in flight.
 SESSION_RESERVE = 20
 CONNECT_SECONDS = 15.0
+MOST_CONNECTIONS = 700
+"""Further requests to Discord wait for a connection. Most systems let a process open 1,024 files."""
 
 _BAD_TOKEN = 4004
 # Discord forbids reconnecting after a bad token or these codes. For 4014 discord.py raises an error of its own.
@@ -63,35 +64,6 @@ class Backoff:
         return wait
 
 
-class _NoBackoff:
-    """Stands in for discord.py's own pause after a failure, which grows to 1,024 s. `Backoff` does that job."""
-
-    def delay(self) -> float:
-        return 0.0
-
-
-class GlobalLimitOver(asyncio.Event):
-    """Stands in for the event that all of discord.py's requests wait for after a global 429.
-
-    Only the request that got the 429 sets it again. If that one meets a time limit of ours first, no other would ever
-    be made.
-    """
-
-    LONGEST = 30.0
-    """After this many seconds the event sets itself. A longer wait is raised as an error anyway."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._timer: asyncio.TimerHandle | None = None
-        self.set()
-
-    def clear(self) -> None:
-        super().clear()
-        if self._timer:
-            self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(self.LONGEST, self.set)
-
-
 def gateway_address(settings: Settings, url: str) -> str:
     """The host's gateway address if one is set, since the URL that Discord names would lead around their proxy."""
     return str(URL(settings.gateway_url).with_query(URL(url).query)) if settings.gateway_url else url
@@ -103,16 +75,15 @@ class HostedBot(FoursquareBot):
             database,
             shard_count=settings.shard_count,
             shard_ids=list(settings.shard_ids) if settings.shard_ids else None,
+            connector=aiohttp.TCPConnector(limit=MOST_CONNECTIONS),
         )
         self._ready_shards: set[int] = set()
         self.connection_attempts = 0
         self._settings = settings
         self._backoff = Backoff()
         self.services[Requests].is_connected = self.is_connected
-        if settings.gateway_url:
-            DiscordWebSocket.DEFAULT_GATEWAY = URL(settings.gateway_url)
-        # The one call that every connection goes through, whether first, resumed or new.
-        self.http.ws_connect = self._paced_socket  # type: ignore[method-assign]
+        self._handover = Handover(database) if database.shared else None
+        connect_through(self, self._paced_socket)
 
     @property
     def own_shards(self) -> list[int]:
@@ -128,8 +99,21 @@ class HostedBot(FoursquareBot):
         return bool(self.own_shards) and self.connected_shards.issuperset(self.own_shards)
 
     async def setup_hook(self) -> None:
-        self.http._global_over = GlobalLimitOver()
         await super().setup_hook()
+        if self._handover:
+            await self._handover.arrive()
+
+    async def is_ours(self, interaction: discord.Interaction) -> bool:
+        if self._handover is None:
+            return True
+        shards = self.shard_count or 1
+        # Discord's rule for which shard has a server. DMs come on shard 0.
+        return await self._handover.is_ours(interaction.id, ((interaction.guild_id or 0) >> 22) % shards, shards)
+
+    async def drain(self) -> None:
+        if self._handover:
+            await self._handover.leave()
+        await super().drain()
 
     async def stay_connected(self) -> None:
         try:
@@ -144,20 +128,17 @@ class HostedBot(FoursquareBot):
 
     async def launch_shard(self, gateway: URL, shard_id: int, *, initial: bool = False) -> None:
         await super().launch_shard(gateway, shard_id, initial=initial)
-        self.shards[shard_id]._parent._backoff = _NoBackoff()  # type: ignore[assignment]
+        reconnect_without_pause(self, shard_id)
 
-    async def _paced_socket(self, url: str, *, compress: int = 0) -> aiohttp.ClientWebSocketResponse:
+    async def _paced_socket(self, url: str, open_socket: Connect) -> aiohttp.ClientWebSocketResponse:
         delay = self._backoff.delay(time.monotonic(), len(self.own_shards))
         if delay >= 0.5:
             log.warning("The gateway keeps failing. Connecting again in %.1f s.", delay)
         await asyncio.sleep(delay)
         self.connection_attempts += 1
         address = gateway_address(self._settings, url)
-        # A copy, since the gateway may need the proxy where the API does not.
-        http = copy(self.http)
-        http.proxy = proxy_for(self._settings, address)
         async with asyncio.timeout(CONNECT_SECONDS):
-            return await HTTPClient.ws_connect(http, address, compress=compress)
+            return await open_socket(address, proxy_for(self._settings, address))
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """Wait if few of the day's sessions are left, by Discord's count, which covers restarts and all processes."""

@@ -32,6 +32,8 @@ def reason_of(error: BaseException) -> str:
     if isinstance(error, aiohttp.ClientHttpProxyError):
         # Its own text holds the proxy's URL, with the password.
         return f"the proxy answered HTTP {error.status}"
+    if isinstance(error, discord.RateLimited):
+        return f"rate limited for {error.retry_after:.0f} s"
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         return getattr(error.certificate_error, "verify_message", "its certificate is refused")
     return " ".join(str(error).split())[:400] or "no answer in time"

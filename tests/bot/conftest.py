@@ -1,6 +1,7 @@
 """The real bot in SimCord, on a clock that tests move."""
 
 import logging
+import math
 import shutil
 from datetime import UTC, datetime, timedelta
 
@@ -8,6 +9,7 @@ import discord
 import pytest
 import simcord
 
+from bot.chat.outbox.requests import Requests
 from bot.core import codes
 from bot.core.services import Services
 from bot.features import FEATURES
@@ -129,6 +131,8 @@ class World:
         self.database = await open_database(self.path)
         self.bot = FoursquareBot(self.database, clock=self.clock, shard_count=1, timers=False)
         self.services = self.bot.services
+        # SimCord has no rate limits, and takes a task that waits for its turn for one that hangs.
+        self.services[Requests].pace.requests_a_second = math.inf
         return self.bot
 
     async def stop_bot(self):

@@ -1,15 +1,13 @@
 import asyncio
 
 import pytest
-from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from bot.hosting.application import log_in
-from bot.hosting.gateway import Backoff, GlobalLimitOver, HostedBot
+from bot.hosting.gateway import Backoff, HostedBot
 from bot.hosting.settings import load_settings
 from data import open_database
 from tests.loopback import eventually
-from tests.loopback.wire import answer
 
 HOUR = 3600
 
@@ -49,7 +47,6 @@ async def bot(discord, monkeypatch):
 
     # The bot points discord.py at the loopback, which must not outlast the test.
     monkeypatch.setattr(Route, "BASE", Route.BASE)
-    monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
     monkeypatch.setattr("bot.hosting.client.FoursquareBot.setup_hook", at_once)
     monkeypatch.setattr("discord.Client.before_identify_hook", at_once)
     monkeypatch.setenv("FOURSQUARE_SHARD_COUNT", "2")
@@ -73,15 +70,3 @@ async def test_a_shard_that_waits_its_turn_to_reconnect_is_down(discord, bot):
     await eventually(lambda: bot.connected_shards == {0, 1})
     await bot.close()
     await session
-
-
-async def test_a_request_that_is_given_up_during_a_global_limit_stops_no_later_one(discord, bot, monkeypatch):
-    limited = answer({"retry_after": 29, "global": True}, 429)
-    monkeypatch.setattr("tests.loopback.server.error", lambda *_: limited)
-    monkeypatch.setattr(GlobalLimitOver, "LONGEST", 0.2)
-    discord.fail("GET /gateway/bot", 429)
-    given_up = asyncio.create_task(bot.fetch_session_start_limits())
-    await eventually(lambda: not bot.http._global_over.is_set())
-    given_up.cancel()
-    async with asyncio.timeout(10):
-        assert (await bot.application_info()).id == bot.application_id

@@ -10,7 +10,7 @@ from render.emoji import FACES
 from tests.bot.reading import walk
 from tests.loopback import payloads
 from tests.loopback.payloads import Json
-from tests.loopback.wire import answer, error
+from tests.loopback.wire import answer, error, raised
 
 UPLOAD = r"POST /applications/\d+/emojis"
 LIST_EMOJI = r"GET /applications/\d+/emojis"
@@ -47,10 +47,7 @@ class Emoji:
         used = {part["emoji"].get("id") for part in walk(message.get("components") or []) if "emoji" in part}
         if not all(emoji_id is None or emoji_id in self.stored for emoji_id in used):
             self.refused += 1
-            wanted = error(400, 50035)
-            refusal = web.HTTPBadRequest(text=wanted.text)
-            refusal.headers.update(wanted.headers)
-            raise refusal
+            raise raised(web.HTTPBadRequest, 50035)
 
     async def _list(self, _: web.Request) -> web.Response:
         return answer({"items": list(self.stored.values())})

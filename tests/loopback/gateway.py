@@ -39,6 +39,8 @@ class Gateway:
         self.server_size = {"channels": 1, "roles": 1}
         self.shard_count = 1
         self.sessions: dict[int, Session] = {}
+        """Each shard's newest session."""
+        self._identified: list[tuple[int, Session]] = []
         self.connected_at: list[float] = []
         self.identifies = 0
         self.resumes = 0
@@ -53,7 +55,11 @@ class Gateway:
         return shard in self.sessions and not self.sessions[shard].socket.closed
 
     async def dispatch(self, place: Place, event: str, data: Json) -> None:
-        await self.sessions[place.shard(self.shard_count)].dispatch(event, data)
+        """Send an event to each copy of the bot that is connected for the shard, and keep it for the newest."""
+        shard = place.shard(self.shard_count)
+        for its_shard, session in self._identified:
+            if session is self.sessions.get(shard) or (its_shard == shard and not session.socket.closed):
+                await session.dispatch(event, data)
 
     async def ask_to_reconnect(self, shard: int = 0) -> None:
         await self.sessions[shard].socket.send_json({"op": RECONNECT, "d": None})
@@ -108,6 +114,7 @@ class Gateway:
         for place in servers:
             await session.dispatch("GUILD_CREATE", payloads.server(place, **self.server_size))
         self.sessions[shard] = session
+        self._identified.append((shard, session))
 
     async def _resume(self, socket: web.WebSocketResponse, transport: asyncio.BaseTransport, data: Json) -> None:
         session = next((session for session in self.sessions.values() if session.id == data["session_id"]), None)

@@ -15,10 +15,11 @@ from tests.loopback.direct import DirectMessages
 from tests.loopback.emoji import Emoji
 from tests.loopback.exchanges import Exchange, Message
 from tests.loopback.gateway import Gateway
+from tests.loopback.limits import Limits
 from tests.loopback.members import Members
 from tests.loopback.payloads import Json, Place
 from tests.loopback.portal import Portal
-from tests.loopback.wire import answer, body_of, error
+from tests.loopback.wire import answer, body_of, error, raised
 
 TOKEN = "loopback.bot-token.only-this-server-accepts-it"
 CALLBACK = r"POST /interactions/"
@@ -48,8 +49,14 @@ class Fault:
 
 
 class Discord:
-    def __init__(self, *, deadline: float | None = None) -> None:
+    def __init__(self, *, deadline: float | None = None, delay: float = 0) -> None:
         """With a `deadline`, later answers are refused. Tests leave it out, so that a busy machine fails none."""
+        self.delay = delay
+        """The seconds that each request takes, half on its way here and half on its way back."""
+        self.limits = Limits()
+        self.uploads_limited = False
+        self.under_way = self.most_under_way = 0
+        """How many requests are being answered now, and the most that ever were."""
         self.gateway = Gateway(TOKEN)
         self.portal, self.emoji = Portal(self.gateway), Emoji()
         self.members, self.direct = Members(), DirectMessages()
@@ -68,7 +75,7 @@ class Discord:
         self._exchanges: OrderedDict[str, Exchange] = OrderedDict()
 
     async def __aenter__(self) -> Self:
-        app = web.Application(middlewares=[self._guard], client_max_size=10 * 2**20)
+        app = web.Application(middlewares=[self._travel, self._guard], client_max_size=10 * 2**20)
         app.router.add_get("/gateway", self.gateway.serve)
         for method, path, handler in (
             ("POST", "/interactions/{id}/{token}/callback", self._callback),
@@ -116,6 +123,23 @@ class Discord:
         }
         await self.gateway.dispatch(place, "INTERACTION_CREATE", interaction | fields)
         return exchange
+
+    @web.middleware
+    async def _travel(self, request: web.Request, handler: Any) -> web.StreamResponse:
+        """The delay and the rate limits."""
+        if request.path == "/gateway":
+            return await handler(request)
+        self.under_way += 1
+        self.most_under_way = max(self.most_under_way, self.under_way)
+        try:
+            await asyncio.sleep(self.delay / 2)
+            headers, refusal = self.limits.count(request, f"{request.method} {request.path.removeprefix(_API)}")
+            response = await handler(request) if refusal is None else refusal
+            response.headers.update(headers)
+            await asyncio.sleep(self.delay / 2)
+            return response
+        finally:
+            self.under_way -= 1
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Any) -> web.StreamResponse:
@@ -235,6 +259,8 @@ class Discord:
 
     async def _message_in(self, request: web.Request) -> tuple[Json, dict[str, bytes]]:
         body, files = await body_of(request)
+        if files and self.uploads_limited:
+            raise raised(web.HTTPForbidden, 400001)
         self.emoji.check(body.get("data") or body)
         return body, files
 

@@ -20,6 +20,14 @@ def error(status: int, code: int = 0) -> web.Response:
     return answer({"message": f"Error {code or status}", "code": code, **limit}, status)
 
 
+def raised(kind: type[web.HTTPError], code: int) -> web.HTTPError:
+    """An error to raise from inside a handler."""
+    wanted = error(kind.status_code, code)
+    refusal = kind(text=wanted.text)
+    refusal.headers.update(wanted.headers)
+    return refusal
+
+
 async def body_of(request: web.Request) -> tuple[Json, dict[str, bytes]]:
     raw = await request.read()
     if request.content_type != "multipart/form-data":

@@ -19,7 +19,7 @@ READ_WHILE_LOADING = {"PYTHONPATH", "SSL_CERT_FILE"}
 
 @pytest.fixture
 async def discord():
-    async with Discord() as server:
+    async with Discord(delay=0.02) as server:
         yield server
 
 

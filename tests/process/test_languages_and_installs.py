@@ -15,7 +15,7 @@ async def test_a_dutch_client_plays_in_dutch_and_an_unknown_language_gets_englis
     assert again in (await fleur.finish(board)).buttons
     [play] = [command for command in discord.portal.commands if command["name"] == "play"]
     assert play["description_localizations"]["nl"] != play["description"]
-    assert not any(command.get("name_localizations") for command in discord.portal.commands)
+    assert not any(command.get("name_localizations") for command in discord.portal.commands if command["type"] == 1)
 
 
 async def test_a_user_install_plays_everywhere_and_says_what_it_cannot_do(discord, bot):

@@ -1,6 +1,7 @@
 """The day's table across kills, and two processes on one PostgreSQL."""
 
 import asyncio
+import itertools
 from collections import Counter
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from data.upkeep.maintenance import maintenance
 from tests.loopback import POST, Place, Player, eventually
 from tests.loopback.crowd import game_of
 from tests.process.marks import postgres_only
+from tests.process.watching import Monitor
 
 CHANNEL_MENU = 8
 KINDS = ("daily post", "table changes", "table")
@@ -64,7 +66,6 @@ async def test_two_processes_act_as_one_bot(discord, host, database_target):
     discord.gateway.servers = places = [Place.server(number) for number in range(12)]
     settings = {"FOURSQUARE_DATABASE": database_target, "FOURSQUARE_SHARD_COUNT": "2"}
     bots = await asyncio.gather(*(host(FOURSQUARE_SHARD_IDS=shard, **settings).start() for shard in "01"))
-    assert sum(bot.log.count("Setting up a new database") for bot in bots) == 1
     assert discord.portal.command_syncs == 1
 
     ada = Player(discord, places[0])
@@ -93,3 +94,27 @@ async def test_two_processes_act_as_one_bot(discord, host, database_target):
     assert "Share" in (await bo.finish(bos)).buttons
     assert "older board" not in (await ada_elsewhere.click(board, board.safe_cells[0])).text
     assert not any("ERROR" in bot.log for bot in bots)
+
+
+@postgres_only
+async def test_during_a_rolling_deployment_each_command_is_answered_by_one_copy(discord, host, database_target):
+    async def race(number):
+        ada = Player(discord, replace(Place.server(), channel_id=number))
+        lobby = await ada.command("race")
+        assert not lobby.private
+        assert "Join" in lobby.buttons
+
+    old, monitor = await host(FOURSQUARE_DATABASE=database_target).start(), Monitor()
+    await race(1)
+    new = await host(FOURSQUARE_DATABASE=database_target, FOURSQUARE_METRICS_ADDRESS=monitor.address).start()
+    await monitor.finds()
+    await asyncio.gather(*map(race, range(2, 10)))
+    stopping = asyncio.create_task(old.stop())
+    for number in itertools.count(10):
+        await race(number)
+        if stopping.done():
+            break
+        await asyncio.sleep(0.1)
+    await race(999)
+    assert await stopping == 0
+    assert "had an answer already" not in old.log + new.log

@@ -3,17 +3,15 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextvars import ContextVar
 from datetime import datetime, timedelta
-from functools import partial
 from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import aiohttp
 import discord
-from discord.http import Route, handle_message_parameters
 
 from bot.chat.delivery import NO_PINGS, UNDELIVERED, message_of, why_undelivered
+from bot.chat.discord_internals import delete_by_token, edit_by_token
 from bot.chat.outbox.pace import Pace
 from bot.chat.presenter import Presenter
 from bot.chat.screens.parts import Screen
@@ -26,14 +24,11 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 REQUEST_SECONDS = 35
-"""Longer than the 30 s that discord.py may wait to stay within a channel's rate limit."""
+"""Long enough for a request and its repeat without pictures, each after the longest wait for a rate limit."""
 _THREAD_ARCHIVED = 50083
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, ANOTHERS_MESSAGE = 10003, 10008, 50005
 # No code at all, as from Cloudflare; too many edits; opening DMs too fast; sending is disabled for now; Cloudflare.
 _NOT_FINAL = (0, 30046, 40003, 40004, 40333)
-_ORIGINAL = "/webhooks/{webhook_id}/{webhook_token}/messages/@original"
-_PACE: ContextVar[Pace | None] = ContextVar("pace", default=None)
-"""Set while one of these requests is being made."""
 
 
 class Refused(Exception):
@@ -55,33 +50,6 @@ class Failed(TryLater):
         self.wait = timedelta(seconds=seconds)
 
 
-async def _try_once(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
-    """An aiohttp middleware, which keeps discord.py from sleeping and trying again after a 429 or a server error.
-
-    After a stop during that sleep, nobody would know that nothing was sent. A timeout during the sleep of a global
-    limit would leave all later requests waiting for ever. And a second try's 429 would hide that the first may have
-    arrived.
-    """
-    response, pace = await send(request), _PACE.get()
-    if pace and response.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-        response.release()
-        raise discord.DiscordServerError(response, None)
-    if pace is None or response.status != HTTPStatus.TOO_MANY_REQUESTS:
-        return response
-    async with response:
-        limit = await response.json() if response.content_type == "application/json" else {}
-    seconds = float(limit.get("retry_after") or response.headers.get("Retry-After", 0))
-    # Only Discord's own answers have a Via header. Cloudflare's limit is on the whole bot.
-    if limit.get("global") or "Via" not in response.headers:
-        pace.pause(seconds)
-    raise discord.RateLimited(seconds)
-
-
-def fail_on_rate_limits(client: discord.Client) -> None:
-    """Have the requests that `Requests` makes through this client tried once. Its other requests still wait."""
-    client.http.request = partial(client.http.request, middlewares=[_try_once])  # type: ignore[method-assign]
-
-
 def _meaning(error: Exception) -> Refused | Failed:
     """Whether a failure is final. Discord's error code decides, because Cloudflare also answers with 403 and 404."""
     if isinstance(error, discord.RateLimited):
@@ -96,7 +64,7 @@ def _meaning(error: Exception) -> Refused | Failed:
 
 
 class Requests(Service):
-    """Each method raises `Refused` or `Failed`. Its caller has waited for `pace.turn`."""
+    """A method that fails raises `Refused` or `Failed`. Its caller has waited for `pace.turn`, unless it says not."""
 
     def __init__(self, services: Services, client: discord.AutoShardedClient, presenter: Presenter) -> None:
         super().__init__(services)
@@ -108,7 +76,6 @@ class Requests(Service):
 
     async def make(self, request: Awaitable[T], what: str) -> T:
         """Make any request. `what` completes "Could not" in the log."""
-        outside = _PACE.set(self.pace)
         try:
             async with asyncio.timeout(REQUEST_SECONDS):
                 return await request
@@ -120,8 +87,6 @@ class Requests(Service):
             level = logging.INFO if isinstance(meaning, Refused) else logging.WARNING
             log.log(level, "Could not %s (%s).", what, why_undelivered(error))
             raise meaning from None
-        finally:
-            _PACE.reset(outside)
 
     async def _show(self, message: Message, screen: Screen, request: Callable[[Screen], Awaitable[T]]) -> T:
         what = f"write the {message.topic} message" + ("" if message.user_id else f" in channel {message.channel_id}")
@@ -144,9 +109,13 @@ class Requests(Service):
         return discord.utils.snowflake_time(int(str(channel.get("last_message_id") or 0))) < moment
 
     async def is_deleted(self, channel_id: int, message_id: int) -> bool:
-        """Whether Discord says that a message of the bot's is gone. Without a clear answer it counts as there."""
+        """Whether Discord says that a message of the bot's is gone. Without a clear answer it counts as there.
+
+        This method waits for its own turn.
+        """
         # An edit that changes nothing needs no Read Message History permission, as a look at the message would.
         message = self.client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        await self.pace.turn(Urgency.POST)
         try:
             await self.make(message.edit(allowed_mentions=NO_PINGS), "look for a message")
         except (Refused, Failed) as error:
@@ -160,19 +129,14 @@ class Requests(Service):
         assert message.message_id
         return self.client.get_partial_messageable(message.channel_id).get_partial_message(message.message_id)
 
-    def _by_token(self, method: str, token: str) -> Route:
-        """discord.py offers these routes only on an `Interaction`, which is gone after a restart."""
-        return Route(method, _ORIGINAL, webhook_id=self.client.application_id, webhook_token=token)
-
     async def edit(self, message: Message, screen: Screen, token: str | None) -> None:
         """Edit by an interaction's token, or else in the channel."""
 
-        async def request(shown: Screen) -> object:
+        async def request(shown: Screen) -> None:
             if token is None:
-                return await self._in_channel(message).edit(**message_of(shown, "attachments"))
-            with handle_message_parameters(**message_of(shown, "attachments")) as body:
-                content: dict[str, Any] = {"form": body.multipart} if body.files else {"json": body.payload}
-                return await self.client.http.request(self._by_token("PATCH", token), files=body.files, **content)
+                await self._in_channel(message).edit(**message_of(shown, "attachments"))
+            else:
+                await edit_by_token(self.client, token, **message_of(shown, "attachments"))
 
         try:
             await self._show(message, screen, request)
@@ -186,5 +150,5 @@ class Requests(Service):
 
     async def delete(self, message: Message, token: str | None) -> None:
         """Delete by an interaction's token, or else in the channel."""
-        request = self.client.http.request(self._by_token("DELETE", token)) if token else None
-        await self.make(request or self._in_channel(message).delete(), "delete a message")
+        request = delete_by_token(self.client, token) if token else self._in_channel(message).delete()
+        await self.make(request, "delete a message")

@@ -231,7 +231,7 @@ async def test_a_clock_that_was_a_year_ahead_silences_no_message(board):
 
 async def test_under_the_rate_limit_the_most_urgent_goes_first(monkeypatch):
     pace, order, seconds = Pace(Channel()), [], SimpleNamespace(passed=0)
-    monkeypatch.setattr("bot.chat.outbox.pace.perf_counter", lambda: seconds.passed)
+    monkeypatch.setattr("bot.chat.outbox.pace.monotonic", lambda: seconds.passed)
 
     async def request(urgency):
         await pace.turn(urgency)
