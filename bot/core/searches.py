@@ -4,38 +4,13 @@ Pass a worker these functions and not the coach's own: to name one of those load
 """
 
 import hmac
-import os
-import signal
-import threading
-from contextlib import suppress
 from itertools import count
-from multiprocessing import parent_process
 
 import coach
 from bot.core.codes import code_from
 from coach.account import TurnReview
 from coach.facts import Advice
 from engine import Cell, Game, deal
-
-
-def prepare_worker(idle_priority: bool) -> None:
-    """Set the process's priority, leave Ctrl-C to the bot, and never outlive it."""
-    # NumPy reads these as it loads, which `coach` puts off until the first job.
-    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
-    if idle_priority and hasattr(os, "nice"):
-        os.nice(19)
-    # Linux's idle class yields to a click at once. Its batch class gets a fair share, but interrupts no click.
-    if hasattr(os, "SCHED_IDLE"):
-        with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_IDLE if idle_priority else os.SCHED_BATCH, os.sched_param(0))
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def exit_with_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(0)
-
-    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 def hint(game: Game) -> Advice:

@@ -1,19 +1,19 @@
 """Runs search and GIFs in other processes, so that they are never in a click's way."""
 
 import asyncio
+import inspect
 import logging
 import os
-import signal
+import pickle
+import subprocess
 import sys
-from collections.abc import Awaitable, Callable, Hashable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
-from multiprocessing import get_context
+from collections.abc import Awaitable, Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
+from bot.core import worker_process
 from bot.core.refusals import Reason, Refusal
-from bot.core.searches import prepare_worker
 
 log = logging.getLogger(__name__)
 
@@ -24,22 +24,11 @@ Wait = Callable[[], Awaitable[None]]
 # About a minute of reviews, so that a whole channel can ask at once after the daily.
 MAX_QUEUED = 50
 _JOB_SECONDS = 300
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
-@contextmanager
-def _sigint_blocked() -> Iterator[None]:
-    """A process that starts in here inherits the block, so a terminal's Ctrl-C cannot kill it before it is ready.
-
-    The bot's own process gets the signal once the block ends.
-    """
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+class WorkerDied(RuntimeError):
+    """A worker's process ended in the middle of a job, perhaps because the machine ran out of memory."""
 
 
 class _Job(NamedTuple):
@@ -47,31 +36,100 @@ class _Job(NamedTuple):
     arguments: tuple[Hashable, ...]
 
 
-class _Worker:
-    """One process and its queue. The process starts with the first job, and again if it dies."""
+class _Process:
+    """A new Python that does one job at a time.
+
+    `multiprocessing` would import the main module again in it, and keep one more process alive for good.
+    """
 
     def __init__(self, *, idle_priority: bool = False) -> None:
+        apart: dict[str, Any]
+        # In a process group of its own, a worker does not get the terminal's Ctrl-C.
+        if sys.platform == "win32":
+            priority = subprocess.IDLE_PRIORITY_CLASS if idle_priority else 0
+            apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | priority}
+        else:
+            apart = {"process_group": 0}
+        self._child = subprocess.Popen(
+            [sys.executable, "-P", "-m", worker_process.__name__, *[worker_process.IDLE_PRIORITY] * idle_priority],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            **apart,
+        )
+        self.pid = self._child.pid
+        # The event loop that the bot uses on Windows cannot wait for a pipe.
+        self._thread = ThreadPoolExecutor(1, "worker")
+
+    async def do(self, job: _Job) -> Any:
+        kind, value = await asyncio.wrap_future(self._thread.submit(self._exchange, job))
+        if kind == worker_process.RAISED:
+            raise value
+        return value
+
+    def _exchange(self, job: _Job) -> tuple[str, Any]:
+        assert self._child.stdin and self._child.stdout
+        try:
+            self._child.stdin.write(worker_process.framed(tuple(job)))
+            self._child.stdin.flush()
+            while True:
+                kind, value = pickle.loads(pickle.load(self._child.stdout))
+                if kind != worker_process.LOGGED:
+                    return kind, value
+                name, level, message = value
+                logging.getLogger(name).log(level, "%s", message)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            raise WorkerDied(f"A worker's process ended during the job {job.function.__name__}.") from None
+
+    def stop(self) -> None:
+        self._child.kill()
+        self._thread.submit(self._clear_up)
+        self._thread.shutdown(wait=False)
+
+    def _clear_up(self) -> None:
+        with suppress(OSError), self._child:
+            pass
+
+
+async def run_apart(function: Callable[..., Any], *arguments: Hashable) -> Any:
+    """Run a function or a coroutine function in a process that then ends, so that what it imports does not stay."""
+    process = _Process()
+    try:
+        return await process.do(_Job(_to_its_end, (function, *arguments)))
+    finally:
+        process.stop()
+
+
+def _to_its_end(function: Callable[..., Any], *arguments: Hashable) -> Any:
+    if not inspect.iscoroutinefunction(function):
+        return function(*arguments)
+    # The PostgreSQL driver cannot use Windows' default loop.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        return runner.run(function(*arguments))
+
+
+class _Worker:
+    """A queue of jobs. Its process starts when there is one to do, and ends after `stays` seconds without any."""
+
+    def __init__(self, stays: float, *, idle_priority: bool = False) -> None:
         self.jobs: dict[_Job, asyncio.Task[Any]] = {}
-        self.pid: int | None = None
+        self._stays = stays
         self._idle_priority = idle_priority
         self._one_at_a_time = asyncio.Lock()
-        self._pool: ProcessPoolExecutor | None = None
+        self._process: _Process | None = None
+        self._leaving: asyncio.TimerHandle | None = None
 
-    async def _call(self, job: _Job) -> Any:
-        if self._pool is None:
-            self._pool = ProcessPoolExecutor(1, get_context("spawn"), prepare_worker, (self._idle_priority,))
-            with _sigint_blocked():
-                started = self._pool.submit(os.getpid)
-            self.pid = await asyncio.wrap_future(started)
-        return await asyncio.wrap_future(self._pool.submit(job.function, *job.arguments))
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process else None
 
     async def _attempt(self, job: _Job) -> Any:
+        self._process = self._process or _Process(idle_priority=self._idle_priority)
         try:
             # On a busy machine, a process at idle priority may get no time at all.
             async with asyncio.timeout(None if self._idle_priority else _JOB_SECONDS):
-                return await self._call(job)
-        except BrokenProcessPool:
-            self.pid = None
+                return await self._process.do(job)
+        except WorkerDied:
             self.stop()
             raise
         except TimeoutError:
@@ -80,11 +138,15 @@ class _Worker:
 
     async def run(self, job: _Job) -> Any:
         async with self._one_at_a_time:
+            if self._leaving:
+                self._leaving.cancel()
             try:
                 return await self._attempt(job)
-            except BrokenProcessPool:
+            except WorkerDied:
                 log.warning("A coach worker died; starting another.")
                 return await self._attempt(job)
+            finally:
+                self._leaving = asyncio.get_running_loop().call_later(self._stays, self.stop)
 
     def enqueue(self, job: _Job) -> asyncio.Task[Any]:
         """Queue a job and return its task, or return the task that the same job has already."""
@@ -96,19 +158,18 @@ class _Worker:
         return self.jobs[job]
 
     def stop(self) -> None:
-        if self.pid:
-            with suppress(OSError):
-                os.kill(self.pid, signal.SIGTERM)
-        if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
-        self._pool = self.pid = None
+        if self._process:
+            self._process.stop()
+        self._process = None
 
 
 class Workers:
     def __init__(self) -> None:
         # A hint of a twentieth of a second must not wait behind a row of reviews. The background has a process of its
         # own, because a process that has lowered its priority may not raise it again.
-        self.quick, self.slow, self.background = self._all = _Worker(), _Worker(), _Worker(idle_priority=True)
+        # Starting a process adds a fifth of a second, which shows most in a hint, so that worker stays longest.
+        self.quick, self.slow, self.background = _Worker(120), _Worker(20), _Worker(2, idle_priority=True)
+        self._all = self.quick, self.slow, self.background
         self._owners: set[int] = set()
         self._closed = False
 

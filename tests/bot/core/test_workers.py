@@ -1,14 +1,25 @@
 import asyncio
-import multiprocessing
+import logging
 import os
 import signal
+import subprocess
+import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from bot.core.refusals import Refusal
-from bot.core.workers import MAX_QUEUED, Workers
+from bot.core.workers import MAX_QUEUED, WorkerDied, Workers, run_apart
 from tests.loopback import eventually
+
+
+def is_gone(pid):
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return True
+    return False
 
 
 @pytest.fixture
@@ -25,18 +36,63 @@ async def test_a_job_runs_in_another_process_and_a_dead_worker_is_replaced(worke
     assert await workers.run(os.getpid) not in (first, os.getpid())
 
 
-async def test_ctrl_c_does_not_reach_a_worker_that_is_starting(workers, caplog):
-    others = set(multiprocessing.active_children())
-    job = asyncio.create_task(workers.run(os.getpid))
-    [starting] = await eventually(lambda: set(multiprocessing.active_children()) - others)
-    os.kill(starting.pid, signal.SIGINT)
-    assert await job == starting.pid
+async def test_a_terminal_s_ctrl_c_does_not_reach_a_worker(workers):
+    assert await workers.run(os.getpgid, 0) != os.getpgid(0)
+
+
+async def test_a_worker_stays_while_it_has_jobs_and_leaves_when_it_is_idle(workers, monkeypatch, caplog):
+    monkeypatch.setattr(workers.slow, "_stays", 0.05)
+    first, _, later = await asyncio.gather(
+        *(workers.run(*job) for job in [[os.getpid], [time.sleep, 0.2], [os.getpgid, 0]])
+    )
+    assert first == later
+    await eventually(lambda: is_gone(first))
+    assert await workers.run(os.getpid) != first
     assert not caplog.records
+
+
+async def test_an_error_or_stray_output_leaves_the_worker_fit_for_the_next_job(workers):
+    first = await workers.run(os.getpid)
+    with pytest.raises(ValueError, match="invalid literal"):
+        await workers.run(int, "x")
+    await workers.run(print, "stray")
+    assert await workers.run(os.getpid) == first
+
+
+async def test_a_worker_imports_from_where_the_bot_does(workers, tmp_path, monkeypatch):
+    (tmp_path / "only_here.py").write_text("def answer():\n    return 42\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert await workers.run(__import__("only_here").answer) == 42
+
+
+def test_a_worker_does_not_outlive_a_killed_bot():
+    script = """
+import asyncio, os
+from bot.core.workers import Workers
+async def main():
+    workers = Workers()
+    print(await workers.run(abs, -7), flush=True)
+    os._exit(0)
+asyncio.run(main())
+"""
+    # The worker holds the error output too, so this returns only once it has ended.
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=Path(__file__).parents[3], capture_output=True, timeout=60
+    )
+    assert (done.stdout.strip(), done.stderr) == (b"7", b"")
+
+
+async def test_work_that_is_run_apart_sends_back_its_result_and_its_log_and_ends(caplog):
+    assert await run_apart(asyncio.sleep, 0, "slept") == "slept"
+    await run_apart(logging.getLogger("far.away").warning, "%d%% done", 50)
+    assert caplog.record_tuples == [("far.away", logging.WARNING, "50% done")]
+    pid = await run_apart(os.getpid)
+    await eventually(lambda: is_gone(pid))
 
 
 async def test_a_job_that_always_kills_its_worker_fails_alone(workers):
     fatal, innocent = await asyncio.gather(workers.run(os._exit, 1), workers.run(abs, -3), return_exceptions=True)
-    assert isinstance(fatal, RuntimeError)
+    assert isinstance(fatal, WorkerDied)
     assert innocent == 3
 
 
@@ -46,15 +102,9 @@ async def test_only_work_that_nobody_waits_for_has_a_lower_priority(workers):
         assert await workers.run(os.sched_getscheduler, 0, quick=quick) == os.SCHED_BATCH
         assert await workers.run(os.nice, 0, quick=quick) == os.nice(0)
     starting = asyncio.create_task(workers.run(time.sleep, 600, background=True))
-    others = {workers.quick.pid, workers.slow.pid}
     # Asked from outside, since on a busy machine the process may get no time to answer.
-    await eventually(
-        lambda: any(
-            os.sched_getscheduler(p.pid) == os.SCHED_IDLE
-            for p in multiprocessing.active_children()
-            if p.pid not in others
-        )
-    )
+    pid = await eventually(lambda: workers.background.pid)
+    await eventually(lambda: os.sched_getscheduler(pid) == os.SCHED_IDLE)
     starting.cancel()
 
 
