@@ -7,6 +7,7 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -117,7 +118,7 @@ class _Worker:
         self._idle_priority = idle_priority
         self._one_at_a_time = asyncio.Lock()
         self._process: _Process | None = None
-        self._leaving: asyncio.TimerHandle | None = None
+        self._leaving: threading.Timer | None = None
 
     @property
     def pid(self) -> int | None:
@@ -146,7 +147,25 @@ class _Worker:
                 log.warning("A coach worker died; starting another.")
                 return await self._attempt(job)
             finally:
-                self._leaving = asyncio.get_running_loop().call_later(self._stays, self.stop)
+                if self._process:
+                    self._leave_later()
+
+    def _leave_later(self) -> None:
+        """Start the wait in a thread, because SimCord would sit out a timer of the event loop as part of the click."""
+        loop = asyncio.get_running_loop()
+
+        def leave() -> None:
+            if not self._one_at_a_time.locked():
+                self.stop()
+
+        def time_is_up() -> None:
+            # The loop may have been closed meanwhile.
+            with suppress(RuntimeError):
+                loop.call_soon_threadsafe(leave)
+
+        self._leaving = threading.Timer(self._stays, time_is_up)
+        self._leaving.daemon = True
+        self._leaving.start()
 
     def enqueue(self, job: _Job) -> asyncio.Task[Any]:
         """Queue a job and return its task, or return the task that the same job has already."""
@@ -158,6 +177,8 @@ class _Worker:
         return self.jobs[job]
 
     def stop(self) -> None:
+        if self._leaving:
+            self._leaving.cancel()
         if self._process:
             self._process.stop()
         self._process = None
