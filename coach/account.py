@@ -11,6 +11,8 @@ from engine import RANKS, Cell
 _FORMAT = 1
 """Reasons and the name of the weights are optional keys of this format."""
 
+TOO_CLOSE_TO_CALL = 0.05
+"""A smaller difference between two cells is well within the coach's own error, and costs nothing."""
 COSTLIEST = 3
 """How many of its costliest moves a review points out."""
 ACCURACY_MOVES = 15
@@ -35,6 +37,10 @@ class TurnReview:
     @property
     def cost(self) -> float:
         return self.expected_best - self.expected_played
+
+    @property
+    def facts(self) -> set[Fact]:
+        return {reason.fact for reason in self.reasons}
 
 
 def _turn_of(stored: Any, reasons: Any) -> TurnReview:

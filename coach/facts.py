@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
-from engine import CARDS, GRID, Board, Cell, Game
+from engine import CARDS, GRID, Board, Card, Cell, Game, Suit
 
 
 class Fact(StrEnum):
@@ -32,20 +33,13 @@ class Fact(StrEnum):
     NEXT_FITS = "next_fits"
     """The card can start a pile, and leave no more piles face down than there were."""
 
-    # The coach's judgement, where nothing countable explains it.
     READY = "ready"
-    """The coach's cell is better prepared for the cards to come."""
-    CLOSE = "close"
-    """Little lies between the two cells."""
-
-    # Only for hints, where there is no other cell to compare with.
-    ONLY_SAFE = "only_safe"
-    HOPELESS = "hopeless"
+    """The coach's cell is better prepared for the cards to come, and nothing that can be counted says why."""
 
     @property
     def countable(self) -> bool:
-        """Whether a player can check it on the board."""
-        return self not in (Fact.READY, Fact.CLOSE)
+        """Whether a player can check the fact on the board."""
+        return self is not Fact.READY
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,13 +59,36 @@ class Advice:
     cell: Cell
     expected_score: float
     """The mean score if the coach plays on from that cell, with a loss as 0."""
-    reasons: tuple[Explanation, ...]
+    comparison: Explanation | None
+    """Why the cell is better than one that tempts, or None if no reason that is easy to check says so."""
+
+
+class NextCards(NamedTuple):
+    """How many of the unseen cards could do each thing on the next turn."""
+
+    unseen: int
+    safe: int
+    start_a_pile: int
+    win: int
 
 
 def cut_off(board: Board) -> tuple[Cell, ...]:
     """The face-down piles with no gap in their row or column. Only a stacked card can turn one up."""
     rows, columns = Counter(cell.row for cell in board), Counter(cell.column for cell in board)
     return tuple(cell for cell in board.down if rows[cell.row] == columns[cell.column] == GRID)
+
+
+def next_cards(before: Game, cell: Cell) -> NextCards:
+    """What the unseen cards could do once the card in hand is on the cell."""
+    board, safe, start, win = before.board.after(before.preview(cell)), 0, 0, 0
+    cells = board.open_cells()
+    for rank, count in before.ranks_left().items():
+        placements = (board.effect(Card(rank, Suit.SPADES), each) for each in cells)
+        replies = [placement for placement in placements if not board.loses(placement)]
+        safe += count * bool(replies)
+        start += count * any(reply.cell not in board for reply in replies)
+        win += count * (board.gaps <= 1 and any(board.after(reply).complete for reply in replies))
+    return NextCards(before.cards_left, safe, start, win)
 
 
 def is_hopeless(game: Game) -> bool:

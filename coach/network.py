@@ -25,7 +25,7 @@ SHAPES = {
     "output": (1, _LAST_UNITS),
 }
 
-_BATCH = 1400
+_BATCH = 700
 """Positions valued at once: enough to hide NumPy's cost per call, and few enough to stay in the processor's cache."""
 _ROW, _COLUMN = np.divmod(np.arange(SLOTS), GRID)
 _LINE_MEANS = np.concatenate([np.eye(GRID, dtype=np.float32)[:, line] for line in (_ROW, _COLUMN)]) / np.float32(GRID)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from coach.account import TOO_CLOSE_TO_CALL
 from coach.advice import best_placement, safe_moves
 from coach.facts import Advice, Explanation, Fact, cut_off, is_hopeless
 from coach.positions import Flags, Floats, Indexes, Moves, Positions, cell_of
@@ -13,12 +14,12 @@ from coach.search import APPRAISAL, after_each_rank, over_the_draw
 from coach.weights import shipped
 from engine import RANKS, Board, Cell, Game
 
-TOO_CLOSE_TO_CALL = 0.05
-"""A smaller difference between two cells is well within the coach's own error, and costs nothing."""
 FAIR_SHARE = 0.25
 """A fact is named only if it accounts for this much of the cost."""
 _PLAINLY_WORSE = 0.2
 """A hint compares the coach's cell with one whose value is at least this much lower, if there is one."""
+_TOO_FINE_FOR_A_HINT = (Fact.READY, Fact.NEXT_FITS, Fact.NEXT_SETS_UP)
+"""A player cannot check these at a glance. A review has a picture that shows them."""
 
 
 def _every_next_move(positions: Positions) -> tuple[Moves, Indexes, Indexes]:
@@ -158,26 +159,28 @@ def explain(other: Prospect, best: Prospect, cost: float) -> tuple[Explanation, 
     return _Comparison(other, best, cost).explanations()
 
 
-def _explain_advice(game: Game, best: Prospect) -> tuple[Explanation, ...]:
-    """Why the coach chose its cell, against the worse one that tempts most: that with most piles face up."""
-    cell, moves = best.cell, safe_moves(game)
+def _against_a_tempting_cell(game: Game, best: Prospect) -> Explanation | None:
+    """Why the coach's cell is better than the worse one that tempts most, if that teaches something.
+
+    Players are taught to start piles, so where the coach stacks, a new pile tempts most. Otherwise piles face up do.
+    """
+    moves = safe_moves(game)
     cells = [cell_of(square) for square in moves.square]
-    if best.game.board.complete:
-        return (Explanation(Fact.WINS, cell, cell),)
-    if all(is_hopeless(game.place(safe)) for safe in cells):
-        return (Explanation(Fact.HOPELESS, cell, cell),)
-    if len(cells) == 1:
-        return (Explanation(Fact.ONLY_SAFE, cell, cell),)
+    if len(cells) == 1 or best.game.board.complete:
+        return None
     values, face_up = shipped().network.values(moves.after), (moves.after.tops > 0).sum(axis=0)
-    worse = values <= values[cells.index(cell)] - _PLAINLY_WORSE
-    rivals = (index for index, rival in enumerate(cells) if rival != cell)
-    other = Prospect(game, cells[max(rivals, key=lambda index: (worse[index], face_up[index], values[index]))])
+    worse = values <= values[cells.index(best.cell)] - _PLAINLY_WORSE
+
+    def temptation(index: int) -> tuple[float, ...]:
+        return best.stacks and cells[index] not in game.board, worse[index], face_up[index], values[index]
+
+    other = Prospect(game, cells[max((i for i, cell in enumerate(cells) if cell != best.cell), key=temptation)])
     cost = best.expected_score() - other.expected_score()
     reasons = explain(other, best, cost if cost >= TOO_CLOSE_TO_CALL else 0)
-    return reasons or (Explanation(Fact.CLOSE, other.cell, cell),)
+    return next((reason for reason in reasons if reason.fact not in _TOO_FINE_FOR_A_HINT), None)
 
 
 def advise(game: Game) -> Advice:
-    """A hint: the cell of `best_placement`, the score to expect from it, and why."""
+    """A hint: the cell of `best_placement`, the score to expect from it, and why another cell is worse."""
     best = Prospect(game, best_placement(game))
-    return Advice(best.cell, best.expected_score(), _explain_advice(game, best))
+    return Advice(best.cell, best.expected_score(), _against_a_tempting_cell(game, best))

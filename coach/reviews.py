@@ -9,11 +9,11 @@ from functools import cache
 
 import numpy as np
 
-from coach.account import COSTLIEST, Review, TurnReview
+from coach.account import COSTLIEST, TOO_CLOSE_TO_CALL, Review, TurnReview
 from coach.advice import expected_score, safe_moves
 from coach.facts import Explanation, Fact
 from coach.positions import Positions, cell_of
-from coach.reasons import TOO_CLOSE_TO_CALL, Prospect, explain
+from coach.reasons import Prospect, explain
 from coach.search import PLAN, SAME, Stage, after_each_rank, over_the_draw, shortlisted
 from coach.weights import shipped, shipped_name
 from engine import Cell, Game

@@ -27,12 +27,12 @@ from data.games import games
 @dataclass(frozen=True, slots=True)
 class Sighting:
     game_id: int | None
-    """None for a board that takes only buttons, such as a lesson's."""
+    """None for a position that takes no typed move, such as a lesson's or a review's."""
     revision: int
     sent_at: datetime
 
 
-# The last board that Discord confirmed to a player in a place. It has no game if it was a lesson's or a puzzle's.
+# The last board that Discord confirmed to a player in a venue.
 sightings = Table(
     "sightings",
     metadata,
@@ -66,6 +66,6 @@ async def get(session: Session, user_id: int, place_id: int) -> Sighting | None:
 
 
 async def put(session: Session, seen: Mapping[tuple[int, int], Sighting]) -> None:
-    """Store sightings, keyed by user and place. They are written in order, so that transactions cannot deadlock."""
+    """Store sightings, keyed by user and venue. They are written in order, so that transactions cannot deadlock."""
     rows = ({"user_id": user, "place_id": place, **values_of(s)} for (user, place), s in sorted(seen.items()))
     await session.run_many(_PUT, rows)

@@ -30,7 +30,7 @@ class Cell(NamedTuple):
 
     @staticmethod
     def parse(text: str) -> "Cell":
-        """Read a cell as people type it: `E4`, `e4`, ` E 4 `, `4e`, `e-4`, or with a full-width or look-alike letter."""
+        """Read a cell as people type it: `E4`, `e4`, ` E 4 `, `4e`, `e-4`, or in full-width or look-alike letters."""
         if cell := _BY_NAME.get(text):
             return cell
         match = _TYPED.fullmatch(_tidied(text))

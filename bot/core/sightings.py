@@ -50,7 +50,7 @@ class Sightings:
             self._timer = Context().run(asyncio.get_running_loop().call_later, _SAVE_AFTER_SECONDS, self._save_soon)
 
     async def look_away(self, actor: Actor) -> None:
-        """Note that the player is about to see a board that is not of their own game, such as a puzzle's.
+        """Note that the player is about to see a position other than their game's, such as a review's.
 
         This is stored at once, or after a crash a typed move could go to a game that the player is not looking at.
         """

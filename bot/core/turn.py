@@ -13,6 +13,7 @@ class Notice(Enum):
 
     OUTDATED = auto()
     UNSEEN = auto()
+    LOOKED_AWAY = auto()
 
 
 class Question(Enum):

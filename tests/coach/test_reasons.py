@@ -6,30 +6,13 @@ from functools import cache
 
 import pytest
 
-from coach import Review, advise, review, review_move, with_reasons
+from coach import Review, review, review_move, with_reasons
 from coach.account import TurnReview
-from coach.facts import Explanation, Fact, cut_off, is_hopeless
-from coach.habits import Habit, lessons
-from engine import Card, Cell, Game, Suit
+from coach.facts import Fact, cut_off, is_hopeless
+from engine import Game
 from engine.diagrams import position
+from tests.coach.reckoning import can_win, out_of_reach, replies
 from tests.samples import RECORDS, played, shortest
-
-
-def replies(board, rank):
-    boards = (board.after(board.effect(Card(rank, Suit.SPADES), cell)) for cell in board.open_cells())
-    return [after for after in boards if not after.overturned]
-
-
-def can_win(board, unseen, cards):
-    """Whether some order of the unseen cards wins within so many."""
-    if board.complete or not cards or 16 - len(board) > cards:
-        return board.complete
-    return any(
-        can_win(after, {**unseen, rank: count - 1}, cards - 1)
-        for rank, count in unseen.items()
-        if count
-        for after in replies(board, rank)
-    )
 
 
 def holds(fact, board, rank, unseen):
@@ -48,11 +31,6 @@ def holds(fact, board, rank, unseen):
             return any(len(reply.down) <= len(board.down) for reply in new)
 
 
-def out_of_reach(board):
-    lines = lambda pile: [cell for cell in board if cell.row == pile.row or cell.column == pile.column]  # noqa: E731
-    return [pile for pile in board.down if len(lines(pile)) == 7]
-
-
 def check(before, reason):
     unseen = before.ranks_left()
     other, best = (before.board.after(before.preview(cell)) for cell in (reason.cell, reason.best))
@@ -65,18 +43,12 @@ def check(before, reason):
             assert best.complete
         case Fact.TOO_FEW_CARDS:
             assert not can_win(other, unseen, before.cards_left)
-        case Fact.HOPELESS:
-            assert not any(
-                can_win(board, unseen, before.cards_left) for board in replies(before.board, before.hand.rank)
-            )
-        case Fact.ONLY_SAFE:
-            assert before.safe_placements() == (reason.best,)
         case Fact.STACKS:
             assert len(best) == len(other) + 1
         case Fact.CUTS_OFF:
             assert list(cut_off(other)) == out_of_reach(other)
             assert len(out_of_reach(other)) > len(out_of_reach(best)) == len(cut_off(best))
-        case Fact.READY | Fact.CLOSE:
+        case Fact.READY:
             assert reason.cell != reason.best
         case fact:
             for board, ranks in ((other, reason.ranks), (best, reason.best_ranks)):
@@ -109,7 +81,7 @@ def test_every_stated_fact_is_true_and_every_costly_move_has_one():
             assert (reason.cell, reason.best) == (turn.played, turn.best)
             check(before, reason)
     met = {reason.fact for _, turn in judged() for reason in turn.reasons}
-    assert met >= set(Fact) - {Fact.CLOSE, Fact.ONLY_SAFE, Fact.HOPELESS}
+    assert met == set(Fact)
 
 
 def test_the_facts_of_a_whole_review_are_true_however_deeply_each_move_was_searched():
@@ -137,20 +109,6 @@ def test_a_stacked_card_is_not_blamed_for_many_points():
     assert 1 < max(costs) <= 4
 
 
-def test_every_hint_has_a_true_reason():
-    last_card = played(shortest("stock_empty"), -1)
-    met = set()
-    for before in [last_card, *(before for before, _ in judged()[::4])]:
-        advice = advise(before)
-        reasons = advice.reasons
-        assert reasons
-        for reason in reasons:
-            assert reason.best == advice.cell
-            check(before, reason)
-            met.add(reason.fact)
-    assert {Fact.HOPELESS, Fact.STACKS} < met
-
-
 def test_a_reason_does_not_depend_on_the_order_of_the_stock():
     for before, turn in judged()[::10]:
         shuffled = Game.replay([*before.drawn, *reversed(before.deck[len(before.drawn) :])], before.moves)
@@ -176,19 +134,6 @@ def test_a_review_that_was_stored_without_reasons_gets_them_and_keeps_its_figure
     assert with_reasons(game, old).to_json() == fresh.to_json()
     of_other_weights = with_reasons(game, Review(fresh.start - 1, bare, fresh.end))
     assert (of_other_weights.start, of_other_weights.weights) == (fresh.start - 1, "unknown")
-
-
-def test_the_first_lesson_is_the_habit_that_cost_most_in_all_and_can_be_counted():
-    cell, best = Cell.parse("D4"), Cell.parse("E4")
-
-    def found(*moves):
-        turns = (TurnReview(cell, best, 20, 20 - cost, (Explanation(fact, cell, best),)) for fact, cost in moves)
-        return lessons(Review(20, tuple(turns), 10))
-
-    stacks = (Fact.STACKS, 1), (Fact.STACKS, 1.25)
-    assert found(*stacks, (Fact.NEXT_IS_STUCK, 1.5)) == [(Habit.STACKING, [1, 0]), (Habit.RISKING, [2])]
-    assert found(*stacks, (Fact.NEXT_IS_STUCK, 3)) == [(Habit.RISKING, [2]), (Habit.STACKING, [1, 0])]
-    assert found((Fact.READY, 9), (Fact.STACKS, 0.25)) == []
 
 
 @pytest.mark.parametrize(("diagram", "piles"), [("#2S 3S 4S 5S\n6S\n7S\n8S", ["C3"]), ("#2S 3S 4S\n6S\n7S\n8S", [])])

@@ -55,7 +55,6 @@ async def test_a_typed_move_needs_a_board_that_arrived(discord, bot, sqlite_file
     learning = Player(discord)
     board = await learning.command("play")
     await learning.click(board, "Tutorial")
-    assert "only its buttons" in (await learning.command("place", cell="E4")).text
 
     killed = Player(discord)
     saved = await killed.command("play")
@@ -66,7 +65,7 @@ async def test_a_typed_move_needs_a_board_that_arrived(discord, bot, sqlite_file
     await bot.start()
     await places_nothing(killed)
     assert await moves(saved) == ["E4"]
-    assert "only its buttons" in (await learning.command("place", cell="E4")).text
+    assert "another board" in (await learning.command("place", cell="E4")).text
     assert await moves(board) == []
 
     await bot.stop()

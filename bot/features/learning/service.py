@@ -31,7 +31,8 @@ class Attempt:
     outdated: bool = False
     """Whether the tap was on an older message. Such an attempt takes no action."""
     preview: Cell | None = None
-    level_change: int = 0
+    gave_up: bool = False
+    """Whether this tap asked for the answer, and so made the puzzle a miss."""
     nearest: Cells | None = None
     """After a miss: the line from there that fills the grid with the fewest piles down, if any fills it."""
     unexplained: bool = False
@@ -107,7 +108,7 @@ class Puzzles(Service):
         return await self._store(attempt, _before_the_miss(attempt.record))
 
     async def show_answer(self, attempt: Attempt) -> Attempt:
-        """Mark each right cell from here on. That counts as a miss."""
+        """Point out each right cell from here on. That counts as a miss."""
         if attempt.outdated or attempt.record.solution == ():
             return attempt
         return await self._store(attempt, replace(_ended(_before_the_miss(attempt.record), solved=False), guided=True))
@@ -118,7 +119,7 @@ class Puzzles(Service):
             if (stored := await _stored(session, record.user_id)) != before.record:
                 return Attempt(stored, outdated=True)
             await puzzles.put(session, record)
-        return Attempt(record, level_change=record.progress.level - before.record.progress.level)
+        return Attempt(record, gave_up=record.guided and not before.record.missed)
 
     async def explained(self, attempt: Attempt, wait: Wait | None = None) -> Attempt:
         """The attempt with the best line after its miss. The miss is saved already, so a busy coach is no refusal."""

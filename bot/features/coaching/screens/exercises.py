@@ -5,28 +5,32 @@ from bot.chat.screens.parts import Screen, Style, button, lines, row
 from bot.chat.screens.viewer import Viewer
 from bot.features.coaching.screens.actions import Action
 from bot.features.coaching.screens.review import REMEDIES, Reviewed, comparison, move_line, verdict
-from coach.account import TurnReview
-from coach.habits import COSTLY, habit_of
+from bot.features.coaching.service.reviewing import Guess
+from bot.locales import translatable
+from coach.lessons import Grade
 
-_MARGIN = COSTLY / 2
+_PRAISE = {
+    Grade.BEST: translatable("✅ **{cell}** is the coach’s cell too."),
+    Grade.AS_GOOD: translatable("✅ **{cell}** is better, and about as good as the coach’s {best}."),
+    Grade.BETTER: translatable("✅ **{cell}** is better, but not the best. The coach plays {best}."),
+}
 
 
-def _is_right(played: TurnReview, guess: TurnReview) -> bool:
-    """A guess must be about as good as the coach's, or beat the played cell and have no fault that can be counted."""
-    return guess.cost <= _MARGIN or (guess.cost < played.cost - _MARGIN and habit_of(guess) is None)
-
-
-def question_screen(viewer: Viewer, reviewed: Reviewed, number: int, guess: TurnReview | None = None) -> Screen:
-    """The question, with a clue after a wrong guess. A right guess gets the answer."""
+def question_screen(viewer: Viewer, reviewed: Reviewed, number: int, guess: Guess | None = None) -> Screen:
+    """The question, with a clue after a guess that is no better. A better guess gets the answer."""
     t, links, index = viewer.t, reviewed.links, reviewed.by_cost[number]
-    before, turn = reviewed.positions[index], reviewed.review.turns[index]
-    if guess is None:
-        asked = t("**Move {number}:** which cell is better than {cell}?", number=index + 1, cell=turn.played)
-    elif _is_right(turn, guess):
+    before, played = reviewed.positions[index], reviewed.review.turns[index].played
+    asked = t("**Move {number}:** which cell is better than {cell}?", number=index + 1, cell=played)
+    if guess and guess.grade in _PRAISE:
         return answer_screen(viewer, reviewed, number, guess)
-    else:
-        habit = habit_of(guess) or habit_of(turn)
-        asked = lines(t("**There is a better cell than {cell}.**", cell=guess.played), habit and t(REMEDIES[habit]))
+    if guess:
+        # The clue is about the guess's own fault. The played cell's fault may be one that the guess has avoided.
+        clue = guess.habit and t(REMEDIES[guess.habit])
+        if guess.cell == played:
+            asked = lines(t("**{cell} is the move that was played.** Try another cell.", cell=played), clue)
+        else:
+            # Translators: {cell} is the cell just tried, and {played} the one that was played in the game.
+            asked = lines(t("**{cell} is no better than {played}.** Try again.", cell=guess.cell, played=played), clue)
     return Screen(
         [
             describe.status(t, before, spoken=True) if viewer.text_only else None,
@@ -41,14 +45,10 @@ def question_screen(viewer: Viewer, reviewed: Reviewed, number: int, guess: Turn
     )
 
 
-def answer_screen(viewer: Viewer, reviewed: Reviewed, number: int, found: TurnReview | None = None) -> Screen:
+def answer_screen(viewer: Viewer, reviewed: Reviewed, number: int, found: Guess | None = None) -> Screen:
     t, links, index, exercises = viewer.t, reviewed.links, reviewed.by_cost[number], reviewed.exercises
     turn = reviewed.review.turns[index]
-    told = None
-    if found and found.played == turn.best:
-        told = t("✅ **{cell}** is the coach’s cell too.", cell=found.played)
-    elif found:
-        told = t("✅ **{cell}** is better. The coach plays {best}.", cell=found.played, best=turn.best)
+    told = t(_PRAISE[found.grade], cell=found.cell, best=turn.best) if found else None
     later = exercises[exercises.index(number) + 1 :] if number in exercises else exercises
     return Screen(
         [

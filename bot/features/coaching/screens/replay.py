@@ -1,7 +1,7 @@
 """A whole game as a moving picture: a replay, or a deal's best line."""
 
 from bot.chat.screens.actions import Link
-from bot.chat.screens.parts import Part, Picture, Screen, button, lines, row, small
+from bot.chat.screens.parts import Part, Picture, PositionInWords, Screen, button, lines, row, small
 from bot.chat.screens.viewer import Viewer
 from bot.features.coaching.service.reviewing import Film, Finished
 from bot.locales import Words
@@ -11,7 +11,7 @@ def moving_picture(t: Words, film: Film, name: str) -> Part:
     """A game's GIF with its moves as alt text, or only the moves for a player who reads text only."""
     placed = (position.last for position in film.game.positions())
     described = t("Moves: {moves}.", moves=", ".join(f"{move.card.rank_name} → {move.cell}" for move in placed if move))
-    return Picture(name, film.gif, described) if film.gif else described
+    return Picture(name, film.gif, described) if film.gif else PositionInWords(described)
 
 
 def replay_screen(t: Words, title: str, film: Film, own: Finished | None = None, *, public: bool = False) -> Screen:

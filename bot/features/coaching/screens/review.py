@@ -1,7 +1,7 @@
 """A review: first its one lesson, then the whole game, then each move."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from bot.chat.screens import describe
 from bot.chat.screens.actions import Link
@@ -9,23 +9,23 @@ from bot.chat.screens.parts import MAX_OPTIONS, Component, Part, Screen, Style, 
 from bot.chat.screens.viewer import Viewer
 from bot.features.coaching.screens.actions import Action
 from bot.features.coaching.screens.links import OWN, Links
-from bot.features.play.screens.reasons import evidence, why
+from bot.features.play.screens.reasons import evidence, what_it_does, why
 from bot.locales import Words, translatable
 from coach import Review
 from coach.account import ACCURACY_MOVES, TurnReview
-from coach.facts import Explanation, Fact, is_hopeless
-from coach.habits import COSTLY, Habit, lessons
+from coach.facts import is_hopeless
+from coach.lessons import COSTLY, Habit, Lesson, Why, lesson_of
 from engine import Game, Outcome
 from render.charts import expectation_png
 from render.pairs import choice_png
 
 REMEDIES = {
-    Habit.LOSING: translatable("Keep off the red cells: there is always a safe one."),
+    Habit.LOSING: translatable("Keep off the red cells: they lose the game."),
     Habit.STACKING: translatable("Start a pile whenever it is safe, even if piles turn down."),
-    Habit.RISKING: translatable("Check that a very high and a very low card would still have a safe cell."),
+    Habit.RISKING: translatable("Before you place, check that the next card will have a safe cell."),
     Habit.CUTTING_OFF: translatable("Keep a gap in the row or column of each face-down pile."),
-    Habit.FINISHING: translatable("Near the end, choose the cell after which the most cards win."),
-    Habit.AWKWARD_GAPS: translatable("Keep a high and a low card in each line, so that more cards fit between them."),
+    Habit.FINISHING: translatable("Near the end, take a win, or leave the most ways to win."),
+    Habit.AWKWARD_GAPS: translatable("Leave gaps that the next card can fill without turning piles down."),
 }
 
 
@@ -53,13 +53,17 @@ class Reviewed:
 
     @cached_property
     def by_cost(self) -> list[int]:
-        """The indexes of the moves that cost something. An exercise's buttons name a move by its place in this list."""
-        return self.review.costliest(len(self.review.turns))
+        """The indexes of the moves, costliest first. An exercise's buttons name a move by its number in this list."""
+        return sorted(range(len(self.review.turns)), key=lambda index: -self.review.turns[index].cost)
+
+    @cached_property
+    def lesson(self) -> Lesson | None:
+        return lesson_of(self.game, self.review)
 
     @cached_property
     def exercises(self) -> list[int]:
-        """The places in `by_cost` of the moves to try again, lesson by lesson."""
-        return [self.by_cost.index(index) for _, indexes in lessons(self.review) for index in indexes]
+        """The numbers in `by_cost` of the moves to try again, in the order in which they are offered."""
+        return [self.by_cost.index(index) for index in self.lesson.exercises] if self.lesson else []
 
 
 def _points(turn: TurnReview) -> int:
@@ -82,15 +86,17 @@ def move_line(t: Words, reviewed: Reviewed, index: int) -> str:
 
 
 def verdict(t: Words, reviewed: Reviewed, index: int) -> str:
-    turn, hopeless = reviewed.review.turns[index], reviewed.hopeless_after
-    reasons = turn.reasons
-    if not any(reason.fact.countable for reason in reasons):
-        if hopeless is not None and index + 1 >= hopeless:
-            return t("After move {number}, too few cards were left to win.", number=hopeless)
-        if turn.played == turn.best:
-            return t("The coach agrees.")
-        reasons = (Explanation(Fact.READY if turn.cost >= COSTLY else Fact.CLOSE, turn.played, turn.best),)
-    return why(t, reviewed.positions[index], reasons)
+    """What the coach makes of a move: a reason that can be counted, or else what its own cell does."""
+    before, turn, hopeless = reviewed.positions[index], reviewed.review.turns[index], reviewed.hopeless_after
+    if counted := why(t, before, turn.reasons):
+        return counted
+    if hopeless is not None and index + 1 >= hopeless:
+        return t("After move {number}, too few cards were left to win.", number=hopeless)
+    if turn.played == turn.best:
+        return t("The coach agrees.")
+    if turn.cost < COSTLY:
+        return t("{cell} is about as good as the coach’s {best}.", cell=turn.played, best=turn.best)
+    return t("The coach plays {best}.", best=turn.best) + " " + what_it_does(t, before, turn.best)
 
 
 def comparison(viewer: Viewer, before: Game, turn: TurnReview) -> Part:
@@ -119,30 +125,35 @@ def _ending(t: Words, reviewed: Reviewed) -> str | None:
     return None
 
 
-def _no_lesson(t: Words, reviewed: Reviewed) -> str:
-    if any(turn.cost >= COSTLY for turn in reviewed.review.turns):
-        return t("The coach would have played differently, but has no reason that you can count on the board.")
-    return t("No move cost much. Well played!") if reviewed.game.outcome is Outcome.WON else t("No move cost much.")
+def _lesson_lines(t: Words, lesson: Lesson) -> str:
+    """The advice, and why the review starts at the move that it shows."""
+    if lesson.why is Why.LOST_THE_GAME:
+        why_here = t("This move lost the game.")
+    elif lesson.why is Why.COST_MOST:
+        why_here = t("This move cost the most.")
+    else:
+        # Translators: "That" is a piece of advice, which stands on the line above.
+        why_here = t.plural("That would have helped in {n} move.", "That would have helped in {n} moves.", lesson.times)
+    return lines(f"**{t(REMEDIES[lesson.habit])}**", small(why_here)) if lesson.habit else f"**{why_here}**"
 
 
 def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
-    """The habit that cost most and its costliest move, without the answer."""
+    """The game's one lesson and the move that shows it best, without the answer."""
     t, links, turns = viewer.t, reviewed.links, reviewed.review.turns
     more = row(
         button(t("All moves"), links.moves()) if turns else None,
         button(t("Replay"), Link.REPLAY.id(links.id, False)) if turns and links.source == OWN else None,
         button(t("Strategy"), Link.STRATEGY.id()),
     )
-    if not reviewed.exercises:
-        return Screen([lines(_heading(t, reviewed), _no_lesson(t, reviewed), _ending(t, reviewed)), more])
-    habit, indexes = lessons(reviewed.review)[0]
-    index = indexes[0]
-    # Translators: "That" is a piece of advice, which stands on the line above.
-    missed = t.plural("That would have helped in {n} move.", "That would have helped in {n} moves.", len(indexes))
+    if reviewed.lesson is None:
+        won = reviewed.game.outcome is Outcome.WON
+        said = t("No move cost much. Well played!") if won else t("No move cost much.")
+        return Screen([lines(_heading(t, reviewed), said, _ending(t, reviewed)), more])
+    index = reviewed.lesson.exercises[0]
     return Screen(
         [
-            lines(_heading(t, reviewed), f"**{t(REMEDIES[habit])}**", small(missed)),
-            None if viewer.text_only else viewer.board(reviewed.positions[index], preview=turns[index].played),
+            lines(_heading(t, reviewed), _lesson_lines(t, reviewed.lesson)),
+            viewer.board(reviewed.positions[index], preview=turns[index].played, stopped=viewer.text_only),
             move_line(t, reviewed, index),
             row(button(t("Find the better move"), Action.REVIEW_FIND.id(*links, reviewed.exercises[0]), Style.PRIMARY)),
             more,
@@ -155,7 +166,8 @@ def _chart(viewer: Viewer, reviewed: Reviewed) -> Part:
     values = [review.start, *(turn.expected_played for turn in review.turns)]
     scores = ", ".join(str(round(value)) for value in ([*values, 0] if stuck else values))
     marked = [index + 1 for index in review.costliest() if review.turns[index].cost >= COSTLY]
-    return viewer.picture("review.png", lambda: expectation_png(values, marked=marked, stuck=stuck), scores)
+    draw = partial(expectation_png, values, marked=marked, stuck=stuck)
+    return viewer.picture("review.png", draw, scores, position=False)
 
 
 def _move_menus(t: Words, reviewed: Reviewed) -> list[Component]:

@@ -14,6 +14,7 @@ from bot.features.coaching.service.accuracy import Accuracies
 from bot.features.play.service.playing import Playing
 from coach import Review
 from coach.account import TurnReview
+from coach.lessons import Grade, Habit, grade, habit_of
 from data import dailies, games, history, reviews
 from data.dailies import Daily
 from data.games import GameRecord
@@ -35,6 +36,14 @@ class Finished:
     record: GameRecord
     game: Game
     sealed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    cell: Cell
+    grade: Grade
+    habit: Habit | None
+    """The guess's own mistake, if it has one that a player can count."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,15 +106,20 @@ class Reviewing(Service):
             del self._unstored[next(iter(self._unstored))]
         return review
 
-    async def judge(self, actor: Actor, before: Game, turn: TurnReview, cell: Cell, wait: Wait) -> TurnReview:
+    async def judge(self, actor: Actor, before: Game, turn: TurnReview, cell: Cell, wait: Wait) -> Guess:
         """Another try at a reviewed move."""
         if cell not in before.placements():
             raise Refusal(Reason.UNKNOWN_BUTTON)
         if cell == turn.played:
-            return turn
+            return Guess(cell, Grade.NO_BETTER, habit_of(turn))
         if cell == turn.best:
-            return TurnReview(cell, cell, turn.expected_best, turn.expected_best)
-        return await self.workers.run(searches.review_move, before, cell, owner=actor.user_id, wait=wait, quick=True)
+            return Guess(cell, Grade.BEST, None)
+        # The review may have searched the played cell less deeply, and then its cost cannot be compared.
+        played, guess = [
+            await self.workers.run(searches.review_move, before, each, owner=actor.user_id, wait=wait, quick=True)
+            for each in (turn.played, cell)
+        ]
+        return Guess(cell, grade(played, guess), habit_of(guess))
 
     async def film(self, actor: Actor, game: Game, wait: Wait | None = None) -> Film:
         if actor.preferences.text_only:

@@ -10,8 +10,6 @@ from engine import Cell
 
 
 async def _shown(ctx: Context, attempt: Attempt) -> Screen:
-    # Also for a screen without cells, so that `/hint` and `/place` do not turn to a game while a puzzle is shown.
-    await ctx.services.sightings.look_away(ctx.actor)
     return puzzle_screen(ctx.viewer, await ctx.services[Puzzles].explained(attempt, ctx.acknowledge))
 
 

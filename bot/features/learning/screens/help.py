@@ -28,12 +28,12 @@ def help_screen(viewer: Viewer, commands: Iterable[str]) -> Screen:
     t = viewer.t
     rules = lines(
         t("**Fill a 4×4 grid with face-up piles.**") + " " + t("Each card left over is a point."),
-        t("**Place** a card beside a pile, or on one up to four high. Aces are low."),
+        t("**Place** each card, ace (low) to 10, beside a pile or on top of one. A pile holds four cards."),
         t(
             "If it is the highest, lowest or only face-up card in its row or column, it **flips** the other piles "
             "there. A tie flips nothing."
         ),
-        t("You **lose** with five piles down, stuck with no safe move, or out of cards."),
+        t("You **lose** when five piles are face down, every move would cause that, or cards run out."),
     )
     described = lines(t("An example board, not a game of yours:"), *describe.rows(t, EXAMPLE.board))
     admin = viewer.actor.server_id and viewer.actor.manages_server

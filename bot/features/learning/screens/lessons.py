@@ -67,7 +67,7 @@ def _any_card_wins(t: Words, game: Game) -> str | None:
     return None if len(winners) == len(RANKS) else t("Only these ranks win next: {ranks}.", ranks=", ".join(winners))
 
 
-# `benchmarks/maxims.py` measures each of these. Teach nothing here that it does not show to help.
+# `benchmarks/coach/maxims.py` measures each of these. Teach nothing here that it does not show to help.
 LESSONS = (
     Lesson(
         translatable("Start a pile"),

@@ -23,19 +23,29 @@ def puzzle_level(t: Words, progress: Progress | None) -> str | None:
 
 
 def _heading(t: Words, attempt: Attempt) -> str:
-    stale = t("That tap was on an older board, so it changed nothing. This is the true one.")
+    stale = t("That tap was on an older board, so it changed nothing. This is the current one.")
     title = t("Puzzle · level {level}", level=len(attempt.record.cards))
     return lines(f"### 🧩 {title}", small(stale) if attempt.outdated else None)
 
 
-def _task(viewer: Viewer, attempt: Attempt) -> str:
-    record = attempt.record
-    cards = record.cards[len(record.moves) :]
+def _cards_to_come(viewer: Viewer, attempt: Attempt) -> tuple[int, str]:
+    """How many of the puzzle's cards have not been placed, and their names in order."""
+    cards = attempt.record.cards[len(attempt.record.moves) :]
     names = ", ".join(card.rank_name if viewer.text_only else describe.card_name(card) for card in cards)
-    bold = f"**{names}**"
-    return viewer.t.plural(
-        "Win with {n} card: {cards}", "Win with {n} cards, in this order: {cards}", len(cards), cards=bold
-    )
+    return len(cards), f"**{names}**"
+
+
+def _picture(viewer: Viewer, attempt: Attempt, answer: Cell | None = None) -> Part:
+    """The table, with the cards to come for as long as one can be placed."""
+    t, game, size = viewer.t, attempt.game, len(attempt.record.cards)
+
+    def draw() -> bytes:
+        if game.hand is None or len(game.moves) == size:
+            return after_move_png(game, theme=viewer.theme, memory_aid=True)
+        return puzzle_png(game, size, theme=viewer.theme, hint=answer, preview=attempt.preview or answer)
+
+    choices = describe.choices(t, game) if attempt.record.going else []
+    return viewer.picture("puzzle.png", draw, lines(*describe.rows(t, game.board, True), *choices))
 
 
 def _going(viewer: Viewer, attempt: Attempt) -> list[Part]:
@@ -58,13 +68,11 @@ def _going(viewer: Viewer, attempt: Attempt) -> list[Part]:
         action = Action.PUZZLE_PLACE_PREVIEWED if sure else Action.PUZZLE_PLACE
         return action.id(record.id, record.revision, cell)
 
-    def draw() -> bytes:
-        return puzzle_png(game, len(record.cards), theme=viewer.theme, hint=answer, preview=preview or answer)
-
-    now = record.id, record.revision
+    now, (count, cards) = (record.id, record.revision), _cards_to_come(viewer, attempt)
+    task = t.plural("Win with {n} card: {cards}", "Win with {n} cards, in this order: {cards}", count, cards=cards)
     return [
-        viewer.picture("puzzle.png", draw, lines(*describe.rows(t, game.board, True), *describe.choices(t, game))),
-        lines(_task(viewer, attempt), remark),
+        _picture(viewer, attempt, answer),
+        lines(task, remark, _standing(t, attempt) if attempt.gave_up else None),
         *viewer.grid(game, custom_id, preview or answer),
         row(
             None if record.guided else button(t("Show the answer"), Action.PUZZLE_ANSWER.id(*now)),
@@ -94,20 +102,23 @@ def why_it_fails(t: Words, attempt: Attempt) -> str | None:
     if not cards:
         return t("That leaves {cells} face down.", cells=down)
     return t(
-        "The best way on, {moves}, still leaves {cells} face down.",
+        "Even the best way to go on, {moves}, leaves {cells} face down.",
         moves=" → ".join(map(str, attempt.nearest)),
         cells=down,
     )
 
 
 def _standing(t: Words, attempt: Attempt) -> str:
+    """What the puzzle has done to the player's level."""
     record, progress = attempt.record, attempt.record.progress
-    if attempt.level_change > 0:
+    if progress.level > len(record.cards):
         return t("⬆️ **You are now at level {level}.**", level=progress.level)
-    if attempt.level_change < 0:
-        return small(t("Your next puzzle is at level {level}.", level=progress.level))
+    if progress.level < len(record.cards):
+        return t("⬇️ That is two misses in a row, so your next puzzle is at level {level}.", level=progress.level)
+    if attempt.gave_up:
+        return small(t("Showing the answer counts as a miss."))
     if record.missed:
-        return small(t("Only the first try counts for your level."))
+        return small(t("This puzzle counts as a miss, since only the first try counts."))
     if progress.run == RUN_FOR_A_LEVEL - 1 and progress.level + 1 in SIZES:
         return small(t("Solve the next one too for level {level}.", level=progress.level + 1))
     return small(t.plural("{n} solved", "{n} solved", progress.solved))
@@ -117,18 +128,21 @@ def _over(viewer: Viewer, attempt: Attempt) -> list[Part]:
     t, record, game = viewer.t, attempt.record, attempt.game
     now = record.id, record.revision
     did = game.last and describe.effect(t, game.last)
+    onward = Action.PUZZLE_NEXT.id(*now)
     if game.board.complete:
-        remark = lines(t("🎉 **Solved!**"), did)
-        buttons = row(button(t("Next puzzle"), Action.PUZZLE_NEXT.id(*now), Style.PRIMARY))
+        remark = lines(t("**That is the answer.**") if record.guided else t("✅ **Solved!**"), did)
+        buttons = [row(button(t("Next puzzle"), onward, Style.PRIMARY))]
     else:
-        remark = lines(t("**{cell} doesn’t win.**", cell=record.moves[-1]), did, why_it_fails(t, attempt))
-        buttons = row(
-            button(t("Try again"), Action.PUZZLE_RETRY.id(*now), Style.PRIMARY),
-            button(t("Show the answer"), Action.PUZZLE_ANSWER.id(*now)),
-        )
-    described = lines(*describe.rows(t, game.board, True))
-    picture = viewer.picture("puzzle.png", lambda: after_move_png(game, theme=viewer.theme, memory_aid=True), described)
-    return [picture, lines(remark, _standing(t, attempt)), buttons]
+        count, cards = _cards_to_come(viewer, attempt)
+        to_come = t.plural("{n} card to come: {cards}", "{n} cards to come: {cards}", count, cards=cards)
+        missed = t("**{cell} doesn’t win.**", cell=record.moves[-1])
+        remark = lines(missed, did, to_come if count else None, why_it_fails(t, attempt))
+        retry = button(t("Try again"), Action.PUZZLE_RETRY.id(*now), Style.PRIMARY)
+        buttons = [
+            row(retry, button(t("Next puzzle"), onward)),
+            row(button(t("Show the answer"), Action.PUZZLE_ANSWER.id(*now))),
+        ]
+    return [_picture(viewer, attempt), lines(remark, _standing(t, attempt)), *buttons]
 
 
 def puzzle_screen(viewer: Viewer, attempt: Attempt) -> Screen:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from bot.chat.screens import describe
 from bot.chat.screens.actions import Link, play_today
-from bot.chat.screens.parts import Screen, button, lines, row, small
+from bot.chat.screens.parts import Screen, button, lines, row
 from bot.chat.screens.viewer import Viewer
 from bot.features.learning.screens.actions import Action
-from bot.locales import translatable
+from bot.locales import Words, translatable
 from engine import CARDS, Card, Cell, Game
 
 
@@ -27,6 +27,7 @@ def _step(card: str, cell: str, text: str, *, asks: bool = False) -> Step:
     return Step(Card.parse(card), Cell.parse(cell), text, asks)
 
 
+# A step that marks its cell only describes that move. It asks for nothing that another cell would do as well.
 STEPS = (
     _step(
         "8H",
@@ -36,17 +37,32 @@ STEPS = (
     _step(
         "3D",
         "D5",
-        translatable("Your 8 is highest in its row, so it flipped the 5. Columns flip too: turn the 5 back up."),
+        translatable("Your 8 is highest in its row, so it flipped the 5 face down. Tap green again: columns flip too."),
     ),
     _step(
         "8D",
         "C4",
-        translatable("With no face-up rival, a card always flips its line. With an equal rank, it flips nothing."),
+        translatable(
+            "Your 3 was the only face-up card in its column, so it flipped the 5 back. This 8 ties with the other 8, "
+            "so it flips nothing."
+        ),
     ),
     _step("4C", "D6", translatable("A card between the others flips nothing either, like this 4.")),
-    _step("AD", "B4", translatable("The lowest card flips its whole line, and aces are low.")),
-    _step("6D", "E3", translatable("A new pile must touch another. This one turns an 8 back up.")),
-    _step("7S", "C4", translatable("Grey buttons stack a card on a pile, up to four high. Cover a face-down pile.")),
+    _step(
+        "AD",
+        "B4",
+        translatable("Cards run from ace, the lowest, to 10. The lowest card in a row or column flips it too."),
+    ),
+    _step(
+        "6D",
+        "E3",
+        translatable("**Five piles face down lose the game.** Three are down now, and the red button would add two."),
+    ),
+    _step(
+        "7S",
+        "C4",
+        translatable("Grey buttons stack your card on a pile, like this face-down one. A pile holds four cards."),
+    ),
     _step(
         "7D",
         "C6",
@@ -55,19 +71,18 @@ STEPS = (
     _step(
         "7C",
         "E6",
-        translatable("**Your turn.** Blue buttons start a pile. Find the one that flips nothing."),
+        translatable(
+            "**Your turn.** Blue buttons start a pile beside another, never diagonally. Find the blue one that flips "
+            "nothing."
+        ),
         asks=True,
     ),
     _step("10D", "B3", translatable("**Start a pile whenever it is safe**, even if others turn down.")),
-    _step("7H", "D3", translatable("Four piles down is the limit. A red button goes over it, and loses.")),
-    _step(
-        "6S",
-        "B6",
-        translatable("If every button is red, you are stuck and lose. But a new pile can turn others up for free."),
-    ),
+    _step("7H", "D3", translatable("Four piles down is the limit. This new pile turns three of them up.")),
+    _step("6S", "B6", translatable("If every button is red, you are stuck and lose. Here most are safe.")),
     _step("10S", "B5", translatable("**Your turn.** Find the blue button that gets every pile face up."), asks=True),
     _step("AC", "C5", translatable("This turns four piles down, which is still safe.")),
-    _step("8S", "C3", translatable("Leave the face-down piles in line with the last gap.")),
+    _step("8S", "C3", translatable("This leaves all the face-down piles in the same row as the last gap.")),
     _step("8C", "E5", translatable("**Your turn.** Win the game!"), asks=True),
 )
 _DEALT = (Card.parse("5H"), *(step.card for step in STEPS))
@@ -77,6 +92,17 @@ _DECK = (*_DEALT, *(card for card in CARDS if card not in _DEALT))
 def game_at(number: int) -> Game:
     """The position in which the step with this index is played."""
     return Game.replay(_DECK, [step.cell for step in STEPS[:number]])
+
+
+def _why_not(t: Words, step: Step, game: Game, miss: Cell) -> str:
+    """Why a tap on another cell than the step's does not go on."""
+    if miss in game.losing_placements:
+        return describe.would_lose(t, game, miss)
+    if not step.asks:
+        return t("{cell} is allowed too, but this tutorial follows one fixed game.", cell=miss)
+    if miss in game.board:
+        return t("{cell} would stack on a pile, and not start one.", cell=miss)
+    return describe.effect(t, game.preview(miss), made=False)
 
 
 def step_screen(viewer: Viewer, number: int, miss: Cell | None = None) -> Screen:
@@ -94,7 +120,7 @@ def step_screen(viewer: Viewer, number: int, miss: Cell | None = None) -> Screen
             viewer.board(game, hint=marked, preview=miss),
             lines(
                 t(step.text),
-                miss and small(describe.effect(t, game.preview(miss), made=False)),
+                miss and _why_not(t, step, game, miss),
                 t("💡 **Tap {cell}, the green button.**", cell=marked) if named else None,
             ),
             *viewer.grid(game, lambda cell: Action.TUTORIAL_PLACE.id(number, cell), marked),
@@ -106,7 +132,7 @@ def win_screen(viewer: Viewer) -> Screen:
     t, game = viewer.t, game_at(len(STEPS))
     return Screen(
         [
-            "### " + t("🎉 Won · score {score}", score=game.score),
+            f"### {describe.outcome(t, game.score)}",
             viewer.board(game),
             t("Those are all the rules. Now try the daily, which is the same deal for everyone."),
             row(play_today(t)),

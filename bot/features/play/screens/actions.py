@@ -31,7 +31,8 @@ REFUSALS = explain(
         PlayReason.NO_GAME: translatable("You have no game going here. Start one with `/play`."),
         PlayReason.NOT_YOURS: translatable("That is someone else’s game. Start your own with `/play`."),
         PlayReason.BUTTONS_ONLY: translatable(
-            "Your last board takes only its buttons, so nothing changed. `/play` or `/daily` brings a game back."
+            "`/place` and `/hint` work only in a game of your own, and you have none going here. "
+            "On other boards, tap the buttons."
         ),
         PlayReason.UNREADABLE_CELL: translatable(
             "I can’t read {typed} as a cell. Type a column A–G and a row 1–7, such as `E4`."

@@ -8,12 +8,12 @@ from bot.chat.screens.parts import Component, Revision, Screen, Style, button, l
 from bot.chat.screens.plain import plain
 from bot.chat.screens.viewer import Viewer
 from bot.core.turn import Notice, Question, Turn
+from bot.features.play.screens import reasons
 from bot.features.play.screens.actions import Action
 from bot.features.play.screens.mode import deadline, game_name, screens_of
-from bot.features.play.screens.reasons import why_in_brief
 from bot.locales import Words
 from data.games import Experience, GameRecord
-from engine import Cell
+from engine import Cell, Game
 
 _PRESSING = timedelta(hours=2)
 
@@ -28,9 +28,11 @@ def title(viewer: Viewer, record: GameRecord) -> str:
 def notice(t: Words, turn: Turn) -> str | None:
     match turn.notice:
         case Notice.OUTDATED:
-            return small(t("That tap was on an older board, so it changed nothing. This is the true one."))
+            return small(t("That tap was on an older board, so it changed nothing. This is the current one."))
         case Notice.UNSEEN:
             return small(t("You may not have seen this board yet, so nothing changed."))
+        case Notice.LOOKED_AWAY:
+            return t("⚠️ You were looking at another board, so nothing changed. This is your game.")
     return None
 
 
@@ -63,6 +65,12 @@ def _question(viewer: Viewer, turn: Turn) -> tuple[str, Component]:
     return mode.resign_question(t), button(mode.resign_label(t), resign, Style.DANGER)
 
 
+def _needs_the_tip(game: Game) -> bool:
+    """Whether a pile can be started safely, and the player has not just started one."""
+    just_started = game.last is not None and game.board[game.last.cell].height == 1
+    return not just_started and any(cell not in game.board for cell in game.safe_placements())
+
+
 def _guidance(viewer: Viewer, turn: Turn) -> str | None:
     """Tips for a player who has not won yet. The first board has room for two lines, and the others for one."""
     t, record, told = viewer.t, turn.record, []
@@ -73,17 +81,15 @@ def _guidance(viewer: Viewer, turn: Turn) -> str | None:
         told.append(t("**Fill a 4×4 grid with face-up piles.**"))
     if new and not viewer.text_only and (len(record.moves) < 3 or turn.game.losing_placements):
         told.append(small(t("Blue starts a pile, grey stacks, and red loses.")))
-    if record.experience is not Experience.WON_A_GAME:
+    if record.experience is not Experience.WON_A_GAME and _needs_the_tip(turn.game):
         told.append(small(t("💡 Start a pile whenever it is safe.")))
     return lines(*told[: 1 if record.moves else 2])
 
 
 def _remark(viewer: Viewer, turn: Turn) -> str | None:
     t, waiting = viewer.t, turn.other_game
-    if advice := turn.advice:
-        would = describe.effect(t, turn.game.preview(advice.cell), made=False)
-        expect = t("Played well, expect a score of about **{score}**.", score=round(advice.expected_score))
-        return lines(f"💡 {would}", small(why_in_brief(t, turn.game, advice.reasons[0])), small(expect))
+    if turn.advice:
+        return reasons.hint(t, turn.game, turn.advice)
     if turn.cell:
         would = describe.effect(t, turn.game.preview(turn.cell), made=False, why=True)
         return would + " " + t("**Tap {cell} again to place it.**", cell=turn.cell)

@@ -25,10 +25,6 @@ class ModeScreens(Generic[A]):
         """The name of the game. `markup` is for message text, and not for a menu or a suggestion."""
         return t("Game")
 
-    def result(self, t: Words, record: GameRecord) -> str:
-        """How a named game stands, in a few words for a list or a title."""
-        return describe.result(t, record)
-
     def resign_label(self, t: Words) -> str:
         return t("Resign")
 
@@ -52,16 +48,14 @@ class ModeScreens(Generic[A]):
         return None
 
     def celebrates(self, ending: Ending[A]) -> bool:
-        """Whether the last screen of a game that was won has confetti, and tells of a first win or a best score."""
-        return True
+        """Whether the last screen has confetti or a picture of its own, and tells of a first win or a best score."""
+        return ending.personal_best or ending.beat_coach or (ending.perfect and ending.turn.record.kind.ranked)
 
     def comparison(self, viewer: Viewer, ending: Ending[A]) -> str | None:
         """The last screen's lines on what the result means beside others'."""
         if ending.daily is None:
             return None
-        return viewer.t(
-            "Par for daily #{day} is **{par}**: the coach’s score.", day=ending.daily.day, par=ending.daily.par
-        )
+        return viewer.t("The coach scored **{score}** on daily #{day}.", day=ending.daily.day, score=ending.daily.par)
 
     def buttons(self, viewer: Viewer, ending: Ending[A]) -> list[Component | None]:
         """All the rows of the last screen: four buttons at most. Two long labels fill a row on a phone."""

@@ -1,12 +1,13 @@
-"""The coach's reasons, as sentences and as marks on a picture."""
+"""The coach's hints and reasons, as sentences and as signs on a picture."""
 
 from collections.abc import Sequence
 from itertools import groupby
 
-from bot.chat.screens.parts import lines
+from bot.chat.screens.describe import card_name, cell_names
+from bot.chat.screens.parts import lines, small
 from bot.locales import Words, translatable
-from coach.facts import Explanation, Fact, cut_off
-from engine import Board, Game
+from coach.facts import Advice, Explanation, Fact, cut_off, is_hopeless, next_cards
+from engine import Board, Cell, Game
 from render.pairs import Evidence
 
 _SHORTEST_RUN = 3
@@ -18,19 +19,15 @@ _SENTENCES = {
     Fact.WINS: translatable("{best} fills the grid with every pile face up, and wins at once."),
     Fact.TOO_FEW_CARDS: translatable("After {cell}, too few cards are left to win."),
     Fact.STACKS: translatable("{best} starts a pile safely, where {cell} only stacks a card."),
-    Fact.READY: translatable("The coach prefers {best} to {cell}, but for no reason that you can count."),
-    Fact.CLOSE: translatable("{cell} is about as good as the coach’s {best}."),
-    Fact.ONLY_SAFE: translatable("{best} is the only cell that does not lose."),
-    Fact.HOPELESS: translatable("Too few cards are left to win."),
 }
-# The other facts are counts after each of the two cells.
+# The other countable facts are counts after each of the two cells.
 _HEADINGS = {
     Fact.CUTS_OFF: translatable("Face-down piles with no gap in their row or column:"),
     Fact.NEXT_IS_STUCK: translatable("Next cards that have no safe cell:"),
     Fact.NEXT_MUST_STACK: translatable("Next cards that have to be stacked:"),
     Fact.NEXT_WINS: translatable("Next cards that win:"),
     Fact.NEXT_SETS_UP: translatable("Next cards that come within one card of a win:"),
-    Fact.NEXT_FITS: translatable("Next cards that can start a pile and leave no more piles down:"),
+    Fact.NEXT_FITS: translatable("Next cards that can start a pile without adding to the face-down piles:"),
 }
 
 
@@ -67,12 +64,11 @@ def _told(t: Words, before: Game, reason: Explanation) -> str:
 
 
 def why(t: Words, before: Game, reasons: Sequence[Explanation]) -> str:
-    """The reasons of a reviewed move in its position. One that can be counted replaces one that cannot."""
-    countable = [reason for reason in reasons if reason.fact.countable]
-    return lines(*(_told(t, before, reason) for reason in countable or reasons))
+    """The reasons of a reviewed move that a player can count in its position. The text is empty if there are none."""
+    return lines(*(_told(t, before, reason) for reason in reasons if reason.fact.countable))
 
 
-def why_in_brief(t: Words, before: Game, reason: Explanation) -> str:
+def _why_in_brief(t: Words, before: Game, reason: Explanation) -> str:
     """A hint's reason in one sentence, which leaves a phone's screen room for the cells."""
     if reason.fact in _SENTENCES:
         return _told(t, before, reason)
@@ -80,6 +76,59 @@ def why_in_brief(t: Words, before: Game, reason: Explanation) -> str:
     figures = {"count": count, "best": reason.best, "other": other, "cell": reason.cell}
     # Translators: follows a heading such as "Next cards that win:". {best} and {cell} are cells for the card in hand.
     return t(_HEADINGS[reason.fact]) + " " + t("**{count}** after {best}, **{other}** after {cell}.", **figures)
+
+
+def what_it_does(t: Words, before: Game, cell: Cell) -> str:
+    """What the card in hand starts or covers on a cell, and which piles it turns up and down."""
+    board, placement = before.board, before.preview(cell)
+    if board.after(placement).complete:
+        return t("{card} on {cell} wins the game.", card=card_name(placement.card), cell=cell)
+    if cell not in board:
+        does = translatable("{card} on {cell} starts a pile.")
+    elif board[cell].face_up:
+        does = translatable("{card} on {cell} stacks on that pile.")
+    else:
+        does = translatable("{card} on {cell} covers a face-down pile.")
+    up = tuple(pile for pile in placement.flipped if not board[pile].face_up)
+    down = tuple(pile for pile in placement.flipped if board[pile].face_up)
+    if up and down:
+        # Translators: "It" is a move. {up} and {down} are lists of one or more cells.
+        turns = t("It turns {up} face up, and {down} face down.", up=cell_names(up), down=cell_names(down))
+    elif up:
+        turns = t("It turns {cells} face up.", cells=cell_names(up))
+    else:
+        turns = t("It turns {cells} face down.", cells=cell_names(down)) if down else t("It flips nothing.")
+    return t(does, card=card_name(placement.card), cell=cell) + " " + turns
+
+
+def _what_it_leaves(t: Words, before: Game, cell: Cell) -> str:
+    """The most useful thing that the next card can do after a cell."""
+    if len(before.safe_placements()) == 1:
+        return t("{best} is the only cell that does not lose.", best=cell)
+    cards = next_cards(before, cell)
+    if cards.win:
+        heading, count = t(_HEADINGS[Fact.NEXT_WINS]), cards.win
+    elif cards.start_a_pile:
+        heading, count = t("Next cards that can safely start a pile:"), cards.start_a_pile
+    else:
+        heading, count = t("Next cards that have a safe cell:"), cards.safe
+    # Translators: follows a heading such as "Next cards that win:". {total} is the number of cards in the stock.
+    return heading + " " + t("**{count}** of {total}.", count=count, total=cards.unseen)
+
+
+def hint(t: Words, game: Game, advice: Advice) -> str:
+    """What the coach's cell does, then why another is worse or what this one leaves, and the score to expect."""
+    does, after = f"💡 {what_it_does(t, game, advice.cell)}", game.place(advice.cell)
+    if after.board.complete:
+        return does
+    if is_hopeless(after):
+        return lines(does, small(t("Too few cards are left to win.")))
+    reason = advice.comparison
+    return lines(
+        does,
+        small(_why_in_brief(t, game, reason) if reason else _what_it_leaves(t, game, advice.cell)),
+        small(t("Played well, expect a score of about **{score}**.", score=round(advice.expected_score))),
+    )
 
 
 def evidence(before: Game, reason: Explanation) -> Sequence[Evidence]:

@@ -65,7 +65,7 @@ class Playing(Service):
         return await self._checked(actor, record) if record else None
 
     async def open_to_typing(self, actor: Actor) -> Game | None:
-        """The game that a typed cell would go to. There is none while a lesson or a puzzle is before the player."""
+        """The game that a typed cell would go to. There is none while the player has another position before them."""
         sighting, record = await self.services.sightings.latest(actor), await self.last_shown(actor)
         if record is None or record.result or (sighting and sighting.game_id is None):
             return None
@@ -74,8 +74,7 @@ class Playing(Service):
     async def current(self, actor: Actor) -> Turn:
         """The game for a typed command, with a notice unless the player is known to have its board before them."""
         sighting, record = await self.services.sightings.latest(actor), await self.last_shown(actor)
-        if sighting and sighting.game_id is None:
-            raise Refusal(PlayReason.BUTTONS_ONLY)
+        looked_away = sighting is not None and sighting.game_id is None
         if record and sighting and sighting.game_id == record.id:
             # A board that was sent after the command arrived was not on the screen when it was typed.
             seen = sighting.revision == record.revision and sighting.sent_at <= (actor.asked_at or self.clock())
@@ -84,8 +83,9 @@ class Playing(Service):
         if record is None or record.result:
             record = await last_casual(self.database.reads, actor)
         if record is None:
-            raise Refusal(PlayReason.NO_GAME)
-        return replace(await lifecycle.reopen(self.services, actor, record), notice=Notice.UNSEEN)
+            raise Refusal(PlayReason.BUTTONS_ONLY if looked_away else PlayReason.NO_GAME)
+        turn = await lifecycle.reopen(self.services, actor, record)
+        return replace(turn, notice=Notice.LOOKED_AWAY if looked_away else Notice.UNSEEN)
 
     async def place(self, actor: Actor, turn: Turn, cell: Cell, *, sure: bool = False, preview: bool = False) -> Turn:
         """Place the card in hand, or only preview that. A placement that loses needs `sure`."""

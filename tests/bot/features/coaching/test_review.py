@@ -9,18 +9,21 @@ import pytest
 
 from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
+from bot.core.preferences import PlayerSettings
 from bot.features.coaching import handlers as handlers
 from bot.features.coaching.screens.accuracy import trend_lines
 from bot.features.coaching.screens.exercises import answer_screen, question_screen
 from bot.features.coaching.screens.links import Links
 from bot.features.coaching.screens.review import Reviewed, moves_screen, review_screen, step_screen, verdict
-from bot.features.play.screens.reasons import evidence, why, why_in_brief
+from bot.features.coaching.service.reviewing import Guess
+from bot.features.play.screens.reasons import evidence, hint, why
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from bot.locales import words
 from coach import Review, review, review_move
 from coach.account import TurnReview
-from coach.facts import Explanation, Fact
+from coach.facts import Advice, Explanation, Fact
+from coach.lessons import Grade
 from data.players import DEFAULTS
 from engine import Cell, Game, deal
 from engine.diagrams import position
@@ -28,7 +31,7 @@ from render import board_png
 from render.pairs import choice_png
 from tests.bot.features.coaching.looking import posted, weight
 from tests.bot.playing import play
-from tests.bot.reading import buttons, text
+from tests.bot.reading import buttons, spoken, text
 from tests.samples import RECORDS, played, shortest
 
 READER = Viewer(words("en"), Actor(1, "One", 2, preferences=replace(DEFAULTS, text_only=True)))
@@ -84,7 +87,7 @@ def test_a_reason_counts_the_unseen_cards_after_both_cells():
     assert why(READER.t, before, [stuck]) == why(READER.t, before, [stuck, Explanation(Fact.READY, C3, E4)]) == told
     wins = Explanation(Fact.NEXT_WINS, C3, E4, (9,), (3, 4, 5, 8))
     assert why(READER.t, before, [wins]) == "Next cards that win:\nAfter C3: **3** (9)\nAfter E4: **14** (3–5, 8)"
-    assert why_in_brief(READER.t, before, wins) == "Next cards that win: **14** after E4, **3** after C3."
+    assert "Next cards that win: **14** after E4, **3** after C3." in hint(READER.t, before, Advice(E4, 20, wins))
     assert [half.ranks for half in evidence(before, wins)] == [(9,), (3, 4, 5, 8)]
 
 
@@ -92,50 +95,47 @@ def test_a_reason_counts_the_unseen_cards_after_both_cells():
 def test_every_fact_has_words_and_a_countable_one_is_marked_in_the_picture(fact):
     before = position("#2S #2H 5S 6S\n9S 3D 4D 8H\n10S AH 4C 3C\n10D AD 4S .", "7H")
     reason = Explanation(fact, Cell.parse("E5"), Cell.parse("F6"), (1, 2), (3,))
-    assert why(READER.t, before, [reason])
-    # Two small lines on a phone, which is what a board with five rows of cells has room for.
-    assert len(why_in_brief(READER.t, before, reason).replace("**", "")) <= 90
+    assert bool(why(READER.t, before, [reason])) == fact.countable
     marked = choice_png(before, reason.cell, reason.best, evidence=evidence(before, reason))
     # A loss and a stacked card show on the board itself.
-    plain = fact in (Fact.LOSES, Fact.STACKS, Fact.READY, Fact.CLOSE, Fact.ONLY_SAFE, Fact.HOPELESS)
+    plain = fact in (Fact.LOSES, Fact.STACKS, Fact.READY)
     assert (marked == choice_png(before, reason.cell, reason.best)) == plain
 
 
 def test_every_screen_of_a_review_is_light(monkeypatch):
-    monkeypatch.setattr(Viewer, "picture", lambda *_: None)
-    facts = itertools.cycle(fact for fact in Fact if fact not in (Fact.ONLY_SAFE, Fact.HOPELESS))
+    monkeypatch.setattr(Viewer, "picture", lambda *_, **__: None)
+    facts = itertools.cycle(Fact)
     for record, fact in zip(RECORDS, facts, strict=False):
         game = played(record)
-        reviewed = replace(faulted(game, *[(fact, 2)] * len(game.moves)), title="Round 2 of a race · won with 21")
+        reviewed = replace(faulted(game, *[(fact, 2)] * len(game.moves)), title="Round 2 of a race · score 21")
         last = len(game.moves) - 1
-        screens = [review_screen(viewer, reviewed) for viewer in (READER, LOOKER)]
-        screens += [moves_screen(LOOKER, reviewed), step_screen(LOOKER, reviewed, last)]
-        for screen in [*screens, answer_screen(LOOKER, reviewed, last, reviewed.review.turns[last])]:
+        screens = [review_screen(LOOKER, reviewed), moves_screen(LOOKER, reviewed), step_screen(LOOKER, reviewed, last)]
+        for screen in [*screens, answer_screen(LOOKER, reviewed, last, Guess(C3, Grade.BETTER, None))]:
             words_shown, controls = weight(screen)
             assert words_shown <= 70, screen.text
             assert controls <= 5, screen.text
 
 
-def test_a_review_leads_with_what_can_be_counted_and_says_so_where_nothing_can():
+def test_a_review_leads_with_what_can_be_counted():
     cells = "D3 D2 C2 E4 D5 E5 C3 C5 E4 E3 C4 B5 E2 B2 B4 E4 B3 B5"
     game = Game.replay(deal("h8xj-zzdj-j8pb"), map(Cell.parse, cells.split()))
     reviewed = shown(game, review(game))
-    assert review_screen(READER, reviewed).text.splitlines()[1:] == [
+    assert review_screen(LOOKER, reviewed).text.splitlines()[1:] == [
         "**Start a pile whenever it is safe, even if piles turn down.**",
         "-# That would have helped in 1 move.",
         "**Move 9:** 10♦\ufe0e on E4 cost about 2 points.",
     ]
     assert len(reviewed.exercises) == 1
     assert verdict(READER.t, reviewed, 8) == "E3 starts a pile safely, where E4 only stacks a card."
-    assert verdict(READER.t, reviewed, 13) == "The coach prefers B4 to B2, but for no reason that you can count."
+    assert verdict(READER.t, reviewed, 13).startswith("The coach plays B4. ")
     assert verdict(READER.t, reviewed, 11) == "B5 is about as good as the coach’s B3."
     assert verdict(READER.t, reviewed, 4).endswith("After D5: **26** (A–8)\nAfter B2: **34** (A–10)")
     assert "**84** of 100 in moves 1–15\nLuck of the draw: **+2**" in moves_screen(READER, reviewed).text
 
 
-def test_a_costlier_move_without_a_countable_reason_is_no_lesson():
+def test_a_costlier_move_without_a_countable_reason_gives_way_to_one_with_a_reason():
     assert "**Move 2:**" in review_screen(READER, faulted(STACKER, (Fact.READY, 5), (Fact.STACKS, 1))).text
-    assert "no reason that you can count" in review_screen(READER, faulted(STACKER, (Fact.READY, 5))).text
+    assert "**This move cost the most.**" in review_screen(READER, faulted(STACKER, (Fact.READY, 5))).text
 
 
 def test_a_short_or_lost_game_shows_no_accuracy_or_luck_and_is_not_well_played():
@@ -166,17 +166,6 @@ def test_a_hopeless_game_says_from_when_and_a_losing_move_is_never_as_good():
         assert f"After move {hopeless}, too few cards were left to win." in said
 
 
-@pytest.mark.parametrize(
-    ("fact", "cost", "right"),
-    [(Fact.STACKS, 0.25, True), (Fact.READY, 1, True), (Fact.CUTS_OFF, 1, False), (Fact.READY, 2, False)],
-)
-def test_a_better_guess_is_wrong_only_for_a_fault_that_can_be_counted(fact, cost, right):
-    cell = Cell.parse("C4")
-    guess = TurnReview(cell, E4, 20, 20 - cost, (Explanation(fact, cell, E4),))
-    said = question_screen(READER, faulted(STACKER, (Fact.STACKS, 2)), 0, guess).text
-    assert ("**C4** is better" if right else "There is a better cell than C4") in said
-
-
 def test_an_old_exercises_button_still_means_the_same_move():
     reviewed = faulted(STACKER, (Fact.STACKS, 1), (Fact.READY, 5), (Fact.STACKS, 2))
     asked = [question_screen(READER, reviewed, number).text for number in range(3)]
@@ -202,11 +191,11 @@ async def test_the_costly_positions_can_be_tried_again_before_the_answer_shows(w
     assert await asked.response.attachments[0].read() == board_png(before)
     assert str(best) not in first_text + text(asked)
     missed = await world.one.click(asked, "D4")
-    assert "There is a better cell than D4" in text(missed)
+    assert "D4 is the move that was played" in text(missed)
     assert str(best) not in text(missed)
     mirror = next(cell for cell in before.placements() if cell not in (best, Cell.parse("D4")))
     answer = await world.one.click(missed, str(mirror))
-    assert f"**{mirror}** is better. The coach plays {best}." in text(answer)
+    assert f"**{mirror}** is better, and about as good as the coach’s {best}." in text(answer)
     assert len(reviewed.exercises) >= 2
     for _ in reviewed.exercises[1:]:
         answer = await world.one.play_through(answer, ["Find another", "Show the answer"])
@@ -246,3 +235,24 @@ async def test_anyone_can_review_a_game_without_an_owner(world, deals, coach_her
     step = await world.two.pick(moves, "stepof", "1")
     assert "Move 2:" in text(step)
     assert "Play from here" not in buttons(step)
+
+
+@pytest.mark.parametrize("text_only", [False, True])
+async def test_no_typed_move_is_made_while_another_position_is_shown(world, deals, coach_here, text_only):
+    one = world.one
+    await finish(world, deals, STACKER)
+    await world.services[PlayerSettings].change(Actor(one.id, "One", world.channel.id), text_only=text_only)
+    deals.append("foursquare")
+    await one.slash("play")
+    for labels in ([], ["All moves", "Step through"], ["Replay"], ["Find the better move", "Show the answer"]):
+        shown = await one.play_through(await one.slash("review"), labels[:-1])
+        if labels:
+            await one.slash("play")
+            await one.click(shown, labels[-1])
+        assert await one.suggestions("place", "cell", "") == []
+        back = await one.slash("place", cell="D3")
+        assert "You were looking at another board" in text(back)
+        assert "38 cards left" in text(back) + spoken(back)
+    await one.slash("history")
+    moved = await one.slash("place", cell="D3")
+    assert "37 cards left" in text(moved) + spoken(moved)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.chat.screens.describe import card_name
 from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
 from bot.core.preferences import PlayerSettings
@@ -18,7 +19,7 @@ from data import privacy, puzzles
 from data.players import Preferences
 from data.puzzles import Progress, PuzzleRecord
 from engine import Cell
-from render.puzzles import after_move_png
+from render.puzzles import after_move_png, puzzle_png
 from render.themes import Theme
 from tests.bot.reading import alt_texts, buttons, text
 
@@ -87,6 +88,19 @@ async def test_asking_for_the_answer_is_a_miss_and_nothing_else_skips_a_puzzle(s
     assert (await services[Puzzles].show_answer(stored)).record.progress.run == -1
 
 
+@pytest.mark.parametrize(("run", "said"), [(0, "counts as a miss"), (-1, "your next puzzle is at level 2")])
+async def test_asking_for_the_answer_says_what_it_costs_at_once_and_at_the_end(services, run, said):
+    record = record_of(FORKED, run=run)
+    await puzzles.put(services.database.writes, record)
+    attempt = await services[Puzzles].show_answer(Attempt(record))
+    assert said in puzzle_screen(Viewer(ENGLISH, ONE), attempt).text
+    while attempt.record.going:
+        attempt = await services[Puzzles].place(attempt, attempt.record.solution[0])
+    end = puzzle_screen(Viewer(ENGLISH, ONE), attempt).text
+    assert said in end
+    assert "Solved" not in end
+
+
 async def test_of_two_taps_at_once_one_counts(services, stored):
     taps = await asyncio.gather(*(services[Puzzles].place(stored, wrong_cell(stored.record)) for _ in range(2)))
     assert sorted(tap.outdated for tap in taps) == [False, True]
@@ -146,10 +160,16 @@ def test_every_miss_is_told_why_and_shown_the_move_that_was_made():
     told = set()
     for attempt in (miss for seed in range(9) for miss in misses(make_puzzle(1 + seed % 3, seed))):
         why, board = why_it_fails(ENGLISH, attempt), attempt.game.board
-        assert puzzle_screen(Viewer(ENGLISH, ONE), attempt).files[0].data == after_move_png(
-            attempt.game, memory_aid=True
+        screen, to_come = (
+            puzzle_screen(Viewer(ENGLISH, ONE), attempt),
+            attempt.record.cards[len(attempt.record.moves) :],
         )
-        cards_left = len(attempt.record.cards) - len(attempt.record.moves)
+        cards_left = len(to_come)
+        if to_come and attempt.game.hand:
+            assert screen.files[0].data == puzzle_png(attempt.game, len(attempt.record.cards))
+        else:
+            assert screen.files[0].data == after_move_png(attempt.game, memory_aid=True)
+        assert (f"to come: **{', '.join(map(card_name, to_come))}**" in screen.text) == bool(to_come)
         if found := re.fullmatch(r"(\d+) piles are face down; four is the limit\.", why):
             assert int(found[1]) == len(board.down) > 4
         elif found := re.match(r"That leaves (\d) empty cell", why):
@@ -194,16 +214,17 @@ async def test_a_player_misses_tries_again_and_goes_up_a_level_across_a_restart(
     shown = await one.slash("puzzle")
     assert shown.ephemeral
     assert "Win with 1 card" in text(shown)
-    assert "only its buttons" in text(await one.slash("place", cell="C4"))
+    assert "On other boards, tap the buttons" in text(await one.slash("place", cell="C4"))
     wrong = wrong_cell(await record())
     shown = await one.click(shown, str(wrong))
     assert f"{wrong} doesn’t win" in text(shown)
     assert "face down" in text(shown)
+    assert "Next puzzle" in buttons(shown)
     shown = await one.click(await one.click(shown, "Try again"), "Show the answer")
     answer = str((await record()).solution[0])
     assert buttons(shown)[answer]["style"] == 3
     shown = await one.click(shown, answer)
-    assert "Only the first try counts" in text(shown)
+    assert "That is the answer" in text(shown)
     shown = await one.click(await one.click(shown, "Next puzzle"), str((await record()).solution[0]))
     assert "Solve the next one too for level 2" in text(shown)
 
@@ -220,10 +241,10 @@ async def test_a_player_misses_tries_again_and_goes_up_a_level_across_a_restart(
 
 async def test_a_hint_during_a_puzzle_does_not_advise_on_a_game(world):
     board, shown = await world.one.slash("play", deal="foursquare"), await world.one.slash("puzzle")
-    assert "only its buttons" in text(await world.one.slash("hint"))
+    assert "another board" in text(await world.one.slash("hint"))
     await world.one.click(board, "E4")
     await world.one.click(shown, str(wrong_cell(await puzzles.get(world.database.reads, world.one.id))))
-    assert "only its buttons" in text(await world.one.slash("hint"))
+    assert "another board" in text(await world.one.slash("hint"))
 
 
 async def test_tap_to_preview_holds_in_a_puzzle(world):

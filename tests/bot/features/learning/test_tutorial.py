@@ -17,13 +17,13 @@ from tests.bot.reading import buttons, enabled, spoken, text, walk
 READER = Viewer(words("en"), Actor(1, "One", 1, preferences=Preferences(text_only=True)))
 TOPICS = (
     "Fill a 4×4 grid",
-    "must touch another",
+    "never diagonally",
     "highest in its row",
-    "lowest card flips",
-    "equal rank",
-    "aces are low",
-    "up to four high",
-    "Four piles down is the limit",
+    "lowest card in a row or column flips",
+    "ties with",
+    "from ace, the lowest, to 10",
+    "A pile holds four cards",
+    "Five piles face down lose",
     "stuck",
     "Run out of cards",
     "Start a pile whenever it is safe",
@@ -40,10 +40,10 @@ async def follow_the_green(player):
     return [*read, text(shown)], shown
 
 
-async def test_it_tells_every_rule_and_ends_on_a_win_within_25_taps_and_400_words(world):
+async def test_it_tells_every_rule_and_ends_on_a_win_within_25_taps_and_450_words(world):
     read, end = await follow_the_green(world.one)
     assert len(read) - 1 == len(STEPS) + sum(step.asks for step in STEPS) <= 25
-    assert len(" ".join([*read, *buttons(end)]).split()) <= 400
+    assert len(" ".join([*read, *buttons(end)]).split()) <= 450
     assert [topic for topic in TOPICS if topic not in " ".join(read)] == []
     assert end.response.ephemeral
     assert "Won · score 23" in text(end)
@@ -78,6 +78,20 @@ def test_any_miss_marks_the_cell_and_says_it_in_words(number):
         )
 
 
+def test_a_miss_is_told_why_and_red_is_explained_where_it_first_shows():
+    for number, step in enumerate(STEPS):
+        game = game_at(number)
+        for miss in set(game.placements()) - {step.cell}:
+            said = step_screen(READER, number, miss).text
+            if miss in game.losing_placements:
+                assert f"{miss} loses the game" in said
+            elif step.asks:
+                assert (f"{miss} would stack" if miss in game.board else f"on {miss} would flip") in said
+            else:
+                assert f"{miss} is allowed too" in said
+    assert "red button" in next(step.text for n, step in enumerate(STEPS) if game_at(n).losing_placements)
+
+
 def step_saying(words):
     """The positions before and after the step that has these words."""
     [number] = [number for number, step in enumerate(STEPS) if words in step.text]
@@ -87,7 +101,7 @@ def step_saying(words):
 @pytest.mark.parametrize(
     ("task", "holds"),
     [
-        ("Find the one that flips nothing", lambda game: not game.last.flipped),
+        ("Find the blue one that flips nothing", lambda game: not game.last.flipped),
         ("gets every pile face up", lambda game: not game.board.down),
         ("Win the game", lambda game: game.board.complete),
     ],
@@ -102,18 +116,20 @@ def test_each_question_has_one_answer(task, holds):
     ("claim", "holds"),
     [
         ("highest in its row", lambda a, b: a.last.row.standing is Standing.HIGHEST and not b.board.down),
-        ("no face-up rival", lambda a, b: a.last.column.standing is Standing.UNRIVALLED and a.last.flipped),
-        ("equal rank", lambda a, b: b.last.row.standing is Standing.EQUAL and not b.last.flipped),
+        ("only face-up card", lambda a, b: a.last.column.standing is Standing.UNRIVALLED and a.last.flipped),
+        ("ties with", lambda a, b: b.last.row.standing is Standing.EQUAL and not b.last.flipped),
         ("between the others", lambda a, b: b.last.column.standing is Standing.BETWEEN and not b.last.flipped),
-        ("aces are low", lambda a, b: b.last.card.rank == 1 and b.last.row.standing is Standing.LOWEST),
-        ("an 8 back up", lambda a, b: [b.board[cell].top.rank for cell in b.last.flipped] == [8]),
-        ("Cover a face-down pile", lambda a, b: b.last.cell in a.board.down),
+        ("from ace", lambda a, b: b.last.card.rank == 1 and b.last.row.standing is Standing.LOWEST),
+        ("would add two", lambda a, b: [len(a.place(cell).board.down) for cell in a.losing_placements] == [5]),
+        ("Three are down now", lambda a, b: len(a.board.down) == 3),
+        ("like this face-down one", lambda a, b: b.last.cell in a.board.down),
         ("cost a point", lambda a, b: best_possible(a) == 23),
         ("even if others turn down", lambda a, b: len(b.board.down) > len(a.board.down)),
         ("is the limit", lambda a, b: len(a.board.down) == 4 and a.losing_placements),
-        ("turn others up", lambda a, b: b.last.flipped and set(b.last.flipped) <= set(a.board.down)),
+        ("three of them up", lambda a, b: len(set(b.last.flipped) & set(a.board.down)) == 3),
+        ("most are safe", lambda a, b: 0 < len(a.losing_placements) < len(a.safe_placements())),
         ("turns four piles down", lambda a, b: len(b.board.down) - len(a.board.down) == 4),
-        ("in line with the last gap", lambda a, b: {cell.row for cell in b.board.down} == {STEPS[-1].cell.row}),
+        ("same row as the last gap", lambda a, b: {cell.row for cell in b.board.down} == {STEPS[-1].cell.row}),
     ],
 )
 def test_what_a_step_says_is_true_of_its_board(claim, holds):

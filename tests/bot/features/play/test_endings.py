@@ -1,4 +1,4 @@
-import asyncio
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -7,13 +7,13 @@ from bot.chat.screens.viewer import Viewer
 from bot.core import lifecycle
 from bot.core.turn import Turn
 from bot.features.play.screens.ending import ending_screen
-from bot.features.play.service import sharing
 from bot.features.play.service.endings import Ending, Endings
 from bot.locales import words
-from data import games, shares
+from coach import best_line
+from data import games
+from data.dailies import Daily
 from data.games import Kind, Result
-from data.shares import Share, Shared
-from engine import Cell, Game, deal
+from engine import Game, deal
 from render import board_png
 from tests.bot.playing import actor
 from tests.bot.wired import WIRING
@@ -45,48 +45,45 @@ async def test_a_personal_best_beats_every_earlier_ranked_score_and_has_not_been
     assert await honours(services, best) == (True, False)
 
 
-def last_screen(game):
-    record = lifecycle.new_game(actor(), Kind.FREE, "any", datetime.now(UTC))
+def last_screen(game, kind=Kind.FREE, **found):
+    record = lifecycle.new_game(actor(), kind, "any", datetime.now(UTC))
     record = lifecycle.ended(record, Result(game.outcome), record.started_at, game.score)
-    return ending_screen(
-        Viewer(words("en"), actor(), WIRING.mode_screens), Ending(Turn(record, game), False, None, None)
-    )
+    ending = Ending(Turn(record, game), False, None, None, **found)
+    return ending_screen(Viewer(words("en"), actor(), WIRING.mode_screens), ending)
+
+
+def test_a_loss_leaves_its_lesson_to_the_review():
+    said = last_screen(played(shortest("stock_empty"))).text
+    assert [line for line in said.splitlines() if "💡" in line] == [
+        "💡 Tap **Review** to see what the coach would have done."
+    ]
+
+
+def test_only_a_rare_win_is_celebrated():
+    game, perfect = played(shortest("won")), Game.replay(deal("picnic"), best_line(deal("picnic")))
+    usual, best = last_screen(game), last_screen(game, personal_best=True)
+    assert f"### Won · score {game.score}\n" in usual.text
+    assert (usual.files[0].data, "🏅" in usual.text) == (board_png(game, confetti=False), False)
+    assert (best.files[0].data, "personal best" in best.text) == (board_png(game), True)
+    for kind, picture in ((Kind.FREE, "perfect.png"), (Kind.PRACTICE, "board.png")):
+        screen = last_screen(perfect, kind)
+        assert "### 🌟 Perfect · score 24" in screen.text
+        assert screen.files[0].name == picture
 
 
 @pytest.mark.parametrize(
-    ("moves", "most_up", "advice"),
-    [
-        ("C4 D3 D5 D2 C2 E4 E3", 4, "`/review` finds"),
-        ("D4 D4 D4 C4 D3 D5 D2 C2 E4 E3", 4, "you stacked 3 times"),
-    ],
+    ("day", "score", "beat"), [(69, 21, True), (69, 20, False), (69, None, False), (None, 21, False)]
 )
-def test_a_loss_says_how_near_it_came_and_what_to_do_better(moves, most_up, advice):
-    said = last_screen(Game.replay(deal("foursquare"), map(Cell.parse, moves.split()))).text
-    assert f"**{most_up} of 16** piles face up" in said
-    assert advice in said
+def test_only_the_attempt_at_a_daily_can_beat_the_coach(day, score, beat):
+    record = replace(lifecycle.new_game(actor(), Kind.DAILY, "any", datetime.now(UTC)), day=day, score=score)
+    assert Ending(Turn(record, record.replay()), False, Daily(69, "any", 20), None).beat_coach == beat
 
 
 def test_a_mode_chooses_the_heading_and_whether_there_is_confetti(monkeypatch):
     game = played(shortest("won"))
     monkeypatch.setattr(WIRING.mode_screens[Kind.FREE], "headline", lambda *_: "Beaten")
     monkeypatch.setattr(WIRING.mode_screens[Kind.FREE], "celebrates", lambda _: False)
-    screen = last_screen(game)
+    screen = last_screen(game, personal_best=True)
     assert "### Beaten" in screen.text
     assert "Won" not in screen.text
     assert screen.files[0].data == board_png(game, confetti=False) != board_png(game)
-
-
-async def test_of_taps_that_overlap_one_posts_and_a_post_lost_in_a_crash_can_be_made_later(services, clock):
-    database, share = services.database, Share((await won(services, 1)).id, Shared.RESULT, 7)
-
-    def claim(share):
-        return sharing.claim(database, 1, share, clock())
-
-    assert (await asyncio.gather(*(claim(share) for _ in range(3)))).count(None) == 1
-    assert await claim(share._replace(channel_id=8)) is await claim(share._replace(what=Shared.REPLAY)) is None
-    clock.advance(minutes=1)
-    assert await claim(share) is None
-    await shares.confirm(database.writes, share)
-    posted_at = clock()
-    clock.advance(days=400)
-    assert await claim(share) == posted_at

@@ -36,7 +36,7 @@ async def test_a_whole_game_is_one_message(world, deals, outcome, words):
     assert f"`{record['code']}`" in text(end)
     assert game.stuck_card is None or f"go, {game.stuck_card.rank_name}" in text(end)
     assert enabled(end) == ["Play again", "Review", "Retry as practice", "Replay"]
-    assert ("Your closest" in text(end)) == (outcome != "won")
+    assert ("Tap **Review**" in text(end)) == (outcome != "won")
     assert await end.response.attachments[0].read() == board_png(game)
 
 
@@ -235,7 +235,7 @@ async def test_help_has_an_example_and_credits_the_designer(world):
     assert "on C5 would flip D5, E5, C3, C4. Highest in its row. Lowest in its column." in text(shown)
     [example] = shown.response.attachments
     assert Image.open(io.BytesIO(await example.read())).height < 300, "the help must fit a phone's screen"
-    assert all(words in text(shown) for words in ("stuck", "Aces are low", "/place"))
+    assert all(words in text(shown) for words in ("every move would", "ace (low) to 10", "/place"))
     assert "/server" not in text(shown)
     assert "/server" in text(await world.join("Admin", admin=True).slash("help"))
 
@@ -247,6 +247,7 @@ async def test_boards_explain_the_game_until_their_player_has_won_one(world, dea
         assert [words for words in told if words in text(shown)] == [told[line]], "a phone has room for one"
         shown = await world.one.click(shown, cell)
     assert told[2] in text(shown)
+    assert told[2] not in text(await world.one.click(shown, "D5")), "the player has just started one"
     shown = await world.one.slash("play")
     assert [words in text(shown) for words in told] == [True, True, False]
     await world.one.resign()

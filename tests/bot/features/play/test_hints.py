@@ -4,7 +4,7 @@ from PIL import Image
 
 from bot.core import workers
 from bot.features.daily.service import Dailies
-from bot.features.play.screens.reasons import why_in_brief
+from bot.features.play.screens.reasons import hint
 from bot.locales import words
 from coach import advise
 from engine import Game, deal
@@ -22,8 +22,8 @@ async def test_hint_and_undo_are_free_in_practice(world):
     start = await world.one.slash("play", deal="foursquare")
     for shown in [await world.one.click(start, "Hint"), await world.one.slash("hint")]:
         assert not shown.response.ephemeral
-        assert f"on {advice.cell} would flip" in text(shown)
-        assert why_in_brief(words("en"), game, advice.reasons[0]) in text(shown)
+        assert f"on {advice.cell} starts a pile. It turns D4 face down." in text(shown)
+        assert hint(words("en"), game, advice) in text(shown)
         assert f"about **{round(advice.expected_score)}**" in text(shown)
         assert buttons(shown)[str(advice.cell)]["style"] == 3
         assert await shown.response.attachments[0].read() == board_png(game, hint=advice.cell, preview=advice.cell)

@@ -93,8 +93,3 @@ async def test_share_and_replay_each_post_once_and_replay_says_that_it_will(worl
         again = await world.one.click(shown, label)
         asked = (again.followups or [again.response])[-1]
         assert (asked.ephemeral, len(world.posts())) == (True, posts)
-        await world.bot.get_channel(world.channel.id).get_partial_message(world.posts()[-1].id).delete()
-        world.clock.advance(seconds=1)
-        for _ in range(2):
-            await world.one.click(asked, "Post it again")
-        assert len(world.posts()) == posts

@@ -1,7 +1,7 @@
 """What each maxim of the strategy lessons is worth, to players who follow nothing else. A loss counts as 0.
 
 Every player meets the same deals, so a gain is the mean of paired differences. All take a win that is there, and
-otherwise choose among safe placements. Run as `python -m benchmarks.maxims`. It takes about 20 s.
+otherwise choose among safe placements. Run as `python -m benchmarks.coach.maxims`. It takes about 20 s.
 """
 
 import argparse
@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.coach_players import deals, mean_and_error, print_heading, print_row
+from benchmarks.coach.players import deals, mean_and_error, print_heading, print_row
 from coach.positions import Positions, Small
 from engine import GRID, RANKS
 

@@ -1,6 +1,6 @@
 """Whether the expected scores that a review rests on come true.
 
-Run as `OPENBLAS_NUM_THREADS=1 python -m benchmarks.coach_review`.
+Run as `OPENBLAS_NUM_THREADS=1 python -m benchmarks.coach.expectations`.
 """
 
 import argparse
@@ -9,8 +9,8 @@ import statistics
 from bisect import bisect
 from collections import defaultdict
 
-from benchmarks import coach_players as players
-from benchmarks.coach_players import Player, deals, mean_and_error, play_out, print_heading, print_row
+from benchmarks.coach import players
+from benchmarks.coach.players import Player, deals, mean_and_error, play_out, print_heading, print_row
 from coach import advise, best_placement
 from engine import BEST_SCORE, Game
 

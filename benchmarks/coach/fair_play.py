@@ -1,6 +1,6 @@
 """How often `fair_play` finds honest players unusual, and how often it finds those who have seen the deck.
 
-Run as `OPENBLAS_NUM_THREADS=1 python -m benchmarks.coach_fair_play`. It takes about 13 minutes.
+Run as `OPENBLAS_NUM_THREADS=1 python -m benchmarks.coach.fair_play`. It takes about 13 minutes.
 """
 
 import argparse
@@ -9,8 +9,8 @@ import statistics
 from collections import defaultdict
 from collections.abc import Sequence
 
-from benchmarks import coach_players as players
-from benchmarks.coach_players import deals, mean_and_error, play_out, print_heading, print_row
+from benchmarks.coach import players
+from benchmarks.coach.players import deals, mean_and_error, play_out, print_heading, print_row
 from coach import best_line, play_blind, review
 from coach.fair_play import DAILIES, DailyResult, fair_play
 from coach.search import PLAN

@@ -1,6 +1,6 @@
 """Wins, mean score and CPU time of the coach and of weaker players, on the same deals. A loss counts as 0.
 
-Run as `OPENBLAS_NUM_THREADS=1 python -m benchmarks.coach_strength`. It takes about 20 minutes.
+Run as `OPENBLAS_NUM_THREADS=1 python -m benchmarks.coach.strength`. It takes about 20 minutes.
 """
 
 import argparse
@@ -10,8 +10,8 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from benchmarks import coach_players as players
-from benchmarks.coach_players import deals, mean_and_error, print_heading, print_row
+from benchmarks.coach import players
+from benchmarks.coach.players import deals, mean_and_error, print_heading, print_row
 from coach import best_line, best_placement
 from coach.search import PLAN
 from engine import BEST_SCORE, Game

@@ -1,6 +1,6 @@
 """How many games accuracy needs to put two players in their true order, against how many scores need.
 
-Run as `OPENBLAS_NUM_THREADS=1 python -m benchmarks.coach_accuracy`.
+Run as `OPENBLAS_NUM_THREADS=1 python -m benchmarks.coach.accuracy`.
 """
 
 import argparse
@@ -9,8 +9,8 @@ import statistics
 from collections.abc import Sequence
 from itertools import pairwise
 
-from benchmarks import coach_players as players
-from benchmarks.coach_players import deals, mean_and_error, play_out, print_heading, print_row
+from benchmarks.coach import players
+from benchmarks.coach.players import deals, mean_and_error, play_out, print_heading, print_row
 from coach import review
 from engine import Game
 

@@ -1,0 +1,47 @@
+"""A short run of what `benchmarks.coach.advice` does for thousands of games."""
+
+import random
+
+from bot.features.coaching.screens.exercises import question_screen
+from bot.features.coaching.screens.links import Links
+from bot.features.coaching.screens.review import Reviewed
+from coach import review
+from engine import Cell, Game, deal
+from tests.bot.features.coaching import audit
+from tests.samples import RECORDS, played, shortest
+
+
+def failed(claims):
+    return [claim for claim, holds in claims if not holds]
+
+
+def test_reviews_and_their_exercises_say_what_is_true():
+    chance, outcomes = random.Random(0), ("won", "stuck", "too_many_down", "stock_empty")
+    claims = [claim for outcome in outcomes for claim in audit.of_a_review(played(shortest(outcome)), chance)]
+    assert failed(claims) == []
+    assert {"A move lost the game", "A lesson asks for what its move did not do"} <= dict(claims).keys()
+
+
+def test_every_hint_says_something_true_of_its_own_cell():
+    chance = random.Random(0)
+    positions = [chance.choice(list(played(record).positions())[:-1]) for record in RECORDS[::4]]
+    positions += [played(shortest(outcome), -1) for outcome in ("won", "stuck", "stock_empty")]
+    claims = [claim for game in positions for claim in audit.of_a_hint(game)]
+    assert failed(claims) == []
+    met = {"A cell wins", "A count after one cell", "A hint's counts after two cells", "Too few cards are left"}
+    assert met <= dict(claims).keys()
+
+
+def test_a_guess_that_starts_a_pile_is_better_than_stacking_and_is_not_told_to_start_one():
+    cells = "D5 C4 C4 C3 C2 E4 F4 D5 E5 D3 C5 E3 D2 F5 C2 F3 F2 D5 E2 E2 E5"
+    game = Game.replay(deal("q58"), map(Cell.parse, cells.split()))
+    reviewed = Reviewed("A game", Links("own", 1), game, review(game))
+    before, turn = reviewed.positions[7], reviewed.review.turns[7]
+    assert reviewed.lesson.exercises[0] == 7
+    said = {
+        str(cell): question_screen(audit.READER, reviewed, reviewed.exercises[0], audit.judged(before, turn, cell)).text
+        for cell in before.safe_placements()
+        if cell not in before.board
+    }
+    assert "**D3** is better, but not the best. The coach plays C5." in said["D3"]
+    assert not any("Start a pile" in text for text in said.values())
