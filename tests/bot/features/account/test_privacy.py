@@ -24,7 +24,7 @@ from bot.features.races.service.races import Races, Venue
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.features.reminders.service import Reminders
 from bot.features.together.service import Voting
-from data import champions, outbox, privacy, puzzles, replacements, reviews, tutorials
+from data import champions, outbox, privacy, puzzles, replacements, reviews, tallies, tutorials
 from data.backends.statement import Statement
 from data.champions import PASS_ON_TIMER
 from data.columns import ID
@@ -63,7 +63,7 @@ async def duel_id(services):
 
 
 @pytest.fixture
-async def everywhere(services, clock, duel_id):
+async def everywhere(services, clock, duel_id, monkeypatch):
     """With a row about the player in every table that can hold one."""
     writes, other = services.database.writes, actor(2)
     game = seen(services, ME, await services[Playing].place(ME, await services[Dealing].play(ME), E4))
@@ -85,6 +85,8 @@ async def everywhere(services, clock, duel_id):
     puzzle = {"board": game.game.board, "cards": game.record.deck[1:2], "solutions": ((E4,),)}
     await puzzles.put(writes, puzzles.PuzzleRecord(user_id=USER, progress=puzzles.Progress(), id=1, **puzzle))
     await tutorials.finish(writes, USER)
+    monkeypatch.setattr(tallies, "_COUNTED_AFRESH", 0)
+    await tallies.of_player(services.database, USER)
     await services[Reminders].set_hour(ME, "en", 9)
     await champions.add(writes, 100, Span(Period.MONTH, 2), [champions.Champion(USER, ME.name, 20)])
     await champions.hold(writes, champions.Holder(100, USER, 7))
