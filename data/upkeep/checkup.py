@@ -78,7 +78,8 @@ async def format_of(target: str, *, create: bool = False) -> str | None:
             tables = await query("SELECT tablename FROM pg_tables WHERE schemaname = ANY (current_schemas(false))")
         else:
             tables = await query("SELECT name FROM sqlite_master WHERE type = 'table'")
-        if not tables:
+        # Litestream adds its own tables to a file as soon as it sees it, which may be before the first migration.
+        if all(table.startswith("_litestream_") for table in tables):
             return None
         versioned = "alembic_version" in tables and "games" in tables
         found = "".join(map(str, await query("SELECT version_num FROM alembic_version"))) if versioned else ""

@@ -64,6 +64,11 @@ async def test_another_programs_database_is_refused_untouched(tmp_path, schema):
     await assert_refused_untouched(path, "belongs to another program")
 
 
+async def test_a_new_file_that_litestream_has_seen_first_is_still_ours(tmp_path):
+    await execute(path := str(tmp_path / "new.db"), "CREATE TABLE _litestream_seq (id INTEGER, seq INTEGER)")
+    await (await open_database(path)).close()
+
+
 async def test_a_database_from_a_newer_version_is_refused_untouched(database_target, tmp_path):
     await (await open_database(database_target)).close()
     await execute(database_target, "UPDATE alembic_version SET version_num = '9999'")
