@@ -1,6 +1,6 @@
 """What tables are made with: the shared metadata, and the column types that convert their own values.
 
-In every table, a day is a daily's number, and a place is a server or the channel of a DM.
+In every table, a day is a daily's number, and `place_id` is the ID of a venue: a server, a group DM or a DM.
 """
 
 from collections.abc import Callable, Iterable
@@ -14,7 +14,7 @@ from data.backends.statement import Converted
 from engine import Card, Cell
 
 metadata = MetaData()
-"""Holds the tables of the modules that have been imported. `data.schema` has all of them."""
+"""The metadata holds the tables of the modules that have been imported. `data.schema` has all of them."""
 
 # SQLite's INTEGER has 64 bits too, and only that spelling makes a primary key the row's own address.
 ID = BigInteger().with_variant(Integer(), "sqlite")

@@ -1,4 +1,4 @@
-"""From a host's setting to an open database."""
+"""Opens the database that a host's setting names."""
 
 from data.backends.database import Database
 from data.backends.sqlite import SqliteDatabase

@@ -37,7 +37,7 @@ _GET = Statement(select(replacements).where(replacements.c.id == bindparam("id")
 
 
 async def add(session: Session, offer: Replacement) -> int:
-    """Store an offer and return its ID. The ID is a hash of the offer, so the same offer is stored only once."""
+    """Store an offer and return its ID. The ID is a digest of the offer, so the same offer is stored only once."""
     text = repr(values_of(offer) | {"moves": Cells.write(offer.moves)})
     offer_id = int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]) >> 1
     await session.run(_ADD, id=offer_id, **values_of(offer))

@@ -37,6 +37,7 @@ FIRST_BOARD_SEEN: Event[[Session, int, int], None] = Event()
 """Discord has confirmed a game's first board. The arguments are the game's ID and the player's."""
 
 GAME_ENDED: Event[[Session, GameRecord], None] = Event()
+"""A game's last revision has been stored."""
 
 PLAYER_HIDDEN: Event[[Session, int, int], None] = Event()
 """An admin has hidden a player or struck one of their results, or undone that. The server's ID comes first."""

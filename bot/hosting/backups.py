@@ -28,7 +28,7 @@ async def record_of_deletions(database: Database, rotation: Rotation | None) -> 
 
 
 class Backups:
-    """Without a rotation the database is PostgreSQL, and `keep` is the days for which the host's own backups last."""
+    """PostgreSQL has no `rotation`. There, `keep` is the number of days for which the host's own backups last."""
 
     def __init__(self, services: Services, deletions: Deletions, keep: int, rotation: Rotation | None) -> None:
         self._services, self._deletions = services, deletions
@@ -37,7 +37,7 @@ class Backups:
 
     @classmethod
     async def open(cls, services: Services, keep: int, rotation: Rotation | None) -> Self:
-        """Call this before any click is served, since it mends what a restore has undone."""
+        """Start recording deletions, and repeat those that a restore has undone. Call this before serving a click."""
         deletions = await record_of_deletions(services.database, rotation)
         # SQLite's backups lie beside the record, and go when it goes.
         lasts = bool(rotation) or not wiped(deletions.folder / deletions.database_name)
@@ -47,7 +47,7 @@ class Backups:
         return self
 
     async def _repeat_deletions(self) -> list[str]:
-        """Returns the receipts on record, all of which the database now has."""
+        """Repeat the recorded deletions that the database lacks, and return the receipts of all on record."""
         with explaining_files(f"Cannot read {self._deletions.folder}", "Let this user read the files in it."):
             recorded = self._deletions.read()
         if repeated := await self._services[Erasure].repeat(recorded):
@@ -82,7 +82,7 @@ class Backups:
             await asyncio.to_thread(self._forget_deletions, receipts)
 
     async def tend_hourly(self) -> None:
-        """This is no timer in the database, because each process has a folder of its own to look after."""
+        """Look after the folder each hour. This is not a stored timer, because each process has its own folder."""
         while True:
             try:
                 await self.tend()

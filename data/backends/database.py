@@ -33,7 +33,7 @@ class DatabaseFault(Exception):
 class _Transaction(Session):
     def __init__(self, database: "Database", connection: Session) -> None:
         self.database: Database | None = database
-        """None once the transaction has ended. A task that was started inside it may live on."""
+        """The database, or None once the transaction has ended. A task that was started inside may outlive it."""
         self._connection = connection
         self._noted: list[tuple[Statement, dict[str, Any]]] = []
 
@@ -88,13 +88,14 @@ class Database(ABC):
         self.writes: Session = _Writes(self, writes)
         """Writes that are whole in one statement. Each is durable when it returns, and may share its commit."""
         self.on_commit: Callable[[Mapping[str, Any]], None] = lambda _: None
-        """Called after a commit, with the values of each write that `Session.at_commit` noted."""
+        """This is called after a commit, with the values of each write that `Session.at_commit` noted."""
 
     @asynccontextmanager
     async def transaction(self, *locks: int) -> AsyncIterator[Session]:
-        """All or nothing, and one at a time among transactions that share a lock, in any process.
+        """Open a transaction. Transactions that share a lock run one at a time, in whichever process they are.
 
-        A lock is the ID of what is at stake, such as a player. `writes` or another transaction inside one raises.
+        A lock is the ID of what is at stake, such as a player. Inside a transaction, using `writes` or opening
+        another transaction raises an error.
         """
         _refuse_inside_a_transaction(self)
         async with self._transaction(locks) as connection:

@@ -32,7 +32,7 @@ class Pool:
     def __init__(self, target: str) -> None:
         self._target = target
         self._idle: list[tuple[Connection, float, asyncio.TimerHandle]] = []
-        """Each with the time of its return and the timer that closes it, the longest idle first."""
+        """The idle connections, longest idle first, each with the time of its return and the timer that closes it."""
         self._lent: Counter[Use] = Counter()
         self._queues = {use: asyncio.Lock() for use in Use}
         self._changed = asyncio.Event()

@@ -10,17 +10,17 @@ from data.backends.session import Row, Session
 from data.backends.statement import Statement
 
 REPORT_CONNECTIONS = 4
-_FOR_ONE_PLACE = 2
+_FOR_ONE_VENUE = 2
 
 
 class Asker(NamedTuple):
-    place_id: int
+    venue_id: int
     about_to_wait: Callable[[], None]
-    """Called before each report, so that the task can free what other clicks need while it waits."""
+    """This is called before each report, so that the task can free what other clicks need while it waits."""
 
 
 ASKER: ContextVar[Asker | None] = ContextVar("asker", default=None)
-"""The server or player that the present task works for. All the bot's own work has None, and shares one quota."""
+"""The server or player that the present task works for. The bot's own work has None, and shares one quota."""
 
 
 class Reports(Session):
@@ -31,6 +31,6 @@ class Reports(Session):
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
         if asker := ASKER.get():
             asker.about_to_wait()
-        share = self._shares.setdefault(asker.place_id if asker else 0, asyncio.Semaphore(_FOR_ONE_PLACE))
+        share = self._shares.setdefault(asker.venue_id if asker else 0, asyncio.Semaphore(_FOR_ONE_VENUE))
         async with share:
             return await self._pool.run(statement, **values)

@@ -73,7 +73,7 @@ class _Compiled(NamedTuple):
     constants: dict[str, Any]
     """The values that the statement itself holds, as they are stored."""
     writers: dict[str, Converter]
-    """For the values that a caller gives and that need converting."""
+    """The converters for those of the caller's values that need one."""
 
 
 class Statement(Generic[Record]):

@@ -40,7 +40,7 @@ def _enforce_certificates(options: dict[str, str]) -> None:
 
 
 def read_url(target: str) -> Url:
-    """Raises `ValueError` for a URL that cannot be honoured."""
+    """Split a URL into libpq's part and our own. A URL that cannot be honoured raises `ValueError`."""
     if "%00" in target:
         raise ValueError("it holds %00, where a % must be written as %25")
     url = urlsplit(target)

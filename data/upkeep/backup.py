@@ -61,7 +61,7 @@ def _snapshot(source: Path, copy: Path, abandoned: threading.Event) -> None:
 
 @asynccontextmanager
 async def checked_copy(source: Path, folder: Path, prefix: str) -> AsyncIterator[tuple[Path, Checkup]]:
-    """Gives a checked copy in a temporary folder inside `folder`. The copy is deleted unless it is moved out."""
+    """Yield a checked copy in a temporary folder inside `folder`. The copy is deleted unless it is moved out."""
     if await format_of(str(source)) is None:
         raise UnusableDatabase(f"The database {source} is empty, so there is nothing to copy.")
     require_room(source, folder)

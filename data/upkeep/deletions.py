@@ -24,9 +24,6 @@ def new_receipt(now: datetime) -> str:
     return f"deletion-{now:%Y%m%d%H}-{secrets.token_hex(8)}"
 
 
-new_mark = new_receipt
-
-
 def _read(backup: Path, sql: str) -> set[Any]:
     """The values that a query finds in a backup. There are none if the backup is damaged or lacks the table."""
     try:

@@ -1,4 +1,4 @@
-"""Puts a backup in a SQLite database's place."""
+"""Replaces a SQLite database with a backup."""
 
 import shutil
 import sqlite3
@@ -27,7 +27,7 @@ def _make_one_file(database: Path) -> None:
 
 @asynccontextmanager
 async def restoring(backup: Path, database: Path, kept: Path) -> AsyncIterator[tuple[Path, Checkup]]:
-    """Gives a checked copy of the backup to amend. It then takes the place of the database, which moves to `kept`."""
+    """Yield a checked copy of the backup to amend. The copy then replaces the database, which moves to `kept`."""
     real = database.resolve()
     if real == backup.resolve():
         raise UnusableDatabase(f"{backup} is the database itself. Name a backup of it.")

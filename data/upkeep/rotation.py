@@ -57,7 +57,7 @@ class Rotation:
         return found
 
     def backups(self, now: datetime) -> list[Backup]:
-        """The newest first. Those that a wrong clock dated in the future come last."""
+        """The automatic backups, newest first. Those that a wrong clock dated in the future come last."""
         made = (backup for backup in self.own() if backup.occasion != _REPLACED)
         return sorted(made, key=lambda backup: (backup.made <= now, backup.made), reverse=True)
 
@@ -97,7 +97,7 @@ class Rotation:
             require_room(self.database, folder)
 
     async def make(self, now: datetime, occasion: str = _DAILY) -> Path:
-        """Write a backup. The caller holds the database's lock. A failure removes none that should stay."""
+        """Write a backup. The caller holds the database's lock. A failure costs no older backup."""
         path = self.unused_name(now, occasion)
         with self._explaining_errors():
             self.folder.mkdir(mode=0o700, exist_ok=True)
@@ -115,7 +115,7 @@ class Rotation:
         return path
 
     def _thin_out(self, now: datetime) -> None:
-        """Delete all but the newest backups. A database that a restore replaced goes once all that stay are newer."""
+        """Delete all but the newest backups. A database that a restore replaced goes once every backup is newer."""
         backups = self.backups(now)
         for backup in backups[self.keep :]:
             backup.path.unlink()

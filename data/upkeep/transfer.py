@@ -29,7 +29,7 @@ async def _count(connection: AsyncConnection, table: Table) -> int:
     return (await connection.execute(select(func.count()).select_from(table))).scalar_one()
 
 
-async def _fingerprint(connection: AsyncConnection, table: Table, bar: "tqdm[Any]") -> int:
+async def _digest(connection: AsyncConnection, table: Table, bar: "tqdm[Any]") -> int:
     """A checksum of the rows that ignores their order, since SQLite and PostgreSQL sort text differently."""
     total = 0
     async for batch in _batches(connection, table, bar):
@@ -56,7 +56,7 @@ async def _make_ready(connection: AsyncConnection, target: str) -> None:
 
 
 async def transfer(source: str, target: str, bar: "tqdm[Any]") -> dict[str, int]:
-    """Copy and verify in one transaction, so that the target is whole or as it was. Returns each table's rows."""
+    """Copy and verify in one transaction, so that a failure leaves the target empty. Returns the counts of rows."""
     await _require_current(source)
     # This refuses another program's database.
     await format_of(target, create=True)
@@ -71,11 +71,11 @@ async def transfer(source: str, target: str, bar: "tqdm[Any]") -> dict[str, int]
                 async for batch in _batches(reader, table, bar):
                     with explaining_errors(target):
                         await writer.execute(table.insert(), [row._asdict() for row in batch])
-        copied = {table: await _fingerprint(writer, table, bar) for table in metadata.sorted_tables}
+        copied = {table: await _digest(writer, table, bar) for table in metadata.sorted_tables}
         # Read afresh, which also catches a bot that is still taking moves.
         async with maintenance(source, write=False) as reader:
-            for table, fingerprint in copied.items():
-                if await _fingerprint(reader, table, bar) != fingerprint:
+            for table, digest in copied.items():
+                if await _digest(reader, table, bar) != digest:
                     raise UnusableDatabase(
                         f"The copy of the table {table.name} differs from the source, so nothing was kept. "
                         "Stop the bot, and copy again."

@@ -183,7 +183,7 @@ async def test_it_says_what_would_be_lost_and_changes_nothing_unless_the_host_ag
         values = ", ".join("id" if column.name == "game_id" else "1" for column in strikes.c)
         connection.execute(f"INSERT INTO strikes SELECT {values} FROM games WHERE kind = 'daily'")
 
-    with pytest.raises(HostError, match="restore --yes"):
+    with pytest.raises(HostError, match="--yes"):
         await restore(world.path, str(backup), world.clock())
     await world.env.restart_bot(await world.new_bot())
     assert capsys.readouterr().out.splitlines()[1:] == [
@@ -211,7 +211,7 @@ async def test_a_database_of_a_newer_version_is_not_replaced_unasked(tmp_path, m
     database = shutil.copy(migrated_file, tmp_path / "newer.db")
     with closing(sqlite3.connect(database)) as connection, connection:
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
-    with pytest.raises(HostError, match="restore --yes"):
+    with pytest.raises(HostError, match="--yes"):
         await restore(str(database), str(migrated_file))
     await restore(str(database), str(migrated_file), agreed=True)
     assert query(database, "SELECT * FROM alembic_version") != [("9999",)]
@@ -264,7 +264,9 @@ async def test_a_database_that_another_tool_restored_gets_the_same_rules(world, 
     await world.services[Erasure].delete(bo.user_id)
     await world.stop_bot()
     shutil.copy(backup, world.path)
-    await after_restore(world.path, world.clock())
+    with pytest.raises(HostError, match="--yes"):
+        await after_restore(world.path, world.clock())
+    await after_restore(world.path, world.clock(), agreed=True)
     await world.env.restart_bot(await world.new_bot())
     assert query(world.path, "SELECT user_id, kind FROM games") == [(ada.user_id, "practice")]
 

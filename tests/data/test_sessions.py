@@ -32,7 +32,7 @@ async def test_a_statement_takes_lists_and_names_its_columns(database):
         assert sorted(row.value for row in await database.reads.run(statement, names=names, but=but)) == list(found)
 
 
-async def test_one_places_slow_reports_leave_connections_for_the_others():
+async def test_one_venues_slow_reports_leave_connections_for_the_others():
     connections, freed = asyncio.Semaphore(REPORT_CONNECTIONS), []
 
     class Pool:
@@ -42,8 +42,8 @@ async def test_one_places_slow_reports_leave_connections_for_the_others():
 
     reports = Reports(Pool())
 
-    async def ask(place, slow):
-        ASKER.set(Asker(place, lambda: freed.append(place)))
+    async def ask(venue, slow):
+        ASKER.set(Asker(venue, lambda: freed.append(venue)))
         return await reports.run(None, slow=slow)
 
     crowd = [asyncio.create_task(ask(1, True)) for _ in range(20)]

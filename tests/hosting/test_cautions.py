@@ -121,3 +121,12 @@ async def test_a_database_that_is_gone_is_refused_with_two_commands_that_work(fo
     assert warned() == ""
     assert BACKUP.exists()
     assert (await foursquare("start-afresh"))[0] == 1
+
+
+def test_postgres_is_refused_where_deletions_cannot_be_recorded(monkeypatch):
+    monkeypatch.setenv("FOURSQUARE_DATABASE", URL)
+    Path("backups").touch()
+    with pytest.raises(HostError, match="Deletions are recorded in"):
+        warned()
+    monkeypatch.setenv("FOURSQUARE_BACKUPS", "0")
+    assert warned() == ""

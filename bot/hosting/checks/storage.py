@@ -102,8 +102,6 @@ def _record_of_deletions(days: int) -> str:
             f"{finding} Restoring one can bring deleted players back, because the record of deletions in {folder} "
             f"is {where}. To prevent that, run the bot in a folder on a lasting volume."
         )
-    if not os.access(folder if folder.exists() else folder.parent, os.W_OK):
-        return Caution(f"{finding} A restore will undo deletions until this user can write to {folder}.")
     return f"{finding} Deletions stay on record in {folder} for {days} days."
 
 

@@ -44,8 +44,8 @@ def _deletions(backup: Path, rotation: Rotation) -> dict[str, int]:
 
 def _confirm(loss: str, agreed: bool) -> None:
     print(loss)
-    if not (agreed or agrees("Restore all the same?")):
-        raise HostError("Nothing was changed. To accept that loss, run `foursquare restore --yes` with the backup.")
+    if not (agreed or agrees("Go on?")):
+        raise HostError("Nothing was changed. To accept that loss, run the command again with --yes.")
 
 
 async def _present_copy(stack: AsyncExitStack, database: Path, folder: Path, agreed: bool) -> Path | None:
@@ -96,10 +96,11 @@ async def restore(database: str, backup: str, now: datetime | None = None, *, ag
         print(f"The database that it replaced is kept as {kept}, and ages out with the backups.")
 
 
-async def after_restore(database: str, now: datetime | None = None) -> None:
+async def after_restore(database: str, now: datetime | None = None, *, agreed: bool = False) -> None:
     """Apply a restore's rules to a database that another tool has restored, such as pg_restore or Litestream."""
     if await format_of(database) is None:
         raise HostError(f"The database {name_of(database)} is empty. Restore it first.")
+    _confirm("This turns every ranked game in progress into practice, and calls off the duels and races.", agreed)
     now, rotation = now or datetime.now(UTC), None if is_postgres(database) else Rotation(Path(database), keep=0)
     with sole_use(rotation.database, "Stop it, and try again.") if rotation else nullcontext():
         async with _services_on(database, now) as services:

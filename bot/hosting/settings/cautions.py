@@ -3,15 +3,16 @@
 import os
 
 from bot.hosting.settings import ENV_FILE, NAMES, Settings, hidden_in_file
-from bot.hosting.settings.database import check_disk, check_not_gone
+from bot.hosting.settings.database import check_disk, check_not_gone, check_record_folder
 from bot.hosting.settings.env_file import meant_setting
 from data.backends.targets import is_postgres
 
 
 def cautions(settings: Settings) -> list[str]:
-    """The warnings. Settings that would lose games raise a `HostError` instead."""
+    """Return the warnings about these settings. Settings that would lose data raise a `HostError` instead."""
     database = settings.database
     check_not_gone(database)
+    check_record_folder(database, settings.backups)
     found = [
         f"The environment variable {name} hides another value in {ENV_FILE}. Unset it to use the file's."
         for name in sorted(hidden_in_file())

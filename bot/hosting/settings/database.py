@@ -1,4 +1,4 @@
-"""Which database the bot uses, and the places where it refuses to start one because games would be lost."""
+"""Which database the bot uses, and the disks where it refuses to start one because games would be lost."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from bot.hosting import HostError
 from data.backends.targets import is_postgres
 from data.upkeep import leftovers
-from data.upkeep.rotation import Rotation
+from data.upkeep.rotation import FOLDER, Rotation
 
 DEFAULT_FILE = "foursquare.db"
 MOUNTS = Path("/proc/self/mounts")
@@ -35,7 +35,7 @@ _NO_FILE = r"^[$%<]|^(?![A-Za-z]:)[^/\\]*[:=]|[/\\]$|^$"
 
 
 def checked_database(target: str) -> str:
-    """A SQLite file's path or a postgresql:// URL. The `ValueError` for other text does not repeat that text."""
+    """Return a SQLite file's path or a postgresql:// URL. Other text raises a `ValueError` that does not quote it."""
     if not target.isprintable():
         raise ValueError("holds a control character. In double quotes a backslash is an escape: use single quotes")
     scheme, is_url, rest = target.partition("://")
@@ -63,7 +63,7 @@ def _newest_backup(database: Path) -> Path | None:
 
 
 def chosen_database(database_url: str | None) -> str:
-    """The database when FOURSQUARE_DATABASE names none. Games in the default file or its backups are never left."""
+    """The database when FOURSQUARE_DATABASE names none. The default file wins if it or its backups exist."""
     if not database_url or not is_blank(Path(DEFAULT_FILE)) or _newest_backup(Path(DEFAULT_FILE)):
         return DEFAULT_FILE
     try:
@@ -126,4 +126,15 @@ def check_not_gone(database: str) -> None:
         raise HostError(
             f"The database {path.absolute()} was moved to {target}. Set FOURSQUARE_DATABASE to that. "
             "To do without its games, run `foursquare start-afresh`."
+        )
+
+
+def check_record_folder(database: str, days: int) -> None:
+    """Refuse to serve from PostgreSQL where deletions cannot be recorded, since a restore would undo them."""
+    folder = Path(FOLDER).absolute()
+    writable = folder.is_dir() and os.access(folder, os.W_OK) if folder.exists() else os.access(folder.parent, os.W_OK)
+    if is_postgres(database) and days and not writable and not wiped(folder / "record"):
+        raise HostError(
+            f"Deletions are recorded in {folder}, so that restoring a backup cannot undo them. Let this user write "
+            "there, or run the bot in another folder. If you keep no backups, set FOURSQUARE_BACKUPS=0."
         )
