@@ -62,7 +62,6 @@ class Bot(Protocol):
     presenter: Presenter
     services: Services
     admission: Admission
-    backups_kept: int
 
     async def is_ours(self, interaction: discord.Interaction) -> bool:
         """Whether this copy of the bot is the one to answer."""

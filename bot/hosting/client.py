@@ -69,10 +69,6 @@ class FoursquareBot(discord.AutoShardedClient):
         self._timers = timers
         self.tree: app_commands.CommandTree[discord.Client] = routing.Tree(self, features)
 
-    @property
-    def backups_kept(self) -> int:
-        return self.backups.keep if self.backups else 0
-
     async def setup_hook(self) -> None:
         warm_up()
         await sync_commands(self.tree, self.services.database, self.presenter)

@@ -75,7 +75,7 @@ def differing(ours: list[Json], theirs: list[Json]) -> list[str]:
     return sorted({key[0] for key in wanted | found if wanted.get(key) != found.get(key)})
 
 
-def _ids_by_name(commands: list[Json]) -> dict[str, str]:
+def ids_by_name(commands: list[Json]) -> dict[str, str]:
     """The ID that a mention of each slash command needs. A subcommand has its group's, and a group has none."""
     ids: dict[str, str] = {}
     for command in commands:
@@ -117,7 +117,7 @@ async def sync_commands(tree: _Tree, database: Database, presenter: Presenter, p
     if tree.client.is_closed():
         return
     try:
-        presenter.command_ids = _ids_by_name(await asyncio.wait_for(_sync(tree, database), _REQUEST_SECONDS))
+        presenter.command_ids = ids_by_name(await asyncio.wait_for(_sync(tree, database), _REQUEST_SECONDS))
     except (*FAILED_REQUEST, DatabaseFault) as error:
         log.error("Could not sync the slash commands, and will try again: %s", reason_of(error))
     else:

@@ -7,6 +7,7 @@ import discord as discord_py
 import pytest
 
 from bot.chat.card_buttons import CardButtons
+from bot.chat.discord_internals import take_over_rate_limits
 from bot.hosting import emoji_sync
 from bot.hosting.emoji_sync import EmojiSync
 from tests.loopback import TOKEN, Discord, eventually
@@ -29,6 +30,7 @@ async def uploader(server):
         async def make(shard=0):
             client = await stack.enter_async_context(discord_py.Client(intents=discord_py.Intents(guilds=True)))
             client.shard_ids = [shard]
+            take_over_rate_limits(client, lambda _: None)
             await client.login(TOKEN)
             buttons = CardButtons()
             sync = EmojiSync(client, buttons)
@@ -85,3 +87,13 @@ async def test_a_start_goes_on_without_a_list_that_hangs(server, uploader, monke
     sync, buttons = await uploader()
     await sync.start()
     assert buttons.emoji is None
+
+
+async def test_uploads_use_up_a_window_and_go_on_in_the_next(server, uploader, monkeypatch, caplog):
+    monkeypatch.setattr("bot.chat.discord_internals.LONGEST_WAIT", 0.1)
+    monkeypatch.setattr(emoji_sync, "_FIRST_RETRY", 3600)
+    server.limits.routes[UPLOAD] = 2, 0.6
+    sync, buttons = await uploader()
+    await sync.start()
+    await eventually(lambda: buttons.emoji)
+    assert (len(server.emoji.uploads), server.limits.refused) == (3, [])

@@ -39,6 +39,11 @@ def test_however_long_the_gateway_is_down_each_shard_tries_within_a_minute(shard
 
 
 @pytest.fixture
+def few_connections(monkeypatch):
+    monkeypatch.setattr("bot.hosting.gateway.MOST_CONNECTIONS", 4)
+
+
+@pytest.fixture
 async def bot(discord, monkeypatch):
     """Of two shards, logged in, and with none of the work that a start sets off."""
 
@@ -70,3 +75,9 @@ async def test_a_shard_that_waits_its_turn_to_reconnect_is_down(discord, bot):
     await eventually(lambda: bot.connected_shards == {0, 1})
     await bot.close()
     await session
+
+
+async def test_requests_beyond_the_bound_wait_for_a_connection(discord, few_connections, bot):
+    discord.delay = 0.05
+    await asyncio.gather(*(bot.http.get_channel(channel_id) for channel_id in range(1, 13)))
+    assert discord.most_under_way <= 4

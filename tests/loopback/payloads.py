@@ -31,6 +31,8 @@ class Place:
     server_id: int | None = None
     type: int = TEXT
     user_install: bool = False
+    community: str | None = None
+    """The language of a Community server. Other servers have none."""
 
     @classmethod
     def server(cls, number: int = 0, *, user_install: bool = False) -> "Place":
@@ -77,10 +79,11 @@ class Place:
         }
         if self.server_id is None:
             return fields | {"user": person}
+        locale = self.community or "en-US"
         return fields | {
             "guild_id": str(self.server_id),
-            "guild": {"id": str(self.server_id), "locale": "en-US", "features": []},
-            "guild_locale": "en-US",
+            "guild": {"id": str(self.server_id), "locale": locale, "features": ["COMMUNITY"] if self.community else []},
+            "guild_locale": locale,
             "member": member(person) | {"permissions": str(permissions)},
         }
 

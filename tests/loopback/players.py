@@ -11,6 +11,11 @@ from tests.loopback.payloads import Json, Place
 from tests.loopback.server import Discord
 
 _OPTION_TYPES = {str: 3, int: 4, bool: 5}
+_USER = 6
+
+
+def _resolved(*people: "Player") -> Json:
+    return {"resolved": {"users": {str(each.id): payloads.user(each.id, each.name) for each in people}}}
 
 
 @dataclass(frozen=True)
@@ -33,10 +38,23 @@ class Player:
 
     async def send_command(self, name: str, **options: Any) -> Exchange:
         root, *subcommands = name.split()
-        given = [{"name": key, "type": _OPTION_TYPES[type(value)], "value": value} for key, value in options.items()]
+        people = {key: value for key, value in options.items() if isinstance(value, Player)}
+        given = [
+            {
+                "name": key,
+                "type": _OPTION_TYPES.get(type(value), _USER),
+                "value": str(value.id) if key in people else value,
+            }
+            for key, value in options.items()
+        ]
         for subcommand in subcommands:
             given = [{"name": subcommand, "type": 1, "options": given}]
-        return await self._send(2, {"id": "1", "name": root, "type": 1, "options": given})
+        return await self._send(2, {"id": "1", "name": root, "type": 1, "options": given} | _resolved(*people.values()))
+
+    async def send_member_menu(self, name: str, member: "Player") -> Exchange:
+        return await self._send(
+            2, {"id": "1", "name": name, "type": 2, "target_id": str(member.id)} | _resolved(member)
+        )
 
     async def send_typing(self, name: str, option: str, typed: str) -> Exchange:
         focused = {"name": option, "type": 3, "value": typed, "focused": True}

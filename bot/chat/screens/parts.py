@@ -17,7 +17,8 @@ Component = dict[str, Any]
 MAX_TEXT, MAX_ORDINARY_TEXT, MAX_ALT_TEXT = 4000, 2000, 1024
 MAX_OPTIONS = 25
 ACCENT = 0x2E8B6A
-_ROW, _MOST_ORDINARY_ROWS = 1, 5
+_ROW, _SECTION = 1, 9
+_MOST_ORDINARY_ROWS = 5
 _LINE_STYLE = re.compile(r"^(#+|-#) ", re.MULTILINE)
 
 
@@ -113,19 +114,21 @@ class Screen:
     def needs_announcing(self) -> bool:
         """Whether the screen pings someone from inside components, which a phone shows as an empty notification.
 
-        Such a screen is posted `as_ordinary`, and edited into its own form at once.
+        Such a screen is posted `as_ordinary`, and edited into its own form at once, unless its mentions do not fit.
         """
-        return bool(self.pings or self.role_ping) and not self.copyable
+        pings_from_inside = bool(self.pings or self.role_ping) and not self.copyable
+        return pings_from_inside and len(self.as_ordinary().text) <= MAX_ORDINARY_TEXT
 
     def as_ordinary(self) -> "Screen":
         """The screen's text and buttons as an ordinary message, which reads well in a notification."""
         if self.copyable:
             return self
-        text = _LINE_STYLE.sub("", self.text)
+        parts = [inner for part in self.parts for inner in _without_section(part)]
+        text = _LINE_STYLE.sub("", replace(self, parts=parts).text)
         if len(text) > MAX_ORDINARY_TEXT:
             first, *others = text.splitlines()
-            text = lines(first, *(line for line in others if "<@" in line))[:MAX_ORDINARY_TEXT]
-        rows = [part for part in self.parts if isinstance(part, dict) and part["type"] == _ROW]
+            text = lines(first, *(line for line in others if "<@" in line))
+        rows = [part for part in parts if isinstance(part, dict) and part["type"] == _ROW]
         return replace(self, parts=[text, *rows[:_MOST_ORDINARY_ROWS]], copyable=True, framed=False)
 
     @property
@@ -139,6 +142,12 @@ class Screen:
     def components(self) -> list[Component]:
         components = [_component(part) for part in self.parts if part and not (self.copyable and isinstance(part, str))]
         return [{"type": 17, "accent_color": ACCENT, "components": components}] if self.framed else components
+
+
+def _without_section(part: Part) -> list[Part]:
+    if isinstance(part, dict) and part["type"] == _SECTION:
+        return [*(text["content"] for text in part["components"]), row(part["accessory"])]
+    return [part]
 
 
 def _component(part: Component | Picture | Attachment | str) -> Component:
@@ -179,6 +188,11 @@ def row(*items: Component | None) -> Component | None:
     """Up to five buttons side by side."""
     present = [item for item in items if item]
     return {"type": 1, "components": present} if present else None
+
+
+def section(text: str, beside: Component) -> Component:
+    """Text with one button beside it."""
+    return {"type": _SECTION, "components": [_component(text)], "accessory": beside}
 
 
 def menu(custom_id: str, options: Iterable[tuple[object, str]], chosen: object = None, hint: str = "") -> Component:

@@ -21,6 +21,7 @@ from tests.loopback.server import TOKEN
 from tests.loopback.wire import answer
 
 TOPIC = Topic("test", Urgency.TURN)
+NEWS = Screen(["news"])
 
 
 class Refusing(Discord):
@@ -47,15 +48,15 @@ async def start(discord, database, clock):
     """Starts a bot that sends the topic's messages, and stops the one before it."""
     bots = []
 
-    async def render(*_):
-        return Screen(["news"])
-
     async def stop():
         for bot in bots[-1:]:
             await bot.scheduler.stop()
             await bot.http.close()
 
-    async def started():
+    async def started(screen=NEWS):
+        async def render(*_):
+            return screen
+
         await stop()
         bots.append(bot := FoursquareBot(database, clock=clock, shard_count=1, timers=False))
         bot.scheduler.add(Job(TOPIC, lambda services, key: services[Writer].write(TOPIC, render, key)))
@@ -143,3 +144,25 @@ async def test_cloudflares_refusal_leaves_a_reminder_on(discord, start, clock):
         await bot.scheduler.run_due()
     assert (blocked.hits, len(discord.posts)) == (1, 1)
     assert (await bot.services[Reminders].of(ada, "en")).hour == 16
+
+
+async def test_a_post_that_pings_is_an_ordinary_message_until_its_edit_has_gone_through(
+    discord, start, database, clock
+):
+    bot, lost = await start(Screen(["### News\n<@&7>"], role_ping=7, framed=True)), discord.fail("PATCH /channels/")
+    discord.refusal = lambda: web.Response(status=503)
+    async with database.transaction() as session:
+        await outbox.post(session, TOPIC.of(1), 1)
+    for _ in range(2):
+        await bot.scheduler.run_due()
+        clock.advance(seconds=2)
+    [post], [(_, edited)] = discord.posts, discord.edits
+    assert (post.body["content"], post.body["allowed_mentions"]["roles"], lost.hits) == ("News\n<@&7>", [7], 1)
+    assert (edited.body["content"], edited.text) == (None, "### News\n<@&7>")
+
+
+async def test_a_note_is_an_ordinary_message(discord, start, database):
+    bot = await start()
+    await notify(database, 1)
+    await bot.scheduler.run_due()
+    assert [post.body["content"] for post in discord.posts] == ["news"]
