@@ -34,7 +34,7 @@ async def test_a_ping_comes_in_an_ordinary_message_which_then_takes_its_real_for
     ping, card = challenge.replies
     assert f"<@{bo.id}>" in ping.body["content"]
     assert "# " not in ping.body["content"]
-    assert [bool(each.body["flags"] & COMPONENTS_V2) for each in (ping, card)] == [False, True]
+    assert [bool(each.body.get("flags", 0) & COMPONENTS_V2) for each in (ping, card)] == [False, True]
     assert (card.id, card.body["content"], card.buttons) == (ping.id, None, ping.buttons)
     assert ping.body["allowed_mentions"]["users"] == card.body["allowed_mentions"]["users"] == [bo.id]
 

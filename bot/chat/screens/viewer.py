@@ -46,21 +46,19 @@ class Viewer:
         preview: Cell | None = None,
         stopped: bool = False,
         confetti: bool = True,
-        example: bool = False,
     ) -> Picture | str:
-        """A position in the viewer's deck, or in words. An `example` says that it is one, to those who only hear it."""
+        """A position in the viewer's deck, or in words."""
         t, aid = self.t, self.actor.preferences.memory_aid
         described = [*describe.rows(t, game.board, aid), *([] if stopped else describe.choices(t, game))]
         if aid:
             described.append(describe.ranks_left(t, game))
-        opening = t("An example board, not a game of yours:") if example else None
-        text = lines(opening, *described)
+        text = lines(*described)
         if self.text_only:
             return PositionInWords(text)
         png = board_png(
             game, theme=self.theme, hint=hint, preview=preview, memory_aid=aid, stopped=stopped, confetti=confetti
         )
-        alt = " ".join([opening or describe.status(t, game, spoken=True) + ".", *described])
+        alt = " ".join([describe.status(t, game, spoken=True) + ".", *described])
         return Picture("board.png", png, alt, text=text)
 
     def grid(self, game: Game, custom_id: Callable[[Cell], str], marked: Cell | None = None) -> list[Component]:

@@ -2,7 +2,6 @@
 
 import asyncio
 
-from bot.core.preferences import PlayerSettings
 from bot.features.play.service import sharing
 from data import shares
 from data.rankings import strikes
@@ -40,15 +39,11 @@ async def test_a_result_is_posted_again_only_if_its_post_is_gone(world):
 
 
 async def test_a_struck_result_is_not_shared(world):
-    await world.services[PlayerSettings].change(actor_of(world, world.one), text_only=True)
     game_id, end = await won_daily(world)
-    world.clock.advance(days=2)
-    replay, before = await world.one.click(end, "Replay"), len(world.posts())
     async with world.database.transaction() as session:
         await strikes.strike(session, world.guild.id, game_id)
-    await world.one.click(end, "Share")
-    await world.one.click(replay, "Post in the channel")
-    assert len(world.posts()) == before
+    assert "struck" in text(await world.one.click(end, "Share"))
+    assert shared(world) == []
 
 
 async def test_of_taps_that_overlap_one_posts_and_a_post_lost_in_a_crash_can_be_made_later(services, clock):
