@@ -10,7 +10,7 @@ from sqlalchemy import Boolean, Column, ColumnElement, Index, Integer, Table, an
 from data.backends.session import Row, Session
 from data.backends.statement import Statement, insertion, values_of
 from data.columns import ID, Choice, metadata
-from data.outbox import Topic, Urgency
+from data.outbox import State, Topic, Urgency, outbox
 from data.periods import Period, Span
 from data.rankings.tables import members
 from data.timers import Timer
@@ -19,7 +19,7 @@ SEASON_MESSAGE = Topic("season", Urgency.TABLE, timedelta(seconds=5))
 SEASON_TIMER = Timer("season end")
 ROLE_TIMER = Timer("champion role")
 PASS_ON_TIMER = Timer("titles of a player")
-"""Settles a server's titles again after an admin has changed which of one player's results count."""
+"""Awards a server's titles again after an admin has changed which of one player's results count."""
 
 
 class Honour(StrEnum):
@@ -33,7 +33,8 @@ class Champion:
     user_id: int
     name: str | None
     points: int
-    """For the most improved, the tenths of a point by which they were above their average."""
+    """For the most improved, the tenths of a point by which they were above their average in all."""
+    dailies: int
     honour: Honour = Honour.CHAMPION
 
 
@@ -58,7 +59,7 @@ class Holder:
     """Whether the player deleted their data, and this is kept only to take the role back."""
 
 
-# A week, month or season whose winners are settled. It stays if they delete their data, so nobody replaces them.
+# A week, month or season whose winners have been chosen. It stays if they delete their data, so nobody replaces them.
 titles = Table(
     "titles",
     metadata,
@@ -78,6 +79,7 @@ champions = Table(
     Column("user_id", ID, primary_key=True),
     Column("honour", Choice(Honour), primary_key=True),
     Column("points", Integer, nullable=False),
+    Column("dailies", Integer, nullable=False, server_default="1"),
     Index("champions_by_player", "user_id"),
 )
 
@@ -106,7 +108,7 @@ _OF_SERVER = Statement(select(titles).where(titles.c.server_id == bindparam("ser
 _NAME_ON = Statement(update(titles).where(_is_title(titles)).values(day=bindparam("on_day")))
 _NAMED_ON = Statement(select(titles).where(titles.c.server_id == bindparam("server"), titles.c.day == bindparam("day")))
 _CHAMPIONS = Statement(
-    select(_c.user_id, members.c.name, _c.points, _c.honour)
+    select(_c.user_id, members.c.name, _c.points, _c.dailies, _c.honour)
     .outerjoin(members, and_(members.c.user_id == _c.user_id, members.c.server_id == _c.server_id))
     .where(_is_title(champions), members.c.hidden.is_not(True))
     .order_by(_c.user_id),
@@ -114,6 +116,11 @@ _CHAMPIONS = Statement(
 )
 _UNSEAT = Statement(delete(champions).where(_is_title(champions), _c.honour == bindparam("of_honour")))
 _WON_BY = Statement(select(champions).where(_c.user_id == bindparam("user_id")))
+_RESERVED = Statement(
+    select(outbox.c.subject_id, outbox.c.part).where(
+        outbox.c.topic == SEASON_MESSAGE.kind, outbox.c.state == State.AWAITED.value
+    )
+)
 _HOLD = insertion(role_holders, update=["erased"])
 _HOLDERS = Statement(select(role_holders).where(_h.server_id == bindparam("server_id")), into=Holder)
 _HELD = Statement(select(role_holders).where(_h.user_id == bindparam("user_id")), into=Holder)
@@ -149,7 +156,7 @@ async def add(session: Session, server_id: int, span: Span, winners: Iterable[Ch
     key = {"server_id": server_id, "period": span.period, "number": span.number}
     await session.run(_ADD_TITLE, **key, day=None)
     for winner in winners:
-        await session.run(_ADD_CHAMPION, **key, user_id=winner.user_id, honour=winner.honour, points=winner.points)
+        await session.run(_ADD_CHAMPION, **key, **values_of(winner))
 
 
 async def unseat(session: Session, server_id: int, span: Span, honour: Honour) -> None:
@@ -164,6 +171,11 @@ async def won_by(session: Session, user_id: int) -> set[tuple[int, Span, Honour]
     """What a player has won, each with the server's ID. It includes servers that hide them."""
     rows = await session.run(_WON_BY, user_id=user_id)
     return {(row.server_id, Span(row.period, row.number), row.honour) for row in rows}
+
+
+async def seasons_to_name(session: Session) -> list[tuple[int, int]]:
+    """The server's ID and the number of each season whose winners are still to be named."""
+    return [(row.subject_id, row.part) for row in await session.run(_RESERVED)]
 
 
 async def holders(session: Session, server_id: int) -> list[Holder]:

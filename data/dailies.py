@@ -1,4 +1,4 @@
-"""Each day's deal. Once stored, its code and par never change."""
+"""Each day's deal, and the coach's score on it, which is called par. Neither changes once anyone has played it."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -47,6 +47,7 @@ _CODES_FROM = Statement(
     )
 )
 _ADD = insertion(dailies, "day", "code", "par", update=[])
+_REMOVE = Statement(delete(dailies).where(dailies.c.day == bindparam("day")))
 _SET_LINE = Statement(update(dailies).where(dailies.c.day == bindparam("of_day")).values(line=bindparam("line")))
 _SPEND = insertion(spent_attempts, update=[])
 _SPENT = Statement(
@@ -74,6 +75,10 @@ async def codes_from(session: Session, day: int, codes: Collection[str]) -> set[
 async def add(session: Session, daily: Daily) -> None:
     """Store a daily, unless its day has one."""
     await session.run(_ADD, **values_of(daily))
+
+
+async def remove(session: Session, day: int) -> None:
+    await session.run(_REMOVE, day=day)
 
 
 async def set_line(session: Session, day: int, line: tuple[Cell, ...]) -> None:

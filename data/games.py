@@ -17,6 +17,9 @@ from sqlalchemy import (
     bindparam,
     case,
     exists,
+    false,
+    func,
+    or_,
     select,
     text,
     update,
@@ -77,16 +80,25 @@ class Experience(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Reach:
+    """The venues in which a daily counts, as seen from the venue where its player is."""
+
+    here: bool | None
+    """Whether the daily counts here, or None in the bot's own DM."""
+    others: int
+    until: datetime | None = None
+    """This server's close, if that comes before the game's deadline."""
+
+
+@dataclass(frozen=True, slots=True)
 class Subject:
     """The details that name a game on screen: a duel's rival, a daily's day or a race's round."""
 
     rival: str | None = None
     day: int | None = None
     round: int | None = None
-    rank: int | None = None
-    """The player's rank once the duel or the race is decided."""
-    players: int | None = None
-    """The number of players among whom they have that rank."""
+    reach: Reach | None = None
+    """Only a daily that has just been opened has this."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -175,6 +187,8 @@ seats = Table(
     Index("seats_by_game", "game_id"),
 )
 
+PLAYED_OUT = func.coalesce(or_(*(games.c.result == result.value for result in Result if result.played_out)), false())
+
 _IS_GAME = games.c.id == bindparam("game_id")
 _AT_SEAT = and_(seats.c.user_id == bindparam("user_id"), seats.c.place_id == bindparam("place_id"))
 _AS_SEEN = and_(_IS_GAME, games.c.revision == bindparam("seen"))
@@ -213,6 +227,13 @@ _ANY = Statement(select(games.c.id).where(games.c.user_id == bindparam("user_id"
 _ATTEMPT = Statement(
     select(games).where(games.c.user_id == bindparam("user_id"), games.c.day == bindparam("day")), into=GameRecord
 )
+_RECENT_ATTEMPTS = Statement(
+    select(games).where(games.c.user_id == bindparam("user_id"), games.c.day >= bindparam("day")).order_by(games.c.day),
+    into=GameRecord,
+)
+_DAILY_PLAYERS = Statement(
+    select(games.c.user_id).where(games.c.day.between(bindparam("first"), bindparam("last"))).distinct()
+)
 _OF_DUEL = Statement(select(games).where(games.c.duel_id == bindparam("duel_id")), into=GameRecord)
 _MOVED = ("moves", "revision")
 _MOVE, _END = (
@@ -224,6 +245,7 @@ _MOVE, _END = (
 )
 _SET_PRIVATE = Statement(update(games).where(_IS_GAME).values(private=bindparam("private")))
 _SET_DEADLINE = Statement(update(games).where(_IS_GAME).values(expires_at=bindparam("expires_at")))
+_SET_MARK = Statement(update(games).where(_IS_GAME).values(mark=bindparam("mark")))
 _SHOWN = Statement(select(seats.c.game_id, seats.c.casual_id).where(_AT_SEAT), into=Shown)
 _SEAT = insertion(seats, update=["game_id"])
 _SEAT_CASUAL = insertion(seats, update=["game_id", "casual_id"])
@@ -262,6 +284,16 @@ async def attempt(session: Session, user_id: int, day: int) -> GameRecord | None
     return await session.first(_ATTEMPT, user_id=user_id, day=day)
 
 
+async def attempts_from(session: Session, user_id: int, day: int) -> list[GameRecord]:
+    """The player's games of this daily and of later ones."""
+    return list(await session.run(_RECENT_ATTEMPTS, user_id=user_id, day=day))
+
+
+async def daily_players(session: Session, days: range) -> list[int]:
+    """The IDs of all who opened one of these dailies. The query goes through every daily, so it is for rare work."""
+    return [row.user_id for row in await session.run(_DAILY_PLAYERS, first=days[0], last=days[-1])]
+
+
 async def of_duel(session: Session, duel_id: int) -> list[GameRecord]:
     return list(await session.run(_OF_DUEL, duel_id=duel_id))
 
@@ -288,6 +320,10 @@ async def set_private(session: Session, game_id: int, private: bool) -> None:
 async def set_deadline(session: Session, game_id: int, expires_at: datetime) -> None:
     await session.run(_SET_DEADLINE, game_id=game_id, expires_at=expires_at)
     timers.wake(session, EXPIRY.of(game_id))
+
+
+async def set_mark(session: Session, game_id: int, mark: int | None) -> None:
+    await session.run(_SET_MARK, game_id=game_id, mark=mark)
 
 
 async def shown(session: Session, user_id: int, place_id: int) -> Shown:

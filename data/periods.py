@@ -1,7 +1,7 @@
-"""Days by their dailies' numbers, and the weeks, months and seasons that rankings cover."""
+"""Days by their dailies' numbers, when each opens and closes, and the periods that rankings cover."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
 from typing import Self
 from zoneinfo import ZoneInfo
@@ -9,6 +9,11 @@ from zoneinfo import ZoneInfo
 FIRST_DATE = date(2026, 1, 1)
 WEEK_SHIFT = FIRST_DATE.weekday() - 1
 """`(day + WEEK_SHIFT) // 7` numbers the weeks from 0, and each starts on a Monday."""
+GRACE = timedelta(minutes=30)
+"""How long after midnight a daily that was begun can still be finished."""
+# The last midnight on Earth is at 12:00 UTC, and the first 26 hours before it.
+_LATEST_ZONE = timedelta(hours=12)
+_EARLIEST_ZONE = timedelta(hours=14)
 
 
 def day_of(when: date) -> int:
@@ -21,6 +26,24 @@ def date_of(day: int) -> date:
 
 def today(now: datetime, zone: str) -> int:
     return day_of(now.astimezone(ZoneInfo(zone)).date())
+
+
+def at(day: int, zone: str, minute: int = 0) -> datetime:
+    """A wall-clock time on a day, midnight by default. A time that summer time skips comes an hour later."""
+    return datetime.combine(date_of(day), time(*divmod(minute, 60)), ZoneInfo(zone)).astimezone(UTC)
+
+
+def closes(day: int, zone: str) -> datetime:
+    return at(day + 1, zone) + GRACE
+
+
+def unsealed_at(day: int) -> datetime:
+    return closes(day, "UTC") + _LATEST_ZONE
+
+
+def sealed_days(now: datetime) -> range:
+    """The dailies that someone, somewhere, can play for a result now."""
+    return range(today(now - _LATEST_ZONE - GRACE, "UTC"), today(now + _EARLIEST_ZONE, "UTC") + 1)
 
 
 class Period(StrEnum):
@@ -38,14 +61,14 @@ def _first_of_month(number: int) -> int:
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """One day, week, month or season, or all time. Its number is one more than that of the one before."""
+    """One day, week, month or season, or all time. Spans of one period are numbered in order."""
 
     period: Period
     number: int = 0
 
     @classmethod
     def around(cls, period: Period, day: int) -> Self:
-        """The one that holds a day. Seasons differ by server: see `data.seasons`."""
+        """The span that holds a day. Seasons differ by server: see `data.rankings.seasons`."""
         when = date_of(day)
         numbers = {
             Period.TODAY: day,

@@ -73,6 +73,7 @@ _RESUME_POST = Statement(
     .values(post_due_at=RESUMED)
     .returning(_s.id)
 )
+_POSTS_DUE = Statement(select(servers).where(_s.post_due_at <= bindparam("at")), into=Server)
 
 
 async def get(session: Session, server_id: int | None) -> Server:
@@ -83,6 +84,11 @@ async def get(session: Session, server_id: int | None) -> Server:
 
 async def put(session: Session, server: Server) -> None:
     await session.run(_PUT, **values_of(server))
+
+
+async def with_post_due(session: Session, at: datetime) -> list[Server]:
+    """The servers whose daily post has fallen due by a time. The query goes through every server."""
+    return list(await session.run(_POSTS_DUE, at=at))
 
 
 async def resume_post(session: Session, server_id: int) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Awaitable, Callable
 
-from bot.chat.context import Context
+from bot.chat.context import Answer, Context
 from bot.chat.routing import MAX_CHOICES
-from bot.chat.screens.parts import Screen, button, note
+from bot.chat.screens.parts import button, note
 from bot.core import calendar
 from bot.core.refusals import Reason, Refusal
 from bot.core.typed.dates import read_date
@@ -24,11 +24,11 @@ def _label(t: Words, span: Span) -> str:
 async def for_typed_date(
     ctx: Context,
     typed: str,
-    show: Callable[[Span], Awaitable[Screen]],
+    show: Callable[[Span], Awaitable[Answer]],
     custom_id: Callable[[Span], str],
     *,
     only_days: bool,
-) -> Screen:
+) -> Answer:
     """Act on a date that is exact, and offer the likely ones as buttons."""
     today = await ctx.services[Venues].today(ctx.actor)
     reading = read_date(typed, today, ctx.t.language)

@@ -63,7 +63,7 @@ async def resume(
 async def reopen(services: Services, actor: Actor, record: GameRecord) -> Turn:
     """Resume a game in a transaction of its own. The game is read again, because its player may be deleting it."""
     async with services.database.transaction(
-        *await locks(services, record), actor.server_id or actor.user_id
+        *await locks(services, record), actor.venue_id or actor.user_id
     ) as session:
         stored = await games.get(session, record.id)
         if stored is None:
@@ -74,7 +74,7 @@ async def reopen(services: Services, actor: Actor, record: GameRecord) -> Turn:
 async def sign_in(services: Services, session: Session, actor: Actor) -> None:
     """Keep the name that the server's rankings show for a player up to date."""
     if actor.server_id:
-        await membership.name_member(session, actor.server_id, actor.user_id, actor.name)
+        await membership.name_member(session, actor.server_id, actor.user_id, actor.name, actor.venue_name)
         await services.announce(SIGNED_IN, session, actor)
 
 

@@ -24,14 +24,14 @@ class Mode(Service, Generic[A]):
         return ()
 
     async def on_open(self, session: Session, actor: Actor, record: GameRecord) -> Turn | None:
-        """Called in each transaction that brings the game before its player in a place, also after it has ended.
+        """Called in each transaction that brings the game before its player in a venue, also after it has ended.
 
         Returns the turn to show, if the mode has changed the game or has something to say.
         """
         return None
 
     async def extension(self, session: Session, record: GameRecord) -> datetime | None:
-        """A later deadline for a game that is about to expire, if it can still count somewhere."""
+        """A later deadline for a game that is about to expire, if a change of time zone has given it one."""
         return None
 
     async def on_end(self, session: Session, record: GameRecord) -> None:

@@ -1,9 +1,10 @@
-"""The server that an actor is in: its settings, its date, and where games may be public."""
+"""The venue that an actor is in: its settings, its date, and where games may be public."""
 
 from bot.core import calendar
 from bot.core.actor import Actor
 from bot.core.services import Service
-from data import servers
+from data import Session, servers
+from data.rankings import calendars
 from data.servers import Server
 
 
@@ -13,10 +14,16 @@ def allows_public(server: Server, actor: Actor) -> bool:
     return actor.may_write and (not allowed or actor.channel_id in allowed or actor.parent_id in allowed)
 
 
+async def settings_for(session: Session, actor: Actor) -> Server:
+    """The settings of the actor's server. In a DM or a group they are the defaults, with the player's own zone."""
+    if actor.server_id:
+        return await servers.get(session, actor.server_id)
+    return Server(0, (await calendars.of_player(session, actor.user_id)).zone)
+
+
 class Venues(Service):
     async def server(self, actor: Actor) -> Server:
-        """The server's settings, or the defaults in a DM."""
-        return await servers.get(self.database.reads, actor.server_id)
+        return await settings_for(self.database.reads, actor)
 
     async def today(self, actor: Actor) -> int:
         return calendar.today_in(await self.server(actor), self.clock())

@@ -1,1 +1,1 @@
-"""Which games count in which server, the totals that are kept of them, and the boards that are read from those."""
+"""A player's average and streak, which games count in which venue, and the boards that are read from those."""

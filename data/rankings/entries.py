@@ -1,35 +1,22 @@
-"""Which games count in which server, and in which of its periods."""
+"""Which games count in which venue, and in which of its periods."""
 
 from datetime import datetime
-from enum import Enum, auto
 
-from sqlalchemy import BigInteger, bindparam, case, false, func, or_, select, update
+from sqlalchemy import BigInteger, bindparam, case, delete, false, func, select, update
 
 from data import servers
 from data.backends.session import Row, Session
 from data.backends.statement import Statement, for_dialect
-from data.games import Result, games
+from data.games import PLAYED_OUT, Kind, games
 from data.periods import Period, Span, today
-from data.rankings import seasons, streaks, totals
+from data.rankings import day_scores, forms, seasons, totals
 from data.rankings import tables as tables
 from data.rankings.tables import entries, past_zones, strikes
 from data.servers import Server
 
-
-class Counted(Enum):
-    """Whether a game counts in a server, even if its player is hidden there."""
-
-    YES = auto()
-    NO = auto()
-    LATE = auto()
-    STRUCK = auto()
-
-
-PLAYED_OUT = func.coalesce(or_(*(games.c.result == result.value for result in Result if result.played_out)), false())
-
 _g, _e = games.c, entries.c
 _TOO_LATE = PLAYED_OUT & func.coalesce(_e.closes_at < _g.ended_at, false())
-"""Whether a daily was played out after a server's close, which a later close elsewhere allows. There it is a loss."""
+"""Whether a daily was played out after a server's close. Format 0013 stored that as a loss, and those sums stand."""
 RESULT = {"ended_at": _g.ended_at, "score": case((~_TOO_LATE, _g.score)), "played_out": PLAYED_OUT & ~_TOO_LATE}
 """What an entry takes from its game."""
 
@@ -38,8 +25,6 @@ _IS_GAME = _g.id == bindparam("game")
 _WAITING = _e.game_id == bindparam("game"), _e.ended_at.is_(None)
 
 _STRIKE = select(strikes).where(strikes.c.game_id == bindparam("game"), strikes.c.server_id == _SERVER)
-_STRUCK = Statement(_STRIKE)
-_IS_LATE = Statement(select(_TOO_LATE).where(_IS_GAME, _e.game_id == _g.id, _e.server_id == _SERVER))
 _SEASON_BEGUN = case(
     (_g.day.is_(None), tables.seasons.c.started_at <= _g.started_at), else_=tables.seasons.c.first_day <= _g.day
 )
@@ -55,21 +40,27 @@ _ZONE_THEN = Statement(
     .order_by(past_zones.c.ended_at)
     .limit(1)
 )
-_PLACED = "game_id", "server_id", "user_id", "kind", "day", "counts_on", "month", "season", "closes_at"
+_FILED = "game_id", "server_id", "user_id", "kind", "day", "counts_on", "month", "season", "closes_at"
 _ENTER = Statement(
     lambda dialect: (
         for_dialect(dialect, entries)
-        .values(played_out=False, **{name: bindparam(name) for name in _PLACED})
+        .values(played_out=False, **{name: bindparam(name) for name in _FILED})
         .on_conflict_do_nothing()
         .returning(_e.game_id)
     )
 )
+_earlier = entries.alias("earlier").c
+_RUN_BEFORE = select(_earlier.run).where(
+    _earlier.server_id == _e.server_id, _earlier.user_id == _e.user_id, _earlier.day == _e.day - 1
+)
+LONGEST_RUN = 1 + func.coalesce(_RUN_BEFORE.correlate(entries).scalar_subquery(), 0)
 _COPY_RESULT = Statement(
     update(entries)
     .where(*_WAITING, _IS_GAME, _g.ended_at.is_not(None))
-    .values(RESULT)
-    .returning(_e.server_id, _e.user_id, _e.day, _e.played_out)
+    .values(RESULT | {"run": case((_e.day.is_not(None) & RESULT["played_out"], LONGEST_RUN), else_=0)})
+    .returning(_e.server_id, _e.user_id, _e.kind, _e.day, _e.score)
 )
+_DROP_LATE = Statement(delete(entries).where(*_WAITING, _e.closes_at < bindparam("ended")))
 _CLOSES = Statement(select(_e.server_id, _e.closes_at).where(_e.game_id == bindparam("game")))
 _POSTPONE = Statement(
     update(entries)
@@ -88,6 +79,12 @@ _LATEST_DAILY = Statement(
     .order_by(_e.counts_on.desc())
     .limit(1)
 )
+_LATEST_OTHER_GAME = Statement(
+    select(_e.counts_on)
+    .where(_e.server_id == _SERVER, _e.counts_on >= bindparam("first"), _e.kind != Kind.DAILY.value)
+    .order_by(_e.counts_on.desc())
+    .limit(1)
+)
 _FIRST_DAY = Statement(select(func.min(_e.counts_on)).where(_e.server_id == _SERVER))
 _LATEST_DAY = Statement(select(func.max(_e.counts_on)).where(_e.server_id == _SERVER))
 
@@ -103,9 +100,9 @@ async def _day_begun(session: Session, server_id: int, game: Row) -> int:
 async def enter(
     session: Session, game_id: int, server_id: int, closes_at: datetime | None = None, day: int | None = None
 ) -> bool:
-    """In a transaction, make a stored game count in a server, finished or not. False if it did, or was struck.
+    """In a transaction, make a stored game count in a venue, finished or not.
 
-    `day` is that of a game which has counted before.
+    Returns False if the game counts there already, or was struck. `day` is for a game that has counted before.
     """
     game = await session.first(_GAME, game=game_id, server_id=server_id)
     if game is None:
@@ -121,21 +118,22 @@ async def enter(
 
 async def copy_result(session: Session, game_id: int) -> None:
     """In the transaction that ends a game, count it wherever it was entered."""
-    for entry in await session.run(_COPY_RESULT, game=game_id):
+    for entry in sorted(await session.run(_COPY_RESULT, game=game_id)):
         await totals.add(session, game_id, entry.server_id)
-        if entry.day is not None and entry.played_out:
-            await streaks.renumber(session, entry.server_id, entry.user_id, entry.day)
+        if entry.day is not None:
+            await day_scores.add(session, entry.server_id, entry.day, entry.score)
+        elif entry.kind is Kind.FREE:
+            await forms.rebuild(session, entry.server_id, entry.user_id)
+
+
+async def drop_late(session: Session, game_id: int, ended_at: datetime) -> None:
+    """Take a daily that is ending out of the servers whose day has closed."""
+    await session.run(_DROP_LATE, game=game_id, ended=ended_at)
 
 
 async def closes(session: Session, game_id: int) -> dict[int, datetime | None]:
-    """The servers in which a game is entered, each with the time by which it must end."""
+    """The venues in which a game is entered, each with the time by which the game must end."""
     return {row.server_id: row.closes_at for row in await session.run(_CLOSES, game=game_id)}
-
-
-async def counted(session: Session, game_id: int, server_id: int) -> Counted:
-    if entry := await session.first(_IS_LATE, game=game_id, server_id=server_id):
-        return Counted.LATE if entry[0] else Counted.YES
-    return Counted.STRUCK if await session.first(_STRUCK, game=game_id, server_id=server_id) else Counted.NO
 
 
 async def postpone(session: Session, server_id: int, day: int, now: datetime, until: datetime) -> None:
@@ -158,6 +156,11 @@ async def first_day(session: Session, server_id: int) -> int | None:
 async def latest_daily(session: Session, server_id: int, up_to_day: int) -> int:
     """The latest daily that anyone has opened in a server, or 0."""
     return await session.value(_LATEST_DAILY, server_id=server_id, last=up_to_day) or 0
+
+
+async def latest_other_game(session: Session, server_id: int, from_day: int) -> int:
+    """The latest day, from a given one on, on which a game other than a daily counts in a server, or 0."""
+    return await session.value(_LATEST_OTHER_GAME, server_id=server_id, first=from_day) or 0
 
 
 async def latest_day(session: Session, server_id: int) -> int | None:

@@ -1,84 +1,129 @@
-"""Streaks of dailies that were played to their end, and their rest days. `Rules.after` is the only copy of the rule."""
+"""A player's one streak of dailies that were played to their end, and its rest days. It is reckoned from the games."""
 
+from collections.abc import Set
 from dataclasses import dataclass
-from typing import NamedTuple
+from datetime import datetime
+from itertools import count
+from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, bindparam, select, update
+from sqlalchemy import Text, bindparam, cast, select
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import GenericFunction
 
-from data import facts
+from data import facts, periods
 from data.backends.session import Session
 from data.backends.statement import Statement
-from data.rankings import zone_changes
-from data.rankings.tables import entries
+from data.columns import EPOCH
+from data.games import PLAYED_OUT, Kind, games
+from data.rankings import calendars, excused
 
 DAYS_FOR_A_REST = 7
 MOST_RESTS = 2
-MILESTONES = 7, 30, 100, 365
 FIRST_REST_DAY = "first rest day"
-"""The name of a fact, which only a database from before rest days has."""
+"""The name of a fact, which only a database from before rest days has. No rest day covers an earlier day."""
 
 
 class Streak(NamedTuple):
-    """A streak as it stood after a daily."""
+    """A streak as it stands after some day."""
 
-    day: int = 0
     length: int = 0
-    """The dailies in it. A rest day adds none."""
+    """The dailies in the streak. A rest day adds none."""
     run: int = 0
     """The dailies since the last missed day."""
     rests: int = 0
     """The rest days in hand."""
     spent: int = 0
-    """The rest days that were spent just before this daily."""
+    """The rest days spent since the last daily."""
+    lost: int = 0
+    """The length of the streak that has ended since the last daily."""
+
+    def played(self) -> "Streak":
+        earned = (self.run + 1) % DAYS_FOR_A_REST == 0
+        return Streak(self.length + 1, self.run + 1, min(self.rests + earned, MOST_RESTS))
+
+    def missed(self, may_rest: bool) -> "Streak":
+        if self.rests and may_rest:
+            return Streak(self.length, 0, self.rests - 1, self.spent + 1)
+        return Streak(lost=self.length or self.lost)
 
 
 @dataclass(frozen=True, slots=True)
-class Rules:
-    short: frozenset[int]
-    """Days that a change of zone cut short. Nobody misses one."""
-    first_rest_day: int
-    """No rest day covers an earlier day, so that the streaks which ended before there were any stay ended."""
+class Streaks:
+    """The history of one player's streak."""
 
-    def after(self, streak: Streak, day: int) -> Streak:
-        """The streak once a later daily is played out."""
-        if missed := day - streak.day - 1:
-            missed -= sum(streak.day < short < day for short in self.short)
-        if missed > streak.rests:
-            streak, missed = Streak(), 0
-        run = 1 if missed else streak.run + 1
-        # The second term pays for the days in a row that were played before there were rest days.
-        rests = max(streak.rests - missed + (run % DAYS_FOR_A_REST == 0), run // DAYS_FOR_A_REST)
-        held = min(rests, MOST_RESTS) if day + 1 >= self.first_rest_day else 0
-        return Streak(day, streak.length + 1, run, held, missed)
+    after: dict[int, Streak]
+    """The streak after each day that changed it, in order."""
+    excused: Set[int]
+    ends_at: datetime | None
+    """When the present streak ends unless the player plays."""
+    changes_at: datetime | None
+    """When a day closes that the player has passed over for a later one. That may shorten the streak."""
 
+    @property
+    def current(self) -> Streak:
+        return next(reversed(self.after.values()), Streak())
 
-_e = entries.c
-_OWN = _e.server_id == bindparam("server", type_=BigInteger), _e.user_id == bindparam("user")
-_BEFORE = Statement(
-    select(_e.day, _e.streak.label("length"), _e.run, _e.rests)
-    .where(*_OWN, _e.day < bindparam("first"), _e.played_out)
-    .order_by(_e.day.desc())
-    .limit(1),
-    into=Streak,
-)
-_PLAYED_FROM = Statement(select(_e.day).where(*_OWN, _e.day >= bindparam("first"), _e.played_out).order_by(_e.day))
-_STORE = Statement(
-    update(entries)
-    .where(*_OWN, _e.day == bindparam("of_day"))
-    .values(streak=bindparam("length"), run=bindparam("run"), rests=bindparam("rests"))
-)
+    @property
+    def longest(self) -> int:
+        return max((streak.length for streak in self.after.values()), default=0)
+
+    @property
+    def rest_days(self) -> set[int]:
+        return {day for day, streak in self.after.items() if streak.spent}
+
+    def on(self, day: int) -> Streak:
+        """The streak as a day left it."""
+        return next((streak for each, streak in reversed(self.after.items()) if each <= day), Streak())
 
 
-async def rules(session: Session, short: frozenset[int]) -> Rules:
-    return Rules(short, int(await facts.get(session, FIRST_REST_DAY) or 0))
+class _Listed(GenericFunction[str]):
+    """Joins a group's texts with spaces. SQLAlchemy's `aggregate_strings` cannot be compiled ahead."""
+
+    inherit_cache = True
 
 
-async def renumber(session: Session, server_id: int, user_id: int, first: int) -> None:
-    """Store a player's streak with each of their dailies in a server, from a day on."""
-    here = await rules(session, await zone_changes.short_in_server(session, server_id))
-    streak = await session.first(_BEFORE, server=server_id, user=user_id, first=first) or Streak()
-    changes = []
-    for row in await session.run(_PLAYED_FROM, server=server_id, user=user_id, first=first):
-        streak = here.after(streak, row.day)
-        changes.append({"server": server_id, "user": user_id, "of_day": row.day} | streak._asdict())
-    await session.run_many(_STORE, changes)
+@compiles(_Listed)
+def _compile_listed(element: _Listed, compiler: SQLCompiler, **options: Any) -> str:
+    name = "group_concat" if compiler.dialect.name == "sqlite" else "string_agg"
+    return f"{name}({compiler.process(element.clauses, **options)}, ' ')"
+
+
+_g = games.c
+_OWN = _g.user_id == bindparam("user")
+# One row of text, because a row for each day would take the interpreter's lock from the event loop once for each.
+_PLAYED_OUT = Statement(select(_Listed(cast(_g.day, Text))).where(_OWN, _g.kind == Kind.DAILY, PLAYED_OUT))
+_OPENED = Statement(select(_g.day, _g.result, _g.expires_at).where(_OWN, _g.day >= bindparam("first")))
+
+
+async def of_player(session: Session, user_id: int, now: datetime) -> Streaks:
+    first_open, calendar = periods.sealed_days(now).start, await calendars.of_player(session, user_id)
+    played = set(map(int, (await session.value(_PLAYED_OUT, user=user_id) or "").split()))
+    opened = {game.day: game for game in await session.run(_OPENED, user=user_id, first=first_open)}
+    spared = (await excused.of_player(session, user_id)).keys()
+    first_rest_day = int(await facts.get(session, FIRST_REST_DAY) or 0)
+
+    def missed_at(day: int) -> datetime:
+        """When a day that has not been played out is missed. A daily that was given up is missed at once."""
+        if day < first_open or (day in opened and opened[day].result):
+            return EPOCH
+        if day in opened:
+            return max(opened[day].expires_at or EPOCH, calendar.deadline(day))
+        return calendar.last_start(day)
+
+    streak, after, last_played = Streak(), {}, max(played, default=0)
+    for day in range(min(played, default=first_open), max(periods.sealed_days(now)[-1], last_played) + 1):
+        if day in played:
+            streak = after[day] = streak.played()
+        elif streak.length and day not in spared and missed_at(day) <= now:
+            streak = after[day] = streak.missed(day >= first_rest_day)
+
+    def is_open(day: int) -> bool:
+        return day not in played and day not in spared and missed_at(day) > now
+
+    ends_at, coming = None, filter(is_open, count(max(first_open, last_played)))
+    while streak.length:
+        day = next(coming)
+        streak, ends_at = streak.missed(day >= first_rest_day), missed_at(day)
+    passed_over = map(missed_at, filter(is_open, range(first_open, last_played)))
+    return Streaks(after, spared, ends_at, min(passed_over, default=None))

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import BigInteger, and_, bindparam, delete, or_, select
+from sqlalchemy import BigInteger, and_, bindparam, delete, or_, select, update
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion
 from data.dailies import dailies
-from data.games import GameRecord, games
-from data.rankings import entries, streaks, totals
+from data.games import GameRecord, games, get
+from data.rankings import day_scores, entries, forms, participants, totals
 from data.rankings.tables import entries as entered
 from data.rankings.tables import strikes
 
@@ -25,7 +25,13 @@ _GAME, _SERVER = bindparam("game_id", type_=BigInteger), bindparam("server_id", 
 _TAKE_ENTRY = Statement(
     delete(entered)
     .where(_e.game_id == _GAME, _e.server_id == _SERVER, _e.ended_at.is_not(None))
-    .returning(_e.user_id, _e.counts_on, _e.closes_at)
+    .returning(_e.user_id, _e.day, _e.score, _e.counts_on, _e.closes_at)
+)
+_SINCE = _e.day - bindparam("struck_day", type_=BigInteger)
+_CUT_RUNS = Statement(
+    update(entered)
+    .where(_e.server_id == bindparam("server"), _e.user_id == bindparam("user"), _SINCE > 0, _e.run > _SINCE)
+    .values(run=_SINCE)
 )
 _ADD = insertion(strikes)
 _TAKE_STRIKE = Statement(delete(strikes).where(_s.game_id == _GAME, _s.server_id == _SERVER).returning(strikes))
@@ -57,14 +63,21 @@ async def strike(session: Session, server_id: int, game_id: int) -> bool:
     if entry := await session.first(_TAKE_ENTRY, game_id=game_id, server_id=server_id):
         await session.run(_ADD, game_id=game_id, server_id=server_id, **entry._asdict())
         await totals.rebuild(session, server_id, entry.user_id)
-        await streaks.renumber(session, server_id, entry.user_id, entry.counts_on)
+        await forms.rebuild(session, server_id, entry.user_id)
+        if entry.day is not None:
+            await day_scores.remove(session, [(server_id, entry.day, entry.score)])
+            await session.run(_CUT_RUNS, server=server_id, user=entry.user_id, struck_day=entry.day)
+            await participants.copy_average(session, server_id, entry.user_id)
     return entry is not None
 
 
 async def put_back(session: Session, server_id: int, game_id: int) -> bool:
     """Count a struck result as it counted before. False if it was not struck."""
     was = await session.first(_TAKE_STRIKE, game_id=game_id, server_id=server_id)
-    return was is not None and await entries.enter(session, game_id, server_id, was.closes_at, was.counts_on)
+    if was is None or (record := await get(session, game_id)) is None:
+        return False
+    await participants.copy_average(session, server_id, record.user_id)
+    return await entries.enter(session, game_id, server_id, was.closes_at, was.counts_on)
 
 
 async def is_struck(session: Session, server_id: int, game_id: int) -> bool:

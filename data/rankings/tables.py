@@ -1,12 +1,17 @@
-"""The tables that a server's rankings are read from."""
+"""The tables that rankings are read from. A group DM has its channel's ID in their `server_id` columns."""
 
 from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text, false
 
-from data.columns import ID, Choice, Moment, metadata
+from data.columns import ID, Choice, Moment, metadata, partial_index
 from data.games import Kind
 from data.periods import Period
 
-# A ranked game counts in a server, on one day and so in one week, month and season. Its result repeats the game's,
+MILESTONES = 7, 30, 100, 365
+# SQLite picks a partial index only for a query that spells its condition out in the same way.
+AT_MILESTONE = f"streak IN {MILESTONES}"
+UNLISTED = "(hidden OR gone)"
+
+# A ranked game counts in a venue, on one day and so in one week, month and season. Its result repeats the game's,
 # so that a ranking reads one index; `entries.copy_result` copies it in the transaction that ends the game.
 entries = Table(
     "entries",
@@ -23,14 +28,17 @@ entries = Table(
     Column("counts_on", Integer, nullable=False, server_default="0"),
     Column("month", Integer, nullable=False, server_default="0"),
     Column("season", Integer, nullable=False, server_default="1"),
-    # When a daily must have ended to count here.
+    # When a daily must have ended to count here. A group has no close of its own.
     Column("closes_at", Moment),
-    # For a daily that was played out: the player's streak here after it. See `streaks.Streak`.
+    # For a daily that was played out: the player's streak after it, for the day's table.
     Column("streak", Integer, nullable=False, server_default="0"),
+    # The player has played out at least this many dailies in a row here, up to this one.
     Column("run", Integer, nullable=False, server_default="0"),
-    Column("rests", Integer, nullable=False, server_default="0"),
     Index("entries_by_player", "server_id", "user_id", "day", "ended_at", "kind", "score", "played_out", "counts_on"),
-    Index("entries_by_day", "server_id", "counts_on", "user_id", "day", "ended_at", "score", "streak", "run", "rests"),
+    Index("entries_by_day", "server_id", "counts_on", "user_id", "day", "ended_at", "score", "run"),
+    partial_index("entries_by_score", "server_id", "day", "score", "user_id", "ended_at", where="day IS NOT NULL"),
+    partial_index("entries_going", "server_id", "counts_on", "user_id", "closes_at", where="ended_at IS NULL"),
+    partial_index("entries_at_milestone", "server_id", "counts_on", "streak", "user_id", where=AT_MILESTONE),
 )
 
 # Stands for an entry while its result is struck. It keeps what a change of zone could otherwise move.
@@ -63,6 +71,53 @@ totals = Table(
     sqlite_with_rowid=False,
 )
 
+# How many players, listed or not, finished a daily with each score. A loss is -1.
+day_scores = Table(
+    "day_scores",
+    metadata,
+    Column("server_id", ID, primary_key=True),
+    Column("day", Integer, primary_key=True),
+    Column("score", Integer, primary_key=True),
+    Column("players", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# A player's form over each stretch of days to come, as their latest free games grow too old one by one.
+forms = Table(
+    "forms",
+    metadata,
+    Column("server_id", ID, primary_key=True),
+    Column("first_day", Integer, primary_key=True),
+    Column("user_id", ID, primary_key=True),
+    Column("last_day", Integer, nullable=False),
+    Column("points", Integer, nullable=False),
+    Column("wins", Integer, nullable=False),
+    Column("games", Integer, nullable=False),
+    Index("forms_by_player", "user_id", "server_id"),
+    sqlite_with_rowid=False,
+)
+
+# A player who has opened a daily in a venue, with a copy of their own figures for the venue's boards.
+participants = Table(
+    "participants",
+    metadata,
+    Column("server_id", ID, primary_key=True),
+    Column("user_id", ID, primary_key=True),
+    Column("opened_at", Moment, nullable=False),
+    # The last daily whose result counts here by itself.
+    Column("last_day", Integer, nullable=False),
+    # In tenths, and without the results that this server has struck.
+    Column("average", Integer),
+    Column("streak", Integer, nullable=False, server_default="0"),
+    # When the streak ends unless the player plays.
+    Column("streak_until", Moment),
+    # When the copy has to be made again although the player has done nothing. Its streak stands until that is done.
+    Column("recheck_at", Moment),
+    Index("participants_by_player", "user_id"),
+    partial_index("participants_to_recheck", "recheck_at", where="recheck_at IS NOT NULL"),
+    sqlite_with_rowid=False,
+)
+
 # Where each season but a server's first begins: for dailies at a day, for other games at a moment.
 seasons = Table(
     "seasons",
@@ -83,15 +138,18 @@ past_zones = Table(
     Column("least_day", Integer, nullable=False),
 )
 
-# Days that a change of zone cut short or skipped. They break no streak.
-short_days = Table(
-    "short_days",
+# Days that break no streak: a player's, a venue's or, where both IDs are 0, anyone's.
+excused_days = Table(
+    "excused_days",
     metadata,
+    Column("user_id", ID, primary_key=True),
     Column("server_id", ID, primary_key=True),
     Column("day", Integer, primary_key=True),
+    Column("cause", Text, nullable=False),
+    Index("excused_days_by_day", "day"),
 )
 
-# The name that a player last played under in a server, so that rankings need no member list.
+# The name that a player last played under in a venue, so that rankings need no member list.
 # It is empty for a hidden player who deleted their data.
 members = Table(
     "members",
@@ -100,9 +158,12 @@ members = Table(
     Column("server_id", ID, primary_key=True),
     Column("name", Text, nullable=False),
     Column("hidden", Boolean, nullable=False),
-    # Whether the player has left the server, and when Discord was last asked.
+    # Whether the player has left the server or its rankings, and when Discord was last asked.
     Column("gone", Boolean, nullable=False, server_default=false()),
     Column("checked_at", Moment),
-    Index("members_by_server", "server_id", "hidden", "user_id"),
+    Column("is_group", Boolean, nullable=False, server_default=false()),
+    # The name of the server or the group, by which the player finds it in /privacy.
+    Column("venue_name", Text),
+    partial_index("members_unlisted", "server_id", "user_id", "hidden", "gone", where=UNLISTED),
     info={"outlives_deletion": True},
 )

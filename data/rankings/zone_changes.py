@@ -1,36 +1,53 @@
-"""What a change of a server's time zone leaves behind."""
+"""What a change of a server's or a player's time zone leaves behind."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlalchemy import bindparam, select
-
+from data import games, periods
 from data.backends.session import Session
-from data.backends.statement import Statement, insertion
-from data.rankings.tables import members, past_zones, short_days
+from data.backends.statement import insertion
+from data.rankings import calendars, excused, participants
+from data.rankings.excused import Cause
+from data.rankings.tables import past_zones
 from data.servers import Server
+
+_DAYS_BETWEEN_MOVES = 30
+"""Only one of a player's own moves in this many days excuses anything, or moving would repair any streak."""
 
 # Of two changes in one millisecond, the first says what held until then.
 _RETIRE = insertion(past_zones, update=[])
-_SHORTEN = insertion(short_days, update=[])
-_SHORT = Statement(select(short_days.c.day).where(short_days.c.server_id == bindparam("server_id")))
-_SHORT_FOR_PLAYER = Statement(
-    select(short_days.c.day)
-    .join(members, members.c.server_id == short_days.c.server_id)
-    .where(members.c.user_id == bindparam("user_id"))
-)
 
 
-async def add(session: Session, before: Server, now: datetime, shortened: Iterable[int]) -> None:
+@dataclass(frozen=True, slots=True)
+class Move:
+    """What a change of a player's own zone would do to their streak."""
+
+    skipped: list[int]
+    """The dailies that the player has not opened, and could no longer open."""
+    excused: bool
+
+
+async def add(session: Session, before: Server, now: datetime, shortened: Collection[int]) -> None:
+    """Note that a server's zone changes. The days that this cuts short break no streak there."""
     await session.run(_RETIRE, server_id=before.id, ended_at=now, zone=before.zone, least_day=before.least_day)
-    for day in shortened:
-        await session.run(_SHORTEN, server_id=before.id, day=day)
+    await excused.add(session, shortened, Cause.SERVER_ZONE, venue_id=before.id)
+    await excused.add_for_participants(session, shortened, Cause.SERVER_ZONE, before.id)
+    await participants.recheck(session, now, venue_id=before.id)
 
 
-async def short_in_server(session: Session, server_id: int) -> frozenset[int]:
-    return frozenset(row.day for row in await session.run(_SHORT, server_id=server_id))
+async def preview_move(session: Session, user_id: int, zone: str | None, now: datetime) -> Move:
+    before = await calendars.of_player(session, user_id)
+    after, days = replace(before, own_zone=zone), periods.sealed_days(now)
+    closing = [day for day in days if after.last_start(day) <= now < before.last_start(day)]
+    skipped = [day for day in closing if await games.attempt(session, user_id, day) is None]
+    moves = [day for day, cause in (await excused.of_player(session, user_id)).items() if cause is Cause.OWN_ZONE]
+    return Move(skipped, all(day in skipped or day < days.start - _DAYS_BETWEEN_MOVES for day in moves))
 
 
-async def short_for_player(session: Session, user_id: int) -> frozenset[int]:
-    """The days that were cut short in any server where they play."""
-    return frozenset(row.day for row in await session.run(_SHORT_FOR_PLAYER, user_id=user_id))
+async def move_player(session: Session, user_id: int, zone: str | None, now: datetime) -> None:
+    """Call this in the transaction that changes a player's own zone, before the new zone is stored."""
+    move = await preview_move(session, user_id, zone, now)
+    if move.excused:
+        await excused.add(session, move.skipped, Cause.OWN_ZONE, user_id=user_id)
+    await participants.recheck(session, now, user_id=user_id)

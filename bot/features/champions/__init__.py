@@ -2,8 +2,10 @@
 
 from bot.chat.feature import Feature
 from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN
+from bot.core.restores import RESTORED
 from bot.core.scheduler import Job
 from bot.features.champions.jobs import role, titles
+from bot.features.champions.service import drop_lost_seasons
 from data.champions import PASS_ON_TIMER, ROLE_TIMER, SEASON_MESSAGE, SEASON_TIMER
 
 FEATURE = Feature(
@@ -17,5 +19,6 @@ FEATURE = Feature(
         PLAYER_ERASED.calls(role.take_back_from_erased),
         PLAYER_HIDDEN.calls(titles.follow_a_hide),
         PLAYER_ERASED.calls(titles.follow_a_deletion),
+        RESTORED.calls(drop_lost_seasons),
     ],
 )

@@ -31,7 +31,8 @@ def title_text(t: Words, title: Title) -> str:
         shown.append(f"{named} · " + t.plural("{n} point", "{n} points", best[0].points))
     if improved := title.of(Honour.IMPROVED):
         named = t("Most improved: **{names}**", names=_names(t, improved))
-        shown.append(f"{named} · " + t("{points} above their average", points=t.tenths(improved[0].points / 10)))
+        gain = t.tenths(min(winner.points / winner.dailies for winner in improved) / 10)
+        shown.append(f"{named} · " + t("{points} points a day above their average", points=gain))
     return lines(*shown)
 
 
@@ -44,7 +45,7 @@ def title_picture(t: Words, title: Title) -> Picture | None:
 
 
 def season_screen(t: Words, title: Title, ended_at: datetime) -> Screen:
-    """It gives the date, since Discord may have kept it waiting for days."""
+    """The message gives the date, since Discord may have kept it waiting for days."""
     over = t("It ended on {date}, and the next season began.", date=timestamp(ended_at, "D"))
     buttons = row(play_today(t), button(t("Rankings"), ranking_id(title.span)))
     return Screen(

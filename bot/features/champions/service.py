@@ -1,11 +1,13 @@
-"""Who won a week, a month or a season. It is settled once, and changes only if an admin hides or strikes."""
+"""Who won a week, a month or a season. A title is awarded once, and changes only if an admin hides or strikes."""
 
+from collections.abc import AsyncIterator, Collection
 from dataclasses import replace
 from datetime import datetime
-from itertools import groupby
+from itertools import count
 from typing import Any
 
 from bot.core import calendar
+from bot.core.restores import LostTime
 from bot.core.services import Service
 from bot.features.rankings.service.roll_call import IsMember
 from data import Session, champions, games, outbox, servers, timers
@@ -14,10 +16,11 @@ from data.day_tables import TABLE_MESSAGE
 from data.outbox import State
 from data.periods import Period, Span
 from data.rankings import boards, entries, seasons
-from data.rankings.boards import Viewpoint
+from data.rankings.boards import RankingRow
 from data.servers import Server
 
-_BOARDS = {Honour.CHAMPION: boards.daily, Honour.IMPROVED: boards.gains}
+_BOARDS = {Honour.CHAMPION: boards.DAILY, Honour.IMPROVED: boards.GAINS}
+_ROWS_AT_ONCE = 200
 _MOST_DAYS_SKIPPED = 2
 
 
@@ -45,19 +48,42 @@ async def _seat(session: Session, server_id: int, span: Span, winners: list[Cham
 
 
 class Champions(Service):
-    async def _winners(self, server_id: int, span: Span, honour: Honour, is_member: IsMember) -> list[Champion]:
-        """The best members of those who won a daily, or of those who were above their average."""
-        page = await _BOARDS[honour](self.database.reports, server_id, span, boards.EVERYONE)
-        for _, tied in groupby((row for row in page.standings if row.wins or row.points), key=lambda row: row.place):
-            if members := [row for row in tied if await is_member(row.user_id)]:
-                return [Champion(row.user_id, row.name, row.points, honour) for row in members]
-        return []
+    async def _terms(self, server_id: int, span: Span) -> dict[str, Any]:
+        """The values for the queries of a span's boards."""
+        terms: dict[str, Any] = {"period": span.period, "number": span.number}
+        if span.period is Period.WEEK:
+            zone = (await servers.get(self.database.reads, server_id)).zone
+            terms |= {"first_day": span.days[0], "now": calendar.closes(span.days[-1], zone)}
+        return terms
+
+    async def _best_first(self, server_id: int, span: Span, honour: Honour) -> AsyncIterator[RankingRow]:
+        terms = await self._terms(server_id, span)
+        for skip in count(0, _ROWS_AT_ONCE):
+            rows = await _BOARDS[honour].leaders(self.database.reports, server_id, skip, _ROWS_AT_ONCE, **terms)
+            for row in rows:
+                yield row
+            if len(rows) < _ROWS_AT_ONCE:
+                return
+
+    async def _winners(
+        self, server_id: int, span: Span, honour: Honour, is_member: IsMember, others: Collection[Champion]
+    ) -> list[Champion]:
+        """The best members of those who won a daily, or who were above their average. `others` have a title already."""
+        best, taken = list[RankingRow](), {other.user_id for other in others}
+        async for row in self._best_first(server_id, span, honour):
+            if not (row.wins or row.points) or (best and (row.points, row.wins) != (best[0].points, best[0].wins)):
+                break
+            if row.user_id not in taken and await is_member(row.user_id):
+                best.append(row)
+        return [Champion(row.user_id, row.name, row.points, row.games, honour) for row in best]
 
     async def crown(self, server_id: int, span: Span, is_member: IsMember) -> Title | None:
         """The title of a period that is over. None if nobody who is still here won a daily in it."""
         if title := await champions.title(self.database.reads, server_id, span):
             return title
-        winners = [w for honour in _honours(span) for w in await self._winners(server_id, span, honour, is_member)]
+        winners: list[Champion] = []
+        for honour in _honours(span):
+            winners += await self._winners(server_id, span, honour, is_member, winners)
         if not winners:
             return None
         async with self.database.transaction(server_id, *(winner.user_id for winner in winners)) as session:
@@ -66,17 +92,19 @@ class Champions(Service):
             return await champions.title(session, server_id, span)
 
     async def pass_on(self, server_id: int, user_id: int, is_member: IsMember) -> None:
-        """An admin has changed which of a player's results count. Settle each title that they hold or now deserve."""
-        won, view = await champions.won_by(self.database.reads, user_id), Viewpoint(user_id=user_id, count=0)
+        """An admin has changed which of a player's results count. Award anew each title that they hold or deserve."""
+        won = await champions.won_by(self.database.reads, user_id)
         for title in await champions.of_server(self.database.reads, server_id):
+            terms, above, reseated = await self._terms(server_id, title.span), list[Champion](), False
             for honour in _honours(title.span):
-                holds = (server_id, title.span, honour) in won
-                own = (await _BOARDS[honour](self.database.reports, server_id, title.span, view)).own
+                holders, holds = title.of(honour), (server_id, title.span, honour) in won
+                own = await _BOARDS[honour].row_of(self.database.reports, server_id, user_id, **terms)
                 # A holder who has since left the server keeps the title from anyone who scored less.
-                if holds or (own and all(own.points >= holder.points for holder in title.of(honour))):
-                    winners = await self._winners(server_id, title.span, honour, is_member)
-                    if holds or any(winner.user_id == user_id for winner in winners):
-                        await self._reseat(server_id, title, honour, winners)
+                if holds or reseated or (own and all(own.points >= holder.points for holder in holders)):
+                    winners = await self._winners(server_id, title.span, honour, is_member, above)
+                    if reseated := holds or reseated or any(winner.user_id == user_id for winner in winners):
+                        await self._reseat(server_id, title, honour, holders := winners)
+                above = holders
 
     async def _reseat(self, server_id: int, title: Title, honour: Honour, winners: list[Champion]) -> None:
         span = title.span
@@ -113,6 +141,14 @@ class Champions(Service):
                 if title:
                     await outbox.post(session, key, reserved.channel_id)
         return None
+
+
+async def drop_lost_seasons(session: Session, lost: LostTime) -> None:
+    """After a restore, the winners of a season are not named if that fell due in the lost time."""
+    for server_id, number in await champions.seasons_to_name(session):
+        server, following = await servers.get(session, server_id), await seasons.get(session, server_id, number + 1)
+        if following and await final_at(session, server, following.first_day - 1) <= lost.until:
+            await outbox.remove(session, SEASON_MESSAGE.of(server_id, number))
 
 
 async def announce_season(session: Session, server_id: int, number: int, channel_id: int) -> None:

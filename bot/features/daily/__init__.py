@@ -3,6 +3,7 @@
 from bot.chat.feature import Feature
 from bot.chat.screens.actions import Link
 from bot.core.events import PLAYER_ERASED, SEALED_DEALS
+from bot.core.restores import RESTORED
 from bot.core.scheduler import Job
 from bot.features.daily import handlers, jobs, samples
 from bot.features.daily.jobs import COMING_DAILIES, SPENT_ATTEMPTS
@@ -25,6 +26,7 @@ FEATURE = Feature(
     listeners=[
         SEALED_DEALS.calls(jobs.sealed),
         PLAYER_ERASED.calls(jobs.keep_spent_attempts),
+        RESTORED.calls(jobs.withdraw_seen_deals),
     ],
     refusals=REFUSALS,
     sample_screens=samples.screens,

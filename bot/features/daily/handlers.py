@@ -12,8 +12,8 @@ from bot.core.venues import Venues
 from bot.features.coaching.screens.replay import best_line_screen
 from bot.features.coaching.service.reviewing import Reviewing
 from bot.features.daily.mode import DailyResult
-from bot.features.daily.screens import day_id, share_screen, still_sealed_screen
-from bot.features.daily.service import Dailies, DailyReason
+from bot.features.daily.screens import day_id, group_screen, share_screen, still_sealed_screen
+from bot.features.daily.service import BEFORE_BOARD, Dailies, DailyReason, day_of_game
 from bot.features.play.handlers.sharing import posted_once
 from bot.features.play.handlers.showing import clicked_turn, turn_screen
 from bot.features.play.service.dealing import Dealing
@@ -33,7 +33,9 @@ def _sealed(ctx: Context, refusal: Refusal, *, best_line: bool) -> Screen:
 
 
 async def todays(ctx: Context) -> Screen:
-    return apart(await turn_screen(ctx, await ctx.services[Dailies].open(ctx.actor, ctx.think)))
+    turn = await ctx.services[Dailies].open(ctx.actor, ctx.think)
+    await ctx.services.announce(BEFORE_BOARD, ctx.services, ctx.actor, day_of_game(turn.record))
+    return apart(await turn_screen(ctx, turn))
 
 
 @slash(
@@ -42,7 +44,7 @@ async def todays(ctx: Context) -> Screen:
     date=translatable("Practise an earlier daily"),
     best_line=translatable("Watch an earlier daily’s best line instead of playing it"),
 )
-async def daily(ctx: Context, date: str | None = None, best_line: bool = False) -> Screen:
+async def daily(ctx: Context, date: str | None = None, best_line: bool = False) -> Answer:
     show = partial(line_of_day, ctx) if best_line else partial(of_day, ctx, replacing=0)
     if date is not None:
         return await for_typed_date(
@@ -85,4 +87,9 @@ async def share(ctx: Context, game_id: int) -> Answer:
     ending = await ctx.services[Endings].of(ctx.actor, turn) if turn.record.result else None
     if ending is None or not isinstance(ending.aftermath, DailyResult):
         raise Refusal(Reason.UNKNOWN_BUTTON)
-    return await posted_once(ctx, game_id, Shared.RESULT, share_screen(ctx.viewer, ending))
+    if ctx.actor.in_group:
+        results = await ctx.services[Dailies].in_group(ctx.actor, ending.aftermath.day)
+        screen = await ctx.draw(partial(group_screen, ctx.viewer, ending, results))
+    else:
+        screen = await ctx.draw(partial(share_screen, ctx.viewer, ending))
+    return await posted_once(ctx, game_id, Shared.RESULT, screen)

@@ -1,11 +1,12 @@
-"""Has the coming dailies ready, keeps open ones secret, and lets no deletion give a second attempt."""
+"""Has the coming dailies ready, keeps open ones secret, and lets no deletion or restore give a second attempt."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from bot.core import calendar
+from bot.core.restores import LostTime
 from bot.core.services import Services
-from bot.features.daily.service import Dailies
+from bot.features.daily.service import Dailies, withdraw_deal
 from data import dailies, games, timers
 from data.backends.session import Session
 from data.timers import Key, Timer
@@ -24,6 +25,14 @@ async def prepare(services: Services, _key: Key) -> datetime:
 async def sealed(session: Session, codes: Collection[str], now: datetime) -> set[str]:
     """A daily is sealed until the last time zone has closed it, whoever has finished."""
     return await dailies.codes_from(session, calendar.sealed_days(now).start, codes)
+
+
+async def withdraw_seen_deals(session: Session, lost: LostTime) -> None:
+    """A deal that the backup lacks follows from the same secret as before, so it may have been seen too."""
+    for day in calendar.sealed_days(lost.until):
+        daily = await dailies.get(session, day)
+        if daily is None or lost.may_have_shown(daily.code):
+            await withdraw_deal(session, day)
 
 
 async def keep_spent_attempts(session: Session, user_id: int, now: datetime) -> None:

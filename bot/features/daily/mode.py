@@ -1,25 +1,34 @@
 """One deal a date for everyone, and one attempt each.
 
-A result counts in each server where the game was opened on its day: as a loss, unless it ends by that server's close.
-Its deadline is the close of the server where it was last opened, and moves on while it can still count elsewhere.
+A daily belongs to its player, and has one deadline: the last close of its day wherever they play. Its result counts in
+each venue where they take part, unless that venue's day has closed by then.
 """
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from enum import Enum, auto
 
 from bot.core import calendar
 from bot.core.actor import Actor
 from bot.core.mode import Mode
 from bot.core.turn import Turn
-from bot.features.daily.service import DAILY_PLAYED, count_in, day_of_game
-from bot.features.rankings.service import streaks
-from data import Database, Session, games, servers
-from data.games import GameRecord, Kind
-from data.periods import Period, Span
-from data.rankings import boards, entries, figures, membership
+from bot.core.venues import settings_for
+from bot.features.daily.service import DAILY_PLAYED, count_in, day_of_game, spread, venues_at_stake
+from data import Database, Session, games
+from data.games import GameRecord, Kind, Reach, Subject
+from data.rankings import averages, calendars, day_results, entries, membership, participants, streaks, strikes
 from data.rankings.boards import Page, Viewpoint
-from data.rankings.entries import Counted
+from data.rankings.membership import Venue
 from data.rankings.streaks import Streak
+
+
+class Absence(Enum):
+    """Why a result has no rank in the venue where it is shown."""
+
+    STRUCK = auto()
+    HIDDEN = auto()
+    NOT_YET = auto()
+    CLOSED = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,76 +36,90 @@ class DailyResult:
     day: int
     today: int
     mark: int | None
-    """The player's average before this daily, in tenths. With None, the mark was a win."""
+    """The player's average before this daily, in tenths. With None, the goal was a win."""
     streak: Streak
-    counted: Counted | None
-    """None where there is no server to count in."""
+    gap: Streak
+    """The streak after the missed days that led up to this daily. A daily that was given up is one of them."""
     page: Page | None
-    """The player's place in the server, and how many finished there."""
-    away: bool
-    """Whether the result is that of a server, seen in the bot's DM."""
+    """The player's rank in the venue, and how many finished there. The bot's own DM has no page."""
+    absence: Absence | None
+    elsewhere: list[Venue]
+    """The other venues in which the result counts."""
+    group_streak: int | None
     next_opens: datetime | None
     """None once a later daily is open."""
 
 
-async def _home(session: Session, actor: Actor, record: GameRecord) -> int | None:
-    """The server that a daily is measured in: the present one or, in a DM, one where the game was entered."""
-    return actor.server_id or record.server_id or min(await entries.closes(session, record.id), default=None)
+async def _absence(session: Session, venue_id: int, record: GameRecord, *, can_add: bool) -> Absence:
+    if await strikes.is_struck(session, venue_id, record.id):
+        return Absence.STRUCK
+    if await membership.is_hidden(session, venue_id, record.user_id):
+        return Absence.HIDDEN
+    return Absence.NOT_YET if can_add else Absence.CLOSED
 
 
 class DailyMode(Mode[DailyResult]):
     kind = Kind.DAILY
 
     async def locks(self, session: Session, record: GameRecord) -> tuple[int, ...]:
-        """The game's servers, so that a table which is being put up either reads the result or is outdated by it."""
-        return tuple(await entries.closes(session, record.id))
+        """The game's venues, so that a table which is being put up either reads the result or is outdated by it."""
+        at_stake = await venues_at_stake(session, record.user_id, day_of_game(record))
+        return tuple(at_stake.union(await entries.closes(session, record.id)))
 
     async def on_open(self, session: Session, actor: Actor, record: GameRecord) -> Turn | None:
         """Looking back on a finished game enters it nowhere. Only `/daily` does that."""
         if record.result:
             return None
-        home = await _home(session, actor, record)
-        if (mark := await figures.average_before(session, record.user_id, day_of_game(record), home)) != record.mark:
-            await figures.set_mark(session, record.id, mark)
-            record = replace(record, mark=mark)
-        if actor.server_id is None or actor.asked_at is None:
-            return Turn(record, record.replay())
-        server, now = await servers.get(session, actor.server_id), actor.asked_at
-        if record.day in calendar.open_days(server, now):
-            await count_in(self.services, session, actor, server, record)
-        # After a change of zone, the entry has the later of the two closes.
-        closes = (await entries.closes(session, record.id)).get(server.id)
-        if closes is None or closes <= now:
-            return Turn(record, record.replay(), uncounted=True)
-        if closes != record.expires_at:
-            await games.set_deadline(session, record.id, closes)
-        return Turn(replace(record, expires_at=closes), record.replay())
+        day, now = day_of_game(record), self.clock()
+        if (mark := await averages.of_player(session, record.user_id, day)) != record.mark:
+            await games.set_mark(session, record.id, mark)
+        deadline = (await count_in(self.services, session, actor, day, now)).deadline(day)
+        if (deadline := max(deadline, record.expires_at or deadline)) != record.expires_at:
+            await games.set_deadline(session, record.id, deadline)
+        entered = await entries.closes(session, record.id)
+        closes = {venue_id: until or deadline for venue_id, until in entered.items() if until is None or until > now}
+        here = closes.pop(actor.venue_id or 0, None)
+        until = here - calendar.GRACE if here and here < deadline else None
+        reach = Reach(here is not None if actor.venue_id else None, len(closes), until)
+        # Once the first card is placed, only a warning is worth its line.
+        subject = Subject(reach=reach if not record.moves or reach.here is False or until else None)
+        return Turn(replace(record, mark=mark, expires_at=deadline, subject=subject), record.replay())
+
+    async def subject(self, session: Session, record: GameRecord) -> Subject:
+        return record.subject
 
     async def extension(self, session: Session, record: GameRecord) -> datetime | None:
-        """A daily can count where it was opened, and in the player's other servers, where they may yet open it."""
-        places: list[int | None] = [*await membership.servers_of(session, record.user_id), record.server_id]
-        closes = [calendar.closes(day_of_game(record), (await servers.get(session, place)).zone) for place in places]
-        last = max(filter(None, [*closes, *(await entries.closes(session, record.id)).values()]))
-        return last if record.expires_at and last > record.expires_at else None
+        deadline = (await calendars.of_player(session, record.user_id)).deadline(day_of_game(record))
+        return deadline if record.expires_at and deadline > record.expires_at else None
 
     async def on_end(self, session: Session, record: GameRecord) -> None:
-        await self.services.announce(
-            DAILY_PLAYED, session, await entries.closes(session, record.id), record.user_id, day_of_game(record)
-        )
+        ended_at, venues = record.ended_at or self.clock(), await entries.closes(session, record.id)
+        await self.services.announce(DAILY_PLAYED, session, venues, record.user_id, day_of_game(record))
+        await entries.drop_late(session, record.id, ended_at)
         await entries.copy_result(session, record.id)
+        await spread(self.services, session, record, await calendars.of_player(session, record.user_id), ended_at)
+        await participants.refresh(session, record.user_id, self.clock())
 
     async def aftermath(self, database: Database, actor: Actor, record: GameRecord, now: datetime) -> DailyResult:
-        reports, day = database.reports, day_of_game(record)
-        home = await _home(reports, actor, record)
-        server, view = await servers.get(reports, home), Viewpoint(user_id=actor.user_id, count=0)
-        today = calendar.today_in(server, now)
+        session, day, venue_id = database.reports, day_of_game(record), actor.venue_id
+        here = await settings_for(session, actor)
+        today, history = calendar.today_in(here, now), await streaks.of_player(session, record.user_id, now)
+        page = absence = group_streak = None
+        if venue_id:
+            page = await day_results.page(session, venue_id, day, Viewpoint(user_id=record.user_id, count=0))
+            absence = None if page.own else await _absence(session, venue_id, record, can_add=day >= today)
+            if actor.in_group:
+                group_streak = await day_results.venue_streak(session, venue_id, day, is_open=day >= today)
+        others = (await entries.closes(session, record.id)).keys() - {venue_id}
         return DailyResult(
             day=day,
             today=today,
-            mark=await figures.average_before(reports, actor.user_id, day, home),
-            streak=(await streaks.everywhere(reports, actor.user_id, now, home)).after.get(day, Streak()),
-            counted=await entries.counted(reports, record.id, home) if home else None,
-            page=await boards.daily(reports, home, Span(Period.TODAY, day), view) if home else None,
-            away=home != actor.server_id and not actor.guest,
-            next_opens=calendar.at(day + 1, server.zone) if today <= day else None,
+            mark=await averages.of_player(session, record.user_id, day),
+            streak=history.on(day),
+            gap=history.on(day - 1 if record.result and record.result.played_out else day),
+            page=page,
+            absence=absence,
+            elsewhere=[venue for venue in await membership.venues_of(session, record.user_id) if venue.id in others],
+            group_streak=group_streak,
+            next_opens=calendar.at(day + 1, here.zone) if today <= day else None,
         )

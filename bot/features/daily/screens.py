@@ -2,24 +2,29 @@
 
 from collections import Counter
 
+from bot.chat.screens import describe
 from bot.chat.screens.actions import Actions, Link, play_today, remind_button
+from bot.chat.screens.feats import feat_picture
+from bot.chat.screens.names import name_list
 from bot.chat.screens.parts import Component, Screen, Style, button, lines, note, row, small
 from bot.chat.screens.plain import plain, timestamp
 from bot.chat.screens.refusals import explain, refusal_screen
 from bot.chat.screens.viewer import Viewer
 from bot.core.calendar import GRACE
 from bot.core.refusals import Refusal
-from bot.features.daily.mode import DailyResult
+from bot.features.daily.mode import Absence, DailyResult
 from bot.features.daily.service import DailyReason
 from bot.features.play.screens.mode import ModeScreens, replay_button, retry_button, review_button
 from bot.features.play.service.endings import Ending
+from bot.features.rankings.screens.day import day_lines
 from bot.features.rankings.screens.ranking import ranking_id
 from bot.locales import Words, translatable
-from data.games import GameRecord
+from data.games import GameRecord, Reach
 from data.periods import Period, Span
 from data.rankings.averages import beats
-from data.rankings.entries import Counted
-from data.rankings.streaks import DAYS_FOR_A_REST, MILESTONES, Streak
+from data.rankings.day_results import DayResults
+from data.rankings.streaks import DAYS_FOR_A_REST, Streak
+from data.rankings.tables import MILESTONES
 from engine import CENTRE, GRID, Game
 
 
@@ -33,12 +38,24 @@ REFUSALS = explain(
         DailyReason.ATTEMPT_SPENT: translatable(
             "You have had your attempt at today’s daily. The next one opens {when}."
         ),
+        DailyReason.DAILY_LOST: translatable(
+            "The bot lost some data, so today’s daily is closed. Your streak is safe. The next one opens {when}."
+        ),
         DailyReason.DAILY_TO_COME: translatable("Daily #{day} opens {when}."),
         DailyReason.DAILY_SEALED: translatable(
             "Daily #{day} is still being played in some time zones. It opens for practice {when}."
         ),
     }
 )
+_ABSENCES = {
+    Absence.STRUCK: translatable("⚠️ An admin struck this result from the server’s rankings."),
+    Absence.HIDDEN: translatable("An admin has hidden you from this server’s rankings."),
+    Absence.NOT_YET: translatable("This result is not in the rankings here. Use `/daily` here to add it."),
+    Absence.CLOSED: translatable(
+        "This result is not in the rankings here, where its day has closed. It counts in your average and your streak."
+    ),
+}
+_VENUES_ROOM = 50
 
 
 # A cell by the number of cards on it. Digits say "stacked" with no legend, and with no need to tell colours apart.
@@ -56,13 +73,13 @@ def _dotted(*parts: str | None) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _place(t: Words, result: DailyResult) -> str | None:
-    page = result.page
-    if page is None or page.own is None or result.counted is Counted.LATE:
+def _rank(t: Words, ending: Ending[DailyResult]) -> str | None:
+    page, result = ending.aftermath.page, ending.aftermath
+    if page is None or page.own is None:
         return None
-    if page.players == 1 and result.day == result.today:
-        return t("First to finish")
-    return t("Place {place} of {players}", place=t.number(page.own.place), players=t.number(page.players))
+    if page.players > 1:
+        return t("Place {place} of {players}", place=t.number(page.own.rank), players=t.number(page.players))
+    return t("First to finish") if ending.turn.game.outcome and result.day == result.today else None
 
 
 def _streak(t: Words, streak: Streak) -> str | None:
@@ -71,35 +88,50 @@ def _streak(t: Words, streak: Streak) -> str | None:
     return t.plural("🔥 Streak: {n} day", "🔥 Streak: {n} days", streak.length) if streak.length else None
 
 
-def _score_stands(result: DailyResult) -> bool:
-    return result.counted not in (Counted.STRUCK, Counted.LATE)
+def _stands(ending: Ending[DailyResult]) -> bool:
+    return ending.aftermath.absence is not Absence.STRUCK
 
 
-def _beat_mark(ending: Ending[DailyResult]) -> bool:
-    return _score_stands(ending.aftermath) and beats(ending.turn.record.score, ending.aftermath.mark)
-
-
-def _share_there(t: Words) -> str:
-    return t("To share it, use `/daily` in your server.")
+def _shared(viewer: Viewer, ending: Ending[DailyResult], text: str, *buttons: Component | None) -> Screen:
+    """A feat's picture comes along. Without one the message is plain text, which every client can copy."""
+    picture = feat_picture(viewer, ending.turn.record.score, ending.daily.par if ending.daily else None)
+    parts = [text, picture, row(play_today(viewer.t), *buttons)]
+    return Screen(parts, private=False, apart=True, for_channel=True, copyable=picture is None)
 
 
 def share_screen(viewer: Viewer, ending: Ending[DailyResult]) -> Screen:
     t, record, game, result = viewer.t, ending.turn.record, ending.turn.game, ending.aftermath
-    if result.away:
-        return note(_share_there(t))
-    if _beat_mark(ending):
-        remark = t("🎯 Beat my mark")
+    if not _stands(ending):
+        return note(t(_ABSENCES[Absence.STRUCK]))
+    if ending.beat_coach:
+        remark = t("💡 Beat the coach")
+    elif result.mark is not None and beats(record.score, result.mark):
+        remark = t("🎯 Beat my average")
     else:
         remark = t.plural("{n} card stacked", "{n} cards stacked", len(game.moves) + 1 - len(game.board))
-    outcome = t("Lost") if record.score is None else t("Won with {score}", score=record.score)
     text = lines(
         f"Foursquare #{record.day} · {plain(viewer.actor.name)}",
-        _dotted(outcome, _place(t, result)),
+        _dotted(describe.outcome(t, record.score), _rank(t, ending)),
         *_trace(game),
-        _dotted(remark, t("par {par}", par=ending.daily.par) if ending.daily else None),
+        _dotted(remark, t("Coach’s score: {score}", score=ending.daily.par) if ending.daily else None),
         _streak(t, result.streak),
     )
-    return Screen([text, row(play_today(t))], private=False, apart=True, for_channel=True, copyable=True)
+    return _shared(viewer, ending, text)
+
+
+def _group_streak(t: Words, length: int | None) -> str | None:
+    return t.plural("👥 Group streak: {n} day", "👥 Group streak: {n} days", length) if length else None
+
+
+def group_screen(viewer: Viewer, ending: Ending[DailyResult], results: DayResults) -> Screen:
+    """The day's table of a group, where the bot can post only in answer to a tap."""
+    t, result = viewer.t, ending.aftermath
+    text = lines(
+        f"**Foursquare #{result.day}**",
+        *day_lines(t, results, ending.daily.par if ending.daily else None),
+        _group_streak(t, result.group_streak),
+    )
+    return _shared(viewer, ending, text, button(t("Rankings"), ranking_id(Span(Period.TODAY, result.day))))
 
 
 def day_id(day: int, best_line: bool) -> str:
@@ -112,24 +144,42 @@ def still_sealed_screen(t: Words, refusal: Refusal, latest: int, best_line: bool
     return note(refusal_screen(t, refusal, REFUSALS).text, button(label, day_id(latest, best_line), Style.PRIMARY))
 
 
-def _in_server(t: Words, result: DailyResult) -> str | None:
-    """The player's place, or why they have none."""
-    if result.counted is Counted.STRUCK:
-        return t("⚠️ An admin struck this result from the server’s rankings.")
-    if result.counted is Counted.LATE:
-        return "⚠️ " + t("It ended after the server’s close, so there it counts as a loss.")
-    if result.counted is Counted.NO and result.day == result.today:
-        return t("This result does not count in the server yet. Use `/daily` there to add it.")
-    if result.counted is Counted.NO:
-        return t("This result does not count in the server: it was not played there on its day.")
-    return f"**{place}**" if (place := _place(t, result)) else None
-
-
-def _rests(t: Words, streak: Streak) -> str | None:
-    """Rest days are spoken of only when one has just been spent or earned."""
-    if streak.spent:
+def _reach(t: Words, reach: Reach) -> str | None:
+    """Where a daily will count."""
+    if reach.here is False:
+        return t("⚠️ This daily is not open in this server, so it does not count here.")
+    if reach.until:
+        # Translators: {when} is a time such as "in 3 hours".
+        return t("To count here, finish before this server’s day closes {when}.", when=timestamp(reach.until))
+    if not reach.others:
+        return t("Your result will count here.") if reach.here else None
+    if reach.here:
         return t.plural(
-            "💤 {n} rest day kept your streak going.", "💤 {n} rest days kept your streak going.", streak.spent
+            "It counts here and in {n} other server or group.",
+            "It counts here and in {n} other servers or groups.",
+            reach.others,
+        )
+    return t.plural("It counts in {n} server or group.", "It counts in {n} servers or groups.", reach.others)
+
+
+def _elsewhere(t: Words, result: DailyResult) -> str | None:
+    """The other venues in which a result counted. Only its player sees this."""
+    if not (venues := result.elsewhere):
+        return None
+    names = [plain(each.name, 24) if each.name else t("a group") if each.is_group else t("a server") for each in venues]
+    listed = name_list(t, names, len(names), _VENUES_ROOM)
+    # Translators: {names} lists servers and group chats.
+    return t("Also counted in {names}.", names=listed) if result.page else t("Counted in {names}.", names=listed)
+
+
+def _streak_news(t: Words, result: DailyResult) -> str | None:
+    """A streak that has just ended, or a rest day that has just been spent or earned."""
+    gap, streak = result.gap, result.streak
+    if gap.lost:
+        return t.plural("Your streak of {n} day has ended.", "Your streak of {n} days has ended.", gap.lost)
+    if gap.spent:
+        return t.plural(
+            "💤 {n} rest day kept your streak going.", "💤 {n} rest days kept your streak going.", gap.spent
         )
     if streak.rests and streak.run % DAYS_FOR_A_REST == 0:
         return t.plural(
@@ -140,6 +190,17 @@ def _rests(t: Words, streak: Streak) -> str | None:
     return None
 
 
+def _against_mark(t: Words, score: int | None, mark: int) -> str:
+    average = t.tenths(mark / 10)
+    if score is None:
+        return t("Lost: 0 against your average of {average}", average=average)
+    if beats(score, mark):
+        return t("🎯 {score} beats your average of {average}", score=score, average=average)
+    if 10 * score == mark:
+        return t("{score} equals your average", score=score)
+    return t("{score} is below your average of {average}", score=score, average=average)
+
+
 class DailyScreens(ModeScreens[DailyResult]):
     grace = GRACE
 
@@ -148,8 +209,11 @@ class DailyScreens(ModeScreens[DailyResult]):
 
     def aim(self, t: Words, record: GameRecord) -> str:
         if record.mark is None:
-            return t("🎯 Mark to beat: a win")
-        return t("🎯 Mark to beat: {average}, your average", average=t.tenths(record.mark / 10))
+            goal = t("🎯 Your goal: win this daily")
+        else:
+            goal = t("🎯 Your goal: beat your average of {average}", average=t.tenths(record.mark / 10))
+        reach = _reach(t, record.subject.reach) if record.subject.reach else None
+        return lines(goal, reach and small(reach))
 
     def first_time(self, t: Words, record: GameRecord) -> str | None:
         return t("You get one attempt at this daily, and it waits while you learn.") if record.mark is None else None
@@ -161,40 +225,39 @@ class DailyScreens(ModeScreens[DailyResult]):
         return t("Play to the end to keep your streak.")
 
     def headline(self, viewer: Viewer, ending: Ending[DailyResult]) -> str | None:
-        t, score, mark = viewer.t, ending.turn.record.score, ending.aftermath.mark
-        if mark is None or not _score_stands(ending.aftermath):
-            return t("🎯 Won with {score}: you beat your mark", score=score) if _beat_mark(ending) else None
-        average = t.tenths(mark / 10)
-        if score is None:
-            return t("Lost: 0 against your average of {average}", average=average)
-        if _beat_mark(ending):
-            return t("🎯 {score} beats your average of {average}", score=score, average=average)
-        if 10 * score == mark:
-            return t("{score} equals your average", score=score)
-        return t("{score} is below your average of {average}", score=score, average=average)
+        """The rarest thing that is true. The shared screen words a perfect game, a first win and a personal best."""
+        t, record, mark = viewer.t, ending.turn.record, ending.aftermath.mark
+        if not _stands(ending):
+            return t("Struck by an admin")
+        if ending.beat_coach and not ending.perfect:
+            return t("💡 You beat the coach · score {score}", score=record.score)
+        if mark is None or self.celebrates(ending) or ending.turn.game.outcome is None:
+            return None
+        return _against_mark(t, record.score, mark)
 
     def celebrates(self, ending: Ending[DailyResult]) -> bool:
-        return _beat_mark(ending)
+        return _stands(ending) and (ending.perfect or ending.beat_coach or ending.personal_best)
 
     def comparison(self, viewer: Viewer, ending: Ending[DailyResult]) -> str | None:
         t, result = viewer.t, ending.aftermath
+        rank = _rank(t, ending)
         opens = result.next_opens and t("The next daily opens {when}.", when=timestamp(result.next_opens))
-        footnotes = _share_there(t) if result.away and opens else None, opens, super().comparison(viewer, ending)
+        footnotes = _elsewhere(t, result), opens, super().comparison(viewer, ending)
         return lines(
-            _in_server(t, result),
+            t(_ABSENCES[result.absence]) if result.absence else rank and f"**{rank}**",
             _streak(t, result.streak),
-            _rests(t, result.streak),
+            _streak_news(t, result),
+            _group_streak(t, result.group_streak),
             *(small(footnote) for footnote in footnotes if footnote),
         )
 
     def buttons(self, viewer: Viewer, ending: Ending[DailyResult]) -> list[Component | None]:
         t, record, result = viewer.t, ending.turn.record, ending.aftermath
-        share = None if result.away else button(t("Share"), Action.SHARE.id(record.id), Style.PRIMARY)
+        share = button(t("Share"), Action.SHARE.id(record.id), Style.PRIMARY) if _stands(ending) else None
         first = row(share, review_button(t, record))
         if not ending.sealed:
             return [first, row(replay_button(t, record), retry_button(t, ending))]
-        ranked = viewer.actor.server_id and result.day <= result.today
+        ranked = viewer.actor.venue_id and result.day <= result.today
         look = button(t("Rankings"), ranking_id(Span(Period.TODAY, result.day))) if ranked else replay_button(t, record)
-        # In a DM, today's daily would go by UTC and count in no server.
-        today = None if result.away else button(t("Today’s daily"), Link.DAILY.id(), Style.GOOD)
+        today = button(t("Today’s daily"), Link.DAILY.id(), Style.GOOD)
         return [first, row(look, remind_button(t) if result.next_opens else today)]

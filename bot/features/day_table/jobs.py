@@ -1,5 +1,6 @@
 """Posts the day's table, and keeps it true."""
 
+import asyncio
 from datetime import datetime
 from functools import partial
 
@@ -7,25 +8,50 @@ from bot.chat.context import drawn
 from bot.chat.outbox.rewrites import rewrites_of
 from bot.chat.outbox.topics import server_words
 from bot.chat.roster import Roster
-from bot.chat.screens.parts import Screen
+from bot.chat.screens.parts import Part, Screen
+from bot.core.actor import Actor
+from bot.core.events import Event
 from bot.core.services import Services
 from bot.features.day_table.screens import table_screen
 from bot.features.day_table.service import tables
 from bot.features.day_table.service.posts import Posts
 from bot.features.day_table.service.schedule import Schedule
+from bot.features.rankings.service.roll_call import RollCall
+from bot.locales import Words
 from data import day_tables, timers
 from data.backends.session import Session
 from data.day_tables import TABLE_MESSAGE
-from data.rankings import membership
+from data.rankings import membership, participants
 from data.timers import Key
 
 REWRITE = rewrites_of(TABLE_MESSAGE)
+# The waits in seconds between looks at a table that is being posted. Discord allows three seconds for an answer.
+_WAITS = 0.02, 0.05, *[0.1] * 11
+
+TABLE_LINES: Event[[Services, Words, int, int], list[Part]] = Event()
+"""Asks later features what to show under the buttons of an open table. The server's ID and the day are given."""
 
 
 async def table_message(services: Services, key: Key) -> Screen | None:
-    if (table := await services[Posts].table(key.subject_id, key.part)) is None:
+    server_id, day = key.subject_id, key.part
+    if (table := await services[Posts].table(server_id, day)) is None:
         return None
-    return await drawn(partial(table_screen, await server_words(services, key.subject_id), table))
+    t, extras = await server_words(services, server_id), []
+    if table.closes_at:
+        extras = await services.announce(TABLE_LINES, services, t, server_id, day)
+    # Someone whose daily came here by itself may have left the server.
+    named = [row.user_id for row in table.results.finished] + [each.user_id for each in table.results.playing[:5]]
+    if named and (from_afar := await participants.from_afar(services.database.reads, server_id, named, day)):
+        await services[RollCall].ask_later(server_id, from_afar)
+    return await drawn(partial(table_screen, t, table, [part for parts in extras for part in parts]))
+
+
+async def let_table_go_first(services: Services, actor: Actor, day: int) -> None:
+    """A table that came after the board would push that board off its player's screen."""
+    for seconds in _WAITS:
+        if not await services[Posts].is_coming(actor, day):
+            return
+        await asyncio.sleep(seconds)
 
 
 async def daily_post(services: Services, key: Key) -> datetime | None:

@@ -1,11 +1,10 @@
 """The day's table, with yesterday's recap and any winners to name."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from functools import lru_cache
 
 from bot.chat.screens.actions import Actions, Link, play_today, remind_button
-from bot.chat.screens.names import MEDALS, and_more, member_name, name_list
+from bot.chat.screens.names import MEDALS, member_name
 from bot.chat.screens.parts import Component, Part, Picture, Screen, Style, button, lines, row, small
 from bot.chat.screens.plain import timestamp
 from bot.chat.screens.refusals import explain
@@ -14,11 +13,10 @@ from bot.features.champions.screens import title_picture, title_text
 from bot.features.coaching.screens.replay import moving_picture
 from bot.features.coaching.service.reviewing import Film
 from bot.features.day_table.service.posts import BestGame, PostReason, Table
-from bot.features.rankings.screens.ranking import place_mark, ranking_id
+from bot.features.rankings.screens.day import day_lines, names
+from bot.features.rankings.screens.ranking import ranking_id
 from bot.locales import Words, translatable
 from data.periods import Period, Span
-from data.rankings.boards import RankingRow
-from data.rankings.day_results import Player
 from render.podium import podium_png
 
 
@@ -35,9 +33,6 @@ REFUSALS = explain(
 
 
 _DIVIDER: Component = {"type": 14}
-_ROWS = 5
-_NAMES_ROOM = 36
-"""The characters that a list of names may take, so that the table fits a phone."""
 
 
 @lru_cache(maxsize=64)
@@ -55,69 +50,41 @@ def _spoken_spread(t: Words, spread: dict[int | None, int]) -> str:
     return t("The podium, over the number of players for each score. {counts}.", counts=", ".join(counts))
 
 
-def _names(t: Words, players: Sequence[Player | RankingRow]) -> str:
-    first = [member_name(player.user_id, player.name) for player in players[:_NAMES_ROOM]]
-    return name_list(t, first, len(players), _NAMES_ROOM)
-
-
 def _look_back(t: Words, table: Table) -> list[Part]:
     """The titles to name, with the picture of the longest period. On other days, yesterday's winners and podium."""
     if titles := sorted(table.titles, key=lambda title: (list(Period).index(title.span.period), title.span.number)):
         return [_DIVIDER, *(title_text(t, title) for title in titles), title_picture(t, titles[-1])]
     if (recap := table.recap) is None or not recap.finished:
         return []
-    heading = t.plural("**Yesterday** · {n} player", "**Yesterday** · {n} players", len(recap.finished))
-    if not (best := [standing for standing in recap.finished if standing.wins and standing.place == 1]):
+    heading = t.plural("**Yesterday** · {n} player", "**Yesterday** · {n} players", recap.spread.total())
+    if not (best := [standing for standing in recap.finished if standing.wins and standing.rank == 1]):
         return [_DIVIDER, heading]
-    winners = f"{MEDALS[1]} {_names(t, best)} · **{best[0].points}**"
+    winners = f"{MEDALS[1]} {names(t, best, recap.spread[best[0].score])} · **{best[0].points}**"
     picture = Picture("podium.png", _podium_png(frozenset(recap.spread.items())), _spoken_spread(t, recap.spread))
     return [_DIVIDER, lines(heading, winners), picture]
 
 
-def _result(t: Words, standing: RankingRow) -> str:
-    place = place_mark(standing) if standing.wins else "✖️"
-    score = f"**{standing.points}**" if standing.wins else t("lost")
-    return f"{place} {member_name(standing.user_id, standing.name)} · {score}"
-
-
-def _feats(t: Words, table: Table) -> list[str]:
-    shown = []
-    if beat := table.results.beat_their_marks:
-        # Translators: a player's mark is their own average, the score that they try to beat.
-        shown.append(t("📈 Beat their mark: {names}", names=_names(t, beat)))
-    if reached := table.results.at_milestones:
-        names = [f"{member_name(each.user_id, each.name)} ({t.duration(timedelta(each.streak))})" for each in reached]
-        shown.append(t("🔥 Streak: {names}", names=name_list(t, names, len(names), _NAMES_ROOM)))
-    return shown
-
-
 def _today(t: Words, table: Table) -> str:
-    finished, playing = table.results.finished, table.results.playing
     if table.closes_at:
-        heading, empty = t("## Daily #{day} is open", day=table.day), t("No results yet. Be the first!")
+        heading = t("## Daily #{day} is open", day=table.day)
+    elif table.results.playing:
+        heading = t("## Daily #{day}: the last games", day=table.day)
     else:
-        heading, empty = t("## Daily #{day} has closed", day=table.day), None
+        heading = t("## Daily #{day} has closed", day=table.day)
     when = (
         t("Closes {when}", when=timestamp(table.closes_at)) if table.closes_at else t.date(date_of(table.day), "MMMEd")
     )
     streak = t.plural("Server streak: {n} day", "Server streak: {n} days", table.streak)
-    # Each of these lines takes the place of a result, so the table gets no longer.
-    feats = _feats(t, table)
-    standings = finished[: _ROWS - len(feats)]
-    rest = len(finished) - len(standings)
     return lines(
         heading,
         small(f"{when} · <@&{table.ping_role_id}>" if table.ping_role_id else when),
         small(streak) if table.streak else None,
-        *(_result(t, standing) for standing in standings),
-        small(and_more(t, rest)) if rest else None,
-        None if finished else empty,
-        *feats,
-        t("🃏 Playing: {names}", names=_names(t, playing)) if playing else None,
+        t("No results yet. Be the first!") if table.closes_at and not table.results.finished else None,
+        *day_lines(t, table.results, table.coach_score),
     )
 
 
-def table_screen(t: Words, table: Table) -> Screen:
+def table_screen(t: Words, table: Table, extras: Sequence[Part] = ()) -> Screen:
     """Today comes first, with its buttons two to a row, which is what a frame holds on a phone."""
 
     def pair(*buttons: Component | None) -> Component | None:
@@ -132,9 +99,8 @@ def table_screen(t: Words, table: Table) -> Screen:
         rows = pair(button(t("Play the daily"), Link.DAILY.id(), Style.PRIMARY), rankings), pair(remind_button(t), best)
     else:
         rows = pair(play_today(t)), pair(rankings, best)
-    return Screen(
-        [_today(t, table), *rows, *_look_back(t, table)], private=False, framed=True, role_ping=table.ping_role_id
-    )
+    parts = [_today(t, table), *rows, *extras, *_look_back(t, table)]
+    return Screen(parts, private=False, framed=True, role_ping=table.ping_role_id)
 
 
 def best_game_screen(t: Words, best: BestGame) -> Screen:

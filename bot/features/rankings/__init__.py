@@ -1,13 +1,18 @@
-"""A server's rankings, and a player's statistics."""
+"""The rankings of a server or a group, and the upkeep of the streaks in them."""
 
 from functools import partial
 
 from bot.chat.feature import Feature
-from bot.features.rankings import handlers
+from bot.core.restores import RESTORED
+from bot.core.scheduler import Job
+from bot.features.rankings import handlers, jobs
 from bot.features.rankings.screens.actions import REFUSALS, Action
+from bot.features.rankings.service.roll_call import ROLL_CALL
+from bot.features.rankings.service.upkeep import excuse_lost_time
+from data.rankings.participants import RECHECK_TIMER
 
 FEATURE = Feature(
-    commands=[handlers.leaderboard, handlers.stats],
+    commands=[handlers.leaderboard],
     buttons={
         Action.RANKING_DATE: handlers.of_date,
         Action.RANKING_SPAN: handlers.span_page,
@@ -17,5 +22,11 @@ FEATURE = Feature(
         Action.RANKING_PERIOD: partial(handlers.page, number=0),
         Action.RANKING_EXPORT: handlers.export,
     },
+    timers=[
+        Job(ROLL_CALL, jobs.roll_call),
+        Job(RECHECK_TIMER, jobs.recheck_streaks, at_start=True),
+        Job(jobs.HEARTBEAT, jobs.heartbeat, at_start=True, background=True),
+    ],
+    listeners=[RESTORED.calls(excuse_lost_time)],
     refusals=REFUSALS,
 )

@@ -9,12 +9,13 @@ from bot.core.actor import Actor
 from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.core.services import Service
 from bot.core.workers import Wait
-from data import champions, day_tables, games, outbox, servers
+from data import champions, dailies, day_tables, games, outbox, servers
 from data.champions import Title
 from data.day_tables import TABLE_MESSAGE
 from data.outbox import State
 from data.rankings import day_results
 from data.rankings.day_results import DayResults
+from data.servers import RESUMED
 from engine import Game
 
 
@@ -35,6 +36,7 @@ class Table:
     """The day before, once it has closed."""
     titles: list[Title]
     ping_role_id: int | None
+    coach_score: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +51,7 @@ class BestGame:
 
 class Posts(Service):
     async def table(self, server_id: int, day: int) -> Table | None:
-        """None for a table that is no longer kept, or whose day has ended before it could be posted."""
+        """A day's table, or None if it is no longer kept, or if its day ended before it could be posted."""
         reads, reports, now = self.database.reads, self.database.reports, self.clock()
         if (stored := await day_tables.get(reads, server_id, day)) is None:
             return None
@@ -57,9 +59,8 @@ class Posts(Service):
         is_open = day >= calendar.today_in(server, now)
         if not is_open and (message := await outbox.get(reads, stored.key)) and message.state is State.UNSENT:
             return None
-        streak = await day_results.server_streak(reports, server_id, day)
-        if not streak and is_open:
-            streak = await day_results.server_streak(reports, server_id, day - 1)
+        streak = await day_results.venue_streak(reports, server_id, day, is_open=is_open)
+        daily = await dailies.get(reads, day)
         results = await day_results.get(reports, server_id, day, now)
         recap = await day_results.get(reports, server_id, day - 1, now) if stored.looks_back else None
         best_of, field = (day - 1, recap) if is_open else (day, results)
@@ -73,7 +74,19 @@ class Posts(Service):
             recap=recap,
             titles=[title for title in await champions.named_on(reads, server_id, day) if title.winners],
             ping_role_id=stored.ping_role_id,
+            coach_score=daily.par if daily else None,
         )
+
+    async def is_coming(self, actor: Actor, day: int) -> bool:
+        """Whether a day's table is about to be posted in the actor's channel."""
+        if actor.server_id is None:
+            return False
+        reads = self.database.reads
+        if table := await day_tables.get(reads, actor.server_id, day):
+            message = await outbox.get(reads, table.key)
+            return table.channel_id == actor.channel_id and (message is None or message.state is State.UNSENT)
+        server = await servers.get(reads, actor.server_id)
+        return server.post_channel_id == actor.channel_id and server.post_due_at == RESUMED
 
     async def seen_as(self, actor: Actor, day: int, message_id: int) -> None:
         """A tap shows that a table has arrived, though Discord may never have confirmed it. Of two, the newer stays."""

@@ -13,7 +13,7 @@ from data.champions import SEASON_MESSAGE
 from data.day_tables import TABLE_MESSAGE, DayTable
 from data.outbox import State
 from data.periods import Period, Span
-from data.rankings import entries
+from data.rankings import entries, participants
 from data.servers import RESUMED, Server
 
 IDLE_DAYS = 3
@@ -26,7 +26,11 @@ async def _idle(session: Session, server: Server, today: int) -> bool:
     """Whether the last days' posts were for nothing. A day without one, as when the bot was down, does not count."""
     if server.post_due_at == RESUMED:
         return False
-    played = await entries.latest_day(session, server.id) or 0
+    # A result that reaches the server by itself does not show that anyone there wants the post.
+    played = max(
+        await participants.last_opened(session, server.id),
+        await entries.latest_other_game(session, server.id, today - IDLE_DAYS),
+    )
     posts = [await outbox.get(session, TABLE_MESSAGE.of(server.id, day)) for day in range(today - IDLE_DAYS, today)]
     unplayed = played < today - IDLE_DAYS
     return all(posts) and played != today and (unplayed or all(map(tables.never_arrived, posts)))

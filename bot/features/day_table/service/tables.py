@@ -1,10 +1,12 @@
 """What puts a day's table in a channel, and what outdates it. Each runs in its caller's transaction."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 
 from bot.core import calendar
 from bot.core.actor import Actor
+from bot.core.restores import LostTime
 from bot.core.venues import allows_public
 from data import Session, day_tables, outbox, servers, timers
 from data.day_tables import POST_TIMER, TABLE_MESSAGE, TABLE_TIMER, DayTable
@@ -32,7 +34,7 @@ async def next_post(session: Session, server: Server, now: datetime) -> datetime
 
 
 def never_arrived(message: Message | None) -> bool:
-    """Whether Discord refused it, or took it away with its channel."""
+    """Whether Discord refused a message, or took it away with its channel."""
     return bool(message and message.message_id is None and message.state in (State.FORBIDDEN, State.CHANNEL_GONE))
 
 
@@ -43,7 +45,7 @@ async def latest(session: Session, server_id: int) -> Message | None:
 
 
 async def add(session: Session, table: DayTable) -> None:
-    """Have a table posted, in place of any that its day had. An old one is kept only if it can still be edited."""
+    """Have a table posted, in place of any that its day had. An old table is kept only if it can be edited."""
     await outbox.discard(session, table.key)
     await day_tables.put(session, table)
     timers.wake(session, TABLE_TIMER.of(table.server_id, table.day))
@@ -63,7 +65,7 @@ async def outdate(session: Session, server_ids: Iterable[int], user_id: int, day
     """A player has begun or ended a daily in these servers. The next day's table shows it too, as its recap."""
     # In order, so that two players' transactions never wait for each other's rows.
     for server_id in sorted(server_ids):
-        if user_id not in await membership.hidden(session, server_id):
+        if not await membership.is_hidden(session, server_id, user_id):
             for shown_on in (day, day + 1):
                 await outbox.outdate(session, TABLE_MESSAGE.of(server_id, shown_on))
 
@@ -74,6 +76,12 @@ async def resume_post(session: Session, actor: Actor) -> None:
         timers.wake(session, POST_TIMER.of(actor.server_id))
 
 
+async def _speak(session: Session, server: Server, actor: Actor) -> None:
+    """Have the server's tables and titles use the actor's language. An admin's choice still comes first."""
+    if server.locale != actor.language:
+        await servers.put(session, replace(server, locale=actor.language))
+
+
 async def offer(session: Session, actor: Actor, day: int, now: datetime) -> None:
     """Opening the daily puts up its table, or resumes a paused post. The transaction locks the actor's server."""
     if actor.server_id is None or actor.guest:
@@ -82,11 +90,25 @@ async def offer(session: Session, actor: Actor, day: int, now: datetime) -> None
     if not server.shows_table or day != calendar.today_in(server, now):
         return
     if server.post_channel_id:
+        if server.locale is None:
+            await _speak(session, server, actor)
         await resume_post(session, actor)
-    elif not (actor.in_the_open() and allows_public(server, actor)):
-        return
-    # A hidden player's table would be empty, and tell that they play.
-    elif actor.user_id not in await membership.hidden(session, server.id):
+    elif actor.in_the_open() and allows_public(server, actor):
         table = DayTable(server.id, day, actor.channel_id)
-        if not await day_tables.get(session, server.id, day) or never_arrived(await outbox.get(session, table.key)):
+        wanted = not await day_tables.get(session, server.id, day) or never_arrived(
+            await outbox.get(session, table.key)
+        )
+        # A hidden player's table would be empty, and tell that they play.
+        if wanted and not await membership.is_hidden(session, server.id, actor.user_id):
+            await _speak(session, server, actor)
             await add(session, table)
+
+
+async def skip_lost_posts(session: Session, lost: LostTime) -> None:
+    """After a restore, a daily post that fell due in the lost time is not sent again."""
+    for server in await servers.with_post_due(session, lost.until):
+        due = await next_post(session, server, lost.until)
+        if server.post_channel_id and due and due <= lost.until:
+            table = DayTable(server.id, calendar.today_in(server, lost.until), server.post_channel_id)
+            await day_tables.put(session, table)
+            await outbox.expect(session, table.key, table.channel_id)

@@ -1,12 +1,13 @@
-"""A server's rankings."""
+"""A venue's rankings."""
 
 from bot.chat.screens.actions import Link, play_today
-from bot.chat.screens.names import MEDALS, member_name
+from bot.chat.screens.names import member_name
 from bot.chat.screens.pager import page_buttons, page_number
 from bot.chat.screens.parts import Component, Screen, Style, button, lines, menu, row, small
 from bot.chat.screens.viewer import Viewer
 from bot.core import calendar
 from bot.features.rankings.screens.actions import Action
+from bot.features.rankings.screens.day import feat, legend, rank_sign
 from bot.features.rankings.service.rankings import Leaderboard, Ranking
 from bot.locales import Words, translatable
 from data.periods import Period, Span
@@ -27,7 +28,7 @@ PERIODS = {
     Period.ALL: translatable("All time"),
 }
 RECKONINGS = {
-    Leaderboard.AVERAGE: translatable("The last 20 dailies, with a loss as 0, and the change in a week."),
+    Leaderboard.AVERAGE: translatable("The last 20 dailies, wherever played, and the change in a week."),
     Leaderboard.DAILY: translatable("The sum of daily scores. At equal points, more wins rank higher."),
     Leaderboard.BEST: translatable("The highest score in any ranked game."),
     Leaderboard.STREAK: translatable(
@@ -36,12 +37,6 @@ RECKONINGS = {
     Leaderboard.FORM: translatable("The sum of the last ten free games within 30 days. A loss scores 0."),
 }
 _MOST_BUTTONS = 4
-
-
-def place_mark(standing: RankingRow) -> str:
-    medal = MEDALS.get(standing.place) if standing.points or standing.wins else None
-    # Not "4." at the start of a line: Discord would make a list of it, and renumber the ties.
-    return medal or f"`#{standing.place}`"
 
 
 def average_figure(t: Words, tenths: int, a_week_ago: int | None) -> str:
@@ -61,20 +56,25 @@ def _figure(t: Words, board: Leaderboard, standing: RankingRow, single: bool) ->
     return t("**{points}** ({wins}/{games} won)", **figures)
 
 
+def _is_one_daily(ranking: Ranking) -> bool:
+    return (ranking.board, ranking.span.period) == (Leaderboard.DAILY, Period.TODAY)
+
+
 def _standings(t: Words, ranking: Ranking) -> list[str]:
-    """A page's places, and the viewer's own if it is elsewhere."""
+    """A page's rows, and the viewer's own if it is elsewhere."""
     board, page, single = ranking.board, ranking.page, ranking.span.period is Period.TODAY
 
     def line(standing: RankingRow) -> str:
         name = member_name(standing.user_id, standing.name)
         # A sign after the line would wrap on a phone.
-        marked = f"__**{name}**__" if standing == page.own else name
-        return f"{place_mark(standing)} {marked} · {_figure(t, board, standing, single)}"
+        shown_as = f"__**{name}**__" if standing == page.own else name
+        sign = feat(standing, ranking.coach_score) if _is_one_daily(ranking) else ""
+        return f"{rank_sign(standing)} {shown_as} · {_figure(t, board, standing, single)} {sign}".rstrip()
 
     shown = [line(standing) for standing in page.standings]
     if page.own is None or page.own in page.standings:
         return shown
-    above = page.standings and page.own.position < page.standings[0].position
+    above = any((page.own.rank, page.own.user_id) < (first.rank, first.user_id) for first in page.standings[:1])
     return [line(page.own), "⋯", *shown] if above else [*shown, "⋯", line(page.own)]
 
 
@@ -107,18 +107,21 @@ def heading(t: Words, ranking: Ranking) -> str:
     board, span = t(BOARDS[ranking.board]), ranking.span
     if not ranking.board.has_periods:
         return board
-    if (ranking.board, span.period) == (Leaderboard.DAILY, Period.TODAY):
+    if _is_one_daily(ranking):
         daily = t("Daily #{day}", day=span.number)
         return f"{daily} · {span_name(t, span)}" if ranking.past else daily
     named = ranking.past or span.period is Period.SEASON
     return f"{board} · {_name_here(t, ranking, span) if named else t(PERIODS[span.period])}"
 
 
-def _absence(t: Words, ranking: Ranking) -> str | None:
+def _absence(viewer: Viewer, ranking: Ranking) -> str | None:
+    t = viewer.t
     if ranking.hidden:
         return t("An admin has hidden you from this server’s rankings.")
     if ranking.board is Leaderboard.AVERAGE and ranking.page.own is None:
-        return t("An average needs five dailies here, one of them in the last 30 days.")
+        return t("To be listed, play five dailies anywhere, and open one here every 30 days.")
+    if ranking.board is Leaderboard.FORM and viewer.actor.in_group:
+        return t("Free games are ranked only in servers.")
     if ranking.page.players:
         return None
     return t("No results.") if ranking.past else t("No results yet. Be the first!")
@@ -157,30 +160,35 @@ def _invitation(t: Words, ranking: Ranking) -> Component:
     return play_today(t)
 
 
-def _boards_menu(t: Words, ranking: Ranking, owner: int) -> Component:
-    """Every board in every period. In the past nothing is chosen, so that each choice leads back to the present."""
+def _boards_menu(viewer: Viewer, ranking: Ranking, owner: int) -> Component:
+    """The views that most players want. In the past nothing is chosen, so that each choice leads to the present."""
+    t, longest = viewer.t, Period.SEASON if ranking.timeline.seasons else Period.ALL
     choices = {
-        f"{board}:{period}": f"{t(name)} · {t(PERIODS[period])}" if board.has_periods else t(name)
-        for board, name in BOARDS.items()
-        for period in (PERIODS if board.has_periods else [Period.TODAY])
+        f"{Leaderboard.DAILY}:{period}": f"{t(BOARDS[Leaderboard.DAILY])} · {t(PERIODS[period])}"
+        for period in (Period.TODAY, Period.WEEK, Period.MONTH, longest)
     }
+    others = Leaderboard.AVERAGE, Leaderboard.STREAK, *([] if viewer.actor.in_group else [Leaderboard.FORM])
+    choices |= {f"{board}:{Period.TODAY}": t(BOARDS[board]) for board in others}
     shown = f"{ranking.board}:{ranking.span.period if ranking.board.has_periods else Period.TODAY}"
     return menu(Action.RANKING_PERIOD.id(owner), choices.items(), None if ranking.past else shown, t("Rankings"))
 
 
-def ranking_screen(viewer: Viewer, ranking: Ranking, private: bool) -> Screen:
-    """A hidden player's is always private, since their absence from it would tell everyone."""
+def ranking_screen(viewer: Viewer, ranking: Ranking, private: bool, *, period_asked: bool = False) -> Screen:
+    """A hidden player's ranking is always private, since their absence from it would tell everyone."""
     t, owner, board, span = viewer.t, viewer.actor.user_id, ranking.board, ranking.span
     pages = page_buttons(t, ranking.paging, lambda page: ranking_id(span, board, owner=owner, page=page))
     steps = _steps(t, ranking, owner)
     room = sum(len(buttons["components"]) for buttons in (pages, steps) if buttons) < _MOST_BUTTONS
     export = button(t("Export"), Action.RANKING_EXPORT.id(board, span.period, span.number))
+    no_period = period_asked and not board.has_periods
+    shown = [*ranking.page.standings, *filter(None, [ranking.page.own])]
     text = lines(
         f"## {heading(t, ranking)}",
         *_standings(t, ranking),
-        _absence(t, ranking),
+        _absence(viewer, ranking),
+        t("This ranking has no periods. It shows how things stand now.") if no_period else None,
         _season_ahead(t, ranking),
-        small(t(RECKONINGS[board])),
+        legend(t, shown, ranking.coach_score) if _is_one_daily(ranking) else small(t(RECKONINGS[board])),
         page_number(t, ranking.paging),
     )
     last = row(
@@ -188,5 +196,5 @@ def ranking_screen(viewer: Viewer, ranking: Ranking, private: bool) -> Screen:
         export if viewer.actor.manages_server and ranking.page.players else None,
     )
     # A client may keep a menu's choice by its position, so no row that comes and goes stands above it.
-    parts = [text, _boards_menu(t, ranking, owner), pages, steps, last]
+    parts = [text, _boards_menu(viewer, ranking, owner), pages, steps, last]
     return Screen(parts, private=private or ranking.hidden, framed=True)

@@ -38,7 +38,7 @@ def ranking_workbook(t: Words, ranking: Ranking) -> bytes:
     # Imported here, so that only a bot whose admins export pays for its memory.
     from xlsxwriter import Workbook
 
-    file, nobody = io.BytesIO(), RankingRow(0, 0, 0, None, 0, 0, 0)
+    file, nobody = io.BytesIO(), RankingRow(0, 0, None, 0, 0, 0)
     with Workbook(file, {"in_memory": True}) as workbook:
         sheet = workbook.add_worksheet()
         # Left to itself, XlsxWriter makes a formula of `=1+1` or `{=1+1}`, and a link of a URL.
@@ -46,7 +46,7 @@ def ranking_workbook(t: Words, ranking: Ranking) -> bytes:
         headings = [t("Place"), t("Name"), t("Discord ID"), *_figures(t, ranking.board, nobody)]
         sheet.write_row(0, 0, headings, workbook.add_format({"bold": True}))
         for row, s in enumerate(ranking.page.standings, 1):
-            sheet.write_row(row, 0, [s.place, s.name or "", str(s.user_id), *_figures(t, ranking.board, s).values()])
+            sheet.write_row(row, 0, [s.rank, s.name or "", str(s.user_id), *_figures(t, ranking.board, s).values()])
         sheet.freeze_panes(1, 0)
         sheet.autofit()
     return file.getvalue()

@@ -1,4 +1,4 @@
-"""A server's rankings, present and past, and a player's statistics."""
+"""A venue's rankings, present and past."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -6,24 +6,41 @@ from enum import StrEnum, auto
 
 from bot.core import calendar
 from bot.core.actor import Actor
+from bot.core.events import Event
 from bot.core.paging import Paging
 from bot.core.refusals import BaseReason, Reason, Refusal
-from bot.core.services import Service
-from bot.features.rankings.service import streaks
-from data import duels, puzzles, servers
+from bot.core.services import Service, Services
+from bot.core.venues import Venues
+from bot.features.rankings.service.upkeep import StreakUpkeep
+from data import Session, dailies, duels, puzzles, servers
 from data.duels import Rivalry
 from data.games import GameRecord
 from data.periods import Period, Span
 from data.puzzles import Progress
-from data.rankings import boards, entries, figures, membership, seasons, strikes
+from data.rankings import (
+    averages,
+    boards,
+    day_results,
+    entries,
+    figures,
+    membership,
+    participants,
+    seasons,
+    streaks,
+    strikes,
+)
 from data.rankings.boards import Page, Viewpoint
 from data.rankings.figures import Figures
+from data.rankings.membership import Venue
 from data.rankings.seasons import Season
 from data.rankings.streaks import Streak
 
 PAGE_SIZE = 10
 _STRUCK_SHOWN = 5
 _MAX_PAGE = 1_000_000
+
+PLAYER_LEFT: Event[[Session, int, int], None] = Event()
+"""A player has left a venue or its rankings. The venue's ID comes first."""
 
 
 class RankingReason(BaseReason):
@@ -44,7 +61,7 @@ class Leaderboard(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Timeline:
-    """A server's first and present days, and its seasons."""
+    """A venue's first and present days, and its seasons."""
 
     today: int
     first_day: int
@@ -86,6 +103,8 @@ class Ranking:
     paging: Paging
     hidden: bool = False
     """Whether the player who asks is left out."""
+    coach_score: int | None = None
+    """The coach's score, in the ranking of one daily."""
 
     @property
     def past(self) -> bool:
@@ -108,33 +127,42 @@ class Stats:
     """The latest results that were struck in the server. These and the puzzles are only in a player's own figures."""
 
 
+async def leave(services: Services, session: Session, venue_id: int, user_id: int) -> None:
+    """The transaction locks the player and the venue."""
+    await membership.leave(session, venue_id, user_id)
+    await participants.refresh(session, user_id, services.clock())
+    await services.announce(PLAYER_LEFT, session, venue_id, user_id)
+
+
 class Rankings(Service):
     async def _page(self, server_id: int, board: Leaderboard, span: Span, today: int, view: Viewpoint) -> Page:
         session = self.database.reports
         match board:
             case Leaderboard.AVERAGE:
                 return await boards.averages(session, server_id, today, view)
+            case Leaderboard.DAILY if span.period is Period.TODAY:
+                return await day_results.page(session, server_id, span.number, view)
             case Leaderboard.DAILY:
                 return await boards.daily(session, server_id, span, view)
             case Leaderboard.BEST:
                 return await boards.best(session, server_id, span, view)
             case Leaderboard.STREAK:
+                await self.services[StreakUpkeep].recheck(server_id)
                 return await boards.streaks(session, server_id, today, self.clock(), view)
             case Leaderboard.FORM:
                 return await boards.form(session, server_id, today, view)
 
     async def _timeline(self, actor: Actor) -> Timeline:
-        session = self.database.reads
-        server = await servers.get(session, actor.server())
-        today, first_day = calendar.today_in(server, self.clock()), await entries.first_day(session, server.id)
-        return Timeline(today, first_day or today, await seasons.of_server(session, server.id))
+        session, venue_id, today = self.database.reads, actor.venue(), await self.services[Venues].today(actor)
+        first_day = await entries.first_day(session, venue_id)
+        return Timeline(today, first_day or today, await seasons.of_server(session, venue_id))
 
     async def _ranking(
         self, actor: Actor, board: Leaderboard, period: Period, which: int | None, view: Viewpoint
     ) -> Ranking:
         timeline = await self._timeline(actor)
         span = timeline.nearest(period, which) if which is not None and board.has_periods else timeline.present(period)
-        page = await self._page(actor.server(), board, span, timeline.today, view)
+        page = await self._page(actor.venue(), board, span, timeline.today, view)
         return Ranking(board, span, timeline, page, Paging.nearest(view.skip // view.count, view.count, page.players))
 
     async def ranking(
@@ -146,7 +174,10 @@ class Rankings(Service):
         ranking = await self._ranking(actor, board, period, which, view)
         if ranking.paging.number != number:
             return await self.ranking(actor, board, period, ranking.paging.number, which=which)
-        return replace(ranking, hidden=actor.user_id in await membership.hidden(self.database.reads, actor.server()))
+        reads, is_daily = self.database.reads, (board, period) == (Leaderboard.DAILY, Period.TODAY)
+        daily = await dailies.get(reads, ranking.span.number) if is_daily else None
+        hidden = await membership.is_hidden(reads, actor.venue(), actor.user_id)
+        return replace(ranking, hidden=hidden, coach_score=daily.par if daily else None)
 
     async def on_date(self, actor: Actor, board: Leaderboard, period: Period, day: int) -> Ranking:
         """The first page of the day, week, month or season that holds a daily."""
@@ -158,9 +189,18 @@ class Rankings(Service):
         return await self.ranking(actor, board, period, which=timeline.around(period, day).number)
 
     async def whole(self, actor: Actor, board: Leaderboard, period: Period, which: int) -> Ranking:
-        """Every place on one page, for an admin."""
+        """Every row on one page, for an admin."""
         actor.managed_server()
         return await self._ranking(actor, board, period, which, boards.EVERYONE)
+
+    async def venues(self, actor: Actor) -> list[Venue]:
+        """The servers and groups whose rankings a player is in."""
+        return await membership.venues_of(self.database.reads, actor.user_id)
+
+    async def leave(self, actor: Actor, venue_id: int) -> None:
+        """Take a player out of a venue's rankings until they play there again."""
+        async with self.database.transaction(actor.user_id, venue_id) as session:
+            await leave(self.services, session, venue_id, actor.user_id)
 
     async def stats(self, actor: Actor, user_id: int) -> Stats:
         """One's own figures from everywhere; of another player, what counts in this server."""
@@ -170,16 +210,13 @@ class Rankings(Service):
         hidden = not own and user_id in await membership.hidden(session, server.id)
         if not own and (actor.server_id is None or (hidden and not actor.manages_server)):
             return Stats(rivalries)
-        if own:
-            streak = await streaks.everywhere(session, user_id, now, actor.server_id)
-        else:
-            streak = await streaks.in_server(session, server, user_id, now)
+        streak = await streaks.of_player(session, user_id, now)
         tomorrow = calendar.today_in(server, now) + 1
         return Stats(
             rivalries=rivalries,
             figures=await figures.of_player(session, user_id, None if own else server.id),
-            average=await figures.average_before(session, user_id, tomorrow, actor.server_id),
-            average_a_week_ago=await figures.average_before(session, user_id, tomorrow - 7, actor.server_id),
+            average=await averages.of_player(session, user_id, tomorrow, actor.server_id),
+            average_a_week_ago=await averages.of_player(session, user_id, tomorrow - 7, actor.server_id),
             streak=streak.current,
             longest_streak=streak.longest,
             hidden=hidden,

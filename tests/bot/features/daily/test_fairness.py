@@ -19,7 +19,6 @@ from data import games
 from data.games import Result
 from data.periods import Period
 from data.rankings import day_results, membership
-from data.rankings.entries import Counted
 from tests.bot.conftest import DAY, daily_game, stock_dailies
 from tests.bot.playing import actor, admin, play, win_daily
 from tests.samples import WINS

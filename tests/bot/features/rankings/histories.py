@@ -8,7 +8,7 @@ from bot.core.services import Services
 from bot.features import FEATURES
 from data import games
 from data.games import Kind, Result
-from data.rankings import entries
+from data.rankings import entries, participants
 
 SKIPPED = "skipped"
 
@@ -26,5 +26,7 @@ async def store_dailies(database, at, first_day, scores):
                     session, lifecycle.ended(record, Result.STUCK if score is None else Result.WON, noon, score)
                 )
                 await entries.enter(session, record.id, at.server_id)
+                await participants.join(session, at.server_id, at.user_id, day, noon)
+                await participants.refresh(session, at.user_id, noon)
                 stored.append(record.id)
     return stored

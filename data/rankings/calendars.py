@@ -1,0 +1,97 @@
+"""Where and until when a player can play each daily: in their own time zone, and in the venues where they take part."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import BigInteger, ColumnElement, and_, bindparam, case, func, select
+
+from data import periods
+from data.backends.session import Session
+from data.backends.statement import Statement
+from data.columns import EPOCH
+from data.players import players
+from data.rankings.tables import members, participants
+from data.servers import servers
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """A venue, as it bears on one of its players."""
+
+    venue_id: int
+    zone: str | None
+    """A group has no zone: each of its players goes by their own."""
+    least_day: int
+    last_day: int
+    """The last daily whose result counts there by itself."""
+
+    def closes(self, day: int) -> datetime | None:
+        """When a daily closes in the venue for this player. In a group it never does, which gives None."""
+        if not self.least_day <= day <= self.last_day:
+            return EPOCH
+        return periods.closes(day, self.zone) if self.zone else None
+
+
+@dataclass(frozen=True, slots=True)
+class Calendar:
+    own_zone: str | None
+    windows: Sequence[Window]
+    """The venue where the player last opened a daily comes first."""
+
+    @property
+    def zone(self) -> str:
+        """The zone of the player's day outside a server."""
+        return self.own_zone or next((window.zone for window in self.windows if window.zone), "UTC")
+
+    def today(self, now: datetime) -> int:
+        return periods.today(now, self.zone)
+
+    def deadline(self, day: int) -> datetime:
+        """When a daily has closed wherever the player can play it."""
+        closes = filter(None, (window.closes(day) for window in self.windows))
+        return max([periods.closes(day, self.zone), *closes])
+
+    def last_start(self, day: int) -> datetime:
+        """The time from which the player can no longer begin a daily anywhere."""
+        return self.deadline(day) - periods.GRACE
+
+    def venues(self, day: int, at: datetime) -> dict[int, datetime | None]:
+        """The venues that a result of a daily reaches by itself at some time, each with its close."""
+        closes = {window.venue_id: window.closes(day) for window in self.windows}
+        return {venue_id: until for venue_id, until in closes.items() if until is None or at <= until}
+
+
+_m, _p, _s = members.c, participants.c, servers.c
+_ZONE: ColumnElement[str] = case((~_m.is_group, func.coalesce(_s.zone, "UTC")))
+_WINDOWS = (
+    select(
+        _m.user_id,
+        _m.server_id.label("venue_id"),
+        _ZONE.label("zone"),
+        func.coalesce(_s.least_day, 0).label("least_day"),
+        func.coalesce(_p.last_day, 0).label("last_day"),
+    )
+    .outerjoin(participants, and_(_p.server_id == _m.server_id, _p.user_id == _m.user_id))
+    .outerjoin(servers, _s.id == _m.server_id)
+    .where(_m.name != "", ~_m.gone)
+    .order_by(_m.user_id, _p.opened_at.desc().nulls_last(), _m.server_id)
+)
+_USERS = bindparam("user_ids", type_=BigInteger, expanding=True)
+_WINDOWS_OF = Statement(_WINDOWS.where(_m.user_id == bindparam("user")))
+_WINDOWS_OF_MANY = Statement(_WINDOWS.where(_m.user_id.in_(_USERS)))
+_OWN_ZONE = Statement(select(players.c.zone).where(players.c.user_id == bindparam("user")))
+_OWN_ZONES = Statement(select(players.c.user_id, players.c.zone).where(players.c.user_id.in_(_USERS)))
+
+
+async def of_player(session: Session, user_id: int) -> Calendar:
+    windows = [Window(*window) for _, *window in await session.run(_WINDOWS_OF, user=user_id)]
+    return Calendar(await session.value(_OWN_ZONE, user=user_id), windows)
+
+
+async def of_players(session: Session, user_ids: Collection[int]) -> dict[int, Calendar]:
+    zones, windows = dict(await session.run(_OWN_ZONES, user_ids=user_ids)), defaultdict(list)
+    for user_id, *window in await session.run(_WINDOWS_OF_MANY, user_ids=user_ids):
+        windows[user_id].append(Window(*window))
+    return {user_id: Calendar(zones.get(user_id), windows[user_id]) for user_id in user_ids}

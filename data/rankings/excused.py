@@ -1,0 +1,59 @@
+"""The one list of days that break no streak and spend no rest day."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from sqlalchemy import BigInteger, Integer, Text, bindparam, delete, literal, select, union_all
+
+from data.backends.session import Session
+from data.backends.statement import Statement, for_dialect, insertion
+from data.rankings.tables import excused_days, participants
+
+
+class Cause(StrEnum):
+    SERVER_ZONE = "server zone"
+    OWN_ZONE = "own zone"
+    DOWNTIME = "downtime"
+    RESTORE = "restore"
+    UPGRADE = "upgrade"
+
+
+_x, _p = excused_days.c, participants.c
+_SERVER, _DAY = bindparam("server_id", type_=BigInteger), bindparam("day", type_=Integer)
+_FOR_ALL = select(_x.day, _x.cause).where(_x.user_id == 0, _x.server_id == 0)
+IN_VENUE = select(_x.day).where(_x.user_id == 0, _x.server_id.in_([literal(0), _SERVER]))
+"""For a query with a `server_id`: the days that do not break that venue's streak."""
+
+_ADD = insertion(excused_days, update=[])
+_TAKING_PART = select(_p.user_id, literal(0), _DAY, bindparam("cause", type_=Text)).where(
+    _p.server_id == _SERVER, _p.last_day >= _DAY
+)
+_ADD_PARTICIPANTS = Statement(
+    lambda dialect: for_dialect(dialect, excused_days).from_select(_x.keys(), _TAKING_PART).on_conflict_do_nothing()
+)
+_OF_PLAYER = Statement(union_all(_FOR_ALL, select(_x.day, _x.cause).where(_x.user_id == bindparam("user"))))
+_FORGET = Statement(delete(excused_days).where(_x.day > _DAY))
+
+
+async def add(session: Session, days: Iterable[int], cause: Cause, *, user_id: int = 0, venue_id: int = 0) -> None:
+    """Excuse days for one player, for one venue's own streak or, with neither ID, for every streak."""
+    await add_each(session, [(user_id, venue_id, day) for day in days], cause)
+
+
+async def add_each(session: Session, keys: Iterable[tuple[int, int, int]], cause: Cause) -> None:
+    """Each key is a player's ID or 0, a venue's ID or 0, and a day."""
+    rows = [{"user_id": user, "server_id": venue, "day": day, "cause": cause.value} for user, venue, day in keys]
+    await session.run_many(_ADD, rows)
+
+
+async def add_for_participants(session: Session, days: Iterable[int], cause: Cause, venue_id: int) -> None:
+    for day in days:
+        await session.run(_ADD_PARTICIPANTS, server_id=venue_id, day=day, cause=cause.value)
+
+
+async def of_player(session: Session, user_id: int) -> dict[int, Cause]:
+    return {row.day: Cause(row.cause) for row in await session.run(_OF_PLAYER, user=user_id)}
+
+
+async def forget_after(session: Session, day: int) -> None:
+    await session.run(_FORGET, day=day)
