@@ -1,20 +1,19 @@
 """The picture of a game, put together from sprites."""
 
-from io import BytesIO
+from PIL import GifImagePlugin, ImageChops
 
-from PIL import Image
-
-from engine import CARDS, GRID, Cell, Game, Window
+from engine import CARDS, GRID, Cell, Game, Placement, Window
 from render import celebration, panel, tiles
 from render.grid import GUTTER, labelled_grid
-from render.spots import game_spots
-from render.sprites import WIDTH, beside, blank, png, stack
-from render.themes import LOOKS, Theme
+from render.spots import Spots, game_spots
+from render.sprites import WIDTH, Sprite, beside, blank, png, stack
+from render.themes import LOOKS, Look, Theme
 
 BOARD_SIZE = (WIDTH, 550)
 _TABLE_SIZE = (WIDTH - panel.PANEL_WIDTH, BOARD_SIZE[1])
 _EXAMPLE_ZOOM = 0.64
 _FRAME_MS, _LAST_FRAME_MS = 900, 5000
+_END_OF_GIF = b";"
 
 
 def zoom_for(window: Window) -> float:
@@ -37,17 +36,23 @@ def board_png(
     raises `IllegalPlacement` if the card cannot go there. `memory_aid` adds the ranks under face-down tops and the
     ranks left. `stopped` leaves the legal cells unmarked. Without `confetti`, a win is drawn like any position.
     """
-    look, window = LOOKS[theme], game.board.window
     if hint:
         # The engine says why, if the card cannot go there.
         game.preview(hint)
-    pending = game.preview(preview) if preview else None
+    look, pending = LOOKS[theme], game.preview(preview) if preview else None
     spots = game_spots(game, hint, pending, memory_aid=memory_aid, stopped=stopped)
+    return png(_board(look, game, spots, pending, memory_aid=memory_aid, confetti=confetti), look)
+
+
+def _board(
+    look: Look, game: Game, spots: Spots, pending: Placement | None, *, memory_aid: bool, confetti: bool
+) -> Sprite:
+    window = game.board.window
     if confetti and game.score is not None:
         grid = labelled_grid(look, tiles.SMALL, window, spots, celebration.GRID_SIZE)
-        return png(celebration.celebrated(look, BOARD_SIZE, grid, game.score), look)
+        return celebration.celebrated(look, BOARD_SIZE, grid, game.score)
     grid = labelled_grid(look, zoom_for(window), window, spots, _TABLE_SIZE)
-    return png(beside(grid, panel.side_panel(look, game, pending, memory_aid=memory_aid)), look)
+    return beside(grid, panel.side_panel(look, game, pending, memory_aid=memory_aid))
 
 
 def example_png(game: Game, cell: Cell, *, theme: Theme = Theme.CLASSIC) -> bytes:
@@ -65,13 +70,22 @@ def example_png(game: Game, cell: Cell, *, theme: Theme = Theme.CLASSIC) -> byte
 
 
 def replay_gif(game: Game, *, theme: Theme = Theme.CLASSIC) -> bytes:
-    """Every position of the game in turn, holding on the last."""
-    # Made one at a time, because Pillow keeps a copy of each frame.
-    frames = (Image.open(BytesIO(board_png(position, theme=theme, stopped=True))) for position in game.positions())
-    durations = [_FRAME_MS] * len(game.moves) + [_LAST_FRAME_MS]
-    out = BytesIO()
-    next(frames).save(out, "GIF", save_all=True, append_images=frames, duration=durations, loop=0, optimize=False)
-    return out.getvalue()
+    """Every position of the game in turn, holding on the last.
+
+    Each frame is encoded as it is drawn, because `Image.save` would hold them all, which takes 15 MB.
+    """
+    parts: list[bytes] = []
+    look, before = LOOKS[theme], None
+    for position in game.positions():
+        spots = game_spots(position, None, None, memory_aid=False, stopped=True)
+        frame = _board(look, position, spots, None, memory_aid=False, confetti=True).image(look)
+        if before is None:
+            parts, _ = GifImagePlugin.getheader(frame, info={"loop": 0})
+        changed = (before and ImageChops.difference(frame, before).getbbox()) or (0, 0, *BOARD_SIZE)
+        duration = _LAST_FRAME_MS if position.moves == game.moves else _FRAME_MS
+        parts += GifImagePlugin.getdata(frame.crop(changed), changed[:2], duration=duration)
+        before = frame
+    return b"".join((*parts, _END_OF_GIF))
 
 
 def warm_up() -> None:

@@ -16,7 +16,8 @@ Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 Size = tuple[int, int]
 
-_SUPERSAMPLE = 3
+_LARGE_SHEET = 100_000
+"""A sheet of more pixels than this is drawn at twice its size, and a smaller one at three times, to bound memory."""
 _DIGIT_HEIGHT = 0.7
 
 
@@ -42,22 +43,24 @@ class Pen:
     look: Look
     _sheet: Image.Image
     _draw: ImageDraw.ImageDraw
+    _times_larger: int
     _scale: float
     _origin: Point = (0, 0)
 
     @classmethod
     def on(cls, look: Look, size: Size, ground: Colour, zoom: float = 1) -> "Pen":
         """A pen on a new sheet of `size` units, at `zoom` pixels a unit."""
-        width, height = (round(side * zoom) * _SUPERSAMPLE for side in size)
-        sheet = Image.new("RGB", (width, height), ground)
-        return cls(look, sheet, ImageDraw.Draw(sheet), zoom * _SUPERSAMPLE)
+        width, height = (round(side * zoom) for side in size)
+        times = 2 if width * height > _LARGE_SHEET else 3
+        sheet = Image.new("RGB", (width * times, height * times), ground)
+        return cls(look, sheet, ImageDraw.Draw(sheet), times, zoom * times)
 
     def at(self, x: float, y: float, scale: float = 1) -> "Pen":
         """A pen on the same sheet, with its origin at (x, y) and its units `scale` times as long."""
-        return Pen(self.look, self._sheet, self._draw, self._scale * scale, self._point((x, y)))
+        return Pen(self.look, self._sheet, self._draw, self._times_larger, self._scale * scale, self._point((x, y)))
 
     def rgb(self) -> Image.Image:
-        return self._sheet.reduce(_SUPERSAMPLE)
+        return self._sheet.reduce(self._times_larger)
 
     def in_palette(self) -> Image.Image:
         return indexed(self.rgb(), self.look)

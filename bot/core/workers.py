@@ -183,11 +183,17 @@ class _Worker:
             self._process.stop()
         self._process = None
 
+    def drop_all(self) -> None:
+        for task in self.jobs.values():
+            task.cancel()
+        self.stop()
+
 
 class Workers:
     def __init__(self) -> None:
         # A hint of a twentieth of a second must not wait behind a row of reviews. The background has a process of its
-        # own, because a process that has lowered its priority may not raise it again.
+        # own, because a process that has lowered its priority may not raise it again. That process and the slow
+        # one take turns, so that there are never more than two.
         # Starting a process adds a fifth of a second, which shows most in a hint, so that worker stays longest.
         self.quick, self.slow, self.background = _Worker(120), _Worker(20), _Worker(2, idle_priority=True)
         self._all = self.quick, self.slow, self.background
@@ -210,32 +216,48 @@ class Workers:
         """Run a function of `searches` in a worker. An `owner` who has a job waiting is refused another.
 
         A `background` job is one that nobody waits for. It starts once no other is left, and uses only the CPU's spare
-        time. If someone asks for the same job meanwhile, it is run for them at the normal priority.
+        time. A slow job that someone asks for interrupts it, and it starts again afterwards.
         """
-        # With a second search beside the one that players wait for, two cores would have none free for clicks.
-        while background and (asked_for := [*self.quick.jobs.values(), *self.slow.jobs.values()]):
-            await asyncio.wait(asked_for)
+        job = _Job(function, arguments)
+        task = await self._when_free(job) if background else await self._now(job, owner, wait, quick=quick)
+        if task.cancelled():
+            raise Refusal(Reason.RESTARTING)
+        result: T = task.result()
+        return result
+
+    async def _now(self, job: _Job, owner: int | None, wait: Wait | None, *, quick: bool) -> asyncio.Task[Any]:
         if self._closed:
             raise Refusal(Reason.RESTARTING)
         if owner in self._owners:
             raise Refusal(Reason.COACH_HAS_JOB)
-        worker = self.background if background else self.quick if quick else self.slow
-        task = worker.enqueue(_Job(function, arguments))
+        task = (self.quick if quick else self.slow).enqueue(job)
+        if not quick:
+            self.background.drop_all()
         if owner is not None:
             self._owners.add(owner)
             task.add_done_callback(lambda _: self._owners.discard(owner))
         if wait:
             await wait()
         await asyncio.wait([task])
-        if task.cancelled():
-            raise Refusal(Reason.RESTARTING)
-        result: T = task.result()
-        return result
+        return task
+
+    async def _when_free(self, job: _Job) -> asyncio.Task[Any]:
+        while not self._closed:
+            # With a second search beside the one that players wait for, two cores would have none free for clicks.
+            if asked_for := self.quick.jobs | self.slow.jobs:
+                await asyncio.wait(asked_for.values())
+                if job in asked_for:
+                    return asked_for[job]
+                continue
+            self.slow.stop()
+            task = self.background.enqueue(job)
+            await asyncio.wait([task])
+            if not task.cancelled():
+                return task
+        raise Refusal(Reason.RESTARTING)
 
     def close(self) -> None:
         """Drop all jobs. Whoever waits for one is told that the bot is restarting."""
         self._closed = True
         for worker in self._all:
-            for task in worker.jobs.values():
-                task.cancel()
-            worker.stop()
+            worker.drop_all()

@@ -122,12 +122,25 @@ async def test_the_queue_is_bounded_with_one_job_a_player_and_hints_pass_it(work
 
 
 async def test_a_job_that_is_stuck_in_the_background_is_done_for_someone_who_asks(workers):
-    stuck = [asyncio.create_task(workers.run(job, n, background=True)) for job, n in [(time.sleep, 600), (abs, -1)]]
+    stuck, behind = (asyncio.create_task(workers.run(*job, background=True)) for job in [(time.sleep, 600), (abs, -1)])
     await asyncio.sleep(0)
-    assert await workers.run(abs, -1) == 1
-    assert not any(task.done() for task in stuck)
+    assert await workers.run(abs, -1) == await behind == 1
     workers.close()
-    await asyncio.gather(*stuck, return_exceptions=True)
+    with pytest.raises(Refusal, match="RESTARTING"):
+        await stuck
+
+
+async def test_a_slow_job_takes_the_place_of_a_background_one_which_is_then_done_again(workers, monkeypatch, caplog):
+    # At the normal priority, so that a busy machine lets it finish.
+    monkeypatch.setattr(workers.background, "_idle_priority", False)
+    unasked = asyncio.create_task(workers.run(os.getpgid, 0, background=True))
+    await asyncio.sleep(0)
+    await asyncio.sleep(0)
+    interrupted = workers.background.pid
+    asked = await workers.run(os.getpid)
+    assert await unasked not in (interrupted, asked)
+    await eventually(lambda: is_gone(interrupted) and is_gone(asked))
+    assert not caplog.records
 
 
 async def test_a_background_job_starts_only_when_nobody_waits_for_the_coach(workers, monkeypatch):

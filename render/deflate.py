@@ -1,3 +1,0 @@
-"""Goes once its two importers take `WIDTH` from `render.sprites`."""
-
-WIDTH = 660
