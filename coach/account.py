@@ -9,28 +9,28 @@ from coach.facts import Explanation, Fact
 from engine import RANKS, Cell
 
 _FORMAT = 1
-"""Reasons and the name of the weights are optional keys of this format."""
+"""The stored format's number. Reasons and the digest of the weights are optional keys of this format."""
 
 TOO_CLOSE_TO_CALL = 0.05
 """A smaller difference between two cells is well within the coach's own error, and costs nothing."""
 COSTLIEST = 3
 """How many of its costliest moves a review points out."""
 ACCURACY_MOVES = 15
-"""Every win has this many moves. Later ones depend on how the game went, and tell players apart less well."""
+"""How many moves accuracy counts. Every win has this many, and later ones tell players apart less well."""
 _MOST_COUNTED_COST = 1.0
 """The most that a move counts against accuracy, so that one slip does not outweigh a game of good moves."""
 
 
 @dataclass(frozen=True, slots=True)
 class TurnReview:
-    """One move. Expectations are mean scores if the coach played on, with a loss as 0."""
+    """The review of one move. Expectations are mean scores if the coach played on, with a loss as 0."""
 
     played: Cell
     best: Cell
     expected_best: float
-    """With the card in hand known, and placed on the coach's cell."""
+    """The expected score once the card in hand is on the coach's cell."""
     expected_played: float
-    """After the played cell and before the next draw."""
+    """The expected score once the card is on the played cell, and before the next draw."""
     reasons: tuple[Explanation, ...] = ()
     """Why the coach's cell was better. The last is the main one."""
 
@@ -62,7 +62,7 @@ class Review:
     end: float
     """The score, 0 for a loss. For a game stopped part-way, the expectation after its last move."""
     weights: str | None = field(default=None, compare=False)
-    """Which weights judged it. None for a review that was stored without reasons: see `with_reasons`."""
+    """The digest of the weights that judged the game, or None if the review was stored without reasons."""
 
     @property
     def lost_by_choices(self) -> float:
@@ -75,7 +75,7 @@ class Review:
 
     @property
     def accuracy(self) -> int | None:
-        """From 0 to 100, by the cost of the first moves alone. None for a game without moves.
+        """How little the first moves cost, from 0 to 100, or None for a game without moves.
 
         The moves that a lost game never reached count as wholly wrong.
         """

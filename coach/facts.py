@@ -9,7 +9,7 @@ from engine import CARDS, GRID, Board, Card, Cell, Game, Suit
 
 
 class Fact(StrEnum):
-    """Stored in reviews, so a value never changes."""
+    """A way in which a cell is worse than the coach's. Reviews store these values, so they never change."""
 
     # About the placement itself.
     LOSES = "loses"

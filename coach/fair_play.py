@@ -22,7 +22,7 @@ RARE = 0.001
 
 class DailyResult(NamedTuple):
     score: int | None
-    """None or 0 for a loss."""
+    """The player's score, which is None or 0 for a loss."""
     par: int
     luck: float | None = None
     """`Review.luck`, or None if the game has not been reviewed."""

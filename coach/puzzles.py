@@ -19,7 +19,7 @@ MIN_CHOICES = 4
 _GRID = Window(range(3, 3 + GRID), range(2, 2 + GRID))
 _STACKED_SHARE = 0.15
 _TO_STACK = {1: (1,), 2: (1, 2), 3: (1, 2), 4: (0, 1), 5: (0, 1)}
-"""By size: how many of a puzzle's cards may be stacked. Fewer leave too little choice, and more too long a search."""
+"""How many cards may be stacked in a puzzle of each size. Fewer leave too little choice, and more slow the search."""
 
 Cells = tuple[Cell, ...]
 Position = tuple[Board, tuple[Card, ...]]

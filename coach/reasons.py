@@ -101,7 +101,7 @@ class _Comparison:
         self._other, self._best, self._cost = other, best, cost
         self._unseen = best.position.left[:, 0].astype(int)
         self._gain = best.value_by_rank - other.value_by_rank
-        """By next rank: what the coach's cell is worth more."""
+        """How much more the coach's cell is worth than the other, for each rank that may come next."""
 
     def _said(self, fact: Fact, ranks: tuple[int, ...] = (), best_ranks: tuple[int, ...] = ()) -> Explanation:
         return Explanation(fact, self._other.cell, self._best.cell, ranks, best_ranks)

@@ -43,8 +43,8 @@ def shortlisted(values: Floats, origin: Indexes, shortlist: Shortlist) -> Indexe
     close = np.flatnonzero(values >= best_of_each(values, origin, origin.max(initial=0) + 1)[origin] - shortlist.margin)
     order = close[np.lexsort((-values[close], origin[close]))]
     order = order[(np.diff(origin[order], prepend=-1) > 0) | (np.diff(values[order], prepend=np.inf) < -SAME)]
-    places = np.arange(len(order)) - np.searchsorted(origin[order], origin[order])
-    return np.asarray(order[places < shortlist.width])
+    standings = np.arange(len(order)) - np.searchsorted(origin[order], origin[order])
+    return np.asarray(order[standings < shortlist.width])
 
 
 def after_each_rank(network: Network, positions: Positions, replies: Sequence[Shortlist]) -> Floats:

@@ -27,7 +27,7 @@ from data.games import games
 @dataclass(frozen=True, slots=True)
 class Sighting:
     game_id: int | None
-    """None for a position that takes no typed move, such as a lesson's or a review's."""
+    """The game that was shown, or None for a position that takes no typed move, such as a lesson's or a review's."""
     revision: int
     sent_at: datetime
 
@@ -67,5 +67,5 @@ async def get(session: Session, user_id: int, place_id: int) -> Sighting | None:
 
 async def put(session: Session, seen: Mapping[tuple[int, int], Sighting]) -> None:
     """Store sightings, keyed by user and venue. They are written in order, so that transactions cannot deadlock."""
-    rows = ({"user_id": user, "place_id": place, **values_of(s)} for (user, place), s in sorted(seen.items()))
+    rows = ({"user_id": user, "place_id": venue, **values_of(s)} for (user, venue), s in sorted(seen.items()))
     await session.run_many(_PUT, rows)

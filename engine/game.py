@@ -68,14 +68,14 @@ class Game:
 
     @cached_property
     def outcome(self) -> Outcome | None:
-        if settled := self._settled():
-            return settled
+        if decided := self._outcome_on_the_table():
+            return decided
         card = self.deck[self.placed]
         if all(self.board.loses(self.board.effect(card, cell)) for cell in self._open_cells):
             return Outcome.STUCK
         return None
 
-    def _settled(self) -> Outcome | None:
+    def _outcome_on_the_table(self) -> Outcome | None:
         """The outcomes that do not depend on the next card."""
         if self.board.complete:
             return Outcome.WON
@@ -100,13 +100,13 @@ class Game:
 
     @property
     def stuck_card(self) -> Card | None:
-        """The card that had no place, if that is how the game ended."""
+        """The card that had no safe cell, if that is how the game ended."""
         return self.deck[self.placed] if self.outcome is Outcome.STUCK else None
 
     @property
     def drawn(self) -> tuple[Card, ...]:
         """The cards that the player has seen, in order."""
-        return self.deck[: self.placed + (self._settled() is None)]
+        return self.deck[: self.placed + (self._outcome_on_the_table() is None)]
 
     @property
     def cards_left(self) -> int:

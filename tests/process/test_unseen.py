@@ -1,5 +1,8 @@
 """No typed move places a card that the player has not seen, and no picture is lost to a route that Discord refuses."""
 
+import sqlite3
+from contextlib import closing
+
 from tests.loopback import CALLBACK, EDIT, Place, Player, eventually
 from tests.loopback.crowd import game_of
 from tests.loopback.kills import stored_moves
@@ -18,13 +21,20 @@ async def test_a_typed_move_needs_a_board_that_arrived(discord, bot, sqlite_file
     async def moves(board):
         return (await stored_moves(str(sqlite_file)))[game_of(board)]
 
+    async def confirmed(board):
+        """A test can type before the bot has heard that its board arrived, which no person can."""
+        query = "SELECT 1 FROM sightings s JOIN games g ON g.id = s.game_id AND g.revision = s.revision WHERE g.id = ?"
+        with closing(sqlite3.connect(sqlite_file)) as stored:
+            await eventually(lambda: stored.execute(query, [game_of(board)]).fetchall())
+        return board
+
     async def places_nothing(player):
         board = await player.command("place", cell="E4")
         assert "nothing changed" in board.text
         return board
 
     repeating = Player(discord)
-    await repeating.command("play")
+    await confirmed(await repeating.command("play"))
     hanging = discord.fail(CALLBACK)
     await repeating.send_command("place", cell="E4")
     await eventually(lambda: hanging.hits)
@@ -32,7 +42,7 @@ async def test_a_typed_move_needs_a_board_that_arrived(discord, bot, sqlite_file
     hanging.release.set()
 
     hasty = Player(discord)
-    board = await hasty.command("play")
+    board = await confirmed(await hasty.command("play"))
     for exchange in [await hasty.send_command("place", cell="E4") for _ in range(3)]:
         await exchange
     assert await moves(board) == ["E4"]
@@ -46,18 +56,18 @@ async def test_a_typed_move_needs_a_board_that_arrived(discord, bot, sqlite_file
     accepting = Player(discord)
     challenge = await Player(discord).command("duel")
     await lose_the_answer(discord, accepting.send_click(challenge, "Accept"))
-    board = await places_nothing(accepting)
+    board = await confirmed(await places_nothing(accepting))
     assert await moves(board) == []
     await accepting.command("place", cell="E4")
     assert await moves(board) == ["E4"]
     await eventually(lambda: "Play the duel" in discord.messages[challenge.id].buttons)
 
     learning = Player(discord)
-    board = await learning.command("play")
+    board = await confirmed(await learning.command("play"))
     await learning.click(board, "Tutorial")
 
     killed = Player(discord)
-    saved = await killed.command("play")
+    saved = await confirmed(await killed.command("play"))
     hanging = discord.fail(CALLBACK)
     await killed.send_command("place", cell="E4")
     await eventually(lambda: hanging.hits)
@@ -90,7 +100,7 @@ async def test_a_late_picture_takes_whichever_route_discord_allows(discord, bot)
 
     discord.late_pictures = "edit"
     challenge = await ada.command("duel")
-    discord.fail(EDIT, 403, code=50013)
+    discord.fail(EDIT, 403, code=50001)
     accepting = await Player(discord).send_click(challenge, "Accept")
     await eventually(lambda: accepting.replies and "Show the board" in accepting.replies[-1].buttons)
     assert [m.text for m in left_standing(accepting) if m.text == "⏳"] == []

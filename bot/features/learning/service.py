@@ -16,7 +16,7 @@ from data.puzzles import Progress, PuzzleRecord
 from engine import Cell, Game
 
 RUN_FOR_A_LEVEL = 2
-"""This many solved in a row go up a level, and this many missed go down."""
+"""A player goes up a level after solving this many puzzles in a row, and down after missing this many."""
 
 
 class PuzzleReason(BaseReason):
@@ -34,7 +34,7 @@ class Attempt:
     gave_up: bool = False
     """Whether this tap asked for the answer, and so made the puzzle a miss."""
     nearest: Cells | None = None
-    """After a miss: the line from there that fills the grid with the fewest piles down, if any fills it."""
+    """The moves that go on from a miss and fill the grid with the fewest piles down, if any moves fill it."""
     unexplained: bool = False
     """Whether the coach was too busy to look for `nearest`."""
 
@@ -58,7 +58,7 @@ class Tutorials(Service):
 
 
 class Puzzles(Service):
-    """First find the attempt, with `clicked`; then act on it; then have it `explained`."""
+    """Serves puzzles. A handler finds the attempt with `clicked`, acts on it, and then has it `explained`."""
 
     async def open(self, actor: Actor, wait: Wait | None = None) -> Attempt:
         """The puzzle that is going, or a new one."""

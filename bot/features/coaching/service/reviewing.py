@@ -50,7 +50,7 @@ class Guess:
 class Film:
     game: Game
     gif: bytes | None
-    """None for a player who reads text only."""
+    """The game as a moving picture, or None for a player who reads text only."""
 
 
 class Reviewing(Service):

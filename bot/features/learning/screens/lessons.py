@@ -19,7 +19,7 @@ FIRST_NUMBER = 7
 """The first lesson's number in a button. Old messages hold lower ones, which lead to the tutorial."""
 
 Goal = Callable[[Words, Game], str | None]
-"""Given the game after a move: how it falls short, as a fact about that game, or None."""
+"""A goal takes the game after a move, and says how the move falls short. It returns None if the move meets it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,9 +31,9 @@ class Lesson:
     goals: tuple[Goal, ...]
     """A move meets the task if it meets all of these and does not lose."""
     tip: str
-    """Said after a wrong answer. Following the tip solves the lesson, so it never describes that wrong move."""
+    """The tip is shown after a wrong answer. Following it solves the lesson, so it never describes that answer."""
     moral: str
-    """Said after any right answer."""
+    """The moral is shown after any right answer."""
 
     def faults(self, t: Words, game: Game) -> list[str]:
         if game.board.overturned:

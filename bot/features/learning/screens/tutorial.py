@@ -20,14 +20,14 @@ class Step(NamedTuple):
     """The only cell that goes on to the next step."""
     text: str
     asks: bool
-    """Whether the player is to find the cell, which is then marked only after a miss."""
+    """Whether the player is to find the cell, which then turns green only after a miss."""
 
 
 def _step(card: str, cell: str, text: str, *, asks: bool = False) -> Step:
     return Step(Card.parse(card), Cell.parse(cell), text, asks)
 
 
-# A step that marks its cell only describes that move. It asks for nothing that another cell would do as well.
+# A step whose cell is green only describes that move. It asks for nothing that another cell would do as well.
 STEPS = (
     _step(
         "8H",
@@ -108,22 +108,22 @@ def _why_not(t: Words, step: Step, game: Game, miss: Cell) -> str:
 def step_screen(viewer: Viewer, number: int, miss: Cell | None = None) -> Screen:
     """`miss` is another cell than the step's. What it would do is shown, and the card stays in hand."""
     t, step, game = viewer.t, STEPS[number], game_at(number)
-    marked = step.cell if miss or not step.asks else None
+    green = step.cell if miss or not step.asks else None
     # A screen reader shows no colours and no hand, so both are said.
-    named = marked and (miss or viewer.text_only)
+    named = green and (miss or viewer.text_only)
     return Screen(
         [
             lines(
                 "### " + t("Tutorial {number}/{total}", number=number + 1, total=len(STEPS)),
                 describe.status(t, game, spoken=True) if viewer.text_only else None,
             ),
-            viewer.board(game, hint=marked, preview=miss),
+            viewer.board(game, hint=green, preview=miss),
             lines(
                 t(step.text),
                 miss and _why_not(t, step, game, miss),
-                t("💡 **Tap {cell}, the green button.**", cell=marked) if named else None,
+                t("💡 **Tap {cell}, the green button.**", cell=green) if named else None,
             ),
-            *viewer.grid(game, lambda cell: Action.TUTORIAL_PLACE.id(number, cell), marked),
+            *viewer.grid(game, lambda cell: Action.TUTORIAL_PLACE.id(number, cell), green),
         ]
     )
 

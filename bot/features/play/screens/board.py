@@ -102,7 +102,7 @@ def _remark(viewer: Viewer, turn: Turn) -> str | None:
 
 
 def _tools(viewer: Viewer, turn: Turn) -> list[Component | None]:
-    """The buttons under the cells. A fourth in the row would wrap on a phone, so Undo takes the place of Rules."""
+    """The buttons under the cells. A fourth in the row would wrap on a phone, so Undo replaces Rules."""
     t, record, helped, waiting = viewer.t, turn.record, turn.record.kind.casual, turn.other_game
     now = record.id, record.revision
     if helped and record.moves:
@@ -135,7 +135,7 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
     def custom_id(cell: Cell) -> str:
         return Action.PLACE_PREVIEWED.id(record.id, record.revision, cell) if cell == turn.cell else f"{place}{cell}"
 
-    # As in the picture, a move that is being considered takes the place of the last one.
+    # As in the picture, a move that is being considered replaces the last one.
     last = None if turn.cell else game.last
     last_move = last and small(describe.effect(t, last, why=record.experience is not Experience.WON_A_GAME))
     aim = screens_of(viewer, record).aim(t, record)

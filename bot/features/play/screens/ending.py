@@ -53,7 +53,7 @@ def _honour(t: Words, ending: Ending[Any]) -> str | None:
 
 
 def _picture(viewer: Viewer, ending: Ending[Any], *, celebrated: bool) -> Part:
-    """The last board, or in its place the picture of a perfect game or of a win over the coach."""
+    """The last board, or else the picture of a perfect game or of a win over the coach."""
     game, coach_score = ending.turn.game, ending.daily.par if ending.daily and ending.beat_coach else None
     feat = feat_picture(viewer, game.score, coach_score) if celebrated else None
     return feat or viewer.board(game, stopped=game.outcome is None, confetti=celebrated)

@@ -16,7 +16,9 @@ from engine import Cell
 
 
 class Assistance(Service):
-    """`consent` is None until the player has agreed to forfeit a ranked game. It is then the ID of the practice game
+    """Gives hints and takes moves back.
+
+    `consent` is None until the player has agreed to forfeit a ranked game. It is then the ID of the practice game
     that they also agreed to give up, to make room for the copy, or 0 if they had none."""
 
     async def hint(self, actor: Actor, turn: Turn, wait: Wait, consent: int | None = None) -> Turn:

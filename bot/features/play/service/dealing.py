@@ -16,14 +16,16 @@ from engine import MAX_CODE_LENGTH, Cell, InvalidCode, normalise_code
 
 
 async def last_casual(session: Session, actor: Actor) -> GameRecord | None:
-    """Of the free and practice games that are going in a place, the one last shown."""
+    """The free or practice game that is going in the actor's venue. If both are, it is the one last shown."""
     going = await games.casual(session, actor.user_id, actor.place_id)
     shown = await games.shown(session, actor.user_id, actor.place_id)
     return max(going.values(), key=lambda record: record.id == shown.casual_id, default=None)
 
 
 class Dealing(Service):
-    """`choice` is a command's `private` option, which also holds for a game that is going. Without one, a new game is
+    """Starts and resumes free and practice games.
+
+    `choice` is a command's `private` option, which also holds for a game that is going. Without one, a new game is
     private if the player's setting says so, or if it is `from_private`: it follows on from something private."""
 
     async def play(

@@ -37,7 +37,7 @@ class Histories(Service):
         return [await named(self.services, self.database.reads, record) for record in records]
 
     async def _going(self, actor: Actor) -> list[GameRecord]:
-        """The games that have a deadline, the most urgent first, and then this place's free and practice games."""
+        """The games that have a deadline, the most urgent first, and then this venue's free and practice games."""
         timed = await history.unfinished(self.database.reports, actor.user_id)
         timed = [await lifecycle.on_time(self.services, record, self.clock()) for record in timed]
         casual = await games.casual(self.database.reads, actor.user_id, actor.place_id)

@@ -37,7 +37,10 @@ def placed(game: Game, cell: Cell) -> Game:
 
 
 class Playing(Service):
-    """First find the turn, with `clicked` or `current`; then act on it. A turn with a notice takes no action."""
+    """Makes the moves of a game. A handler finds the turn with `clicked` or `current`, and then acts on it.
+
+    A turn that has a notice is not the one that the player saw, so acting on it changes nothing.
+    """
 
     async def _checked(self, actor: Actor, record: GameRecord | None) -> GameRecord:
         if record is None:
