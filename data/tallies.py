@@ -75,7 +75,7 @@ _COUNT = Statement(
     into=Tally,
 )
 _NEWEST_OLD_GAME = Statement(
-    select(_g.ended_at).where(*_OWN_SINCE).order_by(_g.ended_at.desc()).offset(_COUNTED_AFRESH).limit(1)
+    select(_g.ended_at).where(*_OWN_SINCE).order_by(_g.ended_at.desc()).offset(bindparam("skip")).limit(1)
 )
 _PERFECT_DEALS = Statement(
     select(_g.code).where(
@@ -99,11 +99,11 @@ async def count(
 async def of_player(database: Database, user_id: int) -> Tally:
     """Count all of a player's games, and add to the stored count those that are no longer among the latest."""
     since, earlier = await _stored(database.reads, user_id)
-    if await database.reads.first(_NEWEST_OLD_GAME, user_id=user_id, since=since):
+    if await database.reads.first(_NEWEST_OLD_GAME, user_id=user_id, since=since, skip=_COUNTED_AFRESH):
         async with database.transaction(user_id) as session:
             # Both are read again under the lock, so that nothing is stored for a player who has just been deleted.
             since, earlier = await _stored(session, user_id)
-            if old := await session.first(_NEWEST_OLD_GAME, user_id=user_id, since=since):
+            if old := await session.first(_NEWEST_OLD_GAME, user_id=user_id, since=since, skip=_COUNTED_AFRESH):
                 since, earlier = old.ended_at, earlier.plus(await count(session, user_id, None, since, old.ended_at))
                 await session.run(_PUT, user_id=user_id, counted_until=since, **earlier._asdict())
     return earlier.plus(await count(database.reads, user_id, None, since))

@@ -1,4 +1,4 @@
-"""Charts of scores: a player's latest games, and one game's expected score turn by turn."""
+"""The chart of one game's expected score, turn by turn."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,6 @@ from render.themes import LOOKS, Theme, mix
 _LOOK = LOOKS[Theme.CLASSIC]
 _SIZE = (WIDTH, 360)
 _LEFT, _TOP, _RIGHT, _BOTTOM = 62, 64, 638, 308
-_MOST_BARS, _FEWEST_PLACES, _MOST_NUMBERED = 30, 8, 16
 _BADGE = 21
 
 
@@ -27,40 +26,16 @@ def _scale(pen: Pen) -> None:
         pen.text(30, _y(score), str(score), 25, _LOOK.label)
 
 
-def scores_png(scores: Sequence[int | None]) -> bytes:
-    """A bar for each of the last 30 games, oldest first. None is a loss, which shows as a cross."""
-    scores = scores[-_MOST_BARS:]
-    pen = Pen.on(_LOOK, _SIZE, _LOOK.shade)
-    _scale(pen)
-    step = (_RIGHT - _LEFT) / max(len(scores), _FEWEST_PLACES)
-    best = max((score for score in scores if score is not None), default=None)
-    latest_best = max((place for place, score in enumerate(scores) if score == best), default=None)
-    for place, score in enumerate(scores):
-        x, reach = _LEFT + step * (place + 0.5), 0.37 * step
-        if score is None:
-            icons.cross(pen.at(x, _BOTTOM + 24, min(10, 0.28 * step)), _LOOK.danger, 0.75)
-            continue
-        # A bar starts under the line, so that a win with no card to spare has one too.
-        pen.box((x - reach, _y(score) - 1, x + reach, _BOTTOM + 9), _LOOK.gold if score == best else _LOOK.label, 6)
-        if len(scores) <= _MOST_NUMBERED or place == latest_best:
-            pen.text(x, _y(score) - 17, str(score), 26, _LOOK.white)
-        if place == latest_best:
-            icons.star(pen.at(x, _y(score) - 44, 13), _LOOK.gold)
-    for place in range(len(scores), _FEWEST_PLACES):
-        pen.disc(_LEFT + step * (place + 0.5), _BOTTOM + 24, 5, _LOOK.faint)
-    return pen.png()
-
-
 def _spread(wanted: list[float]) -> list[float]:
-    """Places near the wanted ones, in the same order, where badges neither overlap nor leave the chart."""
-    places, gap = wanted.copy(), 2 * _BADGE + 4
-    for index in range(1, len(places)):
-        places[index] = max(places[index], places[index - 1] + gap)
+    """Find positions near the wanted ones, in the same order, where badges neither overlap nor leave the chart."""
+    positions, gap = wanted.copy(), 2 * _BADGE + 4
+    for index in range(1, len(positions)):
+        positions[index] = max(positions[index], positions[index - 1] + gap)
     limit = _RIGHT - 4.0
-    for index in reversed(range(len(places))):
-        places[index] = min(places[index], limit)
-        limit = places[index] - gap
-    return places
+    for index in reversed(range(len(positions))):
+        positions[index] = min(positions[index], limit)
+        limit = positions[index] - gap
+    return positions
 
 
 def expectation_png(values: Sequence[float], *, marked: Sequence[int] = (), stuck: bool = False) -> bytes:

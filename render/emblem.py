@@ -18,8 +18,8 @@ def emblem_png() -> bytes:
     pen = Pen.on(look, (_SIDE, _SIDE), look.table, _PIXELS / _SIDE)
     width, height = cards.CARD[2:]
     faces = (Card(4, Suit.HEARTS), Card(4, Suit.SPADES), Card(4, Suit.CLUBS), None)
-    for place, card in enumerate(faces):
-        row, column = divmod(place, 2)
+    for index, card in enumerate(faces):
+        row, column = divmod(index, 2)
         x = (_SIDE - _GAP) / 2 - width + column * (width + _GAP)
         y = (_SIDE - _GAP) / 2 - height + row * (height + _GAP) - 2
         pen.at(x, y + 4).box(cards.CARD, look.shade, cards.CORNER)

@@ -13,6 +13,7 @@ from bot.features import (
     races,
     rankings,
     reminders,
+    stats,
     together,
 )
 
@@ -27,6 +28,7 @@ FEATURES = (
     duels.FEATURE,
     races.FEATURE,
     together.FEATURE,
+    stats.FEATURE,
     reminders.FEATURE,
     account.FEATURE,
     admin.FEATURE,

@@ -2,20 +2,8 @@ from itertools import combinations
 
 import pytest
 
-from render.charts import expectation_png, scores_png
+from render.charts import expectation_png
 from tests.render.pictures import changed_box, opened, plainly_differ
-
-
-def test_no_game_a_loss_and_wins_all_differ_without_colour():
-    charts = [scores_png(scores) for scores in ([], [None], [0], [12], [24], [None] * 30, [0] * 30)]
-    assert all(plainly_differ(*pair) for pair in combinations(charts, 2))
-    assert len({opened(chart).size for chart in charts}) == 1
-
-
-def test_the_latest_game_is_on_the_right_and_only_thirty_show():
-    scores = [24] + [10] * 29
-    assert changed_box(scores_png(scores), scores_png([*scores[:-1], 3]))[0] > 600
-    assert scores_png([5, *scores]) == scores_png(scores)
 
 
 def test_a_higher_expectation_is_drawn_higher():
