@@ -15,7 +15,7 @@ from data.timers import Timer
 
 REMINDER_TIMER = Timer("reminder")
 REMINDER_NOTE = Topic("reminder note", Urgency.REMINDER)
-"""Its subject is the player, and its part is the daily."""
+"""The subject of this note is the player, and its part is the player's day."""
 
 
 class Stopped(StrEnum):
@@ -32,15 +32,11 @@ class Reminder:
     """The hour to send at, by the clock in the player's own zone. None while the reminder is off."""
     language: str
     """The player's language when last seen, because Discord tells a player's language only in an interaction."""
-    server_id: int | None = None
-    """The server whose date decides which daily is meant. If None, the date in UTC does."""
-    channel_id: int | None = None
-    """The channel in which the player asked for the reminder."""
     direct_id: int | None = None
     """The channel of the DM, so that it is opened only once."""
     due_at: datetime | None = None
     sent_day: int | None = None
-    """The daily that the latest reminder was about."""
+    """The player's day on which the latest reminder was sent."""
     ignored: int = 0
     """How many reminders have been sent since the player was last known to have played."""
     stopped: Stopped | None = None
@@ -52,8 +48,6 @@ reminders = Table(
     Column("user_id", ID, primary_key=True, autoincrement=False),
     Column("hour", Integer),
     Column("language", Text, nullable=False),
-    Column("server_id", ID),
-    Column("channel_id", ID),
     Column("direct_id", ID),
     Column("due_at", Moment),
     Column("sent_day", Integer),
@@ -64,6 +58,7 @@ reminders = Table(
 _r = reminders.c
 _GET = Statement(select(reminders).where(_r.user_id == bindparam("user_id")), into=Reminder)
 _PUT = insertion(reminders, update=reminders.columns.keys()[1:])
+_DUE_BY = Statement(select(reminders).where(_r.due_at <= bindparam("moment")), into=Reminder)
 _LATEST_DAILY = Statement(
     select(func.max(games.c.day)).where(games.c.user_id == bindparam("user_id"), games.c.day.is_not(None))
 )
@@ -75,6 +70,10 @@ async def get(session: Session, user_id: int) -> Reminder | None:
 
 async def put(session: Session, reminder: Reminder) -> None:
     await session.run(_PUT, **values_of(reminder))
+
+
+async def due_by(session: Session, moment: datetime) -> list[Reminder]:
+    return list(await session.run(_DUE_BY, moment=moment))
 
 
 async def latest_daily(session: Session, user_id: int) -> int:

@@ -2,19 +2,15 @@
 
 from collections import OrderedDict
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
 from bot.core.actor import Actor
-from bot.core.events import Event
 from bot.core.services import Service, Services
-from data import Session, players
+from data import players
 from data.players import Preferences
+from data.rankings import zone_changes
 
 _REMEMBERED = 5000
-
-OWN_ZONE_CHANGED: Event[[Session, int, str | None, datetime], None] = Event()
-"""A player has changed their own time zone, and the new one is stored. The arguments are their ID and the old zone."""
 
 
 class PlayerSettings(Service):
@@ -44,7 +40,8 @@ class PlayerSettings(Service):
     async def change(self, actor: Actor, **values: Any) -> Preferences:
         async with self.database.transaction(actor.user_id) as session:
             before = await players.get(session, actor.user_id)
-            await players.put(session, actor.user_id, preferences := replace(before, **values))
+            preferences = replace(before, **values)
             if preferences.zone != before.zone:
-                await self.services.announce(OWN_ZONE_CHANGED, session, actor.user_id, before.zone, self.clock())
+                await zone_changes.move_player(session, actor.user_id, preferences.zone, self.clock())
+            await players.put(session, actor.user_id, preferences)
         return self.remember(actor.user_id, preferences)

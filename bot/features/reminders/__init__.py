@@ -1,11 +1,14 @@
-"""The reminder of the daily that a player can ask for."""
+"""A player's own time zone, and the reminder of the daily that they can ask for."""
 
 from bot.chat.feature import Feature
 from bot.chat.outbox.writer import NOTE_SENT
 from bot.chat.screens.actions import Link
+from bot.core.restores import RESTORED
 from bot.core.scheduler import Job
+from bot.features.daily.handlers import todays
 from bot.features.reminders import handlers, jobs, samples
 from bot.features.reminders.screens import Action
+from bot.features.reminders.service import skip_lost_time
 from data.reminders import REMINDER_NOTE, REMINDER_TIMER
 
 FEATURE = Feature(
@@ -16,11 +19,12 @@ FEATURE = Feature(
         Action.REMIND_ZONE_FORM: handlers.ask_zone,
         Action.REMIND_ZONE_SEARCH: handlers.search_zone,
         Action.REMIND_ZONE: handlers.pick_zone,
+        Action.REMIND_ZONE_SURE: handlers.set_zone,
         Action.REMIND_STOP: handlers.stop,
-        Action.REMIND_PLAY: handlers.play,
+        Action.REMIND_PLAY: todays,
     },
     timers=[Job(REMINDER_TIMER, jobs.send_if_due)],
     messages={REMINDER_NOTE: jobs.reminder_note},
-    listeners=[NOTE_SENT.calls(jobs.follow_up)],
+    listeners=[NOTE_SENT.calls(jobs.follow_up), RESTORED.calls(skip_lost_time)],
     sample_screens=samples.screens,
 )

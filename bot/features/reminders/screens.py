@@ -1,14 +1,16 @@
-"""Asking for a reminder of the daily, and the reminder itself."""
+"""The panel with a player's reminder and their time zone, and the reminder itself."""
 
 from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
-from bot.chat.screens.actions import Actions, Link, remind_button
+from bot.chat.screens.actions import Actions, Link, play_today, remind_button
 from bot.chat.screens.parts import Component, Screen, Style, button, lines, menu, row, small
 from bot.chat.screens.plain import timestamp
+from bot.core.typed.zones import zone_label
 from bot.features.reminders.service import HOURS, Nudge
 from bot.locales import Words, translatable
 from data.rankings.streaks import Streak
+from data.rankings.zone_changes import Move
 from data.reminders import Reminder, Stopped
 
 
@@ -18,8 +20,10 @@ class Action(Actions):
     REMIND_ZONE_FORM = "remindzone?"
     REMIND_ZONE_SEARCH = "remindsearch"
     REMIND_ZONE = "remindzone"
+    REMIND_ZONE_SURE = "remindzone!"
     REMIND_STOP = "remindstop"
     REMIND_PLAY = "remindplay"
+    """This button is only on old reminders."""
 
 
 _STOPPED = {
@@ -40,7 +44,7 @@ def reminder_panel(t: Words, reminder: Reminder, zone: str, now: datetime) -> Sc
         status = lines(
             t("### 🔔 Reminder at {time}", time=t.clock(time(reminder.hour))),
             t(
-                "On days that you haven’t played the daily, I’ll send you a DM at {time} by your device’s clock.",
+                "On days that you haven’t finished the daily, I’ll send you a DM at {time} by your device’s clock.",
                 time=timestamp(reminder.due_at, "t"),
             ),
         )
@@ -48,20 +52,35 @@ def reminder_panel(t: Words, reminder: Reminder, zone: str, now: datetime) -> Sc
         status = lines(
             t("### 🔕 Reminder off"),
             reminder.stopped and "⚠️ " + t(_STOPPED[reminder.stopped]),
-            t("Pick an hour to get a DM on days that you haven’t played the daily."),
+            t("Pick an hour to get a DM on days that you haven’t finished the daily."),
         )
     there = t.clock(now.astimezone(ZoneInfo(zone)).time())
-    whose = t("Hours are in **{zone}**, where it is now {time}.", zone=zone.replace("_", " "), time=there)
+    own_zone = lines(
+        t("### 🌍 Your time zone"),
+        t("**{zone}**, where it is now {time}.", zone=zone.replace("_", " "), time=there),
+        small(t("It sets your reminder’s hour, and when a new daily opens for you outside servers.")),
+    )
     hours = menu(Action.REMIND_HOUR.id(), ((h, t.clock(time(h))) for h in HOURS), reminder.hour, t("Pick an hour"))
-    buttons = row(button(t("Time zone"), Action.REMIND_ZONE_FORM.id()), _stop_button(t) if on else None)
-    return Screen([status, hours, small(whose), buttons], framed=True)
+    change = row(button(t("Change the time zone"), Action.REMIND_ZONE_FORM.id()))
+    return Screen([status, hours, row(_stop_button(t)) if on else None, own_zone, change], framed=True)
+
+
+def move_question(t: Words, zone: str, move: Move, now: datetime) -> Screen:
+    """Ask before a change of zone that ends a daily which the player has not played."""
+    text = lines(
+        t("**Change the time zone to {zone}?**", zone=zone_label(zone, now)),
+        t("⚠️ Daily #{day} is already over there, and you have not played it.", day=move.skipped[-1]),
+        t("Your streak is safe.") if move.excused else t("It will count as a missed day, unless you play it first."),
+    )
+    sure = button(t("Change it"), Action.REMIND_ZONE_SURE.id(zone), Style.DANGER)
+    return Screen([text, row(button(t("Back"), Action.REMIND_BACK.id()), sure)], framed=True)
 
 
 def _at_stake(t: Words, streak: Streak) -> str | None:
     if streak.rests:
         return t.plural(
-            "🔥 Missing it costs your streak of {n} day a rest day.",
-            "🔥 Missing it costs your streak of {n} days a rest day.",
+            "🔥 If you miss it, your streak of {n} day uses up a rest day.",
+            "🔥 If you miss it, your streak of {n} days uses up a rest day.",
             streak.length,
         )
     at_stake = t.plural(
@@ -71,21 +90,19 @@ def _at_stake(t: Words, streak: Streak) -> str | None:
 
 
 def reminder_message(t: Words, nudge: Nudge) -> Screen:
-    """An ordinary message, whose text a phone's notification shows."""
-    text = lines(
-        t(
-            "🔔 **Foursquare daily #{day}** is waiting. It closes {when}.",
-            day=nudge.day,
-            when=timestamp(nudge.closes_at),
-        ),
-        _at_stake(t, nudge.streak),
-        small(t("This is the last reminder, unless you play.")) if nudge.last else None,
-    )
-    play = row(button(t("Play today’s daily"), Action.REMIND_PLAY.id(), Style.PRIMARY))
+    """The reminder is an ordinary message, so that a phone's notification shows its text."""
+    when = timestamp(nudge.closes_at)
+    if nudge.begun:
+        waiting = t("🔔 You haven’t finished **Foursquare daily #{day}**. It closes {when}.", day=nudge.day, when=when)
+        play = button(t("Finish it"), Link.PAST_DAILY.id(nudge.day, 0), Style.PRIMARY)
+    else:
+        waiting = t("🔔 **Foursquare daily #{day}** is waiting. It closes {when}.", day=nudge.day, when=when)
+        play = play_today(t)
+    last = small(t("This is the last reminder, unless you play.")) if nudge.last else None
     others = row(button(t("Change the hour"), Link.REMIND.id()), _stop_button(t))
-    return Screen([text, play, others], private=False, copyable=True)
+    return Screen([lines(waiting, _at_stake(t, nudge.streak), last), row(play), others], private=False, copyable=True)
 
 
 def stopped_message(t: Words) -> Screen:
-    """Takes the place of the reminder whose Stop was tapped."""
+    """The message that replaces a reminder whose Stop was tapped."""
     return Screen([t("🔕 I’ll send you no more reminders."), row(remind_button(t))], private=False, copyable=True)

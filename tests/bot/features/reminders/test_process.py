@@ -5,22 +5,21 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from data import open_database, reminders, servers, timers
+from data import open_database, players, reminders, timers
 from data.reminders import REMINDER_TIMER, Reminder
-from data.servers import Server
 from tests.loopback import POST, Place, Player, eventually
 from tests.process.marks import postgres_only
 
 
 async def make_due(target, users):
-    """In a server that is far from its midnight, so that the daily stays the same throughout."""
+    """In a zone that is far from its midnight, so that the daily stays the same throughout."""
     now, database = datetime.now(UTC), await open_database(target)
     zone = "UTC" if now.hour < 22 else "Asia/Tokyo"
-    await servers.put(database.writes, Server(1, zone))
     for user in users:
         when = {"hour": now.astimezone(ZoneInfo(zone)).hour, "due_at": now - timedelta(seconds=99 - user)}
         async with database.transaction() as session:
-            await reminders.put(session, Reminder(user_id=user, language="en", server_id=1, **when))
+            await players.put(session, user, players.Preferences(zone=zone))
+            await reminders.put(session, Reminder(user_id=user, language="en", **when))
             timers.wake(session, REMINDER_TIMER.of(user), user)
     await database.close()
 

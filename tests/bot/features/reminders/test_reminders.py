@@ -1,21 +1,23 @@
 import asyncio
-from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from bot.core import calendar
 from bot.core.actor import Actor
+from bot.core.restores import RESTORED, LostTime
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
-from bot.features.daily.service import Dailies
+from bot.features.rankings.service.rankings import Rankings
 from bot.features.reminders.screens import Action, reminder_message
 from bot.features.reminders.service import Reminders
 from bot.locales import words
-from data import games, outbox, reminders
+from data import games, outbox, players, reminders
+from data.rankings import streaks
 from data.reminders import REMINDER_NOTE, REMINDER_TIMER
 from tests.bot.conftest import DAY, stock_dailies
 from tests.bot.features.rankings.histories import store_dailies
-from tests.bot.playing import actor, exported, next_due, run_timers
+from tests.bot.playing import actor, admin, exported, next_due, run_timers, win_daily
 from tests.bot.reading import buttons, text
 
 
@@ -49,8 +51,8 @@ async def test_a_reminder_comes_once_and_its_buttons_change_and_stop_it(world, a
 
     user = world.one.actor.user
     panel = (await user.click(dm, label="Change the hour")).response
-    assert "Hours are in **UTC**, where it is now 18:01" in text(panel)
-    form = await user.click(panel, label="Time zone")
+    assert "**UTC**, where it is now 18:01" in text(panel)
+    form = await user.click(panel, label="Change the time zone")
     choice = (await user.submit_modal(form, {"text": "EST"})).response
     await user.select(choice, ["America/New_York"], custom_id=Action.REMIND_ZONE.id())
     await user.select(panel, ["15"], custom_id=Action.REMIND_HOUR.id())
@@ -66,29 +68,51 @@ async def test_a_reminder_comes_once_and_its_buttons_change_and_stop_it(world, a
     assert len(dms(world)) == 2
 
 
-async def test_play_opens_the_servers_daily_and_counts_there(world):
+async def test_it_starts_in_the_servers_zone_and_its_daily_counts_there(world):
     await world.services[Admin].set_zone(in_server(world), "Asia/Tokyo")
-    await world.services[Reminders].set_hour(in_server(world), "nl", 7)
-    await later(world, hours=7)
+    await world.services[Reminders].set_hour(in_server(world), "en", 7)
+    await win_daily(world.services, in_server(world))
+    await later(world, days=1, hours=7)
     [dm] = dms(world)
-    assert f"#{DAY + 1}" in text(dm)
-    user = world.one.actor.user
-    shown = await user.click(dm, custom_id=Action.REMIND_PLAY.id())
-    assert f"#{DAY + 1}" in text(shown)
-    assert "one attempt" in text(shown)
-    for _ in range(2):
-        shown = await user.click(shown.response, label="Resign")
-    assert "First to finish" in text(shown)
-    assert list(buttons(shown)) == ["Review", "Remind me"]
-    [entry] = (await exported(world.services, in_server(world)))["entries"]
-    assert entry["server_id"] == str(world.guild.id)
+    shown = await world.one.actor.user.click(dm, label="Play today’s daily")
+    assert f"#{DAY + 2}" in text(dm)
+    assert f"#{DAY + 2}" in text(shown)
+    entries = (await exported(world.services, in_server(world)))["entries"]
+    assert [entry["server_id"] for entry in entries if entry["day"] == DAY + 2] == [str(world.guild.id)]
+
+
+async def test_a_daily_that_was_opened_and_left_gets_a_reminder_that_leads_back_to_it(world, asked):
+    await world.one.click(await world.one.slash("daily"), "E4")
+    await later(world, hours=3)
+    [dm] = dms(world)
+    midnight = int(datetime(2026, 3, 11, tzinfo=UTC).timestamp())
+    assert f"haven’t finished **Foursquare daily #{DAY}**. It closes <t:{midnight}:R>" in text(dm)
+    assert "on E4" in text(await world.one.actor.user.click(dm, label="Finish it"))
+
+
+async def test_settings_lead_to_the_zone_which_sets_the_day_in_a_dm_and_asks_before_a_daily_is_lost(world):
+    panel = await world.one.click(await world.one.slash("settings"), "Reminder and time zone")
+    asked = await world.one.fill_in(panel, "Change the time zone", "Tokyo")
+    assert f"Daily #{DAY} is already over there, and you have not played it.\nYour streak is safe." in text(asked)
+    assert (await players.get(world.database.reads, world.one.id)).zone is None
+    panel = await world.one.click(asked, "Change it")
+    assert "**Asia/Tokyo**, where it is now 00:00" in text(panel)
+    assert f"#{DAY + 1}" in text(await world.one.actor.user.slash("daily"))
+    assert "**America/Chicago**" in text(await world.one.fill_in(panel, "Change the time zone", "Chicago"))
+
+
+async def test_a_move_that_skips_a_day_breaks_no_streak(services):
+    await store_dailies(services.database, actor(), DAY - 3, [10, 10, 10])
+    await services[Rankings].leave(actor(), 100)
+    await services[Reminders].set_zone(actor(), "en", "Asia/Tokyo")
+    assert (await streaks.of_player(services.database.reads, 1, services.clock())).current.length == 3
 
 
 async def test_five_ignored_end_it_and_a_game_starts_the_count_again(world, asked):
     await stock_dailies(world.database, range(DAY, DAY + 5))
     await later(world, hours=3)
     await later(world, days=1)
-    await world.services[Dailies].open(in_server(world))
+    await win_daily(world.services, in_server(world))
     for _ in range(7):
         await later(world, days=1)
     assert ["last reminder" in text(dm) for dm in dms(world)] == [False] * 6 + [True]
@@ -118,7 +142,7 @@ async def claims(services):
 async def test_none_comes_on_a_day_played_or_long_after_its_hour(services, clock):
     await stock_dailies(services.database)
     await services[Reminders].set_hour(actor(), "en", 18)
-    await services[Dailies].open(actor(server=200))
+    await win_daily(services, actor(server=200))
     clock.advance(hours=3)
     assert await claims(services) == []
     clock.advance(days=1, hours=3)
@@ -170,7 +194,8 @@ async def test_one_that_misses_its_day_does_not_use_up_the_next_days(services, c
 
 
 @pytest.mark.parametrize(
-    ("played", "said"), [(0, ":R>."), (3, "Your streak of 3 days is at stake."), (7, "streak of 7 days a rest day.")]
+    ("played", "said"),
+    [(0, ":R>."), (3, "Your streak of 3 days is at stake."), (7, "streak of 7 days uses up a rest day.")],
 )
 async def test_it_names_the_streak_at_stake(services, clock, played, said):
     await store_dailies(services.database, actor(), DAY - played, [1] * played)
@@ -178,10 +203,37 @@ async def test_it_names_the_streak_at_stake(services, clock, played, said):
     assert reminder_message(words("en"), await services[Reminders].nudge(1, DAY)).text.endswith(said)
 
 
-async def test_a_streak_that_this_daily_cannot_continue_is_not_at_stake(services, clock):
-    """In Tokyo the missed day is over, though it can still be played further west."""
-    await services[Admin].set_zone(replace(actor(), manages_server=True), "Asia/Tokyo")
-    await store_dailies(services.database, actor(), DAY - 3, [10, 10, 10])
-    await services[Reminders].set_hour(actor(), "en", 7)
-    clock.advance(hours=7)
-    assert (await services[Reminders].nudge(1, DAY + 1)).streak.length == 0
+@pytest.mark.parametrize(
+    ("own_zone", "servers_zone", "hour"),
+    [
+        ("America/Los_Angeles", "UTC", 18),
+        ("America/Los_Angeles", "Asia/Tokyo", 20),
+        ("Asia/Tokyo", "America/Los_Angeles", 20),
+        ("Pacific/Auckland", "UTC", 23),
+    ],
+)
+async def test_someone_who_plays_every_morning_in_a_server_of_another_zone_gets_none(
+    services, clock, own_zone, servers_zone, hour
+):
+    await stock_dailies(services.database)
+    await services[Admin].set_zone(admin(), servers_zone)
+    clock.now = calendar.at(DAY, own_zone, 9 * 60)
+    await services[Reminders].set_zone(actor(), "en", own_zone)
+    await services[Reminders].set_hour(actor(), "en", hour)
+    for day in (DAY, DAY + 1):
+        clock.now = calendar.at(day, own_zone, 9 * 60)
+        await win_daily(services, actor())
+        clock.now = calendar.at(day, own_zone, hour * 60)
+        assert await claims(services) == []
+    clock.now = calendar.at(DAY + 3, own_zone, hour * 60)
+    assert await claims(services) == [DAY + 3]
+
+
+async def test_none_that_fell_due_before_a_restore_is_sent_again(services, clock):
+    await services[Reminders].set_hour(actor(), "en", 18)
+    clock.advance(hours=3, minutes=5)
+    async with services.database.transaction() as session:
+        await services.announce(RESTORED, session, LostTime(clock() - timedelta(hours=1), clock()))
+    assert await claims(services) == []
+    clock.advance(days=1)
+    assert await claims(services) == [DAY + 1]
