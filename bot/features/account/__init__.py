@@ -1,4 +1,4 @@
-"""A player's settings, and the export and deletion of their data."""
+"""A player's settings, and their say over their data: its export, its deletion and where it is ranked."""
 
 from bot.chat.feature import Feature
 from bot.features.account import handlers
@@ -13,6 +13,7 @@ FEATURE = Feature(
         Action.SWITCH: handlers.switch,
         Action.DELETE: handlers.delete_sure,
         Action.KEEP: handlers.keep,
+        Action.LEAVE: handlers.leave_venue,
     },
     refusals=REFUSALS,
 )

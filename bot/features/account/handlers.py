@@ -7,11 +7,13 @@ from bot.chat.routing import slash
 from bot.chat.screens.parts import Screen
 from bot.core.erasure import Erasure
 from bot.core.preferences import PlayerSettings
+from bot.features.account.screens.leaving import leave_screen
 from bot.features.account.screens.policy import policy_screen
 from bot.features.account.screens.privacy import delete_question, deleted_screen, export_screen, kept_screen
 from bot.features.account.screens.settings import Switch, settings_screen
 from bot.features.account.service.accounts import Accounts
 from bot.features.account.service.export import MAX_FILE_BYTES, Exports
+from bot.features.rankings.service.rankings import Rankings
 from bot.locales import LANGUAGES, translatable
 from render.themes import Theme
 
@@ -68,6 +70,19 @@ async def delete_sure(ctx: Context) -> Screen:
 
 async def keep(ctx: Context) -> Screen:
     return kept_screen(ctx.t, await ctx.services[Accounts].has_data(ctx.actor))
+
+
+@slash("leave", translatable("Leave a server’s or a group’s rankings"), group=privacy)
+async def leave(ctx: Context) -> Screen:
+    return leave_screen(ctx.viewer, await ctx.services[Rankings].venues(ctx.actor))
+
+
+async def leave_venue(ctx: Context, venue_id: int) -> Screen:
+    rankings = ctx.services[Rankings]
+    left = next((venue for venue in await rankings.venues(ctx.actor) if venue.id == venue_id), None)
+    if left:
+        await rankings.leave(ctx.actor, venue_id)
+    return leave_screen(ctx.viewer, await rankings.venues(ctx.actor), left)
 
 
 @slash("policy", translatable("See what is stored about you, and for how long"), group=privacy)

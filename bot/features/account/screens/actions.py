@@ -14,6 +14,7 @@ class Action(Actions):
     SWITCH = "switch"
     DELETE = "delete!"
     KEEP = "keep"
+    LEAVE = "leaverankings"
 
 
 REFUSALS = explain(

@@ -32,8 +32,9 @@ def policy_screen(t: Words, retention: Retention, policy_url: str | None, terms_
         "I read no messages."
     )
     seen_by = t(
-        "### Who sees it\nMy host and Discord. A server sees your results there, and can replay its best games. "
-        "Its admins also see how lucky your dailies were."
+        "### Who sees it\nMy host and Discord. A server or a group where you play sees your daily results, average, "
+        "streak and trophies, also from play elsewhere. `/privacy leave` ends that. It can replay its best games, "
+        "and a server’s admins see how lucky your dailies were."
     )
     kept = t("### For how long\nUntil you use `/privacy delete`. `/privacy export` gives you a copy.")
     pages = {t("Privacy policy"): policy_url, t("Terms of service"): terms_url}

@@ -10,7 +10,8 @@ from bot.locales import Words
 
 def export_screen(t: Words, export: Export) -> Screen:
     said = t(
-        "This is all that is stored about you. It leaves out other players, deals that are still being played, and puzzle answers."
+        "This is all that is stored about you. It leaves out other players, deals that are still being "
+        "played, and puzzle answers."
     )
     return Screen([said, Attachment(*export)])
 

@@ -30,7 +30,7 @@ from data.champions import PASS_ON_TIMER
 from data.columns import ID
 from data.periods import Period, Span
 from data.races import Repeat
-from data.rankings import membership, strikes
+from data.rankings import excused, membership, strikes
 from data.schema import metadata
 from data.shares import Share, Shared
 from engine import Cell, deal
@@ -88,9 +88,10 @@ async def everywhere(services, clock, duel_id, monkeypatch):
     monkeypatch.setattr(tallies, "_COUNTED_AFRESH", 0)
     await tallies.of_player(services.database, USER)
     await services[Reminders].set_hour(ME, "en", 9)
-    await champions.add(writes, 100, Span(Period.MONTH, 2), [champions.Champion(USER, ME.name, 20)])
+    await champions.add(writes, 100, Span(Period.MONTH, 2), [champions.Champion(USER, ME.name, 20, 3)])
     await champions.hold(writes, champions.Holder(100, USER, 7))
-    await membership.set_checked(writes, 100, {USER: False}, clock())
+    await membership.set_checked(writes, 100, USER, clock())
+    await excused.add(writes, [DAY - 1], excused.Cause.OWN_ZONE, user_id=USER)
     night = (clock() + timedelta(hours=1), Repeat.WEEKLY)
     await services[Races].make(replace(ME, manages_server=True), Venue("en", can_post=True), 2, 10, *night)
 
@@ -110,7 +111,8 @@ def test_every_table_is_either_exported_or_holds_nothing_about_a_player():
         "dailies",
         "servers",
         "seasons",
-        "short_days",
+        "day_scores",
+        "shard_leases",
         "race_rounds",
         "day_tables",
         "titles",
@@ -122,7 +124,7 @@ def test_every_column_that_could_name_a_player_is_exported_and_erased():
     """A new ID column is a player's, and belongs in its table's `info`, unless it is added here."""
     places = ("server", "channel", "post_channel", "parent", "direct", "place", "message", "subject")
     others = ("role", "ping_role", "champion_role", "game", "casual", "duel", "race", "series", "vote_game", "puzzle")
-    things = {"id", "part", "lease", *(f"{thing}_id" for thing in places + others)}
+    things = {"id", "part", "lease", "holder", "since", "until", *(f"{thing}_id" for thing in places + others)}
     for table in metadata.tables.values():
         shared = table.info.get("players", {})
         ids = {c.name for c in table.c if c.type is ID or c.name.endswith(("_id", "_ids", "_by"))}
@@ -246,7 +248,7 @@ async def test_a_tap_on_an_old_board_during_a_deletion_finds_the_game_gone(servi
 async def test_a_deletion_does_not_deadlock_with_a_seasons_title_passing_on(services, monkeypatch):
     """The deletion takes the season's message and then the title. Passing a title on takes them in the other order."""
     database, erase, passing = services.database, privacy.erase, []
-    await champions.add(database.writes, 100, Span(Period.SEASON, 1), [champions.Champion(USER, ME.name, 20)])
+    await champions.add(database.writes, 100, Span(Period.SEASON, 1), [champions.Champion(USER, ME.name, 20, 3)])
     await outbox.expect(database.writes, champions.SEASON_MESSAGE.of(100, 1), 11)
     waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
 
