@@ -46,7 +46,7 @@ async def test_a_backup_made_under_load_is_restored_and_played_on(discord, host,
     await bot.start()
     next_board = await ada.click(board, board.safe_cells[0])
     assert "older board" not in next_board.text
-    assert "Play again" in (await ada.finish(next_board)).buttons
+    assert "Review" in (await ada.finish(next_board)).buttons
 
 
 @postgres_only
