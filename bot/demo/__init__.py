@@ -1,6 +1,7 @@
 """The real bot on SimCord's browser page, with no token and a throwaway database."""
 
 import asyncio
+import math
 import signal
 import tempfile
 from collections.abc import AsyncIterator
@@ -12,6 +13,7 @@ import discord
 import simcord
 
 from bot.chat.delivery import message_of
+from bot.chat.outbox.requests import Requests
 from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Picture, Screen, Style, button, row, small
 from bot.core.actor import Actor
@@ -48,6 +50,8 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
         bot = FoursquareBot(
             database, clock=lambda: datetime.now(UTC), shard_count=1, timers=False, card_buttons=FreshMenus()
         )
+        # SimCord has no rate limits, and takes a task that waits for its turn for one that hangs.
+        bot.services[Requests].pace.requests_a_second = math.inf
         try:
             # SimCord starts on 2026-01-01. A client with no timers makes the leap to today instant.
             async with simcord.run(discord.Client(intents=bot.intents), settle_timeout=120) as env:
@@ -81,10 +85,10 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
                     try:
                         yield address
                     finally:
-                        # While SimCord still answers: a timer may be writing a message.
+                        # A timer may be writing a message, so the bot stops while SimCord still answers.
                         await bot.drain()
         finally:
-            # For a start that failed. A second time does nothing.
+            # This is for a start that failed. Draining a second time does nothing.
             await bot.drain()
             await database.close()
 

@@ -26,7 +26,7 @@ _EARLY_PLAYERS = 4
 
 
 def _promise(board: Board) -> float:
-    """Many piles face up, and lines whose ranks lie far apart, so that later cards fit between them."""
+    """Rate a board by its face-up piles, and by how far apart each line's ranks lie for later cards to fit between."""
     lines: dict[tuple[bool, int], list[int]] = {}
     for cell, pile in board.items():
         if pile.face_up:
@@ -36,7 +36,7 @@ def _promise(board: Board) -> float:
 
 
 def _played(chance: random.Random, code: str) -> Game:
-    """A game by rule of thumb and a little chance, because the coach would take a minute over all of these."""
+    """Play a deal by rule of thumb and a little chance. The coach would take a minute over all the samples."""
     game = Game.start(deal(code))
     while game.outcome is None:
         choices = map(game.place, game.safe_placements())
@@ -57,7 +57,7 @@ async def _everyone(_user_id: int) -> bool:
 
 
 async def _add_table(database: Database, actor: Actor, now: datetime) -> None:
-    """As the first of its week and month, it names their champions."""
+    """Add today's table. It is the server's first, so it names the champions of last week and last month."""
     server_id, today = actor.server(), calendar.today(now, "UTC")
     async with database.transaction(server_id) as session:
         await tables.add(session, DayTable(server_id, today, actor.channel_id))

@@ -142,12 +142,23 @@ async def test_a_worker_is_really_started(foursquare):
     assert "ok    coach     Its weights load, and a worker gives a hint." in (await foursquare("doctor"))[1]
 
 
-async def test_a_numpy_that_cannot_load_is_one_line(discord, tmp_path):
-    (tmp_path / "numpy.py").write_text("raise ImportError('Read this!\\n\\nOriginal error: no libopenblas\\n')")
+@pytest.mark.parametrize(
+    ("numpy", "reason"),
+    [
+        (
+            "raise ImportError('Read this!\\n\\nOriginal error: no libopenblas\\n')",
+            "fail: Original error: no libopenblas.",
+        ),
+        ("import os; os._exit(4)", "fail: A worker's process ended"),
+    ],
+    ids=["a library is missing", "the processor is too old"],
+)
+async def test_a_numpy_that_cannot_load_is_one_line(discord, tmp_path, numpy, reason):
+    (tmp_path / "numpy.py").write_text(numpy)
     doctor = await BotProcess(discord, tmp_path, (*FOURSQUARE, "doctor")).spawn()
     assert await doctor.exited() == 1
     assert list(faults(doctor.log)) == ["coach"]
-    assert "fail: Original error: no libopenblas. It needs a NumPy that loads" in doctor.log.splitlines()[-1]
+    assert reason in doctor.log.splitlines()[-1]
     assert "Traceback" not in doctor.log
 
 

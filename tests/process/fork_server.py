@@ -1,7 +1,4 @@
-"""A program that loads the bot once, and forks for each `foursquare` command that a test runs. See `forked.py`.
-
-The coach's workers import this file afresh, so the bot is imported only in a function.
-"""
+"""A program that loads the bot once, and forks for each `foursquare` command that a test runs. See `forked.py`."""
 
 import importlib
 import json

@@ -1,5 +1,6 @@
 import asyncio
 import signal
+import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -10,7 +11,7 @@ from tests.loopback import CALLBACK, TOKEN, Player, eventually
 from tests.loopback.crowd import game_of
 from tests.loopback.kills import stored_moves
 from tests.loopback.payloads import APPLICATION_ID
-from tests.loopback.process import free_port
+from tests.loopback.process import CHECKOUT, free_port
 from tests.process.marks import postgres_only
 from tests.process.watching import Monitor
 
@@ -42,6 +43,17 @@ async def test_a_first_start_reads_notepads_file_and_outlasts_an_outage(discord,
     assert "Traceback" not in bot.log
 
 
+async def test_a_panel_starts_main_with_no_arguments_and_is_told_where_the_token_goes(discord, host, tmp_path):
+    bot = await host((sys.executable, str(CHECKOUT / "main.py")), DISCORD_TOKEN="").spawn()
+    assert await bot.exited() == 1
+    assert f"{tmp_path / '.env'}." in bot.log
+    (tmp_path / ".env").write_text(f"DISCORD_TOKEN={TOKEN}")
+    await bot.start()
+    assert (await Player(discord).command("play")).safe_cells
+    assert await bot.stop() == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signals to send")
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 async def test_a_signal_lets_the_click_in_hand_finish(discord, bot, sqlite_file, number):
     ada, bo = Player(discord), Player(discord)

@@ -52,7 +52,7 @@ async def _try(channel: discord.PartialMessageable, name: str, screen: Screen) -
 
 
 async def screens(settings: Settings, application: Application, channel_id: int) -> AsyncIterator[str | HostError]:
-    """A finding for each screen."""
+    """Try each kind of screen in the channel, and give a finding for each."""
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         await log_in(client, settings)
         assert client.user

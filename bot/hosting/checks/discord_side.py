@@ -1,10 +1,9 @@
-"""The token, the gateway and the slash commands."""
+"""The doctor's checks of the token, the gateway and the slash commands."""
 
 import asyncio
 
 import aiohttp
 import discord
-from discord.gateway import DiscordWebSocket
 
 from bot.chat.routing import Tree
 from bot.features import FEATURES
@@ -15,6 +14,9 @@ from bot.hosting.command_sync import differing, our_commands
 from bot.hosting.gateway import CONNECT_SECONDS, SESSION_RESERVE, gateway_address
 from bot.hosting.network import advice_for, proxy_for, reason_of
 from bot.hosting.settings import Settings
+
+_GATEWAY = "wss://gateway.discord.gg/?v=10&encoding=json"
+_HELLO = 10
 
 
 async def token(application: Application) -> str:
@@ -30,7 +32,7 @@ async def token(application: Application) -> str:
 
 async def gateway(settings: Settings, application: Application) -> str:
     """Connect as far as the gateway's greeting. To log in would take clicks from a bot that is running."""
-    address = gateway_address(settings, str(DiscordWebSocket.DEFAULT_GATEWAY.with_query(v=10, encoding="json")))
+    address = gateway_address(settings, _GATEWAY)
     name = address.partition("?")[0]
     try:
         async with (
@@ -38,7 +40,7 @@ async def gateway(settings: Settings, application: Application) -> str:
             aiohttp.ClientSession() as session,
             session.ws_connect(address, proxy=proxy_for(settings, address)) as socket,
         ):
-            if (await socket.receive_json())["op"] != DiscordWebSocket.HELLO:
+            if (await socket.receive_json())["op"] != _HELLO:
                 raise ValueError("the answer is not Discord's")
     except (aiohttp.ClientError, TimeoutError, KeyError, TypeError, ValueError) as error:
         advice = advice_for(error) or "Check FOURSQUARE_GATEWAY_URL, and that the network lets WebSockets through."

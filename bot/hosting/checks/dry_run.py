@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -17,6 +17,7 @@ from discord import app_commands
 from bot.chat.answering import served
 from bot.chat.context import Context, Handler, Reply
 from bot.chat.delivery import Delivery
+from bot.chat.discord_internals import pretend_connected
 from bot.chat.outbox.topics import public_screen
 from bot.chat.screens.actions import FORMAT
 from bot.chat.screens.parts import Form, Screen
@@ -50,10 +51,7 @@ class DryRun:
             "preferred_locale": "en-US",
             "channels": [self._channel],
         }
-        # What the gateway would have told it.
-        state = self.bot._connection
-        state.user = discord.ClientUser(state=state, data=cast(Any, self._user))
-        state._add_guild_from_data(server)
+        self._interaction_of = pretend_connected(self.bot, self._user, server)
         self.used: set[str] = set()
         self.commands = {
             command.qualified_name: command
@@ -66,7 +64,7 @@ class DryRun:
         return self.context().actor
 
     def context(self) -> Context:
-        """Of a server's admin."""
+        """Return the context of a command from a server's admin."""
         member = {"user": self._user, "roles": [], "flags": 0, "permissions": discord.Permissions.all().value}
         interaction: Any = {
             "id": 1,
@@ -83,7 +81,7 @@ class DryRun:
             "attachment_size_limit": 10 * 2**20,
             "authorizing_integration_owners": {"0": self.server_id},
         }
-        ctx = Context(discord.Interaction(data=interaction, state=self.bot._connection))
+        ctx = Context(self._interaction_of(interaction))
         ctx.delivery = _NoDelivery(ctx.interaction)
         return ctx
 
@@ -107,14 +105,14 @@ class DryRun:
         return await self._answer(lambda ctx: handler(ctx, *arguments))
 
     async def press(self, screen: Screen, action: str, ending: str = "") -> Screen:
-        """The screen's first button whose custom ID has this action and this ending."""
+        """Press the screen's first button whose custom ID has this action and this ending."""
         rows = [part.get("components", ()) for part in screen.parts if isinstance(part, dict)]
         ids = [item.get("custom_id", "") for row in rows for item in row if "label" in item]
         [wanted, *_] = [each for each in ids if f"{each}:".startswith(f"{FORMAT}:{action}:") and each.endswith(ending)]
         return await self.click(wanted)
 
     async def public(self, key: Key) -> Screen:
-        """A message that the bot writes by itself."""
+        """Return the screen of a message that the bot writes by itself."""
         return await self._answer(lambda ctx: public_screen(ctx, key))
 
     @contextmanager

@@ -26,7 +26,7 @@ class Change(NamedTuple):
 
 
 def _install_settings(fields: dict[str, Any]) -> dict[str, Any] | None:
-    """The whole setting with its gaps filled, since Discord takes it as a whole. None if there are no gaps."""
+    """Return the install settings with their gaps filled, or None if they have none. Discord takes them whole."""
     # Discord gives a private bot no install link, and a link of the host's own takes the settings' place.
     if not fields.get("bot_public", True) or fields.get("custom_install_url"):
         return None

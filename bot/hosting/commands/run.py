@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import discord
 
+from bot.core.workers import run_apart
 from bot.hosting import HostError
 from bot.hosting.application import Unreachable, fetch_application, log_in
 from bot.hosting.backups import Backups
@@ -20,11 +21,13 @@ from bot.hosting.memory import freeze_loaded, return_large_blocks
 from bot.hosting.monitor import monitoring
 from bot.hosting.settings import Settings
 from bot.hosting.settings.cautions import cautions
-from data import open_database
+from data import Database, open_database
 from data.backends.database import DatabaseNotReady
 from data.backends.targets import explaining_errors, is_postgres
+from data.upkeep.checkup import format_of, formats
 from data.upkeep.lock import sole_use
 from data.upkeep.maintenance import prepare_file
+from data.upkeep.migrate import migrate
 from data.upkeep.rotation import Rotation
 
 log = logging.getLogger(__name__)
@@ -50,7 +53,7 @@ async def serve(settings: Settings) -> None:
         monitor = await stack.enter_async_context(monitoring(settings, faults))
         if rotation and (backup := await rotation.before_migration(discord.utils.utcnow())):
             log.info("Backed the database up to %s before migrating it.", backup)
-        database = await _once_up(lambda: open_database(settings.database), _LONGEST_DATABASE_WAIT)
+        database = await _once_up(lambda: _open(settings.database), _LONGEST_DATABASE_WAIT)
         stack.push_async_callback(database.close)
         bot = await stack.enter_async_context(HostedBot(database, settings))
         bot.backups = await Backups.open(bot.services, settings.backups, rotation)
@@ -58,6 +61,13 @@ async def serve(settings: Settings) -> None:
         stack.enter_context(monitor.watching(bot))
         await _serve_until_cancelled(bot, settings)
     log.info("Stopped.")
+
+
+async def _open(target: str) -> Database:
+    """Open the database. A migration runs in a process of its own, so that its libraries do not stay in memory."""
+    if await format_of(target, create=True) != formats()[-1]:
+        await run_apart(migrate, target)
+    return await open_database(target)
 
 
 async def _once_up(reach: Callable[[], Awaitable[T]], longest_wait: float) -> T:

@@ -43,18 +43,18 @@ def _login(token: str) -> Login:
 
 
 def _known_login() -> Login | None:
-    """The first token that works, of those in the file and in the environment."""
-    for place, values in ((str(ENV_FILE), read_env_file(ENV_FILE, NAMES)), ("the environment", variables())):
+    """Log in with the token in the file, or else the one in the environment. Returns None if neither works."""
+    for source, values in ((str(ENV_FILE), read_env_file(ENV_FILE, NAMES)), ("the environment", variables())):
         if TOKEN in values:
             try:
                 return _login(values[TOKEN])
             except _BadToken:
-                print(f"The token in {place} does not work.")
+                print(f"The token in {source} does not work.")
     return None
 
 
 def _piped_token(*, needed: bool) -> str:
-    """A script may leave its input open and send nothing, so only a token that is needed is waited for."""
+    """Read a token from standard input. A script may leave that open, so wait for it only if a token is needed."""
     if sys.stdin is None:
         return ""
     with suppress(OSError):
@@ -137,7 +137,7 @@ def set_up(*, agreed: bool) -> int:
     except HostError as fault:
         print(fault)
         sound = False
-    print("\nStart the bot with `foursquare run`, which in a checkout is `scripts/run run`.")
+    print("\nTo start the bot, give the same command in this folder with `run` in place of `setup`.")
     print(application.user_install_advice)
     print(f"Invite {application.name} to a server: {application.invite_link}")
     return 0 if sound else 1
