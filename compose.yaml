@@ -1,6 +1,6 @@
 # With SQLite:      docker compose up --detach
 # With PostgreSQL:  docker compose --profile postgres up --detach
-# docs/platforms.md says what each needs in .env.
+# docs/platforms.md and docs/postgresql.md say what each needs in .env.
 name: foursquare
 
 services:

@@ -17,7 +17,7 @@ from bot.features.day_table.service.schedule import Schedule
 from data import Database, Session, games, outbox
 from data.day_tables import DayTable
 from data.games import Kind, Result
-from data.rankings import entries
+from data.rankings import entries, participants
 from engine import Board, Game, deal
 
 _DAYS = 24
@@ -50,6 +50,9 @@ async def _store(session: Session, actor: Actor, code: str, game: Game, day: int
     record = replace(lifecycle.ended(record, Result(str(game.outcome)), when, game.score), day=day)
     await games.add(session, record)
     await entries.enter(session, record.id, actor.server())
+    if day is not None:
+        await participants.join(session, actor.server(), actor.user_id, day, when)
+        await participants.refresh(session, actor.user_id, when)
 
 
 async def _everyone(_user_id: int) -> bool:
@@ -78,7 +81,7 @@ async def add_samples(database: Database, actors: Sequence[Actor], now: datetime
             await lifecycle.sign_in(services, session, actor)
             keenness = chance.uniform(0.7, 1.1)
             # Only some have played today, which keeps the table short enough to see at once.
-            for ago in range(actor not in actors[:_EARLY_PLAYERS], min(_DAYS, today)):
+            for ago in reversed(range(actor not in actors[:_EARLY_PLAYERS], min(_DAYS, today))):
                 for day in (today - ago, None):
                     if chance.random() < keenness * (0.5 if day is None else 1):
                         await _store(
