@@ -136,7 +136,7 @@ def _name(look: Look, zoom: float, name: str) -> Sprite:
     return pen.sprite()
 
 
-@lru_cache(maxsize=192)
+@lru_cache(maxsize=128)
 def tile(look: Look, zoom: float, spot: Spot) -> Sprite:
     frame, card, name = spot
     if frame.height:

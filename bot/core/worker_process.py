@@ -3,9 +3,11 @@
 It imports little, because every worker pays for each import in memory and in the wait for its first job.
 """
 
+import ctypes
 import logging
 import os
 import pickle
+import platform
 import sys
 import traceback
 from contextlib import suppress
@@ -49,6 +51,12 @@ def _do(job: bytes) -> tuple[str, object]:
         return RAISED, error
 
 
+def _hand_back_freed_memory() -> None:
+    """glibc would keep the 8 MB that a search works in, all the while that the worker waits for its next job."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 if __name__ == "__main__":
     _set_priority(IDLE_PRIORITY in sys.argv)
     sys.stdout = sys.stderr
@@ -57,4 +65,5 @@ if __name__ == "__main__":
     with suppress(EOFError, OSError):
         while True:
             _send(*_do(pickle.load(sys.stdin.buffer)))
+            _hand_back_freed_memory()
     os._exit(0)
