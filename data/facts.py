@@ -32,12 +32,6 @@ async def put(session: Session, name: str, value: str) -> None:
     await session.run(_PUT, name=name, value=value)
 
 
-async def settle(session: Session, name: str, value: str) -> str:
-    """Store the value unless there is one already, and return the one that stands."""
-    await session.run(_OFFER, name=name, value=value)
-    return str(await get(session, name))
-
-
 async def secret(database: Database) -> str:
     """The random text behind every daily's deal. It is made at its first use, and no other bot's database has it."""
     while (known := await get(database.reads, SECRET)) is None:

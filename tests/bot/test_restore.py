@@ -12,22 +12,28 @@ from bot.core.erasure import Erasure
 from bot.core.preferences import PlayerSettings
 from bot.core.refusals import Refusal
 from bot.features.daily.service import Dailies
+from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
+from bot.features.races.service.races import Races
+from bot.features.reminders.service import Reminders
 from bot.features.together.service import Voting
 from bot.hosting import HostError
 from bot.hosting.backups import Backups
 from bot.hosting.commands import storage
 from bot.hosting.commands.restore import after_restore, restore
-from data import champions, facts, games, servers
+from data import champions, facts, games, outbox, privacy, servers
 from data.champions import Holder
+from data.day_tables import TABLE_MESSAGE
 from data.games import Kind
-from data.rankings import membership
+from data.rankings import excused, membership
 from data.rankings.tables import strikes
 from data.servers import Server
+from data.upkeep.recount import miscounted
 from data.upkeep.rotation import Rotation
+from tests.bot.conftest import DAY, daily_game
 from tests.bot.features.races.test_service import started
 from tests.bot.playing import play, win_daily
-from tests.bot.posting import actor_of, post_here, wait
+from tests.bot.posting import actor_of, post_here, requests, wait
 from tests.bot.reading import text
 from tests.loopback.process import CHECKOUT
 from tests.samples import WINS, played
@@ -271,17 +277,92 @@ async def test_a_database_that_another_tool_restored_gets_the_same_rules(world, 
     assert query(world.path, "SELECT user_id, kind FROM games") == [(ada.user_id, "practice")]
 
 
-async def test_a_post_that_waited_in_the_backup_is_not_sent(world, host, ada):
+async def test_what_waited_in_the_backups_outbox_is_not_sent(world, host, ada):
     await win_daily(world.services, ada)
+    await wait(world, minutes=1)
+    async with world.database.transaction() as session:
+        await outbox.remove(session, key := TABLE_MESSAGE.of(ada.server_id, DAY))
+        await outbox.post(session, key, ada.channel_id)
+    await host.restore(await host.back_up())
+    assert await wait(world, minutes=1) == []
+
+
+@pytest.mark.parametrize("present", ["sound", "gone"])
+async def test_a_lost_day_gives_no_second_try_costs_no_streak_and_repeats_no_message(world, host, ada, bo, present):
     await post_here(world)
+    await world.services[Reminders].set_hour(bo, "en", 14)
+    await win_daily(world.services, ada)
+    await world.two.click(await world.one.slash("duel", opponent=world.two.actor), "Accept")
+    await world.one.slash("race", rounds=2, minutes=600)
+    [race] = await world.services[Races].joined(ada)
+    await world.services[Races].join(bo, race.id)
+    await world.services[Races].start(ada, race.id)
+    await world.services[Races].play(ada, race.id)
     await wait(world, minutes=1)
     backup = await host.back_up()
-    with closing(sqlite3.connect(backup)) as connection, connection:
-        assert connection.execute(
-            "UPDATE outbox SET state = 'unsent', message_id = NULL, nonce = 'a', written = 0"
-        ).rowcount
+    for _ in range(2):
+        await wait(world, days=1)
+        seen = (await win_daily(world.services, ada)).record
+        await wait(world, minutes=1)
+    sent = requests(world, "POST", "/messages")
+
+    await host.restore(backup, Path(world.path).unlink if present == "gone" else lambda: None)
+    await wait(world, minutes=1)
+    await wait(world, minutes=1)
+    assert requests(world, "POST", "/messages") == sent
+    assert query(world.path, "SELECT * FROM games WHERE result IS NULL AND kind != 'practice'") == []
+    assert (await world.services[Dailies].open(ada)).record.deck != seen.deck
+    assert (await excused.of_player(world.database.reads, ada.user_id)).keys() >= {DAY + 1, DAY + 2}
+    assert await miscounted(world.path) == []
+
+
+async def test_a_daily_that_was_played_on_in_the_lost_time_gives_no_result(world, host, ada, bo):
+    turn = await world.services[Dailies].open(ada)
+    backup = await host.back_up()
+    await play(world.services, ada, turn, daily_game(DAY).moves)
+    await win_daily(world.services, bo)
     await host.restore(backup)
-    assert await wait(world, minutes=1) == []
+    for player in (ada, bo):
+        with pytest.raises(Refusal):
+            await world.services[Dailies].open(player)
+
+
+async def test_the_lost_time_starts_at_the_last_thing_in_the_backup(world, host, capsys):
+    await world.one.slash("play")
+    world.clock.advance(hours=1)
+    await world.one.resign()
+    backup = await host.back_up()
+    world.clock.advance(days=2)
+    await host.restore(backup)
+    assert "from 2026-03-10 16:00 UTC" in capsys.readouterr().out
+
+
+async def test_a_database_that_is_behind_the_backup_vouches_for_no_game(world, host, ada, bo):
+    await world.two.slash("play")
+    turn = await world.services[Dealing].play(ada)
+    older = await host.back_up()
+    await play(world.services, ada, turn, turn.game.placements()[:1])
+    await host.restore(await host.back_up(), lambda: shutil.copy(older, world.path))
+    assert query(world.path, "SELECT DISTINCT kind FROM games") == [("practice",)]
+
+
+async def test_deleting_twice_is_recorded_once_although_a_backup_has_the_player(world, host, ada):
+    await world.one.slash("play")
+    await host.back_up()
+    for _ in range(2):
+        await world.services[Erasure].delete(ada.user_id)
+    assert len(host.rotation.deletions.files()) == 1
+
+
+async def test_a_player_who_was_only_challenged_is_erased_too(world, bo):
+    await world.one.slash("duel", opponent=world.two.actor)
+    await world.services[Erasure].delete(bo.user_id)
+    assert query(world.path, "SELECT * FROM duels WHERE opponent_name = 'Two'") == []
+
+
+async def test_a_deletion_locks_the_race_that_the_player_is_in(world, ada, bo):
+    race_id = await started(world.services, ada, bo)
+    assert await privacy.locks(world.database.reads, bo.user_id) >= {bo.user_id, bo.server_id, race_id}
 
 
 async def test_a_role_that_was_given_in_the_lost_time_is_still_known(world, host, bo):

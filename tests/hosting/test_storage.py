@@ -147,11 +147,13 @@ async def test_what_a_copy_leaves_behind_is_a_fault_until_it_is_removed(foursqua
 @pytest.mark.parametrize(("answer", "running", "removed"), [("y", False, True), ("", False, False), ("y", True, False)])
 async def test_a_copy_offers_to_remove_the_old_files(foursquare, source, monkeypatch, answer, running, removed):
     backup = await Rotation(Path(source), keep=1).make(datetime.now(UTC))
+    (record := Rotation(Path(source), keep=1).deletions).add("deletion-1-a", 101)
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
     monkeypatch.setattr("builtins.input", lambda _: answer)
     with sole_use(Path(source), "") if running else nullcontext():
         await foursquare("copy-database", "copy.db")
     assert [path.exists() for path in (Path(source), backup, Path("copy.db"))] == [not removed, not removed, True]
     if removed:
+        assert record.read() == {}
         with pytest.raises(HostError, match=r"was moved to copy\.db"):
             check_not_gone(source)
