@@ -1,8 +1,8 @@
 """Every message that the bot posts, edits or deletes by itself. Each row has a timer with the same key.
 
 A transaction that changes what a public message shows calls `outdate`, which raises the message's version. Whoever
-writes to the message reads the version first, and calls `settle` with it afterwards. If the version has moved
-meanwhile, the message stays outdated, so it ends on the truth in whichever order the writes landed.
+writes to the message reads the version first, and calls `record_write` with it afterwards. If the version has
+moved meanwhile, the message stays outdated, so it ends on the truth in whichever order the writes landed.
 
 A note is a message for one player. It is never edited, and its row goes once it has been sent.
 """
@@ -29,7 +29,7 @@ TOKEN_LASTS = timedelta(minutes=14)
 
 
 class Urgency(IntEnum):
-    """Under Discord's rate limit, the lowest goes first."""
+    """How soon a request is needed. Under Discord's rate limit, the lowest value goes first."""
 
     TURN = 0
     POST = 1
@@ -57,7 +57,7 @@ class Topic(Timer):
     """A kind of message."""
 
     urgency: Urgency
-    """How urgent its edits or notes are. A public message's first post is at least as urgent as `POST`."""
+    """How urgent the topic's edits or notes are. A public message's first post is at least as urgent as `POST`."""
     gap: timedelta = timedelta()
     """The least time between two edits of one message."""
     forgettable: bool = False
@@ -139,7 +139,7 @@ _LOCK = Statement(update(outbox).where(_IS_KEY).values(version=_m.version).retur
 _REMOVE = Statement(delete(outbox).where(_IS_KEY).returning(outbox), into=Message)
 _FINISH = Statement(delete(outbox).where(_IS_SAME))
 _OUTDATE = Statement(update(outbox).where(_IS_KEY).values(version=_m.version + 1).returning(_m.version - _m.written))
-_SETTLE = Statement(
+_RECORD_WRITE = Statement(
     update(outbox)
     .where(_IS_SAME)
     .values(
@@ -150,7 +150,7 @@ _SETTLE = Statement(
     )
     .returning(_m.version - _m.written)
 )
-_MARK_SENT = Statement(
+_RECORD_TRY = Statement(
     update(outbox)
     .where(_IS_SAME, _m.state == State.UNSENT)
     .values(sent_at=bindparam("sent_at"), channel_id=bindparam("channel_id"))
@@ -165,7 +165,7 @@ _POST_ANEW = Statement(
     .where(_IS_SAME, _m.message_id == bindparam("was_message"))
     .values(state=State.UNSENT, message_id=None, sent_at=None, nonce=bindparam("nonce"), token=None)
 )
-_MARK_PAST = Statement(update(outbox).where(_IS_KEY, _m.message_id.is_not(None)).values(state=State.PAST))
+_SET_PAST = Statement(update(outbox).where(_IS_KEY, _m.message_id.is_not(None)).values(state=State.PAST))
 _DROP_NOTES = Statement(delete(outbox).where(_m.user_id.is_not(None)))
 _DROP_POSTS = Statement(update(outbox).where(_m.state == State.UNSENT).values(state=State.AWAITED, written=_m.version))
 _ADOPT = Statement(
@@ -188,7 +188,7 @@ def _same(message: Message) -> dict[str, object]:
 
 
 def _new_row(key: Key, state: State, **values: Any) -> dict[str, Any]:
-    """Unless it is awaited, a new message starts out as outdated."""
+    """The row of a new message, which starts out as outdated unless it is awaited."""
     values |= {"topic": key.kind, "subject_id": key.subject_id, "part": key.part}
     version, nonce = int(state is not State.AWAITED), secrets.token_hex(12)
     return values_of(Message(**values, state=state, version=version, written=0, nonce=nonce))
@@ -220,7 +220,7 @@ async def outdate(session: Session, key: Key) -> None:
 
 async def outdate_past(session: Session, key: Key) -> None:
     """Have an old message edited, but never posted anew."""
-    await session.run(_MARK_PAST, **_at(key))
+    await session.run(_SET_PAST, **_at(key))
     await outdate(session, key)
 
 
@@ -250,24 +250,24 @@ async def finish(session: Session, message: Message) -> None:
     await session.run(_FINISH, **_same(message))
 
 
-async def settle(session: Session, message: Message, not_before: datetime, *, final: bool = False) -> None:
+async def record_write(session: Session, message: Message, not_before: datetime, *, final: bool = False) -> None:
     """Note that the message has been written at the version that was read, and when the next edit may follow.
 
     If that version was `final`, and is still the newest, the row is removed.
     """
-    if await session.value(_SETTLE, **_same(message), was=message.version, not_before=not_before):
+    if await session.value(_RECORD_WRITE, **_same(message), was=message.version, not_before=not_before):
         timers.wake(session, message.key)
     elif final:
         await finish(session, message)
 
 
-async def mark_sent(session: Session, message: Message, at: datetime | None) -> None:
+async def record_try(session: Session, message: Message, at: datetime | None) -> None:
     """Store when and where a try was made that may arrive. For a note, that may be a DM in place of its channel."""
-    await session.run(_MARK_SENT, **_same(message), sent_at=at, channel_id=message.channel_id)
+    await session.run(_RECORD_TRY, **_same(message), sent_at=at, channel_id=message.channel_id)
 
 
 async def change_state(session: Session, was: Message, state: State, message_id: int | None) -> None:
-    """Nothing changes if the key has got another message since `was` was read."""
+    """Store a message's new state and ID, unless its key has got another message since `was` was read."""
     await session.run(_CHANGE_STATE, **_same(was), was_message=was.message_id, state=state, message_id=message_id)
 
 

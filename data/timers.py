@@ -82,9 +82,9 @@ class Outlook(NamedTuple):
     due_at: datetime | None
     """The earliest time that a job has asked for."""
     woken: bool
-    """Whether any has been woken, and waits for its job to run."""
+    """Whether any timer has been woken, and waits for its job to run."""
     misplaced: bool
-    """Whether any was set by a clock that was ahead."""
+    """Whether any timer was set by a clock that was ahead."""
 
 
 timers = Table(
@@ -217,7 +217,7 @@ async def renew(session: Session, claim: Claim, now: datetime, until: datetime) 
 
 
 async def release(session: Session, claim: Claim, now: datetime, next_at: datetime | None, failures: int) -> None:
-    """With no next time the timer ends. One that was woken while its job ran is due at once, unless the job failed."""
+    """Give a timer its next time, or end it. If it was woken during a job that succeeded, it is due at once."""
     if next_at or not await session.run(_END, **_held(claim)):
         await session.run(
             _RELEASE, **_held(claim), now=now, until=next_at or now, failures=failures, failed=failures > 0

@@ -22,10 +22,10 @@ Observer = Callable[[str, float, str], None]
 class Admission:
     def __init__(self, clock: Clock) -> None:
         self.observers: list[Observer] = []
-        """Each is called after an interaction, with its kind, the seconds that it took and its outcome."""
+        """Each observer is called after an interaction, with its kind, the seconds that it took and its outcome."""
         self.slots = asyncio.Semaphore(_AT_ONCE)
-        """Held while an interaction needs the CPU or the database, not while it waits for Discord, the coach or
-        a report."""
+        """An interaction holds a slot while it needs the CPU or the database, and not while it waits for Discord,
+        the coach or a report."""
         self.waiting = 0
         self._clock = clock
         self._in_hand: Counter[int] = Counter()
@@ -77,7 +77,7 @@ class Admission:
 
 
 class Slot:
-    """One interaction's place in `Admission.slots`. Code that is about to wait frees it. Freeing twice is harmless."""
+    """One interaction's share of `Admission.slots`. Code that is about to wait frees it. Freeing twice is harmless."""
 
     def __init__(self, admission: Admission) -> None:
         self._slots = admission.slots

@@ -53,7 +53,7 @@ async def _record_in_outbox(ctx: Context, tracked: Tracked, sent: Sent, in_place
         await outbox.adopt(
             session, stored.key, ctx.actor.channel_id, message_id, guest=ctx.actor.guest, token=token, until=until
         )
-        await outbox.settle(session, stored, now + tracked.topic.gap, final=final)
+        await outbox.record_write(session, stored, now + tracked.topic.gap, final=final)
 
 
 async def _show(ctx: Context, screen: Screen) -> None:

@@ -37,7 +37,7 @@ class Reply:
     """The answer of a handler that has more to give than one screen."""
 
     screens: Sequence[Screen] = ()
-    """Sent in order. With none, a click is acknowledged and its message stays as it is."""
+    """These screens are sent in order. If there are none, a click is acknowledged and its message stays as it is."""
     afterwards: Callable[[], Awaitable[object]] | None = None
     """Work that need not hold up the answer."""
     if_undelivered: Callable[[], Awaitable[object]] | None = None

@@ -57,7 +57,7 @@ async def _first_answer(send: Callable[[], Awaitable[T]]) -> T | None:
 
 
 def message_of(screen: Screen, files_as: str) -> dict[str, Any]:
-    """A screen as discord.py's arguments. Its sends take `files` and its edits `attachments`."""
+    """A screen as discord.py's arguments. `files_as` is `files` for a new message, and `attachments` for an edit."""
     mentions = NO_PINGS
     # An edit notifies nobody, but takes away any mention that it does not allow.
     if screen.role_ping or screen.pings:
@@ -88,7 +88,7 @@ class Sent(NamedTuple):
     message_id: int | None
     """The message's ID, or None if Discord's reply did not include it."""
     is_original: bool
-    """Whether it is the message that the interaction's token edits as `@original`."""
+    """Whether this is the message that the interaction's token edits as `@original`."""
 
 
 def _route_refused(screen: Screen, error: discord.HTTPException) -> bool:

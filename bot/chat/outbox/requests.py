@@ -64,7 +64,7 @@ def _meaning(error: Exception) -> Refused | Failed:
 
 
 class Requests(Service):
-    """A method that fails raises `Refused` or `Failed`. Its caller has waited for `pace.turn`, unless it says not."""
+    """The bot's own requests, which fail with `Refused` or `Failed`. A caller first waits for `pace.turn`."""
 
     def __init__(self, services: Services, client: discord.AutoShardedClient, presenter: Presenter) -> None:
         super().__init__(services)
@@ -93,7 +93,7 @@ class Requests(Service):
         return await self.make(self._presenter.send(screen, request), what)
 
     async def post(self, message: Message, screen: Screen) -> int:
-        """Returns the new message's ID. For a few minutes, a repeat with the same nonce returns the first one's."""
+        """Post a message and return its ID. For a few minutes, a repeat with the same nonce gives the same ID."""
         channel = self.client.get_partial_messageable(message.channel_id)
         posted = await self._show(
             message, screen, lambda shown: channel.send(nonce=message.nonce, **message_of(shown, "files"))

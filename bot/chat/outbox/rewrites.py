@@ -17,7 +17,7 @@ _PAUSE = timedelta(seconds=3)
 
 
 def rewrites_of(topic: Topic) -> Job:
-    """A job whose timer to wake in place of `outbox.outdate`, with the key that the message has in its topic."""
+    """The job that has a topic's old messages edited. Wake its timer with the numbers of a message's key."""
 
     async def rewrite(services: Services, key: Key) -> None:
         await services[Requests].pace.turn(Urgency.REWRITE)

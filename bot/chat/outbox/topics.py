@@ -23,7 +23,7 @@ TIDYING = Timer("outbox tidying")
 
 
 async def server_words(services: Services, server_id: int | None, language: str | None = None) -> Words:
-    """The language of a public message: the admins' choice, else the message's own, else the server's on Discord."""
+    """The language of a public message: the admins' choice, else the message's own, else the server's stored one."""
     server = await servers.get(services.database.reads, server_id)
     return words(server.language, language or server.locale)
 

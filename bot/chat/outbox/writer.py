@@ -53,7 +53,7 @@ class Writer(Service):
             return message.not_before
         unsent = message.state is State.UNSENT
         if not unsent and message.message_id is None:
-            await self._settle(topic, message)
+            await self._record_write(topic, message)
             return None
         first_post = unsent and message.user_id is None
         await self._requests.pace.turn(min(topic.urgency, Urgency.POST) if first_post else topic.urgency)
@@ -61,7 +61,7 @@ class Writer(Service):
         if (message := await self._outdated(key)) is None:
             return None
         if await self._never_arrived(message):
-            await outbox.mark_sent(self.database.writes, message, None)
+            await outbox.record_try(self.database.writes, message, None)
             return self.clock()
         try:
             screen = await render(self.services, key)
@@ -81,13 +81,13 @@ class Writer(Service):
             return self.clock()
         return None
 
-    async def _settle(
+    async def _record_write(
         self, topic: Topic, message: Message, now_as: tuple[State, int | None] | None = None, *, final: bool = False
     ) -> None:
         async with self.database.transaction() as session:
             if now_as and now_as != (message.state, message.message_id):
                 await outbox.change_state(session, message, *now_as)
-            await outbox.settle(session, message, self.clock() + topic.gap, final=final)
+            await outbox.record_write(session, message, self.clock() + topic.gap, final=final)
 
     def _nonce_lapsed(self, message: Message) -> bool:
         return message.sent_at is not None and abs(self.clock() - message.sent_at) > NONCE_LASTS
@@ -101,12 +101,12 @@ class Writer(Service):
     async def _send(self, message: Message, screen: Screen) -> int:
         """Post a message. The time is stored first, so that after a crash the post is known to be in doubt."""
         if message.sent_at is None:
-            await outbox.mark_sent(self.database.writes, message, self.clock())
+            await outbox.record_try(self.database.writes, message, self.clock())
         try:
             return await self._requests.post(message, screen)
         except (Refused, Failed) as error:
             if message.sent_at is None and not error.may_have_arrived:
-                await outbox.mark_sent(self.database.writes, message, None)
+                await outbox.record_try(self.database.writes, message, None)
             raise
 
     async def _post(self, topic: Topic, message: Message, screen: Screen) -> None:
@@ -115,13 +115,13 @@ class Writer(Service):
         try:
             message_id = await self._send(message, screen.as_ordinary() if screen.needs_announcing else screen)
         except Refused as refusal:
-            return await self._settle(topic, message, (_state_after(refusal), None))
+            return await self._record_write(topic, message, (_state_after(refusal), None))
         if message.sent_at:
             # Discord may have answered with the first try's message, which shows an older version.
             async with self.database.transaction() as session:
                 await outbox.outdate(session, message.key)
         if not screen.needs_announcing:
-            return await self._settle(topic, message, (State.POSTED, message_id), final=screen.final)
+            return await self._record_write(topic, message, (State.POSTED, message_id), final=screen.final)
         await outbox.change_state(self.database.writes, message, State.POSTED, message_id)
         await self._requests.pace.turn(Urgency.TURN)
         return await self._edit(topic, replace(message, state=State.POSTED, message_id=message_id), screen)
@@ -158,7 +158,9 @@ class Writer(Service):
                 return await outbox.post_anew(session, message)
         state = State.DELETED if state is State.UNSENT else state
         gone = state in (State.DELETED, State.CHANNEL_GONE)
-        return await self._settle(topic, message, (state, None if gone else message.message_id), final=screen.final)
+        return await self._record_write(
+            topic, message, (state, None if gone else message.message_id), final=screen.final
+        )
 
     async def by_any_route(self, message: Message, request: Callable[[str | None], Awaitable[None]]) -> State:
         """Make a request in the channel if the bot may, and else by the last interaction's token."""

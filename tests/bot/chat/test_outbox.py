@@ -132,7 +132,7 @@ async def test_an_older_edit_that_lands_last_is_written_over(board, services):
         shown = await outbox.get(services.database.reads, KEY)
         board.channel.edits.append("three")
         async with services.database.transaction() as session:
-            await outbox.settle(session, shown, services.clock())
+            await outbox.record_write(session, shown, services.clock())
 
     await board.say("one")
     await board.after(0)
