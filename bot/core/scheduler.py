@@ -49,9 +49,9 @@ class Job:
     pause: timedelta = timedelta()
     """The least time from starting some of its timers to starting more."""
     at_start: bool = False
-    """Whether its timer is woken at every start, for work that no transaction causes."""
+    """Whether the job's timer is woken at every start, for work that no transaction causes."""
     background: bool = False
-    """Whether nobody waits for it. It then runs only in a started scheduler, and is cut short by a stop."""
+    """Whether nobody waits for the job. It then runs only in a started scheduler, and is cut short by a stop."""
 
 
 def _after(failures: int) -> timedelta:
@@ -64,7 +64,7 @@ class _Runner:
     def __init__(self, job: Job, services: Services) -> None:
         self.job = job
         self.context: Context | None = None
-        """The context in which the scheduler started. Alarms run in it, or SimCord would make a click wait for them."""
+        """The context in which the scheduler started. Alarms run in it, and not in that of the click that set one."""
         self.stopping = False
         self.due_at: datetime | None = None
         self._services = services
@@ -93,7 +93,7 @@ class _Runner:
             self._alarm.cancel()
 
     async def _look(self) -> None:
-        # A player's click may have made this task, but the jobs' reports must not count against that player's place.
+        # A player's click may have made this task, but the jobs' reports must not count against that player's venue.
         ASKER.set(None)
         try:
             while self._woken and not self.stopping:
@@ -205,8 +205,7 @@ class Scheduler:
         for runner in self._runners.values():
             if runner.context is not None and (poll or runner.tasks or (runner.due_at and runner.due_at <= now)):
                 runner.context.copy().run(runner.wake)
-        # In a context of its own, or SimCord would wait for ever for the bot to come to rest.
-        self._next_tick = Context().run(asyncio.get_running_loop().call_later, _TICK.total_seconds(), self._tick)
+        self._next_tick = asyncio.get_running_loop().call_later(_TICK.total_seconds(), self._tick)
 
     def _tasks(self, *, background: bool) -> list[asyncio.Task[None]]:
         return [task for each in self._runners.values() if each.job.background == background for task in each.tasks]

@@ -46,7 +46,7 @@ class FoursquareBot(discord.AutoShardedClient):
         card_buttons: CardButtons | None = None,
         connector: aiohttp.BaseConnector | None = None,
     ) -> None:
-        """Without `timers`, nothing happens unasked: whoever moves the clock calls `scheduler.run_due`."""
+        """If `timers` is false, the bot does nothing unasked, and whoever moves the clock calls `scheduler.run_due`."""
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),

@@ -81,12 +81,13 @@ def ids_by_name(commands: list[Json]) -> dict[str, str]:
     for command in commands:
         if command["type"] == _SLASH:
             inner = [part["name"] for part in command.get("options", ()) if part["type"] == _SUBCOMMAND]
-            ids |= dict.fromkeys([f"{command['name']} {name}" for name in inner] or [command["name"]], command["id"])
+            for name in [f"{command['name']} {each}" for each in inner] or [command["name"]]:
+                ids[name] = command["id"]
     return ids
 
 
 async def _sync(tree: _Tree, database: Database) -> list[Json]:
-    """Returns the commands as Discord then has them. Only the leading process changes them."""
+    """Bring Discord's commands up to date if this process leads, and return them as Discord then has them."""
     client, application_id = tree.client, tree.client.application_id or 0
     fact = f"commands of {application_id}"
     theirs: list[Any] = await translated_commands(client)

@@ -18,7 +18,7 @@ _PROBE_SECONDS = 5
 
 
 async def _takes_writes(database: Database) -> bool:
-    """Only a write finds a full disk, a lock or a read-only server."""
+    """Whether a write succeeds. A read would not find a full disk, a lock or a read-only server."""
     try:
         async with asyncio.timeout(_PROBE_SECONDS):
             await facts.put(database.writes, "last health check", str(time.time_ns()))

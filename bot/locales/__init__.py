@@ -19,7 +19,7 @@ FOLDER = Path(__file__).parent
 ENGLISH = "en"
 LANGUAGES = (ENGLISH, *sorted(path.stem for path in FOLDER.glob("*.po")))
 AT_START = "Read at start."
-"""The comment that marks a catalogue's entries for `read_at_start`."""
+"""The comment that picks out a catalogue's entries for `read_at_start`."""
 _UNITS = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 
 
@@ -44,7 +44,7 @@ class Words:
         return self._catalogue.ngettext(one, many, n).format(n=self.number(n) if n > 999 else n, **values)
 
     def in_context(self, context: str, message: str, /, **values: object) -> str:
-        """For an English word that has another meaning elsewhere. `context` tells the translator which this is."""
+        """Translate an English word that has several meanings. `context` tells the translator which is meant."""
         return self._catalogue.pgettext(context, message).format(**values)
 
     def join(self, items: Iterable[object]) -> str:
@@ -58,7 +58,7 @@ class Words:
         return format_skeleton("Hm", datetime.combine(date(2000, 1, 1), moment), locale=self.locale)
 
     def duration(self, length: timedelta) -> str:
-        """In the largest unit that gives a whole number."""
+        """A length of time, in the largest unit that gives a whole number."""
         seconds = round(length.total_seconds())
         unit = next(unit for unit, size in _UNITS.items() if seconds % size == 0)
         return format_unit(seconds // _UNITS[unit], f"duration-{unit}", locale=self.locale)
@@ -100,8 +100,8 @@ def translatable(message: str) -> str:
 def read_at_start(language: str) -> dict[str, str]:
     """The translations that are needed before anyone uses a language: its name, and the commands' descriptions."""
     entries = [] if language == ENGLISH else (FOLDER / f"{language}.po").read_text(encoding="utf-8").split("\n\n")
-    marked = read_po(io.StringIO("\n\n".join(entry for entry in entries if AT_START in entry)))
-    return {str(entry.id): str(entry.string) for entry in marked if entry.id and entry.string and not entry.fuzzy}
+    early = read_po(io.StringIO("\n\n".join(entry for entry in entries if AT_START in entry)))
+    return {str(entry.id): str(entry.string) for entry in early if entry.id and entry.string and not entry.fuzzy}
 
 
 def language_name(language: str) -> str:

@@ -12,7 +12,7 @@ from data import games
 from data.backends.statement import Statement
 from data.games import Kind, Result
 from data.outbox import outbox
-from data.rankings import entries, membership
+from data.rankings import entries, membership, participants
 from tests.bot.conftest import daily_game
 from tests.bot.reading import text
 
@@ -46,6 +46,8 @@ async def store(world, day, scores):
             await games.add(session, record)
             await membership.name_member(session, actor.server_id, actor.user_id, actor.name)
             await entries.enter(session, record.id, actor.server_id)
+            await participants.join(session, actor.server_id, actor.user_id, day, when)
+            await participants.refresh(session, actor.user_id, when)
 
 
 async def wait(world, **amount):

@@ -27,9 +27,7 @@ async def test_health_checks_leave_an_idle_postgres_asleep(monkeypatch, shared, 
     )
     monitor = Monitor(FaultCounter())
     assert await statuses(1) == [503]
-    with monitor.watching(
-        SimpleNamespace(own_shards=[0], connected_shards={0}, admission=admission, services=services)
-    ):
+    with monitor.watching(SimpleNamespace(is_connected=lambda: True, admission=admission, services=services)):
         assert await statuses(3) == [200] * 3
         assert len(writes) == idle_writes
         down = True

@@ -35,7 +35,7 @@ def _state_after(refusal: Refused) -> State:
 
 
 class Writer(Service):
-    """A `Failed` request leaves the row as it is, and the scheduler tries again."""
+    """Sends what the outbox holds. A `Failed` request leaves the row as it is, and the scheduler tries again."""
 
     def __init__(self, services: Services) -> None:
         super().__init__(services)
@@ -110,7 +110,7 @@ class Writer(Service):
             raise
 
     async def _post(self, topic: Topic, message: Message, screen: Screen) -> None:
-        # A rare double is better than a loss, but nobody is pinged twice.
+        # A rare double is better than a loss, but nobody is pinged twice, also when a message is posted anew.
         screen = replace(screen, pings=(), role_ping=None) if self._nonce_lapsed(message) or message.written else screen
         try:
             message_id = await self._send(message, screen.as_ordinary() if screen.needs_announcing else screen)
@@ -127,7 +127,7 @@ class Writer(Service):
         return await self._edit(topic, replace(message, state=State.POSTED, message_id=message_id), screen)
 
     async def _send_note(self, topic: Topic, message: Message, user_id: int, screen: Screen) -> None:
-        """A note goes to its channel, and by DM if it has none or is refused there."""
+        """Send a note to its channel, or by DM if it has no channel or is refused there."""
         if self._nonce_lapsed(message):
             return await outbox.finish(self.database.writes, message)
         arrived = False
@@ -157,10 +157,8 @@ class Writer(Service):
             async with self.database.transaction() as session:
                 return await outbox.post_anew(session, message)
         state = State.DELETED if state is State.UNSENT else state
-        gone = state in (State.DELETED, State.CHANNEL_GONE)
-        return await self._record_write(
-            topic, message, (state, None if gone else message.message_id), final=screen.final
-        )
+        message_id = None if state in (State.DELETED, State.CHANNEL_GONE) else message.message_id
+        return await self._record_write(topic, message, (state, message_id), final=screen.final)
 
     async def by_any_route(self, message: Message, request: Callable[[str | None], Awaitable[None]]) -> State:
         """Make a request in the channel if the bot may, and else by the last interaction's token."""

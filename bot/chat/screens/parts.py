@@ -34,7 +34,7 @@ class Picture(NamedTuple):
     data: bytes
     alt: str
     position: bool = True
-    """Whether it shows piles on a table. A chart or a podium does not."""
+    """Whether the picture shows piles on a table. A chart or a podium does not."""
     text: str | None = None
     """What to show if Discord refuses the picture, where that is better than the alt text."""
 
@@ -82,22 +82,22 @@ Part = Component | Picture | Attachment | str | None
 
 @dataclass(frozen=True, slots=True)
 class Screen:
-    """A message. A click's screen takes the place of the clicked message, unless it is `apart`, or is private
+    """A message. A click's screen replaces the clicked message, unless it is `apart`, or is private
     while that message is public."""
 
     parts: Sequence[Part]
-    """Text is a string. Empty parts are left out."""
+    """The message's parts, from top to bottom. A string is text, and an empty part is left out."""
     private: bool = True
     apart: bool = False
     framed: bool = False
-    """A frame costs width, which a board's rows of five buttons cannot spare."""
+    """Whether the screen has a frame. That costs width, which a board's rows of five buttons cannot spare."""
     for_channel: bool = False
     """Whether the screen has no use unless others see it."""
     pings: tuple[int, ...] = ()
     role_ping: int | None = None
     """Mentions ping only these users and this role, and only in a new message."""
     copyable: bool = False
-    """Whether it goes as an ordinary message, whose text every client can copy. That holds only text and rows."""
+    """Whether the screen is an ordinary message, whose text every client can copy. That holds only text and rows."""
     final: bool = False
     """Whether the screen will never change again and names nobody, so that the outbox can forget its message."""
     game: Revision | None = None

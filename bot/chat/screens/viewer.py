@@ -61,7 +61,7 @@ class Viewer:
         alt = " ".join([describe.status(t, game, spoken=True) + ".", *described])
         return Picture("board.png", png, alt, text=text)
 
-    def grid(self, game: Game, custom_id: Callable[[Cell], str], marked: Cell | None = None) -> list[Component]:
+    def grid(self, game: Game, custom_id: Callable[[Cell], str], hint: Cell | None = None) -> list[Component]:
         """The cells' buttons. A screen reader needs their plain names, and the text tells it which cells lose."""
         named = self.actor.preferences.named_buttons or self.text_only
-        return grid(game, custom_id, marked, named=named, strike=not self.text_only)
+        return grid(game, custom_id, hint, named=named, strike=not self.text_only)

@@ -77,7 +77,8 @@ def test_a_language_is_not_loaded_for_its_name_or_the_commands(monkeypatch):
 
 
 def calls(name):
-    for path in FOLDER.parent.rglob("*.py"):
+    """The bot's calls of a function. The demo's own words are in English only."""
+    for path in (path for path in FOLDER.parent.rglob("*.py") if path.parent.name != "demo"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Call) and name in (getattr(node.func, "id", 0), getattr(node.func, "attr", 0)):
                 yield node
@@ -128,13 +129,14 @@ async def test_descriptions_are_translated_and_names_are_not(world):
     [synced] = [
         request.json for request in world.env.http_requests if request.path.endswith("/commands") and request.json
     ]
-    assert " ".join(sorted(command["name"] for command in synced)) == (
+    assert " ".join(sorted(command["name"] for command in synced if command["type"] == 1)) == (
         "daily duel help hint history leaderboard place play privacy puzzle race review server settings stats "
         "together tutorial"
     )
     assert all("nl" in command["description_localizations"] for command in synced if command["name"] == "play")
     for command in synced:
         assert size(command) <= 8000
+        assert all(len(name) <= 32 for name in command.get("name_localizations", {}).values())
         assert (command["integration_types"], command["contexts"]) == ([0, 1], [0, 1, 2])
         for described in [command, *command.get("options", [])]:
             assert all(0 < len(text) <= 100 for text in described.get("description_localizations", {}).values())
