@@ -1,59 +1,32 @@
-"""Every table, whichever features the bot has. Tests compare this list with the package and with the migrations."""
+"""Every table, whichever features the bot has. Importing a module below adds its tables to `metadata`.
 
-from data import (
-    champions,
-    dailies,
-    day_tables,
-    duel_pings,
-    duels,
-    facts,
-    games,
-    outbox,
-    players,
-    puzzles,
-    race_rounds,
-    races,
-    reminders,
-    replacements,
-    reviews,
-    servers,
-    shard_leases,
-    shares,
-    sightings,
-    tallies,
-    timers,
-    tutorials,
-    votes,
-)
+Tests compare this list with the package, and the tables with the migrations.
+"""
+
+import data.champions
+import data.dailies
+import data.day_tables
+import data.duel_pings
+import data.duels
+import data.facts
+import data.games
+import data.outbox
+import data.players
+import data.puzzles
+import data.race_rounds
+import data.races
+import data.rankings.tables
+import data.reminders
+import data.replacements
+import data.reviews
+import data.servers
+import data.shard_leases
+import data.shares
+import data.sightings
+import data.tallies
+import data.timers
+import data.tutorials
+import data.votes  # noqa: F401
 from data.columns import metadata
-from data.rankings import tables as rankings
 
-MODULES = (
-    champions,
-    dailies,
-    day_tables,
-    duel_pings,
-    duels,
-    facts,
-    games,
-    outbox,
-    players,
-    puzzles,
-    race_rounds,
-    races,
-    rankings,
-    reminders,
-    replacements,
-    reviews,
-    servers,
-    shard_leases,
-    shares,
-    sightings,
-    tallies,
-    timers,
-    tutorials,
-    votes,
-)
-"""The modules that define tables."""
-
-__all__ = ["MODULES", "metadata"]
+__all__ = ["metadata"]

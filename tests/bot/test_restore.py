@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,7 @@ from bot.hosting import HostError
 from bot.hosting.backups import Backups
 from bot.hosting.commands import storage
 from bot.hosting.commands.restore import after_restore, restore
-from data import champions, facts, games, outbox, privacy, servers
+from data import champions, duel_pings, facts, games, outbox, privacy, servers
 from data.champions import Holder
 from data.day_tables import TABLE_MESSAGE
 from data.games import Kind
@@ -356,6 +357,7 @@ async def test_deleting_twice_is_recorded_once_although_a_backup_has_the_player(
 
 async def test_a_player_who_was_only_challenged_is_erased_too(world, bo):
     await world.one.slash("duel", opponent=world.two.actor)
+    await duel_pings.expire(world.database.writes, world.clock() + timedelta(days=2))
     await world.services[Erasure].delete(bo.user_id)
     assert query(world.path, "SELECT * FROM duels WHERE opponent_name = 'Two'") == []
 

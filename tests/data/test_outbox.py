@@ -33,7 +33,7 @@ async def test_a_write_to_a_removed_message_leaves_the_keys_next_one_alone(datab
         await outbox.remove(session, KEY)
         await outbox.post(session, KEY, 6)
         await outbox.change_state(session, removed, State.POSTED, 11)
-        await outbox.settle(session, removed, NOW)
+        await outbox.record_write(session, removed, NOW)
         await outbox.finish(session, removed)
     left = await outbox.get(database.reads, KEY)
     assert (left.state, left.outdated) == (State.UNSENT, True)

@@ -17,7 +17,8 @@ def test_every_module_that_defines_a_table_is_listed():
         for path in sources
         if "migrations" not in path.parts and re.search(r"\bTable\(\s*\"", path.read_text("utf-8"))
     }
-    assert defining == {Path(module.__file__) for module in schema.MODULES}
+    listed = re.findall(r"^import ([\w.]+)", Path(schema.__file__).read_text("utf-8"), re.MULTILINE)
+    assert defining == {checkout / f"{name.replace('.', '/')}.py" for name in listed}
 
 
 def test_the_files_of_the_migrations_are_named_as_alembic_orders_them():

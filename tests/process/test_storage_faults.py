@@ -1,11 +1,12 @@
 """A database that fails for a while: the player is told, nothing is half done, and the bot recovers by itself."""
 
-import resource
 import signal
 import sqlite3
 import sys
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from urllib.parse import urlsplit
+
+import pytest
 
 from data.upkeep.checkup import formats
 from tests.conftest import on_server
@@ -14,6 +15,8 @@ from tests.loopback.crowd import game_of
 from tests.loopback.kills import kill_under_load, stored_moves
 from tests.process.marks import linux_only, postgres_only
 from tests.process.watching import Monitor
+
+resource = pytest.importorskip("resource")
 
 
 async def play_through(discord, host, target: str, *faults, clicks: int = 1) -> str:

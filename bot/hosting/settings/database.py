@@ -37,7 +37,9 @@ _NO_FILE = r"^[$%<]|^(?![A-Za-z]:)[^/\\]*[:=]|[/\\]$|^$"
 def checked_database(target: str) -> str:
     """Return a SQLite file's path or a postgresql:// URL. Other text raises a `ValueError` that does not quote it."""
     if not target.isprintable():
-        raise ValueError("holds a control character. In double quotes a backslash is an escape: use single quotes")
+        raise ValueError(
+            "holds an invisible character. Type it again. In double quotes a backslash is an escape: use single quotes"
+        )
     scheme, is_url, rest = target.partition("://")
     if not is_url and not re.search(_NO_FILE, target):
         path = os.path.expanduser(target)  # noqa: PTH111  # Path.expanduser raises for an unknown user
