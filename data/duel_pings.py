@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Boolean, Column, Index, Table, bindparam, delete, func, select, update
+from sqlalchemy import Boolean, Column, Index, Table, bindparam, delete, func, or_, select, update
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion
 from data.columns import ID, Moment, metadata
+from data.duels import Duel
 from data.timers import Timer
 
 OLD_PINGS = Timer("old pings")
@@ -30,6 +31,8 @@ duel_pings = Table(
     Column("challenger_id", ID),
     Column("declined", Boolean, nullable=False),
     Column("expires_at", Moment, nullable=False),
+    # The challenge's server or chat. Once its challenger has deleted their data, the ping counts for everyone there.
+    Column("venue_id", ID),
     Index("duel_pings_by_player", "user_id"),
     Index("duel_pings_by_challenger", "challenger_id"),
     Index("duel_pings_expiring", "expires_at"),
@@ -40,6 +43,10 @@ _p = duel_pings.c
 _IS_DUEL, _TO_PLAYER = _p.duel_id == bindparam("of_duel"), _p.user_id == bindparam("user_id")
 _ADD = insertion(duel_pings)
 _IN_FORCE = Statement(select(duel_pings).where(_TO_PLAYER, _p.expires_at > bindparam("now")), into=Ping)
+_BY_THEM = or_(
+    _p.challenger_id == bindparam("challenger_id"), _p.challenger_id.is_(None) & (_p.venue_id == bindparam("venue_id"))
+)
+_PINGED = Statement(select(func.count(_p.user_id.distinct())).where(_BY_THEM, _p.expires_at > bindparam("after")))
 _DECLINE = Statement(update(duel_pings).where(_IS_DUEL).values(declined=True, expires_at=bindparam("until")))
 _REMOVE = Statement(delete(duel_pings).where(_IS_DUEL))
 _CLEAR = Statement(delete(duel_pings).where(_TO_PLAYER, _p.challenger_id == bindparam("challenger_id")))
@@ -47,9 +54,14 @@ _NEXT_EXPIRY = Statement(select(func.min(_p.expires_at)))
 _EXPIRE = Statement(delete(duel_pings).where(_p.expires_at <= bindparam("now")))
 
 
-async def add(session: Session, duel_id: int, challenger_id: int, user_id: int, until: datetime) -> None:
-    who = {"user_id": user_id, "challenger_id": challenger_id}
-    await session.run(_ADD, duel_id=duel_id, **who, declined=False, expires_at=until)
+async def add(session: Session, duel: Duel, until: datetime) -> None:
+    who = {"user_id": duel.opponent_id, "challenger_id": duel.challenger_id, "venue_id": duel.place_id}
+    await session.run(_ADD, duel_id=duel.id, **who, declined=False, expires_at=until)
+
+
+async def people_pinged(session: Session, challenger_id: int, venue_id: int, after: datetime) -> int:
+    """How many people have a ping from this challenger that expires after a moment."""
+    return int(await session.value(_PINGED, challenger_id=challenger_id, venue_id=venue_id, after=after))
 
 
 async def in_force(session: Session, user_id: int, now: datetime) -> list[Ping]:

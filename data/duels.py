@@ -26,13 +26,13 @@ from sqlalchemy import (
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
 from data.columns import ID, Choice, Moment, metadata
-from data.games import Kind, games
+from data.games import GameRecord, games
 from data.outbox import Topic, Urgency
 from data.timers import Timer
 
 DUEL_MESSAGE = Topic("duel", Urgency.TURN, forgettable=True)
 DUEL_NOTICE = Topic("duel notice", Urgency.POST)
-"""Tells a player that their duel is accepted or decided. Its part is the player's ID."""
+"""The note that tells a player that their duel is accepted or decided. Its key's part is the player's ID."""
 LAPSE = Timer("duel lapse")
 
 
@@ -46,7 +46,7 @@ class DuelStage(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Duel:
-    """A side's ID and name are None if the player deleted their data, or if the challenge is open to anyone."""
+    """A challenge or a duel. A side has no ID or name if it is open to anyone, or its player deleted their data."""
 
     id: int
     server_id: int | None
@@ -118,6 +118,7 @@ _REMOVE_UNSHARED = Statement(
 )
 _GOING = exists().where(games.c.duel_id == _d.id, games.c.result.is_(None))
 _UNDECIDED = Statement(select(duels).where(_INVOLVES, or_(_d.stage == DuelStage.OPEN, _GOING)), into=Duel)
+_GAMES_GOING = Statement(select(games).where(games.c.duel_id.is_not(None), games.c.result.is_(None)), into=GameRecord)
 _ACCEPTED = Statement(select(_d.id).where(_INVOLVES, _d.stage == DuelStage.ACCEPTED))
 _SET_OPENED = Statement(
     update(duels)
@@ -134,14 +135,16 @@ def _rivalries() -> Statement[Rivalry]:
     own, other = games.alias("own"), games.alias("other")
     lead = func.coalesce(own.c.score, -1) - func.coalesce(other.c.score, -1)
     name = case((_d.challenger_id == other.c.user_id, _d.challenger_name), else_=_d.opponent_name)
+    rival = case((_d.challenger_id == _USER, _d.opponent_id), else_=_d.challenger_id)
     anyone = bindparam("rival_id", type_=BigInteger).is_(None)
     outcomes = {"wins": lead > 0, "draws": lead == 0, "losses": lead < 0}
     counts = (func.count().filter(condition).label(outcome) for outcome, condition in outcomes.items())
     return Statement(
         select(other.c.user_id, func.max(name).label("name"), *counts)
         .select_from(own.join(duels, _d.id == own.c.duel_id).join(other, other.c.duel_id == own.c.duel_id))
-        .where(own.c.user_id == _USER, own.c.kind == Kind.DUEL, own.c.ended_at.is_not(None))
-        .where(other.c.user_id != own.c.user_id, other.c.result.is_not(None))
+        # The player is named only through their duels, so that their other games are never read.
+        .where(_INVOLVES, other.c.user_id == rival, own.c.user_id != other.c.user_id)
+        .where(own.c.result.is_not(None), other.c.result.is_not(None))
         .where(or_(anyone, (other.c.user_id == bindparam("rival_id")) & (own.c.place_id == bindparam("place_id"))))
         .group_by(other.c.user_id)
         .order_by(func.count().desc(), other.c.user_id)
@@ -158,7 +161,7 @@ async def get(session: Session, duel_id: int) -> Duel | None:
 
 
 async def put(session: Session, duel: Duel) -> None:
-    """Store a challenge, or what became of it. For that, read it first in a transaction that locks its ID."""
+    """Store a challenge or a duel. To change one, read it first in a transaction that locks its ID."""
     await session.run(_PUT, **values_of(duel))
 
 
@@ -179,6 +182,11 @@ async def remove_unshared(session: Session, user_id: int) -> list[int]:
 async def undecided(session: Session, user_id: int) -> list[Duel]:
     """A player's unanswered challenges, and their duels in which either side has yet to finish."""
     return list(await session.run(_UNDECIDED, user_id=user_id))
+
+
+async def games_going(session: Session) -> list[GameRecord]:
+    """The unfinished games of all duels."""
+    return list(await session.run(_GAMES_GOING))
 
 
 async def accepted(session: Session, user_id: int) -> set[int]:

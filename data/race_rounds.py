@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text, and_, bindparam, func, select
+from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text, and_, bindparam, case, func, select
 
-from data.backends.session import Session
+from data.backends.session import Row, Session
 from data.backends.statement import Statement, insertion, values_of
 from data.columns import ID, Moment, game_key, metadata, partial_index
 from data.games import GameRecord, Result, games
 from data.races import Race, RaceStage, racers, races
-from data.rankings.tables import strikes
+from data.rankings.tables import members, strikes
 from engine import Cell
 
 
@@ -25,7 +25,7 @@ class Round:
     part: int | None = None
     """The number of the public message that shows this round's result."""
     spent: str = ""
-    """While the round is open, a mark for each racer who saw the deal and then deleted their data."""
+    """While the round is open, a digest for each racer who saw the deal and then deleted their data."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,9 +109,11 @@ _RUNS = Statement(
     .where(race_games.c.race_id == _RACE),
     into=Run,
 )
+_NOT_STRUCK = ~select(strikes).where(strikes.c.game_id == games.c.id).exists()
 _NIGHTS = (
     select(races.c.id, races.c.starts_at)
     .where(races.c.series_id == bindparam("series_id"), races.c.stage == RaceStage.OVER)
+    .where(races.c.starts_at <= bindparam("until"))
     .order_by(races.c.starts_at.desc())
     .limit(bindparam("count"))
     .subquery()
@@ -121,7 +123,7 @@ _NIGHT_POINTS = Statement(
     .select_from(_PLAYED)
     .join(_NIGHTS, _NIGHTS.c.id == race_games.c.race_id)
     .join(racers, and_(racers.c.race_id == race_games.c.race_id, racers.c.user_id == race_games.c.user_id))
-    .where(~select(strikes).where(strikes.c.game_id == games.c.id).exists())
+    .where(_NOT_STRUCK)
     .group_by(_NIGHTS.c.starts_at, racers.c.race_id, racers.c.user_id, racers.c.name)
     .order_by(_NIGHTS.c.starts_at),
     into=NightPoints,
@@ -132,6 +134,27 @@ _ROUND_OF = Statement(
     .where(race_games.c.game_id == bindparam("game_id")),
     into=RoundOfGame,
 )
+
+
+def _wins() -> Statement[Row]:
+    """Ranks the racers as a race's standings do: by points, then wins, then the time that those wins took."""
+    took = case((games.c.ended_at > games.c.started_at, games.c.ended_at - games.c.started_at), else_=0)
+    merit = func.sum(games.c.score).desc(), func.count().desc(), func.sum(took)
+    hidden = members.c.server_id == races.c.server_id, members.c.user_id == games.c.user_id, members.c.hidden
+    ranks = (
+        select(games.c.user_id, func.rank().over(partition_by=races.c.id, order_by=merit).label("rank"))
+        .select_from(
+            _PLAYED.join(races, races.c.id == race_games.c.race_id).join(racers, racers.c.race_id == races.c.id)
+        )
+        .where(racers.c.user_id == _USER, races.c.stage == RaceStage.OVER, games.c.score.is_not(None))
+        .where(_NOT_STRUCK, ~select(members).where(*hidden).exists())
+        .group_by(races.c.id, games.c.user_id)
+        .subquery()
+    )
+    return Statement(select(func.count()).where(ranks.c.user_id == _USER, ranks.c.rank == 1))
+
+
+_WINS = _wins()
 
 
 async def put(session: Session, round_: Round) -> None:
@@ -170,6 +193,11 @@ async def round_of(session: Session, game_id: int) -> RoundOfGame | None:
     return await session.first(_ROUND_OF, game_id=game_id)
 
 
-async def night_points(session: Session, series_id: int, count: int) -> list[NightPoints]:
-    """Everyone's points in the last nights that were finished, oldest night first. A struck game has none."""
-    return list(await session.run(_NIGHT_POINTS, series_id=series_id, count=count))
+async def night_points(session: Session, race: Race, count: int) -> list[NightPoints]:
+    """Everyone's points in the last `count` finished nights up to this one, oldest first. A struck game has none."""
+    return list(await session.run(_NIGHT_POINTS, series_id=race.series_id, until=race.starts_at, count=count))
+
+
+async def races_won(session: Session, user_id: int) -> int:
+    """How many finished races a player has won, alone or shared. A struck game counts for nobody."""
+    return int(await session.value(_WINS, user_id=user_id))

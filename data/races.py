@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text, and_, bindparam, delete, select
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text, and_, bindparam, delete, false, select
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
@@ -14,11 +14,12 @@ from data.timers import Key, Timer
 
 RACE_MESSAGE = Topic("race", Urgency.TURN, timedelta(seconds=2), forgettable=True)
 DEADLINE = Timer("race deadline")
-"""Closes a round, starts a race at its set time, or lets a lobby lapse."""
+"""Closes a round, posts a lobby, starts a race at its set time, or lets a lobby lapse."""
 TABLE_CHECK = Timer("race table check")
 """Takes those who have left the server out of the table that a repeating race's lobby shows."""
 RACE_NOTE = Topic("race note", Urgency.TURN)
-"""Tells a hidden racer, whom no public message names, that a round is open. By the racer's ID and the race's."""
+"""Gives a hidden racer the news that the others are pinged for. Its key has the racer's ID and the race's."""
+SEASON_NIGHTS = 8
 
 
 class RaceStage(StrEnum):
@@ -27,7 +28,7 @@ class RaceStage(StrEnum):
     OVER = "over"
     CALLED_OFF = "called_off"
     LAPSED = "lapsed"
-    """Nobody started the race, or too few had joined at its set time."""
+    """Nobody started the race, too few had joined at its set time, or nobody played a night of a repeating race."""
     MISSED = "missed"
     """The bot was down at the set time, and came back too late."""
 
@@ -73,6 +74,12 @@ class Race:
     """The first night's start. Later nights start when the clocks of `zone` show the same time."""
     quiet: int = 0
     """How many nights in a row have had too few players."""
+    night: int = 0
+    """The night's number in its season, or 0 if it is in none. A night that falls through hands its number on."""
+    stopped: bool = False
+    """Whether an admin has stopped the repeats, so that no night follows this one."""
+    post_at: datetime | None = None
+    """When the bot next posts the lobby at the foot of its channel."""
 
     @property
     def key(self) -> Key:
@@ -84,8 +91,13 @@ class Race:
 
     @property
     def fell_through(self) -> bool:
-        """Whether it has ended without a result."""
+        """Whether the race has ended without a result."""
         return not self.is_open and self.stage is not RaceStage.OVER
+
+    @property
+    def ended_season(self) -> bool:
+        """Whether the race was its season's final, and was played to its end."""
+        return self.night >= SEASON_NIGHTS and self.stage is RaceStage.OVER
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +108,8 @@ class Racer:
     joined_in: int
     """The round during which the racer joined, or 0 for the lobby."""
     joined_at: datetime
+    misses_left: int = 0
+    """For a racer who has joined every night, how many more they must miss in a row to be dropped. Else 0."""
 
 
 races = Table(
@@ -121,9 +135,13 @@ races = Table(
     Column("zone", Text, nullable=False, server_default="UTC"),
     Column("first_at", Moment),
     Column("quiet", Integer, nullable=False, server_default="0"),
+    Column("night", Integer, nullable=False, server_default="0"),
+    Column("stopped", Boolean, nullable=False, server_default=false()),
+    Column("post_at", Moment),
     Index("races_by_maker", "maker_id"),
     partial_index("races_by_series", "series_id", "starts_at", where="series_id IS NOT NULL"),
     partial_index("races_open_by_channel", "channel_id", where="due_at IS NOT NULL"),
+    partial_index("races_open_by_server", "server_id", "due_at", where="due_at IS NOT NULL"),
     info={"players": {"maker_id": None}},
 )
 
@@ -135,6 +153,7 @@ racers = Table(
     Column("name", Text, nullable=False),
     Column("joined_in", Integer, nullable=False),
     Column("joined_at", Moment, nullable=False),
+    Column("misses_left", Integer, nullable=False, server_default="0"),
     Index("racers_by_player", "user_id"),
 )
 
@@ -147,14 +166,36 @@ _OPEN_BY = Statement(_OPEN.where(races.c.maker_id == _USER), into=Race)
 _WITH = select(races).join(racers, racers.c.race_id == races.c.id).where(racers.c.user_id == _USER)
 _OPEN_WITH = Statement(_WITH.where(races.c.due_at.is_not(None)), into=Race)
 _ALL_WITH = Statement(_WITH, into=Race)
+_ALL_OPEN = Statement(_OPEN, into=Race)
+_STARTING = Statement(
+    _OPEN.where(races.c.server_id == bindparam("server_id"), races.c.due_at >= bindparam("since"))
+    .where(races.c.stage == RaceStage.LOBBY, races.c.starts_at < bindparam("until"))
+    .order_by(races.c.due_at),
+    into=Race,
+)
 _SERIES_WITH = _WITH.with_only_columns(races.c.series_id).correlate(None)
-_NEXT_NIGHTS = Statement(
-    select(races).where(races.c.series_id.in_(_SERIES_WITH), races.c.due_at.is_not(None)), into=Race
+_IS_FINAL = and_(races.c.night >= SEASON_NIGHTS, races.c.stage == RaceStage.OVER)
+_TABLES_WITH = Statement(
+    select(races).where(races.c.series_id.in_(_SERIES_WITH), races.c.due_at.is_not(None) | _IS_FINAL), into=Race
+)
+_LATEST_NIGHT = Statement(
+    select(races)
+    .where(races.c.series_id == bindparam("series_id"))
+    .order_by(races.c.due_at.is_(None), races.c.made_at.desc(), races.c.starts_at.desc())
+    .limit(1),
+    into=Race,
+)
+_NIGHT_BEFORE = Statement(
+    select(races)
+    .where(races.c.series_id == bindparam("series_id"), races.c.starts_at < bindparam("starts_at"))
+    .order_by(races.c.starts_at.desc())
+    .limit(1),
+    into=Race,
 )
 
 _IS_RACER = and_(racers.c.race_id == _RACE, racers.c.user_id == _USER)
-_ADD_RACER = insertion(racers)
-_HAS_RACER = Statement(select(racers.c.user_id).where(_IS_RACER))
+_PUT_RACER = insertion(racers, update=["misses_left"])
+_RACER = Statement(select(racers).where(_IS_RACER), into=Racer)
 _REMOVE_RACER = Statement(delete(racers).where(_IS_RACER))
 _RACERS = Statement(
     select(racers).where(racers.c.race_id == _RACE).order_by(racers.c.joined_at, racers.c.user_id), into=Racer
@@ -180,25 +221,46 @@ async def open_by(session: Session, maker_id: int) -> list[Race]:
     return list(await session.run(_OPEN_BY, user_id=maker_id))
 
 
-async def open_with(session: Session, user_id: int) -> list[Race]:
-    return list(await session.run(_OPEN_WITH, user_id=user_id))
+async def open_for(session: Session, user_id: int) -> list[Race]:
+    """The open races that a player is in or has made."""
+    return list({*await session.run(_OPEN_WITH, user_id=user_id), *await open_by(session, user_id)})
 
 
 async def all_with(session: Session, user_id: int) -> list[Race]:
     return list(await session.run(_ALL_WITH, user_id=user_id))
 
 
-async def next_nights(session: Session, user_id: int) -> list[Race]:
-    """The open night of each repeating race that a player has ever joined."""
-    return list(await session.run(_NEXT_NIGHTS, user_id=user_id))
+async def all_open(session: Session) -> list[Race]:
+    return list(await session.run(_ALL_OPEN))
 
 
-async def add_racer(session: Session, racer: Racer) -> None:
-    await session.run(_ADD_RACER, **values_of(racer))
+async def starting(session: Session, server_id: int, since: datetime, until: datetime) -> list[Race]:
+    """A server's lobbies whose set time lies between two moments, the earliest first."""
+    return list(await session.run(_STARTING, server_id=server_id, since=since, until=until))
 
 
-async def has_racer(session: Session, race_id: int, user_id: int) -> bool:
-    return await session.first(_HAS_RACER, race_id=race_id, user_id=user_id) is not None
+async def tables_with(session: Session, user_id: int) -> list[Race]:
+    """The nights whose messages may show a player in a table: each final and open night of a series they joined."""
+    return list(await session.run(_TABLES_WITH, user_id=user_id))
+
+
+async def latest_night(session: Session, series_id: int) -> Race:
+    """A repeating race's open night, or its last one if none is open."""
+    [night] = await session.run(_LATEST_NIGHT, series_id=series_id)
+    return night
+
+
+async def night_before(session: Session, race: Race) -> Race | None:
+    return await session.first(_NIGHT_BEFORE, series_id=race.series_id, starts_at=race.starts_at)
+
+
+async def add_racer(session: Session, entrant: Racer) -> None:
+    """Store a racer. For one who is in the race already, only `misses_left` changes."""
+    await session.run(_PUT_RACER, **values_of(entrant))
+
+
+async def racer(session: Session, race_id: int, user_id: int) -> Racer | None:
+    return await session.first(_RACER, race_id=race_id, user_id=user_id)
 
 
 async def remove_racer(session: Session, race_id: int, user_id: int) -> None:

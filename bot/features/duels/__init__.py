@@ -4,6 +4,7 @@ from functools import partial
 
 from bot.chat.feature import Feature
 from bot.core.events import FIRST_BOARD_SEEN, PLAYER_ERASED
+from bot.core.restores import RESTORED
 from bot.core.scheduler import Job
 from bot.features.duels import handlers, jobs, samples
 from bot.features.duels.mode import DuelMode
@@ -15,6 +16,7 @@ from data.duels import DUEL_MESSAGE, DUEL_NOTICE, LAPSE
 
 FEATURE = Feature(
     commands=[handlers.duel],
+    member_menu=[handlers.duel_member],
     buttons={
         Action.REMATCH: handlers.rematch,
         Action.DUEL_ACCEPT: handlers.accept,
@@ -32,6 +34,7 @@ FEATURE = Feature(
         HISTORY_SECTIONS.calls(handlers.in_history),
         FIRST_BOARD_SEEN.calls(duels.set_opened),
         PLAYER_ERASED.calls(jobs.leave_duels),
+        RESTORED.calls(jobs.follow_a_restore),
     ],
     refusals=REFUSALS,
     sample_screens=samples.screens,

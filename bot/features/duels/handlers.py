@@ -1,4 +1,4 @@
-"""Duels."""
+"""The command and the buttons of duels."""
 
 from dataclasses import replace
 
@@ -6,8 +6,9 @@ import discord
 
 from bot.chat.context import Answer, Context, Reply
 from bot.chat.outbox.topics import public_screen
-from bot.chat.routing import slash
+from bot.chat.routing import member_menu, slash
 from bot.chat.screens.parts import Part, Screen, apart, note
+from bot.chat.screens.refusals import read_only_note
 from bot.core.refusals import Refusal
 from bot.features.duels.screens import challenges_menu, duel_screen, unpinged_line
 from bot.features.duels.service.duelling import Announce, Duelling
@@ -18,7 +19,7 @@ from data.duels import DUEL_MESSAGE, DuelStage
 
 
 async def _challenge(ctx: Context, opponent: tuple[int, str] | None, *, repost: bool) -> Answer:
-    """With `repost`, the player's own open challenge is posted again, in place of its older message."""
+    """Challenge someone. With `repost`, the player's own open challenge is posted again, and its older message goes."""
     duelling = ctx.services[Duelling]
     if why := await ctx.why_no_group_game():
         return note(why)
@@ -33,6 +34,12 @@ async def _challenge(ctx: Context, opponent: tuple[int, str] | None, *, repost: 
     elif opponent:
         screen = replace(screen, parts=[*screen.parts, unpinged_line(words(match.duel.language))])
     return Reply([screen], if_undelivered=lambda: duelling.take_back(match.duel.id))
+
+
+async def _challenge_user(ctx: Context, opponent: discord.User | None) -> Answer:
+    if opponent and opponent.bot:
+        raise Refusal(DuelReason.NO_OPPONENT)
+    return await _challenge(ctx, (opponent.id, opponent.display_name) if opponent else None, repost=True)
 
 
 async def _update(ctx: Context, match: Match) -> Screen:
@@ -52,9 +59,12 @@ async def _board(ctx: Context, match: Match) -> Screen:
     opponent=translatable("Whom to challenge; anyone if left out"),
 )
 async def duel(ctx: Context, opponent: discord.User | None = None) -> Answer:
-    if opponent and opponent.bot:
-        raise Refusal(DuelReason.NO_OPPONENT)
-    return await _challenge(ctx, (opponent.id, opponent.display_name) if opponent else None, repost=True)
+    return await _challenge_user(ctx, opponent)
+
+
+@member_menu(translatable("Duel"))
+async def duel_member(ctx: Context, member: discord.User) -> Answer:
+    return await _challenge_user(ctx, member)
 
 
 async def rematch(ctx: Context, duel_id: int) -> Answer:
@@ -62,6 +72,9 @@ async def rematch(ctx: Context, duel_id: int) -> Answer:
 
 
 async def accept(ctx: Context, duel_id: int) -> Answer:
+    """Accepting posts a note for the challenger, so it takes the right to write in the channel."""
+    if not ctx.actor.may_write:
+        return note(read_only_note(ctx.t))
     match = await ctx.services[Duelling].accept(ctx.actor, duel_id)
     if match.duel.stage is not DuelStage.ACCEPTED or match.over:
         return await _update(ctx, match)

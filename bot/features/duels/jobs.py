@@ -6,10 +6,11 @@ from bot.chat.outbox.rewrites import rewrites_of
 from bot.chat.outbox.topics import server_words
 from bot.chat.screens.parts import Screen
 from bot.core.preferences import PlayerSettings
+from bot.core.restores import LostTime
 from bot.core.services import Services
 from bot.features.duels.screens import duel_screen, notice_message
 from bot.features.duels.service.duelling import Duelling
-from bot.features.duels.service.match import settle
+from bot.features.duels.service.match import count_finished, duel_id_of, follow_an_ending
 from bot.locales import words
 from data import duel_pings, duels, games, outbox, timers
 from data.backends.session import Session
@@ -41,6 +42,19 @@ async def forget_old_pings(services: Services, _key: Key) -> datetime | None:
     return await duel_pings.next_expiry(services.database.reads)
 
 
+async def follow_a_restore(session: Session, lost: LostTime) -> None:
+    """End without a winner each duel whose deal may have been seen, or whose time ran out, in the lost time."""
+    for going in await duels.games_going(session):
+        shown, duel_id = lost.may_have_shown(going.code), duel_id_of(going)
+        if not (shown or (going.expires_at and going.expires_at <= lost.until)):
+            continue
+        # The restore itself turns a game whose deal was shown into practice.
+        if not shown:
+            await duels.remove_game(session, going.id)
+        await count_finished(session, await games.of_duel(session, duel_id))
+        await outbox.outdate(session, DUEL_MESSAGE.of(duel_id))
+
+
 async def leave_duels(session: Session, user_id: int, _now: datetime) -> None:
     going = {duel.id for duel in await duels.undecided(session, user_id)}
     for duel_id in await duels.accepted(session, user_id) - going:
@@ -52,4 +66,4 @@ async def leave_duels(session: Session, user_id: int, _now: datetime) -> None:
         for record in await games.of_duel(session, duel_id):
             if record.user_id == user_id:
                 await duels.remove_game(session, record.id)
-        await settle(session, duel_id, user_id)
+        await follow_an_ending(session, duel_id, user_id)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from bot.core.actor import Actor
 from bot.core.mode import Mode
-from bot.features.duels.service.match import Match, duel_id_of, settle, stored_match
+from bot.features.duels.service.match import Match, duel_id_of, follow_an_ending, stored_match
 from data import Database, Session, duels
 from data.games import GameRecord, Kind, Result, Subject
 
@@ -20,7 +20,7 @@ class DuelMode(Mode[Match]):
         if duel and record.result is Result.EXPIRED and not (record.moves or duel.opened_by(record.user_id)):
             # A game that is not stored cannot count, in whichever ranking or statistic.
             await duels.remove_game(session, record.id)
-        await settle(session, duel_id_of(record), record.user_id)
+        await follow_an_ending(session, duel_id_of(record), record.user_id)
 
     async def subject(self, session: Session, record: GameRecord) -> Subject:
         duel = await duels.get(session, duel_id_of(record))

@@ -53,7 +53,7 @@ def _sides(match: Match) -> list[tuple[str | None, GameRecord | None]]:
 
 
 def _verdict(t: Words, match: Match) -> str:
-    """Who won a duel that is over, or that has lost one of its games."""
+    """The sentence that says who won a duel that is over, or that has lost one of its games."""
     if not (match.challenger and match.opponent):
         return t("This duel has no winner")
     winner = match.winner_id and _sides(match)[0][0]
@@ -82,7 +82,7 @@ def _deadline(t: Words, duel: Duel) -> str:
 
 
 def _challenge(t: Words, duel: Duel, reader: Actor | None) -> tuple[str, Component | None]:
-    """A closed challenge names nobody, so no deletion has to edit it."""
+    """A challenge's text and buttons. A closed challenge names nobody, so no deletion has to edit it."""
     closed = {
         DuelStage.DECLINED: t("The challenge was declined, and cannot be repeated for a day."),
         DuelStage.WITHDRAWN: t("The challenge was withdrawn."),
@@ -119,7 +119,7 @@ def _last_boards(t: Words, match: Match, reader: Actor | None) -> Picture | None
 
 
 def _rematch_button(t: Words, duel: Duel, reader: Actor | None) -> Component | None:
-    """None where a tap could only be refused."""
+    """The Rematch button, or None where a tap on it could only be refused."""
     possible = duel.challenger_id and duel.opponent_id and (reader is None or reader.place_id == duel.place_id)
     return button(t("Rematch"), Action.REMATCH.id(duel.id), Style.PRIMARY) if possible else None
 
@@ -156,7 +156,7 @@ def notice_message(t: Words, match: Match, user_id: int) -> Screen:
 
 
 def unpinged_line(t: Words) -> str:
-    return small(t("🔕 Sent without a ping: they had one in the last day."))
+    return small(t("🔕 Sent without a ping, so that nobody gets too many."))
 
 
 def challenges_menu(t: Words, challenges: Sequence[Duel], user_id: int) -> Component | None:

@@ -1,9 +1,15 @@
-"""Races: a group on the same fresh deals, one deal a round."""
+"""Races: a group plays the same fresh deals, one in each round.
+
+A race is started by hand or at a set time. One that repeats is a series of nights, in seasons that end in a final.
+"""
 
 from bot.chat.feature import Feature
 from bot.core.events import DEMO_OPENING, PLAYER_ERASED, PLAYER_HIDDEN, SEALED_DEALS
+from bot.core.restores import RESTORED
 from bot.core.scheduler import Job
+from bot.core.trophies import TROPHIES
 from bot.features.coaching.handlers import reviewable
+from bot.features.day_table.jobs import TABLE_LINES
 from bot.features.play.handlers.history import HISTORY_SECTIONS
 from bot.features.races import handlers, jobs, samples
 from bot.features.races.mode import RaceMode
@@ -17,8 +23,14 @@ FEATURE = Feature(
     commands=[handlers.race],
     buttons={
         Action.RACE_NEW: handlers.new,
+        Action.RACE_PICK: handlers.pick_start,
+        Action.RACE_AT: handlers.new_at,
         Action.RACE_RESUME: handlers.resume,
         Action.RACE_JOIN_NEXT: handlers.join_next,
+        Action.RACE_JOIN_ALL: handlers.join_every_night,
+        Action.RACE_JOIN_TODAY: handlers.join_from_table,
+        Action.RACE_STOP: handlers.stop,
+        Action.RACE_STOP_SURE: handlers.stop_sure,
         Action.RACE_BACK: handlers.bring_back,
         Action.RACE_JOIN: handlers.join,
         Action.RACE_LEAVE: handlers.leave,
@@ -43,6 +55,9 @@ FEATURE = Feature(
         SEALED_DEALS.calls(jobs.sealed),
         PLAYER_HIDDEN.calls(jobs.follow_a_hide),
         PLAYER_ERASED.calls(jobs.leave_races),
+        TABLE_LINES.calls(jobs.line_on_day_table),
+        TROPHIES.calls(jobs.count_trophies),
+        RESTORED.calls(jobs.follow_a_restore),
         DEMO_OPENING.calls(sample.add_sample),
     ],
     refusals=REFUSALS,

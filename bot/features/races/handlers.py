@@ -1,21 +1,44 @@
 """The command and the buttons of races."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 from discord import ChannelType, app_commands
 
 from bot.chat.context import Answer, Context, Reply
 from bot.chat.outbox.topics import public_screen
 from bot.chat.routing import slash, suggests
-from bot.chat.screens.parts import Part, Screen, apart, note
+from bot.chat.screens.parts import Part, Screen, apart, lines, note
+from bot.chat.screens.plain import timestamp
+from bot.chat.screens.refusals import read_only_note
 from bot.core.refusals import Refusal
 from bot.features.coaching.service.reviewing import Reviewing
 from bot.features.play.handlers.showing import turn_screen
 from bot.features.play.service.dealing import Dealing
 from bot.features.races.screens.best_game import best_game_screen, best_game_title
-from bot.features.races.screens.race import call_off_question, history_section, other_races_note
+from bot.features.races.screens.race import (
+    admin_row,
+    call_off_question,
+    every_night_note,
+    history_section,
+    joined_note,
+    other_races_note,
+    stop_question,
+)
 from bot.features.races.screens.standings import standings_screen, table_screen
-from bot.features.races.service.races import MAX_MINUTES, MAX_ROUNDS, MIN_MINUTES, USUAL_MINUTES, Races, Venue
+from bot.features.races.screens.start_picker import Terms, start_picker, which_start
+from bot.features.races.service.nights import MAX_AHEAD
+from bot.features.races.service.races import (
+    MAX_MINUTES,
+    MAX_ROUNDS,
+    MIN_MINUTES,
+    USUAL_MINUTES,
+    Races,
+    Venue,
+    check_in_charge,
+    check_terms,
+)
+from bot.features.races.service.series import Series
 from bot.features.races.service.sheet import RaceReason
 from bot.locales import translatable
 from data.races import RACE_MESSAGE, Race, RaceStage, Repeat
@@ -47,7 +70,7 @@ async def _clicked(ctx: Context, race_id: int, part: int) -> Screen:
 
 
 async def _too_late(ctx: Context, race_id: int, part: int) -> Reply:
-    """The clicked message has fallen behind, so the tap also brings it up to date."""
+    """Say that the race has ended, and bring the clicked message up to date."""
     return Reply([await _clicked(ctx, race_id, part), ctx.refusal_screen(Refusal(RaceReason.RACE_ENDED))])
 
 
@@ -62,12 +85,44 @@ async def _new(
     if why := await ctx.why_no_group_game():
         return note(why)
     made, is_new = await ctx.services[Races].make(ctx.actor, await _venue(ctx), rounds, minutes, starts_at, repeat)
+    if not is_new and starts_at:
+        return note(ctx.t("This channel has a race at that time already. `/race` brings it to you."))
     if not is_new:
         return note(ctx.t("A lobby for that race is open here, and you are in it. `/race` brings it to you."))
     lobby = apart(await public_screen(ctx, made.key))
-    if starts_at and made.zone == "UTC":
-        return Reply([lobby, note(ctx.t("I read times in UTC here. An admin can set the time zone with `/server`."))])
-    return lobby
+    if not starts_at:
+        return lobby
+    in_utc = ctx.t("I read times in UTC here. An admin can set the time zone with `/server`.")
+    text = lines(ctx.t("The race is set. To play in it yourself, tap Join."), in_utc if made.zone == "UTC" else None)
+    return Reply([lobby, Screen([text, admin_row(ctx.t, made)], apart=True)])
+
+
+async def _picker(ctx: Context, terms: Terms, chosen: datetime | None = None, why: str = "") -> Screen:
+    now = ctx.services.clock().astimezone(ZoneInfo(await ctx.services[Races].zone(ctx.actor)))
+    return start_picker(ctx.t, terms, now, chosen, why)
+
+
+async def _new_at(ctx: Context, terms: Terms, moment: datetime) -> Answer:
+    if ctx.services[Races].may_start_at(moment):
+        return await _new(ctx, terms.rounds, terms.minutes, moment, Repeat(terms.repeat) if terms.repeat else None)
+    why = ctx.t(
+        "That would be {when}, but a race must start in the next {days} days.",
+        when=timestamp(moment),
+        days=MAX_AHEAD.days,
+    )
+    return await _picker(ctx, terms, why=why)
+
+
+async def _new_at_typed(ctx: Context, terms: Terms, typed: str) -> Answer:
+    if why := await ctx.why_no_group_game():
+        return note(why)
+    races, repeat = ctx.services[Races], Repeat(terms.repeat) if terms.repeat else None
+    check_terms(ctx.actor, await _venue(ctx), terms.rounds, terms.minutes, repeat, timed=True)
+    reading = await races.read_start(ctx.actor, typed, ctx.t.language)
+    if reading.exact:
+        return await _new_at(ctx, terms, reading.exact)
+    offers = [moment for moment in reading.meanings if races.may_start_at(moment)]
+    return which_start(ctx.t, terms, offers) if offers else await _picker(ctx, terms)
 
 
 _REPEATS = {Repeat.DAILY: translatable("Every day"), Repeat.WEEKLY: translatable("Every week")}
@@ -93,23 +148,32 @@ async def race(
 ) -> Answer:
     races, terms = ctx.services[Races], (1 if rounds is None else rounds, USUAL_MINUTES if minutes is None else minutes)
     if start or repeat:
-        starts_at = await races.exact_start(ctx.actor, start or "", ctx.t.language)
-        return await _new(ctx, *terms, starts_at, Repeat(repeat) if repeat else None)
+        return await _new_at_typed(ctx, Terms(*terms, repeat or ""), start or "")
     meant = await races.meant(ctx.actor, rounds, minutes)
     if meant is None:
         return await _new(ctx, *terms)
     if why := await ctx.why_no_group_game():
         return Reply([await _own_copy(ctx, meant.id), note(why)])
-    others = other_races_note(ctx.t, meant, await races.open_here(ctx.actor), *terms)
+    others = other_races_note(ctx.viewer, meant, await races.open_here(ctx.actor), *terms)
     back = await _brought_back(ctx, meant.id)
     return Reply([back, others]) if others else back
 
 
 @suggests(race, "start")
 async def suggest_starts(ctx: Context, typed: str) -> list[tuple[str, str]]:
-    """A client may send a suggestion's label for its value, so the two are the same."""
-    reading = await ctx.services[Races].read_start(ctx.actor, typed, ctx.t.language)
-    return [(time, time) for time in dict.fromkeys(f"{moment:%Y-%m-%d %H:%M}" for moment in reading.meanings)]
+    """Suggest each meaning with its zone. A client may send a label for its value, so the two are the same."""
+    races = ctx.services[Races]
+    moments = filter(races.may_start_at, (await races.read_start(ctx.actor, typed, ctx.t.language)).meanings)
+    return [(time, time) for time in dict.fromkeys(f"{moment:%Y-%m-%d %H:%M} {moment.tzinfo}" for moment in moments)]
+
+
+async def pick_start(ctx: Context, rounds: int, minutes: int, repeat: str, _menu: int, seconds: int) -> Screen:
+    return await _picker(ctx, Terms(rounds, minutes, repeat), datetime.fromtimestamp(seconds, UTC))
+
+
+async def new_at(ctx: Context, rounds: int, minutes: int, repeat: str, zone: str, seconds: int) -> Answer:
+    moment = datetime.fromtimestamp(seconds, ZoneInfo(zone) if zone else UTC)
+    return await _new_at(ctx, Terms(rounds, minutes, repeat), moment)
 
 
 async def new(ctx: Context, rounds: int, minutes: int) -> Answer:
@@ -119,13 +183,37 @@ async def new(ctx: Context, rounds: int, minutes: int) -> Answer:
 async def resume(ctx: Context, race_id: int) -> Screen:
     if why := await ctx.why_no_group_game():
         return note(why)
-    return await _brought_back(ctx, (await ctx.services[Races].open_night(ctx.actor, race_id, resume=True)).id)
+    return await _brought_back(ctx, (await ctx.services[Series].resume(ctx.actor, race_id)).id)
 
 
 async def join_next(ctx: Context, race_id: int) -> Screen:
-    night = await ctx.services[Races].open_night(ctx.actor, race_id)
-    await ctx.services[Races].join(ctx.actor, night.id)
-    return await show(ctx, night.id)
+    return await show(ctx, (await ctx.services[Series].join(ctx.actor, race_id)).id)
+
+
+async def join_every_night(ctx: Context, race_id: int, part: int) -> Reply:
+    await ctx.services[Series].join(ctx.actor, race_id, every_night=True)
+    return Reply([await _clicked(ctx, race_id, part), every_night_note(ctx.t)])
+
+
+async def join_from_table(ctx: Context, race_id: int) -> Screen:
+    await ctx.services[Races].join(ctx.actor, race_id, invited=True)
+    race = await ctx.services[Races].current(race_id)
+    return await next_round(ctx, race_id, 0) if race.round else joined_note(ctx.t, race)
+
+
+async def stop(ctx: Context, race_id: int) -> Screen:
+    night = await ctx.services[Series].latest(ctx.actor, race_id)
+    check_in_charge(ctx.actor, night)
+    return stop_question(ctx.t, night)
+
+
+async def stop_sure(ctx: Context, race_id: int) -> Screen:
+    night = await ctx.services[Series].stop(ctx.actor, race_id)
+    if night.is_open:
+        return Screen(
+            [ctx.t("The race no longer repeats. Today’s night is still played, and counts."), admin_row(ctx.t, night)]
+        )
+    return await _own_copy(ctx, night.id)
 
 
 async def bring_back(ctx: Context, race_id: int) -> Screen:
@@ -148,11 +236,17 @@ async def leave(ctx: Context, race_id: int, part: int) -> Screen:
 
 
 async def start(ctx: Context, race_id: int, part: int) -> Screen:
+    if not ctx.actor.may_write:
+        return note(read_only_note(ctx.t))
     await ctx.services[Races].start(ctx.actor, race_id)
     return await _clicked(ctx, race_id, part)
 
 
 async def call_off(ctx: Context, race_id: int, part: int) -> Screen:
+    """On an older message of a repeating race, this button is labelled Stop repeating."""
+    race = await ctx.services[Races].seen_by(ctx.actor, race_id)
+    if race.repeat and not race.stopped:
+        return await stop(ctx, race_id)
     race = await ctx.services[Races].call_off(ctx.actor, race_id)
     return call_off_question(ctx.t, race) if race.is_open else await _clicked(ctx, race_id, part)
 

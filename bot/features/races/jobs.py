@@ -4,43 +4,67 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from bot.chat.context import drawn
+from bot.chat.outbox.requests import Requests
 from bot.chat.outbox.rewrites import rewrites_of
 from bot.chat.outbox.topics import server_words
+from bot.chat.permissions import players_can_read
 from bot.chat.roster import Roster
-from bot.chat.screens.parts import Screen
+from bot.chat.screens.parts import Part, Screen
+from bot.core import calendar
 from bot.core.preferences import PlayerSettings
+from bot.core.restores import LostTime
 from bot.core.services import Services
-from bot.features.races.screens.race import race_screen, round_note
+from bot.core.trophies import Trophy
+from bot.features.races.screens.race import day_table_line, hidden_racers_note, race_screen
 from bot.features.races.service import rounds
+from bot.features.races.service.nights import table_of
 from bot.features.races.service.races import Races
 from bot.features.rankings.service.roll_call import RollCall
-from bot.locales import words
-from data import outbox, race_rounds, races, timers
+from bot.locales import Words, words
+from data import outbox, race_rounds, races, servers, timers
 from data.backends.session import Session
+from data.outbox import State
 from data.races import RACE_MESSAGE, RaceStage
 from data.timers import Key
 
 REWRITE = rewrites_of(RACE_MESSAGE)
 
 
-async def race_message(services: Services, key: Key) -> Screen:
+async def race_message(services: Services, key: Key) -> Screen | None:
     announces = await services[Races].announce(key)
     sheet = await services[Races].sheet(key.subject_id)
-    t = await server_words(services, sheet.race.server_id, sheet.race.language)
-    if sheet.race.stage is RaceStage.OVER:
+    race, t = sheet.race, await server_words(services, sheet.race.server_id, sheet.race.language)
+    if key.part not in (race.part, *(round_.part for round_ in sheet.rounds)):
+        # A lobby that the start has overtaken before it could be posted has nothing left to say.
+        message = await outbox.get(services.database.reads, key)
+        if message and message.state is State.UNSENT and not message.sent_at:
+            return None
+    if race.stage is RaceStage.OVER:
         return await drawn(lambda: race_screen(t, sheet, key.part))
-    return race_screen(t, sheet, key.part, sheet.to_ping(services.clock()) if announces else ())
+    tells = announces or (race.fell_through and await rounds.is_unsent(services.database.reads, key))
+    return race_screen(t, sheet, key.part, sheet.to_ping(services.clock()) if tells else ())
 
 
 async def race_note(services: Services, key: Key) -> Screen | None:
     user_id, sheet = key.subject_id, await services[Races].sheet(key.part)
-    if not sheet.race.is_open or all(racer.user_id != user_id for racer in sheet.to_ping(services.clock())):
+    if all(racer.user_id != user_id for racer in sheet.to_ping(services.clock())):
         return None
-    return round_note(words((await services[PlayerSettings].of(user_id)).language, sheet.race.language), sheet.race)
+    return hidden_racers_note(words((await services[PlayerSettings].of(user_id)).language, sheet.race.language), sheet)
+
+
+async def line_on_day_table(services: Services, t: Words, server_id: int, day: int) -> list[Part]:
+    """The day's next race, unless it is in a channel that the server's ordinary members cannot read."""
+    reads, client = services.database.reads, services[Requests].client
+    zone = (await servers.get(reads, server_id)).zone
+    for race in await races.starting(reads, server_id, calendar.at(day, zone), calendar.at(day + 1, zone)):
+        if (channel := client.get_channel(race.channel_id)) and players_can_read(channel):
+            return [day_table_line(t, race)]
+    return []
 
 
 async def deadline(services: Services, key: Key) -> datetime | None:
-    return (await services[Races].current(key.subject_id)).due_at
+    race = await services[Races].current(key.subject_id)
+    return race.post_at or race.due_at
 
 
 async def check_table(services: Services, key: Key) -> datetime | None:
@@ -59,13 +83,27 @@ async def sealed(session: Session, codes: Collection[str], _now: datetime) -> se
     return await race_rounds.open_codes(session, codes)
 
 
+async def count_trophies(session: Session, user_id: int) -> dict[Trophy, int]:
+    finals = [await table_of(session, race) for race in await races.tables_with(session, user_id) if race.ended_season]
+    titles = sum(row.user_id == user_id for table in finals if table for row in table.leaders)
+    return {Trophy.RACE_WIN: await race_rounds.races_won(session, user_id), Trophy.TITLE: titles}
+
+
+async def follow_a_restore(session: Session, lost: LostTime) -> None:
+    """End each race whose open deal may have been seen, or whose time ran out, in the time that the restore lost."""
+    for race in await races.all_open(session):
+        codes = [round_.code for round_ in await race_rounds.of_race(session, race.id) if round_.closed_at is None]
+        if any(map(lost.may_have_shown, codes)) or (race.due_at and race.due_at <= lost.until):
+            await rounds.end(session, race, RaceStage.CALLED_OFF, lost.until)
+
+
 async def _rewrite(session: Session, user_id: int, server_id: int | None = None) -> None:
     """Edit every message that may list a player, in one server or anywhere. Only that of an open race is urgent."""
-    found = {*await races.all_with(session, user_id), *await races.next_nights(session, user_id)}
+    found = {*await races.all_with(session, user_id), *await races.tables_with(session, user_id)}
     for race in (race for race in found if server_id in (None, race.server_id)):
         if race.is_open:
             await outbox.outdate(session, race.key)
-        elif race.stage is RaceStage.OVER:
+        else:
             timers.wake(session, REWRITE.timer.of(race.id, race.part))
         # The result of a race's only round is in its last message alone.
         for round_ in await race_rounds.of_race(session, race.id) if race.rounds > 1 else ():
@@ -79,5 +117,5 @@ async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
 
 async def leave_races(session: Session, user_id: int, now: datetime) -> None:
     await _rewrite(session, user_id)
-    for race in {*await races.open_with(session, user_id), *await races.open_by(session, user_id)}:
+    for race in await races.open_for(session, user_id):
         await rounds.remove_erased(session, race, user_id, now)

@@ -41,7 +41,7 @@ class RaceMode(Mode[RoundPlayed]):
         await outbox.outdate(session, race.key)
         # An expired game ends at its deadline, which may be long ago. The race's own timer closes that round.
         if record.ended_at and record.result is not Result.EXPIRED:
-            await rounds.settle(session, race, record.ended_at)
+            await rounds.advance(session, race, record.ended_at)
 
     async def subject(self, session: Session, record: GameRecord) -> Subject:
         played = await race_rounds.round_of(session, record.id)

@@ -71,7 +71,9 @@ def _closing(t: Words, poll: Poll) -> str:
 def _votes(t: Words, poll: Poll) -> str:
     counts = [f"{cell} ×{count}" for cell, count in poll.tally[:_CELLS_SHOWN]]
     tally = " · ".join([f"🗳️ **{counts[0]}**", *counts[1:]]) if counts else t("🗳️ **Tap a cell to vote.**")
-    return lines(tally, small(_closing(t, poll)))
+    tied = len(poll.tally) > 1 and poll.tally[0][1] == poll.tally[1][1]
+    tie = small(t("It is a tie, so {cell} leads: it had the earlier vote.", cell=poll.tally[0][0])) if tied else None
+    return lines(tally, tie, small(_closing(t, poll)))
 
 
 def _head(viewer: Viewer, game: Game) -> str:
@@ -141,9 +143,7 @@ def end_question(t: Words, game_id: int) -> Screen:
 
 
 def title(t: Words, game: Game) -> str:
-    if game.score is not None:
-        return t("🎉 Together · won with {score}", score=game.score)
-    return t("Together · lost") if game.outcome else t("Together · ended early")
+    return f"{t('Together')} · {describe.outcome(t, game.score)}" if game.outcome else t("Together · ended early")
 
 
 def _coach(t: Words, game: Game) -> str:

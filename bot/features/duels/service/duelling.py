@@ -18,6 +18,7 @@ from data.games import Kind, Result
 DUEL_TIME = timedelta(hours=24)
 QUIET_TIME = timedelta(hours=24)
 MAX_OPEN = 5
+MAX_PINGED_IN_AN_HOUR = 5
 
 
 class Announce(Enum):
@@ -52,21 +53,30 @@ class Duelling(Service):
         return sorted(found, key=lambda duel: (duel.challenger_id != actor.user_id, duel.expires_at))
 
     async def _check_room(self, session: Session, user_id: int) -> None:
-        """Challenges that others send do not count, so nobody can use up another's room."""
+        """Refuse a player with too many duels open. Challenges to them do not count, so nobody can fill their room."""
         sent = [duel for duel in await self._open_with(session, user_id) if duel.challenger_id == user_id]
         going = [record for record in await history.unfinished(session, user_id) if record.duel_id]
         if len(sent) + sum(1 for r in going if r.expires_at and r.expires_at > self.clock()) >= MAX_OPEN:
             raise Refusal(DuelReason.TOO_MANY_DUELS, limit=MAX_OPEN)
 
-    async def _may_ping(self, session: Session, challenger_id: int, opponent_id: int) -> bool:
-        """One ping a day, until a challenge is accepted. After a decline there is no challenge at all."""
-        earlier = await duel_pings.in_force(session, opponent_id, self.clock())
+    async def _may_ping(self, session: Session, actor: Actor, opponent_id: int) -> bool:
+        """Whether a challenge pings: each opponent once a day, and only a few people in an hour.
+
+        One that was accepted counts towards neither limit. After a decline, the challenge itself is refused.
+        """
+        challenger_id, now = actor.user_id, self.clock()
+        earlier = await duel_pings.in_force(session, opponent_id, now)
         if until := [ping.expires_at for ping in earlier if ping.declined and ping.challenger_id == challenger_id]:
             raise Refusal(DuelReason.DECLINED, when=max(until))
-        return not any(ping.challenger_id in (challenger_id, None) for ping in earlier)
+        if any(ping.challenger_id in (challenger_id, None) for ping in earlier):
+            return False
+        pinged = await duel_pings.people_pinged(
+            session, challenger_id, actor.place_id, now + QUIET_TIME - timedelta(hours=1)
+        )
+        return pinged < MAX_PINGED_IN_AN_HOUR
 
     async def challenge(self, actor: Actor, opponent: tuple[int, str] | None, language: str) -> tuple[Match, Announce]:
-        """A challenge to an ID and name, or to anyone. If the same one is open in this place, it is that one."""
+        """A challenge to an ID and name, or to anyone. If the same one is open here, that is returned."""
         opponent_id, opponent_name = opponent or (None, None)
         if opponent_id == actor.user_id:
             raise Refusal(DuelReason.NO_OPPONENT)
@@ -75,7 +85,7 @@ class Duelling(Service):
             for duel in await self._open_with(session, actor.user_id):
                 if duel.place_id == actor.place_id and duel.rival_of(actor.user_id)[0] == opponent_id:
                     return Match(duel), Announce.AGAIN
-            pings = opponent_id is not None and await self._may_ping(session, actor.user_id, opponent_id)
+            pings = opponent_id is not None and await self._may_ping(session, actor, opponent_id)
             await self._check_room(session, actor.user_id)
             duel = Duel(
                 id=lifecycle.fresh_id(),
@@ -93,7 +103,7 @@ class Duelling(Service):
             timers.wake(session, LAPSE.of(duel.id))
             await outbox.expect(session, DUEL_MESSAGE.of(duel.id), actor.channel_id, guest=actor.guest)
             if opponent_id:
-                await duel_pings.add(session, duel.id, actor.user_id, opponent_id, now + QUIET_TIME)
+                await duel_pings.add(session, duel, now + QUIET_TIME)
                 timers.wake(session, OLD_PINGS.of())
         return Match(duel), Announce.WITH_PING if pings else Announce.WITHOUT_PING
 
@@ -105,14 +115,14 @@ class Duelling(Service):
                 await duel_pings.remove(session, duel_id)
 
     async def rival(self, actor: Actor, duel_id: int) -> tuple[int, str]:
-        """Whom a rematch challenges."""
+        """The ID and name of the player whom a rematch challenges."""
         duel = await stored_duel(self.database.reads, duel_id)
         if actor.user_id not in (duel.challenger_id, duel.opponent_id):
             raise Refusal(DuelReason.NOT_YOUR_DUEL)
         rival_id, name = duel.rival_of(actor.user_id)
         if rival_id is None:
             raise Refusal(DuelReason.RIVAL_GONE)
-        _check_place(actor, duel)
+        _check_venue(actor, duel)
         return rival_id, name or ""
 
     async def accept(self, actor: Actor, duel_id: int) -> Match:
@@ -125,7 +135,7 @@ class Duelling(Service):
                     raise Refusal(DuelReason.NO_OPPONENT)
                 if duel.opponent_id not in (None, actor.user_id):
                     raise Refusal(DuelReason.NOT_YOUR_DUEL)
-                _check_place(actor, duel)
+                _check_venue(actor, duel)
                 await self._check_room(session, actor.user_id)
                 await lifecycle.sign_in(self.services, session, actor)
                 code, deadline = codes.fresh_code(), now + DUEL_TIME
@@ -135,6 +145,7 @@ class Duelling(Service):
                 duel = replace(duel, stage=DuelStage.ACCEPTED, opponent_id=actor.user_id, opponent_name=actor.name)
                 await duels.put(session, replace(duel, expires_at=deadline))
                 await duel_pings.clear(session, challenger_id, actor.user_id)
+                await duel_pings.clear(session, actor.user_id, challenger_id)
                 await notify(session, duel_id, challenger_id)
                 await outbox.outdate(session, DUEL_MESSAGE.of(duel_id))
         return await self.match(duel_id)
@@ -168,8 +179,8 @@ class Duelling(Service):
         return await lifecycle.reopen(self.services, actor, record)
 
 
-def _check_place(actor: Actor, duel: Duel) -> None:
-    """A duel counts in its server, and only a tap there shows that the player belongs to it."""
+def _check_venue(actor: Actor, duel: Duel) -> None:
+    """Refuse a tap from elsewhere. A duel counts in its server, and only a tap there shows that one is a member."""
     if actor.place_id != duel.place_id:
         raise Refusal(DuelReason.ELSEWHERE, channel=duel.channel_id)
 

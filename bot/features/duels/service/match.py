@@ -1,5 +1,6 @@
 """A duel with its two games."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import auto
 
@@ -36,7 +37,7 @@ class Match:
 
     @property
     def winner_id(self) -> int | None:
-        """The higher score wins, and a win beats a loss."""
+        """The winner's ID, or None. The higher score wins, and a win with 0 beats a loss."""
         if not (self.over and self.challenger and self.opponent) or self.challenger.score == self.opponent.score:
             return None
         return max(self.challenger, self.opponent, key=lambda r: -1 if r.score is None else r.score).user_id
@@ -70,7 +71,14 @@ async def notify(session: Session, duel_id: int, user_id: int) -> None:
     await outbox.notify(session, DUEL_NOTICE.of(duel_id, user_id), user_id, channel_id)
 
 
-async def settle(session: Session, duel_id: int, last_id: int) -> None:
+async def count_finished(session: Session, played: Sequence[GameRecord]) -> None:
+    """Enter a duel's finished games in its server's rankings."""
+    for record in sorted(played, key=lambda record: record.user_id):
+        if record.result and record.server_id:
+            await entries.enter(session, record.id, record.server_id)
+
+
+async def follow_an_ending(session: Session, duel_id: int, last_id: int) -> None:
     """Bring a duel up to date after the game of the player `last_id` has ended or gone.
 
     A duel's games count only once both have ended, or a ranking would give the first score away.
@@ -78,8 +86,7 @@ async def settle(session: Session, duel_id: int, last_id: int) -> None:
     await outbox.outdate(session, DUEL_MESSAGE.of(duel_id))
     played = await games.of_duel(session, duel_id)
     if all(record.result for record in played):
-        for record in sorted(played, key=lambda record: record.user_id):
-            if record.server_id:
-                await entries.enter(session, record.id, record.server_id)
+        await count_finished(session, played)
+        for record in played:
             if record.user_id != last_id and record.result is not Result.EXPIRED:
                 await notify(session, duel_id, record.user_id)

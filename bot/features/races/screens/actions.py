@@ -26,6 +26,12 @@ class Action(Actions):
     RACE_TABLE = "racetable"
     RACE_JOIN_NEXT = "racejoinnext"
     RACE_RESUME = "raceresume"
+    RACE_JOIN_ALL = "racejoinall"
+    RACE_JOIN_TODAY = "racetoday"
+    RACE_STOP = "racestop"
+    RACE_STOP_SURE = "racestop!"
+    RACE_PICK = "racepick"
+    RACE_AT = "raceat"
 
 
 REFUSALS = explain(
@@ -39,10 +45,16 @@ REFUSALS = explain(
         RaceReason.TOO_MANY_RACES: translatable(
             "You are at the limit of open races ({limit}). Finish one, or call it off."
         ),
+        RaceReason.TOO_MANY_HERE: translatable(
+            "You are at the limit of open races in one channel ({limit}). Finish one, or call it off."
+        ),
         RaceReason.RACE_FULL: translatable("That race is at the limit of players ({limit})."),
         RaceReason.RACE_ELSEWHERE: translatable("You can join that race only in its own channel."),
         RaceReason.ALREADY_RACING: translatable("You are in this race already."),
         RaceReason.NOT_THE_MAKER: translatable("Only the race’s maker, or someone with Manage Server, can do that."),
+        RaceReason.RIVAL_HAS_WON: translatable(
+            "A rival has won their game, so only someone with Manage Server can call this race off now."
+        ),
         RaceReason.RACE_STARTED: translatable(
             "The race has started. If you sit out a round, nobody waits for you in the next."
         ),
@@ -51,9 +63,6 @@ REFUSALS = explain(
         RaceReason.ROUND_SPENT: translatable("You have had your game of this round."),
         RaceReason.NO_BEST_GAME: translatable("That round has no game to show."),
         RaceReason.NOT_YOUR_RACE: translatable("That race is in another server or chat."),
-        RaceReason.UNCLEAR_START: translatable(
-            "I can’t tell when to start. Give `start` a time such as `friday 20:00`, `8pm` or `in 2 hours`."
-        ),
         RaceReason.START_OUT_OF_RANGE: translatable(
             "That would be {when}. Give `start` a time in the next {days} days, such as `friday 20:00` or `in 2 hours`."
         ),
@@ -61,6 +70,11 @@ REFUSALS = explain(
             "I couldn’t announce the start here. For a set time I must be in the server, "
             "with View Channel and Send Messages, and in a voice chat Connect."
         ),
+        RaceReason.TIME_NEEDS_SERVER: translatable(
+            "In this chat I can’t post by myself, so I can’t start a race at a set time. "
+            "Use `/race` without `start` when everyone is here. For a race over a whole day, add `minutes:1440`."
+        ),
+        RaceReason.NO_NEXT_NIGHT: translatable("That race no longer repeats. Start a new one with `/race`."),
         RaceReason.NIGHTS_OVERLAP: translatable(
             "A repeating race must end before the next one starts. Choose fewer rounds or minutes."
         ),

@@ -30,7 +30,7 @@ def stopwatch(time: timedelta) -> str:
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
-def names(t: Words, racers: Sequence[Racer]) -> str:
+def names(t: Words, racers: Sequence[Racer | TableRow]) -> str:
     return name_list(t, [name(racer) for racer in racers], len(racers))
 
 
@@ -39,9 +39,9 @@ def rows(t: Words, texts: Sequence[str]) -> str:
     return lines(*texts[:_PUBLIC_ROWS], and_more(t, len(texts) - _PUBLIC_ROWS) if texts[_PUBLIC_ROWS:] else None)
 
 
-def _place(place: int, *, medal: bool = False) -> str:
+def _rank(rank: int, *, medal: bool = False) -> str:
     # Escaped, because Discord would renumber a list, and a tie repeats a number.
-    return MEDALS[place] if medal and place in MEDALS else f"{place}\\."
+    return MEDALS[rank] if medal and rank in MEDALS else f"{rank}\\."
 
 
 def _score(t: Words, run: Run) -> str:
@@ -53,8 +53,8 @@ def _score(t: Words, run: Run) -> str:
 def standing_row(
     t: Words, standing: RacerTotal, *, medal: bool = False, own: bool = False, by_round: bool = False
 ) -> str:
-    """`by_round` adds each round's points, with a dash for a round that was missed."""
-    who = f"{_place(standing.place, medal=medal and standing.wins > 0)} {name(standing.racer, own=own)}"
+    """A racer's line in the standings. `by_round` adds each round's points, with a dash for one missed."""
+    who = f"{_rank(standing.rank, medal=medal and standing.wins > 0)} {name(standing.racer, own=own)}"
     if not standing.played:
         return f"{who} · " + t("no game")
     time = f" · {stopwatch(standing.time)}" if standing.wins else ""
@@ -71,7 +71,7 @@ def leaders(t: Words, standings: Sequence[RacerTotal], *, medals: bool = False) 
 
 
 def table_row(row: TableRow, *, own: bool = False) -> str:
-    return f"{_place(row.place)} {name(row, own=own)} · **{row.points}**"
+    return f"{_rank(row.rank)} {name(row, own=own)} · **{row.points}**"
 
 
 def waiting_for(t: Words, sheet: Sheet) -> str | None:

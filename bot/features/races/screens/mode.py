@@ -14,12 +14,12 @@ from data.games import Experience, GameRecord
 from data.races import RaceStage
 
 
-def _own_place(t: Words, sheet: Sheet, user_id: int) -> str | None:
+def _own_rank(t: Words, sheet: Sheet, user_id: int) -> str | None:
     standings = [standing for standing in sheet.standings(1, sheet.race.round) if standing.played]
     own = next((standing for standing in standings if standing.racer.user_id == user_id), None)
     if own is None or not own.wins or sheet.race.stage is RaceStage.CALLED_OFF:
         return None
-    figures = {"place": own.place, "players": len(standings)}
+    figures = {"place": own.rank, "players": len(standings)}
     if sheet.race.is_open:
         return t("🏁 Place **{place}** of {players} so far", **figures)
     return t("🏁 Place **{place}** of {players}", **figures)
@@ -50,13 +50,13 @@ class RaceScreens(ModeScreens[RoundPlayed]):
 
     def comparison(self, viewer: Viewer, ending: Ending[RoundPlayed]) -> str | None:
         sheet, number = ending.aftermath
-        return lines(_own_place(viewer.t, sheet, ending.turn.record.user_id), _what_next(viewer.t, sheet, number))
+        return lines(_own_rank(viewer.t, sheet, ending.turn.record.user_id), _what_next(viewer.t, sheet, number))
 
     def buttons(self, viewer: Viewer, ending: Ending[RoundPlayed]) -> list[Component | None]:
         t, (sheet, number) = viewer.t, ending.aftermath
         race, onward = sheet.race, None
         if not race.is_open:
-            onward = again_button(t, race)
+            onward = again_button(t, sheet)
         elif number < race.round:
             onward = button(play_label(t, race), Action.RACE_NEXT.id(race.id, number), Style.PRIMARY)
         standings = Action.RACE_STANDINGS.id(race.id, race.part)

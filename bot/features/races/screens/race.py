@@ -3,17 +3,31 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from bot.chat.screens.parts import Component, Part, Picture, Screen, Style, button, lines, menu, note, row, small
+from bot.chat.screens.parts import (
+    Component,
+    Part,
+    Picture,
+    Screen,
+    Style,
+    button,
+    lines,
+    menu,
+    note,
+    row,
+    section,
+    small,
+)
 from bot.chat.screens.plain import label, timestamp
+from bot.chat.screens.viewer import Viewer
 from bot.features.races.screens import lists
 from bot.features.races.screens.actions import Action
 from bot.features.races.service.nights import MAX_QUIET, NightsTable, repeats_on
-from bot.features.races.service.races import MAX_IN_A_CHANNEL
+from bot.features.races.service.races import MAX_IN_A_CHANNEL, is_admin
 from bot.features.races.service.rounds import MIN_RACERS
 from bot.features.races.service.sheet import RacerTotal, Sheet
 from bot.locales import Words
-from data.races import Race, Racer, RaceStage, Repeat
-from render.podium import podium_png
+from data.races import SEASON_NIGHTS, Race, Racer, RaceStage, Repeat
+from render.podium import Prize, champion_png, podium_png
 
 
 def terms(t: Words, race: Race) -> str:
@@ -21,18 +35,41 @@ def terms(t: Words, race: Race) -> str:
     return t.plural("{n} round of {length}", "{n} rounds of {length}", race.rounds, length=length)
 
 
-def _title(t: Words, race: Race) -> str:
+def title(t: Words, race: Race) -> str:
     return {None: t("Race"), Repeat.DAILY: t("Daily race"), Repeat.WEEKLY: t("Weekly race")}[race.repeat]
 
 
+def _night(t: Words, race: Race) -> str:
+    # A series from before there were seasons may have a longer first one.
+    night = t("Night {night} of {nights}", night=race.night, nights=max(race.night, SEASON_NIGHTS))
+    return f"{night} · " + t("the final") if race.night >= SEASON_NIGHTS else night
+
+
 def heading(t: Words, race: Race) -> str:
-    if race.rounds > 1 and race.stage is RaceStage.RUNNING:
+    """The first line of a race's message, which is what a phone's notification shows."""
+    if race.stage is not RaceStage.RUNNING:
+        return f"### 🏁 {title(t, race)}"
+    if race.rounds > 1:
         return t("### 🏁 Race · round {round} of {rounds}", round=race.round, rounds=race.rounds)
-    return f"### 🏁 {_title(t, race)}"
+    return t("### 🏁 The race has started")
+
+
+def _stopped_note(t: Words, race: Race) -> str | None:
+    return small(t("An admin has stopped the repeats, so no night follows this one.")) if race.stopped else None
+
+
+def _mentions(pinged: Sequence[int]) -> str | None:
+    return small(" ".join(f"<@{user_id}>" for user_id in pinged)) if pinged else None
+
+
+def _top_of_table(t: Words, table: NightsTable | None) -> str | None:
+    return (
+        lines(f"**{table_title(t, table)}**", *map(lists.table_row, table.rows[:3])) if table and table.rows else None
+    )
 
 
 def table_title(t: Words, table: NightsTable) -> str:
-    return t.plural("Table of the last night", "Table of the last {n} nights", table.nights)
+    return t.plural("The season after {n} night", "The season after {n} nights", table.nights)
 
 
 def _no_posts_note(t: Words, race: Race) -> str | None:
@@ -50,13 +87,13 @@ def best_button(t: Words, sheet: Sheet, number: int, *, numbered: bool = False) 
     return button(name, Action.RACE_BEST.id(sheet.race.id, number))
 
 
-def again_button(t: Words, race: Race) -> Component:
-    """What follows a race that has ended."""
-    if repeats_on(race):
-        return button(t("Join the next race"), Action.RACE_JOIN_NEXT.id(race.id), Style.PRIMARY)
-    if race.repeat:
-        return button(t("Resume"), Action.RACE_RESUME.id(race.id))
-    return button(t("Race again"), Action.RACE_NEW.id(race.rounds, race.minutes), Style.PRIMARY)
+def again_button(t: Words, sheet: Sheet) -> Component | None:
+    """The button for what follows a race that has ended. A series that has stopped has none."""
+    race = sheet.race
+    if not race.repeat:
+        return button(t("Race again"), Action.RACE_NEW.id(race.rounds, race.minutes), Style.PRIMARY)
+    join = button(t("Join the next race"), Action.RACE_JOIN_NEXT.id(race.id), Style.PRIMARY)
+    return join if sheet.latest.is_open else None
 
 
 def play_label(t: Words, race: Race) -> str:
@@ -71,35 +108,53 @@ def _standings_button(t: Words, race: Race, part: int) -> Component:
     return button(t("Standings"), Action.RACE_STANDINGS.id(race.id, part))
 
 
-def _table_button(t: Words, sheet: Sheet) -> Component | None:
-    return button(t("Full table"), Action.RACE_TABLE.id(sheet.race.id, 0)) if sheet.table and sheet.table.rows else None
+def _table_button(t: Words, race: Race) -> Component | None:
+    return button(t("Full table"), Action.RACE_TABLE.id(race.id, 0)) if race.night else None
 
 
-def _call_off_button(t: Words, race: Race, custom_id: str, style: Style = Style.PLAIN) -> Component:
-    return button(t("Stop repeating") if race.repeat else t("Call off"), custom_id, style)
+def _call_off_button(t: Words, race: Race) -> Component:
+    return button(t("Call off"), Action.RACE_CALL_OFF.id(race.id, race.part))
+
+
+def admin_row(t: Words, night: Race) -> Component | None:
+    """The buttons that manage a repeating race, given its latest night. They go only on an admin's private screens."""
+    if not night.repeat:
+        return None
+    if repeats_on(night):
+        return row(button(t("Stop repeating"), Action.RACE_STOP.id(night.id)))
+    resume = button(t("Resume"), Action.RACE_RESUME.id(night.id))
+    return row(resume, _call_off_button(t, night) if night.is_open else None)
 
 
 def _lobby(t: Words, sheet: Sheet) -> list[Part]:
-    race, table, at = sheet.race, sheet.table, (sheet.race.id, sheet.race.part)
+    race, at = sheet.race, (sheet.race.id, sheet.race.part)
     count, due_at = len(sheet.racers), race.due_at or race.made_at
     when = t("**Starts {time}**, {when}.", time=timestamp(due_at, "F"), when=timestamp(due_at))
     lapses = small(t("The lobby lapses {when}, unless the race is started.", when=timestamp(due_at)))
     start = button(t("Start"), Action.RACE_START.id(*at), Style.PRIMARY, disabled=count < MIN_RACERS)
+    join, leave = button(t("Join"), Action.RACE_JOIN.id(*at), Style.GOOD), button(t("Leave"), Action.RACE_LEAVE.id(*at))
+    if race.repeat:
+        every_night = None if race.stopped else button(t("Join every night"), Action.RACE_JOIN_ALL.id(*at))
+        rows = row(join, every_night), row(leave, _table_button(t, race))
+    else:
+        rows = row(join, leave), row(None if race.starts_at else start, _call_off_button(t, race))
     names = lists.names(t, sheet.listed)
     return [
-        lines(heading(t, race), when if race.starts_at else None, terms(t, race)),
+        lines(
+            heading(t, race),
+            f"**{_night(t, race)}**" if race.night else None,
+            when if race.starts_at else None,
+            terms(t, race),
+            _stopped_note(t, race),
+        ),
         lines(
             t("Everyone gets the same cards, and most points wins."),
             t.plural("**{n} racer:** {names}", "**{n} racers:** {names}", count, names=names) if count else None,
             _no_posts_note(t, race) or small(t("Join, and I ping you at the start.")),
             None if race.starts_at else lapses,
         ),
-        row(button(t("Join"), Action.RACE_JOIN.id(*at), Style.GOOD), button(t("Leave"), Action.RACE_LEAVE.id(*at))),
-        lines(f"**{table_title(t, table)}**", *map(lists.table_row, table.rows[:3])) if table and table.rows else None,
-        row(
-            _table_button(t, sheet) if race.starts_at else start,
-            _call_off_button(t, race, Action.RACE_CALL_OFF.id(*at)),
-        ),
+        *rows,
+        _top_of_table(t, sheet.table),
     ]
 
 
@@ -108,15 +163,15 @@ def closes(t: Words, race: Race) -> str:
 
 
 def _running(t: Words, sheet: Sheet, pinged: Sequence[int]) -> list[Part]:
-    """The pings stand in for the names of those who are waited for, until the first edit."""
+    """An open round. Until the first edit, the pings stand in for the names of those who are waited for."""
     race = sheet.race
     return [
         lines(heading(t, race), closes(t, race), _no_posts_note(t, race)),
         lists.leaders(t, sheet.standings(1, race.round)),
         None if pinged else lists.waiting_for(t, sheet),
         row(play_button(t, race), _standings_button(t, race, race.part)),
-        row(_call_off_button(t, race, Action.RACE_CALL_OFF.id(race.id, race.part))),
-        small(" ".join(f"<@{user_id}>" for user_id in pinged)) if pinged else None,
+        row(None if race.repeat else _call_off_button(t, race)),
+        _mentions(pinged),
     ]
 
 
@@ -125,7 +180,9 @@ def verdict(t: Words, sheet: Sheet) -> str:
     race = sheet.race
     match race.stage:
         case RaceStage.LAPSED if race.quiet >= MAX_QUIET:
-            return t("Too few joined, three times in a row, so this race is paused.")
+            return t("Too few played, three times in a row, so this race is paused. An admin can resume it.")
+        case RaceStage.LAPSED if race.round:
+            return t("Nobody played, so this night does not count.")
         case RaceStage.LAPSED if race.starts_at:
             return t("Too few joined, so this race did not start.")
         case RaceStage.LAPSED:
@@ -134,7 +191,7 @@ def verdict(t: Words, sheet: Sheet) -> str:
             return t("I was offline at the time, so this race did not start.")
         case RaceStage.CALLED_OFF:
             return t("This race was called off.")
-    winners = [s.racer for s in sheet.standings(1, race.round) if s.place == 1 and s.wins]
+    winners = [s.racer for s in sheet.standings(1, race.round) if s.rank == 1 and s.wins]
     if not winners:
         return t("The race is over, and has no winner.")
     count, names = len(winners), lists.names(t, winners)
@@ -142,31 +199,44 @@ def verdict(t: Words, sheet: Sheet) -> str:
 
 
 def _podium(t: Words, sheet: Sheet, standings: Sequence[RacerTotal]) -> Picture | None:
+    """The podium, which has a step only for those who won a game."""
     played = [standing for standing in standings if standing.played]
-    if not any(standing.wins for standing in played):
+    if not (winners := [standing for standing in played if standing.wins]):
         return None
     # The spread is of one deal, and says nothing new while everyone fits on the podium.
     spread = sheet.race.rounds == 1 and len(played) > 3
     scores = [run.score for standing in played for run in standing.runs if run] if spread else []
-    png = podium_png([(standing.place, standing.points) for standing in played], scores=scores)
-    top = "; ".join(f"{s.place}. {label(s.racer.name)}, {s.points}" for s in played if s.place <= 3)
-    return Picture("podium.png", png, t("The podium: {places}.", places=top))
+    png = podium_png([(standing.rank, standing.points) for standing in winners], scores=scores)
+    top = "; ".join(f"{s.rank}. {label(s.racer.name)}, {s.points}" for s in winners if s.rank <= 3)
+    return Picture("podium.png", png, t("The podium: {places}.", places=top), position=False)
 
 
-def _ended(t: Words, sheet: Sheet) -> list[Part]:
-    """Only a race that was played to its end has a podium, places and medals."""
-    race, top = sheet.race, lines(heading(t, sheet.race), verdict(t, sheet))
-    standings = _standings_button(t, race, race.part)
+def _champion(t: Words, table: NightsTable) -> list[Part]:
+    if not (best := table.leaders):
+        return [t("The season is over, and has no champion.")]
+    points, names = best[0].points, lists.names(t, best)
+    named = t.plural(
+        "### 👑 Champion of the season: {names}", "### 👑 Champions of the season: {names}", len(best), names=names
+    )
+    alt = t("A prize in a laurel wreath, over the winning total of {points}.", points=points)
+    picture = Picture("champion.png", champion_png(Prize.CROWN, points, players=len(best)), alt, position=False)
+    return [named, picture, _top_of_table(t, table)]
+
+
+def _ended(t: Words, sheet: Sheet, pinged: Sequence[int]) -> list[Part]:
+    """The last message of a race. A series offers no Join here, since its next lobby follows below."""
+    race = sheet.race
+    top = lines(heading(t, race), verdict(t, sheet), _stopped_note(t, race))
+    onward = _table_button(t, race) if race.repeat else again_button(t, sheet)
+    standings = _standings_button(t, race, race.part) if race.round else None
     if race.stage is not RaceStage.OVER:
-        return [top, row(again_button(t, race), standings if race.round else _table_button(t, sheet))]
+        return [top, row(onward, standings), _mentions(pinged)]
     totals = sheet.standings(1, race.round)
-    return [
-        top,
-        _podium(t, sheet, totals),
-        lists.leaders(t, totals, medals=True),
-        row(again_button(t, race)),
-        row(standings, best_button(t, sheet, race.round)),
-    ]
+    leaders = lists.leaders(t, totals, medals=True)
+    # The champion's picture takes the podium's place, so that the message still fits a phone.
+    season = _champion(t, sheet.table) if sheet.table and race.ended_season else None
+    middle = [leaders, *season] if season else [_podium(t, sheet, totals), leaders]
+    return [top, *middle, row(onward), row(standings, best_button(t, sheet, race.round))]
 
 
 def _left_behind(t: Words, sheet: Sheet, part: int) -> Screen:
@@ -182,41 +252,66 @@ def _left_behind(t: Words, sheet: Sheet, part: int) -> Screen:
 
 def race_screen(t: Words, sheet: Sheet, part: int, to_ping: Sequence[Racer] = ()) -> Screen:
     """One of the race's public messages. It draws a podium once the race is over."""
-    if part != sheet.race.part:
+    race, pinged = sheet.race, tuple(racer.user_id for racer in to_ping if racer.user_id not in sheet.hidden)
+    if part != race.part:
         return _left_behind(t, sheet, part)
-    if sheet.race.stage is RaceStage.RUNNING:
-        pinged = tuple(racer.user_id for racer in to_ping if racer.user_id not in sheet.hidden)
-        return Screen(_running(t, sheet, pinged), framed=True, pings=pinged)
-    return Screen(
-        _lobby(t, sheet) if sheet.race.is_open else _ended(t, sheet), framed=True, final=sheet.race.fell_through
-    )
+    if race.stage is RaceStage.LOBBY:
+        return Screen(_lobby(t, sheet), framed=True)
+    parts = _running(t, sheet, pinged) if race.is_open else _ended(t, sheet, pinged)
+    return Screen(parts, framed=True, pings=pinged, final=race.fell_through and not pinged)
 
 
-def round_note(t: Words, race: Race) -> Screen:
+def hidden_racers_note(t: Words, sheet: Sheet) -> Screen:
+    """The DM that stands in for a ping: a round is open, or the race has fallen through."""
+    race = sheet.race
     play = button(play_label(t, race), Action.RACE_NEXT.id(race.id, race.round - 1), Style.PRIMARY)
-    return Screen([lines(heading(t, race), f"<#{race.channel_id}>", closes(t, race)), row(play)], framed=True)
+    text = lines(heading(t, race), f"<#{race.channel_id}>", closes(t, race) if race.is_open else verdict(t, sheet))
+    return Screen([text, row(play if race.is_open else None)], framed=True)
+
+
+def day_table_line(t: Words, race: Race) -> Component:
+    text = f"🏁 **{title(t, race)}** · {timestamp(race.starts_at or race.made_at, 't')} · <#{race.channel_id}>"
+    return section(text, button(t("Join"), Action.RACE_JOIN_TODAY.id(race.id)))
+
+
+def joined_note(t: Words, race: Race) -> Screen:
+    text = t("You are in the race. I ping you in {channel} when it starts.", channel=f"<#{race.channel_id}>")
+    return note(text, button(t("Leave"), Action.RACE_LEAVE.id(race.id, race.part)))
+
+
+def every_night_note(t: Words) -> Screen:
+    return note(t("You are in every night, until you tap Leave or miss two nights in a row."))
 
 
 def call_off_question(t: Words, race: Race) -> Screen:
     return note(
-        t("**Stop this race and its repeats?** Its table is kept, and an admin can resume it.")
-        if race.repeat
-        else t("**Call this race off?** It gets no winner. Games that are under way can still be finished."),
-        _call_off_button(t, race, Action.RACE_CALL_OFF_SURE.id(race.id), Style.DANGER),
+        t("**Call this race off?** It gets no winner. Games that are under way can still be finished."),
+        button(t("Call off"), Action.RACE_CALL_OFF_SURE.id(race.id), Style.DANGER),
+    )
+
+
+def stop_question(t: Words, race: Race) -> Screen:
+    return note(
+        t(
+            "**Stop repeating this race?** A night that is under way, or that has racers for today, is still played. "
+            "The table is kept, and an admin can resume the race."
+        ),
+        button(t("Stop repeating"), Action.RACE_STOP_SURE.id(race.id), Style.DANGER),
     )
 
 
 def _menu_label(t: Words, race: Race) -> str:
-    return f"{_title(t, race)} · {terms(t, race)}"
+    return f"{title(t, race)} · {terms(t, race)}"
 
 
-def other_races_note(t: Words, race: Race, here: Sequence[Race], rounds: int, minutes: int) -> Screen | None:
+def other_races_note(viewer: Viewer, race: Race, here: Sequence[Race], rounds: int, minutes: int) -> Screen | None:
     """For someone whose command brought a race back, but who may have meant another, or a new one with these terms."""
+    t, manage = viewer.t, admin_row(viewer.t, race) if is_admin(viewer.actor, race) else None
     offers = [button(_menu_label(t, other), Action.RACE_BACK.id(other.id)) for other in here if other.id != race.id]
     if len(here) < MAX_IN_A_CHANNEL and (race.round or race.starts_at):
         offers.append(button(t("New race"), Action.RACE_NEW.id(rounds, minutes), Style.PRIMARY))
     question = t("That race was open already. Did you mean another?")
-    return Screen([question, *map(row, offers)], apart=True) if offers else None
+    return Screen([question, *map(row, offers), manage], apart=True) if offers else None
 
 
 def history_section(t: Words, races: list[Race]) -> list[Part]:

@@ -1,6 +1,5 @@
-"""When a race at a set time starts, and the table of a repeating race's nights."""
+"""When a race at a set time starts, and the table of a repeating race's season."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
@@ -8,10 +7,12 @@ from zoneinfo import ZoneInfo
 
 from data import Session, race_rounds
 from data.races import Race, RaceStage
+from data.rankings import membership
 
 MAX_AHEAD = timedelta(days=30)
 MAX_QUIET = 3
-NIGHTS_KEPT = 10
+MISSES_ALLOWED = 2
+_NOTICE = timedelta(minutes=15)
 
 
 def next_start(race: Race, after: datetime) -> datetime:
@@ -25,17 +26,33 @@ def next_start(race: Race, after: datetime) -> datetime:
 
 
 def repeats_on(race: Race) -> bool:
-    """Whether another night follows this one, which has ended."""
-    return race.repeat is not None and race.stage is not RaceStage.CALLED_OFF and race.quiet < MAX_QUIET
+    """Whether another night follows this one."""
+    return race.repeat is not None and not race.stopped and race.quiet < MAX_QUIET
+
+
+def is_twin(race: Race, other: Race) -> bool:
+    """Whether an open race makes a new one needless: it repeats at the same times, or is a lobby on the same terms."""
+    if race.repeat and race.starts_at:
+        same_times = other.repeat is race.repeat and next_start(other, race.starts_at - _NOTICE) == race.starts_at
+        return same_times and repeats_on(other)
+    terms = ((each.stage, each.rounds, each.minutes, each.starts_at, each.repeat) for each in (race, other))
+    return len(set(terms)) == 1
+
+
+def next_post(race: Race, now: datetime) -> datetime | None:
+    """When a lobby that is posted now is posted again: shortly before its start, unless that is hardly later."""
+    if race.stage is RaceStage.LOBBY and race.starts_at and race.starts_at - now > 2 * _NOTICE:
+        return race.starts_at - _NOTICE
+    return None
 
 
 class TableRow(NamedTuple):
-    place: int
+    rank: int
     user_id: int
     name: str
     points: int
     by_night: list[int | None]
-    """Oldest first, with None for a night that the racer missed."""
+    """The points of each night, oldest first, with None for a night that the racer missed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +62,23 @@ class NightsTable:
     """How many of each racer's best nights add up to their points."""
     rows: list[TableRow]
 
+    @property
+    def leaders(self) -> list[TableRow]:
+        """The racers with the most points, if anyone has any. After the final they are the champions."""
+        return [row for row in self.rows if row.rank == 1 and row.points]
 
-async def table_of(session: Session, series_id: int, left_out: Collection[int]) -> NightsTable:
-    """From the second night on, a racer's worst night is dropped, and from the sixth the worst two."""
-    results = await race_rounds.night_points(session, series_id, NIGHTS_KEPT)
+
+async def table_of(session: Session, race: Race) -> NightsTable | None:
+    """The table of a night's season, with that night once it is over. None if the race is in no season.
+
+    From the second night on, a racer's worst night is dropped, and from the sixth the worst two.
+    """
+    if not (race.night and race.server_id):
+        return None
+    results = await race_rounds.night_points(session, race, race.night - (race.stage is not RaceStage.OVER))
+    # Whoever played this night was in the server then, so a champion who leaves later stays the champion.
+    gone = await membership.gone(session, race.server_id) - {r.user_id for r in results if r.race_id == race.id}
+    left_out = {*gone, *await membership.hidden(session, race.server_id)}
     nights = list(dict.fromkeys(result.race_id for result in results))
     counted = max(1, len(nights) * 4 // 5)
     names = {result.user_id: result.name for result in results if result.user_id not in left_out}

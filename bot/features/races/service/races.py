@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from bot.core import lifecycle
 from bot.core.actor import Actor
@@ -14,7 +15,7 @@ from bot.core.turn import Turn
 from bot.core.typed.reading import Reading
 from bot.core.typed.times import read_start
 from bot.features.races.service import rounds
-from bot.features.races.service.nights import MAX_AHEAD
+from bot.features.races.service.nights import MAX_AHEAD, MISSES_ALLOWED, is_twin, next_post
 from bot.features.races.service.rounds import MIN_RACERS, lobby_time, save
 from bot.features.races.service.sheet import RaceReason, Sheet, sheet_of, stored_race
 from data import Session, games, outbox, race_rounds, races, servers
@@ -26,8 +27,8 @@ from data.timers import Key
 MAX_ROUNDS = 5
 MIN_MINUTES, USUAL_MINUTES, MAX_MINUTES = 2, 10, 7 * 24 * 60
 MAX_RACERS = 100
-MAX_IN_A_CHANNEL = 3
-MAX_MADE = 5
+MAX_IN_A_CHANNEL = 5
+MAX_MADE, MAX_MADE_IN_A_CHANNEL = 5, 2
 _MOST_LISTED = 5
 
 
@@ -54,14 +55,14 @@ class Races(Service):
             for record in await race_rounds.going(self.database.reads, race):
                 await lifecycle.on_time(self.services, record, now)
             async with self.database.transaction(race_id) as session:
-                race = await rounds.settle(session, await stored_race(session, race_id), now)
+                race = await rounds.advance(session, await stored_race(session, race_id), now)
         return race
 
     async def seen_by(self, actor: Actor, race_id: int) -> Race:
-        """A race is open to everyone in its own place, and to its racers anywhere."""
+        """The race, for anyone in its own server or chat, and for its racers anywhere."""
         race = await self.current(race_id)
         here = actor.place_id == (race.server_id or race.channel_id)
-        if not (here or await races.has_racer(self.database.reads, race_id, actor.user_id)):
+        if not (here or await races.racer(self.database.reads, race_id, actor.user_id)):
             raise Refusal(RaceReason.NOT_YOUR_RACE)
         return race
 
@@ -84,16 +85,16 @@ class Races(Service):
         return due
 
     async def joined(self, actor: Actor) -> list[Race]:
-        """The latest races that the player is in and that are not over."""
-        found = await self._still_open(await races.open_with(self.database.reads, actor.user_id))
+        """The latest races that the player is in or has made, and that are not over."""
+        found = await self._still_open(await races.open_for(self.database.reads, actor.user_id))
         return sorted(found, key=lambda race: race.made_at, reverse=True)[:_MOST_LISTED]
 
     @asynccontextmanager
-    async def _held(self, actor: Actor, race_id: int) -> AsyncIterator[tuple[Session, Race]]:
+    async def held(self, actor: Actor, race_id: int, *locks: int) -> AsyncIterator[tuple[Session, Race]]:
         """A transaction in which the race is not overdue, and nobody else can change it."""
         await self.seen_by(actor, race_id)
         while True:
-            async with self.database.transaction(race_id, actor.user_id) as session:
+            async with self.database.transaction(race_id, actor.user_id, *locks) as session:
                 race = await stored_race(session, race_id)
                 if not rounds.is_due(race, self.clock()):
                     yield session, race
@@ -116,21 +117,20 @@ class Races(Service):
     async def meant(self, actor: Actor, rounds: int | None, minutes: int | None) -> Race | None:
         """The open race that `/race` with these options brings back: one that lost its message, else the actor's."""
         fitting = [
-            (await self.is_lost(race), await races.has_racer(self.database.reads, race.id, actor.user_id), race)
+            (await self.is_lost(race), await races.racer(self.database.reads, race.id, actor.user_id) is not None, race)
             for race in await self.open_here(actor)
             if rounds in (None, race.rounds) and minutes in (None, race.minutes)
         ]
         return max(fitting, key=lambda found: found[:2])[2] if fitting else None
 
-    async def read_start(self, actor: Actor, typed: str, language: str) -> Reading[datetime]:
-        zone = (await servers.get(self.database.reads, actor.server_id)).zone
-        return await read_start(typed, self.clock(), zone, language)
+    async def zone(self, actor: Actor) -> str:
+        return (await servers.get(self.database.reads, actor.server_id)).zone
 
-    async def exact_start(self, actor: Actor, typed: str, language: str) -> datetime:
-        moment = (await self.read_start(actor, typed, language)).exact
-        if moment is None:
-            raise Refusal(RaceReason.UNCLEAR_START)
-        return moment.astimezone(UTC)
+    async def read_start(self, actor: Actor, typed: str, language: str) -> Reading[datetime]:
+        return await read_start(typed, self.clock(), await self.zone(actor), language)
+
+    def may_start_at(self, moment: datetime) -> bool:
+        return self.clock() < moment <= self.clock() + MAX_AHEAD
 
     async def make(
         self,
@@ -141,79 +141,78 @@ class Races(Service):
         starts_at: datetime | None = None,
         repeat: Repeat | None = None,
     ) -> tuple[Race, bool]:
-        """A lobby with the actor in it, and whether it is new. Two who ask for the same at once share one."""
-        if not (1 <= rounds <= MAX_ROUNDS and MIN_MINUTES <= minutes <= MAX_MINUTES):
-            raise Refusal(RaceReason.RACE_LIMITS, rounds=MAX_ROUNDS, minutes=MAX_MINUTES)
+        """A lobby, and whether it is new: two who ask for the same share one. The actor joins unless it is for later.
+
+        A repeating race keeps to the zone of `starts_at` if that is a named one, and otherwise to the server's.
+        """
+        check_terms(actor, venue, rounds, minutes, repeat, timed=starts_at is not None)
+        if starts_at and not self.may_start_at(starts_at):
+            raise Refusal(RaceReason.START_OUT_OF_RANGE, when=starts_at, days=MAX_AHEAD.days)
+        own_zone = starts_at.tzinfo if starts_at else None
+        zone = own_zone.key if isinstance(own_zone, ZoneInfo) else await self.zone(actor)
+        starts_at = starts_at and starts_at.astimezone(UTC)
         race = new_race(actor, venue, rounds, minutes, self.clock(), starts_at=starts_at, repeat=repeat)
-        _check_terms(actor, race)
-        race = replace(race, zone=(await servers.get(self.database.reads, actor.server_id)).zone)
         await self.open_here(actor)
         await self._still_open(await races.open_by(self.database.reads, actor.user_id))
         async with self.database.transaction(actor.channel_id, actor.user_id) as session:
             here = await races.open_in(session, actor.channel_id)
-            twin = next((other for other in here if _terms(other) == _terms(race)), None)
+            twin = next((other for other in here if is_twin(race, other)), None)
             if twin is None:
-                _check_room(here)
-                if race.maker_id and len(await races.open_by(session, race.maker_id)) >= MAX_MADE:
-                    raise Refusal(RaceReason.TOO_MANY_RACES, limit=MAX_MADE)
-                await self._admit(session, actor, await save(session, race))
+                check_room(here)
+                _check_makers_room(race, await races.open_by(session, actor.user_id))
+                race = await save(session, replace(race, zone=zone))
+                if starts_at:
+                    await lifecycle.sign_in(self.services, session, actor)
+                else:
+                    await self._admit(session, actor, race)
                 await outbox.expect(session, race.key, race.channel_id)
                 return race, True
-        await self.join(actor, twin.id)
+        if not starts_at:
+            await self.join(actor, twin.id)
         return twin, False
-
-    async def open_night(self, actor: Actor, race_id: int, *, resume: bool = False) -> Race:
-        """The open night of the same repeating race as this one. `resume` opens one if there is none."""
-        race = await self.seen_by(actor, race_id)
-        if actor.channel_id != race.channel_id:
-            raise Refusal(RaceReason.RACE_ELSEWHERE)
-        if resume:
-            actor.managed_server()
-        await self.open_here(actor)
-        async with self.database.transaction(race.channel_id) as session:
-            here, now = await races.open_in(session, race.channel_id), self.clock()
-            if night := next((other for other in here if other.series_id == race.series_id), None):
-                return night
-            if not resume:
-                raise Refusal(RaceReason.RACE_ENDED)
-            _check_room(here)
-            return await save(session, rounds.next_night(replace(race, quiet=0), now, after=now))
 
     async def bring_back(self, actor: Actor, race_id: int, venue: Venue) -> Race | None:
         """Have the answer to this interaction take over as the race's message. None if a round's post is on its way."""
-        async with self._held(actor, race_id) as (session, race):
+        async with self.held(actor, race_id) as (session, race):
             if actor.channel_id != race.channel_id:
                 raise Refusal(RaceReason.RACE_ELSEWHERE)
             if await rounds.unannounced(session, race):
                 return None
             await outbox.outdate(session, race.key)
-            race = replace(race, part=race.part + 1, can_post=venue.can_post)
-            await races.put(session, race)
+            race = replace(race, part=race.part + 1, can_post=venue.can_post, post_at=next_post(race, self.clock()))
+            await save(session, race)
             await outbox.expect(session, race.key, race.channel_id)
         return race
 
-    async def _admit(self, session: Session, actor: Actor, race: Race) -> bool:
-        """Add the actor to the race. Returns False if they are in it already."""
-        if await races.has_racer(session, race.id, actor.user_id):
-            return False
+    async def _admit(self, session: Session, actor: Actor, race: Race, *, every_night: bool = False) -> bool:
+        """Add the actor to the race. Returns False if they are in it as they ask already."""
+        if racer := await races.racer(session, race.id, actor.user_id):
+            if every_night:
+                await races.add_racer(session, replace(racer, misses_left=MISSES_ALLOWED))
+            return every_night and not racer.misses_left
         if actor.channel_id != race.channel_id:
             raise Refusal(RaceReason.RACE_ELSEWHERE)
         if len(await races.racers_of(session, race.id)) >= MAX_RACERS:
             raise Refusal(RaceReason.RACE_FULL, limit=MAX_RACERS)
-        await races.add_racer(session, Racer(race.id, actor.user_id, actor.name, race.round, self.clock()))
+        misses_left = MISSES_ALLOWED if every_night else 0
+        await races.add_racer(session, Racer(race.id, actor.user_id, actor.name, race.round, self.clock(), misses_left))
         await lifecycle.sign_in(self.services, session, actor)
         await outbox.outdate(session, race.key)
         return True
 
-    async def join(self, actor: Actor, race_id: int) -> bool:
-        """Add the actor to the race. Returns False if they are in it already."""
-        async with self._held(actor, race_id) as (session, race):
+    async def join(self, actor: Actor, race_id: int, *, every_night: bool = False, invited: bool = False) -> bool:
+        """Add the actor to the race. Returns False if they are in it as they ask already.
+
+        Only someone who is `invited`, as the day's table does, may join from another channel.
+        """
+        async with self.held(actor, race_id) as (session, race):
             if not race.is_open:
                 raise Refusal(RaceReason.RACE_ENDED)
-            return await self._admit(session, actor, race)
+            entrant = replace(actor, channel_id=race.channel_id) if invited else actor
+            return await self._admit(session, entrant, race, every_night=every_night)
 
     async def leave(self, actor: Actor, race_id: int) -> None:
-        async with self._held(actor, race_id) as (session, race):
+        async with self.held(actor, race_id) as (session, race):
             if race.stage is not RaceStage.LOBBY:
                 raise Refusal(RaceReason.RACE_STARTED if race.is_open else RaceReason.RACE_ENDED)
             await races.remove_racer(session, race_id, actor.user_id)
@@ -221,25 +220,32 @@ class Races(Service):
 
     async def start(self, actor: Actor, race_id: int) -> None:
         """Start a race by hand. A second tap finds it started, and changes nothing."""
-        async with self._held(actor, race_id) as (session, race):
+        async with self.held(actor, race_id) as (session, race):
             if race.stage is RaceStage.LOBBY:
-                _check_in_charge(actor, race)
+                check_in_charge(actor, race)
                 if len(await races.racers_of(session, race_id)) < MIN_RACERS:
                     raise Refusal(RaceReason.TOO_FEW_RACERS)
                 await rounds.start(session, race, self.clock())
 
     async def call_off(self, actor: Actor, race_id: int, *, sure: bool = False) -> Race:
-        """A race that has started or has a set time is left open, unless the actor is `sure`. It stops a repeat."""
-        async with self._held(actor, race_id) as (session, race):
-            if race.is_open:
-                _check_in_charge(actor, race)
-                if sure or not (race.round or race.starts_at):
-                    race = await rounds.end(session, race, RaceStage.CALLED_OFF, self.clock())
-        return race
+        """End a race without a winner. One that has started or has a set time is left open, unless the actor is `sure`.
+
+        Once a rival has won a game, only an admin may, or a maker could void every race that they were losing.
+        """
+        async with self.held(actor, race_id) as (session, race):
+            if not race.is_open:
+                return race
+            check_in_charge(actor, race)
+            winners = {run.user_id for run in await race_rounds.runs(session, race_id) if run.score is not None}
+            if winners - {actor.user_id} and not is_admin(actor, race):
+                raise Refusal(RaceReason.RIVAL_HAS_WON)
+            if not sure and (race.round or race.starts_at):
+                return race
+            return await call_off(session, actor, race, self.clock())
 
     async def play(self, actor: Actor, race_id: int) -> Turn:
         """The actor's game of the open round. A latecomer joins by asking for it."""
-        async with self._held(actor, race_id) as (session, race):
+        async with self.held(actor, race_id) as (session, race):
             if race.stage is RaceStage.LOBBY:
                 raise Refusal(RaceReason.RACE_NOT_STARTED)
             if not race.is_open:
@@ -249,10 +255,10 @@ class Races(Service):
 
     async def _deal(self, session: Session, actor: Actor, race: Race) -> GameRecord:
         round_ = (await race_rounds.of_race(session, race.id))[-1]
-        if rounds.mark(round_, actor.user_id) in round_.spent.split():
+        if rounds.digest(round_, actor.user_id) in round_.spent.split():
             raise Refusal(RaceReason.ROUND_SPENT)
         await self._admit(session, actor, race)
-        # It counts where the race is, also when `/history` led to it from another place.
+        # The game counts where the race is, also when `/history` led to it from somewhere else.
         there = replace(actor, channel_id=race.channel_id, server_id=race.server_id)
         record = replace(lifecycle.new_game(there, Kind.RACE, round_.code, self.clock()), expires_at=race.due_at)
         await games.add(session, record)
@@ -272,7 +278,7 @@ class Races(Service):
         return BestGame(best[0], number, record)
 
     async def best_game_by_id(self, actor: Actor, game_id: int) -> BestGame:
-        """No other game of a race is shown to anyone but its player."""
+        """A game that is its round's best. No other game of a race is shown to anyone but its player."""
         played = await race_rounds.round_of(self.database.reads, game_id)
         best = await self.best_game(actor, played.race_id, played.round) if played else None
         if best is None or best.record.id != game_id:
@@ -290,7 +296,7 @@ def new_race(
     starts_at: datetime | None,
     repeat: Repeat | None,
 ) -> Race:
-    """A repeating race belongs to the server's admins, and so has no maker."""
+    """A lobby that is not stored yet. A repeating race belongs to the server's admins, and so has no maker."""
     race = Race(
         id=lifecycle.fresh_id(),
         server_id=actor.server_id,
@@ -305,29 +311,49 @@ def new_race(
         due_at=starts_at or now + lobby_time(minutes),
         starts_at=starts_at,
     )
-    return replace(race, maker_id=None, series_id=race.id, repeat=repeat, first_at=starts_at) if repeat else race
+    race = replace(race, post_at=next_post(race, now))
+    if repeat is None:
+        return race
+    return replace(race, maker_id=None, series_id=race.id, repeat=repeat, first_at=starts_at, night=1)
 
 
-def _check_terms(actor: Actor, race: Race) -> None:
-    if race.starts_at and not race.made_at < race.starts_at <= race.made_at + MAX_AHEAD:
-        raise Refusal(RaceReason.START_OUT_OF_RANGE, when=race.starts_at, days=MAX_AHEAD.days)
-    if race.starts_at and not race.can_post:
+async def call_off(session: Session, actor: Actor, race: Race, now: datetime) -> Race:
+    """Call a race off. The post that tells its racers is not made for someone who may not write in the channel."""
+    end = rounds.fall_through if actor.may_write else rounds.end
+    return await end(session, race, RaceStage.CALLED_OFF, now)
+
+
+def check_terms(actor: Actor, venue: Venue, rounds: int, minutes: int, repeat: Repeat | None, *, timed: bool) -> None:
+    """Refuse a race that cannot be made here, whatever its start."""
+    if not (1 <= rounds <= MAX_ROUNDS and MIN_MINUTES <= minutes <= MAX_MINUTES):
+        raise Refusal(RaceReason.RACE_LIMITS, rounds=MAX_ROUNDS, minutes=MAX_MINUTES)
+    if timed and not actor.server_id:
+        raise Refusal(RaceReason.TIME_NEEDS_SERVER)
+    if timed and not venue.can_post:
         raise Refusal(RaceReason.CANNOT_ANNOUNCE)
-    if race.repeat:
+    if repeat:
         actor.managed_server()
-        if race.rounds * timedelta(minutes=race.minutes) >= race.repeat.period:
+        if rounds * timedelta(minutes=minutes) >= repeat.period:
             raise Refusal(RaceReason.NIGHTS_OVERLAP)
 
 
-def _terms(race: Race) -> tuple[object, ...]:
-    return race.stage, race.rounds, race.minutes, race.starts_at, race.repeat
-
-
-def _check_room(open_here: list[Race]) -> None:
+def check_room(open_here: list[Race]) -> None:
     if len(open_here) >= MAX_IN_A_CHANNEL:
         raise Refusal(RaceReason.CHANNEL_FULL_OF_RACES, limit=MAX_IN_A_CHANNEL)
 
 
-def _check_in_charge(actor: Actor, race: Race) -> None:
-    if actor.user_id != race.maker_id and not (actor.manages_server and actor.server_id == race.server_id):
+def _check_makers_room(race: Race, made: list[Race]) -> None:
+    if race.maker_id and len(made) >= MAX_MADE:
+        raise Refusal(RaceReason.TOO_MANY_RACES, limit=MAX_MADE)
+    if race.maker_id and sum(other.channel_id == race.channel_id for other in made) >= MAX_MADE_IN_A_CHANNEL:
+        raise Refusal(RaceReason.TOO_MANY_HERE, limit=MAX_MADE_IN_A_CHANNEL)
+
+
+def is_admin(actor: Actor, race: Race) -> bool:
+    """Whether the actor manages the race's own server. A racer can reach a race from any other."""
+    return actor.manages_server and race.server_id is not None and actor.server_id == race.server_id
+
+
+def check_in_charge(actor: Actor, race: Race) -> None:
+    if actor.user_id != race.maker_id and not is_admin(actor, race):
         raise Refusal(RaceReason.NOT_THE_MAKER if race.maker_id else Reason.NOT_ADMIN)

@@ -4,18 +4,21 @@ import hashlib
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.core import codes, lifecycle
+from bot.core import calendar, codes, lifecycle
 from bot.core.actor import Actor
 from bot.core.venues import allows_public
-from bot.features.races.service.nights import MAX_AHEAD, next_start, repeats_on
+from bot.features.races.service.nights import MAX_AHEAD, MISSES_ALLOWED, next_post, next_start, repeats_on
 from bot.features.races.service.sheet import sheet_of
 from data import Session, games, outbox, race_rounds, races, servers, timers
+from data.day_tables import TABLE_MESSAGE
 from data.outbox import State
 from data.race_rounds import Round
 from data.races import DEADLINE, RACE_NOTE, TABLE_CHECK, Race, RaceStage
+from data.timers import Key
 
 MIN_RACERS = 2
 _SHORTEST_LOBBY = timedelta(hours=1)
+_SHORTEST_WAIT = timedelta(seconds=2)
 CLOCK_SLACK = timedelta(minutes=10)
 """A deadline that is this much further off than its stage lasts was set by a clock that was ahead."""
 
@@ -36,8 +39,8 @@ def _misplaced(race: Race, now: datetime) -> bool:
 
 
 def is_due(race: Race, now: datetime) -> bool:
-    """Whether the time alone calls for `settle`."""
-    return race.due_at is not None and (race.due_at <= now or _misplaced(race, now))
+    """Whether the time alone calls for `advance`."""
+    return race.due_at is not None and ((race.post_at or race.due_at) <= now or _misplaced(race, now))
 
 
 async def save(session: Session, race: Race) -> Race:
@@ -45,6 +48,9 @@ async def save(session: Session, race: Race) -> Race:
     timers.wake(session, DEADLINE.of(race.id))
     if race.repeat and race.stage is RaceStage.LOBBY:
         timers.wake(session, TABLE_CHECK.of(race.id))
+    if race.starts_at and race.server_id and race.round <= 1:
+        day = calendar.today(race.starts_at, (await servers.get(session, race.server_id)).zone)
+        await outbox.outdate(session, TABLE_MESSAGE.of(race.server_id, day))
     await outbox.outdate(session, race.key)
     return race
 
@@ -55,6 +61,7 @@ async def restart_clock(session: Session, race: Race, now: datetime) -> Race:
     if race.stage is RaceStage.LOBBY and race.starts_at:
         due_at = next_start(race, now) if race.repeat else due_at
         race = replace(race, starts_at=due_at)
+        race = replace(race, post_at=next_post(race, now))
     for record in await race_rounds.going(session, race):
         await games.set_deadline(session, record.id, due_at)
     return replace(race, due_at=due_at)
@@ -62,7 +69,11 @@ async def restart_clock(session: Session, race: Race, now: datetime) -> Race:
 
 async def unannounced(session: Session, race: Race) -> bool:
     """Whether the post that announces the open round is still to go out."""
-    message = await outbox.get(session, race.key) if race.stage is RaceStage.RUNNING else None
+    return race.stage is RaceStage.RUNNING and await is_unsent(session, race.key)
+
+
+async def is_unsent(session: Session, key: Key) -> bool:
+    message = await outbox.get(session, key)
     return message is not None and message.state is State.UNSENT
 
 
@@ -77,38 +88,73 @@ async def _move_down(session: Session, race: Race) -> Race:
 
 
 async def start(session: Session, race: Race, now: datetime) -> Race:
-    return await _open_round(session, await _move_down(session, race), now)
+    return await _open_round(session, await _move_down(session, replace(race, post_at=None)), now)
 
 
 async def _open_round(session: Session, race: Race, now: datetime) -> Race:
-    """A round's time runs from now, so downtime never uses up a round that nobody could play."""
+    """Open the next round. Its time runs from now, so downtime never uses up a round that nobody could play."""
     race = replace(race, stage=RaceStage.RUNNING, round=race.round + 1, due_at=now + timedelta(minutes=race.minutes))
     await race_rounds.put(session, Round(race.id, race.round, codes.fresh_code()))
+    await _tell_hidden(session, race, now)
+    return await save(session, race)
+
+
+async def _tell_hidden(session: Session, race: Race, now: datetime) -> None:
     sheet = await sheet_of(session, race)
     for racer in sheet.to_ping(now):
         if racer.user_id in sheet.hidden:
             await outbox.notify(session, RACE_NOTE.of(racer.user_id, race.id), racer.user_id)
-    return await save(session, race)
 
 
 async def end(session: Session, race: Race, stage: RaceStage, now: datetime) -> Race:
-    """A game that is still going can be finished, and keeps its deal sealed until then."""
+    """End a race, and open its next night. A game that is going can be finished, and its deal is sealed until then."""
     for round_ in await race_rounds.of_race(session, race.id):
         if round_.closed_at is None:
             await race_rounds.put(session, replace(round_, closed_at=now, spent=""))
     quiet = {RaceStage.LAPSED: race.quiet + 1, RaceStage.OVER: 0}.get(stage, race.quiet)
-    race = await save(session, replace(race, stage=stage, due_at=None, quiet=quiet))
+    race = await save(session, replace(race, stage=stage, due_at=None, post_at=None, quiet=quiet))
     if repeats_on(race):
-        lobby = await save(session, next_night(race, now, after=max(now, race.starts_at or now)))
-        if await _may_post(session, lobby):
-            await outbox.post(session, lobby.key, lobby.channel_id)
+        await _carry_regulars(session, race, await save(session, next_night(race, now)))
     return race
 
 
-def next_night(race: Race, now: datetime, after: datetime) -> Race:
-    """An empty lobby with the terms of an earlier night."""
-    starts_at, lobby = next_start(race, after), replace(race, stage=RaceStage.LOBBY, round=0, part=0)
+async def fall_through(session: Session, race: Race, stage: RaceStage, now: datetime) -> Race:
+    """End a race without a result. If it was waiting for a set time, those who had joined are told."""
+    if race.starts_at and not race.round and await races.racers_of(session, race.id):
+        race = await _move_down(session, race)
+    race = await end(session, race, stage, now)
+    await _tell_hidden(session, race, now)
+    return race
+
+
+def next_night(race: Race, now: datetime) -> Race:
+    """An empty lobby with the terms of an earlier night, which is to be posted at once."""
+    # A night that was called off leaves its time free only for a series that is resumed.
+    starts_at = next_start(race, now if race.stopped and not race.is_open else max(now, race.starts_at or now))
+    night = 1 if race.ended_season else race.night + (race.stage is RaceStage.OVER)
+    lobby = replace(race, stage=RaceStage.LOBBY, round=0, part=0, night=night, stopped=False, post_at=now)
     return replace(lobby, id=lifecycle.fresh_id(), made_at=now, starts_at=starts_at, due_at=starts_at)
+
+
+async def _carry_regulars(session: Session, race: Race, lobby: Race) -> None:
+    """Enter in the next lobby those who have joined every night. Only a night that was held can be missed."""
+    played = {run.user_id for run in await race_rounds.runs(session, race.id)}
+    was_held = race.round > 0 and race.stage is not RaceStage.CALLED_OFF
+    for racer in await races.racers_of(session, race.id):
+        left = MISSES_ALLOWED if racer.user_id in played else racer.misses_left - was_held
+        if racer.misses_left and left:
+            await races.add_racer(session, replace(racer, race_id=lobby.id, joined_in=0, misses_left=left))
+
+
+async def _post_lobby(session: Session, race: Race, now: datetime) -> Race:
+    """Post a lobby at the foot of its channel, but never before the last message of the night before."""
+    assert race.due_at
+    before = await races.night_before(session, race)
+    if before and await is_unsent(session, before.key):
+        return await save(
+            session, replace(race, post_at=min(race.due_at, now + max(now - race.made_at, _SHORTEST_WAIT)))
+        )
+    return await save(session, replace(await _move_down(session, race), post_at=next_post(race, now)))
 
 
 async def _may_post(session: Session, race: Race) -> bool:
@@ -118,21 +164,23 @@ async def _may_post(session: Session, race: Race) -> bool:
 
 async def _close_lobby(session: Session, race: Race, now: datetime) -> Race:
     if race.starts_at and now > race.starts_at + lobby_time(race.minutes):
-        return await end(session, race, RaceStage.MISSED, now)
+        return await fall_through(session, race, RaceStage.MISSED, now)
     if race.starts_at and len(await races.racers_of(session, race.id)) >= MIN_RACERS:
         return await start(session, race, now)
-    return await end(session, race, RaceStage.LAPSED, now)
+    return await fall_through(session, race, RaceStage.LAPSED, now)
 
 
-async def settle(session: Session, race: Race, now: datetime) -> Race:
-    """Close a lobby or a round, if the time has come. A round with a game still going stays open."""
+async def advance(session: Session, race: Race, now: datetime) -> Race:
+    """Post or close a lobby, or close a round, if the time has come. A round with a game still going stays open."""
     if race.due_at is None:
         return race
     overdue = race.due_at <= now
     if _misplaced(race, now) or (overdue and await unannounced(session, race)):
         race, overdue = await save(session, await restart_clock(session, race, now)), False
+    if race.stage is RaceStage.LOBBY and overdue:
+        return await _close_lobby(session, race, now)
     if race.stage is RaceStage.LOBBY:
-        return await _close_lobby(session, race, now) if overdue else race
+        return await _post_lobby(session, race, now) if race.post_at and race.post_at <= now else race
     sheet = await sheet_of(session, race)
     if any(sheet.run(racer) or not overdue for racer in sheet.awaited):
         return race
@@ -141,11 +189,11 @@ async def settle(session: Session, race: Race, now: datetime) -> Race:
     await race_rounds.put(session, replace(sheet.rounds[-1], closed_at=now, part=part, spent=""))
     if race.round < race.rounds:
         return await _open_round(session, moved, now)
-    return await end(session, moved, RaceStage.OVER, now)
+    return await end(session, moved, RaceStage.LAPSED if race.repeat and not sheet.runs else RaceStage.OVER, now)
 
 
-def mark(round_: Round, user_id: int) -> str:
-    """Stops a second go at a deal after a deletion. One in 65,536 people has the same, so it identifies nobody."""
+def digest(round_: Round, user_id: int) -> str:
+    """A hash that stops a second go at a deal after a deletion. One in 65,536 people shares it, so it names nobody."""
     return hashlib.sha256(f"{round_.code}:{user_id}".encode()).hexdigest()[:4]
 
 
@@ -153,12 +201,12 @@ async def remove_erased(session: Session, race: Race, user_id: int, now: datetim
     """Take a player who is deleting their data out of an open race, which goes on without them."""
     if await race_rounds.game_of(session, race, user_id):
         round_ = (await race_rounds.of_race(session, race.id))[-1]
-        await race_rounds.put(session, replace(round_, spent=f"{round_.spent} {mark(round_, user_id)}".strip()))
+        await race_rounds.put(session, replace(round_, spent=f"{round_.spent} {digest(round_, user_id)}".strip()))
     await races.remove_racer(session, race.id, user_id)
     others = await races.racers_of(session, race.id)
     if race.maker_id == user_id:
         race = replace(race, maker_id=others[0].user_id if others else None)
     if others or race.maker_id or race.repeat:
-        await settle(session, await save(session, race), now)
+        await advance(session, await save(session, race), now)
     else:
         await end(session, race, RaceStage.CALLED_OFF, now)

@@ -23,8 +23,8 @@ async def add_sample(session: Session, actors: Sequence[Actor], play: Callable[[
     lobby = new_race(
         actors[0], Venue("en", can_post=True), 1, USUAL_MINUTES, then, starts_at=then, repeat=Repeat.WEEKLY
     )
-    first = replace(lobby, stage=RaceStage.OVER, round=1, due_at=None)
-    second = await rounds.save(session, rounds.next_night(first, now, after=now))
+    first = replace(lobby, stage=RaceStage.OVER, round=1, due_at=None, post_at=None)
+    second = await rounds.save(session, replace(rounds.next_night(first, now), post_at=None))
     await races.put(session, first)
     await race_rounds.put(session, Round(first.id, 1, _DEAL, closed_at=then + timedelta(minutes=first.minutes)))
     for number, actor in enumerate(actors[:6]):

@@ -22,26 +22,29 @@ class RaceReason(BaseReason):
     RACE_LIMITS = auto()
     CHANNEL_FULL_OF_RACES = auto()
     TOO_MANY_RACES = auto()
+    TOO_MANY_HERE = auto()
     RACE_FULL = auto()
     RACE_ELSEWHERE = auto()
     ALREADY_RACING = auto()
     NOT_THE_MAKER = auto()
+    RIVAL_HAS_WON = auto()
     RACE_STARTED = auto()
     TOO_FEW_RACERS = auto()
     RACE_NOT_STARTED = auto()
     ROUND_SPENT = auto()
     NO_BEST_GAME = auto()
     NOT_YOUR_RACE = auto()
-    UNCLEAR_START = auto()
     START_OUT_OF_RANGE = auto()
     CANNOT_ANNOUNCE = auto()
+    TIME_NEEDS_SERVER = auto()
     NIGHTS_OVERLAP = auto()
+    NO_NEXT_NIGHT = auto()
 
 
 @dataclass(frozen=True, slots=True)
 class RacerTotal:
-    place: int
-    """Racers who are level in points, wins and time share a place."""
+    rank: int
+    """Racers who are level in points, wins and time share a rank."""
     racer: Racer
     runs: tuple[Run | None, ...]
     """A finished game for each round that counts, or None."""
@@ -61,11 +64,13 @@ class Sheet:
     rounds: list[Round]
     racers: list[Racer]
     runs: dict[tuple[int, int], Run]
-    """By round and player."""
+    """Each game, by its round's number and its player's ID."""
     hidden: frozenset[int]
-    """Whom the server leaves out of its rankings. They play, and are waited for, but are never listed."""
+    """The racers whom the server leaves out of its rankings. They play, and are waited for, but are never listed."""
     table: NightsTable | None
-    """The table of a repeating race, until the night's first round opens."""
+    """The season's table of a repeating race. It is not read while a round is open."""
+    latest: Race
+    """The open night of a repeating race, or else its last night. For any other race, the race itself."""
 
     @property
     def listed(self) -> list[Racer]:
@@ -81,14 +86,16 @@ class Sheet:
 
     @property
     def awaited(self) -> list[Racer]:
-        """Who keeps the round open: not someone who sat out the whole round before, unless everybody did."""
+        """The racers who keep the round open. One who sat out the round before does not, unless everybody did."""
         before = self.race.round - 1
         expected = [racer for racer in self.racers if racer.joined_in >= before or self.run(racer, before)]
         absent = {racer.user_id for racer in expected or self.racers if not self.run(racer)}
         return [r for r in self.racers if r.user_id in absent or ((run := self.run(r)) and run.result is None)]
 
     def to_ping(self, now: datetime) -> list[Racer]:
-        """Who may not know that the round is open: they have neither begun it, nor just finished the one before."""
+        """The racers who may not know that the round is open, or that their race at a set time has fallen through."""
+        if self.race.stage is not RaceStage.RUNNING:
+            return self.racers if self.race.fell_through and self.race.starts_at and not self.race.round else []
 
         def watching(before: Run | None) -> bool:
             ended_at = before.ended_at if before and before.result is not Result.EXPIRED else None
@@ -97,7 +104,7 @@ class Sheet:
         return [r for r in self.racers if not self.run(r) and not watching(self.run(r, self.race.round - 1))]
 
     def standings(self, first: int, last: int) -> list[RacerTotal]:
-        """Over these rounds: most points, then more wins, then less time. Who has finished no game comes last."""
+        """The racers by their points in these rounds, then wins, then time. Those with no finished game come last."""
         rows = []
         for racer in self.listed:
             runs = [self.run(racer, number) for number in range(first, last + 1)]
@@ -129,14 +136,12 @@ async def stored_race(session: Session, race_id: int) -> Race:
 
 async def sheet_of(session: Session, race: Race) -> Sheet:
     hidden = frozenset(await membership.hidden(session, race.server_id) if race.server_id else ())
-    table = None
-    if race.series_id and race.server_id and not race.round:
-        table = await table_of(session, race.series_id, hidden | await membership.gone(session, race.server_id))
     return Sheet(
         race,
         await race_rounds.of_race(session, race.id),
         await races.racers_of(session, race.id),
         {(run.round, run.user_id): run for run in await race_rounds.runs(session, race.id)},
         hidden,
-        table,
+        None if race.stage is RaceStage.RUNNING else await table_of(session, race),
+        race if race.is_open or not race.series_id else await races.latest_night(session, race.series_id),
     )

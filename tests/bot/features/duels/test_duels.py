@@ -1,6 +1,9 @@
 from unittest.mock import Mock
 
+import discord
 import pytest
+from simcord.backend.models import Overwrite
+from simcord.enums import OverwriteType
 
 from bot.chat.screens import viewer
 from bot.features.account.service.accounts import Accounts
@@ -17,7 +20,8 @@ WON = shortest("won")
 
 
 def pings(world):
-    bodies = [r.json.get("data", r.json) for r in world.env.http_requests if isinstance(r.json, dict)]
+    posts = [r.json for r in world.env.http_requests if r.method == "POST" and isinstance(r.json, dict)]
+    bodies = [post.get("data", post) for post in posts]
     return [int(user) for body in bodies for user in body.get("allowed_mentions", {}).get("users", [])]
 
 
@@ -65,6 +69,24 @@ async def test_a_duel_from_challenge_to_rematch(world, deals):
     assert same.ephemeral
     await world.one.click(same, "Accept")
     assert "⏳ **Two**\n⏳ **One**" in text(rematch)
+
+
+async def test_a_members_menu_challenges_them(world):
+    challenge = await world.one.actor.context_menu(world.channel, "Duel", world.two.actor)
+    assert f"**One** challenges <@{world.two.id}>" in text(challenge)
+    assert pings(world) == [world.two.id]
+
+
+async def test_someone_who_may_not_write_here_has_nothing_posted(world):
+    challenge, lobby = await world.one.slash("duel"), await world.two.slash("race")
+    await world.one.click(lobby, "Join")
+    silenced = Overwrite(world.two.id, OverwriteType.MEMBER, 0, discord.Permissions(send_messages=True).value)
+    world.env.backend.set_overwrite(world.channel.id, silenced)
+    answers = [await world.two.slash(command) for command in ("duel", "race", "together")]
+    answers += [await world.two.click(challenge, "Accept"), await world.two.click(lobby, "Start")]
+    await world.bot.scheduler.run_due()
+    assert all(answer.ephemeral for answer in answers)
+    assert len(world.posts()) == 2
 
 
 async def test_nobody_duels_themselves_a_bot_or_an_empty_room(world):

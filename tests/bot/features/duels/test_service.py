@@ -1,15 +1,18 @@
 import asyncio
 import contextvars
 from contextlib import suppress
+from datetime import timedelta
 
 import pytest
 
 from bot.core.refusals import Refusal
+from bot.core.restores import RESTORED, LostTime
 from bot.features.account.service.accounts import Accounts
-from bot.features.duels.service.duelling import MAX_OPEN, Announce, Duelling
+from bot.features.duels.service.duelling import MAX_OPEN, MAX_PINGED_IN_AN_HOUR, Announce, Duelling
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
+from bot.features.stats.service import Profiles
 from data import duel_pings, duels
 from data.duels import DuelStage
 from data.games import Result
@@ -49,17 +52,16 @@ async def test_a_win_with_0_beats_a_loss_and_counts_only_when_both_have_finished
     await services[Duelling].accept(actor(2), duel_id)
     await finish(services, 2, duel_id, played(WIN_WITH_0).moves)
     assert await best(services) == []
-    assert (await services[Rankings].stats(actor(1), 2)).figures.games == 0
-    assert (await services[Rankings].stats(actor(1), 1)).rivalries == []
+    assert (await services[Profiles].stats(actor(1), 1)).rivalries == []
     with pytest.raises(Refusal, match="SEALED"):
         await services[Dealing].practise(actor(2), WIN_WITH_0["code"], None)
     await finish(services, 1, duel_id)
     assert (await services[Duelling].match(duel_id)).winner_id == 2
     assert await best(services) == [2, 1]
     for whose in (1, 2):
-        [record] = (await services[Rankings].stats(actor(1), whose)).rivalries
+        [record] = (await services[Profiles].stats(actor(1), whose)).rivalries
         assert (record.user_id, record.name, record.wins, record.draws, record.losses) == (2, "Player 2", 0, 0, 1)
-    assert (await services[Rankings].stats(actor(1, 200), 2)).rivalries == []
+    assert (await services[Profiles].stats(actor(1, 200), 2)).rivalries == []
 
 
 async def test_both_finishing_at_once_is_counted_and_two_losses_draw(services):
@@ -84,6 +86,20 @@ async def test_a_challenge_and_a_duel_each_last_a_day(services, clock):
     clock.advance(hours=23)
     match = await services[Duelling].match(accepted)
     assert (match.challenger.result, match.opponent.result) == (Result.EXPIRED, Result.EXPIRED)
+
+
+@pytest.mark.parametrize("hours", [23, 24])
+async def test_a_restore_ends_a_duel_that_ran_out_in_the_lost_time_without_a_winner(services, clock, deals, hours):
+    deals.append(WIN_WITH_0["code"])
+    duel_id = await challenged(services, 2)
+    await services[Duelling].accept(actor(2), duel_id)
+    await finish(services, 2, duel_id, played(WIN_WITH_0).moves)
+    async with services.database.transaction() as session:
+        await services.announce(RESTORED, session, LostTime(clock(), clock() + timedelta(hours=hours), set()))
+    match = await services[Duelling].match(duel_id)
+    assert (match.over, match.winner_id, await best(services)) == (
+        (True, None, [2]) if hours == 24 else (False, None, [])
+    )
 
 
 async def test_only_so_many_may_be_open(services):
@@ -117,8 +133,8 @@ async def test_a_game_never_opened_counts_nowhere_and_the_other_still_does(servi
     assert (match.over, match.challenger, match.winner_id) == (True, None, None)
     assert await best(services) == [2]
     for user, count in ((1, 0), (2, 1)):
-        stats = await services[Rankings].stats(actor(user), user)
-        assert (stats.figures.games, stats.rivalries) == (count, [])
+        stats = await services[Profiles].stats(actor(user), user)
+        assert (stats.tally.games, list(stats.rivalries)) == (count, [])
 
 
 async def test_a_game_that_was_only_looked_at_is_a_loss_unless_its_board_never_arrived(services, clock):
@@ -128,7 +144,7 @@ async def test_a_game_that_was_only_looked_at_is_a_loss_unless_its_board_never_a
     await services.sightings.save()
     clock.advance(hours=24)
     await run_timers(services)
-    assert [(await services[Rankings].stats(actor(user), user)).figures.games for user in (1, 2)] == [1, 0]
+    assert [(await services[Profiles].stats(actor(user), user)).tally.games for user in (1, 2)] == [1, 0]
 
 
 async def test_a_decline_bars_that_challenger_everywhere_for_a_day(services, clock):
@@ -159,6 +175,32 @@ async def test_no_trick_gets_a_second_ping_in_a_day(services, clock, trick):
     assert (first, second, next_day) == (Announce.WITH_PING, Announce.WITHOUT_PING, Announce.WITH_PING)
     await duel_pings.expire(services.database.writes, clock())
     assert len((await exported(services, actor(2)))["duel_pings"]) == 1
+
+
+async def withdrawn(services, opponent, challenger=1, server=100):
+    at = actor(challenger, server)
+    match, announce = await services[Duelling].challenge(at, (opponent, "Rival"), "en")
+    await services[Duelling].call_off(at, match.duel.id)
+    return announce is Announce.WITH_PING
+
+
+async def test_one_player_pings_only_a_few_people_in_an_hour(services, clock):
+    assert sum([await withdrawn(services, opponent) for opponent in range(10, 25)]) == MAX_PINGED_IN_AN_HOUR
+    assert not await withdrawn(services, 30, server=200)
+    assert await withdrawn(services, 31, challenger=2)
+    await services[Accounts].delete(actor(1))
+    clock.advance(minutes=59)
+    assert not await withdrawn(services, 32), "deleting one's data lifts no limit"
+    assert await withdrawn(services, 33, challenger=2, server=200)
+    clock.advance(minutes=1)
+    assert await withdrawn(services, 34)
+
+
+async def test_a_decline_is_forgotten_once_the_two_play_again(services):
+    await services[Duelling].call_off(actor(2), await challenged(services, 2))
+    match, _ = await services[Duelling].challenge(actor(2), (1, "Player 1"), "en")
+    await services[Duelling].accept(actor(1), match.duel.id)
+    assert (await announced(services))[1] is Announce.WITH_PING
 
 
 async def test_an_accepted_or_undelivered_challenge_uses_up_no_ping(services):

@@ -5,23 +5,31 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+import discord
 import pytest
+from simcord.backend.models import Overwrite
+from simcord.enums import OverwriteType
 
 from bot.core.actor import Actor
 from bot.core.refusals import Reason
+from bot.core.trophies import Trophy
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
 from bot.features.admin.service.doubts import Doubts
 from bot.features.play.service.playing import Playing
+from bot.features.races.jobs import count_trophies
 from bot.features.races.service.nights import next_start
 from bot.features.races.service.races import Races, Venue, new_race
+from bot.features.races.service.series import Series
 from bot.features.races.service.sheet import RaceReason
-from data import race_rounds, races, servers
+from data import outbox, race_rounds, races, servers
 from data.races import RaceStage, Repeat
+from data.rankings import membership
 from tests.bot.features.races.test_races import at, dealt, later, pings, play_in, resigned, won
 from tests.bot.features.races.test_service import ADA, BO, CY, WON, finish, refused
 from tests.bot.playing import admin, exported, run_timers
-from tests.bot.reading import buttons, text
+from tests.bot.posting import post_here
+from tests.bot.reading import alt_texts, buttons, text, walk
 
 POSTS = Venue("en", can_post=True)
 EIGHT = datetime(2026, 3, 10, 20, tzinfo=UTC)
@@ -30,7 +38,6 @@ DAY = timedelta(days=1)
 
 async def daily_race(services):
     race, _ = await services[Races].make(admin(), POSTS, 1, 10, EIGHT, Repeat.DAILY)
-    await services[Races].leave(admin(), race.id)
     return race
 
 
@@ -39,22 +46,24 @@ async def open_races(services):
 
 
 async def night(services, deals, winners, losers):
-    """The next night, joined and played by these racers."""
+    """The next night, joined and played by these racers. Its post is dropped, so that its clock does not wait."""
     [race] = await open_races(services)
     for racer in (*winners, *losers):
         await services[Races].join(racer, race.id)
     deals[:] = [WON["code"]]
     services.clock.now = race.starts_at
-    if (await services[Races].current(race.id)).is_open:
+    if (race := await services[Races].current(race.id)).is_open:
+        await outbox.remove(services.database.writes, race.key)
         for racer in (*winners, *losers):
             await finish(services, racer, race.id, WON if racer in winners else None)
+        services.clock.advance(minutes=race.minutes)
     return await services[Races].current(race.id)
 
 
 async def table(services):
     [race] = await open_races(services)
     found = (await services[Races].sheet(race.id)).table
-    return found.nights, [(row.place, row.user_id, row.points // WON["score"]) for row in found.rows]
+    return found.nights, [(row.rank, row.user_id, row.points // WON["score"]) for row in found.rows]
 
 
 @pytest.mark.parametrize(
@@ -80,18 +89,89 @@ def test_a_repeat_keeps_its_hour_across_summer_time(repeat, first, after, expect
 
 
 async def test_only_an_admin_makes_stops_and_resumes_a_repeat(services):
-    service = services[Races]
+    service, series = services[Races], services[Series]
     assert await refused(service.make(ADA, POSTS, 1, 10, EIGHT, Repeat.DAILY)) is Reason.NOT_ADMIN
     assert await refused(service.make(admin(), POSTS, 2, 720, EIGHT, Repeat.DAILY)) is RaceReason.NIGHTS_OVERLAP
     race = await daily_race(services)
-    assert await refused(service.call_off(ADA, race.id, sure=True)) is Reason.NOT_ADMIN
-    assert (await service.call_off(admin(), race.id)).is_open, "it asks first"
-    await service.call_off(admin(), race.id, sure=True)
+    assert await refused(series.stop(ADA, race.id)) is Reason.NOT_ADMIN
+    await series.stop(admin(), race.id)
     assert await open_races(services) == []
-    assert await refused(service.open_night(ADA, race.id)) is RaceReason.RACE_ENDED
-    assert await refused(service.open_night(ADA, race.id, resume=True)) is Reason.NOT_ADMIN
-    await asyncio.gather(*(service.open_night(admin(), race.id, resume=True) for _ in range(2)))
+    assert await refused(series.join(ADA, race.id)) is RaceReason.NO_NEXT_NIGHT
+    assert await refused(series.resume(ADA, race.id)) is Reason.NOT_ADMIN
+    await asyncio.gather(*(series.resume(admin(), race.id) for _ in range(2)))
     assert [(each.series_id, each.starts_at) for each in await open_races(services)] == [(race.id, EIGHT)]
+    await series.join(ADA, race.id)
+    assert await refused(series.stop(replace(ADA, server_id=200, manages_server=True), race.id))
+    [still] = await open_races(services)
+    assert await refused(series.stop(replace(ADA, server_id=200, manages_server=True), still.id)) is Reason.NOT_ADMIN
+
+
+@pytest.mark.parametrize("stopped_at", [EIGHT - timedelta(hours=1), EIGHT])
+async def test_stopping_lets_tonight_finish_and_count(services, clock, deals, stopped_at):
+    race = await daily_race(services)
+    for racer in (ADA, BO):
+        await services[Races].join(racer, race.id)
+    deals.append(WON["code"])
+    clock.now = stopped_at
+    await services[Series].stop(admin(), race.id)
+    assert await refused(services[Series].join(CY, race.id, every_night=True)) is RaceReason.NO_NEXT_NIGHT
+    clock.now = EIGHT
+    await finish(services, ADA, race.id, WON)
+    await finish(services, BO, race.id)
+    assert await open_races(services) == []
+    assert (await services[Series].resume(admin(), race.id)).night == 2
+    assert await table(services) == (1, [(1, 1, 1), (2, 2, 0)])
+
+
+async def test_stopping_from_a_night_that_has_ended_stops_its_series(services, deals):
+    await daily_race(services)
+    first = await night(services, deals, (ADA,), (BO,))
+    await services[Series].join(ADA, first.id)
+    await services[Series].stop(admin(), first.id)
+    assert await open_races(services) == []
+
+
+async def test_neither_resuming_nor_the_command_makes_a_twin(services, clock):
+    old = await daily_race(services)
+    await services[Series].stop(admin(), old.id)
+    new, _ = await services[Races].make(admin(), POSTS, 3, 5, EIGHT + DAY, Repeat.DAILY)
+    assert (await services[Series].resume(admin(), old.id)).id == new.id
+    assert not (await services[Races].make(admin(), POSTS, 1, 10, EIGHT + 2 * DAY, Repeat.DAILY))[1]
+    for racer in (ADA, BO):
+        await services[Races].join(racer, new.id)
+    clock.now = EIGHT + DAY
+    await services[Series].stop(admin(), new.id)
+    await services[Series].resume(admin(), new.id)
+    assert [(race.id, race.stopped) for race in await open_races(services)] == [(new.id, False)]
+
+
+async def entered(services):
+    [race] = await open_races(services)
+    return {racer.user_id for racer in (await services[Races].sheet(race.id)).racers}
+
+
+async def test_someone_who_joins_every_night_stays_until_they_leave_or_miss_two_in_a_row(services, clock, deals):
+    race = await daily_race(services)
+    await services[Races].join(ADA, race.id)
+    for racer in (ADA, CY):
+        await services[Series].join(racer, race.id, every_night=True)
+    for racers, still_in in (((ADA, BO), {1, 3}), ((BO, CY), {1, 3}), ((ADA, BO), {1, 3}), ((ADA, BO), {1})):
+        await night(services, deals, (), racers)
+        assert await entered(services) == still_in
+    for _ in range(2):
+        assert (await night(services, deals, (), ())).stage is RaceStage.LAPSED
+    assert await entered(services) == {1}, "a night that fell through is missed by nobody"
+    await services[Races].leave(ADA, (await open_races(services))[0].id)
+    await night(services, deals, (), (BO, CY))
+    assert await entered(services) == set()
+
+
+async def test_a_night_that_nobody_plays_is_not_one_of_the_eight(services, deals):
+    race = await daily_race(services)
+    for racer in (ADA, BO):
+        await services[Races].join(racer, race.id)
+    assert (await night(services, deals, (), ())).stage is RaceStage.LAPSED
+    assert [(each.night, each.quiet) for each in await open_races(services)] == [(1, 1)]
 
 
 async def test_a_repeat_pauses_after_three_nights_in_a_row_with_too_few(services, deals):
@@ -148,7 +228,7 @@ async def test_a_round_does_not_run_out_before_it_is_announced(services, clock):
     assert (await services[Playing].owned(ADA, early.id)).expires_at == closes
 
 
-async def test_the_table_has_the_last_ten_nights_and_drops_each_racers_worst(services, deals):
+async def test_a_season_drops_each_racers_worst_nights_and_ends_after_eight(services, deals):
     await daily_race(services)
     await night(services, deals, (ADA,), (CY,))
     await night(services, deals, (ADA, BO), ())
@@ -156,15 +236,21 @@ async def test_the_table_has_the_last_ten_nights_and_drops_each_racers_worst(ser
     await night(services, deals, (BO,), (ADA,))
     await night(services, deals, (BO,), (ADA,))
     assert await table(services) == (4, [(1, 2, 3), (2, 1, 2), (3, 3, 0)])
-    for _ in range(7):
-        await night(services, deals, (), (ADA, BO))
-    assert await table(services) == (10, [(1, 2, 3), (2, 1, 1)])
+    for number in range(5, 9):
+        assert (await count_trophies(services.database.reads, BO.user_id))[Trophy.TITLE] == 0
+        final = await night(services, deals, (), (ADA, BO))
+        assert final.night == number
+    assert await table(services) == (0, [])
+    await night(services, deals, (ADA,), (BO,))
+    assert await table(services) == (1, [(1, 1, 1), (2, 2, 0)])
+    await membership.leave(services.database.writes, 100, BO.user_id)
+    assert [row.user_id for row in (await services[Races].sheet(final.id)).table.leaders] == [BO.user_id]
+    assert [(await count_trophies(services.database.reads, at.user_id))[Trophy.TITLE] for at in (ADA, BO)] == [0, 1]
 
 
-async def test_a_maker_who_left_their_lobby_hands_it_on_when_they_delete_their_data(services):
+async def test_a_maker_who_has_not_joined_hands_the_race_on_when_they_delete_their_data(services):
     race, _ = await services[Races].make(ADA, POSTS, 1, 10, EIGHT)
     await services[Races].join(BO, race.id)
-    await services[Races].leave(ADA, race.id)
     assert len((await exported(services, ADA))["races"]) == 1
     await services[Accounts].delete(ADA)
     assert (await services[Races].current(race.id)).maker_id == BO.user_id
@@ -172,45 +258,90 @@ async def test_a_maker_who_left_their_lobby_hands_it_on_when_they_delete_their_d
 
 async def lobby_of_two(world, **options):
     lobby = (await world.one.slash("race", start="20:00", **options)).response
-    await world.two.click(lobby, "Join")
+    for player in (world.one, world.two):
+        await player.click(lobby, "Join")
     return lobby
 
 
-async def test_a_start_is_read_in_the_servers_zone_or_refused_with_an_example(world):
-    for typed in ("friday", "friday at 8", "soon"):
-        assert "can’t tell when to start" in text(await world.one.slash("race", start=typed))
-    for typed in ("today 9am", "1 may 20:00"):
-        assert "next 30 days, such as `friday 20:00`" in text(await world.one.slash("race", start=typed))
-    assert "`friday 20:00`" in text(await world.one.slash("race", repeat="weekly"))
-    assert "in UTC" in text((await world.one.slash("race", start="in 2 hours")).followups[0])
+def starts(shown, *moment):
+    return f"<t:{datetime(2026, *moment, tzinfo=UTC).timestamp():.0f}:F>" in text(shown)
 
+
+async def test_a_start_is_read_in_the_servers_zone_and_one_with_two_readings_is_asked(world):
+    assert "in UTC" in text((await world.two.slash("race", start="in 2 hours")).followups[0])
     server = await servers.get(world.database.reads, world.guild.id)
     await servers.put(world.database.writes, replace(server, zone="America/New_York"))
-    offered = [choice["value"] for choice in await world.one.suggestions("race", "start", "friday at 8")]
-    assert sorted(offered) == ["2026-03-13 08:00", "2026-03-13 20:00"]
-    lobby = await world.one.slash("race", start="2026-03-13 20:00")
-    assert f"<t:{datetime(2026, 3, 14, tzinfo=UTC).timestamp():.0f}:F>" in text(lobby)
-    assert (list(buttons(lobby)), lobby.followups) == (["Join", "Leave", "Call off"], [])
+    offered = [choice["value"] for choice in await world.one.suggestions("race", "start", "friday 10:30")]
+    assert offered == ["2026-03-13 10:30 America/New_York", "2026-03-13 22:30 America/New_York"]
+    lobby = await world.one.slash("race", start=offered[0])
+    assert starts(lobby, 3, 13, 14, 30)
+    assert (list(buttons(lobby)), "racer" in text(lobby)) == (["Join", "Leave", "Call off"], False)
+
+    asked = await world.one.slash("race", start="friday 8:30", rounds=2)
+    assert list(buttons(asked)) == ["Fri 13 Mar · 08:30 EDT", "Fri 13 Mar · 20:30 EDT", "Another time"]
+    lobby = await world.one.click(asked, "Fri 13 Mar · 20:30 EDT")
+    assert (starts(lobby, 3, 14, 0, 30), lobby.ephemeral, "2 rounds" in text(lobby)) == (True, False, True)
+    assert "already" in text(await world.one.click(asked, "Fri 13 Mar · 20:30 EDT"))
+    assert "08:45" in buttons(await world.one.click(asked, "Another time"))
+
+
+async def pick(player, shown, label):
+    found = (part for part in walk(shown.response.components) if part["type"] == 3)
+    [(menu, value)] = [(menu, each["value"]) for menu in found for each in menu["options"] if each["label"] == label]
+    return await player.actor.select(shown.response, [value], custom_id=menu["custom_id"])
+
+
+async def test_any_other_start_opens_a_picker(world):
+    host = world.join("Host", admin=True)
+    for typed in ("today 9am", "1 may 20:00"):
+        assert "must start in the next 30 days" in text(await host.slash("race", start=typed))
+    assert "Manage Server" in text(await world.one.slash("race", repeat="weekly"))
+    picker = await host.slash("race", start="after dinner", repeat="weekly")
+    assert list(buttons(picker)) == ["20:00", "20:15", "20:30", "20:45"]
+    assert list(buttons(await pick(host, picker, "15:00"))) == ["15:15", "15:30", "15:45"]
+    picker = await pick(host, await pick(host, picker, "Fri 13 Mar"), "09:00")
+    lobby = await host.click(picker, "09:30")
+    assert (starts(lobby, 3, 13, 9, 30), "Weekly race" in text(lobby)) == (True, True)
+    assert "15:15" in buttons(await pick(host, picker, "Tue 10 Mar")), "an hour that has passed is not offered"
+
+
+async def test_a_repeat_keeps_to_the_zone_that_its_start_named(services):
+    start = (await services[Races].read_start(admin(), "8pm London", "en")).exact
+    assert (await services[Races].make(admin(), POSTS, 1, 10, start, Repeat.DAILY))[0].zone == "Europe/London"
+
+
+async def test_outside_a_server_a_set_time_gets_no_advice_about_servers(services):
+    in_a_group = replace(ADA, server_id=None)
+    assert await refused(services[Races].make(in_a_group, POSTS, 1, 10, EIGHT)) is RaceReason.TIME_NEEDS_SERVER
 
 
 async def test_a_weekly_race_runs_with_no_host(world, deals):
     deals.append(WON["code"])
     host, one, two = world.join("Host", admin=True), world.one, world.two
     lobby = (await host.slash("race", start="8pm", repeat="weekly")).response
-    for player in (one, two):
-        await player.click(lobby, "Join")
-    await host.click(lobby, "Leave")
-    await later(world, hours=5)
+    assert ("Night 1 of 8" in text(lobby), "Stop repeating" in buttons(lobby)) == (True, False)
+    await one.click(lobby, "Join every night")
+    await two.click(lobby, "Join")
+    await later(world, hours=4, minutes=44)
+    assert len(world.posts()) == 1
+    await later(world, minutes=1)
+    assert ["Join" in buttons(post) for post in world.posts()] == [False, True]
+    await later(world, minutes=15)
     assert pings(world) == [["One", "Two"]]
     running = world.posts()[-1]
+    assert "Stop repeating" not in buttons(running)
     await won(world, one, await dealt(one, running))
+    world.env.inject_error("POST", "/channels/*", status=403, code=40333, times=1)
     end = await resigned(two, await dealt(two, running))
-    await later(world)
-    [second] = [post for post in world.posts() if "Join" in buttons(post)]
-    assert f"<t:{(EIGHT + 7 * DAY).timestamp():.0f}:F>" in text(second)
+    for _ in range(3):
+        await later(world)
+    *_, podium, second = world.posts()
+    assert ("wins the race" in text(podium), "Night 2 of 8" in text(second)) == (True, True)
+    assert starts(second, 3, 17, 20)
     assert f"1\\. One · **{WON['score']}**\n2\\. Two · **0**" in text(second)
-    assert "**1 racer:** Two" in text(await two.click(end, "Join the next race"))
-    assert "Your nights: 0" in text(await two.click(second, "Full table"))
+    assert "**2 racers:** One and Two" in text(await two.click(end, "Join the next race"))
+    own_table = await two.click(second, "Full table")
+    assert ("Your nights: 0" in text(own_table), buttons(own_table)) == (True, {})
 
     await world.services[Admin].set_hidden(replace(at(world, host), manages_server=True), one.id, "One", True)
     await later(world)
@@ -219,9 +350,11 @@ async def test_a_weekly_race_runs_with_no_host(world, deals):
     await later(world)
     assert "Two" not in text(second)
 
-    await host.click(await host.click(second, "Stop repeating"), "Stop repeating")
+    await host.click(await host.click(await host.click(podium, "Full table"), "Stop repeating"), "Stop repeating")
     await later(world)
-    assert "Join" in buttons(await host.click(second, "Resume"))
+    stopped = world.posts()[-1]
+    assert ("stopped the repeats" in text(stopped), list(buttons(stopped))) == (True, ["Full table"])
+    assert "Join" in buttons(await host.click(await host.click(stopped, "Full table"), "Resume"))
     for _ in range(3):
         [race] = await races.open_in(world.database.reads, world.channel.id)
         world.clock.now = race.starts_at
@@ -230,13 +363,74 @@ async def test_a_weekly_race_runs_with_no_host(world, deals):
     assert "paused" in text(world.posts()[-1])
 
 
+async def test_the_final_names_a_champion_and_a_fresh_table_begins(world, deals):
+    deals.append(WON["code"])
+    host = replace(at(world, world.one), manages_server=True)
+    race, _ = await world.services[Races].make(host, POSTS, 1, 10, EIGHT, Repeat.WEEKLY)
+    await races.put(world.database.writes, replace(race, night=8))
+    lobby = await world.one.slash("race")
+    assert "Night 8 of 8 · the final" in text(lobby)
+    for racer in (world.one, world.two):
+        await racer.click(lobby, "Join")
+    await later(world, hours=5)
+    await finish(world.services, at(world, world.one), race.id, WON)
+    await finish(world.services, at(world, world.two), race.id)
+    await later(world)
+    await later(world)
+    *_, final, lobby = world.posts()
+    assert "Champion of the season: One" in text(final)
+    assert alt_texts(final) == [f"A prize in a laurel wreath, over the winning total of {WON['score']}."]
+    assert ("Night 1 of 8" in text(lobby), "One" in text(lobby)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("deed", "words"), [("too few", "Too few joined"), ("down", "I was offline"), ("call off", "called off")]
+)
+async def test_those_who_joined_are_told_when_a_race_falls_through(world, deed, words):
+    lobby = await world.one.slash("race", start="20:00")
+    await world.two.click(lobby, "Join")
+    if deed == "call off":
+        await world.one.click(await world.one.click(lobby, "Call off"), "Call off")
+    await later(world, hours=7 if deed == "down" else 5)
+    assert (pings(world), words in text(world.posts()[-1])) == ([["Two"]], True)
+    await world.services[Accounts].delete(at(world, world.two))
+    await later(world)
+    assert str(world.two.id) not in text(world.posts()[-1])
+
+
+async def test_on_its_day_the_dailys_table_has_a_line_for_a_race_that_everyone_can_see(world):
+    await post_here(world)
+    await world.one.slash("daily")
+    await later(world)
+    table = world.posts()[-1]
+    everyone = Overwrite(world.guild.id, OverwriteType.ROLE, 0, discord.Permissions(view_channel=True).value)
+    staff, nights = world.guild.create_text_channel("staff"), world.guild.create_text_channel("nights")
+    world.env.backend.set_overwrite(staff.id, everyone)
+    await world.env.settle()
+    host = replace(at(world, world.one), manages_server=True)
+    for channel, start in ((staff, EIGHT), (nights, EIGHT + DAY)):
+        await world.services[Races].make(replace(host, channel_id=channel.id), POSTS, 1, 10, start)
+    await later(world, minutes=1)
+    assert "Join" not in buttons(table)
+    race, _ = await world.services[Races].make(replace(host, channel_id=nights.id), POSTS, 1, 10, EIGHT, Repeat.WEEKLY)
+    await later(world, minutes=1)
+    assert f"**Weekly race** · <t:{EIGHT.timestamp():.0f}:t> · <#{nights.id}>" in text(table)
+    joined = await world.two.click(table, "Join")
+    assert (joined.ephemeral, "You are in the race" in text(joined)) == (True, True)
+    assert await races.racer(world.database.reads, race.id, world.two.id)
+    await later(world, hours=5)
+    assert "Join" not in buttons(table)
+
+
 async def test_someone_who_leaves_the_server_leaves_the_table(world):
     host, racers = replace(at(world, world.one), manages_server=True), (world.one, world.two)
     race, _ = await world.services[Races].make(host, POSTS, 1, 10, EIGHT, Repeat.WEEKLY)
-    await world.services[Races].join(at(world, world.two), race.id)
+    for racer in racers:
+        await world.services[Races].join(at(world, racer), race.id)
     await later(world, hours=5)
     for racer in racers:
         await finish(world.services, at(world, racer), race.id)
+    await later(world)
     await later(world)
     [lobby] = [post for post in world.posts() if "Join" in buttons(post)]
     assert "Two" in text(lobby)

@@ -141,7 +141,7 @@ class TestOnEachDatabase:
         assert f"1\\. Two · **{WON['score']}** · 1:15\n2\\. One · resigned" in text(first)
         best = await late.click(first, "Best game")
         assert best.ephemeral
-        assert f"Two, won with {WON['score']}" in text(best)
+        assert f"Two, score {WON['score']}" in text(best)
         assert best.response.attachments[0].filename == "replay.gif"
         assert "Practice" in text(await late.click(best, "Practise this deal"))
 
@@ -152,7 +152,7 @@ class TestOnEachDatabase:
         total = WON["score"] + OTHER["score"]
         assert "🏆 **Two** wins the race!" in text(last)
         assert f"🥇 Two · **{total}** · 2 wins · 1:15" in text(last)
-        assert alt_texts(last) == [f"The podium: 1. Two, {total}; 2. One, 0; 2. Late, 0."]
+        assert alt_texts(last) == [f"The podium: 1. Two, {total}."], "no step is for someone who only resigned"
         assert "__Late__ · **0** (– + 0)" in text(await late.click(last, "Standings"))
 
         history = await two.slash("history")
@@ -234,7 +234,6 @@ async def test_the_command_brings_back_a_race_and_offers_the_others(world):
     back = await world.one.slash("race")
     assert "Waiting for" in text(back)
     assert "1 round of 10 minutes" in text(await world.one.click(back.followups[0], "New race"))
-    assert "limit of open races (3)" in text(await world.one.slash("race", rounds=5))
 
 
 async def test_a_result_that_cannot_be_posted_is_one_tap_away(world):

@@ -5,16 +5,21 @@ from datetime import timedelta
 import pytest
 
 from bot.core.refusals import Reason, Refusal
+from bot.core.restores import RESTORED, LostTime
 from bot.core.sealing import is_sealed
+from bot.core.trophies import Trophy
 from bot.features.account.service.accounts import Accounts
+from bot.features.admin.service.admin import Admin
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from bot.features.races.service.races import Races, Venue
 from bot.features.races.service.sheet import RaceReason
+from bot.features.rankings.service.rankings import Leaderboard, Rankings
+from bot.features.stats.service import Profiles
 from data import games, race_rounds, races
 from data.games import Result
+from data.periods import Period
 from data.races import RaceStage
-from data.rankings import figures
 from tests.bot.playing import actor, admin, exported, play, run_timers
 from tests.samples import WINS, played, shortest
 
@@ -42,9 +47,9 @@ async def finish(services, at, race_id, record=None, seconds=0):
     return await play(services, at, turn, played(record).moves)
 
 
-async def places(services, race_id):
+async def ranks(services, race_id):
     sheet = await services[Races].sheet(race_id)
-    return [(s.place, s.racer.user_id, s.points) for s in sheet.standings(1, sheet.race.round)]
+    return [(s.rank, s.racer.user_id, s.points) for s in sheet.standings(1, sheet.race.round)]
 
 
 async def refused(work):
@@ -53,7 +58,7 @@ async def refused(work):
     return refusal.value.reason
 
 
-async def test_points_decide_then_wins_then_time_and_equals_share_a_place(services, deals):
+async def test_points_decide_then_wins_then_time_and_equals_share_a_rank(services, deals):
     deals += [WON["code"], LAST_CARD["code"]]
     idle = actor(5)
     race_id = await started(services, ADA, BO, CY, DI, idle, rounds=2)
@@ -64,12 +69,13 @@ async def test_points_decide_then_wins_then_time_and_equals_share_a_place(servic
     for at in (ADA, CY, DI):
         await finish(services, at, race_id)
     score = WON["score"]
-    assert await places(services, race_id) == [(1, 2, score), (2, 4, score), (3, 1, score), (3, 3, score), (5, 5, 0)]
+    assert await ranks(services, race_id) == [(1, 2, score), (2, 4, score), (3, 1, score), (3, 3, score), (5, 5, 0)]
     sheet = await services[Races].sheet(race_id)
     assert sheet.race.stage is RaceStage.OVER, "nobody waits for who sat out a round"
     assert sheet.best(1)[0].user_id == DI.user_id
-    assert (await figures.of_player(services.database.reads, BO.user_id, 100)).best == score
-    assert (await figures.of_player(services.database.reads, idle.user_id)).games == 0
+    ranked = (await services[Rankings].ranking(BO, Leaderboard.BEST, Period.ALL)).page.standings
+    assert {row.user_id for row in ranked} == {1, 2, 3, 4}
+    assert (await services[Profiles].stats(BO, BO.user_id)).profile.trophies[Trophy.RACE_WIN] == 1
 
 
 async def test_a_latecomer_is_waited_for_and_so_is_anyone_who_has_a_game_going(services):
@@ -110,7 +116,7 @@ async def test_a_last_move_counts_until_the_deadline(services, clock, deals, ear
     turn = await services[Playing].clicked(ADA, record.id, record.revision)
     assert (await services[Playing].place(ADA, turn, last)).record.result is result
     clock.advance(milliseconds=early)
-    assert (await places(services, race_id))[0] == (1, 1, WON["score"] if early else 0)
+    assert (await ranks(services, race_id))[0] == (1, 1, WON["score"] if early else 0)
 
 
 async def test_a_last_move_that_comes_after_the_closing_counts_for_nothing(services, clock, deals):
@@ -121,7 +127,7 @@ async def test_a_last_move_that_comes_after_the_closing_counts_for_nothing(servi
     closed = await asyncio.gather(services[Races].current(race_id), services[Races].current(race_id))
     assert [race.round for race in closed] == [2, 2]
     assert (await services[Playing].place(ADA, turn, last)).record.result is Result.EXPIRED
-    assert (await places(services, race_id))[0] == (1, 1, 0)
+    assert (await ranks(services, race_id))[0] == (1, 1, 0)
 
 
 async def test_a_last_move_that_was_tapped_in_time_and_is_stored_before_the_closing_counts(services, clock, deals):
@@ -130,7 +136,7 @@ async def test_a_last_move_that_was_tapped_in_time_and_is_stored_before_the_clos
     turn = await play(services, ADA, await services[Races].play(ADA, race_id), moves)
     clock.advance(minutes=10)
     assert (await services[Playing].place(ADA, turn, last)).record.result is Result.WON
-    assert (await places(services, race_id))[0] == (1, 1, WON["score"])
+    assert (await ranks(services, race_id))[0] == (1, 1, WON["score"])
 
 
 async def test_time_separates_winners_only(services, deals):
@@ -138,7 +144,7 @@ async def test_time_separates_winners_only(services, deals):
     race_id = await started(services, ADA, BO, CY, DI)
     for at, record, seconds in ((ADA, None, 0), (BO, None, 90), (CY, WON, 60), (DI, WON, 30)):
         await finish(services, at, race_id, record, seconds)
-    assert await places(services, race_id) == [(1, 4, WON["score"]), (2, 3, WON["score"]), (3, 1, 0), (3, 2, 0)]
+    assert await ranks(services, race_id) == [(1, 4, WON["score"]), (2, 3, WON["score"]), (3, 1, 0), (3, 2, 0)]
 
 
 async def test_downtime_closes_one_round_and_gives_the_next_its_full_time(services, clock):
@@ -220,6 +226,55 @@ async def test_a_round_that_was_timed_by_a_clock_far_ahead_still_closes(services
         await run_timers(services, "race deadline")
     assert (await races.get(services.database.reads, race_id)).stage is RaceStage.OVER
     assert (await games.get(services.database.reads, record.id)).result is Result.EXPIRED
+
+
+async def test_one_member_cannot_fill_a_channel_with_races(services, clock):
+    def make(at, days):
+        return services[Races].make(at, Venue("en", can_post=True), 1, 10, clock() + timedelta(days=days))
+
+    for at, days in ((ADA, 27), (ADA, 28)):
+        await make(at, days)
+    assert await refused(make(ADA, 29)) is RaceReason.TOO_MANY_HERE
+    for at, days in ((BO, 1), (BO, 2), (CY, 3)):
+        await make(at, days)
+    assert await refused(make(DI, 4)) is RaceReason.CHANNEL_FULL_OF_RACES
+
+
+async def test_once_a_rival_has_won_only_an_admin_of_the_server_calls_a_race_off(services, deals):
+    deals.append(WON["code"])
+    race_id = await started(services, ADA, BO, CY, DI)
+    await finish(services, ADA, race_id, WON)
+    await finish(services, DI, race_id)
+    assert (await services[Races].call_off(ADA, race_id)).is_open, "the maker is still asked"
+    await finish(services, BO, race_id, WON)
+    for racer, reason in ((ADA, RaceReason.RIVAL_HAS_WON), (CY, RaceReason.NOT_THE_MAKER)):
+        for at in (racer, replace(racer, server_id=200, manages_server=True)):
+            assert await refused(services[Races].call_off(at, race_id, sure=True)) is reason
+    assert (await services[Races].call_off(admin(), race_id, sure=True)).stage is RaceStage.CALLED_OFF
+
+
+async def test_the_wins_that_are_counted_are_those_of_the_standings(services, deals):
+    async def wins():
+        return [await race_rounds.races_won(services.database.reads, at.user_id) for at in (ADA, BO, CY)]
+
+    for seconds in ((30, 20), (20, 20)):
+        deals.append(WON["code"])
+        race_id, before = await started(services, ADA, BO, CY), await wins()
+        for at, took in zip((ADA, BO), seconds, strict=True):
+            await finish(services, at, race_id, WON, took)
+        assert await wins() == before, "a race that is going has no winner"
+        await finish(services, CY, race_id)
+    assert await wins() == [1, 2, 0]
+    await services[Admin].set_hidden(admin(), BO.user_id, "Bo", True)
+    assert await wins() == [2, 0, 0]
+
+
+@pytest.mark.parametrize(("minutes", "played", "goes_on"), [(5, set(), True), (5, None, False), (10, set(), False)])
+async def test_a_restore_ends_a_round_that_was_seen_or_ran_out(services, clock, minutes, played, goes_on):
+    race_id = await started(services, ADA, BO, rounds=2)
+    async with services.database.transaction() as session:
+        await services.announce(RESTORED, session, LostTime(clock(), clock() + timedelta(minutes=minutes), played))
+    assert (await services[Races].current(race_id)).is_open == goes_on
 
 
 @pytest.mark.parametrize("deed", ["sheet_for", "join", "leave", "start", "call_off", "play"])

@@ -41,7 +41,7 @@ class TestOnEachDatabase:
             await player.click(board, str(first))
         await wait(world, 2)
         assert f"**{first} ×2**\n-# Closes <t:1773154860:R>" in text(board)
-        assert "only its buttons" in text(await two.slash("place", cell="E4"))
+        assert "On other boards, tap the buttons" in text(await two.slash("place", cell="E4"))
         await wait(world, 58)
         assert "turn 2" in text(board)
         assert old_button not in json.dumps(board.components)
@@ -62,16 +62,24 @@ class TestOnEachDatabase:
             await player.click(asked, "Vote for it")
         await wait(world, 2)
         coachs = play_blind(deal(LOST["code"])).score
-        assert f"Together · lost\nOn the same deal, the coach scored **{coachs}**." in text(board)
+        assert f"Together · Lost · score 0\nOn the same deal, the coach scored **{coachs}**." in text(board)
         assert "Played by Two." in text(board)
         await admin.slash("server", show=one.actor)
         await wait(world, 2)
         assert "One" in text(board).partition("Played by")[2]
         for label in ("Review", "Replay"):
             shown = await admin.click(board, label)
-            assert (shown.ephemeral, "Together · lost" in text(shown)) == (True, True)
+            assert (shown.ephemeral, "Together · Lost" in text(shown)) == (True, True)
         assert "No ranked games" in text(await two.slash("stats"))
         assert "Closes 1 minute after" in text(await two.click(board, "Play again"))
+
+
+async def test_a_tie_says_how_it_is_broken(world):
+    board = await world.one.slash("together", seconds=60)
+    for player, cell, tied in ((world.one, "E4", False), (world.two, "C4", True), (world.join("Three"), "C4", False)):
+        await player.click(board, cell)
+        await wait(world, 2)
+        assert ("a tie, so E4 leads: it had the earlier vote" in text(board)) == tied
 
 
 async def test_a_channel_has_one_game_which_moves_to_its_foot_and_outlasts_its_message(world, deals, monkeypatch):
