@@ -15,7 +15,8 @@ else:
 
     def __getattr__(name: str) -> object:
         """NumPy is loaded at first use. The bot's own process only reads reviews, and is spared its 14 MB."""
-        for module in ("advice", "beam", "reasons", "reviews", "weights") if name in __all__ else ():
+        # The beam search comes last, because it alone loads `numpy.random`.
+        for module in ("advice", "reasons", "reviews", "weights", "beam") if name in __all__ else ():
             if found := getattr(import_module(f"coach.{module}"), name, None):
                 globals()[name] = found
                 return found

@@ -21,7 +21,7 @@ TERMS = sum(len(knots) - 1 for knots in (_VALUE_KNOTS, *_PLAY_KNOTS))
 
 
 def _hats(points: NDArray[np.integer | np.floating], knots: tuple[float, ...]) -> Doubles:
-    """By knot: its weight when interpolating at each point. The first knot is left out, which pins it to zero."""
+    """Each knot's weight when interpolating at each point. The first knot is left out, which pins it to zero."""
     return np.array([np.interp(points, knots, corner) for corner in np.eye(len(knots))[1:]])
 
 

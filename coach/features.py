@@ -19,14 +19,14 @@ _RANKS = RANK_COLUMN[:, None]
 _MIRROR = RANKS[0] + RANKS[-1]
 _DOWN_COUNTS = np.arange(MAX_DOWN + 1, dtype=np.int8)[:, None]
 _BARRED = 32
-"""Added to a count of piles down, to rule a placement out."""
+"""This number is added to a count of piles down to rule a placement out."""
 
 
 class Features(NamedTuple):
     slots: Floats
-    """By feature, slot and position."""
+    """The features of the slots, indexed by feature, slot and position."""
     board: Floats
-    """By feature and position."""
+    """The features of the whole table, indexed by feature and position."""
 
 
 class _Lines(NamedTuple):
@@ -69,7 +69,7 @@ def _within(span: Small, stock: Small) -> Small:
 
 
 def _down_after(positions: Positions, lines: _Lines) -> Small:
-    """By rank and slot: how many piles that placement would leave face down."""
+    """How many piles each rank would leave face down on each slot."""
     result = positions.down - ones(positions.tops < 0) + _BARRED * ones(~positions.open_slots)
     for highest, lowest, change in zip(lines.highest, lines.lowest, lines.up - lines.down, strict=True):
         result = result + change * ones((highest < _RANKS) | (lowest > _RANKS))

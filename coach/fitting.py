@@ -18,7 +18,7 @@ _PLAYERS = (*((False, heat) for heat in (0.05, 0.05, 0.3, 1, 2.5, 10)), *((True,
 """Simulated players: whether one counts face-up piles as a beginner does or asks the network, and how careless it is.
 They run from nearly the coach to nearly random, since reviews must hold for all of them."""
 _RIDGE = 0.05
-"""Keeps overlapping or seldom seen terms from growing large."""
+"""This penalty keeps overlapping or seldom seen terms from growing large."""
 
 
 class Step(NamedTuple):

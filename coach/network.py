@@ -26,7 +26,7 @@ SHAPES = {
 }
 
 _BATCH = 700
-"""Positions valued at once: enough to hide NumPy's cost per call, and few enough to stay in the processor's cache."""
+"""How many positions are valued at once. More would hide NumPy's cost per call better, and take more memory."""
 _ROW, _COLUMN = np.divmod(np.arange(SLOTS), GRID)
 _LINE_MEANS = np.concatenate([np.eye(GRID, dtype=np.float32)[:, line] for line in (_ROW, _COLUMN)]) / np.float32(GRID)
 _BOARD_MEAN = np.full(2 * GRID, 1 / GRID, np.float32)

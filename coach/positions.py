@@ -77,10 +77,10 @@ class Positions:
     """Positions between a placement and the next draw. They hold nothing of the stock's order."""
 
     tops: Small
-    """By slot: the top rank, negative when face down and 0 when empty."""
+    """The top rank of each slot. It is negative if the pile is face down, and 0 if the slot is empty."""
     heights: Small
     left: Small
-    """By rank: how many cards are not on the table."""
+    """How many cards of each rank are not on the table."""
     touched: NDArray[np.uint64]
     """The squares on or beside a pile."""
     room: NDArray[np.uint64]
@@ -142,12 +142,12 @@ class Positions:
 
     @property
     def undecided(self) -> Flags:
-        """Not yet won, with cards enough to win."""
+        """Whether each position is not yet won, and has cards enough to win."""
         return ~self.won & (self.ceiling >= 0)
 
     @property
     def open_slots(self) -> Flags:
-        """By slot: whether a card may go there."""
+        """Whether a card may go on each slot."""
         squares = self.touched & self.room
         rows_folded = (squares | squares >> np.uint64(32)).astype(np.uint32)
         return np.asarray((rows_folded | rows_folded >> np.uint32(GRID)) & np.uint32(1) << _FOLDED_BIT != 0)

@@ -48,7 +48,7 @@ def shortlisted(values: Floats, origin: Indexes, shortlist: Shortlist) -> Indexe
 
 
 def after_each_rank(network: Network, positions: Positions, replies: Sequence[Shortlist]) -> Floats:
-    """By rank and position: the value of that card's best placement, searched a card further for each shortlist."""
+    """The value of each rank's best placement in each position, searched a card further for each shortlist."""
     origin, rank_index = np.nonzero((positions.left > 0).T & positions.undecided[:, None])
     moves = positions.take(origin).moves((rank_index + 1).astype(np.int8))
     values, draw = network.values(moves.after), moves.origin

@@ -16,7 +16,7 @@ _PEAK_RATE = 0.003
 _WARM_UP_STEPS = 100
 _REMEMBERED_STEPS = 200
 _REHEARSALS = 7
-"""Old lessons repeated at each step. Learning from a position costs a tenth of finding its target."""
+"""How many earlier batches each step repeats. Learning from a position costs a tenth of finding its target."""
 _TEMPERATURES = (0.1, 0.2, 0.4, 0.4, 0.8, 2.5)
 """How carelessly games are played, in points. Search and reviews ask about bad placements too."""
 

@@ -37,8 +37,6 @@ class Turn:
     advice: Advice | None = None
     other_game: GameRecord | None = None
     """The game that the question is about, or else one that waits: an earlier daily, or a free game behind practice."""
-    uncounted: bool = False
-    """Whether the game is a daily that does not count in the server where it has just been opened."""
     replacement_id: int = 0
     """With `Question.REPLACE`, the ID of the stored offer that would replace this game."""
     in_private: bool = False

@@ -20,7 +20,7 @@ from render.charts import expectation_png
 from render.pairs import choice_png
 
 REMEDIES = {
-    Habit.LOSING: translatable("Keep off the red cells: they lose the game."),
+    Habit.LOSING: translatable("Keep off the red cells."),
     Habit.STACKING: translatable("Start a pile whenever it is safe, even if piles turn down."),
     Habit.RISKING: translatable("Before you place, check that the next card will have a safe cell."),
     Habit.CUTTING_OFF: translatable("Keep a gap in the row or column of each face-down pile."),

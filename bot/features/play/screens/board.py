@@ -127,8 +127,7 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
         remark, confirm = _question(viewer, turn)
         tools = [row(button(t("Keep playing"), Link.SHOW.id(record.id), Style.GOOD), confirm)]
     else:
-        uncounted = turn.uncounted and t("⚠️ This daily is not open in this server, so it does not count here.")
-        remark, tools = lines(uncounted or None, notice(t, turn), _remark(viewer, turn)), _tools(viewer, turn)
+        remark, tools = lines(notice(t, turn), _remark(viewer, turn)), _tools(viewer, turn)
 
     place = Action.PLACE.id(record.id, record.revision, "")
 

@@ -70,6 +70,8 @@ def why(t: Words, before: Game, reasons: Sequence[Explanation]) -> str:
 
 def _why_in_brief(t: Words, before: Game, reason: Explanation) -> str:
     """A hint's reason in one sentence, which leaves a phone's screen room for the cells."""
+    if reason.fact is Fact.STACKS:
+        return t("Stacking on {cell} would leave one more gap to fill.", cell=reason.cell)
     if reason.fact in _SENTENCES:
         return _told(t, before, reason)
     (other, _), (count, _) = _tallies(before, reason)

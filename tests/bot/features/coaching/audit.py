@@ -107,8 +107,8 @@ SENTENCES = {
         lambda game, best: all(_is_lost(game, cell) for cell in game.safe_placements()),
     ),
     "One cell starts a pile and another stacks": (
-        rf"{CELL} starts a pile safely, where {CELL} only stacks a card\.",
-        lambda game, best, new, old: len(after(game, new)) > len(after(game, old)) and not after(game, new).overturned,
+        rf"(?:{CELL} starts a pile safely, where|Stacking on) {CELL} (?:only stacks a card|would leave one more.*)\.",
+        lambda game, best, new, old: new in (None, str(best)) and len(after(game, best)) == len(after(game, old)) + 1,
     ),
     "A count after one cell": (
         rf"{_HEADING} \*\*(\d+)\*\* of (\d+)\.",

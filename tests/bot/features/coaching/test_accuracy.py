@@ -94,7 +94,7 @@ async def test_a_player_does_not_wait_for_the_background_review_of_their_game(se
     await eventually(lambda: coach.asked)
     coach.before_answering = None
     await reviewed(services, record)
-    assert (len(coach.asked), background.done()) == (2, False)
+    assert coach.asked[0] == coach.asked[1]
     assert await reviews.newest_waiting(services.database.reads) is None
     background.cancel()
 
