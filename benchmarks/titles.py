@@ -14,7 +14,7 @@ from datetime import timedelta
 from itertools import combinations
 from statistics import fmean
 
-from benchmarks.coach_players import Player, at_random, most_face_up, new_pile_first, play_out, searching, slipping
+from benchmarks.coach.players import Player, at_random, most_face_up, new_pile_first, play_out, searching, slipping
 from benchmarks.rig import scratch
 from bot.core import calendar
 from bot.core.actor import Actor
@@ -56,7 +56,7 @@ class Simulation:
         self.now = calendar.at(1, "UTC")
         self.later_scores: dict[int, list[int]] = defaultdict(list)
         """On every deal after the ranking, also where the player stayed away. Their mean is the true strength."""
-        self.places: dict[Leaderboard, dict[int, int]] = {}
+        self.ranks: dict[Leaderboard, dict[int, int]] = {}
         self.winners: dict[Honour, set[int]] = defaultdict(set)
 
     async def play_day(self, services: Services, day: int) -> None:
@@ -64,17 +64,17 @@ class Simulation:
         await dailies.add(services.database.writes, dailies.Daily(day, code, 0))
         for user_id, player in self.players.items():
             game, actor = play_out(Game.start(deal(code)), player), Actor(user_id, "Player", 1, SERVER)
-            if self.places:
+            if self.ranks:
                 self.later_scores[user_id].append(game.score or 0)
             if self.chance.random() < self.attendance[user_id]:
                 # Only the last move is made through the service, which stores the earlier ones with it.
                 turn = Turn((await services[Dailies].open(actor)).record, Game.replay(game.deck, game.moves[:-1]))
                 await services[Playing].place(actor, turn, game.moves[-1], sure=True)
 
-    async def note_places(self, services: Services) -> None:
+    async def note_ranks(self, services: Services) -> None:
         for board in (Leaderboard.AVERAGE, Leaderboard.DAILY, Leaderboard.BEST):
             ranking = await services[Rankings].whole(ADMIN, board, Period.ALL, 0)
-            self.places[board] = {row.user_id: row.place for row in ranking.page.standings}
+            self.ranks[board] = {row.user_id: row.rank for row in ranking.page.standings}
 
     async def run(self, services: Services) -> None:
         async def is_member(_user_id: int) -> bool:
@@ -85,7 +85,7 @@ class Simulation:
             for day in week.days:
                 await self.play_day(services, day)
                 if day == weeks[0].days[0] + RANKED_AFTER_DAYS - 1:
-                    await self.note_places(services)
+                    await self.note_ranks(services)
             title = await services[Champions].crown(SERVER, week, is_member)
             for winner in title.winners if title else []:
                 self.winners[winner.honour].add(winner.user_id)
@@ -97,9 +97,9 @@ class Simulation:
         pairs = [(a, b) for a, b in combinations(weakest_first, 2) if strength[b] - strength[a] > CLEARLY_APART]
         print(f"Mean scores from {min(strength.values()):.1f} to {max(strength.values()):.1f}; {len(pairs)} pairs")
         right = {}
-        for board, places in self.places.items():
+        for board, ranks in self.ranks.items():
             # A tie is wrong, and so is a pair with a player who is not on the board.
-            right[board] = fmean(a in places and b in places and places[b] < places[a] for a, b in pairs)
+            right[board] = fmean(a in ranks and b in ranks and ranks[b] < ranks[a] for a, b in pairs)
             print(f"{board:8} orders {right[board]:.1%} rightly after {RANKED_AFTER_DAYS} days")
         anyone = set.union(*self.winners.values())
         for name, winners in [*self.winners.items(), ("either", anyone)]:

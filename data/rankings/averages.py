@@ -54,5 +54,5 @@ async def of_player(
 
 
 def beats(score: int | None, mark: int | None) -> bool:
-    """Whether a daily's score beats its player's mark, which is their average before that day."""
-    return score is not None and mark is not None and 10 * score > mark
+    """Whether a daily's score beats its player's mark: their average before that day or, until they have one, a win."""
+    return score is not None and (mark is None or 10 * score > mark)

@@ -28,8 +28,8 @@ from data.duels import DUEL_MESSAGE
 from data.outbox import State
 from data.periods import Period
 from data.schema import metadata
+from data.upkeep.checkup import formats
 from data.upkeep.maintenance import maintenance
-from data.upkeep.migrate import formats
 from tests.bot.wired import WIRING
 from tests.samples import RECORDS, played
 
@@ -40,7 +40,8 @@ BY_CODE = {record["code"]: record for record in RECORDS}
 # Columns that a migration has moved or dropped.
 MOVED = {("games", "unseen"), ("duels", "message_id"), ("duels", "outdated"), ("review_backlog", "free_at")}
 MOVED |= {("servers", name) for name in ("post_fault", "role_fault", "posted_day", "season_started_at")}
-MOVED_TABLES = {"alembic_version", "messages", "post_timers", "duel_notices"}
+MOVED |= {("reminders", name) for name in ("zone", "server_id", "channel_id")} | {("entries", "rests")}
+MOVED_TABLES = {"short_days", "alembic_version", "messages", "post_timers", "duel_notices"}
 
 
 def rows(path, columns=None):
@@ -71,6 +72,9 @@ async def restore(tmp_path):
         after = rows(path, columns)[1]
         if "facts" in after:
             after["facts"] -= {fact for fact in after["facts"] - before["facts"] if fact[0] == "first rest day"}
+        if "players" in after:
+            # A player who had only a reminder gets a row for its zone.
+            after["players"] &= before["players"]
         assert after == before
         return Services(opened[0], lambda: datetime(2026, 3, 10, 16, tzinfo=UTC), FEATURES), path
 

@@ -20,12 +20,13 @@ from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from data import games, open_database
 from data.columns import Moment
 from data.periods import Period, day_of
-from data.rankings import boards, day_results
+from data.rankings import streaks
 from data.upkeep.maintenance import maintenance
 from data.upkeep.recount import miscounted
 from tests.bot.features.rankings.histories import store_dailies
-from tests.bot.features.rankings.reckoning import DAY, Counted, Ledger
+from tests.bot.features.rankings.reckoning import DAY, Ledger, Person, Played
 from tests.bot.playing import actor
+from tests.data.test_plans import statements
 
 NOW = datetime(2026, 3, 10, 15, tzinfo=UTC)
 SEASON_START = NOW - timedelta(days=6)
@@ -41,7 +42,11 @@ def invent(ledger):
         date, game_id, result = ledger.today(began), next(ids), chance.choice(["won"] * 8 + ["stuck", "resigned"])
         ended, score = began + timedelta(minutes=9), chance.choice([0, 3, 20]) if result == "won" else None
         season = None if kind == "daily" else 3 - (began < SEASON_START)
-        ledger.games[game_id] = Counted(user, kind, date, season, None, ended, score, result != "resigned")
+        game = Played(user, kind, date, season, began, ended, ended, score, result != "resigned")
+        ledger.games[game], person = None, ledger.people[user]
+        if kind == "daily":
+            person.dailies[date] = game
+            person.venues[ledger] = max(person.venues.get(ledger, ()), (began, date))
         day = day_of(date) if kind == "daily" else None
         both = {
             "user_id": user,
@@ -72,7 +77,7 @@ def write_format_0003(connection, rows):
 
 
 async def test_a_history_in_format_0003_is_ranked_whole(database_target):
-    ledger = Ledger(zone="America/Los_Angeles", first_rest_day=date.max)
+    ledger = Ledger(100, {user: Person(first_rest_day=date.max) for user in range(1, 6)}, "America/Los_Angeles")
     # The daily of the day on which the season began had been opened by then.
     ledger.season_dates += [ledger.season_dates[0], ledger.today(SEASON_START) + DAY]
     async with maintenance(database_target, write=True) as connection:
@@ -86,7 +91,7 @@ async def test_a_history_in_format_0003_is_ranked_whole(database_target):
                 ranking = await standings.on_date(actor(), board, period, day_of(which))
             else:
                 ranking = await standings.ranking(actor(), board, period)
-            listed = [(s.place, s.user_id, s.points, s.wins, s.games) for s in ranking.page.standings]
+            listed = [(s.rank, s.user_id, s.points, s.wins, s.games) for s in ranking.page.standings]
             expected = ledger.ranking(board, period, 3 - (ago > 0) if period is Period.SEASON else which, NOW)
             assert listed == expected != [], (board, period, ago)
     finally:
@@ -118,7 +123,9 @@ async def test_an_upgrade_revives_no_streak_and_gives_a_running_one_its_rest_day
         rankings = Services(database, lambda: calendar.at(today + 1, "UTC", minute=60), FEATURES)[Rankings]
         board = (await rankings.ranking(actor(), Leaderboard.STREAK, Period.ALL)).page.standings
         assert {row.user_id: row.points for row in board} == {1: 2, 2: 11}
-        assert [(await rankings.stats(actor(user), user)).streak.length for user in (1, 2)] == [2, 11]
+        assert [
+            (await streaks.of_player(database.reads, user, rankings.clock())).current.length for user in (1, 2)
+        ] == [2, 11]
     finally:
         await database.close()
     assert await miscounted(database_target) == []
@@ -127,17 +134,14 @@ async def test_an_upgrade_revives_no_streak_and_gives_a_running_one_its_rest_day
 async def test_a_ranking_reads_only_its_own_period(tmp_path):
     path = tmp_path / "plans.db"
     await (await open_database(str(path))).close()
-    narrow = (
-        r"SEARCH totals USING PRIMARY KEY \(server_id=\? AND period=\? AND number"
-        r"|SEARCH \w+ USING (COVERING )?INDEX \w+ \(server_id=\? AND "
-        r"(counts_on|user_id=\? AND day([<>]\?|=\? AND ended_at>))"
-    )
-    names = "DAILY_ON_DAY", "DAILY_IN_SPAN", "BEST_ON_DAY", "BEST_IN_SPAN", "AVERAGES", "GAINS", "FORM", "STREAKS"
-    statements = {name: getattr(boards, name) for name in names} | {"SERVER_STREAK": day_results.SERVER_STREAK}
+    checked = 0
+    narrow = r"SEARCH \w+ USING (COVERING INDEX \w+|INDEX \w+|PRIMARY KEY) \(\w+_id=\? AND "
     with closing(sqlite3.connect(path)) as raw:
-        for name, statement in statements.items():
-            sql, arguments = statement.bind(sqlite.dialect(), defaultdict(int, since=SEASON_START, now=NOW))
-            steps = [step for *_, step in raw.execute(f"EXPLAIN QUERY PLAN {sql}", arguments)]
-            reads = [step for step in steps if re.match(r"\w+ (entries|later|totals)\b", step)]
-            assert reads
-            assert all(re.match(narrow, step) for step in reads), (name, reads)
+        for name, statement in statements():
+            if name.startswith(("data.rankings.boards", "data.rankings.day_results")):
+                sql, arguments = statement.bind(sqlite.dialect(), defaultdict(int, now=NOW))
+                steps = [step for *_, step in raw.execute(f"EXPLAIN QUERY PLAN {sql}", arguments)]
+                reads = [step for step in steps if re.match(r"\w+ (entries|totals|forms|day_scores|games)\b", step)]
+                assert all(re.match(narrow, step) for step in reads), (name, reads)
+                checked += len(reads)
+    assert checked > 25

@@ -67,8 +67,9 @@ async def board_from(exchange):
     return await eventually(lambda: next((reply for reply in exchange.replies if reply.safe_cells), None))
 
 
-async def test_all_that_was_going_in_format_0012_is_played_out(discord, host, database_target, tmp_path):
-    old = await host(FOURSQUARE_DATABASE=database_target, PYTHONPATH=release("1e5901a", tmp_path)).start()
+@pytest.mark.parametrize(("commit", "old_format"), [("1e5901a", "0012"), ("85616a6", "0013")])
+async def test_all_that_was_going_is_played_out(discord, host, database_target, tmp_path, commit, old_format):
+    old = await host(FOURSQUARE_DATABASE=database_target, PYTHONPATH=release(commit, tmp_path)).start()
     daily, challenger, opponent, maker, racer, voter, solver = (Player(discord, name=name) for name in "ABCDEFG")
     boards = {daily: await daily.command("daily")}
     table = await eventually(lambda: next((post for post in discord.posts if "daily #" in post.text), None))
@@ -85,7 +86,7 @@ async def test_all_that_was_going_in_format_0012_is_played_out(discord, host, da
     await old.kill()
 
     bot = await host(FOURSQUARE_DATABASE=database_target).start()
-    assert "Migrating the database from format 0012" in bot.log
+    assert f"Migrating the database from format {old_format}" in bot.log
     boards[racer] = await board_from(await racer.send_click(race, "Play"))
     endings = await asyncio.gather(*(player.finish(board) for player, board in boards.items()))
     assert not any(ending.safe_cells for ending in endings)

@@ -1,5 +1,6 @@
 """The daily challenge."""
 
+import asyncio
 from functools import partial
 
 from bot.chat.context import Answer, Context
@@ -13,13 +14,16 @@ from bot.features.coaching.screens.replay import best_line_screen
 from bot.features.coaching.service.reviewing import Reviewing
 from bot.features.daily.mode import DailyResult
 from bot.features.daily.screens import day_id, group_screen, share_screen, still_sealed_screen
-from bot.features.daily.service import BEFORE_BOARD, Dailies, DailyReason, day_of_game
+from bot.features.daily.service import POST_COMING, Dailies, DailyReason, day_of_game
 from bot.features.play.handlers.sharing import posted_once
 from bot.features.play.handlers.showing import clicked_turn, turn_screen
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.endings import Endings
 from bot.locales import translatable
 from data.shares import Shared
+
+# The waits in seconds between looks at a post that is on its way. Discord allows three seconds for an answer.
+_WAITS = 0.02, 0.05, *[0.1] * 11
 
 
 def _latest_unsealed(ctx: Context) -> int:
@@ -32,9 +36,18 @@ def _sealed(ctx: Context, refusal: Refusal, *, best_line: bool) -> Screen:
     return still_sealed_screen(ctx.t, refusal, latest, best_line)
 
 
+async def _let_posts_go_first(ctx: Context, day: int) -> None:
+    """A post that came after the board, such as the day's table, would push that board off its player's screen."""
+    for seconds in _WAITS:
+        if not any(await ctx.services.announce(POST_COMING, ctx.services, ctx.actor, day)):
+            return
+        ctx.slot.free()
+        await asyncio.sleep(seconds)
+
+
 async def todays(ctx: Context) -> Screen:
     turn = await ctx.services[Dailies].open(ctx.actor, ctx.think)
-    await ctx.services.announce(BEFORE_BOARD, ctx.services, ctx.actor, day_of_game(turn.record))
+    await _let_posts_go_first(ctx, day_of_game(turn.record))
     return apart(await turn_screen(ctx, turn))
 
 

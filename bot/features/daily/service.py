@@ -38,8 +38,8 @@ _CLOSED = "closed"
 DAILY_OPENED: Event[[Session, Actor, int, datetime], None] = Event()
 """A player has opened the daily of this day. The transaction locks their venue."""
 
-BEFORE_BOARD: Event[[Services, Actor, int], None] = Event()
-"""The daily of this day is about to be shown. A listener may hold the answer up briefly, to get a post in above it."""
+POST_COMING: Event[[Services, Actor, int], bool] = Event()
+"""Asks whether a feature is about to post something for the daily of this day in the actor's channel."""
 
 DAILY_PLAYED: Event[[Session, Iterable[int], int, int], None] = Event()
 """A daily has begun or ended in some venues. The arguments are the venues' IDs, the player's ID and the day."""

@@ -4,7 +4,7 @@ from bot.chat.feature import Feature
 from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, SIGNED_IN
 from bot.core.restores import RESTORED
 from bot.core.scheduler import Job
-from bot.features.daily.service import BEFORE_BOARD, DAILY_OPENED, DAILY_PLAYED
+from bot.features.daily.service import DAILY_OPENED, DAILY_PLAYED, POST_COMING
 from bot.features.day_table import handlers, jobs, samples
 from bot.features.day_table.screens import REFUSALS, Action
 from bot.features.day_table.service import tables
@@ -19,7 +19,7 @@ FEATURE = Feature(
         SIGNED_IN.calls(tables.resume_post),
         DAILY_OPENED.calls(tables.offer),
         DAILY_PLAYED.calls(tables.outdate),
-        BEFORE_BOARD.calls(jobs.let_table_go_first),
+        POST_COMING.calls(jobs.table_is_coming),
         PLAYER_LEFT.calls(jobs.follow_a_hide),
         PLAYER_HIDDEN.calls(jobs.follow_a_hide),
         PLAYER_ERASED.calls(jobs.follow_a_deletion),

@@ -1,6 +1,5 @@
 """Posts the day's table, and keeps it true."""
 
-import asyncio
 from datetime import datetime
 from functools import partial
 
@@ -25,8 +24,6 @@ from data.rankings import membership, participants
 from data.timers import Key
 
 REWRITE = rewrites_of(TABLE_MESSAGE)
-# The waits in seconds between looks at a table that is being posted. Discord allows three seconds for an answer.
-_WAITS = 0.02, 0.05, *[0.1] * 11
 
 TABLE_LINES: Event[[Services, Words, int, int], list[Part]] = Event()
 """Asks later features what to show under the buttons of an open table. The server's ID and the day are given."""
@@ -46,12 +43,8 @@ async def table_message(services: Services, key: Key) -> Screen | None:
     return await drawn(partial(table_screen, t, table, [part for parts in extras for part in parts]))
 
 
-async def let_table_go_first(services: Services, actor: Actor, day: int) -> None:
-    """A table that came after the board would push that board off its player's screen."""
-    for seconds in _WAITS:
-        if not await services[Posts].is_coming(actor, day):
-            return
-        await asyncio.sleep(seconds)
+async def table_is_coming(services: Services, actor: Actor, day: int) -> bool:
+    return await services[Posts].is_coming(actor, day)
 
 
 async def daily_post(services: Services, key: Key) -> datetime | None:

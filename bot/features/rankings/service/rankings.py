@@ -1,10 +1,8 @@
 """A venue's rankings, present and past."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from bot.core import calendar
 from bot.core.actor import Actor
 from bot.core.events import Event
 from bot.core.paging import Paging
@@ -12,31 +10,21 @@ from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.core.services import Service, Services
 from bot.core.venues import Venues
 from bot.features.rankings.service.upkeep import StreakUpkeep
-from data import Session, dailies, duels, puzzles, servers
-from data.duels import Rivalry
-from data.games import GameRecord
+from data import Session, dailies
 from data.periods import Period, Span
-from data.puzzles import Progress
 from data.rankings import (
-    averages,
     boards,
     day_results,
     entries,
-    figures,
     membership,
     participants,
     seasons,
-    streaks,
-    strikes,
 )
 from data.rankings.boards import Page, Viewpoint
-from data.rankings.figures import Figures
 from data.rankings.membership import Venue
 from data.rankings.seasons import Season
-from data.rankings.streaks import Streak
 
 PAGE_SIZE = 10
-_STRUCK_SHOWN = 5
 _MAX_PAGE = 1_000_000
 
 PLAYER_LEFT: Event[[Session, int, int], None] = Event()
@@ -109,22 +97,6 @@ class Ranking:
     @property
     def past(self) -> bool:
         return self.span != self.timeline.present(self.span.period)
-
-
-@dataclass(frozen=True, slots=True)
-class Stats:
-    rivalries: list[Rivalry]
-    figures: Figures = field(default_factory=Figures)
-    average: int | None = None
-    """In tenths: that in the server or, in a DM, over all the player's dailies."""
-    average_a_week_ago: int | None = None
-    streak: Streak = field(default_factory=Streak)
-    longest_streak: int = 0
-    hidden: bool = False
-    """Tells an admin that this player is left out of the rankings. To anyone else they have no games here."""
-    puzzles: Progress | None = None
-    struck: Sequence[GameRecord] = ()
-    """The latest results that were struck in the server. These and the puzzles are only in a player's own figures."""
 
 
 async def leave(services: Services, session: Session, venue_id: int, user_id: int) -> None:
@@ -201,25 +173,3 @@ class Rankings(Service):
         """Take a player out of a venue's rankings until they play there again."""
         async with self.database.transaction(actor.user_id, venue_id) as session:
             await leave(self.services, session, venue_id, actor.user_id)
-
-    async def stats(self, actor: Actor, user_id: int) -> Stats:
-        """One's own figures from everywhere; of another player, what counts in this server."""
-        session, now, own = self.database.reports, self.clock(), user_id == actor.user_id
-        rivalries = await duels.rivalries(session, actor.user_id, None if own else user_id, actor.place_id)
-        server = await servers.get(session, actor.server_id)
-        hidden = not own and user_id in await membership.hidden(session, server.id)
-        if not own and (actor.server_id is None or (hidden and not actor.manages_server)):
-            return Stats(rivalries)
-        streak = await streaks.of_player(session, user_id, now)
-        tomorrow = calendar.today_in(server, now) + 1
-        return Stats(
-            rivalries=rivalries,
-            figures=await figures.of_player(session, user_id, None if own else server.id),
-            average=await averages.of_player(session, user_id, tomorrow, actor.server_id),
-            average_a_week_ago=await averages.of_player(session, user_id, tomorrow - 7, actor.server_id),
-            streak=streak.current,
-            longest_streak=streak.longest,
-            hidden=hidden,
-            puzzles=await puzzles.progress(session, user_id) if own else None,
-            struck=await strikes.struck(session, server.id, user_id, _STRUCK_SHOWN) if own else (),
-        )

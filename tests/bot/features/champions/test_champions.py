@@ -1,5 +1,7 @@
 """Naming the winners of weeks, months and seasons, and their role."""
 
+import re
+
 import discord
 import pytest
 
@@ -63,7 +65,25 @@ async def test_the_weeks_post_also_names_who_was_furthest_above_their_own_averag
         await store(world, day, [(world.one, 21), (world.two, 9)])
     await post_here(world)
     [monday] = await at(world, 3, 16, 9)
-    assert "Champion: **One** · 63 points\nMost improved: **Two** · 13.2 above their average" in monday
+    assert "Champion: **One** · 63 points\nMost improved: **Two** · 4.4 points a day above their average" in monday
+
+
+async def test_a_champion_is_not_most_improved_too_and_a_hide_passes_both_titles_on(world):
+    third, admin = world.join("Three"), world.join("Admin", admin=True)
+    for day in range(DAY - 6, DAY - 1):
+        await store(world, day, [(world.one, 2), (world.two, 2), (third, 2)])
+    for day in range(DAY, DAY + 3):
+        await store(world, day, [(world.one, 20), (world.two, 9), (third, 5)])
+    await post_here(world)
+    await at(world, 3, 16, 9)
+    for change, named in [
+        ({}, "One Two"),
+        ({"hide": world.one.actor}, "Two Three"),
+        ({"show": world.one.actor}, "One Two"),
+    ]:
+        await admin.slash("server", **change)
+        await wait(world, seconds=5)
+        assert re.findall(r"(?:Champion|Most improved): \*\*(\w+)", text(world.posts()[-1])) == named.split()
 
 
 @pytest.mark.parametrize(("month", "date", "named"), [(3, 30, True), (4, 20, False)])

@@ -27,6 +27,6 @@ async def test_a_chosen_role_gives_way_to_one_of_the_bots_own(tmp_path):
         assert (server.gives_role, server.champion_role_id) == (True, None)
         assert (await timers.look(reads, ROLE_TIMER, EPOCH)).woken
         assert await champions.holders(reads, SERVER) == [Holder(SERVER, 5, 77)]
-        assert (await champions.title(reads, SERVER, Span(Period.MONTH, 1))).winners == [Champion(5, None, 120)]
+        assert (await champions.title(reads, SERVER, Span(Period.MONTH, 1))).winners == [Champion(5, None, 120, 1)]
     finally:
         await database.close()

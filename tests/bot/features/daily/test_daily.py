@@ -31,13 +31,13 @@ async def test_the_daily_is_private_has_no_help_and_runs_beside_a_free_game(worl
     assert "on E4" in text(await world.one.slash("play"))
 
 
-async def test_a_result_gives_the_mark_then_the_place_and_par_last(world):
+async def test_a_result_gives_the_score_then_the_rank_and_the_coach_last(world):
     await world.two.slash("daily")
     await world.two.resign()
     await finished(world.one)
     await world.restart()
     shown = await world.one.slash("daily")
-    order = ["you beat your mark", "**Place 1 of 2**\n🔥 Streak: 1 day", "<t:1773187200:R>", "is **20**"]
+    order = ["Your first win", "**Place 1 of 2**\n🔥 Streak: 1 day", "<t:1773187200:R>", "scored **20**"]
     assert sorted(order, key=text(shown).index) == order
     assert list(buttons(shown)) == ["Share", "Review", "Rankings", "Remind me"]
     assert "· Place 1 of 2\n" in text(await world.one.click(shown, "Share"))
@@ -54,12 +54,12 @@ async def test_share_is_copyable_text_whose_button_starts_the_readers_daily(worl
     assert not shared.ephemeral
     assert (heading, summary) == (
         f"Foursquare #{DAY + 1} · One",
-        f"Won with {game.score} · First to finish",
+        f"Won · score {game.score} · First to finish",
     )
     drawn = [[1 if pile == "🟩" else int(pile) for pile in re.findall("🟩|[2-4]", line)] for line in trace]
     window = game.board.window
     assert drawn == [[game.board[Cell(row, column)].height for column in window.columns] for row in window.rows]
-    assert (mark, streak) == ("🎯 Beat my mark · par 20", "🔥 Streak: 2 days")
+    assert (mark, streak) == (f"{24 - game.score} cards stacked · Coach’s score: 20", "🔥 Streak: 2 days")
     own = await world.two.click(shared, "Play today’s daily")
     assert own.ephemeral
     assert "**Two** · Daily" in text(own)
@@ -102,12 +102,12 @@ async def test_a_daily_from_history_counts_here_or_says_that_it_does_not(world):
 
     shown = await from_history(world.one, 200)
     assert "does not count" not in text(shown)
-    assert "First to finish" in text(await world.one.resign())
+    assert "First to finish" not in text(await world.one.resign())
     assert "One**__ · lost" in text(await world.one.slash("leaderboard"))
 
     await servers.put(world.database.writes, servers.Server(300, "Pacific/Auckland"))
     assert "does not count here" in text(await from_history(world.two, 300))
-    assert "does not count in the server" in text(await world.two.resign())
+    assert "not in the rankings here" in text(await world.two.resign())
 
 
 async def test_a_date_that_could_be_either_way_round_asks(world):

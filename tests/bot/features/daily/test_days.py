@@ -63,7 +63,7 @@ async def test_the_ends_of_the_earth_are_on_different_dates_with_one_attempt_eac
     clock.now = utc(2026, 3, 10, 10, 30)
     await services[Admin].set_zone(admin(100), "Kiritimati")
     await services[Admin].set_zone(admin(200), "Pago Pago")
-    early, late, dm = [await services[Dailies].open(actor(server=server)) for server in (100, 200, None)]
+    dm, early, late = [await services[Dailies].open(actor(server=server)) for server in (None, 100, 200)]
     assert [turn.record.day for turn in (late, dm, early)] == [DAY - 1, DAY, DAY + 1]
     assert list(calendar.sealed_days(clock.now)) == [DAY - 1, DAY, DAY + 1]
     await services[Playing].resign(actor(server=None), dm, sure=True)

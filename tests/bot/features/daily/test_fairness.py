@@ -6,21 +6,24 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.core import lifecycle
+from bot.core.preferences import PlayerSettings
 from bot.core.venues import Venues
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
 from bot.features.admin.service.doubts import Doubts
-from bot.features.daily.mode import DailyMode
+from bot.features.daily.mode import Absence, DailyMode
 from bot.features.daily.service import Dailies
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
-from data import games
+from bot.features.rankings.service.upkeep import StreakUpkeep
+from data import dailies, games
 from data.games import Result
 from data.periods import Period
-from data.rankings import day_results, membership
+from data.rankings import averages, boards, day_results, membership, participants, streaks
 from tests.bot.conftest import DAY, daily_game, stock_dailies
-from tests.bot.playing import actor, admin, play, win_daily
+from tests.bot.features.rankings.histories import store_dailies
+from tests.bot.playing import actor, admin, play, run_timers, win_daily
 from tests.samples import WINS
 
 DM = actor(server=None)
@@ -47,36 +50,132 @@ async def win(services, at, game_id):
 
 
 async def streak(services, at):
-    return (await services[Rankings].stats(at, at.user_id)).streak.length
+    return (await streaks.of_player(services.database.reads, at.user_id, services.clock())).current.length
 
 
 async def on_time(services, game_id):
     return await lifecycle.on_time(services, await games.get(services.database.reads, game_id), services.clock())
 
 
-async def test_a_result_after_a_servers_close_is_a_loss_there_and_counts_elsewhere(services, clock):
+async def test_a_result_after_a_servers_close_is_absent_there_and_counts_elsewhere(services, clock):
     await services[Admin].set_zone(admin(100), "Asia/Tokyo")
     clock.now = march(10, 12)
     for at in (DM, actor(server=200), actor(server=100)):
         record = (await services[Dailies].open(at)).record
-    assert record.expires_at == march(10, 15, 30)
+    assert (record.expires_at, record.subject.reach.until) == (march(11, 0, 30), march(10, 15))
     clock.now = march(11, 0, 29)
-    assert (await win(services, actor(server=100), record.id)).record.result is Result.WON
-    assert [await board(services, server=server) for server in (100, 200)] == [{1: 0}, {1: SCORE}]
-    record = await games.get(services.database.reads, record.id)
-    for server, counted in ((100, Counted.LATE), (200, Counted.YES)):
+    record = (await win(services, actor(server=100), record.id)).record
+    assert [await board(services, server=server) for server in (100, 200)] == [{}, {1: SCORE}]
+    for server, absence in ((100, Absence.CLOSED), (200, None)):
         result = await services[DailyMode].aftermath(services.database, actor(server=server), record, clock.now)
-        assert result.counted is counted
-    for struck, shown in ((True, {}), (False, {1: 0})):
-        await services[Doubts].strike(admin(100), record.id, struck)
-        assert await board(services) == shown, "Putting it back must not make it a win."
+        assert (result.absence, result.streak.length) == (absence, 1)
+    assert await board(services, "streak") == {1: 1}
 
 
-@pytest.mark.parametrize("opened_there", [True, False])
-async def test_a_game_lasts_while_it_can_count_in_one_of_the_players_servers(services, clock, opened_there):
+async def test_a_loss_that_is_held_back_past_the_weeks_close_does_not_help_to_be_most_improved(services, clock):
+    """15 March is a Sunday. Player 1 loses it in time, and players 2 and 3 finish in Los Angeles after the close."""
+    await stock_dailies(services.database, [DAY + 5])
+    clock.now = march(15, 20)
+    for user in (1, 2, 3):
+        await store_dailies(services.database, actor(user), DAY - 6, [1] * 5 + [20] * 3)
+        await services[PlayerSettings].change(actor(user), zone="America/Los_Angeles")
+    turns = [await services[Dailies].open(actor(user)) for user in (1, 2, 3)]
+    await services[Playing].resign(actor(1), turns[0], sure=True)
+    clock.now = march(16, 1)
+    await win(services, actor(3), turns[2].record.id)
+    week = {"period": Period.WEEK, "number": 10, "first_day": DAY - 1, "now": march(16, 0, 30)}
+    assert [row.points for row in await boards.GAINS.leaders(services.database.reads, 100, 0, 9, **week)] == [560] * 3
+
+
+async def test_a_result_counts_by_itself_for_thirty_days_and_does_not_renew_them(services, clock):
+    for day in (DAY + 29, DAY + 30):
+        await dailies.add(services.database.writes, dailies.Daily(day, f"deal {day}", 20))
+    await win_daily(services, actor())
+    for days, counted in ((29, True), (1, False)):
+        clock.advance(days=days)
+        await services[Playing].resign(DM, await services[Dailies].open(DM), sure=True)
+        assert bool(await board(services, period="today")) is counted
+
+
+async def test_someone_who_asked_to_leave_takes_no_part_until_they_play_there_again(services, clock):
+    await win_daily(services, actor())
+    assert [venue.id for venue in await services[Rankings].venues(DM)] == [100]
+    await services[Rankings].leave(DM, 100)
+    clock.advance(days=1)
+    await win_daily(services, DM)
+    assert (await board(services), await board(services, "streak"), await services[Rankings].venues(DM)) == ({}, {}, [])
+    clock.advance(days=1)
+    await services[Dailies].open(actor())
+    assert (await board(services), await board(services, "streak")) == ({1: SCORE}, {1: 2})
+
+
+async def test_a_strike_changes_the_average_of_one_server_and_no_streak(services):
+    await store_dailies(services.database, actor(), DAY - 5, [1] * 5)
+    await services[Dailies].open(actor(server=200))
+    await services[Doubts].strike(admin(100), (await win_daily(services, actor())).record.id, True)
+    own = await averages.of_player(services.database.reads, 1)
+    assert (
+        [await board(services, "average", server=server) for server in (100, 200)]
+        == [{1: 10}, {1: own}]
+        != [{1: 10}] * 2
+    )
+    assert await board(services, "streak") == {1: 6}
+
+
+async def test_a_players_own_zone_sets_their_day_in_a_dm(services, clock):
+    """They play at 08:00 on three days, and at 19:00 on the fourth."""
+    await services[PlayerSettings].change(DM, zone="America/Los_Angeles")
+    for hours in (0, 24, 24, 35):
+        clock.advance(hours=hours)
+        day = (await win_daily(services, DM)).record.day
+    assert (day, await streak(services, DM)) == (DAY + 3, 4)
+
+
+async def test_without_a_zone_a_dm_follows_the_server_of_the_last_daily(services, clock):
+    await services[Admin].set_zone(admin(200), "Pacific/Auckland")
+    for server, day in ((200, DAY + 1), (100, DAY)):
+        clock.advance(minutes=1)
+        await services[Dailies].open(actor(server=server))
+        assert await services[Venues].today(DM) == day
+
+
+async def test_only_one_move_in_a_month_excuses_the_day_that_it_skips(services, clock):
+    await store_dailies(services.database, DM, DAY - 2, [1, 1])
+    for length in (2, 0):
+        for zone in ("Pacific/Auckland", "UTC") if length else ("Pacific/Auckland",):
+            await services[PlayerSettings].change(DM, zone=zone)
+        assert await streak(services, DM) == length
+        clock.advance(days=1)
+
+
+@pytest.mark.parametrize(("hours", "lengths"), [(5.9, [0, 0]), (6, [1, 0]), (15, [1, 1])])
+async def test_six_hours_of_downtime_in_a_players_own_day_excuse_it(services, clock, hours, lengths):
+    """The bot goes down at noon UTC, which is three hours before midnight in Tokyo."""
+    for user, zone in ((1, "UTC"), (2, "Asia/Tokyo")):
+        await services[Admin].set_zone(admin(100 * user), zone)
+        await store_dailies(services.database, actor(user, 100 * user), DAY - 2 + user, [1])
+    clock.now = march(10, 12)
+    await services[StreakUpkeep].note_alive()
+    clock.advance(hours=hours)
+    await services[StreakUpkeep].note_alive()
+    clock.now = march(11, 16)
+    assert [(await board(services, "streak", server=100 * user)).get(user, 0) for user in (1, 2)] == lengths
+    assert [await streak(services, actor(user)) for user in (1, 2)] == lengths
+
+
+async def test_a_clock_that_was_ahead_excuses_no_day_to_come(services, clock):
+    await win_daily(services, DM)
+    for days in (0, 300, -300):
+        clock.advance(days=days)
+        await services[StreakUpkeep].note_alive()
+    clock.advance(days=3)
+    assert await streak(services, DM) == 0
+
+
+async def test_a_game_lasts_while_it_can_count_in_one_of_the_players_servers(services, clock):
     await services[Admin].set_zone(admin(), "America/Los_Angeles")
     game_id = (await services[Dailies].open(DM)).record.id
-    await (services[Dailies].open(actor()) if opened_there else services[Dealing].play(actor()))
+    await services[Dailies].open(actor())
     clock.now = march(11, 7, 29)
     assert (await on_time(services, game_id)).expires_at == march(11, 7, 30)
     await win(services, actor(), game_id)
@@ -90,8 +189,7 @@ async def test_a_game_expires_with_the_last_close(services, clock):
     clock.advance(days=2)
     record = await on_time(services, game_id)
     assert (record.result, record.ended_at) == (Result.EXPIRED, march(11, 7, 30))
-    for server in (100, 200):
-        assert await board(services, server=server) == {1: 0}, "It is a loss also where it closed earlier."
+    assert [await board(services, server=server) for server in (100, 200)] == [{}, {1: 0}]
 
 
 @pytest.mark.parametrize(
@@ -151,10 +249,21 @@ async def test_a_streak_is_alive_during_the_grace_and_seen_from_another_zone(ser
     clock.now = march(11, 0, 10)
     assert (await streak(services, actor()), await board(services, "streak")) == (1, {1: 1})
     await win_daily(services, actor())
-    assert (await streak(services, actor()), await board(services, "streak")) == (1, {1: 1})
+    assert (await streak(services, actor()), await board(services, "streak")) == (2, {1: 2})
     await win(services, actor(), going.id)
     clock.advance(hours=1)
     assert (await streak(services, actor()), await board(services, "streak")) == (3, {1: 3})
+
+
+async def test_a_day_that_was_passed_over_shortens_the_streak_only_once_it_has_closed(services, clock):
+    await store_dailies(services.database, actor(), DAY - 3, [1] * 3)
+    await services[Admin].set_zone(admin(200), "Pacific/Auckland")
+    await win_daily(services, actor(server=200))
+    assert await board(services, "streak") == {1: 4}
+    clock.now = march(11, 0)
+    await run_timers(services, "recheck streaks")
+    assert await participants.next_due(services.database.reads) is None
+    assert await board(services, "streak") == {1: 1}
 
 
 async def test_a_hide_outlives_a_deletion_as_an_id_alone(services, clock):
@@ -165,7 +274,7 @@ async def test_a_hide_outlives_a_deletion_as_an_id_alone(services, clock):
     clock.advance(days=1)
     await win_daily(services, actor())
     assert await board(services) == {}
-    assert await day_results.server_streak(services.database.reports, 100, DAY + 1) == 0
+    assert await day_results.venue_streak(services.database.reports, 100, DAY + 1) == 0
 
     await services[Accounts].delete(actor())
     await services[Admin].set_hidden(admin(), 1, "", False)

@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 
 from bot.chat.screens.viewer import Viewer
+from bot.core import lifecycle
+from bot.core.turn import Turn
 from bot.features.admin.service.admin import Admin
 from bot.features.daily.screens import share_screen
 from bot.features.daily.service import Dailies
@@ -12,9 +14,9 @@ from bot.features.play.screens.board import board_screen
 from bot.features.play.screens.ending import ending_screen
 from bot.features.play.service.endings import Endings
 from bot.features.play.service.playing import Playing
-from bot.features.rankings.screens.stats import stats_screen
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.locales import words
+from data.games import Kind, Result
 from data.periods import Period
 from data.rankings import strikes
 from tests.bot.conftest import DAY, daily_game, stock_dailies
@@ -23,7 +25,7 @@ from tests.bot.playing import actor, admin, play, win_daily
 from tests.bot.wired import WIRING
 
 TODAY = DAY + 1
-ME, SCORE = actor(), daily_game(TODAY).score
+ME, DM, SCORE = actor(), actor(server=None), daily_game(TODAY).score
 VIEWER = Viewer(words("en"), ME, WIRING.mode_screens)
 
 
@@ -46,32 +48,36 @@ async def result_and_share(services, turn, at=ME):
 @pytest.mark.parametrize(
     ("earlier", "mark", "headline"),
     [
-        ([24] * 4, "a win", f"🎯 Won with {SCORE}: you beat your mark"),
-        ([SCORE] * 4 + [SCORE - 1], f"{SCORE - 1}.8, your average", f"🎯 {SCORE} beats your average of {SCORE - 1}.8"),
-        ([SCORE] * 5, f"{SCORE}.0, your average", f"{SCORE} equals your average"),
-        ([None] + [24] * 20, "24.0, your average", f"{SCORE} is below your average of 24.0"),
+        ([24] * 4, "win this daily", f"Won · score {SCORE}"),
+        (
+            [SCORE + 1] + [SCORE - 1] * 4,
+            f"beat your average of {SCORE - 1}.4",
+            f"🎯 {SCORE} beats your average of {SCORE - 1}.4",
+        ),
+        ([SCORE] * 5, f"beat your average of {SCORE}.0", f"{SCORE} equals your average"),
+        ([None] + [24] * 20, "beat your average of 24.0", f"{SCORE} is below your average of 24.0"),
     ],
 )
 async def test_every_board_has_the_mark_and_the_result_leads_with_it(services, before, earlier, mark, headline):
     await before(*earlier)
     first, *rest = daily_game(TODAY).moves
     turn = await play(services, ME, await services[Dailies].open(ME), [first])
-    assert f"Mark to beat: {mark}" in board_screen(VIEWER, await services[Playing].clicked(ME, turn.record.id)).text
+    assert f"Your goal: {mark}" in board_screen(VIEWER, await services[Playing].clicked(ME, turn.record.id)).text
     result, shared = await result_and_share(services, await play(services, ME, turn, rest))
     assert f"### {headline}\n" in result
-    assert ("Beat my mark" in shared, len(shared.splitlines())) == ("🎯" in headline, 8)
+    assert ("Beat my average" in shared, len(shared.splitlines())) == ("🎯" in headline, 8)
 
 
 @pytest.mark.parametrize(
     ("earlier", "said"),
     [
         ([1] * 6, "Milestone: a streak of 7 days!\n💤 Seven in a row: you have 1 rest day"),
-        ([1] * 6 + [SKIPPED], "Streak: 1 day\n-#"),
+        ([1] * 6 + [SKIPPED], "Streak: 1 day\nYour streak of 6 days has ended."),
         ([None] * 7 + [SKIPPED], "Streak: 8 days\n💤 1 rest day kept"),
-        ([1] * 7 + [SKIPPED] * 2, "Streak: 1 day\n-#"),
+        ([1] * 7 + [SKIPPED] * 2, "Streak: 1 day\nYour streak of 7 days"),
         ([1] * 21 + [SKIPPED] * 2, "Streak: 22 days\n💤 2 rest days kept"),
-        ([1] * 21 + [SKIPPED] * 3, "Streak: 1 day\n-#"),
-        ([1] * 10 + [SKIPPED] + [1] * 4 + [SKIPPED], "Streak: 1 day\n-#"),
+        ([1] * 21 + [SKIPPED] * 3, "Streak: 1 day\nYour streak of 21 days"),
+        ([1] * 10 + [SKIPPED] + [1] * 4 + [SKIPPED], "Streak: 1 day\nYour streak of 14 days"),
         ([1] * 29, "Milestone: a streak of 30 days!\n-#"),
     ],
 )
@@ -95,34 +101,68 @@ async def test_a_struck_result_says_so_and_playing_again_does_not_put_it_back(se
     async with services.database.transaction() as session:
         await strikes.strike(session, 100, turn.record.id)
     result, shared = await result_and_share(services, await services[Dailies].open(ME))
-    assert "An admin struck this result" in result
-    assert "mark" not in result
-    assert [word for word in ("First", "Streak", "mark") if word in shared] == []
-    assert (
-        "Struck from this server’s rankings: Daily #70"
-        in stats_screen(VIEWER, "Me", await services[Rankings].stats(ME, 1), True).text
-    )
+    assert "### Struck by an admin" in result
+    assert "Streak: 3 days" in result
+    assert shared == "⚠️ An admin struck this result from the server’s rankings."
     assert "Streak: 3 days" in (await result_and_share(services, turn, actor(server=200)))[0]
     async with services.database.transaction() as session:
         await strikes.put_back(session, 100, turn.record.id)
     assert await result_and_share(services, turn) == counted
 
 
-async def test_a_late_result_claims_no_mark_and_no_place_where_it_is_a_loss(services, clock, before):
-    await before(*[1] * 5)
-    await services[Admin].set_zone(admin(200), "America/Los_Angeles")
-    await services[Dailies].open(ME)
-    turn = await services[Dailies].open(actor(server=200))
-    clock.advance(hours=10)
-    result, shared = await result_and_share(services, await play(services, ME, turn, daily_game(TODAY).moves))
-    assert "there it counts as a loss" in result
-    assert [word for word in ("🎯", "average", "Place", "First") if word in result + shared] == []
+@pytest.mark.parametrize(
+    ("score", "headline", "shared", "picture"),
+    [
+        (24, None, "🌟 Perfect · score 24", "perfect.png"),
+        (21, "💡 You beat the coach · score 21", "💡 Beat the coach", "coach.png"),
+        (20, None, "🎯 Beat my average", None),
+    ],
+)
+async def test_the_rarest_true_thing_leads_and_a_feat_is_shared_with_its_picture(
+    services, before, score, headline, shared, picture
+):
+    await before(*[5] * 5)
+    turn = await services[Dailies].open(ME)
+    game = daily_game(TODAY)
+    async with services.database.transaction() as session:
+        record = lifecycle.ended(replace(turn.record, moves=game.moves), Result.WON, services.clock(), score)
+        await lifecycle.finish(services, session, record)
+    ending = await services[Endings].of(ME, Turn(record, game))
+    own, share = VIEWER.mode_screens[Kind.DAILY].headline(VIEWER, ending), share_screen(VIEWER, ending)
+    assert own == headline, "With None, the screen that all games share words it."
+    assert shared in share.text
+    assert [file.name for file in share.files] == ([picture] if picture else [])
 
 
-async def test_in_a_dm_a_servers_daily_has_its_place_and_is_shared_only_there(services, before):
+@pytest.mark.parametrize(
+    ("earlier", "said"), [(3, "Your streak of 3 days has ended."), (7, "1 rest day kept your streak going")]
+)
+async def test_resigning_says_what_became_of_the_streak_and_is_not_first_to_finish(services, before, earlier, said):
+    await before(*[1] * earlier)
+    turn = await services[Playing].resign(ME, await services[Dailies].open(ME), sure=True)
+    result, shared = await result_and_share(services, turn)
+    assert said in result
+    assert "First" not in result + shared
+
+
+async def test_a_hidden_player_is_told_why_they_have_no_rank_and_nobody_else_is(services, before):
+    await before(1)
+    await services[Admin].set_hidden(admin(), 1, "Player 1", True)
+    result, shared = await result_and_share(services, await win_daily(services, ME))
+    assert "has hidden you" in result
+    assert "hidden" not in shared
+
+
+async def test_the_board_and_the_result_say_where_it_counts_and_a_share_names_no_venue(services, clock, before):
     await before()
-    await win_daily(services, actor(2))
-    turn = await win_daily(services, ME)
-    result, shared = await result_and_share(services, turn, actor(server=None))
-    assert "Place 1 of 2" in result
-    assert shared == "To share it, use `/daily` in your server."
+    clock.advance(days=-1)
+    for at in (replace(ME, venue_name="Chess **club**"), replace(actor(server=None), in_group=True)):
+        await services[Dailies].open(at)
+    clock.advance(days=1)
+    here = actor(server=200)
+    assert "It counts in 2 servers or groups." in board_screen(VIEWER, await services[Dailies].open(DM)).text
+    turn = await services[Dailies].open(here)
+    assert "It counts here and in 2 other servers or groups." in board_screen(VIEWER, turn).text
+    result, shared = await result_and_share(services, await play(services, here, turn, daily_game(TODAY).moves), here)
+    assert "Also counted in Chess \\*\\*club\\*\\* and a group." in result
+    assert "Chess" not in shared

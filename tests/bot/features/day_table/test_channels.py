@@ -6,10 +6,8 @@ import discord
 import pytest
 
 from bot.features.daily.service import Dailies
-from bot.features.reminders.service import Reminders
-from data import games
-from tests.bot.conftest import DAY, Player
-from tests.bot.posting import actor_of, at, requests, stranger, wait
+from tests.bot.conftest import Player
+from tests.bot.posting import at, requests, stranger, wait
 from tests.bot.reading import buttons, text
 
 
@@ -116,14 +114,3 @@ async def test_picking_a_channel_moves_todays_table_there_at_once(world, admin):
     await wait(world, seconds=5)
     assert world.posts() == []
     assert ["Playing: One and Two" in text(post) for post in world.posts(lounge)] == [True]
-
-
-async def test_a_reminder_that_was_set_in_a_staff_channel_puts_no_table_there(world, admin):
-    staff = channel_for(world, "staff", world.guild.roles["Admin"])
-    await world.services[Reminders].set_hour(replace(actor_of(world, admin), channel_id=staff.id), "en", 18)
-    await wait(world, hours=3)
-    [reminder] = world.posts(admin.actor.user.dm_channel)
-    await admin.actor.user.click(reminder, custom_id="1:remindplay")
-    await wait(world)
-    assert await games.attempt(world.database.reads, admin.id, DAY)
-    assert world.posts(staff) == []

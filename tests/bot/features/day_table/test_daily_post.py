@@ -82,7 +82,7 @@ async def test_a_clock_that_is_ahead_for_one_round_costs_no_post(world, ahead):
 
 
 async def test_the_post_keeps_its_wall_clock_time_across_summer_time(world, admin):
-    await admin.slash("server", zone="Amsterdam")
+    await admin.click(await admin.slash("server", zone="Amsterdam"), "Change it")
     await post_here(world)
     times = [(3, 28, 8), (3, 29, 6, 59), (3, 29, 7), (10, 24, 7), (10, 25, 7, 59), (10, 25, 8)]
     assert [len(await at(world, *time)) for time in times] == [1, 0, 1, 1, 0, 1]

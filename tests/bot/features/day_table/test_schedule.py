@@ -20,7 +20,7 @@ from data.champions import Holder
 from data.games import Result
 from data.periods import Period, Span
 from tests.bot.conftest import DAY, daily_game, stock_dailies
-from tests.bot.playing import actor, admin, exported, play
+from tests.bot.playing import actor, admin, exported, play, win_daily
 from tests.bot.posting import store
 
 LAST_WEEK = Span.around(Period.WEEK, DAY).before
@@ -127,6 +127,18 @@ async def test_any_game_resumes_a_paused_post_and_keeps_it_going(services, clock
     assert await posted()
     await services[Playing].resign(actor(), turn, sure=True)
     assert [day async for day in days(4)] == [True, True, True, False]
+
+
+async def test_results_that_come_by_themselves_do_not_keep_a_post_going(services, clock):
+    await stock_dailies(services.database)
+    await services[Admin].set_post_channel(admin(), 5100)
+    await win_daily(services, actor())
+    for _ in range(4):
+        clock.advance(days=1)
+        await win_daily(services, actor(server=None))
+        due = await services[Schedule].post(100)
+        await services[Schedule].table(100, calendar.today(clock(), "UTC"), everyone)
+    assert due is None
 
 
 async def test_a_move_west_does_not_reopen_a_month_that_has_its_champions(services, clock):

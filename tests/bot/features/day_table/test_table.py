@@ -14,7 +14,7 @@ from bot.features.day_table.service.posts import Posts
 from data import outbox
 from data.day_tables import TABLE_MESSAGE
 from data.outbox import State
-from tests.bot.conftest import DAY, Player, daily_game, stock_dailies
+from tests.bot.conftest import DAY, Player, daily_game, messages_in, stock_dailies
 from tests.bot.playing import win_daily
 from tests.bot.posting import actor_of, at, members, post_here, requests, store, wait
 from tests.bot.reading import alt_texts, buttons, text
@@ -54,20 +54,23 @@ async def test_a_crowd_is_cut_short_with_a_count_and_play_comes_before_the_recap
     [post] = await post_here(world)
     today, recap = post.split("Yesterday")
     assert "🥇 Player 1, Player 2, Player 3 and 29 more · **20**" in recap
-    assert today.count("🥇") == 4
-    assert "and 21 more" in today
+    assert today.count("🥇") == 5
+    assert "and 20 more" in today
     assert "20: 32" in alt_texts(world.posts()[0])[0]
     assert world.posts()[0].components[0]["components"][1]["components"][0]["label"] == "Play the daily"
 
 
-async def test_beaten_marks_and_round_streaks_take_the_place_of_the_last_results(world):
+async def test_rows_have_their_feats_and_round_streaks_follow_them(world):
     others = members(world, 4)
     for day in range(DAY - 6, DAY):
         await store(world, day, [(world.one, 20), *[(player, 22) for player in others if day > DAY - 6]])
         await store(world, day, [(world.two, 2)] if day > DAY - 6 else [])
     await store(world, DAY, [(world.one, 19), (world.two, 3), *[(player, 21) for player in others]])
     [post] = await post_here(world)
-    assert "Player 3 · **21**\n-# and 3 more\n📈 Beat their mark: Two\n🔥 Streak: One (7 days)\n" in post
+    assert (
+        "Player 4 · **21** 💡\n`#5` One · **19**\n-# and 1 more\n-# 💡 Beat the coach\n🔥 Streak: One (7 days)\n"
+        in post
+    )
 
 
 async def test_the_longest_names_in_every_list_fit_one_message(world):
@@ -138,11 +141,38 @@ async def test_the_table_closes_at_midnight_and_still_takes_a_game_that_had_begu
     await world.one.slash("daily")
     assert "Closes <t:1773187200:R>" in text(world.posts()[0])
     await at(world, 3, 11, 0, 0)
-    assert "has closed" in text(world.posts()[0])
+    assert "the last games" in text(world.posts()[0])
     assert "Play today’s daily" in buttons(world.posts()[0])
     await store(world, DAY, [(world.two, 7)])
     await at(world, 3, 11, 0, 30)
     assert "🥇 Two" in text(world.posts()[0])
+    assert "has closed" in text(world.posts()[0])
+
+
+async def test_the_first_table_comes_above_the_board_of_the_player_who_starts_it(world):
+    board = await world.one.slash("daily")
+    assert [each.id for each in messages_in(world.env, world.channel.id)] == [world.posts()[0].id, board.response.id]
+
+
+async def test_a_table_speaks_the_language_of_whoever_starts_it(world):
+    await world.services[Dailies].open(replace(actor_of(world, world.one), language="de"))
+    await world.two.slash("daily")
+    await wait(world, seconds=5)
+    assert "Rankings" not in buttons(world.posts()[0])
+
+
+async def test_a_result_from_a_dm_reaches_the_table_unless_its_player_has_left_the_server(world):
+    for player in (world.one, world.two):
+        await win_daily(world.services, actor_of(world, player))
+    world.guild.remove_member(world.two.actor)
+    await at(world, 3, 11, 9)
+    await post_here(world)
+    for player in (world.one, world.two):
+        await win_daily(world.services, replace(actor_of(world, player), server_id=None))
+    for _ in range(2):
+        await wait(world, seconds=5)
+    today = text(world.posts()[-1]).partition("Yesterday")[0]
+    assert ("One" in today, "Two" in today) == (True, False)
 
 
 @pytest.mark.parametrize("label", ["Play the daily", "Rankings", "Remind me"])

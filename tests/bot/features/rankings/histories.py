@@ -25,8 +25,9 @@ async def store_dailies(database, at, first_day, scores):
                 await games.add(
                     session, lifecycle.ended(record, Result.STUCK if score is None else Result.WON, noon, score)
                 )
-                await entries.enter(session, record.id, at.server_id)
-                await participants.join(session, at.server_id, at.user_id, day, noon)
+                if at.server_id:
+                    await entries.enter(session, record.id, at.server_id)
+                    await participants.join(session, at.server_id, at.user_id, day, noon)
                 await participants.refresh(session, at.user_id, noon)
                 stored.append(record.id)
     return stored

@@ -1,24 +1,20 @@
 import asyncio
 import io
 from dataclasses import replace
-from functools import partial
 from itertools import cycle
 
 from openpyxl import load_workbook
 
+from bot.chat.roster import Roster
 from bot.core.actor import Actor
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
-from bot.features.rankings.service import roll_call
-from bot.features.rankings.service.rankings import Leaderboard, Rankings
-from bot.features.rankings.service.roll_call import RollCall
-from data.periods import Period
 from data.rankings import membership
 from tests.bot.conftest import DAY, daily_game, stock_dailies
 from tests.bot.features.rankings.histories import store_dailies
-from tests.bot.playing import actor, play, win_daily
-from tests.bot.posting import members, store, stranger
-from tests.bot.reading import alt_texts, buttons, menus, text
+from tests.bot.playing import play, win_daily
+from tests.bot.posting import members, store
+from tests.bot.reading import buttons, menus, text
 from tests.samples import WINS
 
 NAMES = ["@everyone", "**x** <@1> https://a.example", "مرحبا بالعالم", "👩‍👩‍👧‍👦" * 8, "\u202eevil", "_" * 32, "# big"]
@@ -55,28 +51,31 @@ async def test_pages_turn_ties_share_a_place_and_the_callers_place_always_shows(
 
 async def test_menus_switch_the_board_and_others_get_their_own_copy(world):
     await crowd(world, 1)
-    shown = await world.one.pick(await world.one.slash("leaderboard", board="best"), "rankperiod", "best:season")
-    assert "Best · Season 1" in text(shown)
+    shown = await world.one.pick(await world.one.slash("leaderboard", board="best"), "rankperiod", "daily:all")
+    assert "Daily · All time" in text(shown)
+    assert len(menus(shown)["rankperiod"]["options"]) == 7
     copy = await world.two.pick(shown, "rankperiod", "streak:today")
     assert copy.ephemeral
     assert "**1** day" in text(copy)
     assert [option["label"] for option in menus(copy)["rankperiod"]["options"] if option["default"]] == ["Streak"]
-    assert "Best · Season 1" in text(shown)
+    assert "Daily · All time" in text(shown)
     assert "## Form in free games" in text(await world.two.pick(copy, "rankperiod", "form:today"))
 
 
-async def test_stats_of_another_player_show_only_this_server(world):
-    at_home = Actor(world.one.id, "One", 5)
-    await win_daily(world.services, at_home)
-    world.clock.advance(days=1)
-    await win_daily(world.services, replace(at_home, server_id=world.guild.id))
-    own, seen = await world.one.slash("stats"), await world.two.slash("stats", player=world.one.actor)
-    scores = [daily_game(day).score for day in (DAY, DAY + 1)]
-    assert f"Games **2** · won **100%** · best **{max(scores)}**" in text(own)
-    assert alt_texts(own) == [f"Latest scores, oldest first: {scores[0]}, {scores[1]}."]
-    assert "Games **1**" in text(seen)
-    assert "Streak **1** · longest **1**" in text(seen)
-    assert "No ranked games yet" in text(await world.two.slash("stats"))
+async def test_the_commands_options_reach_every_view_and_say_when_a_period_does_not_apply(world):
+    assert "Best · Season 1" in text(await world.one.slash("leaderboard", board="best", period="season"))
+    assert "has no periods" in text(await world.one.slash("leaderboard", board="streak", period="week"))
+    assert "has no periods" not in text(await world.one.slash("leaderboard", board="streak"))
+
+
+async def test_each_row_of_a_day_has_its_rarest_feat_and_a_newcomer_is_marked_too(world):
+    perfect, crowned, steady, slipping, new = members(world, 5)
+    for each in (steady, slipping):
+        await store_dailies(world.database, each, DAY - 5, [10] * 5)
+    await store(world, DAY, [(perfect, 24), (crowned, 21), (steady, 11), (slipping, 10), (new, 0)])
+    _, *rows, legend = text(await world.one.slash("leaderboard")).splitlines()
+    assert [row.rpartition("**")[2].strip() for row in rows] == ["🌟", "💡", "🎯", "", "🎯"]
+    assert legend == "-# 🌟 Perfect · 💡 Beat the coach · 🎯 Beat their average, or won as a newcomer"
 
 
 def seat(world, player):
@@ -137,7 +136,7 @@ async def test_an_admin_exports_every_page_but_hidden_players(world):
     assert rows[-1] == (1, "Zoë", "4611686018427387905", daily_game(DAY).score, 1, 1)
 
 
-async def test_only_a_hidden_player_and_admins_are_told_of_the_hide(world):
+async def test_only_a_hidden_player_is_told_of_the_hide(world):
     await win_daily(world.services, seat(world, world.one))
     public = await world.one.slash("leaderboard")
     await membership.set_hidden(world.database.writes, world.guild.id, world.one.id, "One", True)
@@ -145,13 +144,6 @@ async def test_only_a_hidden_player_and_admins_are_told_of_the_hide(world):
         assert own.ephemeral
         assert "has hidden you" in text(own)
     assert [post for post in world.posts() if "hidden" in text(post)] == []
-
-    boss = world.join("Boss", admin=True)
-    never_played = text(await world.two.slash("stats", player=boss.actor))
-    assert text(await world.two.slash("stats", player=world.one.actor)) == never_played.replace("Boss", "One")
-    seen = text(await boss.slash("stats", player=world.one.actor))
-    assert "Hidden from" in seen
-    assert "Games **1**" in seen
 
 
 async def test_someone_who_left_is_off_the_rankings_until_they_play_again(world):
@@ -165,32 +157,31 @@ async def test_someone_who_left_is_off_the_rankings_until_they_play_again(world)
     assert (await listed(), await listed(), look_ups()) == (True, True, 1)
     world.guild.remove_member(world.two.actor)
     world.clock.advance(hours=2)
-    assert (await listed(), await listed(), look_ups()) == (False, False, 2)
+    assert (await listed(), await listed(), look_ups()) == (True, False, 2)
     await world.services[Dealing].play(seat(world, world.two))
     assert await listed()
 
 
-async def test_those_who_move_up_onto_a_page_are_asked_about_too(world):
-    await store(world, DAY, [*((stranger(world, user), 20) for user in range(1, 13)), (world.two, 3)])
-    assert text(await world.one.slash("leaderboard")).startswith(f"## Daily #{DAY}\n🥇 Two · **3**\n-#")
+async def test_a_ranking_does_not_wait_for_discord_to_say_who_has_left(world, monkeypatch):
+    shown_before = []
+
+    async def has(_roster, _user_id):
+        shown_before.append(bool(world.posts()))
+        return False
+
+    monkeypatch.setattr(Roster, "has", has)
+    await store(world, DAY, [(world.two, 3)])
+    assert "Two" in text(await world.one.slash("leaderboard"))
+    assert shown_before == [True]
+    assert await membership.gone(world.database.reads, world.guild.id) == {world.two.id}
 
 
-async def test_a_ranking_does_not_wait_for_a_look_up_that_hangs(services, monkeypatch):
-    monkeypatch.setattr(roll_call, "PATIENCE_SECONDS", 0)
-    await store(services, DAY, [(actor(2), 20)])
-    read = partial(services[Rankings].ranking, actor(1), Leaderboard.DAILY, Period.TODAY)
-    ranking = await services[RollCall].without_leavers(actor(1), read, lambda _: asyncio.Event().wait())
-    assert [row.user_id for row in ranking.page.standings] == [2]
-    assert await membership.unchecked(services.database.reads, 100, [2], services.clock()) == [2]
-
-
-async def test_average_ranks_with_the_weeks_movement_and_leads_the_stats(world):
+async def test_average_ranks_with_the_weeks_movement(world):
     await store_dailies(world.database, seat(world, world.one), DAY - 11, [10] * 5 + [None, 20, 20])
     await store_dailies(world.database, seat(world, world.two), DAY - 11, [20] * 5 + [None])
     await store_dailies(world.database, Actor(3, "New", 5, world.guild.id), DAY - 11, [24] * 4)
     shown = await world.one.slash("leaderboard", board="average")
     assert text(shown).startswith("## Average\n🥇 Two · **16.7** ▼3.3\n🥈 __**One**__ · **11.3** ▲1.3\n-#")
-    assert text(await world.one.slash("stats")).startswith("## One\n### Average **11.3** ▲1.3\n")
 
 
 async def test_the_fullest_ranking_has_five_controls(world):
@@ -198,11 +189,6 @@ async def test_the_fullest_ranking_has_five_controls(world):
         await store_dailies(world.database, Actor(user, "Someone", 5, world.guild.id), DAY - 2, [1, 1])
     shown = await world.one.click(await world.one.slash("leaderboard", date="yesterday"), "Next")
     assert (list(buttons(shown)), len(menus(shown))) == (["Previous", "Next", "‹ 8 Mar", "10 Mar ›"], 1)
-
-
-async def test_stats_show_the_puzzle_level_before_any_game(world):
-    await world.one.slash("puzzle")
-    assert "No ranked games yet.\n🧩 Puzzles: level" in text(await world.one.slash("stats"))
 
 
 async def test_nobody_holds_a_slot_while_waiting_for_a_report(world, monkeypatch):

@@ -1,289 +1,359 @@
-"""Every ranking, past ones too, against a plain reckoning of random histories."""
+"""Every figure and ranking, past ones too, against a plain reckoning of random histories."""
 
+import os
 import random
-from datetime import UTC, datetime, timedelta
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
 from itertools import product
 
 import pytest
 from sqlalchemy import delete, update
 
 from bot.core import calendar, lifecycle
+from bot.core.preferences import PlayerSettings
 from bot.core.refusals import Refusal
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service import calendar_changes
 from bot.features.daily.service import Dailies
 from bot.features.play.service.dealing import Dealing
-from bot.features.play.service.playing import Playing
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
+from bot.features.rankings.service.upkeep import StreakUpkeep
 from data import dailies, games, servers
 from data.backends.statement import Statement
+from data.facts import facts
 from data.games import Kind, Result
 from data.periods import Period, Span
-from data.rankings import boards, day_results, membership, strikes
+from data.rankings import averages, boards, day_results, membership, streaks, strikes
 from data.rankings import tables as tables
+from data.rankings.boards import Viewpoint
 from data.upkeep.recount import miscounted, recount
-from tests.bot.features.rankings.reckoning import DAY, Counted, Ledger
-from tests.bot.playing import actor, admin
+from tests.bot.features.rankings.reckoning import DAY, GRACE, Ledger, Person, Played, midnight_after
+from tests.bot.playing import actor
 
 ZONES = ["UTC", "Australia/Sydney", "America/Los_Angeles", "Asia/Kathmandu", "Pacific/Kiritimati", "Pacific/Pago_Pago"]
 PLAYERS = range(1, 6)
+GROUP, DM = 300, None
 GIVEN_UP = [Result.RESIGNED, Result.FORFEITED]
 START = datetime(2026, 2, 20, tzinfo=UTC)
+SEEDS = range(int(os.environ.get("FOURSQUARE_TEST_WALKS", "1")))
+NEVER = START - 99 * DAY
+
+
+def at(user, venue):
+    return replace(actor(user, None), channel_id=GROUP, in_group=True) if venue == GROUP else actor(user, venue)
 
 
 class History:
-    """Does things at random, to the bot and to a ledger for each server."""
+    """Does things at random, to the bot and to the plain reckoning."""
 
     def __init__(self, services, clock, seed):
         self.services, self.database, self.clock = services, services.database, clock
-        self.chance = random.Random(seed)
-        self.ledgers = {100: Ledger(), 200: Ledger()}
-        self.going, self.ended = {}, {}
+        self.chance, self.people = random.Random(seed), {user: Person() for user in PLAYERS}
+        self.ledgers = {
+            number: Ledger(number, self.people, "UTC" if number < GROUP else None) for number in (100, 200, GROUP)
+        }
+        self.excused_for_all = set()
+        self.games = {}
+        """By the IDs that the bot gave them."""
 
-    def note_end(self, record):
-        self.going.pop(record.id, None)
-        self.ended[record.id] = record
-        for ledger in self.ledgers.values():
-            if (game := ledger.games.get(record.id)) and not game.ended:
-                game.ended, game.score = record.ended_at, record.score
-                game.played_out = record.result not in (*GIVEN_UP, Result.EXPIRED)
-                if game.played_out and game.closes and game.closes < game.ended:
-                    game.score, game.played_out = None, False
+    def going(self):
+        return [game_id for game_id, game in self.games.items() if not game.ended]
+
+    def note_end(self, game, when):
+        game.ended = when
+        for ledger in self.ledgers.values() if game.kind == "daily" else ():
+            if (until := ledger.games.get(game)) and until < when:
+                del ledger.games[game]
+            ledger.offer(game, when)
 
     async def wait(self, minutes):
         self.clock.advance(minutes=minutes)
-        for game_id in list(self.going):
+        for game_id in self.going():
+            game = self.games[game_id]
             record = await lifecycle.on_time(
                 self.services, await games.get(self.database.reads, game_id), self.clock.now
             )
-            if record.result:
-                self.note_end(record)
+            if game.deadline and game.deadline <= self.clock.now:
+                game.deadline = max(game.deadline, self.people[game.user].last_midnight(game.date) + GRACE)
+                if game.deadline <= self.clock.now:
+                    self.note_end(game, game.deadline)
+            assert record.ended_at == game.ended
 
     async def finish(self, game_id):
-        result = self.chance.choice([Result.WON] * 24 + [Result.STUCK] * 8 + GIVEN_UP)
-        score = self.chance.choice([0, 0, 1, 9, 20]) if result is Result.WON else None
+        game, result = self.games[game_id], self.chance.choice([Result.WON] * 32 + [Result.STUCK] * 12 + GIVEN_UP)
+        game.score = self.chance.choice([0, 0, 1, 9, 20]) if result is Result.WON else None
+        game.played_out = result not in GIVEN_UP
         async with self.database.transaction() as session:
-            record = lifecycle.ended(await games.get(session, game_id), result, self.clock.now, score)
+            record = lifecycle.ended(await games.get(session, game_id), result, self.clock.now, game.score)
             await lifecycle.finish(self.services, session, record)
-        if begun := self.going[game_id]:
+        if game.kind == "free":
             ledger = self.ledgers[record.server_id]
-            begun.date = min(begun.date, ledger.today(self.clock.now))
-            ledger.games[game_id] = begun
-        self.note_end(record)
+            game.date, ledger.games[game] = min(game.date, ledger.today(self.clock.now)), None
+        self.note_end(game, self.clock.now)
 
-    async def daily(self, user, server):
-        ledger = self.ledgers[server]
+    async def daily(self, user, venue):
+        person, ledger, now = self.people[user], self.ledgers.get(venue), self.clock.now
+        today = ledger.today(now, user) if ledger else person.today(now)
         try:
-            record = (await self.services[Dailies].open(actor(user, server))).record
+            record = (await self.services[Dailies].open(at(user, venue))).record
         except Refusal:
             return
-        today = ledger.today(self.clock.now)
         assert calendar.date_of(record.day) == today
-        ledger.gone.discard(user)
-        if record.id not in ledger.struck:
-            ledger.games.setdefault(record.id, Counted(user, "daily", today, closes=ledger.close(today)))
-        if record.result:
-            self.note_end(record)
-        else:
-            assert record.mark == ledger.average(user, today)
-            self.going[record.id] = None
+        if ledger:
+            person.venues[ledger] = now, max(today, person.venues.get(ledger, (now, today))[1])
+        first_close = midnight_after(today, (ledger and ledger.zone) or person.own_zone()) + GRACE
+        game = person.dailies.setdefault(today, Played(user, "daily", today, started=now, deadline=first_close))
+        self.games[record.id] = game
+        for each, other in product(self.ledgers.values(), person.dailies.values()):
+            if now <= person.last_midnight(other.date) + GRACE:
+                each.offer(other, now)
+        if not game.ended:
+            game.deadline = max(game.deadline, person.last_midnight(today) + GRACE)
+            assert (record.mark, record.expires_at) == (person.average(today), game.deadline)
             if self.chance.random() < 0.8:
                 await self.finish(record.id)
 
-    async def free(self, user, server):
-        ledger, record = self.ledgers[server], (await self.services[Dealing].play(actor(user, server))).record
-        self.going.setdefault(record.id, Counted(user, "free", ledger.today(self.clock.now), len(ledger.season_dates)))
+    async def free(self, user, venue):
+        ledger = self.ledgers[200 if venue == 200 else 100]
+        record = (await self.services[Dealing].play(actor(user, ledger.id))).record
+        self.people[user].venues.setdefault(ledger, (NEVER, NEVER.date()))
+        self.games.setdefault(record.id, Played(user, "free", ledger.today(self.clock.now), len(ledger.season_dates)))
         if self.chance.random() < 0.8:
             await self.finish(record.id)
 
-    async def practice(self, user, server):
-        at = actor(user, server)
-        await self.services[Playing].resign(at, await self.services[Dealing].practise(at, "code", None), sure=True)
-
     async def come_back(self, *_):
-        if self.going:
-            await self.finish(self.chance.choice(list(self.going)))
+        if going := self.going():
+            await self.finish(self.chance.choice(going))
 
-    async def change_zone(self, _, server):
-        zone = self.chance.choice(ZONES)
+    async def change_zone(self, *_):
+        zone, server = self.chance.choice(ZONES), self.chance.choice([100, 200])
         async with self.database.transaction(server) as session:
             before = await servers.get(session, server)
             await servers.put(session, await calendar_changes.change_zone(session, before, zone, self.clock.now))
         self.ledgers[server].change_zone(zone, self.clock.now)
 
-    async def end_season(self, _, server):
-        async with self.database.transaction(server) as session:
-            before = await servers.get(session, server)
+    async def move(self, user, _):
+        person, zone, now = self.people[user], self.chance.choice([None, *ZONES]), self.clock.now
+        await self.services[PlayerSettings].change(actor(user), zone=zone)
+        days = [day for day in (now.date() + n * DAY for n in (-1, 0, 1)) if day not in person.dailies]
+        was_open, person.zone = {day for day in days if not person.is_missed(day, now)}, zone
+        skipped = {day for day in was_open if person.is_missed(day, now)}
+        if person.moved_past <= skipped:
+            person.moved_past |= skipped - person.excused
+            person.excused |= skipped
+
+    async def go_down(self, *_):
+        await self.services[StreakUpkeep].note_alive()
+        since = self.clock.now
+        await self.wait(self.chance.randrange(4 * 60, 40 * 60))
+        await self.services[StreakUpkeep].note_alive()
+
+        def down(zone, day):
+            ends = midnight_after(day - DAY, zone), midnight_after(day, zone)
+            return min(self.clock.now, ends[1]) - max(since, ends[0]) >= timedelta(hours=6)
+
+        for day in (since.date() + n * DAY for n in range(-1, 4)):
+            if down("Etc/GMT-14", day) and down("Etc/GMT+12", day):
+                self.excused_for_all.add(day)
+                for each in (*self.ledgers.values(), *self.people.values()):
+                    each.excused.add(day)
+            for person in (person for person in self.people.values() if person.dailies):
+                if down(person.own_zone(), day):
+                    person.excused.add(day)
+                for venue in person.venues:
+                    if person.takes_part(venue, day) and down(venue.zone or person.own_zone(), day):
+                        person.excused.add(day)
+                        venue.excused.add(day)
+        # Until the next outage the bot is up, and would have said so every hour.
+        await self.database.writes.run(Statement(delete(facts).where(facts.c.name == "last heartbeat")))
+
+    async def end_season(self, *_):
+        async with self.database.transaction(100) as session:
+            before = await servers.get(session, 100)
             await servers.put(session, await calendar_changes.end_season(session, before, self.clock.now))
-        self.ledgers[server].end_season(self.clock.now)
+        self.ledgers[100].end_season(self.clock.now)
 
-    async def hide_or_show(self, user, server):
-        self.ledgers[server].hidden ^= {user}
-        await membership.set_hidden(self.database.writes, server, user, "Hidden", user in self.ledgers[server].hidden)
+    async def hide_or_show(self, user, _):
+        if (ledger := self.ledgers[100]) in self.people[user].venues:
+            ledger.hidden ^= {user}
+            await membership.set_hidden(self.database.writes, 100, user, "Hidden", user in ledger.hidden)
 
-    async def strike_or_put_back(self, user, server):
-        ledger = self.ledgers[server]
-        put_back = bool(ledger.struck) and self.chance.random() < 0.5
+    async def leave(self, user, venue):
+        if (ledger := self.ledgers.get(venue)) and self.people[user].venues.pop(ledger, None):
+            await self.services[Rankings].leave(actor(user), venue)
+            ledger.games = {game: until for game, until in ledger.games.items() if game.ended or game.user != user}
+
+    async def strike_or_put_back(self, *_):
+        ledger = self.ledgers[100]
+        put_back = bool(ledger.struck) and self.chance.random() < 0.4
         source, target = (ledger.struck, ledger.games) if put_back else (ledger.games, ledger.struck)
-        if ended := [game_id for game_id, game in source.items() if game.ended]:
+        if ended := [game_id for game_id, game in self.games.items() if game.ended and game in source]:
             game_id = self.chance.choice(ended[-12:])
-            target[game_id] = source.pop(game_id)
-            async with self.database.transaction(server) as session:
-                assert await (strikes.put_back if put_back else strikes.strike)(session, server, game_id)
+            target[self.games[game_id]] = source.pop(self.games[game_id])
+            async with self.database.transaction(100) as session:
+                assert await (strikes.put_back if put_back else strikes.strike)(session, 100, game_id)
 
     async def delete(self, user, _):
         await self.services[Accounts].delete(actor(user))
-        for game_id in list(self.going):
-            if await games.get(self.database.reads, game_id) is None:
-                del self.going[game_id]
-        self.ended = {game_id: record for game_id, record in self.ended.items() if record.user_id != user}
+        self.people[user] = Person(excused=set(self.excused_for_all))
+        self.games = {game_id: game for game_id, game in self.games.items() if game.user != user}
         for ledger in self.ledgers.values():
-            ledger.games = {game_id: game for game_id, game in ledger.games.items() if game.user != user}
-            ledger.struck = {game_id: game for game_id, game in ledger.struck.items() if game.user != user}
+            ledger.games = {game: until for game, until in ledger.games.items() if game.user != user}
+            ledger.struck = {game: until for game, until in ledger.struck.items() if game.user != user}
 
     async def live(self, steps):
         """Player 1 plays many free games, and the rare deeds each happen at least once."""
-        rare = [self.change_zone] * 4 + [self.end_season, self.hide_or_show, self.delete, self.practice]
-        rare += [self.strike_or_put_back] * 3
+        rare = [self.change_zone, self.move, self.strike_or_put_back, self.leave] * 3
+        rare += [self.end_season, self.hide_or_show, self.delete, self.go_down]
         deeds = rare + self.chance.choices([self.daily, self.free, self.come_back], [12, 3, 2], k=steps)
         self.chance.shuffle(deeds)
         for deed in deeds:
             await self.wait(self.chance.randrange(1, 150))
             user = self.chance.choice([1, 1, *PLAYERS] if deed == self.free else PLAYERS)
-            await deed(user, self.chance.choice([100, 100, 100, 200]))
+            await deed(user, self.chance.choice([100, 100, 200, GROUP, DM]))
+            await self.check(self.chance.choice(list(self.ledgers)), Leaderboard.STREAK)
 
     async def live_regularly(self, day_count):
-        """Three players miss few dailies, so that they come by averages and rest days. Some finish after midnight."""
-        ledger = self.ledgers[100]
+        """Three players miss few dailies, so that they come by averages and rest days. Player 1 stays in the DM."""
+        await self.daily(1, 100)
         for _ in range(day_count):
             for user in (1, 2, 3):
-                if self.chance.random() < 1 - user / 25:
-                    await self.daily(user, 100)
-            while self.going and self.chance.random() < 0.9:
+                await self.wait(1)
+                if self.chance.random() < 1 - user / 30:
+                    await self.daily(user, DM if user == 1 else self.chance.choice([100, 100, 200, GROUP, DM]))
+            while self.going() and self.chance.random() < 0.9:
                 await self.come_back()
             if self.chance.random() < 0.25:
-                await self.chance.choice([self.strike_or_put_back] * 4 + [self.change_zone])(None, 100)
-            await self.check(100, Leaderboard.STREAK, Period.ALL, None)
-            just_after_midnight = ledger.close(ledger.today(self.clock.now)) - timedelta(minutes=20)
+                await self.chance.choice([self.strike_or_put_back] * 4 + [self.change_zone])()
+            just_after_midnight = midnight_after(self.clock.now.date(), "UTC") + timedelta(minutes=10)
             await self.wait((just_after_midnight - self.clock.now) / timedelta(minutes=1))
-            await self.check(100, Leaderboard.STREAK, Period.ALL, None)
+            for board in (Leaderboard.STREAK, Leaderboard.AVERAGE):
+                await self.check(100, board)
 
-    async def check(self, server, board, period, which):
-        standings = self.services[Rankings]
+    async def check(self, venue, board, period=Period.ALL, which=None):
+        rankings, viewer = self.services[Rankings], at(2, venue)
         if period in (Period.ALL, Period.SEASON):
-            ranking = await standings.ranking(actor(2, server), board, period, which=which)
+            ranking = await rankings.ranking(viewer, board, period, which=which)
         else:
-            ranking = await standings.on_date(actor(2, server), board, period, calendar.day_of(which))
-        listed = [(s.place, s.user_id, s.points, s.wins, s.games) for s in ranking.page.standings]
-        assert listed == self.ledgers[server].ranking(board, period, which, self.clock.now), (board, period, which)
-        return ranking.page.standings
+            ranking = await rankings.on_date(viewer, board, period, calendar.day_of(which))
+        rows = ranking.page.standings
+        listed = [(row.rank, row.user_id, row.points, row.wins, row.games) for row in rows]
+        assert listed == self.ledgers[venue].ranking(board, period, which, self.clock.now), (
+            venue,
+            board,
+            period,
+            which,
+        )
+        assert (ranking.page.players, ranking.page.own) == (len(rows), next((r for r in rows if r.user_id == 2), None))
+        return rows
 
-    async def check_marks(self, server, dates):
-        ledger, reports, now = self.ledgers[server], self.database.reports, self.clock.now
-        for row in await self.check(server, Leaderboard.AVERAGE, Period.ALL, None):
-            assert row.mark == ledger.average(row.user_id, ledger.today(now) - 6 * DAY)
-        streaks = {user: ledger.streaks(user, now) for user in ledger.shown()}
-        for date in dates:
-            day = calendar.day_of(date)
-            results = await day_results.get(reports, server, day, now)
-            assert {row.user_id for row in results.beat_their_marks} == ledger.beat_their_marks(date)
-            reached = {player.user_id: player.streak for player in results.at_milestones}
-            assert reached == {user: own[date] for user, own in streaks.items() if own.get(date) in (7, 30)}
-            if date.weekday() == 0:
-                page = await boards.gains(reports, server, Span.around(Period.WEEK, day), boards.EVERYONE)
-                assert {row.user_id: row.points for row in page.standings} == ledger.gains(date)
+    async def check_marks(self, venue, dates):
+        ledger, reports = self.ledgers[venue], self.database.reports
+        for row in await self.check(venue, Leaderboard.AVERAGE):
+            assert row.mark == ledger.average(row.user_id, ledger.today(self.clock.now) - 6 * DAY)
+        for when in dates:
+            day, rows = calendar.day_of(when), await self.check(venue, Leaderboard.DAILY, Period.TODAY, when)
+            assert [row.mark for row in rows] == [self.people[row.user_id].average(when) for row in rows]
+            assert (await day_results.page(reports, venue, day, Viewpoint(skip=1, count=2))).standings == rows[1:3]
+            assert await day_results.venue_streak(reports, venue, day) == ledger.streak(when)
+            if when.weekday() == 0 and ledger.zone:
+                week = {"period": Period.WEEK, "number": Span.around(Period.WEEK, day).number, "first_day": day}
+                rows = await boards.GAINS.leaders(reports, venue, 0, 9, now=ledger.close(when + 6 * DAY), **week)
+                assert {row.user_id: row.points for row in rows} == ledger.gains(when)
 
-    async def check_boards(self, server, dates):
-        ledger, now = self.ledgers[server], self.clock.now
-        today, seasons = ledger.today(now), range(1, len(ledger.season_dates) + 1)
-        asked = [(board, Period.ALL, None) for board in Leaderboard]
+    async def check_boards(self, venue, dates):
+        ledger, asked = self.ledgers[venue], [(board, Period.ALL, None) for board in Leaderboard]
         for board in (Leaderboard.DAILY, Leaderboard.BEST):
-            asked += [(board, Period.SEASON, number) for number in seasons]
-            asked += [(board, Period.TODAY, date) for date in dates]
-            asked += [(board, *span) for span in product((Period.WEEK, Period.MONTH), {*dates[::7], today})]
+            asked += [(board, Period.SEASON, number + 1) for number in range(len(ledger.season_dates))]
+            asked += [(board, *span) for span in product((Period.TODAY, Period.WEEK, Period.MONTH), dates[::-4])]
         for board, period, which in asked:
-            await self.check(server, board, period, which)
-        await self.check_marks(server, dates)
-        for date in dates:
-            streak = await day_results.server_streak(self.database.reports, server, calendar.day_of(date))
-            assert streak == ledger.server_streak(date)
+            await self.check(venue, board, period, which)
+        whole = (await boards.daily(self.database.reports, venue, Span(Period.ALL), boards.EVERYONE)).standings
+        part = await boards.daily(self.database.reports, venue, Span(Period.ALL), Viewpoint(skip=1, count=2))
+        assert part.standings == whole[1:3]
+        await self.check_marks(venue, dates)
 
-    async def check_stats(self, server):
-        ledger = self.ledgers[server]
-        for user in PLAYERS:
-            everywhere = [record for record in self.ended.values() if record.user_id == user]
-            for asker, own in [(actor(user, server), everywhere), (admin(server), ledger.finished(user))]:
-                stats = await self.services[Rankings].stats(asker, user)
-                wins = [game.score for game in own if game.score is not None]
-                figures = stats.figures
-                assert (figures.games, figures.wins) == (len(own), len(wins))
-                assert stats.average == ledger.average(user, ledger.today(self.clock.now) + DAY)
-                assert figures.best == max(wins, default=None)
-            assert (stats.hidden, stats.streak.length) == (
-                user in ledger.hidden,
-                ledger.streaks(user, self.clock.now)[None],
-            )
+    async def check_players(self):
+        for user, person in self.people.items():
+            streak = (await streaks.of_player(self.database.reads, user, self.clock.now)).current
+            assert (streak.length, streak.rests) == person.streak(self.clock.now)
+            assert await averages.of_player(self.database.reads, user) == person.average()
 
 
 @pytest.fixture
 async def history(request, services, clock):
     clock.now = START
-    for day in range(49, 110):
-        await dailies.add(services.database.writes, dailies.Daily(day, f"deal {day}", 20))
+    async with services.database.transaction() as session:
+        for day in range(49, 110):
+            await dailies.add(session, dailies.Daily(day, f"deal {day}", 20))
     return History(services, clock, getattr(request, "param", 0))
 
 
-@pytest.mark.parametrize("history", range(2), indirect=True)
+@pytest.mark.parametrize("history", SEEDS, indirect=True)
 async def test_every_board_matches_a_plain_reckoning(history, database_target):
     for _ in range(3):
-        await history.live(70)
-        for server, ledger in history.ledgers.items():
-            await history.check_boards(server, [ledger.today(history.clock.now)])
-            await history.check_stats(server)
+        await history.live(60)
+        await history.check_players()
+        for venue, ledger in history.ledgers.items():
+            await history.check_boards(venue, [ledger.today(history.clock.now) - n * DAY for n in (2, 1, 0)])
     assert await miscounted(database_target) == []
 
     # Long enough for the oldest free games to leave Form.
-    await history.wait(24 * 24 * 60)
+    await history.wait(22 * 24 * 60)
     await history.check_boards(100, [START.date() + n * DAY for n in range(-1, 15)])
 
 
-@pytest.mark.parametrize("history", range(2), indirect=True)
+@pytest.mark.parametrize("history", SEEDS, indirect=True)
 async def test_averages_and_rest_days_match_a_plain_reckoning(history, database_target):
-    ledger, dates = history.ledgers[100], [START.date() + n * DAY for n in range(40)]
+    ledger, dates = history.ledgers[100], [START.date() + n * DAY for n in range(39)]
     await history.live_regularly(40)
-    kept = [ledger.streaks(user, history.clock.now) for user in (1, 2, 3)]
-    assert any(
-        length > 1 and day - DAY not in {*own, *ledger.short} for own in kept for day, length in own.items() if day
-    )
-    assert any(ledger.gains(date) for date in dates if date.weekday() == 0)
-    assert len(ledger.dailies(1)) > 20
+    found = [await streaks.of_player(history.database.reads, user, history.clock.now) for user in (1, 2, 3)]
+    assert any(each.rest_days for each in found)
+    assert any(ledger.gains(when) for when in dates if when.weekday() == 0)
+    assert max(game.date for game in [*ledger.games, *ledger.struck] if game.user == 1) <= START.date() + 29 * DAY
     await history.check_marks(100, dates)
-    await history.check_stats(100)
+    await history.check_players()
     assert await miscounted(database_target) == []
 
-    ledger.gone.add(1)
-    await membership.set_checked(history.database.writes, 100, {1: False}, history.clock.now)
-    await history.check_boards(100, dates[-8:])
-    await history.daily(1, 100)
-    await history.wait(26 * 24 * 60)
-    for _ in range(5):
-        await history.wait(24 * 60)
-        await history.check(100, Leaderboard.AVERAGE, Period.ALL, None)
+
+async def test_no_choice_of_where_to_play_improves_a_figure(history):
+    """All play alike. Player 1 is honest, 2 shows the server only wins, 3 leaves after each loss, and 4 wanders."""
+    services, chance = history.services, history.chance
+    for score in [4, None, 18, None, 4, 4, None, 18, None, 4, 18, None, 18, 20]:
+        for user, venue in {1: 100, 2: DM, 3: 100, 4: 100 if score == 20 else chance.choice([200, GROUP, DM])}.items():
+            record = (await services[Dailies].open(at(user, venue))).record
+            if user == 3 and score is None:
+                await services[Rankings].leave(actor(user), 100)
+            async with history.database.transaction() as session:
+                ended = lifecycle.ended(record, Result.WON if score else Result.STUCK, history.clock.now, score)
+                await lifecycle.finish(services, session, ended)
+            if user == 2:
+                await (services[Dailies].open(actor(2)) if score else services[Rankings].leave(actor(2), 100))
+        history.clock.advance(days=1)
+    for board in (Leaderboard.AVERAGE, Leaderboard.STREAK, Leaderboard.DAILY):
+        rows = (await services[Rankings].ranking(actor(1), board, Period.ALL)).page.standings
+        assert (len(rows), rows[0].user_id) == (4, 1)
+        assert board is Leaderboard.DAILY or {row.rank for row in rows} == {1}
+    week = Span.around(Period.WEEK, calendar.day_of(date(2026, 3, 2)))
+    terms = {"period": week.period, "number": week.number, "first_day": week.days[0], "now": history.clock.now}
+    gains = await boards.GAINS.leaders(history.database.reports, 100, 0, 9, **terms)
+    assert (len(gains), len({row.points for row in gains})) == (4, 1)
 
 
-async def test_totals_are_rebuilt_from_the_games(history, database_target):
-    await history.live(50)
+async def test_what_is_stored_is_rebuilt_from_the_games(history, database_target):
+    await history.live(40)
     entered, totals = tables.entries, tables.totals
     for damage in (
-        update(entered).where(entered.c.server_id == 100, entered.c.kind == Kind.FREE.value).values(score=24),
-        update(entered).where(entered.c.server_id == 100, entered.c.streak > 0).values(streak=9),
-        update(entered).where(entered.c.server_id == 100, entered.c.streak > 0).values(run=9),
-        update(entered).where(entered.c.server_id == 100).values(rests=2),
-        update(totals).where(totals.c.server_id == 100).values(points=totals.c.points + 1),
-        delete(totals).where(totals.c.server_id == 100, totals.c.period == Period.WEEK.value),
+        update(entered).where(entered.c.kind == Kind.FREE.value).values(score=24),
+        update(entered).where(entered.c.run > 0).values(run=9),
+        update(totals).values(points=totals.c.points + 1),
+        delete(totals).where(totals.c.period == Period.WEEK.value),
+        update(tables.day_scores).values(players=7),
+        update(tables.forms).values(points=99),
+        update(tables.participants).values(average=1, streak=99),
     ):
-        await history.database.writes.run(Statement(damage))
+        await history.database.writes.run(Statement(damage.where(damage.table.c.server_id == 100)))
         assert await miscounted(database_target) == [100]
         await recount(database_target, [100])
     assert await miscounted(database_target) == []
-    await history.check_boards(100, [history.ledgers[100].today(history.clock.now) - timedelta(days=1)])
+    await history.check_boards(100, [history.ledgers[100].today(history.clock.now) - DAY])

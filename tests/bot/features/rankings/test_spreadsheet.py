@@ -29,7 +29,7 @@ def exported(*standings, board=Leaderboard.DAILY, language="en"):
     ],
 )
 def test_a_name_and_an_id_are_text_cells_and_scores_are_numbers(name):
-    place, named, user_id, *scores = exported(RankingRow(1, 1, USER_ID, name, 24, 1, 2))[2]
+    place, named, user_id, *scores = exported(RankingRow(1, USER_ID, name, 24, 1, 2))[2]
     # The format writes a control character as `_x0007_`, which openpyxl leaves for its caller to undo.
     assert (named.data_type, unescape(named.value), named.hyperlink) == ("s", name, None)
     assert (user_id.data_type, user_id.value) == ("s", "4611686018427387905")
@@ -37,7 +37,7 @@ def test_a_name_and_an_id_are_text_cells_and_scores_are_numbers(name):
 
 
 def test_a_player_without_a_win_has_no_best_score():
-    head, row = exported(RankingRow(1, 1, 7, None, 0, 0, 3), board=Leaderboard.BEST).values
+    head, row = exported(RankingRow(1, 7, None, 0, 0, 3), board=Leaderboard.BEST).values
     assert (head, row) == (("Place", "Name", "Discord ID", "Best score", "Games"), (1, "", "7", None, 3))
 
 
