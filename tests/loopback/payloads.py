@@ -33,6 +33,7 @@ class Place:
     user_install: bool = False
     community: str | None = None
     """The language of a Community server. Other servers have none."""
+    locked: bool = False
 
     @classmethod
     def server(cls, number: int = 0, *, user_install: bool = False) -> "Place":
@@ -60,7 +61,12 @@ class Place:
             return channel | {"recipients": [], "name": None, "owner_id": "1", "icon": None}
         channel |= {"guild_id": str(self.server_id), "name": "games", "position": 0, "permission_overwrites": []}
         if self.type == THREAD:
-            metadata = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": _LONG_AGO}
+            metadata = {
+                "locked": self.locked,
+                "archived": False,
+                "auto_archive_duration": 60,
+                "archive_timestamp": _LONG_AGO,
+            }
             channel |= {"parent_id": str(self.server_id + 1), "owner_id": "1", "thread_metadata": metadata}
             channel |= {"message_count": 0, "member_count": 1}
         return channel

@@ -16,6 +16,10 @@ async def test_someone_who_may_not_write_in_a_channel_gets_nothing_posted_there(
             reply = await replace(muted, id=muted.id + len(command)).command(command)
             assert (reply.private, "You can’t send messages" in reply.text) == (True, True), command
     assert (await muted.click(await muted.finish(await muted.command("daily")), "Share")).private
+    assert (await Player(discord, replace(place, locked=True)).command("play")).private
+    await muted.command("play", deal="practice")
+    hint = await muted.send_command("hint")
+    assert (await hint).private
     assert await bot.stop() == 0
     assert (discord.posts, discord.messages) == ([], {})
 

@@ -14,7 +14,7 @@ from discord.http import Route
 from bot.chat import discord_internals as internals
 from bot.chat.delivery import message_of
 from bot.chat.screens.parts import Picture, Screen
-from tests.loopback import POST, TOKEN, Discord, Message, Place, payloads
+from tests.loopback import POST, TOKEN, Discord, Message, Place, eventually, payloads
 from tests.loopback.exchanges import Exchange
 from tests.loopback.limits import HOUR
 
@@ -100,3 +100,23 @@ async def test_the_bot_is_a_guest_also_for_someone_who_did_not_install_it(client
     origin = place.origin(payloads.user(8, "Bo"), 0) | {"authorizing_integration_owners": owners}
     interaction = interaction_of(fields | origin)
     assert (interaction.guild.name, internals.is_guest(interaction)) == ("Card players", guest)
+
+
+async def test_an_answer_that_was_overtaken_gives_back_no_requests(server, client):
+    server.limits.routes[POSTS] = 3, HOUR
+    await post(client)
+    slow = server.fail(POST, carried_out=True)
+    overtaken = asyncio.create_task(post(client))
+    await eventually(lambda: slow.hits)
+    await post(client)
+    slow.release.set()
+    await overtaken
+    with pytest.raises(discord_py.RateLimited):
+        await post(client)
+    assert server.limits.refused == []
+
+
+async def test_the_buckets_of_quiet_channels_are_forgotten(client):
+    for channel_id in range(1000):
+        client.http.get_ratelimit(str(channel_id))
+    assert len(client.http._buckets) < 300

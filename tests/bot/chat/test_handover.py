@@ -3,6 +3,9 @@
 import asyncio
 import random
 
+import pytest
+from discord.utils import time_snowflake, utcnow
+
 from bot.chat import handover
 from bot.chat.handover import Handover
 from data import DatabaseFault, shard_leases
@@ -46,3 +49,20 @@ async def test_without_the_database_the_last_copy_to_answer_goes_on(database, mo
     for interaction in (SECOND, 9 * SECOND):
         assert [await copy.is_ours(interaction, 0, 1) for copy in (old, new)] == [True, False]
         monkeypatch.setattr(shard_leases, "ask_for", down)
+
+
+async def test_an_interaction_that_comes_out_of_order_stays_with_the_copy_whose_lease_it_is_in(database):
+    old, new = Handover(database), Handover(database)
+    assert await old.is_ours(SECOND, 0, 1)
+    assert await new.is_ours(4 * SECOND, 0, 1)
+    assert not await old.is_ours(4 * SECOND, 0, 1)
+    assert [await copy.is_ours(2 * SECOND, 0, 1) for copy in (old, new)] == [True, False]
+
+
+@pytest.mark.parametrize("crashed", [False, True])
+async def test_a_lease_is_waited_out_by_its_holder_or_else_by_the_next_copy(database, monkeypatch, crashed):
+    monkeypatch.setattr(handover, "LEASE_SECONDS", 1)
+    old, new = Handover(database), Handover(database)
+    assert await old.is_ours(time_snowflake(utcnow()), 0, 1)
+    await (new.arrive() if crashed else old.leave())
+    assert await new.is_ours(time_snowflake(utcnow()) + SECOND // 100, 0, 1)

@@ -72,7 +72,7 @@ class Channel:
     async def create_dm(self, _):
         return self
 
-    async def edit(self, *, content, **_):
+    async def edit(self, *, content=None, **_):
         return await self._request(self.edits, content)
 
 
@@ -81,7 +81,8 @@ async def board(services):
     """A message that shows one stored word, and two processes' schedulers."""
 
     async def render(_services, _key):
-        return Screen([await facts.get(services.database.reads, "word")], pings=(9,), copyable=True)
+        word = await facts.get(services.database.reads, "word")
+        return Screen([word], pings=(9,), copyable=True, final=word == "last")
 
     async def say(word, to=None):
         async with services.database.transaction() as session:
@@ -245,6 +246,25 @@ async def test_under_the_rate_limit_the_most_urgent_goes_first(monkeypatch):
     assert order == sorted(Urgency)
 
 
+async def test_after_a_burst_requests_keep_to_the_pace_and_a_cancelled_one_takes_no_turn(monkeypatch):
+    pace, seconds = Pace(Channel()), SimpleNamespace(passed=1.0)
+    monkeypatch.setattr("bot.chat.outbox.pace.monotonic", lambda: seconds.passed)
+    pace.requests_a_second = 64
+    turns = [asyncio.create_task(pace.turn(Urgency.POST)) for _ in range(14)]
+    await asyncio.sleep(0)
+    assert sum(turn.done() for turn in turns) == 10
+    turns[10].cancel()
+    seconds.passed += 2 / 64
+    async with asyncio.timeout(10):
+        await turns[12]
+    assert turns.pop().cancel()
+
+
+async def test_a_message_that_discord_says_nothing_clear_about_counts_as_there(board, services):
+    board.channel.before_landing += [failing(refusal(*each)) for each in ((403, 50001), (503, 0), (404, 10008))]
+    assert [await services[Requests].is_deleted(5, 77) for _ in range(3)] == [False, False, True]
+
+
 async def test_a_long_rate_limit_is_waited_out_and_costs_no_note(board):
     board.channel.before_landing.append(failing(discord.RateLimited(600)))
     await board.say("one", 9)
@@ -286,3 +306,12 @@ async def test_another_applications_message_is_posted_anew_without_a_ping_unless
     await board.say("two")
     await board.after(5)
     assert (board.channel.pinged, board.channel.edits) == (([True], []) if past else ([True, False], ["two"]))
+
+
+async def test_another_applications_message_is_not_posted_anew_only_to_say_that_it_is_over(board):
+    await board.say("one")
+    await board.after(0)
+    board.channel.before_landing.append(failing(refusal(403, 50005)))
+    await board.say("last")
+    await board.after(5)
+    assert board.channel.posts == ["one"]

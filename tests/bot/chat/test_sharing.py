@@ -2,11 +2,12 @@
 
 import asyncio
 
+from bot.core.preferences import PlayerSettings
 from bot.features.play.service import sharing
 from data import shares
 from data.rankings import strikes
 from data.shares import Share, Shared
-from tests.bot.conftest import stock_dailies
+from tests.bot.conftest import messages_in, stock_dailies
 from tests.bot.playing import actor, win_daily
 from tests.bot.posting import actor_of
 from tests.bot.reading import buttons, text
@@ -38,12 +39,18 @@ async def test_a_result_is_posted_again_only_if_its_post_is_gone(world):
     assert [each.id > post.id for each in shared(world)] == [True]
 
 
-async def test_a_struck_result_is_not_shared(world):
-    game_id, end = await won_daily(world)
+async def test_neither_the_result_nor_the_replay_of_a_struck_game_is_shared(world):
+    await world.services[PlayerSettings].change(actor_of(world, world.one), text_only=True)
+    game_id, _ = await won_daily(world)
+    world.clock.advance(days=2)
+    end = await world.one.pick(await world.one.slash("history"), "open", str(game_id))
+    replay, before = await world.one.click(end, "Replay"), len(world.posts())
     async with world.database.transaction() as session:
         await strikes.strike(session, world.guild.id, game_id)
-    assert "struck" in text(await world.one.click(end, "Share"))
-    assert shared(world) == []
+    for shown, label in ((end, "Share"), (replay, "Post in the channel")):
+        await world.one.click(shown, label)
+        assert "struck" in text(messages_in(world.env, world.channel.id)[-1])
+    assert len(world.posts()) == before
 
 
 async def test_of_taps_that_overlap_one_posts_and_a_post_lost_in_a_crash_can_be_made_later(services, clock):
