@@ -44,15 +44,19 @@ def test_a_busy_demo_port_gets_one_line(capsys):
     with socket.create_server(("127.0.0.1", 0)) as other:
         assert main(["demo", "--port", str(other.getsockname()[1])]) == 1
     (line,) = capsys.readouterr().err.splitlines()
-    assert "Address already in use" in line
+    assert "The demo cannot use port" in line
 
 
-def test_a_worker_that_imports_the_command_line_loads_no_library():
-    probe = "import sys, bot.cli; print(*{'discord', 'sqlalchemy', 'pydantic', 'PIL'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", probe], cwd=CHECKOUT, text=True).split() == []
+def test_the_serving_process_keeps_neither_numpy_nor_what_a_migration_needs(tmp_path):
+    probe = """
+import asyncio, sys, bot.cli
+from bot.hosting.commands import run
 
+async def start():
+    await (await run._open(sys.argv[1])).close()
 
-def test_the_bots_own_process_does_not_load_numpy():
-    commands = "from bot.hosting.commands import doctor, restore, run, setup, storage"
-    probe = f"import sys; {commands}; print('numpy' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", probe], cwd=CHECKOUT, text=True).strip() == "False"
+asyncio.run(start())
+print(*{"alembic", "numpy", "tqdm"} & set(sys.modules))
+"""
+    command = [sys.executable, "-c", probe, tmp_path / "new.db"]
+    assert subprocess.check_output(command, cwd=CHECKOUT, text=True).split() == []

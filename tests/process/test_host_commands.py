@@ -33,6 +33,9 @@ async def test_a_backup_made_under_load_is_restored_and_played_on(discord, host,
     await bot.kill()
 
     final = await stored_moves(str(sqlite_file))
+    not_agreed = await host((*FOURSQUARE, "restore", "safe.db")).spawn()
+    assert await not_agreed.exited() == 1
+    assert "Nothing was changed" in not_agreed.log
     restore = await host((*FOURSQUARE, "restore", "--yes", "safe.db")).spawn()
     assert await restore.exited() == 0, restore.log
     (replaced,) = sqlite_file.parent.glob("backups/*-replaced.db")
