@@ -1,5 +1,7 @@
 """`/settings` and `/privacy`."""
 
+from dataclasses import replace
+
 from discord import app_commands
 
 from bot.chat.context import Context
@@ -15,6 +17,7 @@ from bot.features.account.service.accounts import Accounts
 from bot.features.account.service.export import MAX_FILE_BYTES, Exports
 from bot.features.rankings.service.rankings import Rankings
 from bot.locales import LANGUAGES, translatable
+from data.rankings.membership import Venue
 from render.themes import Theme
 
 
@@ -72,17 +75,23 @@ async def keep(ctx: Context) -> Screen:
     return kept_screen(ctx.t, await ctx.services[Accounts].has_data(ctx.actor))
 
 
+async def _venues(ctx: Context) -> list[Venue]:
+    """A server's stored name may be old or missing, so the name that Discord gives now comes first."""
+    guild_of = ctx.interaction.client.get_guild
+    venues = await ctx.services[Rankings].venues(ctx.actor)
+    return [replace(venue, name=guild.name) if (guild := guild_of(venue.id)) else venue for venue in venues]
+
+
 @slash("leave", translatable("Leave a server’s or a group’s rankings"), group=privacy)
 async def leave(ctx: Context) -> Screen:
-    return leave_screen(ctx.viewer, await ctx.services[Rankings].venues(ctx.actor))
+    return leave_screen(ctx.viewer, await _venues(ctx))
 
 
 async def leave_venue(ctx: Context, venue_id: int) -> Screen:
-    rankings = ctx.services[Rankings]
-    left = next((venue for venue in await rankings.venues(ctx.actor) if venue.id == venue_id), None)
+    left = next((venue for venue in await _venues(ctx) if venue.id == venue_id), None)
     if left:
-        await rankings.leave(ctx.actor, venue_id)
-    return leave_screen(ctx.viewer, await rankings.venues(ctx.actor), left)
+        await ctx.services[Rankings].leave(ctx.actor, venue_id)
+    return leave_screen(ctx.viewer, await _venues(ctx), left)
 
 
 @slash("policy", translatable("See what is stored about you, and for how long"), group=privacy)

@@ -27,15 +27,16 @@ class Action(Actions):
     SHARE = "sharemonth"
 
 
-# Each sign on the calendar, with the emoji that looks like it and its meaning.
-_SIGNS = {
-    Face.PERFECT: ("🌟", translatable("Perfect")),
-    Face.BEAT_COACH: ("💡", translatable("beat the coach")),
-    Face.LOST: ("❌", translatable("lost")),
-    Face.REST: ("💤", translatable("rest day")),
+_MEANINGS = {
+    Face.PERFECT: translatable("Perfect"),
+    Face.BEAT_COACH: translatable("beat the coach"),
+    Face.LOST: translatable("lost"),
+    Face.REST: translatable("rest day"),
     # Translators: an admin has taken this result out of the server's rankings.
-    Face.STRUCK: ("⛔", translatable("struck by an admin")),
+    Face.STRUCK: translatable("struck by an admin"),
 }
+# The calendar's star and bulb need no legend, because the line of trophies above it names them.
+_LEGEND = {Face.LOST: "❌", Face.REST: "💤", Face.STRUCK: "⛔"}
 
 
 def _average(t: Words, profile: Profile) -> str:
@@ -65,8 +66,8 @@ def _trophies(t: Words, profile: Profile) -> str:
 
 
 def _side_by_side(items: list[str]) -> str:
-    """Join items with dots. Their own spaces cannot break, so a narrow screen starts a new line only between them."""
-    return " · ".join(item.replace(" ", "\N{NO-BREAK SPACE}") for item in items)
+    """Join items in a line. Their own spaces cannot break, so a narrow screen starts a new line only between them."""
+    return "\N{EN SPACE}".join(item.replace(" ", "\N{NO-BREAK SPACE}") for item in items)
 
 
 def _figures(t: Words, name: str, profile: Profile | None) -> str:
@@ -76,7 +77,7 @@ def _figures(t: Words, name: str, profile: Profile | None) -> str:
 
 def _day_in_words(t: Words, number: int, day: Day) -> str:
     score = None if day.score is None else str(day.score)
-    meaning = t(_SIGNS[day.face][1]) if day.face in _SIGNS else None
+    meaning = t(_MEANINGS[day.face]) if day.face in _MEANINGS else None
     return f"{t.date(date_of(number), 'MMMd')}: {', '.join(filter(None, [score, meaning]))}"
 
 
@@ -96,7 +97,7 @@ def _calendar(viewer: Viewer, month: Month) -> list[Part]:
         position=False,
     )
     faces = {day.face for day in days.values()}
-    legend = _side_by_side([f"{emoji} {t(meaning)}" for face, (emoji, meaning) in _SIGNS.items() if face in faces])
+    legend = _side_by_side([f"{emoji} {t(_MEANINGS[face])}" for face, emoji in _LEGEND.items() if face in faces])
     return [picture, small(legend) if legend and not viewer.text_only else None]
 
 
@@ -140,7 +141,8 @@ def stats_screen(viewer: Viewer, name: str, stats: Stats) -> Screen:
     nothing = t("No ranked games yet.") if own else t("No dailies here.")
     above = lines(_figures(t, name, profile), t("Hidden from this server’s rankings.") if stats.hidden else None)
     below = lines(
-        _games(t, stats.tally) if stats.tally.games else None if month else nothing,
+        _games(t, stats.tally) if stats.tally.games else None,
+        None if month or stats.tally.games else nothing,
         trend_lines(viewer, stats.accuracies),
         puzzle_level(t, stats.puzzles),
         *(_rivalry(t, rivalry) for rivalry in stats.rivalries),
@@ -148,7 +150,8 @@ def stats_screen(viewer: Viewer, name: str, stats: Stats) -> Screen:
     )
     if not (profile and month):
         return Screen([lines(above, below), row(play_today(t)) if own else None], framed=True)
-    return Screen([above, *_calendar(viewer, month), _buttons(viewer, name, profile, month), below], framed=True)
+    footer = lines(*map(small, below.splitlines()))
+    return Screen([above, *_calendar(viewer, month), _buttons(viewer, name, profile, month), footer], framed=True)
 
 
 def shared_screen(viewer: Viewer, profile: Profile, month: Month) -> Screen:

@@ -57,16 +57,16 @@ def settings_screen(viewer: Viewer) -> Screen:
     cell_names: list[Part] = [
         # Translators: a switch. A cell's name is its letter and number, such as D4.
         row(switch(Switch.NAMED_BUTTONS, t("Cell names"))),
-        small(t("Buttons say D4, E5 and so on, and show no cards.")),
+        small(t("Buttons show D4 or E5 instead of cards.")),
     ]
     return Screen(
         [
             t("## Your settings"),
             *([] if viewer.text_only else _deck(viewer)),
             row(switch(Switch.PREVIEW, t("Tap to preview"))),
-            small(t("One tap shows what flips; a second places the card.")),
+            small(t("Tap once to see the flips, twice to place.")),
             row(switch(Switch.MEMORY_AID, t("Memory aid"))),
-            small(t("Shows what lies face down, and what is left to draw.")),
+            small(t("Shows face-down and undrawn ranks.")),
             *([] if viewer.text_only else cell_names),
             row(switch(Switch.TEXT_ONLY, t("Text only")), switch(Switch.PRIVATE, t("Private games"))),
             row(button(t("Reminder and time zone"), Link.REMIND.id())),

@@ -34,7 +34,7 @@ MARCH = [14, 20, 21, None, 24, 0, 9, SKIPPED, 17]
 
 
 def said(shown):
-    return text(shown).replace("\N{NO-BREAK SPACE}", " ")
+    return text(shown).replace("\N{NO-BREAK SPACE}", " ").replace("\N{EN SPACE}", " · ")
 
 
 async def play_march(database, at):
@@ -60,6 +60,7 @@ async def test_the_month_is_drawn_and_told_with_each_kind_of_day(world):
         "🔥 Streak **8** · longest **8**",
         "🏆 1 title · 🌟 1 perfect game · 💡 2 wins over the coach",
     ]
+    assert "-# ❌ lost · 💤 rest day\n" in said(shown)
     assert "Games **8** · won **88%** · best **24**" in said(shown)
     assert spoken(shown).splitlines() == [
         "Daily scores in March 2026:",
@@ -181,7 +182,9 @@ async def test_each_features_trophies_are_added_up(services, monkeypatch):
     await champions.add(services.database.writes, 5, Span(Period.WEEK, 3), [champions.Champion(1, None, 9, 3)])
     monkeypatch.setattr(services, "announce", answers)
     screen = stats_screen(Viewer(words("en"), actor()), "Ada", await services[Profiles].stats(actor(), 1))
-    assert "🏆 3 titles · 🏁 4 race wins\n" in screen.text.replace("\N{NO-BREAK SPACE}", " ")
+    assert "🏆 3 titles · 🏁 4 race wins\n" in screen.text.replace("\N{NO-BREAK SPACE}", " ").replace(
+        "\N{EN SPACE}", " · "
+    )
 
 
 async def test_the_stored_count_always_agrees_with_the_games_and_goes_with_its_player(services, clock, monkeypatch):
