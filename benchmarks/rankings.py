@@ -2,7 +2,7 @@
 
 Each piece of work is timed in CPU, through its service and its screen, in the small server and the large one in turn.
 It fails if a finish or a table's edit costs over twice as much with 50 times the players, if any ranking costs over
-1.5 times as much with ten times the history, if a first page takes 50 ms, or if anything holds the event loop for 20 ms.
+1.5 times as much with ten times the history, if a first page takes 50 ms, or if the event loop is held for 20 ms.
 """
 
 import argparse

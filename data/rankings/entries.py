@@ -50,9 +50,8 @@ _ENTER = Statement(
     )
 )
 _earlier = entries.alias("earlier").c
-_RUN_BEFORE = select(_earlier.run).where(
-    _earlier.server_id == _e.server_id, _earlier.user_id == _e.user_id, _earlier.day == _e.day - 1
-)
+_SAME_PLAYER = _earlier.server_id == _e.server_id, _earlier.user_id == _e.user_id
+_RUN_BEFORE = select(_earlier.run).where(*_SAME_PLAYER, _earlier.counts_on == _e.day - 1, _earlier.day.is_not(None))
 LONGEST_RUN = 1 + func.coalesce(_RUN_BEFORE.correlate(entries).scalar_subquery(), 0)
 _COPY_RESULT = Statement(
     update(entries)
@@ -81,7 +80,7 @@ _LATEST_DAILY = Statement(
 )
 _LATEST_OTHER_GAME = Statement(
     select(_e.counts_on)
-    .where(_e.server_id == _SERVER, _e.counts_on >= bindparam("first"), _e.kind != Kind.DAILY.value)
+    .where(_e.server_id == _SERVER, _e.counts_on >= bindparam("first"), _e.day.is_(None))
     .order_by(_e.counts_on.desc())
     .limit(1)
 )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import BigInteger, and_, bindparam, delete, or_, select, update
+from sqlalchemy import BigInteger, Integer, and_, bindparam, delete, or_, select, update
 
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion
@@ -27,11 +27,12 @@ _TAKE_ENTRY = Statement(
     .where(_e.game_id == _GAME, _e.server_id == _SERVER, _e.ended_at.is_not(None))
     .returning(_e.user_id, _e.day, _e.score, _e.counts_on, _e.closes_at)
 )
-_SINCE = _e.day - bindparam("struck_day", type_=BigInteger)
+_STRUCK_DAY = bindparam("struck_day", type_=Integer)
 _CUT_RUNS = Statement(
     update(entered)
-    .where(_e.server_id == bindparam("server"), _e.user_id == bindparam("user"), _SINCE > 0, _e.run > _SINCE)
-    .values(run=_SINCE)
+    .where(_e.server_id == bindparam("server"), _e.user_id == bindparam("user"), _e.day > _STRUCK_DAY)
+    .where(_e.run > _e.day - _STRUCK_DAY)
+    .values(run=_e.day - _STRUCK_DAY)
 )
 _ADD = insertion(strikes)
 _TAKE_STRIKE = Statement(delete(strikes).where(_s.game_id == _GAME, _s.server_id == _SERVER).returning(strikes))

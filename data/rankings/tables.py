@@ -37,7 +37,9 @@ entries = Table(
     Index("entries_by_player", "server_id", "user_id", "day", "ended_at", "kind", "score", "played_out", "counts_on"),
     Index("entries_by_day", "server_id", "counts_on", "user_id", "day", "ended_at", "score", "run"),
     partial_index("entries_by_score", "server_id", "day", "score", "user_id", "ended_at", where="day IS NOT NULL"),
-    partial_index("entries_going", "server_id", "counts_on", "user_id", "closes_at", where="ended_at IS NULL"),
+    partial_index(
+        "entries_going", "server_id", "counts_on", "user_id", "closes_at", "ended_at", where="ended_at IS NULL"
+    ),
     partial_index("entries_at_milestone", "server_id", "counts_on", "streak", "user_id", where=AT_MILESTONE),
 )
 

@@ -131,17 +131,17 @@ async def test_an_upgrade_revives_no_streak_and_gives_a_running_one_its_rest_day
     assert await miscounted(database_target) == []
 
 
-async def test_a_ranking_reads_only_its_own_period(tmp_path):
+async def test_no_query_of_the_rankings_goes_through_a_servers_history(tmp_path):
     path = tmp_path / "plans.db"
     await (await open_database(str(path))).close()
     checked = 0
-    narrow = r"SEARCH \w+ USING (COVERING INDEX \w+|INDEX \w+|PRIMARY KEY) \(\w+_id=\? AND "
+    narrow = r"SEARCH \w+ USING (COVERING INDEX \w+|INDEX \w+|PRIMARY KEY) \((server_id=\? AND |game_id=|user_id=)"
     with closing(sqlite3.connect(path)) as raw:
         for name, statement in statements():
-            if name.startswith(("data.rankings.boards", "data.rankings.day_results")):
-                sql, arguments = statement.bind(sqlite.dialect(), defaultdict(int, now=NOW))
-                steps = [step for *_, step in raw.execute(f"EXPLAIN QUERY PLAN {sql}", arguments)]
-                reads = [step for step in steps if re.match(r"\w+ (entries|totals|forms|day_scores|games)\b", step)]
+            if name.startswith("data.rankings.") and not name.endswith(("_FIRST_DAY", "_LATEST_DAY")):
+                sql, arguments = statement.bind(sqlite.dialect(), defaultdict(lambda: None, user_ids=(1, 2)))
+                steps = [step for *_, step in raw.execute(f"EXPLAIN QUERY PLAN {sql}", [1] * len(arguments))]
+                reads = [step for step in steps if re.match(r"\w+ (entries|earlier|totals|forms|day_scores)\b", step)]
                 assert all(re.match(narrow, step) for step in reads), (name, reads)
                 checked += len(reads)
     assert checked > 25

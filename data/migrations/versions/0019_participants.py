@@ -69,6 +69,8 @@ def _excuse_closed_days(connection: sa.Connection) -> None:
 
 
 def upgrade() -> None:
+    # This index goes first, or SQLite would go through all of it for each player's streak.
+    op.drop_index("entries_by_day", "entries")
     op.add_column("members", sa.Column("is_group", sa.Boolean, nullable=False, server_default=sa.false()))
     op.add_column("members", sa.Column("venue_name", sa.Text))
     op.create_table(
@@ -93,7 +95,6 @@ def upgrade() -> None:
     op.execute(f"UPDATE games SET mark = {mark} WHERE result IS NULL AND day IS NOT NULL")
     _excuse_closed_days(op.get_bind())
 
-    op.drop_index("entries_by_day", "entries")
     op.drop_column("entries", "rests")
     op.create_index(
         "entries_by_day", "entries", ["server_id", "counts_on", "user_id", "day", "ended_at", "score", "run"]

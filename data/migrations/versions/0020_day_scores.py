@@ -28,7 +28,7 @@ def upgrade() -> None:
         " WHERE day IS NOT NULL AND ended_at IS NOT NULL GROUP BY server_id, day, coalesce(score, -1)"
     )
     _index("entries_by_score", "entries", "server_id day score user_id ended_at", "day IS NOT NULL")
-    _index("entries_going", "entries", "server_id counts_on user_id closes_at", "ended_at IS NULL")
+    _index("entries_going", "entries", "server_id counts_on user_id closes_at ended_at", "ended_at IS NULL")
     _index("entries_at_milestone", "entries", "server_id counts_on streak user_id", "streak IN (7, 30, 100, 365)")
     _index("members_unlisted", "members", "server_id user_id hidden gone", "(hidden OR gone)")
     op.drop_index("members_by_server", "members")
