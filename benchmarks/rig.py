@@ -1,9 +1,9 @@
 """What the benchmarks of the real process share: a bot on a loopback Discord, and its use of the machine (Linux)."""
 
 import argparse
-import os
 import statistics
 import tempfile
+import time
 import uuid
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
@@ -52,8 +52,8 @@ async def running_bot(postgres: str | None) -> AsyncIterator[tuple[Discord, BotP
 
 def cpu_seconds(pid: int) -> float:
     """User and system time of all of a process's threads."""
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    # This is how Linux names a process's CPU clock, which is far finer than the ticks in /proc.
+    return time.clock_gettime(~pid << 3 | 2)
 
 
 def megabytes(pid: int, kind: str = "VmRSS") -> float:
@@ -63,9 +63,8 @@ def megabytes(pid: int, kind: str = "VmRSS") -> float:
 
 
 def children(pid: int) -> list[int]:
-    return [
-        int(child) for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
-    ]
+    """The processes that the main thread has started, as it does the workers."""
+    return list(map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
 
 
 def percentile(exchanges: Iterable[Exchange], which: int) -> float:
