@@ -5,6 +5,7 @@ from PIL import GifImagePlugin, ImageChops
 from engine import CARDS, GRID, Cell, Game, Placement, Window
 from render import celebration, panel, tiles
 from render.grid import GUTTER, labelled_grid
+from render.palette import palette_bytes
 from render.spots import Spots, game_spots
 from render.sprites import WIDTH, Sprite, beside, blank, png, stack
 from render.themes import LOOKS, Look, Theme
@@ -13,7 +14,7 @@ BOARD_SIZE = (WIDTH, 550)
 _TABLE_SIZE = (WIDTH - panel.PANEL_WIDTH, BOARD_SIZE[1])
 _EXAMPLE_ZOOM = 0.64
 _FRAME_MS, _LAST_FRAME_MS = 900, 5000
-_END_OF_GIF = b";"
+_SEE_THROUGH, _KEEP_FRAME, _END_OF_GIF = 255, 1, b";"
 
 
 def zoom_for(window: Window) -> float:
@@ -72,18 +73,22 @@ def example_png(game: Game, cell: Cell, *, theme: Theme = Theme.CLASSIC) -> byte
 def replay_gif(game: Game, *, theme: Theme = Theme.CLASSIC) -> bytes:
     """Every position of the game in turn, holding on the last.
 
-    Each frame is encoded as it is drawn, because `Image.save` would hold them all, which takes 15 MB.
+    A frame holds only the pixels that changed. Each is encoded as it is drawn, because `Image.save` would keep them all,
+    which takes 15 MB.
     """
     parts: list[bytes] = []
     look, before = LOOKS[theme], None
     for position in game.positions():
         spots = game_spots(position, None, None, memory_aid=False, stopped=True)
         frame = _board(look, position, spots, None, memory_aid=False, confetti=True).image(look)
+        changes = frame.copy()
         if before is None:
-            parts, _ = GifImagePlugin.getheader(frame, info={"loop": 0})
-        changed = (before and ImageChops.difference(frame, before).getbbox()) or (0, 0, *BOARD_SIZE)
+            changes.putpalette(palette_bytes(look).ljust(3 * 256, b"\0"))
+            parts, _ = GifImagePlugin.getheader(changes, info={"loop": 0})
+        else:
+            changes.paste(_SEE_THROUGH, mask=ImageChops.difference(frame, before).point([255] + [0] * 255, "1"))
         duration = _LAST_FRAME_MS if position.moves == game.moves else _FRAME_MS
-        parts += GifImagePlugin.getdata(frame.crop(changed), changed[:2], duration=duration)
+        parts += GifImagePlugin.getdata(changes, duration=duration, transparency=_SEE_THROUGH, disposal=_KEEP_FRAME)
         before = frame
     return b"".join((*parts, _END_OF_GIF))
 
