@@ -35,7 +35,7 @@ def _command(name: str, **options: Any) -> Step:
 
 
 def _starts() -> Iterator[Route]:
-    """Every command, and the options and earlier steps that make it do more. Those that change the server are last."""
+    """Every command, and the options and earlier steps that make it do more. The admin's routes come last."""
     play, practice, finish = _command("play"), _command("play", deal=WIN["code"]), Step("finish")
     for before in (play, practice, _command("daily"), _command("puzzle"), _command("tutorial")):
         yield from ((before,), (before, finish))
@@ -54,7 +54,7 @@ def _starts() -> Iterator[Route]:
         racing[:3],
         (*racing, finish, Step("raceplay", by_other=True), Step("finish", by_other=True)),
     )
-    yield (_command("race", start="20:00", repeat="weekly"),)
+    yield from ((_command("race", start="21:00", repeat="weekly"),), (play, finish, _command("stats")))
     commands = [
         each for feature in FEATURES for command in feature.commands for each in getattr(command, "commands", [command])
     ]
@@ -70,6 +70,17 @@ def _starts() -> Iterator[Route]:
 
 def _action(control: Json) -> str:
     return control["custom_id"].split(":")[1]
+
+
+def _step(control: Json, *, by_other: bool = False) -> Step:
+    """The words in a custom ID, such as the name of a page or a board, make it a kind of its own."""
+    _, action, *arguments = control["custom_id"].split(":")
+    words = tuple(("", each) for each in arguments if each.isalpha() and each.islower())
+    return Step(action, words, by_other)
+
+
+def _matches(step: Step, control: Json) -> bool:
+    return _action(control) == step.name and (not step.options or _step(control).options == step.options)
 
 
 def _controls(screen: Message) -> Iterator[Json]:
@@ -111,7 +122,7 @@ class Visit:
             # The button may be on a post that is still on its way.
             for _ in range(50):
                 for screen in self.screens(step.by_other):
-                    if found := [control for control in _controls(screen) if _action(control) == step.name]:
+                    if found := [control for control in _controls(screen) if _matches(step, control)]:
                         await self._use(step, player, other, screen, found[-1])
                         return True
                 await asyncio.sleep(0.02)
@@ -152,7 +163,7 @@ async def tour(visit: Callable[[Route], Awaitable[Visit]]) -> None:
         visited, further = await visit(route), []
         for by_other in (False, True):
             for screen in visited.screens(by_other):
-                steps = {Step(_action(control), by_other=by_other): None for control in _controls(screen)}
+                steps = {_step(control, by_other=by_other): None for control in _controls(screen)}
                 further += [(*route, step) for step in steps if step not in found]
                 found.update(steps)
         routes[:0] = further

@@ -5,6 +5,7 @@ and the wait for the answer, in milliseconds. Where a step can be reached in sev
 """
 
 import asyncio
+import json
 import shutil
 import statistics
 import sys
@@ -23,6 +24,7 @@ from benchmarks.speed.watched_bot import shared_number
 from bot.features import FEATURES
 from render.emoji import FACES
 from tests.loopback import BotProcess, Discord, Exchange, Place, Player, eventually, payloads
+from tests.loopback.wire import answer
 
 MOST_MILLISECONDS = 50
 REPEATED_FROM = 20
@@ -48,6 +50,11 @@ class CountingDiscord(Discord):
         if body.get("type") == 9:
             self._exchanges[request.match_info["token"]].form = body["data"]
         return body, files
+
+    async def _channel(self, request: web.Request) -> web.Response:
+        """Each visit has a new channel, which the bot has not heard of."""
+        latest = json.loads((await super()._channel(request)).body)
+        return answer(latest | Place(int(latest["id"]), history.SERVER).channel())
 
 
 async def is_quiet(pids: list[int], seconds: float) -> bool:
@@ -146,7 +153,7 @@ async def measure(postgres: str | None, old: Path | None) -> dict[str, Cost]:
         finally:
             await bot.kill()
             if "ERROR" in bot.log:
-                print(bot.log, file=sys.stderr)
+                print(bot.log[bot.log.index("ERROR") :][:5000], file=sys.stderr)
     return stopwatch.dearest()
 
 

@@ -52,7 +52,7 @@ def main() -> int:
         loop.set_task_factory(lambda loop, work, **options: asyncio.Task(Watched(work, longest), loop=loop, **options))
         return loop
 
-    uvloop.new_event_loop = new_event_loop
+    cli.new_event_loop = new_event_loop
     discord.utils.utcnow = lambda: datetime.now(UTC) + ahead
     from bot.chat import admission
 
