@@ -11,7 +11,8 @@ from bot.core.trophies import TROPHIES
 from bot.features.coaching.handlers import reviewable
 from bot.features.day_table.jobs import TABLE_LINES
 from bot.features.play.handlers.history import HISTORY_SECTIONS
-from bot.features.races import handlers, jobs, samples
+from bot.features.races import jobs, samples
+from bot.features.races.handlers import making, racing, series, showing
 from bot.features.races.mode import RaceMode
 from bot.features.races.screens.actions import REFUSALS, Action
 from bot.features.races.screens.best_game import REVIEWS
@@ -20,38 +21,38 @@ from bot.features.races.service import sample
 from data.races import DEADLINE, RACE_MESSAGE, RACE_NOTE, TABLE_CHECK
 
 FEATURE = Feature(
-    commands=[handlers.race],
+    commands=[making.race],
     buttons={
-        Action.RACE_NEW: handlers.new,
-        Action.RACE_PICK: handlers.pick_start,
-        Action.RACE_AT: handlers.new_at,
-        Action.RACE_RESUME: handlers.resume,
-        Action.RACE_JOIN_NEXT: handlers.join_next,
-        Action.RACE_JOIN_ALL: handlers.join_every_night,
-        Action.RACE_JOIN_TODAY: handlers.join_from_table,
-        Action.RACE_STOP: handlers.stop,
-        Action.RACE_STOP_SURE: handlers.stop_sure,
-        Action.RACE_BACK: handlers.bring_back,
-        Action.RACE_JOIN: handlers.join,
-        Action.RACE_LEAVE: handlers.leave,
-        Action.RACE_START: handlers.start,
-        Action.RACE_CALL_OFF: handlers.call_off,
-        Action.RACE_CALL_OFF_SURE: handlers.call_off_sure,
-        Action.RACE_PLAY: handlers.play,
-        Action.RACE_NEXT: handlers.next_round,
-        Action.RACE_STANDINGS: handlers.standings,
-        Action.RACE_PAGE: handlers.page,
-        Action.RACE_TABLE: handlers.table,
-        Action.RACE_SHOW: handlers.show,
-        Action.RACE_BEST: handlers.best_game,
-        Action.RACE_PRACTISE: handlers.practise,
+        Action.RACE_NEW: making.new,
+        Action.RACE_PICK: making.pick_start,
+        Action.RACE_AT: making.new_at,
+        Action.RACE_RESUME: series.resume,
+        Action.RACE_JOIN_NEXT: series.join_next,
+        Action.RACE_JOIN_ALL: series.join_every_night,
+        Action.RACE_JOIN_TODAY: racing.join_from_table,
+        Action.RACE_STOP: series.stop,
+        Action.RACE_STOP_SURE: series.stop_sure,
+        Action.RACE_BACK: making.bring_back,
+        Action.RACE_JOIN: racing.join,
+        Action.RACE_LEAVE: racing.leave,
+        Action.RACE_START: racing.start,
+        Action.RACE_CALL_OFF: racing.call_off,
+        Action.RACE_CALL_OFF_SURE: racing.call_off_sure,
+        Action.RACE_PLAY: racing.play,
+        Action.RACE_NEXT: racing.next_round,
+        Action.RACE_STANDINGS: racing.standings,
+        Action.RACE_PAGE: racing.page,
+        Action.RACE_TABLE: series.table,
+        Action.RACE_SHOW: showing.show,
+        Action.RACE_BEST: racing.best_game,
+        Action.RACE_PRACTISE: racing.practise,
     },
     modes={RaceMode: RaceScreens},
     timers=[jobs.REWRITE, Job(DEADLINE, jobs.deadline), Job(TABLE_CHECK, jobs.check_table, at_once=1)],
     messages={RACE_MESSAGE: jobs.race_message, RACE_NOTE: jobs.race_note},
     listeners=[
-        reviewable(REVIEWS, handlers.to_review),
-        HISTORY_SECTIONS.calls(handlers.in_history),
+        reviewable(REVIEWS, racing.to_review),
+        HISTORY_SECTIONS.calls(racing.in_history),
         SEALED_DEALS.calls(jobs.sealed),
         PLAYER_HIDDEN.calls(jobs.follow_a_hide),
         PLAYER_ERASED.calls(jobs.leave_races),

@@ -15,7 +15,8 @@ from bot.core.preferences import PlayerSettings
 from bot.core.restores import LostTime
 from bot.core.services import Services
 from bot.core.trophies import Trophy
-from bot.features.races.screens.race import day_table_line, hidden_racers_note, race_screen
+from bot.features.races.screens.notes import day_table_line, hidden_racers_note
+from bot.features.races.screens.race import race_screen
 from bot.features.races.service import rounds
 from bot.features.races.service.nights import table_of
 from bot.features.races.service.races import Races

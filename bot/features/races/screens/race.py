@@ -1,4 +1,4 @@
-"""A race's public messages, and the notes that go with them. None of them shows a card."""
+"""A race's public messages. None of them shows a card."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -11,18 +11,13 @@ from bot.chat.screens.parts import (
     Style,
     button,
     lines,
-    menu,
-    note,
     row,
-    section,
     small,
 )
 from bot.chat.screens.plain import label, timestamp
-from bot.chat.screens.viewer import Viewer
 from bot.features.races.screens import lists
 from bot.features.races.screens.actions import Action
 from bot.features.races.service.nights import MAX_QUIET, NightsTable, repeats_on
-from bot.features.races.service.races import MAX_IN_A_CHANNEL, is_admin
 from bot.features.races.service.rounds import MIN_RACERS
 from bot.features.races.service.sheet import RacerTotal, Sheet
 from bot.locales import Words
@@ -259,62 +254,3 @@ def race_screen(t: Words, sheet: Sheet, part: int, to_ping: Sequence[Racer] = ()
         return Screen(_lobby(t, sheet), framed=True)
     parts = _running(t, sheet, pinged) if race.is_open else _ended(t, sheet, pinged)
     return Screen(parts, framed=True, pings=pinged, final=race.fell_through and not pinged)
-
-
-def hidden_racers_note(t: Words, sheet: Sheet) -> Screen:
-    """The DM that stands in for a ping: a round is open, or the race has fallen through."""
-    race = sheet.race
-    play = button(play_label(t, race), Action.RACE_NEXT.id(race.id, race.round - 1), Style.PRIMARY)
-    text = lines(heading(t, race), f"<#{race.channel_id}>", closes(t, race) if race.is_open else verdict(t, sheet))
-    return Screen([text, row(play if race.is_open else None)], framed=True)
-
-
-def day_table_line(t: Words, race: Race) -> Component:
-    text = f"🏁 **{title(t, race)}** · {timestamp(race.starts_at or race.made_at, 't')} · <#{race.channel_id}>"
-    return section(text, button(t("Join"), Action.RACE_JOIN_TODAY.id(race.id)))
-
-
-def joined_note(t: Words, race: Race) -> Screen:
-    text = t("You are in the race. I ping you in {channel} when it starts.", channel=f"<#{race.channel_id}>")
-    return note(text, button(t("Leave"), Action.RACE_LEAVE.id(race.id, race.part)))
-
-
-def every_night_note(t: Words) -> Screen:
-    return note(t("You are in every night, until you tap Leave or miss two nights in a row."))
-
-
-def call_off_question(t: Words, race: Race) -> Screen:
-    return note(
-        t("**Call this race off?** It gets no winner. Games that are under way can still be finished."),
-        button(t("Call off"), Action.RACE_CALL_OFF_SURE.id(race.id), Style.DANGER),
-    )
-
-
-def stop_question(t: Words, race: Race) -> Screen:
-    return note(
-        t(
-            "**Stop repeating this race?** A night that is under way, or that has racers for today, is still played. "
-            "The table is kept, and an admin can resume the race."
-        ),
-        button(t("Stop repeating"), Action.RACE_STOP_SURE.id(race.id), Style.DANGER),
-    )
-
-
-def _menu_label(t: Words, race: Race) -> str:
-    return f"{title(t, race)} · {terms(t, race)}"
-
-
-def other_races_note(viewer: Viewer, race: Race, here: Sequence[Race], rounds: int, minutes: int) -> Screen | None:
-    """For someone whose command brought a race back, but who may have meant another, or a new one with these terms."""
-    t, manage = viewer.t, admin_row(viewer.t, race) if is_admin(viewer.actor, race) else None
-    offers = [button(_menu_label(t, other), Action.RACE_BACK.id(other.id)) for other in here if other.id != race.id]
-    if len(here) < MAX_IN_A_CHANNEL and (race.round or race.starts_at):
-        offers.append(button(t("New race"), Action.RACE_NEW.id(rounds, minutes), Style.PRIMARY))
-    question = t("That race was open already. Did you mean another?")
-    return Screen([question, *map(row, offers), manage], apart=True) if offers else None
-
-
-def history_section(t: Words, races: list[Race]) -> list[Part]:
-    listed = [f"- <#{race.channel_id}> · {_menu_label(t, race)}" for race in races]
-    options = [(race.id, _menu_label(t, race)) for race in races]
-    return [lines(t("### Races"), *listed), menu(Action.RACE_SHOW.id(), options, hint=t("Open a race"))]
