@@ -17,7 +17,7 @@ OLD_PINGS = Timer("old pings")
 @dataclass(frozen=True, slots=True)
 class Ping:
     challenger_id: int | None
-    """None once the challenger has deleted their data."""
+    """The player who sent the challenge, or None once they have deleted their data."""
     declined: bool
     expires_at: datetime
 

@@ -25,7 +25,7 @@ class VoteGame:
     server_id: int | None
     channel_id: int
     starter_id: int | None
-    """None once the starter has deleted their data."""
+    """The player who started the game, or None once they have deleted their data."""
     language: str
     text_only: bool
     guest: bool
@@ -33,7 +33,7 @@ class VoteGame:
     code: str = field(repr=False)
     moves: tuple[Cell, ...] = ()
     closes_at: datetime | None = None
-    """None while the turn has no vote."""
+    """When the open turn closes, or None while it has no vote."""
     started_at: datetime
     ended_at: datetime | None = None
     coach_moves: tuple[Cell, ...] = field(default=(), repr=False)

@@ -18,7 +18,7 @@ _FLOOR, _SPREAD_HEIGHT, _CHAMPION_HEIGHT = 312, 150, 300
 _CARD = (-50, -112, 50, 0)
 # The corners of a leaning card, as distances and angles from the middle of its foot.
 _FAN = ((43, -62), (108, -20), (108, 20), (43, 62))
-# For each place: where its step stands, how high it is, and its light and dark metal.
+# For each rank: where its step stands, how high it is, and its light and dark metal.
 _STEPS = {
     2: (_MIDDLE - 186, 82, LOOK.silver, LOOK.pewter),
     3: (_MIDDLE + 186, 60, LOOK.bronze, LOOK.copper),
@@ -55,19 +55,19 @@ def _cards(pen: Pen, points: int, players: int) -> None:
         art.tie_badge(pen.at(52, -104), players)
 
 
-def _step(pen: Pen, place: int, points: list[int]) -> None:
-    x, height, light, dark = _STEPS[place]
+def _step(pen: Pen, rank: int, points: list[int]) -> None:
+    x, height, light, dark = _STEPS[rank]
     pen = pen.at(x, _FLOOR - height)
     if points:
         _cards(pen.at(0, -3), points[0], len(points))
-        if place == 1:
+        if rank == 1:
             art.crown(pen.at(-6 if len(points) > 1 else 0, -148, 36))
     else:
         light, dark = LOOK.faint, LOOK.ray
     pen.box((-86, 8, 86, height), light)
     pen.box((-86, 8, 86, 21), dark)
     pen.box((-92, 0, 92, 15), light, 7)
-    pen.text(0, (height + 21) / 2, str(place), min(64, height - 22), LOOK.shade if points else LOOK.table)
+    pen.text(0, (height + 21) / 2, str(rank), min(64, height - 22), LOOK.shade if points else LOOK.table)
 
 
 def _column(pen: Pen, count: int, most: int | None, step: float, colour: Colour) -> None:
@@ -90,7 +90,7 @@ def _spread(pen: Pen, scores: Sequence[int | None]) -> None:
     step = min(56, (WIDTH - 110) / (high - low + 1))
     # Losses do not set the scale: they often outnumber every score, and would flatten the rest.
     most = max((counts[score] for score in wins), default=1) if max(counts.values()) > _MOST_DOTS else None
-    # A score's medal is its place among all the players.
+    # A score's medal is its rank among all the players.
     medals = {score: _STEPS[wins.index(score) + 1][2] for score in wins[:3]}
     pen.box((18, _BASELINE, 74, _BASELINE + 3), LOOK.faint)
     pen.box((88, _BASELINE, WIDTH - 18, _BASELINE + 3), LOOK.faint)
@@ -103,22 +103,22 @@ def _spread(pen: Pen, scores: Sequence[int | None]) -> None:
             column.text(0, 22, str(score), 24, LOOK.label)
 
 
-def podium_png(places: Iterable[tuple[int, int]], *, scores: Sequence[int | None] = ()) -> bytes:
-    """A podium, from each player's place and points. Players who tie share a step, and places past 3 are left out.
+def podium_png(ranks: Iterable[tuple[int, int]], *, scores: Sequence[int | None] = ()) -> bytes:
+    """A podium, from each player's rank and points. Players who tie share a step, and ranks past 3 are left out.
 
     With `scores`, everyone's result of one deal stands under it. None is a loss.
     """
     if strays := [score for score in scores if score is not None and not 0 <= score <= BEST_SCORE]:
         raise ValueError(f"No game has a score of {strays[0]}.")
-    standing = list(places)
+    standing = list(ranks)
     pen = Pen.on(LOOK, (WIDTH, _FLOOR + (_SPREAD_HEIGHT if scores else 20)), LOOK.table)
-    if any(place in _STEPS for place, _ in standing):
+    if any(rank in _STEPS for rank, _ in standing):
         sunburst(pen, (_MIDDLE, 160), LOOK.ray)
         for left in (24, _MIDDLE + 78):
             confetti(pen, (left, 24, left + 240, 220), seed=len(scores) + len(standing) + left, bright=LOOK.gold)
     pen.box((0, _FLOOR, WIDTH, _FLOOR + _SPREAD_HEIGHT), LOOK.shade)
     for step in _STEPS:
-        _step(pen, step, [points for place, points in standing if place == step])
+        _step(pen, step, [points for rank, points in standing if rank == step])
     if scores:
         _spread(pen.at(0, _FLOOR), scores)
     return pen.png()

@@ -58,7 +58,7 @@ def laurel(pen: Pen, colour: Colour) -> None:
 
 
 def tie_badge(pen: Pen, players: int) -> None:
-    """How many share a place. The pen's units are the picture's."""
+    """How many share a rank. The pen's units are the picture's."""
     text = f"×{players}"
     reach = 11 + 8 * len(text)
     pen.box((-reach - 3, -22, reach + 3, 22), LOOK.white, 22)

@@ -72,7 +72,7 @@ async def rematch(ctx: Context, duel_id: int) -> Answer:
 
 
 async def accept(ctx: Context, duel_id: int) -> Answer:
-    """Accepting posts a note for the challenger, so it takes the right to write in the channel."""
+    """Accept a challenge. That posts a note for the challenger, so it takes the right to write in the channel."""
     if not ctx.actor.may_write:
         return note(read_only_note(ctx.t))
     match = await ctx.services[Duelling].accept(ctx.actor, duel_id)

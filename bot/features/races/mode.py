@@ -34,7 +34,7 @@ class RaceMode(Mode[RoundPlayed]):
         return (played.race_id,) if played else ()
 
     async def on_end(self, session: Session, record: GameRecord) -> None:
-        """Scores are public as they come in, so a game counts at once."""
+        """Count the game at once, since a race's scores are public, and close the round if it was the last."""
         if record.server_id:
             await entries.enter(session, record.id, record.server_id)
         race = await stored_race(session, (await _round_of(session, record)).race_id)

@@ -42,7 +42,7 @@ _CELLS_SHOWN = 5
 
 
 def channel_viewer(t: Words, record: VoteGame) -> Viewer:
-    """The public board is the same for all. Anyone can ask for a private copy, in their own settings."""
+    """The viewer of the public board, which is the same for all. Anyone can ask for a copy in their own settings."""
     everyone = Actor(0, "", record.channel_id, record.server_id, preferences=Preferences(text_only=record.text_only))
     return Viewer(t, everyone)
 
@@ -77,7 +77,7 @@ def _votes(t: Words, poll: Poll) -> str:
 
 
 def _head(viewer: Viewer, game: Game) -> str:
-    """Above a picture, two lines are all that fit a phone once there are five rows of cells."""
+    """The text above the board. With a picture and five rows of cells, two lines are all that fit a phone."""
     t = viewer.t
     turn = t("**Together** · turn {number}", number=len(game.moves) + 1)
     goal = small(t("**Fill a 4×4 grid with face-up piles.**"))
@@ -95,7 +95,7 @@ def _copy_button(t: Words, game_id: int) -> Component:
 
 
 def poll_screen(viewer: Viewer, poll: Poll) -> Screen:
-    """The leading vote is a green button. The picture shows no vote, so that it hides no card."""
+    """The public board. The leading vote is a green button, and is not in the picture, where it would hide a card."""
     t, record, game = viewer.t, poll.record, poll.record.replay()
     # A guest edits the board with the last tap's token, so only a long turn can close unseen.
     guest = t("After a quiet quarter of an hour, it takes a tap to update this board.")
@@ -117,7 +117,7 @@ def _too_late(t: Words) -> str:
 
 
 def too_late_note(t: Words, game_id: int) -> Screen:
-    """Its button leads on from an old board that the bot could neither edit nor delete."""
+    """Say that a vote came too late. The button leads on from an old board that the bot cannot edit or delete."""
     return note(_too_late(t), _copy_button(t, game_id))
 
 

@@ -17,7 +17,7 @@ from data.votes import LATE, TURN_END, VOTE_MESSAGE, Vote, VoteGame
 from engine import Cell, Game, deal
 
 SHORTEST_TURN, DEFAULT_TURN, LONGEST_TURN = 10, 20, 24 * 3600
-"""In seconds."""
+"""The lengths of a turn, in seconds."""
 
 
 class VoteReason(BaseReason):
@@ -32,7 +32,7 @@ class Cast(Enum):
     COUNTED = auto()
     TOO_LATE = auto()
     LOSES = auto()
-    """Not counted until the voter confirms it."""
+    """The cell would lose the game, so the vote is not counted until the voter confirms it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ class Poll:
 
     record: VoteGame
     votes: Sequence[Vote]
-    """The earliest first."""
+    """The turn's votes, the earliest first."""
     expected: set[int]
     """The players whom the turn waits for: those who tapped in the last turn, in time or too late."""
 
@@ -64,9 +64,9 @@ class Poll:
 class VoteEnding:
     record: VoteGame
     coachs_game: Game | None
-    """None while the coach is too busy."""
+    """The coach's game on the same deal, or None while the coach is too busy."""
     names: list[str]
-    """Without the players whom the server hides."""
+    """The voters' names, without those whom the server hides."""
 
 
 async def _existing(session: Session, game_id: int) -> VoteGame:
@@ -92,7 +92,7 @@ async def _poll(session: Session, record: VoteGame) -> Poll:
 
 
 async def _close_turn(session: Session, poll: Poll, now: datetime) -> VoteGame:
-    """With no votes left, because their voters have deleted their data, the game waits again."""
+    """Make the move with the most votes. If all its voters have deleted their data, the turn waits again."""
     game = poll.record.replay().place(poll.tally[0][0]) if poll.votes else poll.record.replay()
     ended_at = now if game.outcome else None
     return await _store(session, replace(poll.record, moves=game.moves, closes_at=None, ended_at=ended_at))
@@ -198,12 +198,12 @@ class Voting(Service):
         return Cast.COUNTED
 
     async def close_if_due(self, game_id: int) -> datetime | None:
-        """Returns when the open turn closes, if it has a vote."""
+        """Close the turn if its time is up. Returns when the open turn closes, or None if it has no vote."""
         async with self.database.transaction(game_id) as session:
             return (await _on_time(session, game_id, self.clock())).closes_at
 
     async def seen_by(self, actor: Actor, game_id: int) -> VoteGame:
-        """A game belongs to its server or chat, and nobody elsewhere may see it, vote in it or end it."""
+        """The game, for someone in its own server or chat. Nobody elsewhere may see it, vote in it or end it."""
         record = await _existing(self.database.reads, game_id)
         if actor.place_id != (record.server_id or record.channel_id):
             raise Refusal(VoteReason.VOTE_GONE)
@@ -214,7 +214,7 @@ class Voting(Service):
         return await self.poll(game_id)
 
     async def check_may_manage(self, actor: Actor, game_id: int) -> None:
-        """Outside a server there are no admins, so a game whose starter has gone is everyone's."""
+        """Refuse all but the starter and admins. Outside a server, a game whose starter has gone is everyone's."""
         record = await self.seen_by(actor, game_id)
         ownerless = record.starter_id is None and record.server_id is None
         if not (actor.user_id == record.starter_id or actor.manages_server or ownerless):

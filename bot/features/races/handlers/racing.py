@@ -40,7 +40,7 @@ async def join_from_table(ctx: Context, race_id: int) -> Screen:
 
 
 async def join(ctx: Context, race_id: int, part: int) -> Answer:
-    """On a lobby that has fallen behind, Join is Play."""
+    """Join a race. On a lobby's message that is out of date because the race has started, deal the round too."""
     if (await ctx.services[Races].seen_by(ctx.actor, race_id)).stage is not RaceStage.LOBBY:
         return await play(ctx, race_id, part)
     joined = await ctx.services[Races].join(ctx.actor, race_id)
@@ -61,7 +61,7 @@ async def start(ctx: Context, race_id: int, part: int) -> Screen:
 
 
 async def call_off(ctx: Context, race_id: int, part: int) -> Screen:
-    """On an older message of a repeating race, this button is labelled Stop repeating."""
+    """Call a race off. Older messages of a repeating race have this button under the label Stop repeating."""
     race = await ctx.services[Races].seen_by(ctx.actor, race_id)
     if race.repeat and not race.stopped:
         return await stop(ctx, race_id)
@@ -92,7 +92,7 @@ async def next_round(ctx: Context, race_id: int, after: int) -> Screen:
 
 
 async def standings(ctx: Context, race_id: int, part: int) -> Answer:
-    """Standings also repairs the public message, since no command brings back a race that has ended."""
+    """Show the standings. This also repairs the public message, since no command brings back a race that has ended."""
     race = await ctx.services[Races].seen_by(ctx.actor, race_id)
     if ctx.private:
         return apart(await own_copy(ctx, race_id))

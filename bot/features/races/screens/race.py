@@ -171,7 +171,7 @@ def _running(t: Words, sheet: Sheet, pinged: Sequence[int]) -> list[Part]:
 
 
 def verdict(t: Words, sheet: Sheet) -> str:
-    """How a race that is no longer open ended."""
+    """The sentence that says how a race ended."""
     race = sheet.race
     match race.stage:
         case RaceStage.LAPSED if race.quiet >= MAX_QUIET:
@@ -208,7 +208,7 @@ def _podium(t: Words, sheet: Sheet, standings: Sequence[RacerTotal]) -> Picture 
 
 def _champion(t: Words, table: NightsTable) -> list[Part]:
     if not (best := table.leaders):
-        return [t("The season is over, and has no champion.")]
+        return [t("### The season is over, and has no champion")]
     points, names = best[0].points, lists.names(t, best)
     named = t.plural(
         "### 👑 Champion of the season: {names}", "### 👑 Champions of the season: {names}", len(best), names=names
@@ -221,17 +221,17 @@ def _champion(t: Words, table: NightsTable) -> list[Part]:
 def _ended(t: Words, sheet: Sheet, pinged: Sequence[int]) -> list[Part]:
     """The last message of a race. A series offers no Join here, since its next lobby follows below."""
     race = sheet.race
-    top = lines(heading(t, race), verdict(t, sheet), _stopped_note(t, race))
+    outcome = lines(verdict(t, sheet), _stopped_note(t, race))
     onward = _table_button(t, race) if race.repeat else again_button(t, sheet)
     standings = _standings_button(t, race, race.part) if race.round else None
     if race.stage is not RaceStage.OVER:
-        return [top, row(onward, standings), _mentions(pinged)]
+        return [lines(heading(t, race), outcome), row(onward, standings), _mentions(pinged)]
     totals = sheet.standings(1, race.round)
-    leaders = lists.leaders(t, totals, medals=True)
-    # The champion's picture takes the podium's place, so that the message still fits a phone.
-    season = _champion(t, sheet.table) if sheet.table and race.ended_season else None
-    middle = [leaders, *season] if season else [_podium(t, sheet, totals), leaders]
-    return [top, *middle, row(onward), row(standings, best_button(t, sheet, race.round))]
+    night = lists.leaders(t, totals, medals=True), row(standings, best_button(t, sheet, race.round))
+    if sheet.table and race.ended_season:
+        # The champion's picture stands in for the podium, so that the message still fits a phone.
+        return [*_champion(t, sheet.table), row(onward), lines(f"### 🏁 {_night(t, race)}", outcome), *night]
+    return [lines(heading(t, race), outcome), _podium(t, sheet, totals), *night, row(onward)]
 
 
 def _left_behind(t: Words, sheet: Sheet, part: int) -> Screen:

@@ -34,7 +34,7 @@ _MOST_LISTED = 5
 
 @dataclass(frozen=True, slots=True)
 class Venue:
-    """What an interaction tells of its channel."""
+    """What an interaction tells of its channel: the language of public messages, and whether the bot may post."""
 
     language: str
     can_post: bool
@@ -67,7 +67,7 @@ class Races(Service):
         return race
 
     async def sheet(self, race_id: int) -> Sheet:
-        """The results for the race's own messages."""
+        """A race with its results, for its own messages. Nobody's access is checked."""
         return await sheet_of(self.database.reads, await self.current(race_id))
 
     async def sheet_for(self, actor: Actor, race_id: int) -> Sheet:
