@@ -110,14 +110,15 @@ async def test_kills_under_load_lose_no_move_and_double_none(discord, host, data
 
 # Dies with every table made and nothing committed.
 DIE_WHILE_MIGRATING = """
-import os, signal, sqlalchemy, bot.cli
+import asyncio, os, signal, sqlalchemy
+from data.upkeep.migrate import migrate
 
 @sqlalchemy.event.listens_for(sqlalchemy.Engine, "after_cursor_execute")
 def die(connection, cursor, statement, *_):
     if "alembic_version" in statement and {last!r} in statement:
         os.kill(os.getpid(), signal.SIGKILL)
 
-bot.cli.main(["run"])
+asyncio.run(migrate(os.environ["FOURSQUARE_DATABASE"]))
 """
 
 
