@@ -90,8 +90,8 @@ def _demo(port: int | None) -> int:
         raise HostError('The demo needs the `demo` extra. In the checkout, run: pip install --editable ".[demo]"')
     try:
         socket.create_server(("127.0.0.1", port or 0)).close()
-    except OSError as error:
-        raise HostError(f"The demo cannot use port {port}: {error.strerror}. Name another, or leave it out.") from None
+    except OSError:
+        raise HostError(f"The demo cannot use port {port}, which is taken or reserved. Name another.") from None
     from bot import demo
 
     return demo.main(port)
