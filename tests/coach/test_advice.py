@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from coach import advise, best_placement, play_blind
+from coach import advise, best_placement, play_blind, reasons
 from engine import CARDS, Game, InvalidDeck, Outcome
 from tests.coach.blind import blind_games
 from tests.samples import RECORDS, played, shortest
@@ -59,3 +59,13 @@ def test_a_short_deck_cannot_be_played():
 def test_advice_can_cross_to_another_process():
     advice = advise(MIDGAMES[0])
     assert pickle.loads(pickle.dumps(advice)) == advice
+
+
+def test_where_the_coach_stacks_its_cell_is_compared_with_a_new_pile(monkeypatch):
+    compared = []
+    monkeypatch.setattr(
+        reasons, "explain", lambda other, best, cost: compared.append((other.stacks, best.stacks)) or ()
+    )
+    for number, moves in ((0, 13), (2, 12), (6, 6), (6, 11)):
+        advise(played(RECORDS[number], moves))
+    assert compared == [(False, True)] * 4

@@ -1,8 +1,8 @@
 import pytest
 
-from coach import Review, review
+from coach import Review, review, review_move
 from coach.account import TurnReview
-from coach.facts import Explanation, Fact
+from coach.facts import Explanation, Fact, is_hopeless
 from coach.lessons import Grade, Habit, Lesson, Why, grade, lesson_of
 from engine import Cell, Game, deal
 from tests.samples import played, shortest
@@ -65,3 +65,10 @@ def test_a_lost_game_starts_at_the_move_that_threw_half_of_it_away():
 )
 def test_a_guess_is_graded_against_the_played_cell_and_the_coachs(played, guess, expected):
     assert grade(turn(*played), turn(*guess)) is expected
+
+
+def test_a_red_cell_did_not_lose_a_game_that_was_lost_already():
+    whole = played(shortest("stock_empty"))
+    before = next(game for game in whole.positions() if is_hopeless(game) and game.losing_placements)
+    red = min(before.losing_placements)
+    assert lesson(before.place(red), *STACKS, last=review_move(before, red)).why is Why.HABIT

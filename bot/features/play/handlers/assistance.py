@@ -14,7 +14,7 @@ from bot.locales import translatable
 @slash("hint", translatable("Ask the coach where to place your card"))
 async def hint(ctx: Context) -> Screen:
     turn = await ctx.services[Playing].current(ctx.actor)
-    wait = partial(ctx.think, private=turn.record.private or bool(await ctx.why_not_public()))
+    wait = partial(ctx.think, private=turn.record.private)
     return await turn_screen(ctx, await ctx.services[Assistance].hint(ctx.actor, turn, wait))
 
 

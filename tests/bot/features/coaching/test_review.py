@@ -1,4 +1,4 @@
-"""The review's screens. The coach works in this process here; `test_coaching` has the real workers."""
+"""The review's screens. The coach works in this process here; `play/test_hints.py` has the real workers."""
 
 import itertools
 import re
@@ -7,6 +7,7 @@ from functools import cache
 
 import pytest
 
+from bot.chat.screens.actions import Link
 from bot.chat.screens.viewer import Viewer
 from bot.core.actor import Actor
 from bot.core.preferences import PlayerSettings
@@ -256,3 +257,14 @@ async def test_no_typed_move_is_made_while_another_position_is_shown(world, deal
     await one.slash("history")
     moved = await one.slash("place", cell="D3")
     assert "37 cards left" in text(moved) + spoken(moved)
+
+
+async def test_a_sealed_deal_has_no_best_line_and_no_public_replay(world, deals, coach_here):
+    record = await finish(world, deals, STACKER)
+    await world.services[PlayerSettings].change(Actor(world.one.id, "One", world.channel.id), text_only=True)
+    deals.append(record.code)
+    await world.two.slash("play")
+    message = await posted(world, Line=Link.BEST_LINE.id(record.id), Post=Link.REPLAY.id(record.id, True))
+    assert "sealed" in text(await world.one.click(message, "Line"))
+    await world.one.click(message, "Post")
+    assert world.posts()[-1].id == message.id

@@ -6,6 +6,8 @@ from bot.features.coaching.screens.exercises import question_screen
 from bot.features.coaching.screens.links import Links
 from bot.features.coaching.screens.review import Reviewed
 from coach import review
+from coach.account import TurnReview
+from coach.lessons import Grade
 from engine import Cell, Game, deal
 from tests.bot.features.coaching import audit
 from tests.samples import RECORDS, played, shortest
@@ -45,3 +47,9 @@ def test_a_guess_that_starts_a_pile_is_better_than_stacking_and_is_not_told_to_s
     }
     assert "**D3** is better, but not the best. The coach plays C5." in said["D3"]
     assert not any("Start a pile" in text for text in said.values())
+
+
+def test_the_mirror_image_of_a_move_is_no_better_however_roughly_the_review_judged_that_move():
+    before = Game.start(deal("foursquare")).place(Cell.parse("E4"))
+    rough = TurnReview(Cell.parse("D3"), Cell.parse("F4"), 22, 20)
+    assert audit.judged(before, rough, Cell.parse("D5")).grade is Grade.NO_BETTER

@@ -77,6 +77,7 @@ async def test_only_the_first_try_counts(services, stored):
     play = services[Puzzles]
     attempt = await play.retry(await play.place(stored, wrong_cell(stored.record)))
     attempt = await play.show_answer(await play.place(attempt, wrong_cell(attempt.record)))
+    assert "counts as a miss" not in puzzle_screen(Viewer(ENGLISH, ONE), attempt).text, "it was one already"
     while attempt.record.going:
         attempt = await play.place(attempt, attempt.record.solution[0])
     assert attempt.game.board.complete

@@ -3,8 +3,9 @@ from dataclasses import replace
 
 import pytest
 
+from bot.core import lifecycle
 from bot.core.refusals import Refusal
-from bot.core.turn import Notice, Question
+from bot.core.turn import Notice, Question, Turn
 from bot.features.play.service.assistance import Assistance
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
@@ -74,3 +75,28 @@ async def test_a_forfeit_never_takes_a_practice_game_that_the_player_was_not_ask
     overtaken = replace(free, record=replace(free.record, revision=0))
     assert (await services[Assistance].undo(actor(), overtaken, practice.record.id)).notice is Notice.OUTDATED
     assert len(await games.casual(services.database.reads, 1, 100)) == 2
+
+
+async def test_a_game_that_others_play_too_has_no_hint_and_no_undo(services):
+    record = lifecycle.new_game(actor(), Kind.DAILY, "any", services.clock(), moves=(E4,))
+    turn = Turn(record, record.replay())
+    with pytest.raises(Refusal, match="NO_HELP"):
+        await services[Assistance].hint(actor(), turn, None, 0)
+    with pytest.raises(Refusal, match="NO_HELP"):
+        await services[Assistance].undo(actor(), turn, 0)
+
+
+async def test_a_game_cannot_be_retried_from_its_own_end(services):
+    turn = await play(services, actor(), await services[Dealing].play(actor()), [E4, C4])
+    record = (await services[Playing].resign(actor(), turn, sure=True)).record
+    with pytest.raises(Refusal, match="UNKNOWN_BUTTON"):
+        await services[Dealing].retry(actor(), record, 2)
+    assert (await services[Dealing].retry(actor(), record, 1)).record.moves == (E4,)
+
+
+async def test_an_old_games_last_screen_takes_the_typed_move_away(services):
+    old = await services[Playing].resign(actor(), await services[Dealing].play(actor()), sure=True)
+    seen(services, actor(), await services[Dealing].play(actor()))
+    seen(services, actor(), await services[Playing].clicked(actor(), old.record.id))
+    turn = await services[Playing].place(actor(), await services[Playing].current(actor()), E4)
+    assert (turn.notice, turn.record.result, turn.record.moves) == (Notice.UNSEEN, None, ())

@@ -41,7 +41,9 @@ async def test_numbers_run_on_over_pages_and_review_takes_them(world):
     assert f"- Daily #{DAY} · **to finish**" in text(shown)
     assert (shown.ephemeral, menus(shown)["open"]["options"][1]["label"]) == (True, "1. Practice deal 12 · left")
     listed = numbered(shown)
-    listed |= numbered(await world.one.click(shown, "Next"))
+    shown = await world.one.click(shown, "Next")
+    assert "to finish" not in text(shown)
+    listed |= numbered(shown)
     assert (list(listed), len(set(listed.values()))) == (list(range(1, 14)), 13)
     for number in (1, 11):
         game_id = await world.services[Reviewing].id_of(actor_of(world, world.one), number)
