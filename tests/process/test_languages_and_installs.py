@@ -33,7 +33,7 @@ async def test_a_user_install_plays_everywhere_and_says_what_it_cannot_do(discor
     assert not (await replace(muted, place=Place.server()).command("play")).private
 
     in_group = replace(ada, place=Place.group_dm())
-    assert "server" in (await in_group.command("leaderboard")).text
+    assert "No results yet" in (await in_group.command("leaderboard")).text
     daily = await in_group.command("daily")
     assert daily.private
     assert "Share" in (await in_group.finish(daily)).buttons
