@@ -23,7 +23,7 @@ from bot.features.daily.service import Dailies
 from bot.features.play.service.dealing import Dealing
 from bot.features.races.service.races import Races
 from bot.features.reminders.service import Reminders
-from data import facts
+from data import facts, tutorials
 from data.upkeep.checkup import formats
 from engine import Cell
 from tests.bot import playing
@@ -50,8 +50,10 @@ async def play(world: World, deals: list[str]) -> None:
     # Yesterday's results, of which one is struck, and today's table.
     world.clock.advance(days=-1)
     await post_here(world)
+    await services[Admin].set_zone(admin, "Europe/London")
     struck = [await playing.win_daily(services, player) for player in (one, two, three)][-1]
     await services[Doubts].strike(admin, struck.record.id, True)
+    await services[Admin].end_season(admin, 1)
     await wait(world, days=1)
     for player in (one, three, four):
         await playing.win_daily(services, player)
@@ -83,7 +85,10 @@ async def play(world: World, deals: list[str]) -> None:
     cells = deal_next()
     await world.one.click(await world.one.slash("together"), cells[0])
 
-    await world.one.slash("puzzle")
+    for command in ("puzzle", "review", "stats"):
+        await world.one.slash(command)
+    await world.two.slash("play", deal="another practice")
+    await tutorials.finish(world.database.writes, two.user_id)
     await services[PlayerSettings].change(one, theme="town")
     await services[Reminders].set_hour(two, "en", 20)
     await wait(world, seconds=5)

@@ -11,6 +11,7 @@ from bot.hosting.settings import load_settings
 from bot.hosting.settings.cautions import cautions
 from bot.hosting.settings.database import IN_OUR_IMAGE
 from tests.loopback.process import CHECKOUT
+from tests.process.marks import linux_only
 
 URL = "postgresql://ada:hush@localhost/games"
 BACKUP = Path("backups/foursquare-20200101-000000-daily.db")
@@ -69,6 +70,7 @@ def test_an_unusual_path_is_still_a_path(monkeypatch, path):
     assert load_settings().database == path
 
 
+@linux_only
 @pytest.mark.parametrize(
     ("variable", "kind", "danger"),
     [
