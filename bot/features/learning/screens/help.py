@@ -38,7 +38,7 @@ def help_screen(viewer: Viewer, commands: Iterable[str]) -> Screen:
     described = lines(t("An example board, not a game of yours:"), *describe.rows(t, EXAMPLE.board))
     admin = viewer.actor.server_id and viewer.actor.manages_server
     more = lines(
-        small(" ".join(f"/{name}" for name in sorted(set(commands) - _NOT_LISTED))),
+        small(" ".join(f"`/{name}`" for name in sorted(set(commands) - _NOT_LISTED))),
         small(t("Admins set me up with `/server`.")) if admin else None,
         small(t("A game by Wil Su, from *Isaludo*.")),
     )
