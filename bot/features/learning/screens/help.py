@@ -28,7 +28,7 @@ def help_screen(viewer: Viewer, commands: Iterable[str]) -> Screen:
     t = viewer.t
     rules = lines(
         t("**Fill a 4×4 grid with face-up piles.**") + " " + t("Each card left over is a point."),
-        t("**Place** each card, ace (low) to 10, beside a pile or on top of one. A pile holds four cards."),
+        t("**Place** each card, ace (low) to 10, beside a pile (not diagonally) or on one. A pile holds four cards."),
         t(
             "If it is the highest, lowest or only face-up card in its row or column, it **flips** the other piles "
             "there. A tie flips nothing."
