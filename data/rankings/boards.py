@@ -1,5 +1,7 @@
 """A venue's rankings. Each query goes through about one short row a player, however long the history."""
 
+import asyncio
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -23,7 +25,7 @@ from data.backends.session import Row, Session
 from data.backends.statement import Statement
 from data.columns import Moment
 from data.games import games
-from data.periods import Period, Span
+from data.periods import Span
 from data.rankings.averages import average, not_struck
 from data.rankings.forms import FORM_DAYS
 from data.rankings.membership import is_listed, name_of
@@ -75,6 +77,7 @@ class Viewpoint:
 
 
 EVERYONE = Viewpoint(count=10_000_000)
+_ROWS_AT_ONCE = 1_000
 
 _e, _t, _p, _f, _g = entries.c, totals.c, participants.c, forms.c, games.c
 _SERVER, _USER = bindparam("server_id", type_=BigInteger), bindparam("user_id", type_=BigInteger)
@@ -86,12 +89,6 @@ _TAKING_PART = _p.server_id == _SERVER, _p.last_day >= _NUMBER
 
 def _merits(user_id: ColumnElement[int], points: Any, wins: Any, played: Any) -> Merits:
     merit = cast(points, BigInteger) * _SCALE + wins
-    return select(user_id, merit.label("merit"), played.label("games"))
-
-
-def _single(user_id: ColumnElement[int], score: ColumnElement[int], played: Any) -> Merits:
-    """The merits of a ranking by one game's score, which is NULL for a loss."""
-    merit = func.coalesce(cast(score, BigInteger) * _SCALE + 1, 0)
     return select(user_id, merit.label("merit"), played.label("games"))
 
 
@@ -114,11 +111,15 @@ class Board:
 
         self._page = named(listed.order_by(merit.desc(), user_id).limit(bindparam("count")).offset(bindparam("skip")))
         self._own = named((merits.where(user_id == _USER) if own is None else own).where(is_listed(_USER)))
+        following = listed.where(user_id > _USER).order_by(user_id).limit(_ROWS_AT_ONCE)
+        self._following = Statement(following.add_columns(name_of(user_id), null().label("mark")))
         every = listed.subquery("every").c.merit
         above = (func.count().filter(every > bindparam(name, type_=BigInteger)) for name in ("top", "own"))
         self._counts = Statement(select(func.count(), *above))
 
     async def page(self, session: Session, server_id: int, view: Viewpoint, **values: Any) -> Page:
+        if view is EVERYONE:
+            return await self._everyone(session, server_id=server_id, **values)
         values |= {"server_id": server_id, "user_id": view.user_id, "skip": view.skip, "count": view.count}
         found = await session.run(self._page, **values) if view.count else []
         own = await session.first(self._own, **values) if view.user_id else None
@@ -127,6 +128,21 @@ class Board:
         ranks = {merits["top"]: above_top + 1}
         rows = [_row(ranks.setdefault(row.merit, number), row) for number, row in enumerate(found, view.skip + 1)]
         return Page(rows, _row(above_own + 1, own) if own else None, players)
+
+    async def _everyone(self, session: Session, **values: Any) -> Page:
+        """Read a few rows at a time, so that no click waits. Going by ID misses nobody whose rank changes meanwhile."""
+        tied, last_id, rows = defaultdict[int, list[Row]](list), 0, list[RankingRow]()
+        while found := await session.run(self._following, user_id=last_id, **values):
+            for row in found:
+                tied[row.merit].append(row)
+            last_id = found[-1].user_id
+        for merit in sorted(tied, reverse=True):
+            rank = len(rows) + 1
+            for row in tied[merit]:
+                rows.append(_row(rank, row))
+                if len(rows) % _ROWS_AT_ONCE == 0:
+                    await asyncio.sleep(0)
+        return Page(rows, None, len(rows))
 
     async def leaders(self, session: Session, server_id: int, skip: int, count: int, **values: Any) -> list[RankingRow]:
         """Some rows, best first, without the cost of finding their ranks."""
@@ -163,11 +179,8 @@ def _gains(*conditions: ColumnElement[bool]) -> Merits:
 
 DAILY = Board(_merits(_t.user_id, _t.points, _t.wins, _t.dailies).where(*_IN_SPAN, _t.dailies > 0))
 GAINS = Board(_gains(), own=_gains(_t.user_id == _USER))
-_BEST = Board(_single(_t.user_id, _t.best, _t.games).where(*_IN_SPAN))
-_BEST_ON_DAY = Board(
-    _single(_e.user_id, func.max(_e.score), func.count())
-    .where(_e.server_id == _SERVER, _e.counts_on == _NUMBER, _e.ended_at.is_not(None))
-    .group_by(_e.user_id)
+_BEST = Board(
+    _merits(_t.user_id, func.coalesce(_t.best, 0), case((_t.best.is_(None), 0), else_=1), _t.games).where(*_IN_SPAN)
 )
 _AVERAGES = Board(
     _merits(_p.user_id, _p.average, 0, literal(0)).where(*_TAKING_PART, _p.average.is_not(None)), shows_change=True
@@ -185,14 +198,13 @@ _FORM = Board(
 
 
 async def daily(session: Session, server_id: int, span: Span, view: Viewpoint) -> Page:
-    """Rank players by the sum of their daily scores, and then by wins. For a single day, see `day_results`."""
+    """Rank players by the sum of their daily scores, and then by wins."""
     return await DAILY.page(session, server_id, view, period=span.period, number=span.number)
 
 
 async def best(session: Session, server_id: int, span: Span, view: Viewpoint) -> Page:
     """Rank players by their highest score in a game of any kind."""
-    board = _BEST_ON_DAY if span.period is Period.TODAY else _BEST
-    return await board.page(session, server_id, view, period=span.period, number=span.number)
+    return await _BEST.page(session, server_id, view, period=span.period, number=span.number)
 
 
 async def averages(session: Session, server_id: int, today: int, view: Viewpoint) -> Page:

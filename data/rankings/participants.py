@@ -80,8 +80,8 @@ async def refresh(session: Session, user_id: int, now: datetime) -> None:
     """In a transaction that locks a player, copy their average and their streak to each of their venues."""
     found = await streaks.of_player(session, user_id, now)
     await session.run(_COPY, user=user_id, length=found.current.length, ends=found.ends_at, changes=found.changes_at)
-    recent = [day for day in periods.sealed_days(now) if day in found.after]
-    lengths = [{"user": user_id, "of_day": day, "length": found.after[day].length, "now": now} for day in recent]
+    recent = [{"of_day": day, "length": found.on(day).length} for day in periods.sealed_days(now)]
+    lengths = [{"user": user_id, "now": now, **each} for each in recent if each["length"]]
     await session.run_many(_NOTE_STREAK, lengths)
     if found.changes_at:
         timers.wake(session, RECHECK_TIMER.of())

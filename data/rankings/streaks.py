@@ -38,22 +38,32 @@ class Streak(NamedTuple):
     lost: int = 0
     """The length of the streak that has ended since the last daily."""
 
-    def played(self) -> "Streak":
-        earned = (self.run + 1) % DAYS_FOR_A_REST == 0
-        return Streak(self.length + 1, self.run + 1, min(self.rests + earned, MOST_RESTS))
+    def played(self, dailies: int) -> "Streak":
+        """The streak after some more dailies in a row."""
+        run = self.run + dailies
+        earned = run // DAYS_FOR_A_REST - self.run // DAYS_FOR_A_REST
+        return Streak(self.length + dailies, run, min(self.rests + earned, MOST_RESTS))
 
     def missed(self, may_rest: bool) -> "Streak":
         if self.rests and may_rest:
             return Streak(self.length, 0, self.rests - 1, self.spent + 1)
-        return Streak(lost=self.length or self.lost)
+        return Streak(lost=self.length)
+
+
+class Step(NamedTuple):
+    """Dailies that were played on days in a row, or one missed day."""
+
+    first: int
+    last: int
+    before: Streak
+    after: Streak
 
 
 @dataclass(frozen=True, slots=True)
 class Streaks:
     """The history of one player's streak."""
 
-    after: dict[int, Streak]
-    """The streak after each day that changed it, in order."""
+    steps: list[Step]
     excused: Set[int]
     ends_at: datetime | None
     """When the present streak ends unless the player plays."""
@@ -62,19 +72,22 @@ class Streaks:
 
     @property
     def current(self) -> Streak:
-        return next(reversed(self.after.values()), Streak())
+        return self.steps[-1].after if self.steps else Streak()
 
     @property
     def longest(self) -> int:
-        return max((streak.length for streak in self.after.values()), default=0)
+        return max((step.after.length for step in self.steps), default=0)
 
     @property
     def rest_days(self) -> set[int]:
-        return {day for day, streak in self.after.items() if streak.spent}
+        return {step.first for step in self.steps if step.after.spent}
 
     def on(self, day: int) -> Streak:
         """The streak as a day left it."""
-        return next((streak for each, streak in reversed(self.after.items()) if each <= day), Streak())
+        for step in reversed(self.steps):
+            if step.first <= day:
+                return step.after if step.last <= day else step.before.played(day - step.first + 1)
+        return Streak()
 
 
 class _Listed(GenericFunction[str]):
@@ -111,12 +124,16 @@ async def of_player(session: Session, user_id: int, now: datetime) -> Streaks:
             return max(opened[day].expires_at or EPOCH, calendar.deadline(day))
         return calendar.last_start(day)
 
-    streak, after, last_played = Streak(), {}, max(played, default=0)
-    for day in range(min(played, default=first_open), max(periods.sealed_days(now)[-1], last_played) + 1):
-        if day in played:
-            streak = after[day] = streak.played()
-        elif streak.length and day not in spared and missed_at(day) <= now:
-            streak = after[day] = streak.missed(day >= first_rest_day)
+    firsts = sorted(day for day in played if day - 1 not in played)
+    lasts = sorted(day for day in played if day + 1 not in played)
+    streak, steps, last_played = Streak(), [], max(lasts, default=0)
+    for first, last, next_first in zip(firsts, lasts, [*firsts[1:], periods.sealed_days(now).stop], strict=False):
+        steps.append(Step(first, last, streak, streak := streak.played(last - first + 1)))
+        for day in range(last + 1, next_first):
+            if day not in spared and missed_at(day) <= now:
+                steps.append(Step(day, day, streak, streak := streak.missed(day >= first_rest_day)))
+            if not streak.length:
+                break
 
     def is_open(day: int) -> bool:
         return day not in played and day not in spared and missed_at(day) > now
@@ -126,4 +143,4 @@ async def of_player(session: Session, user_id: int, now: datetime) -> Streaks:
         day = next(coming)
         streak, ends_at = streak.missed(day >= first_rest_day), missed_at(day)
     passed_over = map(missed_at, filter(is_open, range(first_open, last_played)))
-    return Streaks(after, spared, ends_at, min(passed_over, default=None))
+    return Streaks(steps, spared, ends_at, min(passed_over, default=None))

@@ -54,7 +54,7 @@ strikes = Table(
     Index("strikes_by_server", "server_id"),
 )
 
-# A player's finished entries, summed for each week, month and season, and for all time.
+# A player's finished entries, summed for each day, week, month and season, and for all time.
 totals = Table(
     "totals",
     metadata,

@@ -1,4 +1,4 @@
-"""Keeps the stored sums up to date as entries get their results. `upkeep.recount` rebuilds them."""
+"""Keeps each player's sums up to date as entries get their results. `upkeep.recount` rebuilds them."""
 
 from typing import Any
 
@@ -41,7 +41,10 @@ def sums(*conditions: ColumnElement[bool]) -> CompoundSelect[*tuple[Any, ...]]:
         summed = select(*key, *dailies, func.count(), func.max(_e.score))
         return summed.where(_e.ended_at.is_not(None), *conditions).group_by(_e.server_id, _e.user_id, *number)
 
-    return union_all(of(Period.WEEK, week), of(Period.MONTH, _e.month), of(Period.SEASON, _e.season), of(Period.ALL))
+    # With `+ 0`, SQLite does not take the day's index to group one player's entries.
+    day = literal_column("counts_on + 0", Integer)
+    numbers = {Period.TODAY: day, Period.WEEK: week, Period.MONTH: _e.month, Period.SEASON: _e.season}
+    return union_all(*(of(period, number) for period, number in numbers.items()), of(Period.ALL))
 
 
 def _add(dialect: Dialect) -> ClauseElement:

@@ -72,9 +72,9 @@ async def restore(tmp_path):
         after = rows(path, columns)[1]
         if "facts" in after:
             after["facts"] -= {fact for fact in after["facts"] - before["facts"] if fact[0] == "first rest day"}
-        if "players" in after:
-            # A player who had only a reminder gets a row for its zone.
-            after["players"] &= before["players"]
+        # A player who had only a reminder gets a row for its zone, and each day gets totals.
+        for name in after.keys() & {"players", "totals"}:
+            after[name] &= before[name]
         assert after == before
         return Services(opened[0], lambda: datetime(2026, 3, 10, 16, tzinfo=UTC), FEATURES), path
 

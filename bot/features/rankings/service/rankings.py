@@ -112,7 +112,7 @@ class Rankings(Service):
         match board:
             case Leaderboard.AVERAGE:
                 return await boards.averages(session, server_id, today, view)
-            case Leaderboard.DAILY if span.period is Period.TODAY:
+            case Leaderboard.DAILY if span.period is Period.TODAY and view is not boards.EVERYONE:
                 return await day_results.page(session, server_id, span.number, view)
             case Leaderboard.DAILY:
                 return await boards.daily(session, server_id, span, view)

@@ -1,5 +1,6 @@
 """When the daily post goes out, and when it pauses."""
 
+import math
 from dataclasses import replace
 from datetime import timedelta
 from unittest.mock import AsyncMock
@@ -8,6 +9,7 @@ import discord
 import pytest
 import simcord
 
+from bot.chat.outbox.requests import Requests
 from bot.core.actor import Actor
 from bot.features import FEATURES
 from bot.features.admin.service.admin import Admin
@@ -180,6 +182,9 @@ async def test_the_bots_own_timers_send_the_post_and_expire_games(database, monk
         database, features, clock=lambda: discord.utils.utcnow() + timedelta(hours=23, minutes=59), shard_count=1
     )
     monkeypatch.setattr(bot.emoji_sync, "start", AsyncMock())
+    # SimCord would wait for the scheduler's ticks to end, and takes a task that waits for its turn for one that hangs.
+    monkeypatch.setattr("bot.core.scheduler._TICK", timedelta(days=1))
+    bot.services[Requests].pace.requests_a_second = math.inf
     async with simcord.run(bot, settle_timeout=20) as env:
         guild = env.create_guild()
         channel = guild.create_text_channel("daily")

@@ -28,7 +28,7 @@ from data.rankings import tables as tables
 from data.rankings.boards import Viewpoint
 from data.upkeep.recount import miscounted, recount
 from tests.bot.features.rankings.reckoning import DAY, GRACE, Ledger, Person, Played, midnight_after
-from tests.bot.playing import actor
+from tests.bot.playing import actor, admin
 
 ZONES = ["UTC", "Australia/Sydney", "America/Los_Angeles", "Asia/Kathmandu", "Pacific/Kiritimati", "Pacific/Pago_Pago"]
 PLAYERS = range(1, 6)
@@ -244,6 +244,9 @@ class History:
             period,
             which,
         )
+        if venue != GROUP and period is not Period.MONTH:
+            exported = await rankings.whole(admin(venue), board, period, ranking.span.number)
+            assert exported.page.standings == [replace(row, mark=None) for row in rows]
         assert (ranking.page.players, ranking.page.own) == (len(rows), next((r for r in rows if r.user_id == 2), None))
         return rows
 
