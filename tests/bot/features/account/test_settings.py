@@ -119,3 +119,17 @@ async def test_export_and_delete(world):
     assert "I keep your ID while a daily" in text(deleted)
     assert "no longer stored" in text(await world.one.click(board, "E4"))
     assert "had your attempt" in text(await world.one.slash("daily"))
+
+
+async def test_keep_it_does_not_claim_to_have_kept_what_another_question_deleted(world):
+    await world.one.slash("daily")
+    first, second = [await world.one.slash("privacy delete") for _ in range(2)]
+    await world.one.click(first, "Delete")
+    assert "cannot be undone" in text(await world.one.click(second, "Keep it"))
+
+
+async def test_a_language_is_chosen_and_given_up(world):
+    dutch = await world.one.pick(await world.one.slash("settings"), "language", "nl")
+    assert words("nl")("## Your settings") in text(dutch)
+    assert "Your settings" not in text(dutch)
+    assert "Your settings" in text(await world.one.pick(dutch, "language", "auto"))

@@ -8,8 +8,9 @@ from bot.core.actor import Actor
 from bot.core.restores import RESTORED, LostTime
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
+from bot.features.daily.service import Dailies
 from bot.features.rankings.service.rankings import Rankings
-from bot.features.reminders.screens import Action, reminder_message
+from bot.features.reminders.screens import Action, move_question, reminder_message
 from bot.features.reminders.service import Reminders
 from bot.locales import words
 from data import games, outbox, players, reminders
@@ -237,3 +238,29 @@ async def test_none_that_fell_due_before_a_restore_is_sent_again(services, clock
     assert await claims(services) == []
     clock.advance(days=1)
     assert await claims(services) == [DAY + 1]
+
+
+async def test_a_daily_that_is_about_to_expire_is_not_what_it_reminds_of(services, clock):
+    await stock_dailies(services.database)
+    await services[Dailies].open(actor())
+    await services[Reminders].set_hour(actor(), "en", 0)
+    clock.advance(hours=9)
+    nudge = await services[Reminders].nudge(1, DAY + 1)
+    assert (nudge.day, nudge.begun) == (DAY + 1, False)
+
+
+async def test_none_comes_for_an_attempt_that_was_spent_before_a_deletion(services, clock):
+    await stock_dailies(services.database)
+    await services[Dailies].open(actor())
+    await services[Accounts].delete(actor())
+    await services[Reminders].set_hour(actor(), "en", 18)
+    clock.advance(hours=3)
+    assert await claims(services) == []
+
+
+async def test_a_second_move_in_a_month_warns_that_its_day_will_be_missed(services, clock):
+    for zone in ("Asia/Tokyo", "UTC"):
+        await services[Reminders].set_zone(actor(), "en", zone)
+    clock.advance(days=2)
+    move = await services[Reminders].move_to(actor(), "Asia/Tokyo")
+    assert "count as a missed day" in move_question(words("en"), "Asia/Tokyo", move, clock()).text

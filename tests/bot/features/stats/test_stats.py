@@ -10,6 +10,7 @@ from bot.core.trophies import Trophy
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
 from bot.features.admin.service.doubts import Doubts
+from bot.features.duels.service.duelling import Duelling
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from bot.features.rankings.service.rankings import Rankings
@@ -205,3 +206,20 @@ async def test_the_stored_count_always_agrees_with_the_games_and_goes_with_its_p
     await services[Accounts].delete(actor())
     assert await tallies.of_player(database, 1) == tallies.Tally()
     assert await database.reads.run(rows) == []
+
+
+async def test_the_average_shows_its_change_in_a_week_and_a_dm_has_nobody_to_share_with(world):
+    await store_dailies(world.database, actor_of(world, world.one), DAY - 11, [10] * 5 + [22] * 5)
+    shown = await world.one.actor.user.slash("stats")
+    assert "Average **16.0** ▲6.0\n" in text(shown)
+    assert list(buttons(shown)) == ["‹ Feb"]
+
+
+async def test_another_players_page_has_only_the_duels_against_them(services):
+    for rival in (actor(2), actor(3)):
+        match, _ = await services[Duelling].challenge(actor(), None, "en")
+        match = await services[Duelling].accept(rival, match.duel.id)
+        for side in (actor(), rival):
+            await services[Playing].resign(side, await services[Duelling].board(side, match), sure=True)
+    pages = [await services[Profiles].stats(actor(), whose) for whose in (1, 3)]
+    assert [[rivalry.name for rivalry in page.rivalries] for page in pages] == [["Player 2", "Player 3"], ["Player 3"]]
