@@ -108,7 +108,6 @@ _LABELS = {
     "A heading over finished games.": ("### Finished",),
     "A lesson's title.": ("Start a pile", "High and low", "Mind the gaps", "The last cards"),
     "A look of the cards. The town deck has pictures of buildings.": ("Classic deck", "Town deck"),
-    "Buttons show their cells' names, and not cards.": ("Named buttons",),
     "A ranking, by average, by dailies' scores, by best score or by streak.": ("Average", "Daily", "Best", "Streak"),
     "A ranking. Form is recent performance, as in sport.": ("Form in free games",),
     "A spreadsheet's column. Place is the position in the ranking.": ("Place", "Name", "Days", "Games", "Wins"),
