@@ -111,6 +111,18 @@ async def test_only_so_many_may_be_open(services):
     assert await challenged(services)
 
 
+async def test_someone_with_too_many_duels_open_cannot_accept_another(services):
+    for opponent in range(10, 10 + MAX_OPEN):
+        await services[Duelling].challenge(actor(2), (opponent, "Rival"), "en")
+    with pytest.raises(Refusal, match="TOO_MANY_DUELS"):
+        await services[Duelling].accept(actor(2), await challenged(services, 2))
+
+
+async def test_a_bystander_cannot_decline_a_challenge(services):
+    with pytest.raises(Refusal, match="NOT_YOUR_DUEL"):
+        await services[Duelling].call_off(actor(3), await challenged(services, 2))
+
+
 async def test_a_second_challenge_between_two_players_is_the_first_one(services):
     duel_id = await challenged(services, 2)
     match, announce = await services[Duelling].challenge(actor(2), (1, "Player 1"), "en")
@@ -210,11 +222,14 @@ async def test_an_accepted_or_undelivered_challenge_uses_up_no_ping(services):
     assert after_undelivered is (await announced(services))[1] is Announce.WITH_PING
 
 
-async def test_a_challenge_is_accepted_only_where_it_was_made(services):
+async def test_a_challenge_is_accepted_and_a_rematch_asked_only_where_it_was_made(services):
     duel_id = await challenged(services, 2)
     assert [duel.id for duel in await services[Duelling].open_challenges(actor(2, 200))] == [duel_id]
     with pytest.raises(Refusal, match="ELSEWHERE"):
         await services[Duelling].accept(actor(2, 200), duel_id)
+    await services[Duelling].accept(actor(2), duel_id)
+    with pytest.raises(Refusal, match="ELSEWHERE"):
+        await services[Duelling].rival(actor(2, 200), duel_id)
 
 
 @pytest.mark.parametrize("answer", ["call_off", "accept"])

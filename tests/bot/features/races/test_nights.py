@@ -17,13 +17,13 @@ from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
 from bot.features.admin.service.doubts import Doubts
 from bot.features.play.service.playing import Playing
-from bot.features.races.jobs import count_trophies
+from bot.features.races.jobs import count_trophies, race_note
 from bot.features.races.service.nights import next_start
 from bot.features.races.service.races import Races, Venue, new_race
 from bot.features.races.service.series import Series
 from bot.features.races.service.sheet import RaceReason
 from data import outbox, race_rounds, races, servers
-from data.races import RaceStage, Repeat
+from data.races import RACE_NOTE, RaceStage, Repeat
 from data.rankings import membership
 from tests.bot.features.races.test_races import at, dealt, later, pings, play_in, resigned, won
 from tests.bot.features.races.test_service import ADA, BO, CY, WON, finish, refused
@@ -239,7 +239,7 @@ async def test_a_season_drops_each_racers_worst_nights_and_ends_after_eight(serv
     for number in range(5, 9):
         assert (await count_trophies(services.database.reads, BO.user_id))[Trophy.TITLE] == 0
         final = await night(services, deals, (), (ADA, BO))
-        assert final.night == number
+        assert (final.night, (await services[Races].sheet(final.id)).table.counted) == (number, max(4, number - 2))
     assert await table(services) == (0, [])
     await night(services, deals, (ADA,), (BO,))
     assert await table(services) == (1, [(1, 1, 1), (2, 2, 0)])
@@ -396,6 +396,24 @@ async def test_those_who_joined_are_told_when_a_race_falls_through(world, deed, 
     await world.services[Accounts].delete(at(world, world.two))
     await later(world)
     assert str(world.two.id) not in text(world.posts()[-1])
+
+
+async def test_a_hidden_racer_hears_by_dm_that_their_race_fell_through(services, clock):
+    race = await daily_race(services)
+    await services[Races].join(ADA, race.id)
+    await services[Admin].set_hidden(admin(), ADA.user_id, "Ada", True)
+    clock.now = EIGHT
+    await services[Races].current(race.id)
+    key = RACE_NOTE.of(ADA.user_id, race.id)
+    assert (await outbox.get(services.database.reads, key)).user_id == ADA.user_id
+    assert "Too few joined" in (await race_note(services, key)).text
+
+
+async def test_a_maker_who_may_no_longer_write_calls_a_race_off_without_a_post(services):
+    race, _ = await services[Races].make(ADA, POSTS, 1, 10, EIGHT)
+    await services[Races].join(BO, race.id)
+    ended = await services[Races].call_off(replace(ADA, may_write=False), race.id, sure=True)
+    assert (ended.stage, ended.key) == (RaceStage.CALLED_OFF, race.key)
 
 
 async def test_on_its_day_the_dailys_table_has_a_line_for_a_race_that_everyone_can_see(world):

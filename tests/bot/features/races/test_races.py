@@ -268,6 +268,15 @@ async def test_a_race_obeys_the_servers_channels_language_and_hidden_players(wor
     assert "<#1234>" in text(await world.one.slash("race"))
 
 
+async def test_a_race_a_duel_and_a_vote_speak_the_language_of_whoever_starts_them(world):
+    await world.services[PlayerSettings].change(at(world, world.one), language="nl")
+    for command, dutch in (("race", "Doe mee"), ("duel", "Neem aan"), ("together", "Regels")):
+        assert dutch in buttons(await world.one.slash(command))
+    lobby = world.posts()[0]
+    await world.two.click(lobby, "Doe mee")
+    assert "Doe mee" in buttons(lobby)
+
+
 async def test_a_hundred_racers_with_the_longest_names_fit_in_a_message(world):
     message = await started(world, rounds=2)
     [race] = await races.open_in(world.database.reads, world.channel.id)

@@ -122,6 +122,11 @@ async def test_a_shorter_pace_also_holds_for_the_open_turn(services, clock, game
     assert (await services[Voting].open(actor(1), "en", 10)).closes_at == clock() + timedelta(seconds=10)
 
 
+async def test_a_game_that_is_going_cannot_be_reviewed(services, game_id):
+    with pytest.raises(Refusal, match="STILL_GOING"):
+        await services[Voting].finished(actor(), game_id)
+
+
 async def test_an_admin_of_another_server_can_neither_see_a_game_nor_vote_in_it_nor_end_it(services):
     voting, outsider = services[Voting], admin(200)
     game = await voting.open(actor(), "en", None)
