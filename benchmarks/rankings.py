@@ -19,9 +19,8 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-from benchmarks.history import SERVER
-
 from benchmarks import history
+from benchmarks.history import SERVER
 from benchmarks.rig import scratch
 from bot.chat.context import drawn
 from bot.chat.screens.viewer import Viewer
@@ -37,6 +36,7 @@ from bot.features.play.service.endings import Endings
 from bot.features.play.service.playing import Playing
 from bot.features.rankings.screens.ranking import ranking_screen
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
+from bot.hosting import memory
 from bot.locales import words
 from data import day_tables, open_database
 from data.columns import Moment
@@ -179,5 +179,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     if not 350 <= arguments.days <= TODAY or arguments.players < 100:
         parser.error(f"Give 350 to {TODAY} days, so that a tenth holds a month, and 100 players or more.")
+    memory.collect_less_often()
+    memory.freeze_loaded()
     if too_dear := asyncio.run(main(arguments.players, arguments.days)):
         sys.exit(f"Too dear: {'; '.join(too_dear)}")

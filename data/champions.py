@@ -44,7 +44,7 @@ class Title:
     day: int | None
     """The day of the table that announces the title."""
     winners: list[Champion]
-    """Those who have since been hidden or deleted their data are left out."""
+    """The winners, without any who have since been hidden or have deleted their data."""
 
     def of(self, honour: Honour) -> list[Champion]:
         return [winner for winner in self.winners if winner.honour is honour]
@@ -168,7 +168,7 @@ async def name_on(session: Session, server_id: int, span: Span, day: int) -> Non
 
 
 async def won_by(session: Session, user_id: int) -> set[tuple[int, Span, Honour]]:
-    """What a player has won, each with the server's ID. It includes servers that hide them."""
+    """What a player has won, each with the server's ID. Servers that hide the player are included."""
     rows = await session.run(_WON_BY, user_id=user_id)
     return {(row.server_id, Span(row.period, row.number), row.honour) for row in rows}
 

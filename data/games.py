@@ -135,7 +135,7 @@ class GameRecord:
 
 @dataclass(frozen=True, slots=True)
 class Shown:
-    """What a player was last shown in a place."""
+    """What a player was last shown in a venue."""
 
     game_id: int | None = None
     casual_id: int | None = None
@@ -176,7 +176,7 @@ games = Table(
     Index("games_by_player", "user_id", "ended_at", "kind", "score", "day", "result"),
 )
 
-# The game that a player was last shown in a place, and the last of them that was free or practice.
+# The game that a player was last shown in a venue, and the last of them that was free or practice.
 seats = Table(
     "seats",
     metadata,
@@ -262,7 +262,7 @@ async def get(session: Session, game_id: int) -> GameRecord | None:
 
 
 async def get_seated(session: Session, game_id: int, user_id: int, place_id: int) -> tuple[GameRecord, bool] | None:
-    """A game, and whether it is the one that the player was last shown in the place."""
+    """A game, and whether it is the one that the player was last shown in the venue."""
     return await session.first(_GET_SEATED, game_id=game_id, user_id=user_id, place_id=place_id)
 
 
@@ -271,7 +271,7 @@ async def experience(session: Session, user_id: int) -> Experience:
 
 
 async def casual(session: Session, user_id: int, place_id: int) -> dict[Kind, GameRecord]:
-    """The free game and the practice game that a player has going in a place."""
+    """The free game and the practice game that a player has going in a venue."""
     return {record.kind: record for record in await session.run(_CASUAL, user_id=user_id, place_id=place_id)}
 
 
@@ -331,7 +331,7 @@ async def shown(session: Session, user_id: int, place_id: int) -> Shown:
 
 
 async def seat(session: Session, record: GameRecord, place_id: int, *, casual: bool) -> None:
-    """Make a game the one that its player's typed commands act on in a place."""
+    """Make a game the one that its player's typed commands act on in a venue."""
     await session.run(
         _SEAT_CASUAL if casual else _SEAT,
         user_id=record.user_id,

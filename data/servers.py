@@ -27,7 +27,7 @@ class Server:
     post_minute: int = 9 * 60
     """Minutes after the server's midnight, by its wall clock."""
     post_due_at: datetime | None = None
-    """None while the daily post is off or paused, and `RESUMED` until its timer has seen that play went on."""
+    """When the daily post is due: None while it is off or paused, and `RESUMED` when play has just gone on."""
     season: int = 1
     least_day: int = 0
     """The server's date never goes back past this, whatever its zone becomes."""

@@ -129,7 +129,7 @@ async def gone(session: Session, server_id: int) -> set[int]:
 
 
 async def unchecked(session: Session, server_id: int, user_ids: Collection[int], since: datetime) -> list[int]:
-    """Those of some players about whom Discord has not been asked since a time."""
+    """Of the given players, the IDs of those about whom Discord has not been asked since a time."""
     return [row.user_id for row in await session.run(_UNCHECKED, server_id=server_id, user_ids=user_ids, since=since)]
 
 

@@ -1,7 +1,7 @@
 """Who takes part in a venue's dailies, and the copies of their average and streak that its boards are sorted by."""
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import BigInteger, ClauseElement, bindparam, case, func, or_, select, update
 from sqlalchemy.engine import Dialect
@@ -53,7 +53,9 @@ _NOTE_STREAK = Statement(
     .where(_e.game_id == _ATTEMPT, _e.played_out, or_(_e.closes_at.is_(None), _e.closes_at >= _NOW))
     .values(streak=bindparam("length"))
 )
-_DOUBT = update(participants).values(recheck_at=EPOCH)
+# A streak that ended longer ago than this cannot be revived by a change of zone or by an excused day.
+_REVIVABLE = timedelta(days=3)
+_DOUBT = update(participants).where(or_(_p.streak == 0, _p.streak_until > bindparam("ended"))).values(recheck_at=EPOCH)
 _DOUBT_VENUE = Statement(_DOUBT.where(_HERE, _p.last_day >= bindparam("first")))
 _DOUBT_PLAYER = Statement(_DOUBT.where(_OWN))
 _DOUBT_ALL = Statement(_DOUBT.where(_p.last_day >= bindparam("first")))
@@ -97,7 +99,8 @@ async def recheck(session: Session, since: datetime, *, venue_id: int = 0, user_
     This follows a change of zones or of excused days. `since` is the earliest time that the change bears on.
     """
     statement = _DOUBT_VENUE if venue_id else _DOUBT_PLAYER if user_id else _DOUBT_ALL
-    await session.run(statement, server=venue_id, user=user_id, first=periods.sealed_days(since).start)
+    first = periods.sealed_days(since).start
+    await session.run(statement, server=venue_id, user=user_id, first=first, ended=since - _REVIVABLE)
     timers.wake(session, RECHECK_TIMER.of())
 
 
@@ -112,7 +115,7 @@ async def next_due(session: Session) -> datetime | None:
 
 
 async def from_afar(session: Session, venue_id: int, user_ids: Collection[int], day: int) -> list[int]:
-    """Those of some players whose daily has reached a venue by itself, without being opened there."""
+    """Of the given players, the IDs of those whose daily reached a venue without being opened there."""
     rows = await session.run(_FROM_AFAR, server=venue_id, user_ids=list(user_ids), until=day + TAKES_PART_FOR - 1)
     return [row.user_id for row in rows]
 

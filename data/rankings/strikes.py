@@ -17,7 +17,7 @@ from data.rankings.tables import strikes
 class Listed:
     record: GameRecord
     par: int | None
-    """None unless the game is a daily."""
+    """The coach's score, or None unless the game is a daily."""
 
 
 _e, _s, _g = entered.c, strikes.c, games.c

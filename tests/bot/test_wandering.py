@@ -132,7 +132,8 @@ class Walk:
             )
             # Only a message's first version pings, or says why it does not.
             if screen and "-# <@" not in said and "🔕" not in said:
-                assert said == "\n".join(part for part in screen.parts if part and isinstance(part, str))
+                written = [part["content"] for part in walk(screen.components()) if part["type"] == 10]
+                assert said == ("\n".join(written) or screen.text)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FOURSQUARE_TEST_WALKS", 1))))

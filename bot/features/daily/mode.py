@@ -47,7 +47,7 @@ class DailyResult:
     """The other venues in which the result counts."""
     group_streak: int | None
     next_opens: datetime | None
-    """None once a later daily is open."""
+    """When the next daily opens, or None once it has."""
 
 
 async def _absence(session: Session, venue_id: int, record: GameRecord, *, can_add: bool) -> Absence:

@@ -39,8 +39,8 @@ _DIVIDER: Component = {"type": 14}
 def _podium_png(spread: frozenset[tuple[int | None, int]]) -> bytes:
     scores = [score for score, players in spread for _ in range(players)]
     wins = sorted((score for score in scores if score is not None), reverse=True)
-    places = {score: wins.index(score) + 1 for score in set(wins)}
-    return podium_png([(places[score], score) for score in wins], scores=scores)
+    ranks = {score: wins.index(score) + 1 for score in set(wins)}
+    return podium_png([(ranks[score], score) for score in wins], scores=scores)
 
 
 def _spoken_spread(t: Words, spread: dict[int | None, int]) -> str:

@@ -29,9 +29,9 @@ class Table:
     results: DayResults
     streak: int
     closes_at: datetime | None
-    """Midnight, or None once that has passed. Games that have begun can still be finished for a while."""
+    """The day's end at midnight, or None once that has passed. Games that have begun can still be finished for a while."""
     best_of: int | None
-    """The daily whose best game it offers: its own once it has closed, and until then the one before."""
+    """The daily whose best game the table offers: its own once that has closed, and until then the one before."""
     recap: DayResults | None
     """The day before, once it has closed."""
     titles: list[Title]
@@ -46,7 +46,7 @@ class BestGame:
     name: str | None
     game: Game
     gif: bytes | None
-    """None for a player who reads text only."""
+    """The replay, or None for a player who reads text only."""
 
 
 class Posts(Service):

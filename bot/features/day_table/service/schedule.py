@@ -23,7 +23,7 @@ _NAMED_WITHIN = 31
 
 
 async def _idle(session: Session, server: Server, today: int) -> bool:
-    """Whether the last days' posts were for nothing. A day without one, as when the bot was down, does not count."""
+    """Whether nobody played after the last days' posts. A day without a post, as in downtime, does not count."""
     if server.post_due_at == RESUMED:
         return False
     # A result that reaches the server by itself does not show that anyone there wants the post.

@@ -79,12 +79,12 @@ def _standings(t: Words, ranking: Ranking) -> list[str]:
 
 
 def ranking_id(span: Span, board: Leaderboard = Leaderboard.DAILY, *, owner: int = 0, page: int = 0) -> str:
-    """The custom ID that opens a ranking: in place for its owner, and in private for anyone else."""
+    """The custom ID that opens a ranking. Its owner's tap edits the message, and others get a private copy."""
     return Action.RANKING_SPAN.id(owner, board, span.period, span.number, page)
 
 
 def span_name(t: Words, span: Span, *, short: bool = False) -> str:
-    """`short` is for a button."""
+    """The name of a day, a week, a month or a season. `short` is for a button."""
     if span.period is Period.ALL:
         return t(PERIODS[span.period])
     if span.period is Period.SEASON:
@@ -136,7 +136,7 @@ def _season_ahead(t: Words, ranking: Ranking) -> str | None:
 
 
 def _steps(t: Words, ranking: Ranking, owner: int) -> Component | None:
-    """To the day, week, month or season on either side."""
+    """The buttons to the day, week, month or season on either side."""
     span = ranking.span
     if not ranking.board.has_periods:
         return None

@@ -46,7 +46,7 @@ class StreakUpkeep(Service):
         if now - last >= LEAST_DOWNTIME:
             await self._excuse_downtime(last, now)
         async with self.database.transaction() as session:
-            if last > now:
+            if last - now >= LEAST_DOWNTIME:
                 # A clock that was ahead has made days that are still to come look like downtime.
                 await excused.forget_after(session, calendar.sealed_days(now)[-1])
                 await participants.recheck(session, now)

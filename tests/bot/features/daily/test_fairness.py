@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime
+from unittest.mock import Mock
 
 import pytest
 
+from bot.chat.outbox.requests import Requests
 from bot.core import lifecycle
 from bot.core.preferences import PlayerSettings
 from bot.core.venues import Venues
@@ -15,6 +17,7 @@ from bot.features.daily.mode import Absence, DailyMode
 from bot.features.daily.service import Dailies
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
+from bot.features.rankings.jobs import HEARTBEAT, heartbeat
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.features.rankings.service.upkeep import StreakUpkeep
 from data import dailies, games
@@ -161,6 +164,15 @@ async def test_six_hours_of_downtime_in_a_players_own_day_excuse_it(services, cl
     clock.now = march(11, 16)
     assert [(await board(services, "streak", server=100 * user)).get(user, 0) for user in (1, 2)] == lengths
     assert [await streak(services, actor(user)) for user in (1, 2)] == lengths
+
+
+async def test_a_bot_that_is_cut_off_from_discord_is_down(services, clock):
+    await store_dailies(services.database, DM, DAY - 1, [1])
+    for connected in (True, False, False, False, True):
+        services._made[Requests] = Mock(is_connected=Mock(return_value=connected))
+        assert await heartbeat(services, HEARTBEAT.of()) > clock.now
+        clock.advance(hours=2)
+    assert await streak(services, DM) == 1
 
 
 async def test_a_clock_that_was_ahead_excuses_no_day_to_come(services, clock):
