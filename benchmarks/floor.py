@@ -1,6 +1,6 @@
 """The least that a discord.py bot can spend on a click: one prebuilt view of N buttons and a fixed small picture.
 
-`benchmarks.load` starts it as `python -m benchmarks.floor N`.
+Other benchmarks start it as `python -m benchmarks.floor N`.
 """
 
 import base64

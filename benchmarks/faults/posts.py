@@ -1,4 +1,4 @@
-"""Daily posts through a failing Discord and ten kills: `python -m benchmarks.load_posts [--servers N]`.
+"""Daily posts through a failing Discord and ten kills.
 
 A fifth of the bot's own requests fail in mixed ways, and for a minute all get a global 429. Between kills the results
 change and a player deletes their data. No table may be lost or doubled, and each must end on the truth.

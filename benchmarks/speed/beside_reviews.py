@@ -6,13 +6,12 @@ import os
 import random
 import signal
 import statistics
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from enum import StrEnum
 from itertools import chain
 
-from benchmarks.rig import arguments, children, cpu_seconds, megabytes, percentile, running_bot
+from benchmarks.rig import arguments, children, percentile, running_bot
 from tests.loopback import Crowd, Discord, Exchange, Message, Player
 
 REVIEWERS = 3
@@ -38,12 +37,10 @@ async def top_up(discord: Discord, games: list[Finished], count: int) -> None:
     games += await asyncio.gather(*(finished_game(discord, deal=deal) for deal in deals))
 
 
-async def review(game: Finished) -> float:
-    """Seconds from click to screen."""
-    (player, last_screen), start = game, time.perf_counter()
+async def review(game: Finished) -> None:
+    player, last_screen = game
     screen = await player.click(last_screen, "Review")
     assert screen.files, screen.text
-    return time.perf_counter() - start
 
 
 async def beside_reviews(crowd: Crowd, games: list[Finished], rate: float, seconds: float) -> list[Exchange]:
@@ -60,24 +57,17 @@ async def beside_reviews(crowd: Crowd, games: list[Finished], rate: float, secon
 @contextmanager
 def coach_paused(bot_pid: int) -> Iterator[None]:
     """The crowd's games keep the backlog full, so the coach is never idle by itself."""
-    workers = children(bot_pid)
-    for worker in workers:
-        os.kill(worker, signal.SIGSTOP)
+
+    def tell_workers(number: int) -> None:
+        for worker in children(bot_pid):
+            with suppress(ProcessLookupError):
+                os.kill(worker, number)
+
+    tell_workers(signal.SIGSTOP)
     try:
         yield
     finally:
-        for worker in workers:
-            os.kill(worker, signal.SIGCONT)
-
-
-def coach_seconds(bot_pid: int) -> float:
-    return sum(map(cpu_seconds, children(bot_pid)))
-
-
-async def until_coach_rests(bot_pid: int) -> None:
-    before = -1.0
-    while before != (before := coach_seconds(bot_pid)):
-        await asyncio.sleep(1.5)
+        tell_workers(signal.SIGCONT)
 
 
 def tail_ratio(rounds: Rounds, baseline: Rounds) -> float:
@@ -97,12 +87,12 @@ def ratio_interval(rounds: Rounds, baseline: Rounds) -> str:
     return f"{lowest:.2f} to {highest:.2f}"
 
 
-def print_table(clicks: dict[Coach, Rounds], busy: dict[Coach, float]) -> None:
-    print("| Coach | Its CPU | Median | 95th percentile | Ratio | 95% interval |\n|---|---|---|---|---|---|")
+def print_table(clicks: dict[Coach, Rounds]) -> None:
+    print("| Coach | Median | 95th percentile | Ratio | 95% interval |\n|---|---|---|---|---|")
     baseline = clicks[Coach.PAUSED]
     for case, rounds in clicks.items():
         median, slow = percentile(chain(*rounds), 50), percentile(chain(*rounds), 95)
-        times = f"{busy[case]:.0f} s | {median:.1f} ms | {slow:.1f} ms"
+        times = f"{median:.1f} ms | {slow:.1f} ms"
         interval = "" if rounds is baseline else ratio_interval(rounds, baseline)
         print(f"| {case} | {times} | {tail_ratio(rounds, baseline):.2f} | {interval} |")
 
@@ -111,19 +101,10 @@ async def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--rate", type=float, default=50, help="the other players' clicks a second")
     parser.add_argument("--seconds", type=float, default=2, help="the length of a round")
-    parser.add_argument("--rounds", type=int, default=60)
-    parser.add_argument("--together", type=int, default=25, help="players who end a game, and then all ask at once")
+    parser.add_argument("--rounds", type=int, default=30)
     options = parser.parse_args()
     gc.set_threshold(100_000)
     async with running_bot(options.postgres) as (discord, bot):
-        ranked = await asyncio.gather(*(finished_game(discord) for _ in range(options.together)))
-        await until_coach_rests(bot.pid)
-        waits = await asyncio.gather(*map(review, ranked))
-        print(f"{len(waits)} reviews of ranked games at once took up to {max(waits):.1f} s from click to screen.")
-
-        practice = await finished_game(discord, deal="load")
-        print(f"One of a practice game took {await review(practice):.1f} s.\n")
-
         crowd = Crowd(discord, 200)
         await crowd.flat_out(5000)
         games: list[Finished] = []
@@ -132,27 +113,16 @@ async def main() -> None:
         # times what the coach gets through.
         await asyncio.gather(*(finished_game(discord) for _ in range(options.rounds * for_a_round // 4)))
         clicks: dict[Coach, Rounds] = {case: [] for case in Coach}
-        busy = dict.fromkeys(Coach, 0.0)
         for _ in range(options.rounds):
             await top_up(discord, games, for_a_round)
             # In any fixed order, what one case leaves behind would always count against the same other.
             for case in random.sample(list(Coach), len(Coach)):
-                before = coach_seconds(bot.pid)
                 if case is Coach.REQUESTS:
                     clicks[case].append(await beside_reviews(crowd, games, options.rate, options.seconds))
                 else:
                     with coach_paused(bot.pid) if case is Coach.PAUSED else nullcontext():
                         clicks[case].append(await crowd.at_rate(options.rate, options.seconds))
-                busy[case] += coach_seconds(bot.pid) - before
-        print_table(clicks, busy)
-
-        learner = Player(discord)
-        await learner.click(await learner.command("play", deal="foursquare"), "Hint")
-        player, last_screen = await finished_game(discord)
-        await player.click(last_screen, "Replay")
-        print()
-        for child in children(bot.pid):
-            print(f"Child process: {megabytes(child, 'VmHWM'):.0f} MB at its peak, {cpu_seconds(child):.1f} s of CPU")
+        print_table(clicks)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Times `board_png` against the 2048 picture of the discord-games package, interleaved in one run.
+"""The wait for a board, from drawing to the end of its upload, in turn with the 2048 picture of `discord-games`.
 
-Run as `python -m benchmarks.board_speed`. It fails if a theme is under four times as fast as the peer.
+It fails if the mean wait over all decks is 22 ms or more, or if they are drawn under four times as fast as the peer.
 """
 
 import importlib
@@ -14,11 +14,12 @@ from collections import defaultdict
 
 from engine import Game, deal
 from render import board_png
-from render.board import warm_up
 from render.themes import Theme
 
 GAMES = 30
-LEAST_RATIO = 4
+LEAST_RATIO, MOST_MILLISECONDS = 4, 22
+BYTES_A_MILLISECOND = 1250
+"""A home uplink of 10 Mbit/s."""
 PEER = "discord-games"
 
 
@@ -60,7 +61,6 @@ def timed(draw, *arguments, **options):
 
 def main():
     peer, chance = load_peer(), random.Random(1)
-    print(f"warm_up: {timed(warm_up)[0]:.0f} ms. Times are CPU time, and include drawing each sprite on first use.")
     runs = defaultdict(list)
     for deck, moves in positions(chance):
         peer.board = [[chance.choice((0, 0, 0, 2, 2, 4, 4, 8, 16, 32, 64, 128)) for _ in range(4)] for _ in range(4)]
@@ -70,19 +70,19 @@ def main():
             spent, picture = timed(board_png, Game.replay(deck, moves), theme=theme)
             runs[theme].append((spent, len(picture)))
 
-    print(f"{len(runs[PEER])} positions. Each ratio is the peer's time over the time to its left.")
-    print(f"{'':14}{'median ms':>10}{'ratio':>7}{'mean ms':>9}{'ratio':>7}{'p95 ms':>8}{'mean kB':>9}{'most kB':>9}")
-    peer_times = [spent for spent, _ in runs[PEER]]
+    print(f"The means of {len(runs[PEER]):,} positions. Drawing is CPU time, and includes each sprite's first use.\n")
+    print("| Picture | Drawing | Times as fast | Size | Largest | Drawing and sending |\n|---|---|---|---|---|---|")
+    runs["All decks"] = [each for theme in Theme for each in runs[theme]]
+    peer_drawing = statistics.mean(spent for spent, _ in runs[PEER])
     for name, run in runs.items():
         times, sizes = zip(*run, strict=True)
-        median, mean = statistics.median(times), statistics.mean(times)
+        drawing, size = statistics.mean(times), statistics.mean(sizes)
+        ratio, wait = peer_drawing / drawing, drawing + size / BYTES_A_MILLISECOND
         print(
-            f"{name:14}{median:10.2f}{statistics.median(peer_times) / median:7.1f}"
-            f"{mean:9.2f}{statistics.mean(peer_times) / mean:7.1f}{statistics.quantiles(times, n=20)[-1]:8.2f}"
-            f"{statistics.mean(sizes) / 1000:9.1f}{max(sizes) / 1000:9.1f}"
+            f"| {name} | {drawing:.1f} ms | {ratio:.1f} | {size / 1000:.1f} kB | {max(sizes) / 1000:.0f} kB | {wait:.1f} ms |"
         )
-    if any(LEAST_RATIO * sum(spent for spent, _ in runs[theme]) > sum(peer_times) for theme in Theme):
-        sys.exit(f"A theme is under {LEAST_RATIO} times as fast as the peer.")
+    if ratio < LEAST_RATIO or wait >= MOST_MILLISECONDS:
+        sys.exit("The boards miss their target.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What a player waits for, on a quiet host and on a busy one: `python -m benchmarks.load_busy_host`.
+"""What a player waits for, on a quiet host and on a busy one.
 
 A new process makes the first daily, a hint, a puzzle and a review. On the busy host, two other programs run flat out on
 each core. A program that only imports the coach and plays is timed too, to show what a fair share of that host is.

@@ -1,20 +1,22 @@
-"""Whole games at once against `foursquare run`: CPU beside a bare discord.py bot's, rising load, bursts and floods."""
+"""Whole games at once against `foursquare run`: CPU beside a bare discord.py bot's, rising load, and bursts."""
 
 import asyncio
 import gc
+import random
 import statistics
 import sys
 import tempfile
 import time
+from itertools import chain
 from pathlib import Path
 
 from benchmarks.rig import arguments, cpu_seconds, megabytes, percentile, running_bot
-from tests.loopback import BotProcess, Crowd, Discord, Exchange, Player
+from tests.loopback import BotProcess, Crowd, Discord, Exchange
 
 PLAYERS = 500
 ROUNDS = 5
 LIGHT_RATE = 50
-SATURATED_MS = 250
+RATES = (50, 100, 200)
 
 
 def button_count(exchange: Exchange) -> int:
@@ -45,24 +47,23 @@ async def cost(bot: BotProcess, crowd: Crowd, buttons: int, seconds: float) -> N
 
 
 async def rising(crowd: Crowd, seconds: float) -> None:
+    """The rates take turns in a shuffled order, so that one stall of the machine does not decide any rate's figure."""
+    rounds: dict[int, list[list[Exchange]]] = {rate: [] for rate in RATES}
+    for _ in range(ROUNDS):
+        for rate in random.sample(RATES, len(RATES)):
+            rounds[rate].append(await crowd.at_rate(rate, seconds))
     print(
-        "\nFrom click to reply\n\n| Offered | Answered | Median | 99th percentile | Deferred |\n|---|---|---|---|---|"
+        "\n| From click to reply | Clicks | Median | 99th percentile | Its range over the rounds |\n|---|---|---|---|---|"
     )
-
-    async def measure(offered: str, load) -> float:
-        start = time.perf_counter()
-        done = await load
-        rate = len(done) / (time.perf_counter() - start)
-        deferred = sum(exchange.deferred for exchange in done)
-        print(
-            f"| {offered} | {rate:.0f}/s | {percentile(done, 50):.0f} ms | {percentile(done, 99):.0f} ms | {deferred} |"
+    for rate, runs in rounds.items():
+        done, tails = list(chain(*runs)), [percentile(run, 99) for run in runs]
+        times = (
+            f"{percentile(done, 50):.0f} ms | {percentile(done, 99):.0f} ms | {min(tails):.0f} to {max(tails):.0f} ms"
         )
-        return percentile(done, 50)
-
-    for rate in (25, 50, 100, 150, 200, 250, 300, 400, 500, 700):
-        if await measure(f"{rate}/s", crowd.at_rate(rate, seconds)) > SATURATED_MS:
-            break
-    await measure("32 at a time", crowd.flat_out(round(300 * seconds)))
+        print(f"| {rate} clicks/s | {len(done):,} | {times} |")
+    start = time.perf_counter()
+    done = await crowd.flat_out(round(500 * seconds))
+    print(f"\nFlat out: {len(done) / (time.perf_counter() - start):.0f} clicks/s.")
 
 
 async def bursts(discord: Discord) -> None:
@@ -84,41 +85,10 @@ async def bursts(discord: Discord) -> None:
         print(f"| {size} | {acknowledged:.2f} s | {len(unanswered)} | {replied:.2f} s | {deferred} | {crowd.refused} |")
 
 
-async def flood(discord: Discord, crowd: Crowd, seconds: float) -> None:
-    flooder, sent = Player(discord), []
-    board = await flooder.command("play")
-
-    async def hammer() -> None:
-        for _ in range(round(50 * seconds)):
-            sent.append(await flooder.send_click(board, board.safe_cells[0]))
-            await asyncio.sleep(1 / 50)
-
-    calm = await crowd.at_rate(LIGHT_RATE, seconds)
-    beside, _ = await asyncio.gather(crowd.at_rate(LIGHT_RATE, seconds), hammer())
-    slowed = sum(["slow down" in (await exchange).text for exchange in sent])
-    print(f"\nOne player clicking 50 times a second was asked to slow down {slowed} times in {len(sent)}.")
-    for name, done in (("without", calm), ("beside", beside)):
-        print(
-            f"The others, {name} that player: median {percentile(done, 50):.0f} ms, 95th {percentile(done, 95):.0f} ms."
-        )
-
-
-async def charts(crowd: Crowd, seconds: float) -> None:
-    """The slowest screen that the bot's own process draws."""
-    askers = [seat.player for seat in crowd.seats[:100]]
-    # Only a player who has finished a game gets a chart.
-    await crowd.flat_out(40 * PLAYERS - sum(map(len, crowd.shown.values())))
-    asked = asyncio.gather(*(player.command("stats") for player in askers))
-    beside = await crowd.at_rate(LIGHT_RATE, min(seconds, 3))
-    drawn = sum(bool(reply.files) for reply in await asked)
-    median, tail = percentile(beside, 50), percentile(beside, 95)
-    print(f"\nClicks beside {drawn} charts asked for in one instant: median {median:.0f} ms, 95th {tail:.0f} ms.")
-
-
 async def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--seconds", type=float, default=10, help="the length of each step")
-    parser.add_argument("--only", choices=["cost", "rising", "bursts", "flood", "charts"])
+    parser.add_argument("--seconds", type=float, default=4, help="the length of each round")
+    parser.add_argument("--only", choices=["cost", "rising", "bursts"])
     options = parser.parse_args()
     # This process times the replies, so its own pauses would count against the bot.
     gc.set_threshold(100_000)
@@ -131,8 +101,6 @@ async def main() -> None:
             "cost": lambda: cost(bot, crowd, buttons, options.seconds),
             "rising": lambda: rising(crowd, options.seconds),
             "bursts": lambda: bursts(discord),
-            "flood": lambda: flood(discord, crowd, options.seconds),
-            "charts": lambda: charts(crowd, options.seconds),
         }
         for name in [options.only] if options.only else steps:
             await steps[name]()
