@@ -1,4 +1,4 @@
-"""A game in, image bytes out. Every function is safe to call from any thread."""
+"""Turns games into pictures. Every function is safe to call from any thread."""
 
 from render.board import board_png
 

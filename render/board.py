@@ -31,11 +31,11 @@ def board_png(
     stopped: bool = False,
     confetti: bool = True,
 ) -> bytes:
-    """The picture that a player sees, always `BOARD_SIZE` pixels.
+    """Draw the picture that a player sees, which is always `BOARD_SIZE` pixels.
 
-    `hint` marks the coach's cell, and `preview` shows the card in hand on a cell with what it would flip. Either
+    `hint` points out the coach's cell, and `preview` shows the card in hand on a cell with what it would flip. Either
     raises `IllegalPlacement` if the card cannot go there. `memory_aid` adds the ranks under face-down tops and the
-    ranks left. `stopped` leaves the legal cells unmarked. Without `confetti`, a win is drawn like any position.
+    ranks left. `stopped` does not point out the legal cells. Without `confetti`, a win is drawn like any position.
     """
     if hint:
         # The engine says why, if the card cannot go there.
@@ -57,7 +57,7 @@ def _board(
 
 
 def example_png(game: Game, cell: Cell, *, theme: Theme = Theme.CLASSIC) -> bytes:
-    """A previewed move in a low picture: only the rows that hold piles, beside the card in hand."""
+    """Draw a previewed move in a low picture: only the rows that hold piles, beside the card in hand."""
     look, window = LOOKS[theme], game.board.window
     rows = [pile.row for pile in (*game.board, cell)]
     window = Window(range(min(rows), max(rows) + 1), window.columns)
@@ -71,10 +71,10 @@ def example_png(game: Game, cell: Cell, *, theme: Theme = Theme.CLASSIC) -> byte
 
 
 def replay_gif(game: Game, *, theme: Theme = Theme.CLASSIC) -> bytes:
-    """Every position of the game in turn, holding on the last.
+    """Draw every position of the game in turn, and hold on the last.
 
-    A frame holds only the pixels that changed. Each is encoded as it is drawn, because `Image.save` would keep them all,
-    which takes 15 MB.
+    A frame holds only the pixels that changed. Each is encoded as it is drawn, because `Image.save` would keep
+    them all, which takes 15 MB.
     """
     parts: list[bytes] = []
     look, before = LOOKS[theme], None

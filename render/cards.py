@@ -57,7 +57,7 @@ def _stripes(pen: Pen) -> None:
 
 
 def whole(pen: Pen, card: Card | None) -> None:
-    """A card with its paper, face down if there is none to show."""
+    """Draw a card with its paper. Without a card, draw a back."""
     pen.box(CARD, pen.look.paper if card else pen.look.back, CORNER)
     if card:
         front(pen, card)
@@ -66,7 +66,7 @@ def whole(pen: Pen, card: Card | None) -> None:
 
 
 def miniature_back(pen: Pen) -> None:
-    """A face-down card with only the detail that survives at a quarter of the size."""
+    """Draw a face-down card with only the detail that survives at a quarter of the size."""
     look = pen.look
     pen.box(CARD, look.pattern, 18)
     pen.box(grown(CARD, -7), look.back, 12)

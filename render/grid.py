@@ -27,7 +27,7 @@ def _columns(look: Look, zoom: float, window: Window, spots: Spots) -> list[Spri
 
 
 def _framed(look: Look, columns: list[Sprite], size: Size) -> Sprite:
-    """The columns in the top left corner of a table of this size."""
+    """Put the columns in the top left corner of a table of this size."""
     width, height = size
     spare = width - sum(column.width for column in columns)
     lengthened = (stack(column, blank(look, look.table, column.width, height - column.height)) for column in columns)
@@ -39,7 +39,7 @@ def bare_grid(look: Look, zoom: float, window: Window, spots: Spots) -> Sprite:
 
 
 def labelled_grid(look: Look, zoom: float, window: Window, spots: Spots, size: Size) -> Sprite:
-    """The cells and their labels in the middle of a table of this size."""
+    """Put the cells and their labels in the middle of a table of this size."""
     width, height = tiles.pitch(zoom)
     left = (size[0] + GUTTER - width * len(window.columns)) // 2 - 2
     top = (size[1] + GUTTER - height * len(window.rows)) // 2 - 1

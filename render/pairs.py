@@ -28,18 +28,18 @@ class Evidence(NamedTuple):
     good: bool = False
     """Whether those cards are good news."""
     piles: tuple[Cell, ...] = ()
-    """Piles to mark as a fault."""
+    """The piles to draw with the red border of a fault."""
 
 
-def _span(places: Collection[int]) -> range:
-    """Four rows or columns, with the given ones in the middle."""
-    spare = GRID - (max(places) - min(places) + 1)
-    start = min(max(1, min(places) - spare // 2), CELLS[-1].row - GRID + 1)
+def _span(lines: Collection[int]) -> range:
+    """Choose four rows or columns that have the given ones in their middle."""
+    spare = GRID - (max(lines) - min(lines) + 1)
+    start = min(max(1, min(lines) - spare // 2), CELLS[-1].row - GRID + 1)
     return range(start, start + GRID)
 
 
 def _window(board: Board, other: Collection[Cell] = ()) -> Window:
-    """The four by four cells round the piles. Where they fit it takes in the other cells, so that two halves align."""
+    """Choose the four by four cells round the piles. They include the `other` cells if those fit, so two halves align."""
 
     def span(axis: int) -> range:
         own = {cell[axis] for cell in board}
@@ -83,7 +83,7 @@ def _chooser(look: Look, cell: Cell, coach: bool) -> Sprite:
 
 
 def _unseen_cards(look: Look, unseen: dict[int, int], evidence: Evidence) -> Sprite:
-    """Every rank, over a dot for each of its unseen cards."""
+    """Draw every rank, over a dot for each of its unseen cards."""
     pen, picked = Pen.on(look, (_HALF, _RANKS_HEIGHT), look.shade), evidence.ranks or ()
     colour, ink = (look.coach, look.shade) if evidence.good else (look.danger, look.white)
     for rank in RANKS:
@@ -117,7 +117,7 @@ def choice_png(
     theme: Theme = Theme.CLASSIC,
     evidence: Sequence[Evidence] = (),
 ) -> bytes:
-    """The piles after the player's move and after the coach's, or `IllegalPlacement`. No further card is drawn.
+    """Draw the piles after the player's move and after the coach's, or raise `IllegalPlacement`. No later card shows.
 
     A move that both chose is drawn once, under the signs of both. `evidence` is for the two halves in turn.
     """

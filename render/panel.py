@@ -21,7 +21,7 @@ def _pen(look: Look, height: int) -> Pen:
 
 @lru_cache(maxsize=16)
 def sign(look: Look, icon: Callable[[Pen], None] | None) -> Sprite:
-    """What stands in place of the hand once there is no card to place."""
+    """Draw the icon that replaces the hand once there is no card to place."""
     pen = _pen(look, _HAND_HEIGHT)
     if icon:
         icon(pen.at(_MIDDLE, _HAND_HEIGHT / 2, 52))
@@ -30,7 +30,7 @@ def sign(look: Look, icon: Callable[[Pen], None] | None) -> Sprite:
 
 @lru_cache(maxsize=128)
 def hand(look: Look, card: Card | None, stuck: bool) -> Sprite:
-    """The card to place, the card that had no place, or the sign of any other loss."""
+    """Draw the card in hand, the card that could go nowhere, or the sign of any other loss."""
     if card is None:
         return sign(look, icons.loss)
     pen = _pen(look, _HAND_HEIGHT)
@@ -44,7 +44,7 @@ def hand(look: Look, card: Card | None, stuck: bool) -> Sprite:
 
 @lru_cache(maxsize=160)
 def stock(look: Look, count: int, fault: bool, compact: bool) -> Sprite:
-    """A heap that thins as it is drawn from, with its count."""
+    """Draw the stock as a heap that gets thinner, with its number of cards."""
     pen = _pen(look, 72 if compact else 170)
     heap = pen.at(14, 6, 0.48) if compact else pen.at(_MIDDLE - 38, 8, 0.8)
     if count:
@@ -63,13 +63,13 @@ def stock(look: Look, count: int, fault: bool, compact: bool) -> Sprite:
 
 @lru_cache(maxsize=96)
 def meter(look: Look, down: int, pending: bool, compact: bool) -> Sprite:
-    """Four places that fill as piles turn face down. For a preview it holds the count to come."""
+    """Draw four slots that fill as piles turn face down. With `pending`, the count is the one after a previewed move."""
     pen = _pen(look, 92 if compact else 172)
     over = down > MAX_DOWN
-    for place in range(MAX_DOWN):
-        row, column = divmod(place, 2)
-        small = pen.at(13 + 33 * place, 8, 0.3) if compact else pen.at(31 + 49 * column, 12 + 51 * row, 0.45)
-        if place < down:
+    for slot in range(MAX_DOWN):
+        row, column = divmod(slot, 2)
+        small = pen.at(13 + 33 * slot, 8, 0.3) if compact else pen.at(31 + 49 * column, 12 + 51 * row, 0.45)
+        if slot < down:
             cards.miniature_back(small)
         else:
             small.outline(cards.CARD, look.faint, 18, 8)

@@ -38,7 +38,7 @@ def grown(box: Box, by: float) -> Box:
 
 @dataclass(frozen=True)
 class Pen:
-    """Draws on a sheet, in units of its own."""
+    """A pen draws on a sheet, with its own origin and its own unit of length."""
 
     look: Look
     _sheet: Image.Image
@@ -88,11 +88,11 @@ class Pen:
         self._draw.rounded_rectangle(corners, min(widest, round(radius * self._scale)), colour)
 
     def outline(self, box: Box, colour: Colour, radius: float, width: float) -> None:
-        """A border on the inside of the box."""
+        """Draw a border on the inside of the box."""
         self._draw.rounded_rectangle(self._corners(box), self._length(radius), None, colour, self._length(width))
 
     def dashes(self, box: Box, colour: Colour, radius: float, width: float) -> None:
-        """A broken border on the inside of the box: its four corners, and two dashes on each side."""
+        """Draw a broken border on the inside of the box: its four corners, and two dashes on each side."""
         left, top, right, bottom = grown(box, -radius)
         centres = ((right, bottom), (left, bottom), (left, top), (right, top))
         bends = [arc(radius - width / 2, 90 * turn, 90 * turn + 90, centre) for turn, centre in enumerate(centres)]
@@ -106,14 +106,14 @@ class Pen:
         self._draw.ellipse(self._corners(grown((x, y, x, y), radius)), colour)
 
     def polygon(self, points: Iterable[Point], colour: Colour, rounding: float = 0) -> None:
-        """A filled shape, grown by `rounding` to soften its corners."""
+        """Draw a filled shape, grown by `rounding` to soften its corners."""
         corners = list(points)
         self._draw.polygon([self._point(point) for point in corners], colour)
         if rounding:
             self.line([*corners, corners[0]], colour, 2 * rounding)
 
     def line(self, points: Sequence[Point], colour: Colour, width: float) -> None:
-        """A line with round ends and joints."""
+        """Draw a line with round ends and joints."""
         pixels = [self._point(point) for point in points]
         reach = self._length(width) // 2
         self._draw.line(pixels, colour, 2 * reach + 1)
@@ -121,6 +121,6 @@ class Pen:
             self._draw.ellipse((x - reach, y - reach, x + reach, y + reach), colour)
 
     def text(self, x: float, y: float, text: str, size: float, colour: Colour) -> None:
-        """Digits and capitals, centred on (x, y)."""
+        """Draw digits and capitals, centred on (x, y)."""
         baseline = self._point((x, y + size * _DIGIT_HEIGHT / 2))
         self._draw.text(baseline, text, colour, font(self._length(size)), anchor="ms")

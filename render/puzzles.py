@@ -36,7 +36,7 @@ def _picture(look: Look, game: Game, spots: Spots, held: Sprite, coming: Sequenc
 def puzzle_png(
     game: Game, size: int, *, theme: Theme = Theme.CLASSIC, hint: Cell | None = None, preview: Cell | None = None
 ) -> bytes:
-    """A puzzle of `size` cards that is going. Face-down piles show their rank, since the player never saw it."""
+    """Draw an unfinished puzzle of `size` cards. Face-down piles show their rank, since the player never saw it."""
     look, pending = LOOKS[theme], game.preview(preview) if preview else None
     in_hand = len(game.moves) + 1
     coming = [_coming(look, game.deck[game.placed + n - in_hand], n) for n in range(in_hand + 1, size + 1)]
@@ -47,7 +47,7 @@ def puzzle_png(
 
 
 def after_move_png(game: Game, *, theme: Theme = Theme.CLASSIC, memory_aid: bool = False) -> bytes:
-    """The table after the last move of a puzzle or a lesson, with no card in hand."""
+    """Draw the table after the last move of a puzzle or a lesson, with no card in hand."""
     look, board = LOOKS[theme], game.board
     spots = table_spots(board, board.window, game.last, memory_aid=memory_aid)
     sign = panel.sign(look, icons.trophy if board.complete else icons.loss if board.overturned else None)

@@ -24,7 +24,7 @@ class Side(IntEnum):
 
 
 class Frame(NamedTuple):
-    """All of a cell but what is printed on its card. Few frames exist, so each is drawn only once."""
+    """A frame is everything in a cell except what is printed on its card. Few frames exist, so each is drawn only once."""
 
     height: int = 0
     side: Side = Side.UP
@@ -54,7 +54,7 @@ def table_spots(
     legal: Collection[Cell] = (),
     losing: Collection[Cell] = (),
 ) -> Spots:
-    """The piles as they lie after the placement `last`. The empty cells among `legal` show their names."""
+    """Describe the piles as they lie after the placement `last`. The empty cells among `legal` show their names."""
     flipped = last.flipped if last else ()
     rings = dict.fromkeys(board.down if board.overturned else (), Ring.FAULT)
     if last:
@@ -74,7 +74,7 @@ def table_spots(
 
 
 def game_spots(game: Game, hint: Cell | None, pending: Placement | None, *, memory_aid: bool, stopped: bool) -> Spots:
-    """The window of a game as its player sees it."""
+    """Describe the cells of a game's window as its player sees it."""
     board, window = game.board, game.board.window
     legal, losing = ((), frozenset[Cell]()) if stopped else (game.placements(), game.losing_placements)
     if game.outcome is Outcome.STUCK:

@@ -26,7 +26,7 @@ _LEFT_BADGE, _RIGHT_BADGE = (9, 84), (87, 84)
 class _FrameImage(NamedTuple):
     image: Image.Image
     blank: Image.Image
-    """A mask of the bare card, where the print goes. It leaves out the marks that lie on top."""
+    """A mask of the bare card, where the print goes. The mask leaves out the badges that lie on top."""
 
 
 def pitch(zoom: float) -> tuple[int, int]:
@@ -93,13 +93,13 @@ def _pile_frame(look: Look, zoom: float, frame: Frame) -> _FrameImage:
         _height(pen, frame.height)
     _badges(pen, frame)
     image = pen.rgb()
-    marked = ImageChops.difference(image, Image.new("RGB", image.size, ground)).convert("L")
-    return _FrameImage(indexed(image, look), marked.point([255] + [0] * 255, "1"))
+    covered_up = ImageChops.difference(image, Image.new("RGB", image.size, ground)).convert("L")
+    return _FrameImage(indexed(image, look), covered_up.point([255] + [0] * 255, "1"))
 
 
 @lru_cache(maxsize=288)
 def _print(look: Look, zoom: float, side: Side, card: Card | None) -> Image.Image:
-    """A card's face or back. A face-down card is given only for the memory aid, which shows its rank."""
+    """Draw a card's face or back. A face-down card is given only for the memory aid, which shows its rank."""
     pen = _pen(look, zoom, look.back if side is Side.DOWN else look.paper)
     if card is None or side is Side.DOWN:
         cards.back(pen, card.rank_name if card else "")

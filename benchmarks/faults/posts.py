@@ -23,7 +23,7 @@ from bot.features.daily.service import DAILY_PLAYED
 from data import games
 from data.games import Kind, Result
 from data.opening import open_database
-from data.rankings import entries, membership
+from data.rankings import entries, membership, participants
 from tests.loopback import BotProcess, Discord
 from tests.loopback.server import HANG_UP, NONCE_SECONDS, Fault
 from tests.loopback.wire import answer
@@ -75,6 +75,7 @@ async def enter(services: Services, name: str, server_ids: range) -> None:
         for server_id in server_ids:
             await membership.name_member(session, server_id, actor.user_id, name)
             await entries.enter(session, record.id, server_id)
+            await participants.join(session, server_id, actor.user_id, day, now)
         await services.announce(DAILY_PLAYED, session, server_ids, actor.user_id, day)
 
 

@@ -78,9 +78,8 @@ def main():
         times, sizes = zip(*run, strict=True)
         drawing, size = statistics.mean(times), statistics.mean(sizes)
         ratio, wait = peer_drawing / drawing, drawing + size / BYTES_A_MILLISECOND
-        print(
-            f"| {name} | {drawing:.1f} ms | {ratio:.1f} | {size / 1000:.1f} kB | {max(sizes) / 1000:.0f} kB | {wait:.1f} ms |"
-        )
+        kilobytes = f"{size / 1000:.1f} kB | {max(sizes) / 1000:.0f} kB"
+        print(f"| {name} | {drawing:.1f} ms | {ratio:.1f} | {kilobytes} | {wait:.1f} ms |")
     if ratio < LEAST_RATIO or wait >= MOST_MILLISECONDS:
         sys.exit("The boards miss their target.")
 

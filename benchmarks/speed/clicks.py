@@ -52,9 +52,7 @@ async def rising(crowd: Crowd, seconds: float) -> None:
     for _ in range(ROUNDS):
         for rate in random.sample(RATES, len(RATES)):
             rounds[rate].append(await crowd.at_rate(rate, seconds))
-    print(
-        "\n| From click to reply | Clicks | Median | 99th percentile | Its range over the rounds |\n|---|---|---|---|---|"
-    )
+    print("\n| Load | Clicks | Median | 99th percentile | Its range over the rounds |\n|---|---|---|---|---|")
     for rate, runs in rounds.items():
         done, tails = list(chain(*runs)), [percentile(run, 99) for run in runs]
         times = (

@@ -1,6 +1,6 @@
 """What the workers' processes do. Arguments and results are pickled.
 
-Pass a worker these functions and not the coach's own: to name one of those loads NumPy in the bot's process.
+Pass a worker these functions and not the coach's own: naming one of those loads NumPy in the bot's process.
 """
 
 import hmac
