@@ -39,7 +39,7 @@ def _span(lines: Collection[int]) -> range:
 
 
 def _window(board: Board, other: Collection[Cell] = ()) -> Window:
-    """Choose the four by four cells round the piles. They include the `other` cells if those fit, so two halves align."""
+    """Choose the four by four cells round the piles. To align two halves, take in `other` cells that fit."""
 
     def span(axis: int) -> range:
         own = {cell[axis] for cell in board}

@@ -63,7 +63,7 @@ def stock(look: Look, count: int, fault: bool, compact: bool) -> Sprite:
 
 @lru_cache(maxsize=96)
 def meter(look: Look, down: int, pending: bool, compact: bool) -> Sprite:
-    """Draw four slots that fill as piles turn face down. With `pending`, the count is the one after a previewed move."""
+    """Draw four slots that fill as piles turn face down. With `pending`, the count is that of a preview."""
     pen = _pen(look, 92 if compact else 172)
     over = down > MAX_DOWN
     for slot in range(MAX_DOWN):

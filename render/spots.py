@@ -24,7 +24,7 @@ class Side(IntEnum):
 
 
 class Frame(NamedTuple):
-    """A frame is everything in a cell except what is printed on its card. Few frames exist, so each is drawn only once."""
+    """A frame is everything in a cell except its card's print. Few frames exist, so each is drawn only once."""
 
     height: int = 0
     side: Side = Side.UP

@@ -114,8 +114,9 @@ class Stopwatch:
             if not await visit.take(step):
                 break
         for name, costs in last_step.items():
-            self.costs[name, route] += costs[:-1]
-            self.costs[f"{name} (last move)" if route[-1].name == "finish" else name, route].append(costs[-1])
+            for cost in costs:
+                last_move = route[-1].name == "finish" and cost is costs[-1]
+                self.costs[f"{name} (last move)" if last_move else name, route].append(cost)
         return visit, max((costs[-1].cpu for costs in last_step.values()), default=0)
 
     async def visit(self, route: Route) -> Visit:
@@ -125,12 +126,12 @@ class Stopwatch:
         return visit
 
     def dearest(self) -> dict[str, Cost]:
-        medians = [
-            (name, Cost(*map(statistics.median, zip(*costs, strict=True))))
-            for (name, _), costs in self.costs.items()
-            if costs
-        ]
-        return dict(sorted(medians, key=lambda pair: pair[1].cpu))
+        """Each step's medians on its dearest route, and the longest block that it ever made, first uses included."""
+        medians, blocks = defaultdict(list), defaultdict(list)
+        for (name, _), costs in self.costs.items():
+            medians[name].append(Cost(*map(statistics.median, zip(*costs, strict=True))))
+            blocks[name] += [cost.block for cost in costs]
+        return {name: max(medians[name])._replace(block=max(blocks[name])) for name in medians}
 
 
 async def measure(postgres: str | None, old: Path | None) -> dict[str, Cost]:
@@ -170,7 +171,9 @@ def print_table(columns: dict[str, dict[str, Cost]]) -> list[str]:
     actions = [action.value for feature in FEATURES for action in feature.buttons]
     missed = [action for action in actions if action not in rows]
     print(f"\n{len(actions) - len(missed)} of {len(actions)} kinds of button. Not reached: {', '.join(missed)}.")
-    return [name for name in rows.keys() - {START, RESTART} if max(rows[name]).cpu > MOST_MILLISECONDS]
+    return [
+        name for name in rows.keys() - {START, RESTART} if max(max(cost[:2]) for cost in rows[name]) > MOST_MILLISECONDS
+    ]
 
 
 async def main() -> list[str]:
