@@ -27,6 +27,8 @@ SELECT :server, user_id, :now - 86400000, :today + 29 FROM members;
 
 INSERT INTO dailies (day, code, par) SELECT day, 'day ' || day, 18 FROM days;
 
+INSERT INTO servers (id, zone, public_channels, post_minute, season) VALUES (:server, 'UTC', '', 540, 2);
+
 INSERT INTO seasons VALUES (:server, 2, :now - :days / 2 * 86400000, :today - :days / 2);
 
 INSERT INTO games (user_id, place_id, server_id, kind, code, deck, moves, revision, private,

@@ -12,6 +12,7 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Awaitable
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ from tests.loopback.wire import answer
 MOST_MILLISECONDS = 50
 REPEATED_FROM = 20
 """A step that takes this many milliseconds may have paid for a first use, so its route is followed twice more."""
-REGULARS = 400
+REGULARS = 450
 SNOWFLAKE = payloads.snowflake
 START, RESTART = "(first start)", "(start)"
 
@@ -180,20 +181,18 @@ async def main() -> list[str]:
     parser = arguments(__doc__)
     parser.add_argument("--players", type=int, default=10_000)
     parser.add_argument("--history", type=Path, metavar="FILE", help="keep the old database here, or use it again")
-    parser.add_argument("--only", choices=["new", "old"])
+    parser.add_argument("--only", metavar="COLUMNS", help="such as old, sqlite or postgresql-old")
     options = parser.parse_args()
     async with scratch(None) as (folder, _):
         old = options.history or folder / "old.db"
-        if options.only != "new" and not old.exists():
-            await history.fill(old, days=history.TODAY, players=options.players, regulars=REGULARS)
         backends = {"SQLite": None} | ({"PostgreSQL": options.postgres} if options.postgres else {})
-        return print_table(
-            {
-                f"{backend}, {age}": await measure(postgres, old if age == "old" else None)
-                for backend, postgres in backends.items()
-                for age in ([options.only] if options.only else ["new", "old"])
-            }
-        )
+        columns = {}
+        for backend, age in product(backends, ("new", "old")):
+            if (options.only or "").lower() in f"{backend}-{age}".lower():
+                if age == "old" and not old.exists():
+                    await history.fill(old, days=history.TODAY, players=options.players, regulars=REGULARS)
+                columns[f"{backend}, {age}"] = await measure(backends[backend], old if age == "old" else None)
+        return print_table(columns)
 
 
 if __name__ == "__main__":
