@@ -69,9 +69,14 @@ class _Relay:
         self._requests_shown = len(env.http_requests)
         # SimCord refuses an operation that overlaps another.
         self._one_at_a_time = asyncio.Lock()
+        # SimCord checks pictures in turn, and gives up on one that has waited 30 s. A slow machine would lose cards.
+        self._one_picture = asyncio.Lock()
 
     async def handle(self, request: web.BaseRequest) -> web.Response:
         body = await request.read()
+        if request.path.startswith("/api/assets/"):
+            async with self._one_picture:
+                return await self._pass_on(request, body)
         if request.path not in ("/api/state", "/api/action"):
             return await self._pass_on(request, body)
         async with self._one_at_a_time:
