@@ -28,7 +28,6 @@ from bot.core.actor import Actor
 from bot.core.services import Services
 from bot.core.turn import Turn
 from bot.features import FEATURES
-from bot.features.champions.service import Champions
 from bot.features.daily.service import Dailies
 from bot.features.day_table.screens import table_screen
 from bot.features.day_table.service.posts import Posts
@@ -42,6 +41,7 @@ from data import day_tables, open_database
 from data.columns import Moment
 from data.day_tables import DayTable
 from data.periods import Period, Span
+from data.rankings import boards
 from engine import Game
 from tests.samples import WINS, played
 
@@ -129,11 +129,10 @@ async def daily_work(services: Services) -> dict[str, Work]:
 
 
 def rare_work(services: Services) -> dict[str, Work]:
-    async def everyone(_user_id: int) -> bool:
-        return True
-
+    week = Span.around(Period.WEEK, TODAY)
+    terms = {"period": week.period, "number": week.number, "first_day": week.days[0], "now": NOW}
     return {
-        "a week's titles": partial(services[Champions].crown, SERVER, Span.around(Period.WEEK, TODAY), everyone),
+        "Most improved": partial(boards.GAINS.leaders, services.database.reports, SERVER, 0, 200, **terms),
         "an export's rows": partial(services[Rankings].whole, ACTOR, Leaderboard.DAILY, Period.ALL, 0),
     }
 
@@ -165,7 +164,7 @@ async def main(players: int, days: int) -> list[str]:
             try:
                 dear += await compare(pages(small), pages(large), unlimited if unit == "players" else 1.5, MOST_PAGE_MS)
                 dear += await compare(await daily_work(small), await daily_work(large), 2, unlimited)
-                dear += await compare(rare_work(small), rare_work(large), unlimited, unlimited, rounds=1)
+                dear += await compare(rare_work(small), rare_work(large), unlimited, unlimited, rounds=3)
             finally:
                 for services in (small, large):
                     await services.database.close()

@@ -77,7 +77,7 @@ class Viewpoint:
 
 
 EVERYONE = Viewpoint(count=10_000_000)
-_ROWS_AT_ONCE = 1_000
+_ROWS_AT_ONCE = 250
 
 _e, _t, _p, _f, _g = entries.c, totals.c, participants.c, forms.c, games.c
 _SERVER, _USER = bindparam("server_id", type_=BigInteger), bindparam("user_id", type_=BigInteger)
@@ -93,8 +93,9 @@ def _merits(user_id: ColumnElement[int], points: Any, wins: Any, played: Any) ->
 
 
 def _row(rank: int, found: Row) -> RankingRow:
-    points, wins = divmod(found.merit, _SCALE)
-    return RankingRow(rank, found.user_id, found.name, points, wins, found.games, found.mark)
+    user_id, merit, played, name, mark = found
+    points, wins = divmod(merit, _SCALE)
+    return RankingRow(rank, user_id, name, points, wins, played, mark)
 
 
 class Board:
@@ -134,11 +135,12 @@ class Board:
         tied, last_id, rows = defaultdict[int, list[Row]](list), 0, list[RankingRow]()
         while found := await session.run(self._following, user_id=last_id, **values):
             for row in found:
-                tied[row.merit].append(row)
+                # A plain tuple, which the garbage collector soon stops visiting.
+                tied[row.merit].append(tuple(row))
             last_id = found[-1].user_id
         for merit in sorted(tied, reverse=True):
             rank = len(rows) + 1
-            for row in tied[merit]:
+            for row in tied.pop(merit):
                 rows.append(_row(rank, row))
                 if len(rows) % _ROWS_AT_ONCE == 0:
                     await asyncio.sleep(0)

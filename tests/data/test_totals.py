@@ -131,6 +131,26 @@ async def test_an_upgrade_revives_no_streak_and_gives_a_running_one_its_rest_day
     assert await miscounted(database_target) == []
 
 
+async def test_an_upgrade_does_not_end_a_streak_by_closing_a_day_that_was_open(database_target):
+    """The player's dailies were in Kiritimati. Their other server, a day or two behind, kept the next one open."""
+    now, rows = datetime.now(UTC), defaultdict(list)
+    day = calendar.today(now, "Pacific/Pago_Pago") - 1
+    for server_id, zone in ((100, "Pacific/Kiritimati"), (200, "Pacific/Pago_Pago")):
+        rows["servers"].append({"id": server_id, "zone": zone, "public_channels": "", "post_minute": 540, "season": 1})
+        rows["members"].append({"user_id": 1, "server_id": server_id, "name": "One", "hidden": False})
+    both = {"user_id": 1, "server_id": 100, "kind": "daily", "day": day, "ended_at": 1, "score": 5}
+    blank = {"code": "", "deck": "", "moves": "", "revision": 1, "private": True, "unseen": False}
+    rows["games"].append(both | blank | {"id": 1, "place_id": 100, "started_at": 1, "result": "won"})
+    rows["entries"].append(both | {"game_id": 1, "played_out": True})
+    async with maintenance(database_target, write=True) as connection:
+        await connection.run_sync(write_format_0003, rows)
+    database = await open_database(database_target)
+    try:
+        assert (await streaks.of_player(database.reads, 1, now)).current.length == 1
+    finally:
+        await database.close()
+
+
 async def test_no_query_of_the_rankings_goes_through_a_servers_history(tmp_path):
     path = tmp_path / "plans.db"
     await (await open_database(str(path))).close()

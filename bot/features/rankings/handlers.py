@@ -9,9 +9,10 @@ from bot.chat.dates import date_choices, for_typed_date
 from bot.chat.routing import slash, suggests
 from bot.chat.screens.parts import Screen
 from bot.core.venues import Venues
+from bot.core.workbook import workbook
 from bot.features.rankings.screens.actions import Action
 from bot.features.rankings.screens.ranking import BOARDS, PERIODS, ranking_screen
-from bot.features.rankings.screens.spreadsheet import export_screen
+from bot.features.rankings.screens.spreadsheet import export_screen, ranking_rows
 from bot.features.rankings.service.rankings import Leaderboard, Ranking, Rankings
 from bot.features.rankings.service.roll_call import RollCall
 from bot.locales import translatable
@@ -94,4 +95,6 @@ async def page(
 
 async def export(ctx: Context, board: Leaderboard, period: Period, which: int) -> Screen:
     ranking = await ctx.services[Rankings].whole(ctx.actor, board, period, which)
-    return await ctx.draw(lambda: export_screen(ctx.viewer, ranking))
+    rows = await ctx.draw(lambda: ranking_rows(ctx.t, ranking))
+    data = await ctx.services.workers.run(workbook, rows, owner=ctx.actor.user_id, wait=ctx.think)
+    return export_screen(ctx.viewer, ranking, data)

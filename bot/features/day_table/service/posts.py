@@ -29,7 +29,7 @@ class Table:
     results: DayResults
     streak: int
     closes_at: datetime | None
-    """The day's end at midnight, or None once that has passed. Games that have begun can still be finished for a while."""
+    """The day's end at midnight, or None once that has passed. Begun games can still be finished for a while."""
     best_of: int | None
     """The daily whose best game the table offers: its own once that has closed, and until then the one before."""
     recap: DayResults | None

@@ -1,10 +1,9 @@
 """A ranking as an Excel workbook."""
 
-import io
-
 from bot.chat.screens.parts import Attachment, Screen
 from bot.chat.screens.viewer import Viewer
 from bot.core import calendar
+from bot.core.workbook import Rows
 from bot.features.rankings.screens.ranking import heading
 from bot.features.rankings.service.rankings import Leaderboard, Ranking
 from bot.locales import Words
@@ -34,26 +33,15 @@ def _file_name(ranking: Ranking) -> str:
     return f"foursquare-{ranking.board}-{when}.xlsx"
 
 
-def ranking_workbook(t: Words, ranking: Ranking) -> bytes:
-    # Imported here, so that only a bot whose admins export pays for its memory.
-    from xlsxwriter import Workbook
-
-    file, nobody = io.BytesIO(), RankingRow(0, 0, None, 0, 0, 0)
-    with Workbook(file, {"in_memory": True}) as workbook:
-        sheet = workbook.add_worksheet()
-        # Left to itself, XlsxWriter makes a formula of `=1+1` or `{=1+1}`, and a link of a URL.
-        sheet.add_write_handler(str, type(sheet).write_string)
-        headings = [t("Place"), t("Name"), t("Discord ID"), *_figures(t, ranking.board, nobody)]
-        sheet.write_row(0, 0, headings, workbook.add_format({"bold": True}))
-        for row, s in enumerate(ranking.page.standings, 1):
-            sheet.write_row(row, 0, [s.rank, s.name or "", str(s.user_id), *_figures(t, ranking.board, s).values()])
-        sheet.freeze_panes(1, 0)
-        sheet.autofit()
-    return file.getvalue()
+def ranking_rows(t: Words, ranking: Ranking) -> Rows:
+    board, nobody = ranking.board, RankingRow(0, 0, None, 0, 0, 0)
+    headings = t("Place"), t("Name"), t("Discord ID"), *_figures(t, board, nobody)
+    rows = ((s.rank, s.name or "", str(s.user_id), *_figures(t, board, s).values()) for s in ranking.page.standings)
+    return (headings, *rows)
 
 
-def export_screen(viewer: Viewer, ranking: Ranking) -> Screen:
+def export_screen(viewer: Viewer, ranking: Ranking, workbook: bytes) -> Screen:
     t = viewer.t
     players = t.plural("{n} player", "{n} players", ranking.page.players)
-    file = Attachment(_file_name(ranking), ranking_workbook(t, ranking))
+    file = Attachment(_file_name(ranking), workbook)
     return Screen([f"**{heading(t, ranking)}** · {players}", file], apart=True)

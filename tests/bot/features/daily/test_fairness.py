@@ -100,6 +100,16 @@ async def test_a_result_counts_by_itself_for_thirty_days_and_does_not_renew_them
         assert bool(await board(services, period="today")) is counted
 
 
+async def test_a_result_reaches_a_server_whose_day_has_opened_again_during_the_game(services, clock):
+    await services[Admin].set_zone(admin(), "Pacific/Auckland")
+    await store_dailies(services.database, actor(), DAY - 3, [1])
+    await services[PlayerSettings].change(DM, zone="UTC")
+    turn = await services[Dailies].open(DM)
+    await services[Admin].set_zone(admin(), "UTC")
+    await play(services, DM, turn, daily_game(DAY).moves)
+    assert await board(services, period="today") == {1: SCORE}
+
+
 async def test_someone_who_asked_to_leave_takes_no_part_until_they_play_there_again(services, clock):
     await win_daily(services, actor())
     assert [venue.id for venue in await services[Rankings].venues(DM)] == [100]

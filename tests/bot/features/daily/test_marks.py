@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from bot.chat.screens.viewer import Viewer
-from bot.core import lifecycle
+from bot.core import calendar, lifecycle
+from bot.core.preferences import PlayerSettings
 from bot.core.turn import Turn
 from bot.features.admin.service.admin import Admin
 from bot.features.daily.screens import share_screen
@@ -102,6 +103,7 @@ async def test_a_struck_result_says_so_and_playing_again_does_not_put_it_back(se
         await strikes.strike(session, 100, turn.record.id)
     result, shared = await result_and_share(services, await services[Dailies].open(ME))
     assert "### Struck by an admin" in result
+    assert ":share:" not in str(ending_screen(VIEWER, await services[Endings].of(ME, turn)).parts)
     assert "Streak: 3 days" in result
     assert shared == "⚠️ An admin struck this result from the server’s rankings."
     assert "Streak: 3 days" in (await result_and_share(services, turn, actor(server=200)))[0]
@@ -151,6 +153,13 @@ async def test_a_hidden_player_is_told_why_they_have_no_rank_and_nobody_else_is(
     result, shared = await result_and_share(services, await win_daily(services, ME))
     assert "has hidden you" in result
     assert "hidden" not in shared
+
+
+async def test_the_board_warns_of_a_server_that_closes_before_the_deadline(services, before):
+    await before()
+    await services[PlayerSettings].change(ME, zone="America/Los_Angeles")
+    midnight = int(calendar.at(TODAY + 1, "UTC").timestamp())
+    assert f"server’s day closes <t:{midnight}:R>" in board_screen(VIEWER, await services[Dailies].open(ME)).text
 
 
 async def test_the_board_and_the_result_say_where_it_counts_and_a_share_names_no_venue(services, clock, before):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.core import calendar, lifecycle
+from bot.core.restores import RESTORED, LostTime
 from bot.core.venues import Venues
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
@@ -139,6 +140,15 @@ async def test_results_that_come_by_themselves_do_not_keep_a_post_going(services
         due = await services[Schedule].post(100)
         await services[Schedule].table(100, calendar.today(clock(), "UTC"), everyone)
     assert due is None
+
+
+@pytest.mark.parametrize(("hours", "named"), [(1, True), (10, False)])
+async def test_a_season_whose_end_fell_due_in_the_time_that_a_restore_lost_is_not_named(services, clock, hours, named):
+    await store(services, DAY, [(actor(), 20)])
+    await services[Admin].end_season(admin(), 1)
+    async with services.database.transaction() as session:
+        await services.announce(RESTORED, session, LostTime(clock(), clock() + timedelta(hours=hours)))
+    assert await champions.seasons_to_name(services.database.reads) == ([(100, 1)] if named else [])
 
 
 async def test_a_move_west_does_not_reopen_a_month_that_has_its_champions(services, clock):

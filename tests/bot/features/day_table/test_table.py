@@ -11,7 +11,7 @@ from bot.features.account.service.accounts import Accounts
 from bot.features.daily.service import Dailies
 from bot.features.day_table.service import tables
 from bot.features.day_table.service.posts import Posts
-from data import outbox
+from data import outbox, servers
 from data.day_tables import TABLE_MESSAGE
 from data.outbox import State
 from tests.bot.conftest import DAY, Player, daily_game, messages_in, stock_dailies
@@ -154,7 +154,10 @@ async def test_the_first_table_comes_above_the_board_of_the_player_who_starts_it
     assert [each.id for each in messages_in(world.env, world.channel.id)] == [world.posts()[0].id, board.response.id]
 
 
-async def test_a_table_speaks_the_language_of_whoever_starts_it(world):
+@pytest.mark.parametrize("by_the_clock", [False, True])
+async def test_a_table_speaks_the_language_of_whoever_starts_it(world, by_the_clock):
+    if by_the_clock:
+        await servers.put(world.database.writes, servers.Server(world.guild.id, post_channel_id=world.channel.id))
     await world.services[Dailies].open(replace(actor_of(world, world.one), language="de"))
     await world.two.slash("daily")
     await wait(world, seconds=5)

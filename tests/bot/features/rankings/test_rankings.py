@@ -111,12 +111,15 @@ async def test_the_past_is_a_step_or_a_date_away(world):
     assert "A date goes with" in text(await world.one.slash("leaderboard", board="streak", date="yesterday"))
 
 
-async def test_form_is_the_points_of_up_to_ten_games(world, deals):
+async def test_form_is_the_points_of_up_to_ten_games_for_thirty_days(world, deals):
     at, game = seat(world, world.one), daily_game(0)
     deals += [WINS[0]["code"], "lost"]
     await play(world.services, at, await world.services[Dealing].play(at), game.moves)
     await world.services[Playing].resign(at, await world.services[Dealing].play(at), sure=True)
-    assert f"One**__ · **{game.score}** (1/2 won)" in text(await world.one.slash("leaderboard", board="form"))
+    for days, listed in ((0, True), (29, True), (1, False)):
+        world.clock.advance(days=days)
+        shown = text(await world.one.slash("leaderboard", board="form"))
+        assert (f"One**__ · **{game.score}** (1/2 won)" in shown) is listed
 
 
 async def test_an_admin_exports_every_page_but_hidden_players(world):

@@ -5,7 +5,8 @@ from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from bot.core.paging import Paging
-from bot.features.rankings.screens.spreadsheet import ranking_workbook
+from bot.core.workbook import workbook
+from bot.features.rankings.screens.spreadsheet import ranking_rows
 from bot.features.rankings.service.rankings import Leaderboard, Ranking, Timeline
 from bot.locales import words
 from data.periods import Period, Span
@@ -17,7 +18,7 @@ USER_ID = 2**62 + 1
 def exported(*standings, board=Leaderboard.DAILY, language="en"):
     page = Page(list(standings), None, len(standings))
     ranking = Ranking(board, Span(Period.TODAY, 5), Timeline(5, 1, {}), page, Paging(0, 10, len(standings)))
-    data = ranking_workbook(words(language), ranking)
+    data = workbook(ranking_rows(words(language), ranking))
     return load_workbook(io.BytesIO(data)).active
 
 
