@@ -143,7 +143,10 @@ def end_question(t: Words, game_id: int) -> Screen:
 
 
 def title(t: Words, game: Game) -> str:
-    return f"{t('Together')} · {describe.outcome(t, game.score)}" if game.outcome else t("Together · ended early")
+    if game.outcome is None:
+        return t("Together · ended early")
+    # Translators: {outcome} is a heading such as "Won · score 18".
+    return t("Together · {outcome}", outcome=describe.outcome(t, game.score))
 
 
 def _coach(t: Words, game: Game) -> str:

@@ -36,7 +36,10 @@ def title(t: Words, race: Race) -> str:
 
 def _night(t: Words, race: Race) -> str:
     # A series from before there were seasons may have a longer first one.
-    night = t("Night {night} of {nights}", night=race.night, nights=max(race.night, SEASON_NIGHTS))
+    nights = max(race.night, SEASON_NIGHTS)
+    # Translators: a night is one meeting of a race that repeats, like a match day in a league.
+    night = t("Night {night} of {nights}", night=race.night, nights=nights)
+    # Translators: the last night of a season, as in "Night 8 of 8 · the final".
     return f"{night} · " + t("the final") if race.night >= SEASON_NIGHTS else night
 
 
