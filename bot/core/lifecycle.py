@@ -12,7 +12,7 @@ from bot.core.services import Services
 from bot.core.turn import Turn
 from data import Session, games
 from data.games import GameRecord, Kind, Result
-from data.rankings import membership
+from data.rankings import membership, zone_changes
 from engine import Cell, deal
 
 
@@ -74,7 +74,8 @@ async def reopen(services: Services, actor: Actor, record: GameRecord) -> Turn:
 async def sign_in(services: Services, session: Session, actor: Actor) -> None:
     """Keep the name that the server's rankings show for a player up to date."""
     if actor.server_id:
-        await membership.name_member(session, actor.server_id, actor.user_id, actor.name, actor.venue_name)
+        async with zone_changes.following(session, actor.user_id, services.clock()):
+            await membership.name_member(session, actor.server_id, actor.user_id, actor.name, actor.venue_name)
         await services.announce(SIGNED_IN, session, actor)
 
 

@@ -39,7 +39,8 @@ def stretches(latest: Subquery) -> Select[*tuple[Any, ...]]:
 
 # A player has one free game at a time in a server, so the games end in the order in which they began.
 _LATEST = FREE_GAMES.where(_e.server_id == _SERVER, _e.user_id == _USER).order_by(_e.ended_at.desc()).limit(FORM_GAMES)
-_CLEAR = Statement(delete(forms).where(forms.c.server_id == _SERVER, forms.c.user_id == _USER))
+# With `+ 0`, SQLite goes through the player's rows and not through the server's.
+_CLEAR = Statement(delete(forms).where(forms.c.server_id + 0 == _SERVER, forms.c.user_id == _USER))
 _FILL = Statement(forms.insert().from_select(forms.c.keys(), stretches(_LATEST.subquery("latest"))))
 
 

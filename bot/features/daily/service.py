@@ -18,7 +18,7 @@ from data import dailies, facts, games
 from data.backends.session import Session
 from data.dailies import Daily
 from data.games import GameRecord, Kind
-from data.rankings import calendars, day_results, entries, membership, participants
+from data.rankings import calendars, day_results, entries, membership, participants, zone_changes
 from data.rankings.calendars import Calendar
 from data.rankings.day_results import DayResults
 
@@ -83,8 +83,9 @@ async def count_in(services: Services, session: Session, actor: Actor, day: int,
     here = await settings_for(session, actor) if actor.server_id else None
     if actor.venue_id and (here is None or day in calendar.open_days(here, now)):
         names = actor.name, actor.venue_name
-        await membership.name_member(session, actor.venue_id, actor.user_id, *names, is_group=actor.in_group)
-        await participants.join(session, actor.venue_id, actor.user_id, day, now)
+        async with zone_changes.following(session, actor.user_id, now):
+            await membership.name_member(session, actor.venue_id, actor.user_id, *names, is_group=actor.in_group)
+            await participants.join(session, actor.venue_id, actor.user_id, day, now)
     own = await calendars.of_player(session, actor.user_id)
     for record in await games.attempts_from(session, actor.user_id, calendar.sealed_days(now).start):
         if now <= own.deadline(day_of_game(record)):

@@ -19,6 +19,7 @@ from data.rankings import (
     membership,
     participants,
     seasons,
+    zone_changes,
 )
 from data.rankings.boards import Page, Viewpoint
 from data.rankings.membership import Venue
@@ -101,7 +102,8 @@ class Ranking:
 
 async def leave(services: Services, session: Session, venue_id: int, user_id: int) -> None:
     """The transaction locks the player and the venue."""
-    await membership.leave(session, venue_id, user_id)
+    async with zone_changes.following(session, user_id, services.clock()):
+        await membership.leave(session, venue_id, user_id)
     await participants.refresh(session, user_id, services.clock())
     await services.announce(PLAYER_LEFT, session, venue_id, user_id)
 

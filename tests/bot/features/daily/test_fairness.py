@@ -152,6 +152,14 @@ async def test_without_a_zone_a_dm_follows_the_server_of_the_last_daily(services
         assert await services[Venues].today(DM) == day
 
 
+@pytest.mark.parametrize("daily", [True, False])
+async def test_a_first_game_in_a_server_that_is_a_day_ahead_costs_no_streak(services, daily):
+    await store_dailies(services.database, DM, DAY - 2, [1, 1])
+    await services[Admin].set_zone(admin(), "Pacific/Auckland")
+    await (services[Dailies].open(actor()) if daily else services[Dealing].play(actor()))
+    assert (await services[Venues].today(DM), await streak(services, DM)) == (DAY + 1, 2)
+
+
 async def test_only_one_move_in_a_month_excuses_the_day_that_it_skips(services, clock):
     await store_dailies(services.database, DM, DAY - 2, [1, 1])
     for length in (2, 0):

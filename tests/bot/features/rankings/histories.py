@@ -4,11 +4,9 @@ from dataclasses import replace
 from datetime import timedelta
 
 from bot.core import calendar, lifecycle
-from bot.core.services import Services
-from bot.features import FEATURES
 from data import games
 from data.games import Kind, Result
-from data.rankings import entries, participants
+from data.rankings import entries, membership, participants
 
 SKIPPED = "skipped"
 
@@ -17,7 +15,8 @@ async def store_dailies(database, at, first_day, scores):
     """One daily for each day from the first. None is a loss that was played out. Returns the games' IDs."""
     stored = []
     async with database.transaction() as session:
-        await lifecycle.sign_in(Services(database, None, FEATURES), session, at)
+        if at.server_id:
+            await membership.name_member(session, at.server_id, at.user_id, at.name)
         for day, score in enumerate(scores, first_day):
             if score != SKIPPED:
                 noon = calendar.at(day, "UTC") + timedelta(hours=12)

@@ -2,6 +2,7 @@
 
 import os
 import random
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from itertools import product
@@ -100,7 +101,8 @@ class History:
             return
         assert calendar.date_of(record.day) == today
         if ledger:
-            person.venues[ledger] = now, max(today, person.venues.get(ledger, (now, today))[1])
+            with self.moving(person):
+                person.venues[ledger] = now, max(today, person.venues.get(ledger, (now, today))[1])
         first_close = midnight_after(today, (ledger and ledger.zone) or person.own_zone()) + GRACE
         game = person.dailies.setdefault(today, Played(user, "daily", today, started=now, deadline=first_close))
         self.games[record.id] = game
@@ -116,7 +118,8 @@ class History:
     async def free(self, user, venue):
         ledger = self.ledgers[200 if venue == 200 else 100]
         record = (await self.services[Dealing].play(actor(user, ledger.id))).record
-        self.people[user].venues.setdefault(ledger, (NEVER, NEVER.date()))
+        with self.moving(self.people[user]):
+            self.people[user].venues.setdefault(ledger, (NEVER, NEVER.date()))
         self.games.setdefault(record.id, Played(user, "free", ledger.today(self.clock.now), len(ledger.season_dates)))
         if self.chance.random() < 0.8:
             await self.finish(record.id)
@@ -132,15 +135,24 @@ class History:
             await servers.put(session, await calendar_changes.change_zone(session, before, zone, self.clock.now))
         self.ledgers[server].change_zone(zone, self.clock.now)
 
-    async def move(self, user, _):
-        person, zone, now = self.people[user], self.chance.choice([None, *ZONES]), self.clock.now
-        await self.services[PlayerSettings].change(actor(user), zone=zone)
+    @contextmanager
+    def moving(self, person):
+        """Excuses the days that a player skips if their zone changes meanwhile."""
+        now, zone = self.clock.now, person.own_zone()
         days = [day for day in (now.date() + n * DAY for n in (-1, 0, 1)) if day not in person.dailies]
-        was_open, person.zone = {day for day in days if not person.is_missed(day, now)}, zone
+        was_open = {day for day in days if not person.is_missed(day, now)}
+        yield
         skipped = {day for day in was_open if person.is_missed(day, now)}
-        if person.moved_past <= skipped:
+        recent = {day for day in person.moved_past if (now - timedelta(hours=12.5)).date() - day <= 30 * DAY}
+        if person.own_zone() != zone and recent <= skipped:
             person.moved_past |= skipped - person.excused
             person.excused |= skipped
+
+    async def move(self, user, _):
+        zone = self.chance.choice([None, *ZONES])
+        await self.services[PlayerSettings].change(actor(user), zone=zone)
+        with self.moving(self.people[user]):
+            self.people[user].zone = zone
 
     async def go_down(self, *_):
         await self.services[StreakUpkeep].note_alive()
@@ -179,7 +191,9 @@ class History:
             await membership.set_hidden(self.database.writes, 100, user, "Hidden", user in ledger.hidden)
 
     async def leave(self, user, venue):
-        if (ledger := self.ledgers.get(venue)) and self.people[user].venues.pop(ledger, None):
+        if (ledger := self.ledgers.get(venue)) and ledger in self.people[user].venues:
+            with self.moving(self.people[user]):
+                del self.people[user].venues[ledger]
             await self.services[Rankings].leave(actor(user), venue)
             ledger.games = {game: until for game, until in ledger.games.items() if game.ended or game.user != user}
 
