@@ -7,7 +7,8 @@ from sqlalchemy import BigInteger, Integer, Text, bindparam, delete, literal, se
 
 from data.backends.session import Session
 from data.backends.statement import Statement, for_dialect, insertion
-from data.rankings.tables import excused_days, participants
+from data.rankings.membership import MEMBERS
+from data.rankings.tables import excused_days
 
 
 class Cause(StrEnum):
@@ -18,18 +19,16 @@ class Cause(StrEnum):
     UPGRADE = "upgrade"
 
 
-_x, _p = excused_days.c, participants.c
+_x = excused_days.c
 _SERVER, _DAY = bindparam("server_id", type_=BigInteger), bindparam("day", type_=Integer)
 _FOR_ALL = select(_x.day, _x.cause).where(_x.user_id == 0, _x.server_id == 0)
 IN_VENUE = select(_x.day).where(_x.user_id == 0, _x.server_id.in_([literal(0), _SERVER]))
 """For a query with a `server_id`: the days that do not break that venue's streak."""
 
 _ADD = insertion(excused_days, update=[])
-_TAKING_PART = select(_p.user_id, literal(0), _DAY, bindparam("cause", type_=Text)).where(
-    _p.server_id == _SERVER, _p.last_day >= _DAY
-)
-_ADD_PARTICIPANTS = Statement(
-    lambda dialect: for_dialect(dialect, excused_days).from_select(_x.keys(), _TAKING_PART).on_conflict_do_nothing()
+_FOR_MEMBERS = MEMBERS.add_columns(literal(0), _DAY, bindparam("cause", type_=Text))
+_ADD_MEMBERS = Statement(
+    lambda dialect: for_dialect(dialect, excused_days).from_select(_x.keys(), _FOR_MEMBERS).on_conflict_do_nothing()
 )
 _OF_PLAYER = Statement(union_all(_FOR_ALL, select(_x.day, _x.cause).where(_x.user_id == bindparam("user"))))
 _FORGET = Statement(delete(excused_days).where(_x.day > _DAY))
@@ -46,9 +45,9 @@ async def add_each(session: Session, keys: Iterable[tuple[int, int, int]], cause
     await session.run_many(_ADD, rows)
 
 
-async def add_for_participants(session: Session, days: Iterable[int], cause: Cause, venue_id: int) -> None:
+async def add_for_members(session: Session, days: Iterable[int], cause: Cause, venue_id: int) -> None:
     for day in days:
-        await session.run(_ADD_PARTICIPANTS, server_id=venue_id, day=day, cause=cause.value)
+        await session.run(_ADD_MEMBERS, venue=venue_id, day=day, cause=cause.value)
 
 
 async def of_player(session: Session, user_id: int) -> dict[int, Cause]:

@@ -24,6 +24,8 @@ class Venue:
 _m, _e, _p = members.c, entries.c, participants.c
 _HERE, _OWN = _m.server_id == bindparam("server_id", type_=BigInteger), _m.user_id == bindparam("user")
 UNLISTED_MEMBERS = select(_m.user_id).where(_HERE, text(UNLISTED))
+MEMBERS = select(_m.user_id).where(_m.server_id == bindparam("venue", type_=BigInteger), _m.name != "", ~_m.gone)
+"""A venue's players, also those who take no part in its dailies. No index serves this, so it is for rare work."""
 
 _NAMED = "name", "gone", "is_group", "venue_name"
 _NAME = insertion(members, "user_id", "server_id", "hidden", *_NAMED, update=_NAMED)

@@ -13,6 +13,7 @@ from data.columns import EPOCH, Moment
 from data.games import games
 from data.rankings import streaks
 from data.rankings.averages import average
+from data.rankings.membership import MEMBERS
 from data.rankings.tables import entries, participants
 from data.timers import Timer
 
@@ -56,7 +57,7 @@ _NOTE_STREAK = Statement(
 # A streak that ended longer ago than this cannot be revived by a change of zone or by an excused day.
 _REVIVABLE = timedelta(days=3)
 _DOUBT = update(participants).where(or_(_p.streak == 0, _p.streak_until > bindparam("ended"))).values(recheck_at=EPOCH)
-_DOUBT_VENUE = Statement(_DOUBT.where(_HERE, _p.last_day >= bindparam("first")))
+_DOUBT_VENUE = Statement(_DOUBT.where(_p.user_id.in_(MEMBERS), _p.last_day >= bindparam("first")))
 _DOUBT_PLAYER = Statement(_DOUBT.where(_OWN))
 _DOUBT_ALL = Statement(_DOUBT.where(_p.last_day >= bindparam("first")))
 _DUE = Statement(
@@ -100,7 +101,7 @@ async def recheck(session: Session, since: datetime, *, venue_id: int = 0, user_
     """
     statement = _DOUBT_VENUE if venue_id else _DOUBT_PLAYER if user_id else _DOUBT_ALL
     first = periods.sealed_days(since).start
-    await session.run(statement, server=venue_id, user=user_id, first=first, ended=since - _REVIVABLE)
+    await session.run(statement, venue=venue_id, user=user_id, first=first, ended=since - _REVIVABLE)
     timers.wake(session, RECHECK_TIMER.of())
 
 

@@ -31,10 +31,13 @@ class Move:
 
 
 async def add(session: Session, before: Server, now: datetime, shortened: Collection[int]) -> None:
-    """Note that a server's zone changes. The days that this cuts short break no streak there."""
+    """Note that a server's zone changes. The days that this cuts short break no streak of anyone who plays there.
+
+    That includes those who take no part in its dailies, since their own day may follow the server's zone.
+    """
     await session.run(_RETIRE, server_id=before.id, ended_at=now, zone=before.zone, least_day=before.least_day)
     await excused.add(session, shortened, Cause.SERVER_ZONE, venue_id=before.id)
-    await excused.add_for_participants(session, shortened, Cause.SERVER_ZONE, before.id)
+    await excused.add_for_members(session, shortened, Cause.SERVER_ZONE, before.id)
     await participants.recheck(session, now, venue_id=before.id)
 
 

@@ -64,4 +64,6 @@ async def test_no_query_scans_a_table(plan):
     # These run only after downtime or a restore.
     rare |= {"data.games._DAILY_PLAYERS", "data.servers._POSTS_DUE", "data.rankings.participants._DOUBT_ALL"}
     rare |= {"data.outbox._DROP_POSTS", "data.lost_time._UNFINISHED", "data.reminders._DUE_BY", "data.races._ALL_OPEN"}
+    # These run when a server changes its zone.
+    rare |= {"data.rankings.excused._ADD_MEMBERS", "data.rankings.participants._DOUBT_VENUE"}
     assert scanning - rare == {"data.dailies._FORGET_SPENT", "data.timers._END_LEASES"}

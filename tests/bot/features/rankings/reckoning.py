@@ -117,7 +117,7 @@ class Ledger:
         self.least = min(today, max([game.date for game in self.games] + self.season_dates))
         if self.close(today) < close and self.games:
             for day in (today + n * DAY for n in range((self.today(now) - today).days + 1)):
-                for each in [self, *(person for person in self.people.values() if person.takes_part(self, day))]:
+                for each in [self, *(person for person in self.people.values() if self in person.venues)]:
                     each.excused.add(day)
         for game, until in self.games.items():
             if until and not game.ended and now < until and game.date in open_days:
