@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import signal
-import sys
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
@@ -111,8 +110,8 @@ def _cancel_on_signal() -> None:
     """The first signal cancels the present task, and a second ends the process at once."""
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task
-    # Windows sends no SIGTERM. Another program asks a process to stop there by Ctrl-Break.
-    signals = (signal.SIGINT, signal.SIGBREAK if sys.platform == "win32" else signal.SIGTERM)
+    # Only Windows has SIGBREAK, which takes the place of SIGTERM there.
+    signals = (signal.SIGINT, getattr(signal, "SIGBREAK", signal.SIGTERM))
 
     def on_signal(*_: object) -> None:
         for number in signals:
