@@ -31,7 +31,7 @@ INSERT INTO servers (id, zone, public_channels, post_minute, season) VALUES (:se
 
 INSERT INTO seasons VALUES (:server, 2, :now - :days / 2 * 86400000, :today - :days / 2);
 
-INSERT INTO games (user_id, place_id, server_id, kind, code, deck, moves, revision, private,
+INSERT INTO games (user_id, venue_id, server_id, kind, code, deck, moves, revision, private,
                    started_at, ended_at, result, score, day, id)
 SELECT user_id, :server, :server, kind, iif(kind = 'daily', 'day ' || day, code), deck, moves, 1, 0,
        ended_at - 300000, ended_at, result, score, iif(kind = 'daily', day, NULL), 1000000 + row_number() OVER ()

@@ -1,6 +1,6 @@
 """What tables are made with: the shared metadata, and the column types that convert their own values.
 
-In every table, a day is a daily's number, and `place_id` is the ID of a venue: a server, a group DM or a DM.
+In every table, a day is a daily's number, and `venue_id` is the ID of a venue: a server, a group DM or a DM.
 """
 
 from collections.abc import Callable, Iterable

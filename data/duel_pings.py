@@ -55,7 +55,7 @@ _EXPIRE = Statement(delete(duel_pings).where(_p.expires_at <= bindparam("now")))
 
 
 async def add(session: Session, duel: Duel, until: datetime) -> None:
-    who = {"user_id": duel.opponent_id, "challenger_id": duel.challenger_id, "venue_id": duel.place_id}
+    who = {"user_id": duel.opponent_id, "challenger_id": duel.challenger_id, "venue_id": duel.venue_id}
     await session.run(_ADD, duel_id=duel.id, **who, declined=False, expires_at=until)
 
 

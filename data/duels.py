@@ -62,7 +62,7 @@ class Duel:
     opponent_opened: bool = False
 
     @property
-    def place_id(self) -> int:
+    def venue_id(self) -> int:
         return self.server_id or self.channel_id
 
     def opened_by(self, user_id: int) -> bool:
@@ -145,7 +145,7 @@ def _rivalries() -> Statement[Rivalry]:
         # The player is named only through their duels, so that their other games are never read.
         .where(_INVOLVES, other.c.user_id == rival, own.c.user_id != other.c.user_id)
         .where(own.c.result.is_not(None), other.c.result.is_not(None))
-        .where(or_(anyone, (other.c.user_id == bindparam("rival_id")) & (own.c.place_id == bindparam("place_id"))))
+        .where(or_(anyone, (other.c.user_id == bindparam("rival_id")) & (own.c.venue_id == bindparam("venue_id"))))
         .group_by(other.c.user_id)
         .order_by(func.count().desc(), other.c.user_id)
         .limit(5),
@@ -194,6 +194,6 @@ async def accepted(session: Session, user_id: int) -> set[int]:
     return {row.id for row in await session.run(_ACCEPTED, user_id=user_id)}
 
 
-async def rivalries(session: Session, user_id: int, rival_id: int | None = None, place_id: int = 0) -> list[Rivalry]:
-    """A player's records against their most frequent opponents, or against one opponent in one place."""
-    return list(await session.run(RIVALRIES, user_id=user_id, rival_id=rival_id, place_id=place_id))
+async def rivalries(session: Session, user_id: int, rival_id: int | None = None, venue_id: int = 0) -> list[Rivalry]:
+    """A player's records against their most frequent opponents, or against one opponent in one venue."""
+    return list(await session.run(RIVALRIES, user_id=user_id, rival_id=rival_id, venue_id=venue_id))

@@ -105,7 +105,7 @@ class Subject:
 class GameRecord:
     id: int
     user_id: int
-    place_id: int
+    venue_id: int
     server_id: int | None
     kind: Kind
     code: str = field(repr=False)
@@ -146,7 +146,7 @@ games = Table(
     metadata,
     Column("id", ID, primary_key=True, autoincrement=False),
     Column("user_id", ID, nullable=False),
-    Column("place_id", ID, nullable=False),
+    Column("venue_id", ID, nullable=False),
     Column("server_id", ID),
     Column("kind", Choice(Kind), nullable=False),
     Column("code", Text, nullable=False),
@@ -165,7 +165,7 @@ games = Table(
     partial_index(
         "games_casual",
         "user_id",
-        "place_id",
+        "venue_id",
         "kind",
         where="result IS NULL AND kind IN ('free', 'practice')",
         unique=True,
@@ -181,7 +181,7 @@ seats = Table(
     "seats",
     metadata,
     Column("user_id", ID, primary_key=True),
-    Column("place_id", ID, primary_key=True),
+    Column("venue_id", ID, primary_key=True),
     Column("game_id", ID, ForeignKey("games.id", ondelete="CASCADE"), nullable=False),
     Column("casual_id", ID),
     Index("seats_by_game", "game_id"),
@@ -190,7 +190,7 @@ seats = Table(
 PLAYED_OUT = func.coalesce(or_(*(games.c.result == result.value for result in Result if result.played_out)), false())
 
 _IS_GAME = games.c.id == bindparam("game_id")
-_AT_SEAT = and_(seats.c.user_id == bindparam("user_id"), seats.c.place_id == bindparam("place_id"))
+_AT_SEAT = and_(seats.c.user_id == bindparam("user_id"), seats.c.venue_id == bindparam("venue_id"))
 _AS_SEEN = and_(_IS_GAME, games.c.revision == bindparam("seen"))
 
 _ADD = insertion(games)
@@ -210,7 +210,7 @@ _GET_SEATED = Statement(
 _CASUAL = Statement(
     select(games).where(
         games.c.user_id == bindparam("user_id"),
-        games.c.place_id == bindparam("place_id"),
+        games.c.venue_id == bindparam("venue_id"),
         # Spelt out as in the index, which SQLite would not pick for bound values.
         text("result IS NULL AND kind IN ('free', 'practice')"),
     ),
@@ -261,18 +261,18 @@ async def get(session: Session, game_id: int) -> GameRecord | None:
     return await session.first(_GET, game_id=game_id)
 
 
-async def get_seated(session: Session, game_id: int, user_id: int, place_id: int) -> tuple[GameRecord, bool] | None:
+async def get_seated(session: Session, game_id: int, user_id: int, venue_id: int) -> tuple[GameRecord, bool] | None:
     """A game, and whether it is the one that the player was last shown in the venue."""
-    return await session.first(_GET_SEATED, game_id=game_id, user_id=user_id, place_id=place_id)
+    return await session.first(_GET_SEATED, game_id=game_id, user_id=user_id, venue_id=venue_id)
 
 
 async def experience(session: Session, user_id: int) -> Experience:
     return Experience(await session.value(_GET_EXPERIENCE, user_id=user_id))
 
 
-async def casual(session: Session, user_id: int, place_id: int) -> dict[Kind, GameRecord]:
+async def casual(session: Session, user_id: int, venue_id: int) -> dict[Kind, GameRecord]:
     """The free game and the practice game that a player has going in a venue."""
-    return {record.kind: record for record in await session.run(_CASUAL, user_id=user_id, place_id=place_id)}
+    return {record.kind: record for record in await session.run(_CASUAL, user_id=user_id, venue_id=venue_id)}
 
 
 async def has_any(session: Session, user_id: int) -> bool:
@@ -326,16 +326,16 @@ async def set_mark(session: Session, game_id: int, mark: int | None) -> None:
     await session.run(_SET_MARK, game_id=game_id, mark=mark)
 
 
-async def shown(session: Session, user_id: int, place_id: int) -> Shown:
-    return await session.first(_SHOWN, user_id=user_id, place_id=place_id) or Shown()
+async def shown(session: Session, user_id: int, venue_id: int) -> Shown:
+    return await session.first(_SHOWN, user_id=user_id, venue_id=venue_id) or Shown()
 
 
-async def seat(session: Session, record: GameRecord, place_id: int, *, casual: bool) -> None:
+async def seat(session: Session, record: GameRecord, venue_id: int, *, casual: bool) -> None:
     """Make a game the one that its player's typed commands act on in a venue."""
     await session.run(
         _SEAT_CASUAL if casual else _SEAT,
         user_id=record.user_id,
-        place_id=place_id,
+        venue_id=venue_id,
         game_id=record.id,
         casual_id=record.id if casual else None,
     )

@@ -37,7 +37,7 @@ sightings = Table(
     "sightings",
     metadata,
     Column("user_id", ID, primary_key=True),
-    Column("place_id", ID, primary_key=True),
+    Column("venue_id", ID, primary_key=True),
     Column("game_id", ID, ForeignKey("games.id", ondelete="CASCADE")),
     Column("revision", Integer, nullable=False),
     Column("sent_at", Moment, nullable=False),
@@ -56,16 +56,16 @@ def _put(dialect: Dialect) -> ClauseElement:
 
 _PUT = Statement(_put)
 _GET = Statement(
-    select(sightings).where(sightings.c.user_id == bindparam("user_id"), sightings.c.place_id == bindparam("place_id")),
+    select(sightings).where(sightings.c.user_id == bindparam("user_id"), sightings.c.venue_id == bindparam("venue_id")),
     into=Sighting,
 )
 
 
-async def get(session: Session, user_id: int, place_id: int) -> Sighting | None:
-    return await session.first(_GET, user_id=user_id, place_id=place_id)
+async def get(session: Session, user_id: int, venue_id: int) -> Sighting | None:
+    return await session.first(_GET, user_id=user_id, venue_id=venue_id)
 
 
 async def put(session: Session, seen: Mapping[tuple[int, int], Sighting]) -> None:
     """Store sightings, keyed by user and venue. They are written in order, so that transactions cannot deadlock."""
-    rows = ({"user_id": user, "place_id": venue, **values_of(s)} for (user, venue), s in sorted(seen.items()))
+    rows = ({"user_id": user, "venue_id": venue, **values_of(s)} for (user, venue), s in sorted(seen.items()))
     await session.run_many(_PUT, rows)

@@ -47,7 +47,7 @@ def expectation_png(values: Sequence[float], *, marked: Sequence[int] = (), stuc
         raise ValueError("A chart of the expected score needs at least the value before the first move.")
     moves = len(values) - 1
     if strays := [move for move in marked if not 1 <= move <= moves]:
-        raise ValueError(f"Cannot mark move {strays[0]} in a game of {moves} moves.")
+        raise ValueError(f"Cannot point out move {strays[0]} in a game of {moves} moves.")
     pen = Pen.on(_LOOK, _SIZE, _LOOK.shade)
     course = [*values, 0] if stuck else values
     steps = max(len(course) - 1, 1)

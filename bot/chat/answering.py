@@ -31,7 +31,7 @@ async def served(ctx: Context, work: Callable[[Context], Awaitable[T]]) -> T:
     """Do some work for an interaction when its turn comes, with the player's settings."""
     await ctx.slot.take()
     try:
-        ASKER.set(Asker(ctx.actor.place_id, ctx.slot.free))
+        ASKER.set(Asker(ctx.actor.venue_id, ctx.slot.free))
         ctx.adopt(await ctx.services[PlayerSettings].of(ctx.actor.user_id))
         return await work(ctx)
     finally:

@@ -36,18 +36,18 @@ class Actor:
     """The name of the server or the group, if Discord gave one."""
 
     @property
-    def place_id(self) -> int:
+    def venue_id(self) -> int:
         """The ID of the server, whatever the channel, or else of the DM."""
         return self.server_id or self.channel_id
 
     @property
-    def venue_id(self) -> int | None:
+    def rankings_id(self) -> int | None:
         """The ID under which the server or the group has its rankings. The bot's own DM has none."""
         return self.channel_id if self.in_group else self.server_id
 
     def venue(self) -> int:
         """The ID of the server or the group, for a request that is refused in the bot's own DM."""
-        return self.venue_id or self.server()
+        return self.rankings_id or self.server()
 
     def server(self) -> int:
         """The server's ID, for a request that is refused in a DM."""

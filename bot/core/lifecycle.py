@@ -28,7 +28,7 @@ def new_game(
     return GameRecord(
         id=fresh_id(),
         user_id=actor.user_id,
-        place_id=actor.place_id,
+        venue_id=actor.venue_id,
         server_id=actor.server_id,
         kind=kind,
         code=code,
@@ -53,7 +53,7 @@ async def resume(
     `choice` is a command's `private` option, the one thing that changes a game's privacy.
     """
     if record.result is None:
-        await games.seat(session, record, actor.place_id, casual=record.kind.casual)
+        await games.seat(session, record, actor.venue_id, casual=record.kind.casual)
         if record.kind.casual and choice is not None and choice != record.private:
             await games.set_private(session, record.id, choice)
             record = replace(record, private=choice)
@@ -63,7 +63,7 @@ async def resume(
 async def reopen(services: Services, actor: Actor, record: GameRecord) -> Turn:
     """Resume a game in a transaction of its own. The game is read again, because its player may be deleting it."""
     async with services.database.transaction(
-        *await locks(services, record), actor.venue_id or actor.user_id
+        *await locks(services, record), actor.rankings_id or actor.user_id
     ) as session:
         stored = await games.get(session, record.id)
         if stored is None:

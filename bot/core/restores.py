@@ -37,12 +37,12 @@ ranked game on such a deal is removed and goes on as practice, and every message
 
 async def _go_on_as_practice(session: Session, record: GameRecord, now: datetime) -> None:
     """The game keeps its ID, so that its buttons work. A venue has room for one practice game, so an older one ends."""
-    if older := (await games.casual(session, record.user_id, record.place_id)).get(Kind.PRACTICE):
+    if older := (await games.casual(session, record.user_id, record.venue_id)).get(Kind.PRACTICE):
         await games.save(session, lifecycle.ended(older, Result.RESIGNED, now))
     practice = replace(record, kind=Kind.PRACTICE, day=None, duel_id=None, expires_at=None, mark=None)
     await lost_time.remove_game(session, record.id)
     await games.add(session, practice)
-    await games.seat(session, practice, record.place_id, casual=True)
+    await games.seat(session, practice, record.venue_id, casual=True)
 
 
 async def make_up_for(services: Services, lost: LostTime) -> int:

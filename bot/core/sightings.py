@@ -35,12 +35,12 @@ class Sightings:
         self._saves: set[asyncio.Task[None]] = set()
 
     async def latest(self, actor: Actor) -> Sighting | None:
-        key = actor.user_id, actor.place_id
+        key = actor.user_id, actor.venue_id
         return self._unsaved.get(key) or await sightings.get(self._database.reads, *key)
 
     def confirm(self, actor: Actor, game_id: int, revision: int, sent_at: datetime) -> None:
         """Note that Discord has confirmed a message which shows this revision."""
-        self._unsaved[actor.user_id, actor.place_id] = Sighting(game_id, revision, sent_at)
+        self._unsaved[actor.user_id, actor.venue_id] = Sighting(game_id, revision, sent_at)
         if revision == 0:
             # Stored at once, because a duel's game that is never played counts only if its board was seen.
             self._opened.add((game_id, actor.user_id))
@@ -56,7 +56,7 @@ class Sightings:
         """
         latest = await self.latest(actor)
         if latest is None or latest.game_id:
-            self._unsaved[actor.user_id, actor.place_id] = Sighting(None, 0, self._clock())
+            self._unsaved[actor.user_id, actor.venue_id] = Sighting(None, 0, self._clock())
             await self.save()
 
     def forget(self, user_id: int) -> None:

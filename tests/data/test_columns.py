@@ -13,7 +13,7 @@ from engine import Card, Cell
 GAME = GameRecord(
     id=1,
     user_id=2,
-    place_id=3,
+    venue_id=3,
     server_id=None,
     kind=Kind.FREE,
     code="code",
@@ -36,7 +36,7 @@ async def test_a_record_is_stored_as_plain_values_and_read_back_with_its_types(d
 
 async def test_constants_and_lists_are_converted_too(database):
     await games.add(database.writes, GAME)
-    await games.add(database.writes, replace(GAME, id=2, place_id=4, moves=()))
+    await games.add(database.writes, replace(GAME, id=2, venue_id=4, moves=()))
     c = games.games.c
     query = select(c.id).where(c.started_at == GAME.started_at, c.moves.in_(bindparam("lines", expanding=True)))
     assert await database.reads.run(Statement(query), lines=[GAME.moves]) == [(1,)]

@@ -41,11 +41,13 @@ BY_CODE = {record["code"]: record for record in RECORDS}
 MOVED = {("games", "unseen"), ("duels", "message_id"), ("duels", "outdated"), ("review_backlog", "free_at")}
 MOVED |= {("servers", name) for name in ("post_fault", "role_fault", "posted_day", "season_started_at")}
 MOVED |= {("reminders", name) for name in ("zone", "server_id", "channel_id")} | {("entries", "rests")}
+RENAMED = {"place_id": "venue_id"}
 MOVED_TABLES = {"short_days", "alembic_version", "messages", "post_timers", "duel_notices"}
 
 
 def rows(path, columns=None):
-    """Every row of every table, in the given columns of each or else all of them."""
+    """Every row of every table: in all its columns, or in those given, which are read under their present names."""
+    renamed = RENAMED if columns else {}
     with closing(sqlite3.connect(path)) as raw:
         names = [name for (name,) in raw.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         columns = columns or {name: [c[1] for c in raw.execute(f"PRAGMA table_info({name})")] for name in names}
@@ -55,7 +57,8 @@ def rows(path, columns=None):
             if name not in MOVED_TABLES
         }
         return columns, {
-            name: set(raw.execute(f"SELECT {', '.join(kept)} FROM {name}")) for name, kept in columns.items()
+            name: set(raw.execute(f"SELECT {', '.join(renamed.get(c, c) for c in kept)} FROM {name}"))
+            for name, kept in columns.items()
         }
 
 

@@ -21,7 +21,7 @@ class Terms(NamedTuple):
 
     numbers: list[str]
     values: dict[str, int]
-    marks: set[str]
+    cues: set[str]
 
     @classmethod
     def sorted_from(cls, terms: str) -> Self | None:
@@ -104,12 +104,12 @@ def named_day(terms: Terms, today: int, latest: int, language: str) -> Reading[i
     return offered(days + on_weekday(range(max(days[0] - 3, 1), days[0] + 4), weekday))
 
 
-def _lone_number(number: int, marks: set[str], weekday: int | None, today: int) -> Reading[int]:
+def _lone_number(number: int, cues: set[str], weekday: int | None, today: int) -> Reading[int]:
     """A daily's number or a day of the month. A `#`, an ordinal or a weekday says which."""
-    if "#" in marks and weekday is None:
+    if "#" in cues and weekday is None:
         return exact_if_one([number])
     dated = [day for day in range(today, max(today - 366, 0), -1) if date_of(day).day == number]
-    if weekday is None and "th" not in marks:
+    if weekday is None and "th" not in cues:
         return exact_if_one([number, *dated[:1]])
     if on_weekday(dated[:1], weekday):
         return exact_if_one(dated[:1])
@@ -121,9 +121,9 @@ def _day(terms: Terms, today: int, language: str) -> Reading[int]:
     weekday = terms.values.get("weekday")
     match terms.numbers if terms.values.keys() <= {"weekday"} else None:
         case [number] if len(number) <= 5:
-            return _lone_number(int(number), terms.marks, weekday, today)
+            return _lone_number(int(number), terms.cues, weekday, today)
         case [] if weekday is not None:
-            return exact_if_one(on_weekday(range(today - 7, today + ("last" not in terms.marks)), weekday))
+            return exact_if_one(on_weekday(range(today - 7, today + ("last" not in terms.cues)), weekday))
     return named_day(terms, today, today, language)
 
 
@@ -141,7 +141,7 @@ def _week_or_month(terms: Terms, today: int) -> list[Span]:
 
 def _read(text: str, today: int, language: str) -> Reading[Span]:
     terms = Terms.sorted_from(text)
-    if terms is None or not terms.marks <= {"#", "th", "last", "at"}:
+    if terms is None or not terms.cues <= {"#", "th", "last", "at"}:
         return Reading()
     if spans := _week_or_month(terms, today):
         return exact_if_one(spans)

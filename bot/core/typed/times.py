@@ -35,7 +35,7 @@ def _clock(text: str, last_hour: int = 23) -> tuple[Reading[int], Terms] | None:
     if not found or not rest or int(found[1]) > last_hour:
         return None
     hour, minute = int(found[1]), int(found[2] or 0)
-    if parts := rest.marks & _FIRST_HOUR.keys():
+    if parts := rest.cues & _FIRST_HOUR.keys():
         hours = {(_FIRST_HOUR[part] + (hour - _FIRST_HOUR[part]) % 12) % 24 for part in parts}
         # `12 in the morning` is noon to some people and midnight to others.
         on_the_dial = 1 <= hour <= (11 if parts & {"morning", "evening"} else 12)
@@ -49,7 +49,7 @@ def _clock(text: str, last_hour: int = 23) -> tuple[Reading[int], Terms] | None:
 
 def _minute(text: str) -> Reading[int]:
     match _clock(text):
-        case minutes, Terms([], values, marks) if not values and marks <= {"at", "oclock", *_FIRST_HOUR}:
+        case minutes, Terms([], values, cues) if not values and cues <= {"at", "oclock", *_FIRST_HOUR}:
             return exact_if_one(minutes.meanings[:1])
     return Reading()
 
@@ -63,15 +63,15 @@ def _coming_day(terms: Terms, today: int, first: int, language: str) -> Reading[
     """The day of a start. `first` is the first day on which its time is still to come."""
     weekday = terms.values.get("weekday")
     match terms.numbers if terms.values.keys() <= {"weekday"} else None:
-        case [] if "last" in terms.marks and weekday is not None:
+        case [] if "last" in terms.cues and weekday is not None:
             return exact_if_one(on_weekday(range(today - 7, today), weekday))
-        case [] if "next" in terms.marks and weekday is not None:
+        case [] if "next" in terms.cues and weekday is not None:
             # `next Friday` is the coming one to some people, and next week's to others.
             next_weeks = today - date_of(today).weekday() + 7 + weekday
             return exact_if_one(on_weekday(range(today + 1, next_weeks + 1), weekday))
         case []:
             return exact_if_one(on_weekday(range(first, first + 7), weekday)[:1])
-        case [number] if weekday is not None or "th" in terms.marks:
+        case [number] if weekday is not None or "th" in terms.cues:
             dated = [day for day in range(today, today + 62) if date_of(day).day == int(number)][:1]
             return Reading(tuple(dated), sure=bool(on_weekday(dated, weekday)))
     # A date without a year is the nearest one, so that yesterday's is called past and not a year away.
@@ -97,7 +97,7 @@ def _start(text: str, now: datetime, language: str) -> Reading[datetime]:
     for minute in minutes.meanings:
         first = next(day for day in range(today - 1, today + 2) if max(_moments(day, minute, now)) > now)
         days = _coming_day(terms, today, first, language)
-        if has_day and minute < 6 * 60 and terms.marks & {"evening", "night"}:
+        if has_day and minute < 6 * 60 and terms.cues & {"evening", "night"}:
             # Friday night's small hours are on Saturday, but not to everyone.
             days = offered(day + later for day in days.meanings for later in (1, 0))
         choices += [moment for day in days.meanings for moment in _moments(day, minute, now)]

@@ -78,9 +78,9 @@ class DailyMode(Mode[DailyResult]):
             await games.set_deadline(session, record.id, deadline)
         entered = await entries.closes(session, record.id)
         closes = {venue_id: until or deadline for venue_id, until in entered.items() if until is None or until > now}
-        here = closes.pop(actor.venue_id or 0, None)
+        here = closes.pop(actor.rankings_id or 0, None)
         until = here - calendar.GRACE if here and here < deadline else None
-        reach = Reach(here is not None if actor.venue_id else None, len(closes), until)
+        reach = Reach(here is not None if actor.rankings_id else None, len(closes), until)
         # Once the first card is placed, only a warning is worth its line.
         subject = Subject(reach=reach if not record.moves or reach.here is False or until else None)
         return Turn(replace(record, mark=mark, expires_at=deadline, subject=subject), record.replay())
@@ -101,7 +101,7 @@ class DailyMode(Mode[DailyResult]):
         await participants.refresh(session, record.user_id, self.clock())
 
     async def aftermath(self, database: Database, actor: Actor, record: GameRecord, now: datetime) -> DailyResult:
-        session, day, venue_id = database.reports, day_of_game(record), actor.venue_id
+        session, day, venue_id = database.reports, day_of_game(record), actor.rankings_id
         here = await settings_for(session, actor)
         today, history = calendar.today_in(here, now), await streaks.of_player(session, record.user_id, now)
         page = absence = group_streak = None

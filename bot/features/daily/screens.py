@@ -257,7 +257,7 @@ class DailyScreens(ModeScreens[DailyResult]):
         first = row(share, review_button(t, record))
         if not ending.sealed:
             return [first, row(replay_button(t, record), retry_button(t, ending))]
-        ranked = viewer.actor.venue_id and result.day <= result.today
+        ranked = viewer.actor.rankings_id and result.day <= result.today
         look = button(t("Rankings"), ranking_id(Span(Period.TODAY, result.day))) if ranked else replay_button(t, record)
         today = button(t("Today’s daily"), Link.DAILY.id(), Style.GOOD)
         return [first, row(look, remind_button(t) if result.next_opens else today)]

@@ -81,11 +81,11 @@ async def spread(services: Services, session: Session, record: GameRecord, own: 
 async def count_in(services: Services, session: Session, actor: Actor, day: int, now: datetime) -> Calendar:
     """A player opens a daily. If its day is open in their venue, they take part there. Returns their calendar."""
     here = await settings_for(session, actor) if actor.server_id else None
-    if actor.venue_id and (here is None or day in calendar.open_days(here, now)):
+    if actor.rankings_id and (here is None or day in calendar.open_days(here, now)):
         names = actor.name, actor.venue_name
         async with zone_changes.following(session, actor.user_id, now):
-            await membership.name_member(session, actor.venue_id, actor.user_id, *names, is_group=actor.in_group)
-            await participants.join(session, actor.venue_id, actor.user_id, day, now)
+            await membership.name_member(session, actor.rankings_id, actor.user_id, *names, is_group=actor.in_group)
+            await participants.join(session, actor.rankings_id, actor.user_id, day, now)
     own = await calendars.of_player(session, actor.user_id)
     for record in await games.attempts_from(session, actor.user_id, calendar.sealed_days(now).start):
         if now <= own.deadline(day_of_game(record)):
@@ -121,7 +121,7 @@ class Dailies(Service):
         if known := await games.attempt(self.database.reads, actor.user_id, day):
             await lifecycle.on_time(self.services, known, now)
         venues = await venues_at_stake(self.database.reads, actor.user_id, day)
-        async with self.database.transaction(actor.user_id, actor.venue_id or actor.user_id, *venues) as session:
+        async with self.database.transaction(actor.user_id, actor.rankings_id or actor.user_id, *venues) as session:
             if record := await games.attempt(session, actor.user_id, day):
                 turn = await lifecycle.resume(self.services, session, actor, record)
             else:

@@ -91,7 +91,7 @@ def _challenge(t: Words, duel: Duel, reader: Actor | None) -> tuple[str, Compone
     if duel.stage in closed:
         return closed[duel.stage], None
     name, own = f"**{plain(duel.challenger_name or '')}**", reader and reader.user_id == duel.challenger_id
-    away = reader and not own and reader.place_id != duel.place_id
+    away = reader and not own and reader.venue_id != duel.venue_id
     may_decline = duel.opponent_id and not own
     text = lines(
         t("⚔️ {name} challenges {opponent} to a duel.", name=name, opponent=f"<@{duel.opponent_id}>")
@@ -120,7 +120,7 @@ def _last_boards(t: Words, match: Match, reader: Actor | None) -> Picture | None
 
 def _rematch_button(t: Words, duel: Duel, reader: Actor | None) -> Component | None:
     """The Rematch button, or None where a tap on it could only be refused."""
-    possible = duel.challenger_id and duel.opponent_id and (reader is None or reader.place_id == duel.place_id)
+    possible = duel.challenger_id and duel.opponent_id and (reader is None or reader.venue_id == duel.venue_id)
     return button(t("Rematch"), Action.REMATCH.id(duel.id), Style.PRIMARY) if possible else None
 
 

@@ -108,7 +108,7 @@ def _buttons(viewer: Viewer, name: str, profile: Profile, month: Month) -> Compo
         short = t.date(date_of(Span(Period.MONTH, other).days[0]), "MMM")
         return button(label.format(short), Action.MONTH.id(profile.user_id, other, name))
 
-    can_share = profile.user_id == viewer.actor.user_id and viewer.actor.venue_id and month.latest_game_id
+    can_share = profile.user_id == viewer.actor.user_id and viewer.actor.rankings_id and month.latest_game_id
     return row(
         turn_to(number - 1, "‹ {}") if month.has_earlier else None,
         turn_to(number + 1, "{} ›") if month.has_later else None,

@@ -87,8 +87,8 @@ def _day(daily: DailyScore) -> Day:
 class Profiles(Service):
     async def stats(self, actor: Actor, user_id: int, month: int | None = None) -> Stats:
         """`month` is a month's number. By default it is that of the player's latest daily."""
-        session, venue_id, own = self.database.reports, actor.venue_id, user_id == actor.user_id
-        rivalries = await duels.rivalries(session, actor.user_id, None if own else user_id, actor.place_id)
+        session, venue_id, own = self.database.reports, actor.rankings_id, user_id == actor.user_id
+        rivalries = await duels.rivalries(session, actor.user_id, None if own else user_id, actor.venue_id)
         if own:
             tally, struck = await self._tally(user_id, venue_id)
             return Stats(
@@ -120,8 +120,8 @@ class Profiles(Service):
     async def _public(self, actor: Actor, user_id: int, month: int | None) -> Profile:
         """One more perfect game would tell a rival in a duel or a race what they have to beat, so it waits."""
         session, now = self.database.reports, self.clock()
-        tally, _ = await self._tally(user_id, actor.venue_id)
-        codes = await tallies.perfect_deals(session, user_id, actor.venue_id, now - _LONGEST_SEAL)
+        tally, _ = await self._tally(user_id, actor.rankings_id)
+        codes = await tallies.perfect_deals(session, user_id, actor.rankings_id, now - _LONGEST_SEAL)
         sealed = await sealed_among(self.services, session, codes, now) if codes else set()
         tally = tally._replace(perfects=tally.perfects - len(sealed))
         return await self._profile(actor, user_id, tally, month, public=True)
@@ -135,8 +135,8 @@ class Profiles(Service):
         rest_days = dict.fromkeys(streak.rest_days, Day(Face.REST))
         return Profile(
             user_id=user_id,
-            average=await averages.of_player(session, user_id, None, actor.venue_id),
-            average_a_week_ago=await averages.of_player(session, user_id, today + 1 - 7, actor.venue_id),
+            average=await averages.of_player(session, user_id, None, actor.rankings_id),
+            average_a_week_ago=await averages.of_player(session, user_id, today + 1 - 7, actor.rankings_id),
             streak=streak.current,
             longest_streak=streak.longest,
             trophies=trophies,
@@ -150,12 +150,12 @@ class Profiles(Service):
     ) -> Month | None:
         """Others see only the dailies that count in their venue, and only the player is told of a strike."""
         session, scope = self.database.reports, months.EVERYWHERE if user_id == actor.user_id else months.IN_VENUE
-        if not (played := await scope.played(session, user_id, actor.venue_id)):
+        if not (played := await scope.played(session, user_id, actor.rankings_id)):
             return None
         first, latest, present = (Span.around(Period.MONTH, day).number for day in (played[0], played[-1], today))
         last = max(latest, present)
         span = Span(Period.MONTH, latest if number is None else max(first, min(number, last)))
         days = {day: rest_days[day] for day in span.days if day in rest_days}
-        scores = await scope.scores(session, user_id, actor.venue_id, span.days)
+        scores = await scope.scores(session, user_id, actor.rankings_id, span.days)
         days |= {daily.day: _day(daily) for daily in scores if not (public and daily.struck)}
         return Month(span, days, today, span.number > first, span.number < last, scores[-1].game_id if scores else None)

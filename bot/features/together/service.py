@@ -205,7 +205,7 @@ class Voting(Service):
     async def seen_by(self, actor: Actor, game_id: int) -> VoteGame:
         """The game, for someone in its own server or chat. Nobody elsewhere may see it, vote in it or end it."""
         record = await _existing(self.database.reads, game_id)
-        if actor.place_id != (record.server_id or record.channel_id):
+        if actor.venue_id != (record.server_id or record.channel_id):
             raise Refusal(VoteReason.VOTE_GONE)
         return record
 

@@ -71,7 +71,7 @@ class Duelling(Service):
         if any(ping.challenger_id in (challenger_id, None) for ping in earlier):
             return False
         pinged = await duel_pings.people_pinged(
-            session, challenger_id, actor.place_id, now + QUIET_TIME - timedelta(hours=1)
+            session, challenger_id, actor.venue_id, now + QUIET_TIME - timedelta(hours=1)
         )
         return pinged < MAX_PINGED_IN_AN_HOUR
 
@@ -83,7 +83,7 @@ class Duelling(Service):
         async with self.database.transaction(actor.user_id, opponent_id or actor.user_id) as session:
             now = self.clock()
             for duel in await self._open_with(session, actor.user_id):
-                if duel.place_id == actor.place_id and duel.rival_of(actor.user_id)[0] == opponent_id:
+                if duel.venue_id == actor.venue_id and duel.rival_of(actor.user_id)[0] == opponent_id:
                     return Match(duel), Announce.AGAIN
             pings = opponent_id is not None and await self._may_ping(session, actor, opponent_id)
             await self._check_room(session, actor.user_id)
@@ -181,7 +181,7 @@ class Duelling(Service):
 
 def _check_venue(actor: Actor, duel: Duel) -> None:
     """Refuse a tap from elsewhere. A duel counts in its server, and only a tap there shows that one is a member."""
-    if actor.place_id != duel.place_id:
+    if actor.venue_id != duel.venue_id:
         raise Refusal(DuelReason.ELSEWHERE, channel=duel.channel_id)
 
 

@@ -53,7 +53,7 @@ class Assistance(Service):
             return turn
         if not record.kind.ranked:
             return None
-        practice = (await games.casual(self.database.reads, record.user_id, record.place_id)).get(Kind.PRACTICE)
+        practice = (await games.casual(self.database.reads, record.user_id, record.venue_id)).get(Kind.PRACTICE)
         if consent is None or (practice and practice.id != consent):
             return replace(turn, question=question, other_game=practice)
         return None
@@ -63,7 +63,7 @@ class Assistance(Service):
         now = self.clock()
         try:
             async with self.database.transaction(actor.user_id) as session:
-                practice = (await games.casual(session, actor.user_id, actor.place_id)).get(Kind.PRACTICE)
+                practice = (await games.casual(session, actor.user_id, actor.venue_id)).get(Kind.PRACTICE)
                 if practice and not (
                     practice.id == consent
                     and await lifecycle.finish(self.services, session, lifecycle.ended(practice, Result.RESIGNED, now))

@@ -17,8 +17,8 @@ from engine import MAX_CODE_LENGTH, Cell, InvalidCode, normalise_code
 
 async def last_casual(session: Session, actor: Actor) -> GameRecord | None:
     """The free or practice game that is going in the actor's venue. If both are, it is the one last shown."""
-    going = await games.casual(session, actor.user_id, actor.place_id)
-    shown = await games.shown(session, actor.user_id, actor.place_id)
+    going = await games.casual(session, actor.user_id, actor.venue_id)
+    shown = await games.shown(session, actor.user_id, actor.venue_id)
     return max(going.values(), key=lambda record: record.id == shown.casual_id, default=None)
 
 
@@ -34,7 +34,7 @@ class Dealing(Service):
         """The game last shown, or a new free game. `free_only` passes over a practice game."""
         async with self.database.transaction(actor.user_id) as session:
             if free_only:
-                record = (await games.casual(session, actor.user_id, actor.place_id)).get(Kind.FREE)
+                record = (await games.casual(session, actor.user_id, actor.venue_id)).get(Kind.FREE)
             else:
                 record = await last_casual(session, actor)
             await lifecycle.sign_in(self.services, session, actor)
@@ -62,7 +62,7 @@ class Dealing(Service):
         async with self.database.transaction(actor.user_id) as session:
             if await is_sealed(self.services, session, code, now):
                 raise Refusal(Reason.SEALED)
-            going = (await games.casual(session, actor.user_id, actor.place_id)).get(Kind.PRACTICE)
+            going = (await games.casual(session, actor.user_id, actor.venue_id)).get(Kind.PRACTICE)
             if going and (going.code, going.moves) == (code, moves):
                 return await lifecycle.resume(self.services, session, actor, going, None if replacing else choice)
             if going and not (

@@ -60,5 +60,5 @@ class Endings(Service):
     async def _practice_copy(self, record: GameRecord) -> GameRecord | None:
         if record.result is not Result.FORFEITED:
             return None
-        practice = (await games.casual(self.database.reads, record.user_id, record.place_id)).get(Kind.PRACTICE)
+        practice = (await games.casual(self.database.reads, record.user_id, record.venue_id)).get(Kind.PRACTICE)
         return practice if practice and practice.code == record.code else None

@@ -40,6 +40,6 @@ class Histories(Service):
         """The games that have a deadline, the most urgent first, and then this venue's free and practice games."""
         timed = await history.unfinished(self.database.reports, actor.user_id)
         timed = [await lifecycle.on_time(self.services, record, self.clock()) for record in timed]
-        casual = await games.casual(self.database.reads, actor.user_id, actor.place_id)
+        casual = await games.casual(self.database.reads, actor.user_id, actor.venue_id)
         urgent = [record for record in timed if record.result is None][:_MOST_URGENT]
         return await self._named(urgent + [casual[kind] for kind in sorted(casual)])

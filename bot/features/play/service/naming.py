@@ -16,5 +16,5 @@ async def with_names(services: Services, turn: Turn) -> Turn:
     if record.result is None and record.experience is None:
         record = replace(record, experience=await games.experience(session, record.user_id))
     if record.result is None and not record.kind.ranked:
-        other = (await games.casual(session, record.user_id, record.place_id)).get(Kind.FREE)
+        other = (await games.casual(session, record.user_id, record.venue_id)).get(Kind.FREE)
     return replace(turn, record=record, other_game=other)

@@ -54,7 +54,7 @@ class Playing(Service):
 
     async def clicked(self, actor: Actor, game_id: int, revision: int | None = None) -> Turn:
         """The game that a button names, with a notice if it has moved on since the button was drawn."""
-        found = await games.get_seated(self.database.reads, game_id, actor.user_id, actor.place_id)
+        found = await games.get_seated(self.database.reads, game_id, actor.user_id, actor.venue_id)
         stored, seated = found or (None, False)
         record = await self._checked(actor, stored)
         turn = Turn(record, record.replay()) if seated else await lifecycle.reopen(self.services, actor, record)
@@ -63,7 +63,7 @@ class Playing(Service):
 
     async def last_shown(self, actor: Actor) -> GameRecord | None:
         """The game that typed commands mean, which may have ended."""
-        shown = await games.shown(self.database.reads, actor.user_id, actor.place_id)
+        shown = await games.shown(self.database.reads, actor.user_id, actor.venue_id)
         record = await games.get(self.database.reads, shown.game_id) if shown.game_id else None
         return await self._checked(actor, record) if record else None
 

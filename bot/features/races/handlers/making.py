@@ -10,7 +10,7 @@ from bot.chat.outbox.topics import public_screen
 from bot.chat.routing import slash, suggests
 from bot.chat.screens.parts import Screen, apart, lines, note
 from bot.chat.screens.plain import timestamp
-from bot.features.races.handlers.showing import brought_back, own_copy, venue_of
+from bot.features.races.handlers.showing import brought_back, channel_of, own_copy
 from bot.features.races.screens.notes import (
     other_races_note,
 )
@@ -34,7 +34,7 @@ async def _new(
 ) -> Answer:
     if why := await ctx.why_no_group_game():
         return note(why)
-    made, is_new = await ctx.services[Races].make(ctx.actor, await venue_of(ctx), rounds, minutes, starts_at, repeat)
+    made, is_new = await ctx.services[Races].make(ctx.actor, await channel_of(ctx), rounds, minutes, starts_at, repeat)
     if not is_new and starts_at:
         return note(ctx.t("This channel has a race at that time already. `/race` brings it to you."))
     if not is_new:
@@ -67,7 +67,7 @@ async def _new_at_typed(ctx: Context, terms: Terms, typed: str) -> Answer:
     if why := await ctx.why_no_group_game():
         return note(why)
     races, repeat = ctx.services[Races], Repeat(terms.repeat) if terms.repeat else None
-    check_terms(ctx.actor, await venue_of(ctx), terms.rounds, terms.minutes, repeat, timed=True)
+    check_terms(ctx.actor, await channel_of(ctx), terms.rounds, terms.minutes, repeat, timed=True)
     reading = await races.read_start(ctx.actor, typed, ctx.t.language)
     if reading.exact:
         return await _new_at(ctx, terms, reading.exact)

@@ -7,22 +7,22 @@ from bot.chat.outbox.topics import public_screen
 from bot.chat.screens.parts import Screen, apart
 from bot.features.races.screens.standings import standings_screen
 from bot.features.races.service.races import (
+    Channel,
     Races,
-    Venue,
 )
 from data.races import RACE_MESSAGE
 
 
-async def venue_of(ctx: Context) -> Venue:
+async def channel_of(ctx: Context) -> Channel:
     allowed, channel = ctx.interaction.app_permissions, ctx.interaction.channel
     in_voice = channel is not None and channel.type in (ChannelType.voice, ChannelType.stage_voice)
     sends = allowed.send_messages_in_threads if ctx.actor.parent_id else allowed.send_messages
     can_post = not ctx.actor.guest and allowed.view_channel and sends and (allowed.connect or not in_voice)
-    return Venue(await ctx.channel_language(), can_post)
+    return Channel(await ctx.channel_language(), can_post)
 
 
 async def brought_back(ctx: Context, race_id: int) -> Screen:
-    race = await ctx.services[Races].bring_back(ctx.actor, race_id, await venue_of(ctx))
+    race = await ctx.services[Races].bring_back(ctx.actor, race_id, await channel_of(ctx))
     return apart(await public_screen(ctx, race.key) if race else await own_copy(ctx, race_id))
 
 

@@ -33,7 +33,7 @@ _MOST_LISTED = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Venue:
+class Channel:
     """What an interaction tells of its channel: the language of public messages, and whether the bot may post."""
 
     language: str
@@ -61,7 +61,7 @@ class Races(Service):
     async def seen_by(self, actor: Actor, race_id: int) -> Race:
         """The race, for anyone in its own server or chat, and for its racers anywhere."""
         race = await self.current(race_id)
-        here = actor.place_id == (race.server_id or race.channel_id)
+        here = actor.venue_id == (race.server_id or race.channel_id)
         if not (here or await races.racer(self.database.reads, race_id, actor.user_id)):
             raise Refusal(RaceReason.NOT_YOUR_RACE)
         return race
@@ -135,7 +135,7 @@ class Races(Service):
     async def make(
         self,
         actor: Actor,
-        venue: Venue,
+        channel: Channel,
         rounds: int,
         minutes: int,
         starts_at: datetime | None = None,
@@ -145,13 +145,13 @@ class Races(Service):
 
         A repeating race keeps to the zone of `starts_at` if that is a named one, and otherwise to the server's.
         """
-        check_terms(actor, venue, rounds, minutes, repeat, timed=starts_at is not None)
+        check_terms(actor, channel, rounds, minutes, repeat, timed=starts_at is not None)
         if starts_at and not self.may_start_at(starts_at):
             raise Refusal(RaceReason.START_OUT_OF_RANGE, when=starts_at, days=MAX_AHEAD.days)
         own_zone = starts_at.tzinfo if starts_at else None
         zone = own_zone.key if isinstance(own_zone, ZoneInfo) else await self.zone(actor)
         starts_at = starts_at and starts_at.astimezone(UTC)
-        race = new_race(actor, venue, rounds, minutes, self.clock(), starts_at=starts_at, repeat=repeat)
+        race = new_race(actor, channel, rounds, minutes, self.clock(), starts_at=starts_at, repeat=repeat)
         await self.open_here(actor)
         await self._still_open(await races.open_by(self.database.reads, actor.user_id))
         async with self.database.transaction(actor.channel_id, actor.user_id) as session:
@@ -171,7 +171,7 @@ class Races(Service):
             await self.join(actor, twin.id)
         return twin, False
 
-    async def bring_back(self, actor: Actor, race_id: int, venue: Venue) -> Race | None:
+    async def bring_back(self, actor: Actor, race_id: int, channel: Channel) -> Race | None:
         """Have the answer to this interaction take over as the race's message. None if a round's post is on its way."""
         async with self.held(actor, race_id) as (session, race):
             if actor.channel_id != race.channel_id:
@@ -179,7 +179,7 @@ class Races(Service):
             if await rounds.unannounced(session, race):
                 return None
             await outbox.outdate(session, race.key)
-            race = replace(race, part=race.part + 1, can_post=venue.can_post, post_at=next_post(race, self.clock()))
+            race = replace(race, part=race.part + 1, can_post=channel.can_post, post_at=next_post(race, self.clock()))
             await save(session, race)
             await outbox.expect(session, race.key, race.channel_id)
         return race
@@ -288,7 +288,7 @@ class Races(Service):
 
 def new_race(
     actor: Actor,
-    venue: Venue,
+    channel: Channel,
     rounds: int,
     minutes: int,
     now: datetime,
@@ -302,11 +302,11 @@ def new_race(
         server_id=actor.server_id,
         channel_id=actor.channel_id,
         parent_id=actor.parent_id,
-        language=venue.language,
+        language=channel.language,
         maker_id=actor.user_id,
         rounds=rounds,
         minutes=minutes,
-        can_post=venue.can_post,
+        can_post=channel.can_post,
         made_at=now,
         due_at=starts_at or now + lobby_time(minutes),
         starts_at=starts_at,
@@ -323,13 +323,15 @@ async def call_off(session: Session, actor: Actor, race: Race, now: datetime) ->
     return await end(session, race, RaceStage.CALLED_OFF, now)
 
 
-def check_terms(actor: Actor, venue: Venue, rounds: int, minutes: int, repeat: Repeat | None, *, timed: bool) -> None:
+def check_terms(
+    actor: Actor, channel: Channel, rounds: int, minutes: int, repeat: Repeat | None, *, timed: bool
+) -> None:
     """Refuse a race that cannot be made here, whatever its start."""
     if not (1 <= rounds <= MAX_ROUNDS and MIN_MINUTES <= minutes <= MAX_MINUTES):
         raise Refusal(RaceReason.RACE_LIMITS, rounds=MAX_ROUNDS, minutes=MAX_MINUTES)
     if timed and not actor.server_id:
         raise Refusal(RaceReason.TIME_NEEDS_SERVER)
-    if timed and not venue.can_post:
+    if timed and not channel.can_post:
         raise Refusal(RaceReason.CANNOT_ANNOUNCE)
     if repeat:
         actor.managed_server()

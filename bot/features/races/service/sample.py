@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from bot.core import lifecycle
 from bot.core.actor import Actor
 from bot.features.races.service import rounds
-from bot.features.races.service.races import USUAL_MINUTES, Venue, new_race
+from bot.features.races.service.races import USUAL_MINUTES, Channel, new_race
 from data import Session, games, outbox, race_rounds, races
 from data.games import Kind, Result
 from data.race_rounds import Round
@@ -21,7 +21,7 @@ _DEAL = "sample race"
 async def add_sample(session: Session, actors: Sequence[Actor], play: Callable[[str], Game], now: datetime) -> None:
     then = (now + timedelta(minutes=75)).replace(minute=0, second=0, microsecond=0) - timedelta(weeks=1)
     lobby = new_race(
-        actors[0], Venue("en", can_post=True), 1, USUAL_MINUTES, then, starts_at=then, repeat=Repeat.WEEKLY
+        actors[0], Channel("en", can_post=True), 1, USUAL_MINUTES, then, starts_at=then, repeat=Repeat.WEEKLY
     )
     first = replace(lobby, stage=RaceStage.OVER, round=1, due_at=None, post_at=None)
     second = await rounds.save(session, replace(rounds.next_night(first, now), post_at=None))

@@ -20,7 +20,7 @@ from bot.features.duels.service.duelling import Duelling
 from bot.features.play.service import sharing
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
-from bot.features.races.service.races import Races, Venue
+from bot.features.races.service.races import Channel, Races
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.features.reminders.service import Reminders
 from bot.features.together.service import Voting
@@ -75,7 +75,7 @@ async def everywhere(services, clock, duel_id, monkeypatch):
     await sharing.claim(services.database, USER, Share(game.record.id, Shared.RESULT, 1), clock())
     await services[Duelling].accept(other, (await services[Duelling].challenge(ME, (2, other.name), "en"))[0].duel.id)
     await services[Duelling].challenge(ME, (4, "Player 4"), "en")
-    race, _ = await services[Races].make(ME, Venue("en", can_post=True), 1, 10)
+    race, _ = await services[Races].make(ME, Channel("en", can_post=True), 1, 10)
     await services[Races].join(other, race.id)
     await services[Races].start(ME, race.id)
     raced = await services[Races].play(ME, race.id)
@@ -93,7 +93,7 @@ async def everywhere(services, clock, duel_id, monkeypatch):
     await membership.set_checked(writes, 100, USER, clock())
     await excused.add(writes, [DAY - 1], excused.Cause.OWN_ZONE, user_id=USER)
     night = (clock() + timedelta(hours=1), Repeat.WEEKLY)
-    await services[Races].make(replace(ME, manages_server=True), Venue("en", can_post=True), 2, 10, *night)
+    await services[Races].make(replace(ME, manages_server=True), Channel("en", can_post=True), 2, 10, *night)
 
 
 async def rows_of(database, name):

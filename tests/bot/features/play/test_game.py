@@ -182,7 +182,7 @@ async def test_play_again_on_an_old_dailys_message_starts_no_free_game():
         record = replace(lifecycle.new_game(at, games.Kind.DAILY, "any", run.now), day=1)
         await games.add(services.database.writes, lifecycle.ended(record, games.Result.RESIGNED, run.now))
         assert "one attempt" in (await run.click(f"1:again:{record.id}")).text
-        assert not await games.casual(services.database.reads, at.user_id, at.place_id)
+        assert not await games.casual(services.database.reads, at.user_id, at.venue_id)
 
 
 async def test_a_dm_has_its_own_game(world):

@@ -19,7 +19,7 @@ from bot.features.admin.service.doubts import Doubts
 from bot.features.play.service.playing import Playing
 from bot.features.races.jobs import count_trophies, race_note
 from bot.features.races.service.nights import next_start
-from bot.features.races.service.races import Races, Venue, new_race
+from bot.features.races.service.races import Channel, Races, new_race
 from bot.features.races.service.series import Series
 from bot.features.races.service.sheet import RaceReason
 from data import outbox, race_rounds, races, servers
@@ -31,7 +31,7 @@ from tests.bot.playing import admin, exported, run_timers
 from tests.bot.posting import post_here
 from tests.bot.reading import alt_texts, buttons, text, walk
 
-POSTS = Venue("en", can_post=True)
+POSTS = Channel("en", can_post=True)
 EIGHT = datetime(2026, 3, 10, 20, tzinfo=UTC)
 DAY = timedelta(days=1)
 

@@ -12,7 +12,7 @@ from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
-from bot.features.races.service.races import Races, Venue
+from bot.features.races.service.races import Channel, Races
 from bot.features.races.service.sheet import RaceReason
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.features.stats.service import Profiles
@@ -24,13 +24,13 @@ from tests.bot.playing import actor, admin, exported, play, run_timers
 from tests.samples import WINS, played, shortest
 
 # With no post to wait for, a round's clock starts at once.
-VENUE = Venue("en", can_post=False)
+CHANNEL = Channel("en", can_post=False)
 WON, LAST_CARD = shortest("won"), next(win for win in WINS if win["score"] == 0)
 ADA, BO, CY, DI = (actor(n) for n in range(1, 5))
 
 
 async def started(services, *racers, rounds=1):
-    race, _ = await services[Races].make(racers[0], VENUE, rounds, 10)
+    race, _ = await services[Races].make(racers[0], CHANNEL, rounds, 10)
     for racer in racers[1:]:
         services.clock.advance(milliseconds=1)
         await services[Races].join(racer, race.id)
@@ -93,7 +93,7 @@ async def test_a_latecomer_is_waited_for_and_so_is_anyone_who_has_a_game_going(s
 
 
 async def test_overlapping_taps_make_one_lobby_one_round_and_one_game(services):
-    made = await asyncio.gather(*(services[Races].make(at, VENUE, 2, 10) for at in (ADA, BO)))
+    made = await asyncio.gather(*(services[Races].make(at, CHANNEL, 2, 10) for at in (ADA, BO)))
     [race_id] = {race.id for race, _ in made}
     await asyncio.gather(*(services[Races].start(admin(), race_id) for _ in range(3)))
     turns = await asyncio.gather(*(services[Races].play(at, race_id) for at in (ADA, ADA, BO)))
@@ -206,12 +206,12 @@ async def test_a_race_game_goes_beside_others_and_counts_where_the_race_is(servi
 
 async def test_the_limits_count_only_what_is_open(services, clock):
     for rounds, minutes in ((0, 10), (6, 10), (1, 1), (1, 10081)):
-        assert await refused(services[Races].make(ADA, VENUE, rounds, minutes)) is RaceReason.RACE_LIMITS
+        assert await refused(services[Races].make(ADA, CHANNEL, rounds, minutes)) is RaceReason.RACE_LIMITS
     for channel in range(1, 6):
-        await services[Races].make(replace(ADA, channel_id=channel), VENUE, 1, 10)
-    assert await refused(services[Races].make(ADA, VENUE, 1, 10)) is RaceReason.TOO_MANY_RACES
+        await services[Races].make(replace(ADA, channel_id=channel), CHANNEL, 1, 10)
+    assert await refused(services[Races].make(ADA, CHANNEL, 1, 10)) is RaceReason.TOO_MANY_RACES
     clock.advance(hours=1)
-    league, _ = await services[Races].make(ADA, VENUE, 5, 10080)
+    league, _ = await services[Races].make(ADA, CHANNEL, 5, 10080)
     assert league.due_at == clock() + timedelta(weeks=1)
 
 
@@ -230,7 +230,7 @@ async def test_a_round_that_was_timed_by_a_clock_far_ahead_still_closes(services
 
 async def test_one_member_cannot_fill_a_channel_with_races(services, clock):
     def make(at, days):
-        return services[Races].make(at, Venue("en", can_post=True), 1, 10, clock() + timedelta(days=days))
+        return services[Races].make(at, Channel("en", can_post=True), 1, 10, clock() + timedelta(days=days))
 
     for at, days in ((ADA, 27), (ADA, 28)):
         await make(at, days)
