@@ -15,7 +15,6 @@ from typing import NamedTuple
 
 from benchmarks.rig import arguments, children, scratch
 from tests.loopback import BotProcess, Discord, Player
-from tests.loopback.process import FOURSQUARE
 from tests.samples import WINS
 
 PLAYERS = 8
@@ -84,15 +83,12 @@ async def floor() -> Use:
 
 async def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--cgroup", metavar="FOLDER", help="start the bot in this cgroup, which you have given a limit")
     parser.add_argument("--no-idle", action="store_true", help="do not wait two minutes for the workers to leave")
     options = parser.parse_args()
-    joining = ("sh", "-c", 'echo $$ > "$0/cgroup.procs" && exec "$@"', options.cgroup) if options.cgroup else ()
     print("| | PSS | Alone | Processes |\n|---|---|---|---|")
     print((await floor()).row("Bare discord.py"))
     async with scratch(options.postgres) as (folder, target), Discord() as discord:
-        settings = {"FOURSQUARE_DATABASE": target, "PYTHONPATH": str(Path.cwd())}
-        async with BotProcess(discord, folder, (*joining, *FOURSQUARE, "run"), **settings) as bot:
+        async with BotProcess(discord, folder, FOURSQUARE_DATABASE=target) as bot:
             players = [Player(discord, name=f"Player {number}") for number in range(PLAYERS)]
             work = asyncio.gather(*map(take_everything, players, WINS))
             print((await peak_during(bot.pid, work)).row("At the peak"), flush=True)
