@@ -158,7 +158,7 @@ def test_the_panel_counts_the_stock_and_the_piles_down(memory_aid):
     assert all(first != second for first, second in combinations(panels, 2))
 
 
-def test_the_marks_follow_the_engine():
+def test_the_signs_follow_the_engine():
     game = example()
     assert cells_where(game, lambda spot: spot.name) == set(game.placements()) - set(game.board)
     assert E3 in game.losing_placements

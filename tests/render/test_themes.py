@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from engine import CARDS, Suit
+from engine import CARDS, CELLS, Suit
 from render import tiles
 from render.palette import GHOST_FADE, indexed
 from render.spots import Frame, Ring, Spot
@@ -67,7 +67,7 @@ def test_the_palette_keeps_flat_colours(look):
 
 @each_look
 @pytest.mark.parametrize("zoom", [tiles.SMALL, tiles.LARGE])
-def test_any_two_marks_on_a_pile_differ_without_colour(look, zoom):
+def test_any_two_signs_on_a_pile_differ_without_colour(look, zoom):
     frames = [Frame(3, ring=ring) for ring in Ring] + [Frame(3, flipped=True), Frame(3, losing=True), Frame(4)]
     sprites = [tiles.tile(look, zoom, Spot(frame, CARDS[0])) for frame in frames]
     pictures = [png(beside(one, blank(look, look.table, WIDTH - one.width, one.height)), look) for one in sprites]
@@ -79,6 +79,15 @@ def test_a_previewed_card_and_an_open_cell_keep_their_colours(look):
     for colour in (mix(look.paper, look.table, GHOST_FADE), mix(look.table, look.shade, 0.5)):
         kept = indexed(Image.new("RGB", (1, 1), colour), look).convert("RGB").getpixel((0, 0))
         assert math.dist(kept, colour) < 6
+
+
+@pytest.mark.parametrize("zoom", [tiles.SMALL, tiles.LARGE])
+def test_no_cell_s_name_is_cut_off(zoom):
+    look = LOOKS[Theme.CONTRAST]
+    for cell in CELLS:
+        name = tiles._name(look, zoom, str(cell)).image(look).convert("L")
+        left, top, right, bottom = name.point(lambda level: level > 128).getbbox()
+        assert 0 < left < right < name.width and 0 < top < bottom < name.height, cell
 
 
 def test_a_missing_font_tells_the_host_what_to_do():

@@ -51,6 +51,18 @@ async def test_a_worker_stays_while_it_has_jobs_and_leaves_when_it_is_idle(worke
     assert not caplog.records
 
 
+async def test_a_new_job_ends_the_wait_before_a_worker_leaves(workers):
+    await workers.run(abs, 1)
+    first_wait = workers.slow._leaving
+    await workers.run(abs, 2)
+    assert first_wait.finished.is_set()
+
+
+async def test_numpy_gets_one_thread_in_a_worker(workers, monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "8")
+    assert await workers.run(os.getenv, "OPENBLAS_NUM_THREADS") == "1"
+
+
 async def test_an_error_or_stray_output_leaves_the_worker_fit_for_the_next_job(workers):
     first = await workers.run(os.getpid)
     with pytest.raises(ValueError, match="invalid literal"):
@@ -139,6 +151,7 @@ async def test_a_slow_job_takes_the_place_of_a_background_one_which_is_then_done
     interrupted = workers.background.pid
     asked = await workers.run(os.getpid)
     assert await unasked not in (interrupted, asked)
+    assert workers.slow.pid is None
     await eventually(lambda: is_gone(interrupted) and is_gone(asked))
     assert not caplog.records
 
