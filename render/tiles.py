@@ -18,7 +18,7 @@ LARGE, SMALL = 1.0, 0.8
 """The zooms at which four and five tiles fill the table."""
 
 _CARD_AT = (9.5, 7)
-_NAME_AT, _NAME_SIZE = (25, 40), (65, 33)
+_NAME_AT, _NAME_SIZE = (25, 39), (65, 33)
 _EDGE = 3.6
 _LEFT_BADGE, _RIGHT_BADGE = (9, 84), (87, 84)
 
@@ -132,7 +132,7 @@ def _empty_frame(look: Look, zoom: float, frame: Frame, named: bool) -> Sprite:
 @lru_cache(maxsize=512)
 def _name(look: Look, zoom: float, name: str) -> Sprite:
     pen = Pen.on(look, _NAME_SIZE, _open_ground(look), zoom)
-    pen.text(32.5, 18, name, 38, look.label)
+    pen.text(32.5, 17, name, 38, look.label)
     return pen.sprite()
 
 

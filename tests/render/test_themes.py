@@ -90,6 +90,14 @@ def test_no_cell_s_name_is_cut_off(zoom):
         assert 0 < left < right < name.width and 0 < top < bottom < name.height, cell
 
 
+@pytest.mark.parametrize("zoom", [tiles.SMALL, tiles.LARGE])
+def test_a_cell_s_name_covers_no_badge(zoom):
+    look = LOOKS[Theme.CONTRAST]
+    named = tiles.tile(look, zoom, Spot(Frame(ring=Ring.COACH, losing=True), name="D4"))
+    (frame, *_), (_, left, top, width, height) = named.pieces
+    assert len(frame.crop((left, top, left + width, top + height)).getcolors()) == 1
+
+
 def test_a_missing_font_tells_the_host_what_to_do():
     script = "import sys; sys.modules['font_fredoka_one'] = None; import render; render.board.warm_up()"
     result = subprocess.run(
