@@ -87,16 +87,19 @@ async def main() -> None:
     options = parser.parse_args()
     print("| | PSS | Alone | Processes |\n|---|---|---|---|")
     print((await floor()).row("Bare discord.py"))
-    async with scratch(options.postgres) as (folder, target), Discord() as discord:
-        async with BotProcess(discord, folder, FOURSQUARE_DATABASE=target) as bot:
-            players = [Player(discord, name=f"Player {number}") for number in range(PLAYERS)]
-            work = asyncio.gather(*map(take_everything, players, WINS))
-            print((await peak_during(bot.pid, work)).row("At the peak"), flush=True)
-            give_up = time.monotonic() + (0 if options.no_idle else LONGEST_WAIT_FOR_IDLE)
-            while children(bot.pid) and time.monotonic() < give_up:
-                await asyncio.sleep(1)
-            print(use_of(bot.pid).row("Afterwards" if children(bot.pid) else "Idle"))
-            assert "ERROR" not in bot.log and "worker died" not in bot.log, bot.log
+    async with (
+        scratch(options.postgres) as (folder, target),
+        Discord() as discord,
+        BotProcess(discord, folder, FOURSQUARE_DATABASE=target) as bot,
+    ):
+        players = [Player(discord, name=f"Player {number}") for number in range(PLAYERS)]
+        work = asyncio.gather(*map(take_everything, players, WINS))
+        print((await peak_during(bot.pid, work)).row("At the peak"), flush=True)
+        give_up = time.monotonic() + (0 if options.no_idle else LONGEST_WAIT_FOR_IDLE)
+        while children(bot.pid) and time.monotonic() < give_up:
+            await asyncio.sleep(1)
+        print(use_of(bot.pid).row("Afterwards" if children(bot.pid) else "Idle"))
+        assert "ERROR" not in bot.log and "worker died" not in bot.log, bot.log
 
 
 if __name__ == "__main__":
