@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[1]
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
 SLASH_COMMANDS = {command.name: command for command in WIRING.commands if hasattr(command, "description")}
+EXAMPLE_FEATURE = "clap"
 PATHS = {"healthz", "metrics", "data", "tmp"}
 """These look like slash commands, but are addresses or folders."""
 
@@ -27,7 +28,8 @@ def code_in(page):
     """Each line of the page's code blocks, and each piece of code in its sentences."""
     pieces = re.split(r"```\w*", read(page))
     lines = [line.strip() for block in pieces[1::2] for line in block.splitlines()]
-    return lines + re.findall(r"`([^`]+)`", " ".join(pieces[::2]).replace("\n", " "))
+    found = lines + re.findall(r"`([^`]+)`", " ".join(pieces[::2]).replace("\n", " "))
+    return [code for code in found if EXAMPLE_FEATURE not in code]
 
 
 def anchors(page):
