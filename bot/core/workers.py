@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
-from bot.core import worker_process
+from bot.core.offloaded import worker_process
 from bot.core.refusals import Reason, Refusal
 
 log = logging.getLogger(__name__)

@@ -1,7 +1,7 @@
 """One of each of this feature's screens, for `foursquare doctor`."""
 
 from bot.chat.rehearsal import Rehearsal, Samples
-from bot.core import searches
+from bot.core.offloaded import searches
 from bot.core.venues import Venues
 from data import dailies
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 from datetime import datetime
 from enum import auto
 
-from bot.core import calendar, lifecycle, searches
+from bot.core import calendar, lifecycle
 from bot.core.actor import Actor
 from bot.core.events import Event
+from bot.core.offloaded import searches
 from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.core.services import Service, Services
 from bot.core.turn import Turn

@@ -8,8 +8,8 @@ from bot.chat.context import Answer, Context, Reply
 from bot.chat.dates import date_choices, for_typed_date
 from bot.chat.routing import slash, suggests
 from bot.chat.screens.parts import Screen
+from bot.core.offloaded.workbook import workbook
 from bot.core.venues import Venues
-from bot.core.workbook import workbook
 from bot.features.rankings.screens.actions import Action
 from bot.features.rankings.screens.ranking import BOARDS, PERIODS, ranking_screen
 from bot.features.rankings.screens.spreadsheet import export_screen, ranking_rows

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum, auto
 
-from bot.core import codes, lifecycle, searches
+from bot.core import codes, lifecycle
 from bot.core.actor import Actor
+from bot.core.offloaded import searches
 from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.core.services import Service
 from bot.features.play.service.playing import placed

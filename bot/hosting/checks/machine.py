@@ -8,7 +8,7 @@ import aiohttp
 from yarl import URL
 
 import render
-from bot.core import searches
+from bot.core.offloaded import searches
 from bot.core.workers import Workers
 from bot.hosting import HostError
 from bot.hosting.monitor import cannot_serve

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from bot.core import searches
+from bot.core.offloaded import searches
 from bot.core.refusals import Refusal
 from bot.core.services import Service
 from coach import Review

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import auto
 
-from bot.core import searches
 from bot.core.actor import Actor
 from bot.core.mode import named
+from bot.core.offloaded import searches
 from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.core.sealing import is_sealed
 from bot.core.services import Service, Services

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import auto
 
-from bot.core import calendar, searches
+from bot.core import calendar
 from bot.core.actor import Actor
+from bot.core.offloaded import searches
 from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.core.services import Service
 from bot.core.workers import Wait

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from bot.core import lifecycle, searches
+from bot.core import lifecycle
 from bot.core.actor import Actor
+from bot.core.offloaded import searches
 from bot.core.refusals import Refusal
 from bot.core.services import Service
 from bot.core.turn import Question, Turn

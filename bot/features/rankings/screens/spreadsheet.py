@@ -3,7 +3,7 @@
 from bot.chat.screens.parts import Attachment, Screen
 from bot.chat.screens.viewer import Viewer
 from bot.core import calendar
-from bot.core.workbook import Rows
+from bot.core.offloaded.workbook import Rows
 from bot.features.rankings.screens.ranking import heading
 from bot.features.rankings.service.rankings import Leaderboard, Ranking
 from bot.locales import Words

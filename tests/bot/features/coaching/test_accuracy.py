@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.core import searches
+from bot.core.offloaded import searches
 from bot.core.scheduler import Scheduler
 from bot.features.account.service.accounts import Accounts
 from bot.features.coaching.service.accuracy import Accuracies

@@ -5,7 +5,8 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from bot.core import calendar, searches
+from bot.core import calendar
+from bot.core.offloaded import searches
 from bot.core.refusals import Refusal
 from bot.core.services import Services
 from bot.core.turn import Notice

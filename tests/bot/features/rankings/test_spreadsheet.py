@@ -4,8 +4,8 @@ import pytest
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
+from bot.core.offloaded.workbook import workbook
 from bot.core.paging import Paging
-from bot.core.workbook import workbook
 from bot.features.rankings.screens.spreadsheet import ranking_rows
 from bot.features.rankings.service.rankings import Leaderboard, Ranking, Timeline
 from bot.locales import words
