@@ -84,7 +84,7 @@ class Reach:
     """The venues in which a daily counts, as seen from the venue where its player is."""
 
     here: bool | None
-    """Whether the daily counts here, or None in the bot's own DM."""
+    """Whether the daily counts here, or None in the bot's own DM and for a player who is hidden here."""
     others: int
     until: datetime | None = None
     """This server's close, if that comes before the game's deadline."""

@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, Integer, Text, bindparam, delete, literal, se
 from data.backends.session import Session
 from data.backends.statement import Statement, for_dialect, insertion
 from data.rankings.membership import MEMBERS
-from data.rankings.tables import excused_days
+from data.rankings.tables import excused_days, members
 
 
 class Cause(StrEnum):
@@ -26,7 +26,8 @@ IN_VENUE = select(_x.day).where(_x.user_id == 0, _x.server_id.in_([literal(0), _
 """For a query with a `server_id`: the days that do not break that venue's streak."""
 
 _ADD = insertion(excused_days, update=[])
-_FOR_MEMBERS = MEMBERS.add_columns(literal(0), _DAY, bindparam("cause", type_=Text))
+_OTHERS = MEMBERS.where(members.c.user_id != bindparam("except_id", type_=BigInteger))
+_FOR_MEMBERS = _OTHERS.add_columns(literal(0), _DAY, bindparam("cause", type_=Text))
 _ADD_MEMBERS = Statement(
     lambda dialect: for_dialect(dialect, excused_days).from_select(_x.keys(), _FOR_MEMBERS).on_conflict_do_nothing()
 )
@@ -40,17 +41,19 @@ async def add(session: Session, days: Iterable[int], cause: Cause, *, user_id: i
 
 
 async def add_each(session: Session, keys: Iterable[tuple[int, int, int]], cause: Cause) -> None:
-    """Each key is a player's ID or 0, a venue's ID or 0, and a day."""
+    """Excuse many days at once. Each key is a player's ID or 0, a venue's ID or 0, and a day."""
     rows = [{"user_id": user, "server_id": venue, "day": day, "cause": cause.value} for user, venue, day in keys]
     await session.run_many(_ADD, rows)
 
 
-async def add_for_members(session: Session, days: Iterable[int], cause: Cause, venue_id: int) -> None:
+async def add_for_members(session: Session, days: Iterable[int], cause: Cause, venue_id: int, except_id: int) -> None:
+    """Excuse days for all of a venue's players but one."""
     for day in days:
-        await session.run(_ADD_MEMBERS, venue=venue_id, day=day, cause=cause.value)
+        await session.run(_ADD_MEMBERS, venue=venue_id, day=day, cause=cause.value, except_id=except_id)
 
 
 async def of_player(session: Session, user_id: int) -> dict[int, Cause]:
+    """The days that do not break a player's streak, each with its cause."""
     return {row.day: Cause(row.cause) for row in await session.run(_OF_PLAYER, user=user_id)}
 
 

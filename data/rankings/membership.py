@@ -19,6 +19,8 @@ class Venue:
     id: int
     name: str | None = None
     is_group: bool = False
+    hidden: bool = False
+    """Whether an admin has hidden the player there."""
 
 
 _m, _e, _p = members.c, entries.c, participants.c
@@ -29,13 +31,13 @@ MEMBERS = select(_m.user_id).where(_m.server_id == bindparam("venue", type_=BigI
 
 _NAMED = "name", "gone", "is_group", "venue_name"
 _NAME = insertion(members, "user_id", "server_id", "hidden", *_NAMED, update=_NAMED)
-_HIDE = insertion(members, "user_id", "server_id", "name", "hidden", update=["hidden"])
+_HIDE = insertion(members, "user_id", "server_id", "name", "hidden", "gone", update=["hidden"])
 _HIDDEN = Statement(UNLISTED_MEMBERS.add_columns(_m.name).where(_m.hidden).order_by(_m.name))
 _GONE = Statement(UNLISTED_MEMBERS.where(_m.gone))
-_MEMBER = Statement(select(_m.name, _m.hidden, _m.gone).where(_HERE, _OWN))
+_IS_HIDDEN = Statement(select(_m.hidden).where(_HERE, _OWN))
 _SERVERS = Statement(select(_m.server_id).where(_OWN, _m.name != ""))
 _VENUES = Statement(
-    select(_m.server_id.label("id"), _m.venue_name.label("name"), _m.is_group)
+    select(_m.server_id.label("id"), _m.venue_name.label("name"), _m.is_group, _m.hidden)
     .where(_OWN, _m.name != "", ~_m.gone)
     .order_by(_m.server_id),
     into=Venue,
@@ -88,15 +90,8 @@ async def name_member(
     await session.run(_NAME, **venue, user_id=user_id, name=name, hidden=False, gone=False)
 
 
-async def is_shown(session: Session, venue_id: int, user_id: int) -> bool:
-    """Whether a player has played in a venue, is not hidden there, and has not left."""
-    member = await session.first(_MEMBER, server_id=venue_id, user=user_id)
-    return member is not None and not (member.hidden or member.gone)
-
-
 async def is_hidden(session: Session, venue_id: int, user_id: int) -> bool:
-    member = await session.first(_MEMBER, server_id=venue_id, user=user_id)
-    return member is not None and bool(member.hidden)
+    return bool(await session.value(_IS_HIDDEN, server_id=venue_id, user=user_id))
 
 
 async def venues_of(session: Session, user_id: int) -> list[Venue]:
@@ -111,11 +106,14 @@ async def leave(session: Session, venue_id: int, user_id: int) -> None:
 
 
 async def servers_of(session: Session, user_id: int) -> list[int]:
+    """The IDs of the venues that store a player's name, including those that the player has left."""
     return [row.server_id for row in await session.run(_SERVERS, user=user_id)]
 
 
 async def set_hidden(session: Session, server_id: int, user_id: int, name: str, hidden: bool) -> None:
-    await session.run(_HIDE, server_id=server_id, user_id=user_id, name=name, hidden=hidden)
+    """An admin can hide anyone by ID. Someone who has never played in the server is stored as having left it."""
+    is_stranger = server_id not in [row.server_id for row in await session.run(_ENTERED_IN, user=user_id)]
+    await session.run(_HIDE, server_id=server_id, user_id=user_id, name=name, hidden=hidden, gone=is_stranger)
     if not hidden:
         await session.run(_DROP_NAMELESS, user=user_id)
 

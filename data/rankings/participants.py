@@ -98,6 +98,7 @@ async def recheck(session: Session, since: datetime, *, venue_id: int = 0, user_
     """Have the streaks of a venue's players, of one player or of everyone copied again, a few at a time.
 
     This follows a change of zones or of excused days. `since` is the earliest time that the change bears on.
+    The transaction must lock the one player or else `EVERYTHING`, or a copy that is under way would undo this.
     """
     statement = _DOUBT_VENUE if venue_id else _DOUBT_PLAYER if user_id else _DOUBT_ALL
     first = periods.sealed_days(since).start

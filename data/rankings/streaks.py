@@ -1,6 +1,5 @@
 """A player's one streak of dailies that were played to their end, and its rest days. It is reckoned from the games."""
 
-from collections.abc import Set
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
@@ -45,6 +44,7 @@ class Streak(NamedTuple):
         return Streak(self.length + dailies, run, min(self.rests + earned, MOST_RESTS))
 
     def missed(self, may_rest: bool) -> "Streak":
+        """The streak after a missed day, which spends a rest day or else ends the streak."""
         if self.rests and may_rest:
             return Streak(self.length, 0, self.rests - 1, self.spent + 1)
         return Streak(lost=self.length)
@@ -64,7 +64,6 @@ class Streaks:
     """The history of one player's streak."""
 
     steps: list[Step]
-    excused: Set[int]
     ends_at: datetime | None
     """When the present streak ends unless the player plays."""
     changes_at: datetime | None
@@ -110,6 +109,7 @@ _OPENED = Statement(select(_g.day, _g.result, _g.expires_at).where(_OWN, _g.day 
 
 
 async def of_player(session: Session, user_id: int, now: datetime) -> Streaks:
+    """Reckon a player's streak from their dailies, one run of days at a time."""
     first_open, calendar = periods.sealed_days(now).start, await calendars.of_player(session, user_id)
     played = set(map(int, (await session.value(_PLAYED_OUT, user=user_id) or "").split()))
     opened = {game.day: game for game in await session.run(_OPENED, user=user_id, first=first_open)}
@@ -143,4 +143,4 @@ async def of_player(session: Session, user_id: int, now: datetime) -> Streaks:
         day = next(coming)
         streak, ends_at = streak.missed(day >= first_rest_day), missed_at(day)
     passed_over = map(missed_at, filter(is_open, range(first_open, last_played)))
-    return Streaks(steps, spared, ends_at, min(passed_over, default=None))
+    return Streaks(steps, ends_at, min(passed_over, default=None))

@@ -23,22 +23,12 @@ _RETIRE = insertion(past_zones, update=[])
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """What a change of a player's own zone would do to their streak."""
+    """What a change of zone would do to the streak of the player who makes it."""
 
     skipped: list[int]
     """The dailies that the player has not opened, and could no longer open."""
     excused: bool
-
-
-async def add(session: Session, before: Server, now: datetime, shortened: Collection[int]) -> None:
-    """Note that a server's zone changes. The days that this cuts short break no streak of anyone who plays there.
-
-    That includes those who take no part in its dailies, since their own day may follow the server's zone.
-    """
-    await session.run(_RETIRE, server_id=before.id, ended_at=now, zone=before.zone, least_day=before.least_day)
-    await excused.add(session, shortened, Cause.SERVER_ZONE, venue_id=before.id)
-    await excused.add_for_members(session, shortened, Cause.SERVER_ZONE, before.id)
-    await participants.recheck(session, now, venue_id=before.id)
+    """Whether those days would be excused."""
 
 
 async def _move(session: Session, user_id: int, before: Calendar, after: Calendar, now: datetime) -> Move:
@@ -65,9 +55,34 @@ async def move_player(session: Session, user_id: int, zone: str | None, now: dat
     await _follow(session, user_id, await preview_move(session, user_id, zone, now), now)
 
 
+async def preview_server_move(session: Session, admin_id: int, moved: Server, now: datetime) -> Move:
+    """Work out what a server's new zone would do to the admin who sets it."""
+    before = await calendars.of_player(session, admin_id)
+    windows = [
+        replace(window, zone=moved.zone, least_day=moved.least_day) if window.venue_id == moved.id else window
+        for window in before.windows
+    ]
+    return await _move(session, admin_id, before, replace(before, windows=windows), now)
+
+
+async def move_server(
+    session: Session, before: Server, moved: Server, now: datetime, shortened: Collection[int], admin_id: int
+) -> None:
+    """Call this before a server's new zone is stored. The days that it cuts short break no streak of its players.
+
+    That includes those who take no part in its dailies, since their own day may follow the server's zone. For the admin
+    who makes the change it counts as a move of their own, because anyone can make a server and move it every day.
+    """
+    await session.run(_RETIRE, server_id=before.id, ended_at=now, zone=before.zone, least_day=before.least_day)
+    await _follow(session, admin_id, await preview_server_move(session, admin_id, moved, now), now)
+    await excused.add(session, shortened, Cause.SERVER_ZONE, venue_id=before.id)
+    await excused.add_for_members(session, shortened, Cause.SERVER_ZONE, before.id, except_id=admin_id)
+    await participants.recheck(session, now, venue_id=before.id)
+
+
 @asynccontextmanager
 async def following(session: Session, user_id: int, now: datetime) -> AsyncIterator[None]:
-    """Wraps a player's joining or leaving a venue. Without a zone of their own, that can move them to another."""
+    """Join or leave a venue inside this block. That can change the zone of a player who has chosen none."""
     before = await calendars.of_player(session, user_id)
     yield
     if (after := await calendars.of_player(session, user_id)).zone != before.zone:

@@ -99,8 +99,11 @@ class Champions(Service):
             for honour in _honours(title.span):
                 holders, holds = title.of(honour), (server_id, title.span, honour) in won
                 own = await _BOARDS[honour].row_of(self.database.reports, server_id, user_id, **terms)
+                # A title stands while its holder's figures do, whoever has left or come back since it was awarded.
+                stands = own and Champion(user_id, own.name, own.points, own.games, honour) in holders
                 # A holder who has since left the server keeps the title from anyone who scored less.
-                if holds or reseated or (own and all(own.points >= holder.points for holder in holders)):
+                deserves = own and all(own.points >= holder.points for holder in holders)
+                if reseated or ((holds or deserves) and not stands):
                     winners = await self._winners(server_id, title.span, honour, is_member, above)
                     if reseated := holds or reseated or any(winner.user_id == user_id for winner in winners):
                         await self._reseat(server_id, title, honour, holders := winners)

@@ -50,6 +50,12 @@ class DailyResult:
     """When the next daily opens, or None once it has."""
 
 
+async def _counting_in(session: Session, record: GameRecord) -> dict[Venue, datetime | None]:
+    """The venues whose rankings show a daily, each with the time by which the game must end."""
+    closes, venues = await entries.closes(session, record.id), await membership.venues_of(session, record.user_id)
+    return {venue: closes[venue.id] for venue in venues if venue.id in closes and not venue.hidden}
+
+
 async def _absence(session: Session, venue_id: int, record: GameRecord, *, can_add: bool) -> Absence:
     if await strikes.is_struck(session, venue_id, record.id):
         return Absence.STRUCK
@@ -62,7 +68,7 @@ class DailyMode(Mode[DailyResult]):
     kind = Kind.DAILY
 
     async def locks(self, session: Session, record: GameRecord) -> tuple[int, ...]:
-        """The game's venues, so that a table which is being put up either reads the result or is outdated by it."""
+        """Lock the game's venues, so that a table that is being posted either has the result or is outdated by it."""
         at_stake = await venues_at_stake(session, record.user_id, day_of_game(record))
         return tuple(at_stake.union(await entries.closes(session, record.id)))
 
@@ -76,11 +82,12 @@ class DailyMode(Mode[DailyResult]):
         deadline = (await count_in(self.services, session, actor, day, now)).deadline(day)
         if (deadline := max(deadline, record.expires_at or deadline)) != record.expires_at:
             await games.set_deadline(session, record.id, deadline)
-        entered = await entries.closes(session, record.id)
-        closes = {venue_id: until or deadline for venue_id, until in entered.items() if until is None or until > now}
+        entered = await _counting_in(session, record)
+        closes = {venue.id: until or deadline for venue, until in entered.items() if until is None or until > now}
         here = closes.pop(actor.rankings_id or 0, None)
         until = here - calendar.GRACE if here and here < deadline else None
-        reach = Reach(here is not None if actor.rankings_id else None, len(closes), until)
+        may_count = actor.rankings_id and not await membership.is_hidden(session, actor.rankings_id, record.user_id)
+        reach = Reach(here is not None if may_count else None, len(closes), until)
         # Once the first card is placed, only a warning is worth its line.
         subject = Subject(reach=reach if not record.moves or reach.here is False or until else None)
         return Turn(replace(record, mark=mark, expires_at=deadline, subject=subject), record.replay())
@@ -110,7 +117,6 @@ class DailyMode(Mode[DailyResult]):
             absence = None if page.own else await _absence(session, venue_id, record, can_add=day >= today)
             if actor.in_group:
                 group_streak = await day_results.venue_streak(session, venue_id, day, is_open=day >= today)
-        others = (await entries.closes(session, record.id)).keys() - {venue_id}
         return DailyResult(
             day=day,
             today=today,
@@ -119,7 +125,7 @@ class DailyMode(Mode[DailyResult]):
             gap=history.on(day - 1 if record.result and record.result.played_out else day),
             page=page,
             absence=absence,
-            elsewhere=[venue for venue in await membership.venues_of(session, record.user_id) if venue.id in others],
+            elsewhere=[venue for venue in await _counting_in(session, record) if venue.id != venue_id],
             group_streak=group_streak,
             next_opens=calendar.at(day + 1, here.zone) if today <= day else None,
         )

@@ -101,8 +101,9 @@ class Profiles(Service):
             )
         if venue_id is None:
             return Stats(None, rivalries)
-        hidden = actor.manages_server and user_id in await membership.hidden(session, venue_id)
-        shown = hidden or await membership.is_shown(session, venue_id, user_id)
+        hidden = actor.manages_server and await membership.is_hidden(session, venue_id, user_id)
+        venues = await membership.venues_of(session, user_id)
+        shown = any(venue.id == venue_id and (actor.manages_server or not venue.hidden) for venue in venues)
         return Stats(await self._public(actor, user_id, month) if shown else None, rivalries, hidden)
 
     async def to_share(self, actor: Actor, month: int) -> Profile:

@@ -22,7 +22,7 @@ from data import EVERYTHING, Session, day_tables, outbox, servers, timers
 from data.champions import ROLE_TIMER
 from data.day_tables import POST_TIMER, DayTable
 from data.outbox import State, Topic, Urgency
-from data.rankings import membership
+from data.rankings import membership, zone_changes
 from data.servers import NOWHERE, Server
 
 
@@ -51,6 +51,8 @@ class ZoneChange:
     today_afterwards: int
     day_ends_at: datetime
     """When the daily after `today_afterwards` would open."""
+    costs_admin_a_day: bool = False
+    """Whether the admin would miss a daily, because they have had a day excused for a change of zone lately."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,15 +141,19 @@ class Admin(Service):
         server = await servers.get(session, actor.managed_server())
         if zone == server.zone:
             return None
-        day = calendar.today_in(await calendar_changes.in_zone(session, server, zone, now), now)
-        return ZoneChange(zone, calendar.today_in(server, now), day, calendar.at(day + 1, zone))
+        moved = await calendar_changes.in_zone(session, server, zone, now)
+        own = await zone_changes.preview_server_move(session, actor.user_id, moved, now)
+        day, costs_a_day = calendar.today_in(moved, now), bool(own.skipped) and not own.excused
+        return ZoneChange(zone, calendar.today_in(server, now), day, calendar.at(day + 1, zone), costs_a_day)
 
     async def set_zone(self, actor: Actor, name: str) -> None:
         server_id, now = actor.managed_server(), self.clock()
         if (zone := (await read_zone(name, now, actor.language)).exact) is None:
             raise Refusal(Reason.UNKNOWN_ZONE, typed=name)
-        async with self._locked(server_id) as (session, server):
-            await _store(session, server, await calendar_changes.change_zone(session, server, zone, now), now)
+        async with self.database.transaction(EVERYTHING) as session:
+            server = await servers.get(session, server_id)
+            moved = await calendar_changes.change_zone(session, server, zone, now, actor.user_id)
+            await _store(session, server, moved, now)
 
     async def set_post_time(self, actor: Actor, text: str, language: str) -> None:
         actor.managed_server()

@@ -28,7 +28,7 @@ async def in_zone(session: Session, server: Server, zone: str, now: datetime) ->
     return replace(server, zone=zone, least_day=min(today, in_use))
 
 
-async def change_zone(session: Session, server: Server, zone: str, now: datetime) -> Server:
+async def change_zone(session: Session, server: Server, zone: str, now: datetime, admin_id: int = 0) -> Server:
     """Move a server to another zone. The days that an eastward move cuts short break no streak."""
     if zone == server.zone:
         return server
@@ -36,7 +36,7 @@ async def change_zone(session: Session, server: Server, zone: str, now: datetime
     eastward = calendar.closes(today, zone) < calendar.closes(today, server.zone)
     played = await entries.latest_day(session, server.id)
     shortened = range(today, calendar.today_in(changed, now) + 1) if eastward and played is not None else ()
-    await zone_changes.add(session, server, now, shortened)
+    await zone_changes.move_server(session, server, changed, now, shortened, admin_id)
     for day in calendar.open_days(server, now):
         await entries.postpone(session, server.id, day, now, calendar.closes(day, zone))
     return changed
