@@ -49,7 +49,7 @@ async def together(screen: Phone) -> list[bytes]:
         await shown(screen, f"turn {turn + 1}" if len(cells) == len(PLAYERS) else f"{cells[0]} ×2")
     board = await shot(screen)
     await screen.become("Player One")
-    await screen.tap("My copy")
+    await screen.tap("My view")
     copy = await shot(screen)
     await screen.tap("End")
     await screen.tap("End")

@@ -96,7 +96,7 @@ async def test_all_that_was_going_is_played_out(discord, host, database_target, 
 
     # The turn that was open closes by its timer. Each later one closes with its only voter's vote.
     await eventually(lambda: "turn 2" in discord.messages[vote.id].text)
-    copy = await voter.click(vote, "My copy")
+    copy = await voter.click(vote, "My view")
     assert offers(await voter.finish(copy), "voteagain")
     await eventually(lambda: offers(discord.messages[vote.id], "voteagain"))
 

@@ -35,7 +35,7 @@ def _reasons(t: Words, placement: Placement) -> list[str]:
     if placement.flipped:
         return [t(said[line.standing]) for line, said in ((row, _ROW_FLIPS), (column, _COLUMN_FLIPS)) if line.flipped]
     if Standing.EQUAL in (row.standing, column.standing):
-        return [t("An equal rank is neither higher nor lower.")]
+        return [t("A tie is neither highest nor lowest.")]
     return [t("It is neither highest nor lowest.")] if Standing.BETWEEN in (row.standing, column.standing) else []
 
 
@@ -78,7 +78,7 @@ def status(t: Words, game: Game, *, spoken: bool = False) -> str:
         said = [
             t("In hand: {card}", card=hand.rank_name) if hand else None,
             t.plural("{n} card left", "{n} cards left", game.cards_left),
-            t("{down} of {limit} piles down", down=down, limit=MAX_DOWN),
+            t("{down} face down (limit {limit})", down=down, limit=MAX_DOWN),
             t("best possible {score}", score=best) if hand and best >= 0 else None,
         ]
         return ", ".join(filter(None, said))
@@ -94,8 +94,8 @@ def status(t: Words, game: Game, *, spoken: bool = False) -> str:
 # Every click describes every pile, and a few hundred phrases cover nearly all of them.
 @lru_cache(maxsize=2048)
 def _pile(t: Words, cell: Cell, rank: str | None, height: int, face_up: bool) -> str:
-    top = rank if face_up else t("down, was {rank}", rank=rank) if rank else t.in_context("a pile", "down")
-    tall = t.in_context("a pile", "full") if height == MAX_HEIGHT else t("{height} high", height=height)
+    top = rank if face_up else t("{rank} face down", rank=rank) if rank else t.in_context("a pile", "down")
+    tall = t.in_context("a pile", "full") if height == MAX_HEIGHT else t("{height} cards", height=height)
     return f"{cell}: {top}" if height == 1 else f"{cell}: {top}, {tall}"
 
 
@@ -138,13 +138,13 @@ def result(t: Words, record: GameRecord) -> str:
     """How a game stands, in a word or two. A full grid is not called won, since it may have lost its duel or race."""
     match record.result:
         case None:
-            return t("to finish")
+            return t("unfinished")
         case Result.WON:
             return t("score {score}", score=record.score)
         case Result.RESIGNED:
-            return t("resigned") if record.kind.ranked else t.in_context("a game that was abandoned", "left")
+            return t("resigned") if record.kind.ranked else t("abandoned")
         case Result.EXPIRED:
             return t("expired")
         case Result.FORFEITED:
-            return t("forfeited")
+            return t("lost by hint or undo")
     return t("lost")

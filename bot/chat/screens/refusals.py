@@ -29,17 +29,17 @@ def explain(sentences: Mapping[BaseReason, str], offers_a_game: Collection[BaseR
 COMMON_REFUSALS = explain(
     {
         Reason.GAME_GONE: translatable("That game is no longer stored. Start a new one with `/play`."),
-        Reason.SEALED: translatable("That deal is sealed while someone can still play it for a result."),
+        Reason.SEALED: translatable("That deal stays secret while someone can still play it for a result."),
         Reason.UNKNOWN_BUTTON: translatable(
-            "Sorry, I don’t know that one. `/play` shows your game, and `/help` the rest."
+            "Sorry, I don’t know that button or command. `/play` shows your game, and `/help` the rest."
         ),
-        Reason.TOO_FAST: translatable("That’s a lot of taps! Please slow down for a moment. This one changed nothing."),
+        Reason.TOO_FAST: translatable("That’s a lot of taps! Please slow down for a moment. I ignored the last one."),
         Reason.BUSY: translatable("I’m very busy right now, so nothing changed. Please try again in a few seconds."),
         Reason.RESTARTING: translatable("I’m restarting, so nothing changed. Please try again in a minute."),
-        Reason.NEEDS_SERVER: translatable("That only works in a server. Your own figures are in `/stats`."),
+        Reason.NEEDS_SERVER: translatable("That only works in a server. Your own stats are in `/stats`."),
         Reason.NOT_ADMIN: translatable("That needs the Manage Server permission."),
         Reason.UNKNOWN_ZONE: translatable(
-            "I know no time zone for {typed}. Try a large city near you, a country, or `UTC+2`."
+            "I can’t find a time zone for {typed}. Try a large city near you, a country, or `UTC+2`."
         ),
         Reason.UNREADABLE_TIME: translatable("I can’t read {typed} as a time. Type one such as `9:00` or `18:30`."),
         Reason.UNREADABLE_DATE: translatable(

@@ -87,8 +87,8 @@ async def _meant(ctx: Context, typed: str) -> int:
 
 @slash(
     "review",
-    translatable("Go through a finished game with the coach"),
-    game=translatable("Which game; your latest if left out"),
+    translatable("Go through a finished game with the coach, a computer player"),
+    game=translatable("Which game (default: your latest)"),
 )
 async def review(ctx: Context, game: str | None = None) -> Screen:
     return await overview(ctx, OWN, await _meant(ctx, game or "1"), False)

@@ -55,7 +55,7 @@ async def todays(ctx: Context) -> Screen:
     "daily",
     translatable("Play today’s deal, the same for everyone"),
     date=translatable("Practise an earlier daily"),
-    best_line=translatable("Watch an earlier daily’s best line instead of playing it"),
+    best_line=translatable("Watch an earlier daily’s best moves instead of playing it"),
 )
 async def daily(ctx: Context, date: str | None = None, best_line: bool = False) -> Answer:
     show = partial(line_of_day, ctx) if best_line else partial(of_day, ctx, replacing=0)

@@ -35,9 +35,7 @@ class Action(Actions):
 
 REFUSALS = explain(
     {
-        DailyReason.ATTEMPT_SPENT: translatable(
-            "You have had your attempt at today’s daily. The next one opens {when}."
-        ),
+        DailyReason.ATTEMPT_SPENT: translatable("You have already played today’s daily. The next one opens {when}."),
         DailyReason.DAILY_LOST: translatable(
             "The bot lost some data, so today’s daily is closed. Your streak is safe. The next one opens {when}."
         ),
@@ -50,7 +48,9 @@ REFUSALS = explain(
 _ABSENCES = {
     Absence.STRUCK: translatable("⚠️ An admin struck this result from the server’s rankings."),
     Absence.HIDDEN: translatable("An admin has hidden you from this server’s rankings."),
-    Absence.NOT_YET: translatable("This result is not in the rankings here. Use `/daily` here to add it."),
+    Absence.NOT_YET: translatable(
+        "This result is not in the rankings here yet. Use `/daily` here to add it, without playing again."
+    ),
     Absence.CLOSED: translatable(
         "This result is not in the rankings here, where its day has closed. It counts in your average and your streak."
     ),
@@ -78,7 +78,7 @@ def _rank(t: Words, ending: Ending[DailyResult]) -> str | None:
     if page is None or page.own is None:
         return None
     if page.players > 1:
-        return t("Place {place} of {players}", place=t.number(page.own.rank), players=t.number(page.players))
+        return t("Rank {rank} of {players}", rank=t.number(page.own.rank), players=t.number(page.players))
     return t("First to finish") if ending.turn.game.outcome and result.day == result.today else None
 
 
@@ -140,14 +140,14 @@ def day_id(day: int, best_line: bool) -> str:
 
 def still_sealed_screen(t: Words, refusal: Refusal, latest: int, best_line: bool) -> Screen:
     """Says when a daily opens, and leads to the latest that has."""
-    label = t("Best line of #{day}", day=latest) if best_line else t("Practise #{day}", day=latest)
+    label = t("Best moves of #{day}", day=latest) if best_line else t("Practise #{day}", day=latest)
     return note(refusal_screen(t, refusal, REFUSALS).text, button(label, day_id(latest, best_line), Style.PRIMARY))
 
 
 def _reach(t: Words, reach: Reach) -> str | None:
     """Where a daily will count."""
     if reach.here is False:
-        return t("⚠️ This daily is not open in this server, so it does not count here.")
+        return t("⚠️ This server is on a different day, so this daily does not count here.")
     if reach.until:
         # Translators: {when} is a time such as "in 3 hours".
         return t("To count here, finish before this server’s day closes {when}.", when=timestamp(reach.until))
@@ -183,8 +183,8 @@ def _streak_news(t: Words, result: DailyResult) -> str | None:
         )
     if streak.rests and streak.run % DAYS_FOR_A_REST == 0:
         return t.plural(
-            "💤 Seven in a row: you have {n} rest day, which covers a missed daily.",
-            "💤 Seven in a row: you have {n} rest days, which cover missed dailies.",
+            "💤 You earned a rest day! You can now miss {n} daily and keep your streak.",
+            "💤 You earned a rest day! You can now miss {n} dailies and keep your streak.",
             streak.rests,
         )
     return None
@@ -193,12 +193,12 @@ def _streak_news(t: Words, result: DailyResult) -> str | None:
 def _against_mark(t: Words, score: int | None, mark: int) -> str:
     average = t.tenths(mark / 10)
     if score is None:
-        return t("Lost: 0 against your average of {average}", average=average)
+        return t("Lost · score 0 (your average: {average})", average=average)
     if beats(score, mark):
-        return t("🎯 {score} beats your average of {average}", score=score, average=average)
+        return t("🎯 Won · score {score} beats your average of {average}", score=score, average=average)
     if 10 * score == mark:
-        return t("{score} equals your average", score=score)
-    return t("{score} is below your average of {average}", score=score, average=average)
+        return t("Won · score {score} equals your average", score=score)
+    return t("Won · score {score} (your average: {average})", score=score, average=average)
 
 
 class DailyScreens(ModeScreens[DailyResult]):
@@ -216,10 +216,10 @@ class DailyScreens(ModeScreens[DailyResult]):
         return lines(goal, reach and small(reach))
 
     def first_time(self, t: Words, record: GameRecord) -> str | None:
-        return t("You get one attempt at this daily, and it waits while you learn.") if record.mark is None else None
+        return t("You get one attempt. The rules and the tutorial don’t use it up.") if record.mark is None else None
 
     def resign_question(self, t: Words) -> str:
-        return t("**Resign this daily?** It counts as a loss, and as a missed day in your streak.")
+        return t("**Resign this daily?** You score 0, and your streak counts it as a missed day.")
 
     def reason_to_play_on(self, t: Words) -> str | None:
         return t("Play to the end to keep your streak.")
@@ -228,7 +228,7 @@ class DailyScreens(ModeScreens[DailyResult]):
         """The rarest thing that is true. The shared screen words a perfect game, a first win and a personal best."""
         t, record, mark = viewer.t, ending.turn.record, ending.aftermath.mark
         if not _stands(ending):
-            return t("Struck by an admin")
+            return t("Struck from the rankings")
         if ending.beat_coach and not ending.perfect:
             return t("💡 You beat the coach · score {score}", score=record.score)
         if mark is None or self.celebrates(ending) or ending.turn.game.outcome is None:

@@ -68,7 +68,7 @@ def _today(t: Words, table: Table) -> str:
     if table.closes_at:
         heading = t("## Daily #{day} is open", day=table.day)
     elif table.results.playing:
-        heading = t("## Daily #{day}: the last games", day=table.day)
+        heading = t("## Daily #{day} is closing", day=table.day)
     else:
         heading = t("## Daily #{day} has closed", day=table.day)
     when = (

@@ -56,7 +56,7 @@ async def _board(ctx: Context, match: Match) -> Screen:
 @slash(
     "duel",
     translatable("Challenge someone to the same deal"),
-    opponent=translatable("Whom to challenge; anyone if left out"),
+    opponent=translatable("Whom to challenge (default: anyone)"),
 )
 async def duel(ctx: Context, opponent: discord.User | None = None) -> Answer:
     return await _challenge_user(ctx, opponent)

@@ -86,7 +86,7 @@ def _challenge(t: Words, duel: Duel, reader: Actor | None) -> tuple[str, Compone
     closed = {
         DuelStage.DECLINED: t("The challenge was declined, and cannot be repeated for a day."),
         DuelStage.WITHDRAWN: t("The challenge was withdrawn."),
-        DuelStage.LAPSED: t("The challenge has lapsed. Start a new one with `/duel`."),
+        DuelStage.LAPSED: t("The challenge has expired. Start a new one with `/duel`."),
     }
     if duel.stage in closed:
         return closed[duel.stage], None
@@ -98,8 +98,8 @@ def _challenge(t: Words, duel: Duel, reader: Actor | None) -> tuple[str, Compone
         if duel.opponent_id
         else t("⚔️ {name} challenges anyone to a duel.", name=name),
         t("You can accept it in {channel}.", channel=f"<#{duel.channel_id}>") if away else None,
-        small(t("One deal, each in your own time. The higher score wins.")),
-        small(t("Declining blocks their challenges for a day.")) if may_decline else None,
+        small(t("Same cards for both. Play when you like. The higher score wins.")),
+        small(t("If you decline, they can’t challenge you for a day.")) if may_decline else None,
         _deadline(t, duel),
     )
     return text, row(
@@ -134,7 +134,7 @@ def duel_screen(t: Words, match: Match, reader: Actor | None = None) -> Screen:
         buttons = row(play, button(t("Refresh"), Action.DUEL.id(duel.id)))
         return Screen([lines(f"### ⚔️ {t('Duel')}", _status(t, match)), buttons], private=private)
     record = match.challenger or match.opponent
-    code = small(t("Deal {code}", code=verbatim(record.code))) if record else None
+    code = small(t("Deal code {code}", code=verbatim(record.code))) if record else None
     text = lines(f"### {_verdict(t, match)}", _status(t, match), code)
     return Screen([text, _last_boards(t, match, reader), row(_rematch_button(t, duel, reader))], private=private)
 
@@ -156,7 +156,7 @@ def notice_message(t: Words, match: Match, user_id: int) -> Screen:
 
 
 def unpinged_line(t: Words) -> str:
-    return small(t("🔕 Sent without a ping, so that nobody gets too many."))
+    return small(t("🔕 Sent without a ping, to avoid too many notifications."))
 
 
 def challenges_menu(t: Words, challenges: Sequence[Duel], user_id: int) -> Component | None:

@@ -40,7 +40,7 @@ def _answer(ctx: Context, ranking: Ranking, screen: Screen) -> Reply:
     "leaderboard",
     translatable("The rankings of this server or group"),
     board=translatable("What to rank by"),
-    period=translatable("Over which time"),
+    period=translatable("Which period"),
     date=translatable("Look back, such as yesterday, last week or Nov 2026"),
 )
 async def leaderboard(

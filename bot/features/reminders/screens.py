@@ -58,7 +58,7 @@ def reminder_panel(t: Words, reminder: Reminder, zone: str, now: datetime) -> Sc
     own_zone = lines(
         t("### 🌍 Your time zone"),
         t("**{zone}**, where it is now {time}.", zone=zone.replace("_", " "), time=there),
-        small(t("It sets your reminder’s hour, and when a new daily opens for you outside servers.")),
+        small(t("Your reminder follows it, and so does the start of each daily in DMs.")),
     )
     hours = menu(Action.REMIND_HOUR.id(), ((h, t.clock(time(h))) for h in HOURS), reminder.hour, t("Pick an hour"))
     change = row(button(t("Change the time zone"), Action.REMIND_ZONE_FORM.id()))
@@ -69,7 +69,7 @@ def move_question(t: Words, zone: str, move: Move, now: datetime) -> Screen:
     """Ask before a change of zone that ends a daily which the player has not played."""
     text = lines(
         t("**Change the time zone to {zone}?**", zone=zone_label(zone, now)),
-        t("⚠️ Daily #{day} is already over there, and you have not played it.", day=move.skipped[-1]),
+        t("⚠️ Daily #{day} has already closed in that time zone, and you have not played it.", day=move.skipped[-1]),
         t("Your streak is safe.") if move.excused else t("It will count as a missed day, unless you play it first."),
     )
     sure = button(t("Change it"), Action.REMIND_ZONE_SURE.id(zone), Style.DANGER)
@@ -79,12 +79,12 @@ def move_question(t: Words, zone: str, move: Move, now: datetime) -> Screen:
 def _at_stake(t: Words, streak: Streak) -> str | None:
     if streak.rests:
         return t.plural(
-            "🔥 If you miss it, your streak of {n} day uses up a rest day.",
-            "🔥 If you miss it, your streak of {n} days uses up a rest day.",
+            "🔥 If you miss it, you spend a rest day to keep your streak of {n} day.",
+            "🔥 If you miss it, you spend a rest day to keep your streak of {n} days.",
             streak.length,
         )
     at_stake = t.plural(
-        "🔥 Your streak of {n} day is at stake.", "🔥 Your streak of {n} days is at stake.", streak.length
+        "🔥 Finish it to keep your streak of {n} day.", "🔥 Finish it to keep your streak of {n} days.", streak.length
     )
     return at_stake if streak.length else None
 

@@ -13,7 +13,7 @@ from bot.locales import translatable
 from data.shares import Shared
 
 
-@slash("stats", translatable("Average, streak and scores"), player=translatable("Whose figures; your own if left out"))
+@slash("stats", translatable("Average, streak and scores"), player=translatable("Whose stats (default: yours)"))
 async def stats(ctx: Context, player: discord.User | None = None) -> Screen:
     whose = player or ctx.interaction.user
     return await turn_page(ctx, whose.id, None, whose.display_name)

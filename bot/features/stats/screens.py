@@ -33,7 +33,7 @@ _MEANINGS = {
     Face.LOST: translatable("lost"),
     Face.REST: translatable("rest day"),
     # Translators: an admin has taken this result out of the server's rankings.
-    Face.STRUCK: translatable("struck by an admin"),
+    Face.STRUCK: translatable("struck from the rankings"),
 }
 # The calendar's star and bulb need no legend, because the line of trophies above it names them.
 _LEGEND = {Face.LOST: "❌", Face.REST: "💤", Face.STRUCK: "⛔"}
@@ -50,14 +50,14 @@ def _average(t: Words, profile: Profile) -> str:
 def _streak(t: Words, profile: Profile) -> str:
     length, rests = profile.streak.length, profile.streak.rests
     streak = t("🔥 Streak **{streak}** · longest **{longest}**", streak=length, longest=profile.longest_streak)
-    return lines(streak, t.plural("💤 {n} rest day in hand", "💤 {n} rest days in hand", rests) if rests else None)
+    return lines(streak, t.plural("💤 {n} rest day saved", "💤 {n} rest days saved", rests) if rests else None)
 
 
 def _trophies(t: Words, profile: Profile) -> str:
     titles, races = (profile.trophies.get(trophy, 0) for trophy in (Trophy.TITLE, Trophy.RACE_WIN))
     perfects, coach_wins = profile.perfects, profile.coach_wins
     counts = [
-        (titles, t.plural("🏆 {n} title", "🏆 {n} titles", titles)),
+        (titles, t.plural("🏆 {n} champion title", "🏆 {n} champion titles", titles)),
         (races, t.plural("🏁 {n} race win", "🏁 {n} race wins", races)),
         (perfects, t.plural("🌟 {n} perfect game", "🌟 {n} perfect games", perfects)),
         (coach_wins, t.plural("💡 {n} win over the coach", "💡 {n} wins over the coach", coach_wins)),
@@ -93,7 +93,7 @@ def _calendar(viewer: Viewer, month: Month) -> list[Part]:
     picture = viewer.picture(
         "month.png",
         lambda: calendar_png(first, days, today=today, theme=viewer.theme),
-        lines(heading, *told or [t("No dailies were played.")]),
+        lines(heading, *told or [t("No dailies were played in this month.")]),
         position=False,
     )
     faces = {day.face for day in days.values()}

@@ -29,7 +29,7 @@ async def _open(ctx: Context, seconds: int | None, default: int | None = None) -
 @slash(
     "together",
     translatable("One board for the whole channel: vote on every card"),
-    seconds=translatable("The longest that a turn stays open after its first vote; 20 if left out"),
+    seconds=translatable("Seconds to vote, counted from a turn’s first vote (default: 20)"),
 )
 async def together(ctx: Context, seconds: app_commands.Range[int, SHORTEST_TURN, LONGEST_TURN] | None = None) -> Answer:
     return await _open(ctx, seconds)

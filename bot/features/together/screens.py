@@ -51,18 +51,18 @@ def _closing(t: Words, poll: Poll) -> str:
     length, closes_at = t.duration(poll.record.turn_length), poll.record.closes_at
     if poll.votes and closes_at:
         if not poll.awaited:
-            return t("Closes {when}", when=timestamp(closes_at))
+            return t("Voting ends {when}.", when=timestamp(closes_at))
         return t.plural(
-            "Closes once {n} more player from last turn has voted, or {when}.",
-            "Closes once {n} more players from last turn have voted, or {when}.",
+            "Voting ends {when}, or once {n} more player from last turn votes.",
+            "Voting ends {when}, or once {n} more players from last turn vote.",
             poll.awaited,
             when=timestamp(closes_at),
         )
     if not poll.awaited:
-        return t("Closes {length} after the first vote.", length=length)
+        return t("Voting ends {length} after the first vote.", length=length)
     return t.plural(
-        "Closes once {n} player from last turn has voted, or {length} after the first vote.",
-        "Closes once {n} players from last turn have voted, or {length} after the first vote.",
+        "Voting ends {length} after the first vote, or once {n} player from last turn votes.",
+        "Voting ends {length} after the first vote, or once {n} players from last turn vote.",
         poll.awaited,
         length=length,
     )
@@ -91,14 +91,14 @@ def _grid(viewer: Viewer, record: VoteGame, game: Game, marked: Cell | None) -> 
 
 
 def _copy_button(t: Words, game_id: int) -> Component:
-    return button(t("My copy"), Action.VOTE_COPY.id(game_id))
+    return button(t("My view"), Action.VOTE_COPY.id(game_id))
 
 
 def poll_screen(viewer: Viewer, poll: Poll) -> Screen:
     """The public board. The leading vote is a green button, and is not in the picture, where it would hide a card."""
     t, record, game = viewer.t, poll.record, poll.record.replay()
     # A guest edits the board with the last tap's token, so only a long turn can close unseen.
-    guest = t("After a quiet quarter of an hour, it takes a tap to update this board.")
+    guest = t("After 15 minutes without a tap, this board updates only when someone taps a button.")
     rules, end = button(t("Rules"), Link.HELP.id()), button(t("End"), Action.VOTE_END.id(record.id))
     return Screen(
         [
@@ -163,7 +163,9 @@ def vote_ending_screen(viewer: Viewer, ending: VoteEnding) -> Screen:
         [
             lines(f"### {title(t, game)}", _coach(t, coachs) if coachs else None),
             viewer.board(game, stopped=game.outcome is None),
-            lines(names and t("Played by {names}.", names=names), small(t("Deal {code}", code=verbatim(record.code)))),
+            lines(
+                names and t("Played by {names}.", names=names), small(t("Deal code {code}", code=verbatim(record.code)))
+            ),
             row(
                 button(t("Play again"), Action.VOTE_AGAIN.id(record.id), Style.PRIMARY),
                 button(t("Review"), links.overview()) if record.moves else None,

@@ -20,7 +20,7 @@ CORNER = ". 3S 8H \n 2D 4C . \n 9S . ."
     ("hand", "said"),
     [
         ("5H", "flipped nothing. It is neither highest nor lowest."),
-        ("3H", "flipped nothing. An equal rank is neither higher nor lower."),
+        ("3H", "flipped nothing. A tie is neither highest nor lowest."),
         ("9H", "flipped D3, E3. Highest in its row."),
         ("AH", "flipped D3, E3, C4, C5. Lowest in its row. Lowest in its column."),
     ],

@@ -23,8 +23,8 @@ REFUSALS = explain(
             "Your export is still being made. It will come as the answer to your first request."
         ),
         ExportReason.EXPORT_TOO_LARGE: translatable(
-            "Your data is more than the {megabytes} MB that Discord lets me send, even compressed. Ask the bot’s host"
-            " for a copy."
+            "Your data is more than the {megabytes} MB that Discord lets me send, even compressed. Ask the person "
+            "who runs me for a copy."
         ),
     }
 )

@@ -27,7 +27,7 @@ def leave_screen(viewer: Viewer, venues: Sequence[Venue], left: Venue | None = N
         for venue in sorted(venues, key=lambda venue: venue.id != here)
     ]
     effect = t(
-        "A server or a group that you leave no longer shows you or your results, until you play there again. "
-        "Your games, average and streak stay yours."
+        "If you leave a server’s or a group’s rankings, it no longer shows you or your results, until you play "
+        "there again. Your games, average and streak stay yours."
     )
-    return Screen([lines(done, effect), menu(Action.LEAVE.id(), options, hint=t("Pick one to leave"))])
+    return Screen([lines(done, effect), menu(Action.LEAVE.id(), options, hint=t("Leave the rankings of…"))])

@@ -8,7 +8,9 @@ from bot.locales import Words
 def _in_backups(t: Words, retention: Retention) -> str:
     if not retention.lasts:
         return t.plural(
-            "I may keep your ID for up to {n} day.", "I may keep your ID for up to {n} days.", retention.days
+            "My record of deletions may also hold your ID for up to {n} day.",
+            "My record of deletions may also hold your ID for up to {n} days.",
+            retention.days,
         )
     return t.plural(
         "Your data and ID also stay with my backups, for about {n} day.",
@@ -19,10 +21,10 @@ def _in_backups(t: Words, retention: Retention) -> str:
 
 def what_remains(t: Words, retention: Retention) -> str:
     kept = t(
-        "Posted messages stay. I keep your ID while a daily that you opened can still be played, "
-        "a server hides you, or I have a role to take back."
+        "Posted messages stay. I keep your Discord ID while a daily that you opened can still be played, an admin "
+        "has you hidden, or you still hold a champion role."
     )
-    copies = t("My host may keep copies of their own. If they restore one, your data may come back.")
+    copies = t("The person who runs me may keep their own copies. If they restore one, your data may come back.")
     return lines(kept, _in_backups(t, retention) if retention.days else None, copies)
 
 
@@ -32,9 +34,9 @@ def policy_screen(t: Words, retention: Retention, policy_url: str | None, terms_
         "I read no messages."
     )
     seen_by = t(
-        "### Who sees it\nMy host and Discord. A server or a group where you play sees your daily results, average, "
-        "streak and trophies, also from play elsewhere. `/privacy leave` ends that. It can replay its best games, "
-        "and a server’s admins see how lucky your dailies were."
+        "### Who sees it\nThe person who runs me, and Discord. A server or a group where you play sees your daily "
+        "results, average, streak and trophies, also from play elsewhere. Its members can replay its best games, "
+        "and a server’s admins see how lucky your dailies were. `/privacy leave` takes you out of its rankings."
     )
     kept = t("### For how long\nUntil you use `/privacy delete`. `/privacy export` gives you a copy.")
     pages = {t("Privacy policy"): policy_url, t("Terms of service"): terms_url}

@@ -10,8 +10,8 @@ from bot.locales import Words
 
 def export_screen(t: Words, export: Export) -> Screen:
     said = t(
-        "This is all that is stored about you. It leaves out other players, deals that are still being "
-        "played, and puzzle answers."
+        "Here is all your data, except for other players’ details, deals that are still being played, and puzzle "
+        "answers."
     )
     return Screen([said, Attachment(*export)])
 
@@ -28,8 +28,8 @@ def delete_question(t: Words) -> Screen:
 def kept_screen(t: Words, has_data: bool) -> Screen:
     """The answer to Keep it. The player may have answered another such question with Delete in the meantime."""
     if has_data:
-        return Screen([t("This deleted nothing.")])
-    return Screen([t("No games or settings of yours are stored. A deletion cannot be undone.")])
+        return Screen([t("Your data is kept.")])
+    return Screen([t("There is nothing to keep: no games or settings of yours are stored. Deleting is for good.")])
 
 
 def deleted_screen(t: Words, retention: Retention) -> Screen:

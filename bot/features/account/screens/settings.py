@@ -36,7 +36,7 @@ def _deck(viewer: Viewer) -> list[Part]:
     t, theme = viewer.t, viewer.theme
     decks = {Theme.CLASSIC: t("Classic deck"), Theme.CONTRAST: t("High-contrast deck"), Theme.TOWN: t("Town deck")}
     picture = example_png(EXAMPLE, _EXAMPLE_MOVE, theme=theme)
-    story = t("Each card is a restaurant: open when face up, and closed when face down.")
+    story = t("Town’s cards are restaurants: open when face up, closed when face down.")
     return [
         Picture("deck.png", picture, t("An example of the deck that you chose.")),
         small(story) if theme is Theme.TOWN else None,
@@ -57,16 +57,16 @@ def settings_screen(viewer: Viewer) -> Screen:
     cell_names: list[Part] = [
         # Translators: a switch. A cell's name is its letter and number, such as D4.
         row(switch(Switch.NAMED_BUTTONS, t("Cell names"))),
-        small(t("Buttons show D4 or E5 instead of cards.")),
+        small(t("When on: buttons show D4, not cards.")),
     ]
     return Screen(
         [
             t("## Your settings"),
             *([] if viewer.text_only else _deck(viewer)),
             row(switch(Switch.PREVIEW, t("Tap to preview"))),
-            small(t("Tap once to see the flips, twice to place.")),
+            small(t("When on: one tap shows the flips, a second places.")),
             row(switch(Switch.MEMORY_AID, t("Memory aid"))),
-            small(t("Shows face-down and undrawn ranks.")),
+            small(t("When on: shows face-down cards and what is left to draw.")),
             *([] if viewer.text_only else cell_names),
             row(switch(Switch.TEXT_ONLY, t("Text only")), switch(Switch.PRIVATE, t("Private games"))),
             row(button(t("Reminder and time zone"), Link.REMIND.id())),

@@ -35,7 +35,7 @@ def _guild(ctx: Context) -> discord.Guild | None:
     "server",
     translatable("The day’s table, players, time zone and channels"),
     zone=translatable("Set the time zone: type a city"),
-    hide=translatable("Hide a player from the rankings, also by ID"),
+    hide=translatable("Hide a player from the rankings: a name or an ID"),
     show=translatable("Show a hidden player again"),
 )
 async def server(

@@ -39,7 +39,7 @@ class Action(Actions):
 REFUSALS = explain(
     {
         AdminReason.PING_EVERYONE: translatable(
-            "Everyone has that role. Make one for this in Server Settings, and pick that."
+            "That would ping everyone. Make a role for these pings in Server Settings, and pick it."
         )
     }
 )

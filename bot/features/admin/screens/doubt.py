@@ -21,8 +21,8 @@ def doubt_menu(t: Words) -> Component:
 def _how_often(t: Words, chance: float) -> str:
     if chance < 0.01:
         times = t.number(100 if chance >= RARE else round(1 / RARE))
-        return small(t("Honest play does that well less than once in {times} times.", times=times))
-    return small(t("Honest play does that well {share} of the time.", share=t.percent(chance)))
+        return small(t("An honest player gets this or better less than once in {times} times.", times=times))
+    return small(t("An honest player gets this or better {share} of the time.", share=t.percent(chance)))
 
 
 def _figures(t: Words, figures: FairPlay) -> list[str]:
@@ -55,7 +55,10 @@ def doubt_screen(viewer: Viewer, doubt: Doubt) -> Screen:
     t = viewer.t
     figures, struck = _figures(t, doubt.figures), len(doubt.struck)
     latest_struck = [small(game_label(viewer, record)) for record in doubt.struck[:_STRUCK_NAMED]]
-    caution = t("Someone who has seen the deck often beats the coach and seems lucky, but these figures prove nothing.")
+    caution = t(
+        "A player who knows the cards in advance tends to beat the coach and look lucky, but these figures prove "
+        "nothing."
+    )
     return Screen(
         [
             lines(
@@ -64,7 +67,7 @@ def doubt_screen(viewer: Viewer, doubt: Doubt) -> Screen:
                 None if doubt.counting or struck else t("They have finished no ranked game in this server."),
             ),
             caution if figures else None,
-            _results_menu(viewer, doubt.counting, t("Strike a result"), strikes=True),
+            _results_menu(viewer, doubt.counting, t("Strike a result from the rankings"), strikes=True),
             lines(t("**Struck from the rankings:** {count}", count=struck), *latest_struck) if struck else None,
             _results_menu(viewer, doubt.struck, t("Put a result back"), strikes=False),
             row(button(t("Back"), Action.SERVER_PAGE.id(Tab.PLAYERS))),
@@ -76,11 +79,11 @@ def doubt_screen(viewer: Viewer, doubt: Doubt) -> Screen:
 def strike_question(viewer: Viewer, record: GameRecord) -> Screen:
     t = viewer.t
     text = lines(
-        t("**Strike this result of {name}?**", name=member_name(record.user_id, None)),
+        t("**Strike this result of {name} from the rankings?**", name=member_name(record.user_id, None)),
         game_label(viewer, record),
         t(
-            "It leaves this server’s rankings and tables, and a title that it won passes on. The player keeps their "
-            "streak, and can see that it was struck. You can put it back."
+            "It leaves this server’s rankings and tables, and any title that it won goes to the next player. The "
+            "player keeps their streak, and can see that it was struck. You can put it back."
         ),
     )
     # Translators: a button that takes a result out of the rankings.

@@ -32,7 +32,11 @@ from data.servers import NOWHERE, Server
 # Discord's channel types: text, announcement, voice and stage chats; public threads, which forum posts are; forums.
 _CHATS = (0, 5, 2, 13)
 _POSTABLE, _PLAYABLE = (*_CHATS, 10, 11), (*_CHATS, 15)
-_PAGES = {Tab.POSTS: translatable("Table"), Tab.PLAYERS: translatable("Players"), Tab.GENERAL: translatable("General")}
+_PAGES = {
+    Tab.POSTS: translatable("Results"),
+    Tab.PLAYERS: translatable("Players"),
+    Tab.GENERAL: translatable("General"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,14 +66,18 @@ def post_time(server: Server) -> str:
 def _table_warning(t: Words, panel: Panel, access: Access) -> str | None:
     channel = f"<#{access.channel_id}>"
     if not access.installed:
-        return t("I’m installed only on your account, so I can’t post here. Add me to the server first.")
+        return t("I’m added to your account but not to this server, so I can’t post here. Add me to the server first.")
     if not panel.server.shows_table or access.channel_id is None:
         return None
     if access.gone:
         return t("The table’s channel was deleted. Pick another.")
     if access.missing:
         needs = t.join(t(need.value) for need in access.missing)
-        return t("I can’t post in {channel}: I need {permissions} there.", channel=channel, permissions=needs)
+        return t(
+            "I can’t post in {channel}: I need these permissions there: {permissions}.",
+            channel=channel,
+            permissions=needs,
+        )
     if panel.refused_in == access.channel_id and access.retrying:
         return t("Discord refused today’s table in {channel}. I am sending it again now.", channel=channel)
     if panel.refused_in == access.channel_id:
@@ -139,7 +147,7 @@ def _role_parts(t: Words, server: Server, warning: str | None) -> list[Part]:
 
 def _players_page(t: Words, panel: Panel, access: Access, warning: str | None) -> list[Part]:
     hidden = [(user_id, label(name or str(user_id))) for user_id, name in panel.hidden.items()]
-    overflow = small(t("The menu holds the first 25. `/server show:` takes any of them."))
+    overflow = small(t("The menu holds the first 25. For the others, use `/server show:`."))
     return [
         lines(
             t("**Hidden from the rankings:** {count}", count=len(hidden)), overflow if hidden[MAX_OPTIONS:] else None
@@ -156,7 +164,7 @@ def _players_page(t: Words, panel: Panel, access: Access, warning: str | None) -
 def _general_page(t: Words, panel: Panel, _access: Access, warning: str | None) -> list[Part]:
     server, nowhere = panel.server, panel.server.public_channels == NOWHERE
     chosen = () if nowhere else server.public_channels
-    automatic = t("A Community server’s own language, or else that of whoever starts the game.")
+    automatic = t("Automatic: a Community server’s language, or else that of whoever starts the game.")
     return [
         f"**{t('Time zone')}** · {zone_label(server.zone, panel.now)}",
         row(button(t("Time zone"), Action.ZONE_FORM.id())),
@@ -164,7 +172,7 @@ def _general_page(t: Words, panel: Panel, _access: Access, warning: str | None) 
         language_menu(Action.SERVER_LANGUAGE.id(), server.language, t("Automatic")),
         lines(
             t("**Channels for public games**"),
-            warning or small(t("Pick channels to make games private everywhere else.")),
+            warning or small(t("If you pick channels, games are public only in those.")),
         ),
         channel_menu(
             Action.PUBLIC_CHANNELS.id(),

@@ -23,7 +23,7 @@ REFUSALS = explain(
             "You have no finished game number {number}. `/history` lists your games."
         ),
         ReviewReason.NOTHING_TO_REVIEW: translatable("You have no finished game to review yet."),
-        ReviewReason.PICK_A_GAME: translatable("Pick a game from the list, or leave it out to review your latest."),
+        ReviewReason.PICK_A_GAME: translatable("Pick a game from the list, or send `/review` alone for your latest."),
     },
     offers_a_game=[ReviewReason.NOTHING_TO_REVIEW],
 )

@@ -10,7 +10,7 @@ from bot.locales import translatable
 from coach.lessons import Grade
 
 _PRAISE = {
-    Grade.BEST: translatable("✅ **{cell}** is the coach’s cell too."),
+    Grade.BEST: translatable("✅ The coach plays **{cell}** too."),
     Grade.AS_GOOD: translatable("✅ **{cell}** is better, and about as good as the coach’s {best}."),
     Grade.BETTER: translatable("✅ **{cell}** is better, but not the best. The coach plays {best}."),
 }

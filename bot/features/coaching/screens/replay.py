@@ -29,7 +29,7 @@ def replay_screen(t: Words, title: str, film: Film, own: Finished | None = None,
 def best_line_screen(viewer: Viewer, film: Film) -> Screen:
     t, score = viewer.t, film.game.score
     if score is None:
-        heading = t("No winning line was found for this deal. This one lasts longest.")
+        heading = t("The coach found no way to win this deal. These moves last longest.")
     else:
-        heading = t("**Best line found:** score {score}, with the whole deck known.", score=score)
+        heading = t("**Best moves found**, seeing every card in advance: score {score}.", score=score)
     return Screen([heading, moving_picture(t, film, "line.gif")], apart=True)

@@ -21,11 +21,11 @@ from render.pairs import choice_png
 
 REMEDIES = {
     Habit.LOSING: translatable("Keep off the red cells."),
-    Habit.STACKING: translatable("Start a pile whenever it is safe, even if piles turn down."),
+    Habit.STACKING: translatable("Start a pile whenever it is safe, even if others turn face down."),
     Habit.RISKING: translatable("Before you place, check that the next card will have a safe cell."),
-    Habit.CUTTING_OFF: translatable("Keep a gap in the row or column of each face-down pile."),
-    Habit.FINISHING: translatable("Near the end, take a win, or leave the most ways to win."),
-    Habit.AWKWARD_GAPS: translatable("Leave gaps that the next card can fill without turning piles down."),
+    Habit.CUTTING_OFF: translatable("Keep an empty cell in the row or column of each face-down pile."),
+    Habit.FINISHING: translatable("Near the end, win now, or let the most cards win next."),
+    Habit.AWKWARD_GAPS: translatable("Keep empty cells that most cards can fill without turning piles face down."),
 }
 
 
@@ -189,12 +189,14 @@ def _move_menus(t: Words, reviewed: Reviewed) -> list[Component]:
 
 def moves_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
     t, links, review = viewer.t, reviewed.links, reviewed.review
-    accuracy = t("Accuracy: **{accuracy}** of 100 in moves 1–{last}", accuracy=review.accuracy, last=ACCURACY_MOVES)
+    accuracy = t(
+        "Accuracy of the first {last} moves: **{accuracy}** of 100", accuracy=review.accuracy, last=ACCURACY_MOVES
+    )
     # Beside a loss, which scores 0 however it came, good luck in points would make no sense.
-    luck = t("Luck of the draw: **{points}**", points=t.number(round(review.luck), "+0;−0"))
+    luck = t("Points from lucky or unlucky cards: **{points}**", points=t.number(round(review.luck), "+0;−0"))
     return Screen(
         [
-            lines(_heading(t, reviewed), small(t("The score that the coach could expect after each move:"))),
+            lines(_heading(t, reviewed), small(t("After each move, the coach could expect this score:"))),
             _chart(viewer, reviewed),
             lines(
                 accuracy if len(review.turns) >= ACCURACY_MOVES else None,
@@ -203,7 +205,7 @@ def moves_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
             *_move_menus(t, reviewed),
             row(
                 button(t("Step through"), links.step(0, 0), Style.PRIMARY),
-                button(t("Best line"), Link.BEST_LINE.id(links.id)) if reviewed.may_play_again else None,
+                button(t("Best moves"), Link.BEST_LINE.id(links.id)) if reviewed.may_play_again else None,
                 button(t("Back"), links.overview(in_place=True)),
             ),
         ]

@@ -27,13 +27,16 @@ _NOT_LISTED = {"help", "play", "server", "tutorial"}
 def help_screen(viewer: Viewer, commands: Iterable[str]) -> Screen:
     t = viewer.t
     rules = lines(
-        t("**Fill a 4×4 grid with face-up piles.**") + " " + t("Each card left over is a point."),
-        t("**Place** each card, ace (low) to 10, beside a pile (not diagonally) or on one. A pile holds four cards."),
+        t("**Fill a 4×4 grid with face-up piles.**") + " " + t("A win scores a point for each card left to draw."),
+        t(
+            "**Place** each card beside a pile (not diagonally), or on one. A pile holds four cards. Ace is low, 10"
+            " high."
+        ),
         t(
             "If it is the highest, lowest or only face-up card in its row or column, it **flips** the other piles "
-            "there. A tie flips nothing."
+            "there, face down or face up. A tie flips nothing there."
         ),
-        t("You **lose** when five piles are face down, every move would cause that, or cards run out."),
+        t("You **lose** with five piles face down, no safe move, or no cards left."),
     )
     described = lines(t("An example board, not a game of yours:"), *describe.rows(t, EXAMPLE.board))
     admin = viewer.actor.server_id and viewer.actor.manages_server

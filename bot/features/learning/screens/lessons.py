@@ -56,7 +56,11 @@ def _face_up(*names: str) -> Goal:
 
 def _down_in_line_with_a_gap(t: Words, game: Game) -> str | None:
     piles = cut_off(game.board)
-    return t("That leaves {cells} face down with no gap in line.", cells=t.join(piles)) if piles else None
+    return (
+        t("That leaves {cells} face down, with no empty cell in the same row or column.", cells=t.join(piles))
+        if piles
+        else None
+    )
 
 
 def _any_card_wins(t: Words, game: Game) -> str | None:
@@ -64,7 +68,7 @@ def _any_card_wins(t: Words, game: Game) -> str | None:
     winners = [card.rank_name for card in cards if any(winning_cells(game.board, card))]
     if not winners:
         return t("No card can win next.")
-    return None if len(winners) == len(RANKS) else t("Only these ranks win next: {ranks}.", ranks=", ".join(winners))
+    return None if len(winners) == len(RANKS) else t("Only these cards win next: {ranks}.", ranks=", ".join(winners))
 
 
 # `benchmarks/coach/maxims.py` measures each of these. Teach nothing here that it does not show to help.
@@ -72,48 +76,50 @@ LESSONS = (
     Lesson(
         translatable("Start a pile"),
         translatable(
-            "Each card that you stack costs a point. So start a pile whenever it is safe, even if piles turn down."
+            "Each card that you stack costs a point. So start a pile whenever it is safe, even if others turn face "
+            "down."
         ),
         translatable("Place your 8 without giving up a point."),
         position(". 7H . . \n 10C 10D AC 2C \n . 2H . . \n . 2S . .", hand="8S"),
         (_starts_a_pile,),
         translatable("Stacking looks tidy, but costs a point. Any blue button starts a pile safely."),
-        translatable("Piles turned down, and that costs nothing yet: a perfect 24 is still possible."),
+        translatable("Face-down piles cost no points, so a perfect 24 is still possible."),
     ),
     Lesson(
         translatable("High and low"),
         translatable(
-            "Keep a high and a low card face up in each line. Most cards then fit between them, and flip nothing there."
+            "Keep a high and a low card face up in each row and column. Most cards then fit between them, and flip "
+            "nothing there."
         ),
         translatable("Start a pile with your 10, and keep the 2 and the 9 face up."),
         position("2C 5S 4H \n 9S . .", hand="10H", corner="D4"),
         (_starts_a_pile, _face_up("D4", "D5")),
-        translatable("A 10 flips any line here. Find an empty cell that is in line with neither the 2 nor the 9."),
+        translatable("Your 10 is the highest card here. Keep it out of the rows and the column of the 2 and the 9."),
         translatable("Any card from 2 to 9 can still go in column D without flipping it."),
     ),
     Lesson(
-        translatable("Mind the gaps"),
+        translatable("Empty cells"),
         translatable(
-            "A new pile can turn a face-down pile up for free, but only from a gap in its row or its column. "
-            "With no gap in line, mending it takes a stacked card."
+            "Keep an empty cell in the row or column of each face-down pile. Otherwise you must stack to turn it "
+            "face up, which costs a point."
         ),
-        translatable("Start a pile with your ace, and leave every face-down pile in line with a gap."),
+        translatable("Start a pile with your ace, and keep an empty cell in each face-down pile’s row or column."),
         position(". 5H 10S 2D \n . 8S 10H 4H \n 6H 9H 6C 6D \n . 5S . .", hand="AD", corner="C2"),
         (_starts_a_pile, _down_in_line_with_a_gap),
-        translatable("Look for the gap that shares its row with another gap, and its column too."),
-        translatable("Both face-down piles can still be turned up without stacking."),
+        translatable("Find the empty cell that has another in its row and another in its column."),
+        translatable("Both face-down piles can still be turned face up without stacking."),
     ),
     Lesson(
         translatable("The last cards"),
         translatable(
-            "Near the end, count which next cards would win. Any card flips a line that has no face-up card, "
-            "so its gap is a good one to keep for last."
+            "Near the end, count which next cards would win. If a row’s piles are all face down, fill that row "
+            "last: any card turns them face up."
         ),
         translatable("Place your 5 so that any next card wins."),
         position("9S 3H 2D AC \n #2S #8H #9D . \n 8C 7H 3S 10H \n 4D . 6S 5C", hand="5H", corner="B3"),
         (_any_card_wins,),
-        translatable("Fill the gap in row 6 now, and leave row 4 face down."),
-        translatable("On E4, any card turns row 4 up, and fits between the ace and the 10 in column E."),
+        translatable("Fill the empty cell in row 6 now, and leave row 4 face down."),
+        translatable("Now any card wins on E4: it turns row 4 face up, and does not flip column E."),
     ),
 )
 

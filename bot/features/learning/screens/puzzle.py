@@ -60,7 +60,7 @@ def _going(viewer: Viewer, attempt: Attempt) -> list[Part]:
     elif game.last:
         remark = t("✅ **Right so far.**") + " " + describe.effect(t, game.last)
     else:
-        remark = small(t("End with 16 piles, all face up. Exactly one first move works."))
+        remark = small(t("End with 16 piles, all face up. Only one move leads there, and only your first try counts."))
 
     def custom_id(cell: Cell) -> str:
         # The answer's cell is previewed already.
@@ -97,13 +97,13 @@ def why_it_fails(t: Words, attempt: Attempt) -> str | None:
     if attempt.unexplained:
         return None
     if attempt.nearest is None:
-        return t("From there, every way to fill the grid turns more than four piles down.")
+        return t("From there, every way to fill the grid leaves five or more piles face down.")
     down = t.join(set_up(record.board, record.cards, (*record.moves, *attempt.nearest)).board.down)
     if not cards:
         return t("That leaves {cells} face down.", cells=down)
     return t(
-        "Even the best way to go on, {moves}, leaves {cells} face down.",
-        moves=" → ".join(map(str, attempt.nearest)),
+        "Even the best next moves ({moves}) leave {cells} face down.",
+        moves=", ".join(map(str, attempt.nearest)),
         cells=down,
     )
 
@@ -116,12 +116,12 @@ def _standing(t: Words, attempt: Attempt) -> str:
     if progress.level < len(record.cards):
         return t("⬇️ That is two misses in a row, so your next puzzle is at level {level}.", level=progress.level)
     if attempt.gave_up:
-        return small(t("Showing the answer counts as a miss."))
+        return small(t("You asked for the answer, so this puzzle counts as a miss."))
     if record.missed:
         return small(t("This puzzle counts as a miss, since only the first try counts."))
     if progress.run == RUN_FOR_A_LEVEL - 1 and progress.level + 1 in SIZES:
         return small(t("Solve the next one too for level {level}.", level=progress.level + 1))
-    return small(t.plural("{n} solved", "{n} solved", progress.solved))
+    return small(t.plural("{n} puzzle solved", "{n} puzzles solved", progress.solved))
 
 
 def _over(viewer: Viewer, attempt: Attempt) -> list[Part]:

@@ -43,30 +43,37 @@ STEPS = (
         "8D",
         "C4",
         translatable(
-            "Your 3 was the only face-up card in its column, so it flipped the 5 back. This 8 ties with the other 8, "
-            "so it flips nothing."
+            "Your 3 was the only face-up card in its column, so it flipped the 5 face up. Tap green: this 8 ties "
+            "with the other 8, so its row won’t flip."
         ),
     ),
-    _step("4C", "D6", translatable("A card between the others flips nothing either, like this 4.")),
+    _step("4C", "D6", translatable("Tap green. This 4 is between the 3 and the 5, so its column won’t flip.")),
     _step(
         "AD",
         "B4",
-        translatable("Cards run from ace, the lowest, to 10. The lowest card in a row or column flips it too."),
+        translatable(
+            "Cards run from ace, the lowest, to 10. The lowest card in a row or column flips it too. Tap green."
+        ),
     ),
     _step(
         "6D",
         "E3",
-        translatable("**Five piles face down lose the game.** Three are down now, and the red button would add two."),
+        translatable(
+            "**You lose if five piles are face down.** Three are now, and the red button would add two. Tap green."
+        ),
     ),
     _step(
         "7S",
         "C4",
-        translatable("Grey buttons stack your card on a pile, like this face-down one. A pile holds four cards."),
+        translatable("You can also stack on a pile, with a grey button. A pile holds four cards. Tap green to try it."),
     ),
     _step(
         "7D",
         "C6",
-        translatable("Stacking cost a point, as your score is the cards left over. Run out of cards, and you lose."),
+        translatable(
+            "Stacking cost a point: a win scores the cards left in the stock. Run out of cards, and you lose. Tap "
+            "green."
+        ),
     ),
     _step(
         "7C",
@@ -77,12 +84,12 @@ STEPS = (
         ),
         asks=True,
     ),
-    _step("10D", "B3", translatable("**Start a pile whenever it is safe**, even if others turn down.")),
-    _step("7H", "D3", translatable("Four piles down is the limit. This new pile turns three of them up.")),
-    _step("6S", "B6", translatable("If every button is red, you are stuck and lose. Here most are safe.")),
+    _step("10D", "B3", translatable("**Start a pile whenever it is safe**, even if others turn face down. Tap green.")),
+    _step("7H", "D3", translatable("Four face-down piles is the limit. Tap green to turn three face up.")),
+    _step("6S", "B6", translatable("If every button is red, you are stuck and lose. Tap green, which is safe.")),
     _step("10S", "B5", translatable("**Your turn.** Find the blue button that gets every pile face up."), asks=True),
-    _step("AC", "C5", translatable("This turns four piles down, which is still safe.")),
-    _step("8S", "C3", translatable("This leaves all the face-down piles in the same row as the last gap.")),
+    _step("AC", "C5", translatable("Tap green. Four piles will be face down, which is still safe.")),
+    _step("8S", "C3", translatable("Tap green. All face-down piles will then be in the row of the last empty cell.")),
     _step("8C", "E5", translatable("**Your turn.** Win the game!"), asks=True),
 )
 _DEALT = (Card.parse("5H"), *(step.card for step in STEPS))
@@ -134,7 +141,7 @@ def win_screen(viewer: Viewer) -> Screen:
         [
             f"### {describe.outcome(t, game.score)}",
             viewer.board(game),
-            t("Those are all the rules. Now try the daily, which is the same deal for everyone."),
+            t("Those are all the rules. Now try the daily: one deal of the cards each day, the same for everyone."),
             row(play_today(t)),
             row(button(t("Free game"), Link.PLAY.id()), button(t("Strategy"), Link.STRATEGY.id())),
         ]

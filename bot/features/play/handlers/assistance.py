@@ -11,7 +11,7 @@ from bot.features.play.service.playing import Playing
 from bot.locales import translatable
 
 
-@slash("hint", translatable("Ask the coach where to place your card"))
+@slash("hint", translatable("Ask the coach, a computer player, where to place your card"))
 async def hint(ctx: Context) -> Screen:
     turn = await ctx.services[Playing].current(ctx.actor)
     wait = partial(ctx.think, private=turn.record.private)

@@ -13,7 +13,7 @@ from engine import Cell
 
 @slash(
     "play",
-    translatable("Start a game of Foursquare, or go on with yours"),
+    translatable("Start a free game on a new deal, or continue yours"),
     deal=translatable("Practise the deal with this code"),
     private=translatable("Show the board to you alone"),
 )

@@ -39,7 +39,7 @@ REFUSALS = explain(
         ),
         PlayReason.TOUCHES_NO_PILE: translatable("{cell} touches no pile. A new pile must share an edge with another."),
         PlayReason.OUTSIDE_GRID: translatable(
-            "{cell} is too far out: all piles must fit in four rows and four columns."
+            "{cell} is outside the grid: all piles must fit in four rows and four columns."
         ),
         PlayReason.PILE_FULL: translatable("The pile on {cell} is full: it has four cards."),
         PlayReason.BAD_CODE: translatable("A deal code is any text of 1 to {limit} characters."),

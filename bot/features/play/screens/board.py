@@ -30,9 +30,9 @@ def notice(t: Words, turn: Turn) -> str | None:
         case Notice.OUTDATED:
             return small(t("That tap was on an older board, so it changed nothing. This is the current one."))
         case Notice.UNSEEN:
-            return small(t("You may not have seen this board yet, so nothing changed."))
+            return small(t("The board changed just before your move. Check it, and try again."))
         case Notice.LOOKED_AWAY:
-            return t("⚠️ You were looking at another board, so nothing changed. This is your game.")
+            return t("⚠️ You were looking at another board, so nothing changed. Here is your game: try again.")
     return None
 
 
@@ -41,12 +41,14 @@ def _forfeit_question(t: Words, turn: Turn) -> tuple[str, Component]:
     arguments = record.id, record.revision, practice.id if practice else 0
     if turn.question is Question.FORFEIT_FOR_HINT:
         asking, confirm = t("**Take a hint?**"), Action.HINT_AND_FORFEIT.id(*arguments)
+        label = t("Take the hint")
     else:
         asking, confirm = t("**Take the move back?**"), Action.UNDO_AND_FORFEIT.id(*arguments)
-    asking += " " + t("This game then counts as a loss, and you play on as practice.")
+        label = t("Undo the move")
+    asking += " " + t("This game then counts as a loss, and you play on as practice, which is not ranked.")
     if practice:
         asking += " " + t("That ends your other practice game.")
-    return asking, button(t("Go on unranked"), confirm, Style.DANGER)
+    return asking, button(label, confirm, Style.DANGER)
 
 
 def _question(viewer: Viewer, turn: Turn) -> tuple[str, Component]:
@@ -80,7 +82,7 @@ def _guidance(viewer: Viewer, turn: Turn) -> str | None:
     if new and not record.moves:
         told.append(t("**Fill a 4×4 grid with face-up piles.**"))
     if new and not viewer.text_only and (len(record.moves) < 3 or turn.game.losing_placements):
-        told.append(small(t("Blue starts a pile, grey stacks, and red loses.")))
+        told.append(small(t("Blue: new pile. Grey: stack. Red: you lose.")))
     if record.experience is not Experience.WON_A_GAME and _needs_the_tip(turn.game):
         told.append(small(t("💡 Start a pile whenever it is safe.")))
     return lines(*told[: 1 if record.moves else 2])

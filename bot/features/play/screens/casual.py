@@ -23,7 +23,7 @@ class FreeScreens(ModeScreens[None]):
 
     def buttons(self, viewer: Viewer, ending: Ending[None]) -> list[Component | None]:
         t, record, copy = viewer.t, ending.turn.record, ending.practice_copy
-        go_on = button(t("Go on as practice"), Link.SHOW.id(copy.id), Style.GOOD) if copy else None
+        go_on = button(t("Continue as practice"), Link.SHOW.id(copy.id), Style.GOOD) if copy else None
         return [
             row(play_again(t, record), review_button(t, record)),
             row(go_on or retry_button(t, ending), replay_button(t, record)),
@@ -41,7 +41,7 @@ class PracticeScreens(ModeScreens[None]):
         return t("Leave")
 
     def resign_question(self, t: Words) -> str:
-        return t("**Leave this practice game?** It counts for nothing.")
+        return t("**Leave this practice game?** It is not ranked.")
 
     def buttons(self, viewer: Viewer, ending: Ending[None]) -> list[Component | None]:
         t, record = viewer.t, ending.turn.record

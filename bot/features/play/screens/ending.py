@@ -25,8 +25,8 @@ def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
             return describe.outcome(t, game.score), t("A perfect game: 16 piles face up, and not one card stacked.")
         case Result.WON:
             return describe.outcome(t, game.score), t.plural(
-                "All 16 piles are face up, with {n} card to spare.",
-                "All 16 piles are face up, with {n} cards to spare.",
+                "All 16 piles are face up, with {n} card left in the stock.",
+                "All 16 piles are face up, with {n} cards left in the stock.",
                 game.cards_left,
             )
         case Result.TOO_MANY_DOWN:
@@ -35,13 +35,13 @@ def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
             return lost, t("The stock ran out before all 16 piles were face up.")
         case Result.STUCK if game.stuck_card:
             card = describe.card_name(game.stuck_card)
-            return lost, t("Stuck: anywhere it could go, {card} would leave more than four piles down.", card=card)
+            return lost, t("Stuck: wherever it goes, {card} would leave five or more piles face down.", card=card)
         case Result.EXPIRED:
             return t("Expired · score 0"), t("Time ran out before the game was finished.")
         case Result.FORFEITED:
-            return t("Forfeited · score 0"), t("It went on as practice, after a hint or an undo.")
+            return t("Counted as a loss · score 0"), t("A hint or an undo turned this game into practice.")
     if not turn.record.kind.ranked:
-        return t("Left unfinished"), t("Practice counts for nothing.")
+        return t("Left unfinished"), t("Practice is not ranked.")
     return t("Resigned · score 0"), t("You resigned, which counts as a loss.")
 
 
@@ -73,10 +73,10 @@ def ending_screen(viewer: Viewer, ending: Ending[Any]) -> Screen:
             lines(
                 why,
                 # A game's lesson takes a search, which a click does not wait for. So only the review gives one.
-                t("💡 Tap **Review** to see what the coach would have done.") if lost else None,
+                t("💡 Tap **Review** to see what the computer coach would do.") if lost else None,
                 _honour(t, ending) if celebrated else None,
                 mode.comparison(viewer, ending),
-                small(t("Deal {code}", code=verbatim(record.code))) if show_code else None,
+                small(t("Deal code {code}", code=verbatim(record.code))) if show_code else None,
                 notice(t, turn),
             ),
             *mode.buttons(viewer, ending),

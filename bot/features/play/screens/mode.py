@@ -55,7 +55,9 @@ class ModeScreens(Generic[A]):
         """The last screen's lines on what the result means beside others'."""
         if ending.daily is None:
             return None
-        return viewer.t("The coach scored **{score}** on daily #{day}.", day=ending.daily.day, score=ending.daily.par)
+        return viewer.t(
+            "The computer coach scored **{score}** on daily #{day}.", day=ending.daily.day, score=ending.daily.par
+        )
 
     def buttons(self, viewer: Viewer, ending: Ending[A]) -> list[Component | None]:
         """All the rows of the last screen: four buttons at most. Two long labels fill a row on a phone."""
@@ -104,8 +106,8 @@ def deadline(viewer: Viewer, record: GameRecord) -> str | None:
         return None
     t, closes, now = viewer.t, record.expires_at - screens_of(viewer, record).grace, viewer.actor.asked_at
     if now and now >= closes:
-        # Translators: follows a game's name, as in "Daily #3 · time is up in 20 minutes".
-        return t("time is up {when}", when=timestamp(record.expires_at))
+        # Translators: follows a game's name, as in "Daily #3 · time runs out in 20 minutes".
+        return t("time runs out {when}", when=timestamp(record.expires_at))
     return t("closes {when}", when=timestamp(closes))
 
 

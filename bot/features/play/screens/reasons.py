@@ -18,16 +18,16 @@ _SENTENCES = {
     Fact.LOSES: translatable("{cell} leaves too many piles face down, and loses. {best} is safe."),
     Fact.WINS: translatable("{best} fills the grid with every pile face up, and wins at once."),
     Fact.TOO_FEW_CARDS: translatable("After {cell}, too few cards are left to win."),
-    Fact.STACKS: translatable("{best} starts a pile safely, where {cell} only stacks a card."),
+    Fact.STACKS: translatable("{best} starts a pile safely, but {cell} only stacks a card."),
 }
 # The other countable facts are counts after each of the two cells.
 _HEADINGS = {
-    Fact.CUTS_OFF: translatable("Face-down piles with no gap in their row or column:"),
-    Fact.NEXT_IS_STUCK: translatable("Next cards that have no safe cell:"),
-    Fact.NEXT_MUST_STACK: translatable("Next cards that have to be stacked:"),
-    Fact.NEXT_WINS: translatable("Next cards that win:"),
-    Fact.NEXT_SETS_UP: translatable("Next cards that come within one card of a win:"),
-    Fact.NEXT_FITS: translatable("Next cards that can start a pile without adding to the face-down piles:"),
+    Fact.CUTS_OFF: translatable("Face-down piles with no empty cell in their row or column:"),
+    Fact.NEXT_IS_STUCK: translatable("Cards in the stock that would have no safe cell:"),
+    Fact.NEXT_MUST_STACK: translatable("Cards in the stock that would have to be stacked:"),
+    Fact.NEXT_WINS: translatable("Cards in the stock that would win next:"),
+    Fact.NEXT_SETS_UP: translatable("Cards in the stock that could leave you one move from a win:"),
+    Fact.NEXT_FITS: translatable("Cards in the stock that could start a pile and not add face-down piles:"),
 }
 
 
@@ -58,8 +58,8 @@ def _told(t: Words, before: Game, reason: Explanation) -> str:
     told = [t(_HEADINGS[reason.fact])]
     for cell, (count, counted) in zip((reason.cell, reason.best), _tallies(before, reason), strict=True):
         which = f" ({', '.join(map(str, counted))})" if counted else ""
-        # Translators: a line under a heading such as "Next cards that win:". {cell} is where the card in hand goes.
-        told.append(t("After {cell}: **{count}**", cell=cell, count=count) + which)
+        # Translators: a count of cards or piles, under a heading. {cell} is where the card in hand goes.
+        told.append(t("After {cell}: **{count}** in all", cell=cell, count=count) + which)
     return lines(*told)
 
 
@@ -71,12 +71,12 @@ def why(t: Words, before: Game, reasons: Sequence[Explanation]) -> str:
 def _why_in_brief(t: Words, before: Game, reason: Explanation) -> str:
     """A hint's reason in one sentence, which leaves a phone's screen room for the cells."""
     if reason.fact is Fact.STACKS:
-        return t("Stacking on {cell} would leave one more gap to fill.", cell=reason.cell)
+        return t("If you stack on {cell} instead, one more cell stays empty.", cell=reason.cell)
     if reason.fact in _SENTENCES:
         return _told(t, before, reason)
     (other, _), (count, _) = _tallies(before, reason)
     figures = {"count": count, "best": reason.best, "other": other, "cell": reason.cell}
-    # Translators: follows a heading such as "Next cards that win:". {best} and {cell} are cells for the card in hand.
+    # Translators: counts of cards or piles, after a heading. {best} and {cell} are cells for the card in hand.
     return t(_HEADINGS[reason.fact]) + " " + t("**{count}** after {best}, **{other}** after {cell}.", **figures)
 
 
@@ -90,7 +90,7 @@ def what_it_does(t: Words, before: Game, cell: Cell) -> str:
     elif board[cell].face_up:
         does = translatable("{card} on {cell} stacks on that pile.")
     else:
-        does = translatable("{card} on {cell} covers a face-down pile.")
+        does = translatable("{card} on {cell} stacks on a face-down pile.")
     up = tuple(pile for pile in placement.flipped if not board[pile].face_up)
     down = tuple(pile for pile in placement.flipped if board[pile].face_up)
     if up and down:
@@ -111,10 +111,10 @@ def _what_it_leaves(t: Words, before: Game, cell: Cell) -> str:
     if cards.win:
         heading, count = t(_HEADINGS[Fact.NEXT_WINS]), cards.win
     elif cards.start_a_pile:
-        heading, count = t("Next cards that can safely start a pile:"), cards.start_a_pile
+        heading, count = t("Cards in the stock that could safely start a pile:"), cards.start_a_pile
     else:
-        heading, count = t("Next cards that have a safe cell:"), cards.safe
-    # Translators: follows a heading such as "Next cards that win:". {total} is the number of cards in the stock.
+        heading, count = t("Cards in the stock that would have a safe cell:"), cards.safe
+    # Translators: a count of cards, after a heading. {total} is the number of cards in the stock.
     return heading + " " + t("**{count}** of {total}.", count=count, total=cards.unseen)
 
 
@@ -129,7 +129,7 @@ def hint(t: Words, game: Game, advice: Advice) -> str:
     return lines(
         does,
         small(_why_in_brief(t, game, reason) if reason else _what_it_leaves(t, game, advice.cell)),
-        small(t("Played well, expect a score of about **{score}**.", score=round(advice.expected_score))),
+        small(t("With good play, you can score about **{score}**.", score=round(advice.expected_score))),
     )
 
 

@@ -36,14 +36,17 @@ async def _new(
         return note(why)
     made, is_new = await ctx.services[Races].make(ctx.actor, await channel_of(ctx), rounds, minutes, starts_at, repeat)
     if not is_new and starts_at:
-        return note(ctx.t("This channel has a race at that time already. `/race` brings it to you."))
+        return note(ctx.t("This channel has a race at that time already. `/race` shows it."))
     if not is_new:
-        return note(ctx.t("A lobby for that race is open here, and you are in it. `/race` brings it to you."))
+        return note(ctx.t("That race is already open here, and you are in it. `/race` brings it to you."))
     lobby = apart(await public_screen(ctx, made.key))
     if not starts_at:
         return lobby
     in_utc = ctx.t("I read times in UTC here. An admin can set the time zone with `/server`.")
-    text = lines(ctx.t("The race is set. To play in it yourself, tap Join."), in_utc if made.zone == "UTC" else None)
+    text = lines(
+        ctx.t("The race is set. To play in it yourself, tap Join on the race’s message."),
+        in_utc if made.zone == "UTC" else None,
+    )
     return Reply([lobby, Screen([text, admin_row(ctx.t, made)], apart=True)])
 
 
@@ -83,9 +86,9 @@ _REPEATS = {Repeat.DAILY: translatable("Every day"), Repeat.WEEKLY: translatable
 )
 @slash(
     "race",
-    translatable("Race a group on the same deals, or bring this channel’s race back"),
-    rounds=translatable("How many deals, from 1 to 5; 1 if left out"),
-    minutes=translatable("The time for each round, from 2 minutes to a week (10080); 10 if left out"),
+    translatable("Race a group on the same deals, or show this channel’s race"),
+    rounds=translatable("How many rounds, from 1 to 5 (default: 1)"),
+    minutes=translatable("Minutes for each round, from 2 to 10080, which is a week (default: 10)"),
     start=translatable("When it starts by itself, such as friday 20:00, 8pm or in 2 hours"),
     repeat=translatable("Hold it again at the same time; needs Manage Server"),
 )

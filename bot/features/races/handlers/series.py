@@ -41,7 +41,7 @@ async def stop_sure(ctx: Context, race_id: int) -> Screen:
     night = await ctx.services[Series].stop(ctx.actor, race_id)
     if night.is_open:
         return Screen(
-            [ctx.t("The race no longer repeats. Today’s night is still played, and counts."), admin_row(ctx.t, night)]
+            [ctx.t("The race no longer repeats. Today’s race is still played, and counts."), admin_row(ctx.t, night)]
         )
     return await own_copy(ctx, night.id)
 

@@ -51,24 +51,26 @@ REFUSALS = explain(
         RaceReason.RACE_FULL: translatable("That race is at the limit of players ({limit})."),
         RaceReason.RACE_ELSEWHERE: translatable("You can join that race only in its own channel."),
         RaceReason.ALREADY_RACING: translatable("You are in this race already."),
-        RaceReason.NOT_THE_MAKER: translatable("Only the race’s maker, or someone with Manage Server, can do that."),
+        RaceReason.NOT_THE_MAKER: translatable(
+            "Only whoever created the race, or someone with Manage Server, can do that."
+        ),
         RaceReason.RIVAL_HAS_WON: translatable(
-            "A rival has won their game, so only someone with Manage Server can call this race off now."
+            "Another player has won their game, so only someone with Manage Server can call this race off now."
         ),
         RaceReason.RACE_STARTED: translatable(
-            "The race has started. If you sit out a round, nobody waits for you in the next."
+            "The race has started. If you skip a round, nobody waits for you in the next."
         ),
         RaceReason.TOO_FEW_RACERS: translatable("A race needs at least two players. Wait for someone to tap Join."),
         RaceReason.RACE_NOT_STARTED: translatable("That race has not started yet."),
-        RaceReason.ROUND_SPENT: translatable("You have had your game of this round."),
+        RaceReason.ROUND_SPENT: translatable("You have already played this round."),
         RaceReason.NO_BEST_GAME: translatable("That round has no game to show."),
         RaceReason.NOT_YOUR_RACE: translatable("That race is in another server or chat."),
         RaceReason.START_OUT_OF_RANGE: translatable(
             "That would be {when}. Give `start` a time in the next {days} days, such as `friday 20:00` or `in 2 hours`."
         ),
         RaceReason.CANNOT_ANNOUNCE: translatable(
-            "I couldn’t announce the start here. For a set time I must be in the server, "
-            "with View Channel and Send Messages, and in a voice chat Connect."
+            "I couldn’t announce the start here. For a set time I must be in the server, with the permissions View "
+            "Channel and Send Messages. A voice chat also needs the Connect permission."
         ),
         RaceReason.TIME_NEEDS_SERVER: translatable(
             "In this chat I can’t post by myself, so I can’t start a race at a set time. "

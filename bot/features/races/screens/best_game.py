@@ -23,7 +23,7 @@ def best_game_title(t: Words, best: BestGame) -> str:
 
 def best_game_screen(t: Words, best: BestGame, film: Film) -> Screen:
     record = best.record
-    title = lines(f"**{best_game_title(t, best)}**", small(t("Deal {code}", code=verbatim(record.code))))
+    title = lines(f"**{best_game_title(t, best)}**", small(t("Deal code {code}", code=verbatim(record.code))))
     replay = replay_screen(t, title, film)
     onward = row(
         button(t("Review"), Links(REVIEWS, record.id).overview()),

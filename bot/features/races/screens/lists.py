@@ -56,12 +56,12 @@ def standing_row(
     """A racer's line in the standings. `by_round` adds each round's points, with a dash for one missed."""
     who = f"{_rank(standing.rank, medal=medal and standing.wins > 0)} {name(standing.racer, own=own)}"
     if not standing.played:
-        return f"{who} · " + t("no game")
+        return f"{who} · " + t("did not play")
     time = f" · {stopwatch(standing.time)}" if standing.wins else ""
     if len(standing.runs) == 1 and standing.runs[0]:
         return f"{who} · {_score(t, standing.runs[0])}{time}"
     each = f" ({' + '.join(str(run.score or 0) if run else '–' for run in standing.runs)})" if by_round else ""
-    wins = t.plural("{n} win", "{n} wins", standing.wins)
+    wins = t.plural("{n} game won", "{n} games won", standing.wins)
     return f"{who} · **{standing.points}**{each} · {wins}{time}"
 
 

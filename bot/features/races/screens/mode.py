@@ -19,10 +19,10 @@ def _own_rank(t: Words, sheet: Sheet, user_id: int) -> str | None:
     own = next((standing for standing in standings if standing.racer.user_id == user_id), None)
     if own is None or not own.wins or sheet.race.stage is RaceStage.CALLED_OFF:
         return None
-    figures = {"place": own.rank, "players": len(standings)}
+    figures = {"rank": own.rank, "players": len(standings)}
     if sheet.race.is_open:
-        return t("🏁 Place **{place}** of {players} so far", **figures)
-    return t("🏁 Place **{place}** of {players}", **figures)
+        return t("🏁 Rank **{rank}** of {players} so far", **figures)
+    return t("🏁 Rank **{rank}** of {players}", **figures)
 
 
 def _what_next(t: Words, sheet: Sheet, number: int) -> str:

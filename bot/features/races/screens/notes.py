@@ -43,7 +43,7 @@ def joined_note(t: Words, race: Race) -> Screen:
 
 
 def every_night_note(t: Words) -> Screen:
-    return note(t("You are in every night, until you tap Leave or miss two nights in a row."))
+    return note(t("You are in this race each time it repeats, until you tap Leave or miss two in a row."))
 
 
 def call_off_question(t: Words, race: Race) -> Screen:
@@ -56,8 +56,8 @@ def call_off_question(t: Words, race: Race) -> Screen:
 def stop_question(t: Words, race: Race) -> Screen:
     return note(
         t(
-            "**Stop repeating this race?** A night that is under way, or that has racers for today, is still played. "
-            "The table is kept, and an admin can resume the race."
+            "**Stop repeating this race?** If it is under way, or has racers for today, it is still played this "
+            "time. The season’s ranking is kept, and an admin can resume the race."
         ),
         button(t("Stop repeating"), Action.RACE_STOP_SURE.id(race.id), Style.DANGER),
     )
@@ -73,7 +73,7 @@ def other_races_note(viewer: Viewer, race: Race, here: Sequence[Race], rounds: i
     offers = [button(_menu_label(t, other), Action.RACE_BACK.id(other.id)) for other in here if other.id != race.id]
     if len(here) < MAX_IN_A_CHANNEL and (race.round or race.starts_at):
         offers.append(button(t("New race"), Action.RACE_NEW.id(rounds, minutes), Style.PRIMARY))
-    question = t("That race was open already. Did you mean another?")
+    question = t("This channel already had a race. Do you want a different one?")
     return Screen([question, *map(row, offers), manage], apart=True) if offers else None
 
 

@@ -37,9 +37,9 @@ def title(t: Words, race: Race) -> str:
 def _night(t: Words, race: Race) -> str:
     # A series from before there were seasons may have a longer first one.
     nights = max(race.night, SEASON_NIGHTS)
-    # Translators: a night is one meeting of a race that repeats, like a match day in a league.
-    night = t("Night {night} of {nights}", night=race.night, nights=nights)
-    # Translators: the last night of a season, as in "Night 8 of 8 · the final".
+    # Translators: which race of its season this is, like a match day in a league.
+    night = t("Race {number} of {total}", number=race.night, total=nights)
+    # Translators: the last race of a season, as in "Race 8 of 8 · the final".
     return f"{night} · " + t("the final") if race.night >= SEASON_NIGHTS else night
 
 
@@ -53,7 +53,7 @@ def heading(t: Words, race: Race) -> str:
 
 
 def _stopped_note(t: Words, race: Race) -> str | None:
-    return small(t("An admin has stopped the repeats, so no night follows this one.")) if race.stopped else None
+    return small(t("An admin has stopped the repeats, so this race is the last.")) if race.stopped else None
 
 
 def _mentions(pinged: Sequence[int]) -> str | None:
@@ -67,15 +67,13 @@ def _top_of_table(t: Words, table: NightsTable | None) -> str | None:
 
 
 def table_title(t: Words, table: NightsTable) -> str:
-    return t.plural("The season after {n} night", "The season after {n} nights", table.nights)
+    return t.plural("The season so far: {n} race", "The season so far: {n} races", table.nights)
 
 
 def _no_posts_note(t: Words, race: Race) -> str | None:
     if race.can_post:
         return None
-    return small(
-        t("I can’t post here by myself, so I ping nobody, and this message may fall behind until it is tapped.")
-    )
+    return small(t("I can’t post or ping here by myself, so this message may update only when someone taps a button."))
 
 
 def best_button(t: Words, sheet: Sheet, number: int, *, numbered: bool = False) -> Component | None:
@@ -107,7 +105,7 @@ def _standings_button(t: Words, race: Race, part: int) -> Component:
 
 
 def _table_button(t: Words, race: Race) -> Component | None:
-    return button(t("Full table"), Action.RACE_TABLE.id(race.id, 0)) if race.night else None
+    return button(t("Season ranking"), Action.RACE_TABLE.id(race.id, 0)) if race.night else None
 
 
 def _call_off_button(t: Words, race: Race) -> Component:
@@ -128,11 +126,11 @@ def _lobby(t: Words, sheet: Sheet) -> list[Part]:
     race, at = sheet.race, (sheet.race.id, sheet.race.part)
     count, due_at = len(sheet.racers), race.due_at or race.made_at
     when = t("**Starts {time}**, {when}.", time=timestamp(due_at, "F"), when=timestamp(due_at))
-    lapses = small(t("The lobby lapses {when}, unless the race is started.", when=timestamp(due_at)))
+    lapses = small(t("This race expires {when}, unless it is started.", when=timestamp(due_at)))
     start = button(t("Start"), Action.RACE_START.id(*at), Style.PRIMARY, disabled=count < MIN_RACERS)
     join, leave = button(t("Join"), Action.RACE_JOIN.id(*at), Style.GOOD), button(t("Leave"), Action.RACE_LEAVE.id(*at))
     if race.repeat:
-        every_night = None if race.stopped else button(t("Join every night"), Action.RACE_JOIN_ALL.id(*at))
+        every_night = None if race.stopped else button(t("Join every time"), Action.RACE_JOIN_ALL.id(*at))
         rows = row(join, every_night), row(leave, _table_button(t, race))
     else:
         rows = row(join, leave), row(None if race.starts_at else start, _call_off_button(t, race))
@@ -178,13 +176,16 @@ def verdict(t: Words, sheet: Sheet) -> str:
     race = sheet.race
     match race.stage:
         case RaceStage.LAPSED if race.quiet >= MAX_QUIET:
-            return t("Too few played, three times in a row, so this race is paused. An admin can resume it.")
+            return t(
+                "Too few played, three times in a row, so this race is paused. An admin can resume it: tap Season "
+                "ranking."
+            )
         case RaceStage.LAPSED if race.round:
-            return t("Nobody played, so this night does not count.")
+            return t("Nobody played, so this race does not count.")
         case RaceStage.LAPSED if race.starts_at:
             return t("Too few joined, so this race did not start.")
         case RaceStage.LAPSED:
-            return t("Nobody started this race, so it has lapsed.")
+            return t("Nobody started this race, so it has expired.")
         case RaceStage.MISSED:
             return t("I was offline at the time, so this race did not start.")
         case RaceStage.CALLED_OFF:
@@ -242,7 +243,9 @@ def _left_behind(t: Words, sheet: Sheet, part: int) -> Screen:
     race, standings = sheet.race, _standings_button(t, sheet.race, part)
     number = next((round_.number for round_ in sheet.rounds if round_.part == part), None)
     if number is None or race.rounds == 1:
-        return Screen([small(t("🏁 This race has moved further down.")), row(standings)], framed=True, final=True)
+        return Screen(
+            [small(t("🏁 This race continues in a newer message below.")), row(standings)], framed=True, final=True
+        )
     over = t("🏁 **Round {round} of {rounds} is over.**", round=number, rounds=race.rounds)
     text = lines(over, lists.leaders(t, sheet.standings(number, number)))
     return Screen([text, row(standings, best_button(t, sheet, number))], framed=True)

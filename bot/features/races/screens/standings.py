@@ -45,7 +45,7 @@ def standings_screen(viewer: Viewer, sheet: Sheet, page: int | None = None) -> S
             lines(
                 *(lists.standing_row(t, s, medal=medal, own=s.racer.user_id == own, by_round=True) for s in listed),
                 small(t("An admin has hidden you from this server’s rankings.")) if own in sheet.hidden else None,
-                small(t("Points decide, then wins, then the time that the wins took.")),
+                small(t("Ranked by points, then games won, then speed in those games.")),
                 page_number(t, paging),
             ),
             page_buttons(t, paging, lambda number: Action.RACE_PAGE.id(race.id, number)),
@@ -65,12 +65,12 @@ def table_screen(viewer: Viewer, sheet: Sheet, page: int) -> Screen:
         return standings_screen(viewer, sheet)
     paging = Paging.nearest(page, lists.PAGE, len(table.rows))
     nights = [" · ".join("–" if n is None else str(n) for n in r.by_night) for r in table.rows if r.user_id == own]
-    counted = t.plural("Each racer’s best night counts.", "Each racer’s best {n} nights count.", table.counted)
+    counted = t.plural("Each racer’s best race counts.", "Each racer’s best {n} races count.", table.counted)
     text = lines(
-        f"### {table_title(t, table)}" if table.nights else t("No night of this season has been played yet."),
+        f"### {table_title(t, table)}" if table.nights else t("No race of this season has been played yet."),
         *(lists.table_row(each, own=each.user_id == own) for each in table.rows[paging.skip :][: paging.size]),
         small(counted) if table.nights else None,
-        small(t("Your nights: {points}", points=nights[0])) if nights else None,
+        small(t("Your points by race: {points}", points=nights[0])) if nights else None,
         page_number(t, paging),
     )
     pages = page_buttons(t, paging, lambda number: Action.RACE_TABLE.id(sheet.race.id, number))

@@ -24,7 +24,7 @@ class Action(Actions):
 REFUSALS = explain(
     {
         RankingReason.NO_PAST: translatable(
-            "A date goes with the Daily and Best rankings, for a day, a week, a month or a season."
+            "A date works only with the Daily and Best rankings, and only for a day, a week, a month or a season."
         ),
     }
 )

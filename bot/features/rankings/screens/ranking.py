@@ -18,7 +18,7 @@ BOARDS = {
     Leaderboard.DAILY: translatable("Daily"),
     Leaderboard.BEST: translatable("Best"),
     Leaderboard.STREAK: translatable("Streak"),
-    Leaderboard.FORM: translatable("Form in free games"),
+    Leaderboard.FORM: translatable("Last 10 free games"),
 }
 PERIODS = {
     Period.TODAY: translatable("Today"),
@@ -28,11 +28,11 @@ PERIODS = {
     Period.ALL: translatable("All time"),
 }
 RECKONINGS = {
-    Leaderboard.AVERAGE: translatable("The last 20 dailies, wherever played, and the change in a week."),
+    Leaderboard.AVERAGE: translatable("The last 20 dailies, wherever played. ▲▼ is the change in a week."),
     Leaderboard.DAILY: translatable("The sum of daily scores. At equal points, more wins rank higher."),
     Leaderboard.BEST: translatable("The highest score in any ranked game."),
     Leaderboard.STREAK: translatable(
-        "Dailies in a row, won or lost. Seven earn a rest day, which covers a missed one."
+        "Dailies in a row played to the end, won or lost. Every seventh earns a rest day, which lets you miss one."
     ),
     Leaderboard.FORM: translatable("The sum of the last ten free games within 30 days. A loss scores 0."),
 }
@@ -119,7 +119,7 @@ def _absence(viewer: Viewer, ranking: Ranking) -> str | None:
     if ranking.hidden:
         return t("An admin has hidden you from this server’s rankings.")
     if ranking.board is Leaderboard.AVERAGE and ranking.page.own is None:
-        return t("To be listed, play five dailies anywhere, and open one here every 30 days.")
+        return t("To be listed, play five dailies anywhere, and use `/daily` here at least every 30 days.")
     if ranking.board is Leaderboard.FORM and viewer.actor.in_group:
         return t("Free games are ranked only in servers.")
     if ranking.page.players:
@@ -132,7 +132,9 @@ def _season_ahead(t: Words, ranking: Ranking) -> str | None:
     season = timeline.seasons.get(span.number) if span.period is Period.SEASON and ranking.board.has_periods else None
     if season is None or season.first_day <= timeline.today:
         return None
-    return t("This season’s first daily is #{day}. Today’s counts for the season before.", day=season.first_day)
+    return t(
+        "This season’s first daily is #{day}. Today’s daily still belongs to the season before.", day=season.first_day
+    )
 
 
 def _steps(t: Words, ranking: Ranking, owner: int) -> Component | None:

@@ -35,7 +35,7 @@ def _file_name(ranking: Ranking) -> str:
 
 def ranking_rows(t: Words, ranking: Ranking) -> Rows:
     board, nobody = ranking.board, RankingRow(0, 0, None, 0, 0, 0)
-    headings = t("Place"), t("Name"), t("Discord ID"), *_figures(t, board, nobody)
+    headings = t("Rank"), t("Name"), t("Discord ID"), *_figures(t, board, nobody)
     rows = ((s.rank, s.name or "", str(s.user_id), *_figures(t, board, s).values()) for s in ranking.page.standings)
     return (headings, *rows)
 

@@ -26,6 +26,6 @@ async def test_no_promise_is_made_where_the_record_of_deletions_may_be_wiped(wor
     world.services.provide(Erasure(world.services, retention=Retention(7, lasts=False)))
     deleted = await world.one.click(await world.one.slash("privacy delete"), "Delete")
     for shown in map(text, [deleted, await world.one.slash("privacy policy")]):
-        assert "I may keep your ID for up to 7 days." in shown
+        assert "My record of deletions may also hold your ID for up to 7 days." in shown
         assert "my backups" not in shown
         assert "your data may come back" in shown

@@ -30,10 +30,10 @@ async def test_the_figures_set_a_run_of_beaten_pars_and_lucky_draws_against_hone
     doubted, honest = [
         text(await boss.pick(await on_players_page(boss), "doubt", who.actor)) for who in (world.one, world.two)
     ]
-    rare = "\n-# Honest play does that well less than once in 1,000 times."
+    rare = "\n-# An honest player gets this or better less than once in 1,000 times."
     assert f"in 10 of 10 dailies{rare}\n**Luck of the draw:** +4.0 points a game, in 8 dailies{rare}" in doubted
     assert "prove nothing" in doubted
-    assert "in 2 of 10 dailies\n-# Honest play does that well 95% of the time." in honest
+    assert "in 2 of 10 dailies\n-# An honest player gets this or better 95% of the time." in honest
     assert "Luck" not in honest
     assert await reviews.newest_waiting(world.database.reads)
 

@@ -38,23 +38,23 @@ def _sets_up(board, found, rank, unseen):
 
 
 NEXT_CARDS = {
-    "have no safe cell": lambda board, found, *_: not found and not board.complete,
-    "have a safe cell": lambda board, found, *_: bool(found),
-    "have to be stacked": lambda board, found, *_: bool(found) and all(len(each) == len(board) for each in found),
-    "win": lambda board, found, *_: any(each.complete for each in found),
-    "come within one card of a win": _sets_up,
-    "can safely start a pile": lambda board, found, *_: any(len(each) > len(board) for each in found),
-    "can start a pile without adding to the face-down piles": lambda board, found, *_: any(
+    "would have no safe cell": lambda board, found, *_: not found and not board.complete,
+    "would have a safe cell": lambda board, found, *_: bool(found),
+    "would have to be stacked": lambda board, found, *_: bool(found) and all(len(each) == len(board) for each in found),
+    "would win next": lambda board, found, *_: any(each.complete for each in found),
+    "could leave you one move from a win": _sets_up,
+    "could safely start a pile": lambda board, found, *_: any(len(each) > len(board) for each in found),
+    "could start a pile and not add face-down piles": lambda board, found, *_: any(
         len(each) > len(board) and len(each.down) <= len(board.down) for each in found
     ),
 }
-FEWER_IS_BETTER = ("have no safe cell", "have to be stacked", "no gap")
+FEWER_IS_BETTER = ("would have no safe cell", "would have to be stacked", "no empty cell")
 
 
 def count(what, game, cell):
-    """How many next cards do a thing after a cell, or how many piles have "no gap" in line."""
+    """How many next cards do a thing after a cell, or how many piles have "no empty cell" in line."""
     board, unseen = after(game, cell), game.ranks_left()
-    if what == "no gap":
+    if what == "no empty cell":
         return len(out_of_reach(board))
     return sum(n for rank, n in unseen.items() if n and NEXT_CARDS[what](board, replies(board, rank), rank, unseen))
 
@@ -70,7 +70,7 @@ def _is_lost(game, cell):
 
 def _does(game, best, cell, does, up, down, only_up, only_down):
     board, new = game.board, after(game, cell)
-    kind = "starts a pile" if best not in board else "covers" if best in board.down else "stacks"
+    kind = "starts a pile" if best not in board else "stacks on a face" if best in board.down else "stacks on that"
     turned = set(board.down) - set(new.down) - {best}, set(new.down) - set(board.down)
     return cell == str(best) and does.startswith(kind) and turned == (cells(up or only_up), cells(down or only_down))
 
@@ -81,11 +81,11 @@ def _compared(game, best, what, first, at_first, second, at_second):
     return all(count(what, game, cell) == n for cell, n in counts.items()) and improves(what, game, other, best)
 
 
-_HEADING = r"(?:Next cards that |Face-down piles with )(no gap(?= in their row or column)|[^:]+)[^:]*:"
-_WHICH = r"(?: \(.*\))?"
+_HEADING = r"(?:Cards in the stock that |Face-down piles with )(no empty cell(?= in their row or column)|[^:]+)[^:]*:"
+_WHICH = r" in all(?: \(.*\))?"
 SENTENCES = {
     "What a cell starts and turns": (
-        rf"\S+ on {CELL} (starts a pile|stacks on that pile|covers a face-down pile)\. It (?:flips nothing|turns "
+        rf"\S+ on {CELL} (starts a pile|stacks on that pile|stacks on a face-down pile)\. It (?:flips nothing|turns "
         rf"(?:{CELLS} face up, and {CELLS} face down|{CELLS} face up|{CELLS} face down))\.",
         _does,
     ),
@@ -107,7 +107,7 @@ SENTENCES = {
         lambda game, best: all(_is_lost(game, cell) for cell in game.safe_placements()),
     ),
     "One cell starts a pile and another stacks": (
-        rf"(?:{CELL} starts a pile safely, where|Stacking on) {CELL} (?:only stacks a card|would leave one more.*)\.",
+        rf"(?:{CELL} starts a pile safely, but|If you stack on) {CELL} (?:only stacks a card|instead, one more.*)\.",
         lambda game, best, new, old: new in (None, str(best)) and len(after(game, best)) == len(after(game, old)) + 1,
     ),
     "A count after one cell": (
@@ -125,7 +125,7 @@ SENTENCES = {
 }
 # These rest on the network's values, which the engine cannot check.
 _OPINIONS = re.compile(
-    rf"Played well, expect a score of about \*\*\d+\*\*\.|The coach (agrees|plays {CELL})\."
+    rf"With good play, you can score about \*\*\d+\*\*\.|The coach (agrees|plays {CELL})\."
     rf"|{CELL} is about as good as the coach’s {CELL}\."
 )
 
@@ -146,11 +146,13 @@ def _mends(advice, game, cell, best):
         return cell in game.board and best not in game.board
     if advice.startswith("Near the end"):
         misses = after(game, best).complete or (game.cards_left <= 4 and _is_lost(game, cell))
-        return misses or any(improves(what, game, cell, best) for what in ("win", "come within one card of a win"))
+        return misses or any(
+            improves(what, game, cell, best) for what in ("would win next", "could leave you one move from a win")
+        )
     counts = {
-        "Before you place": ["have no safe cell"],
-        "Keep a gap": ["no gap"],
-        "Leave gaps": ["have to be stacked", "can start a pile without adding to the face-down piles"],
+        "Before you place": ["would have no safe cell"],
+        "Keep a gap": ["no empty cell"],
+        "Leave gaps": ["would have to be stacked", "could start a pile and not add face-down piles"],
     }
     [whats] = [whats for start, whats in counts.items() if advice.startswith(start)]
     return any(improves(what, game, cell, best) for what in whats)

@@ -84,11 +84,18 @@ def faulted(game, *faults):
 def test_a_reason_counts_the_unseen_cards_after_both_cells():
     before = position("2S 2H 5S\n9S . 4D", "7H")
     stuck = Explanation(Fact.NEXT_IS_STUCK, C3, E4, (1, 2, 10))
-    told = "Next cards that have no safe cell:\nAfter C3: **10** (A, 2, 10)\nAfter E4: **0**"
+    told = (
+        "Cards in the stock that would have no safe cell:\nAfter C3: **10** in all (A, 2, 10)\nAfter E4: **0** in all"
+    )
     assert why(READER.t, before, [stuck]) == why(READER.t, before, [stuck, Explanation(Fact.READY, C3, E4)]) == told
     wins = Explanation(Fact.NEXT_WINS, C3, E4, (9,), (3, 4, 5, 8))
-    assert why(READER.t, before, [wins]) == "Next cards that win:\nAfter C3: **3** (9)\nAfter E4: **14** (3–5, 8)"
-    assert "Next cards that win: **14** after E4, **3** after C3." in hint(READER.t, before, Advice(E4, 20, wins))
+    assert (
+        why(READER.t, before, [wins])
+        == "Cards in the stock that would win next:\nAfter C3: **3** in all (9)\nAfter E4: **14** in all (3–5, 8)"
+    )
+    assert "Cards in the stock that would win next: **14** after E4, **3** after C3." in hint(
+        READER.t, before, Advice(E4, 20, wins)
+    )
     assert [half.ranks for half in evidence(before, wins)] == [(9,), (3, 4, 5, 8)]
 
 
@@ -122,15 +129,15 @@ def test_a_review_leads_with_what_can_be_counted():
     game = Game.replay(deal("h8xj-zzdj-j8pb"), map(Cell.parse, cells.split()))
     reviewed = shown(game, review(game))
     assert review_screen(LOOKER, reviewed).text.splitlines()[1:] == [
-        "**Start a pile whenever it is safe, even if piles turn down.**",
+        "**Start a pile whenever it is safe, even if others turn face down.**",
         "-# That would have helped in 1 move.",
         "**Move 9:** 10♦\ufe0e on E4 cost about 2 points.",
     ]
     assert len(reviewed.exercises) == 1
-    assert verdict(READER.t, reviewed, 8) == "E3 starts a pile safely, where E4 only stacks a card."
+    assert verdict(READER.t, reviewed, 8) == "E3 starts a pile safely, but E4 only stacks a card."
     assert verdict(READER.t, reviewed, 13).startswith("The coach plays B4. ")
     assert verdict(READER.t, reviewed, 11) == "B5 is about as good as the coach’s B3."
-    assert verdict(READER.t, reviewed, 4).endswith("After D5: **26** (A–8)\nAfter B2: **34** (A–10)")
+    assert verdict(READER.t, reviewed, 4).endswith("After D5: **26** in all (A–8)\nAfter B2: **34** in all (A–10)")
     assert "**84** of 100 in moves 1–15\nLuck of the draw: **+2**" in moves_screen(READER, reviewed).text
 
 
@@ -232,7 +239,7 @@ async def test_anyone_can_review_a_game_without_an_owner(world, deals, coach_her
     assert overview.ephemeral
     assert "Review · Shared game 7" in text(overview)
     moves = await world.two.click(overview, "All moves")
-    assert "Best line" not in buttons(moves)
+    assert "Best moves" not in buttons(moves)
     step = await world.two.pick(moves, "stepof", "1")
     assert "Move 2:" in text(step)
     assert "Play from here" not in buttons(step)

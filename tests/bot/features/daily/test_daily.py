@@ -37,10 +37,10 @@ async def test_a_result_gives_the_score_then_the_rank_and_the_coach_last(world):
     await finished(world.one)
     await world.restart()
     shown = await world.one.slash("daily")
-    order = ["Your first win", "**Place 1 of 2**\n🔥 Streak: 1 day", "<t:1773187200:R>", "scored **20**"]
+    order = ["Your first win", "**Rank 1 of 2**\n🔥 Streak: 1 day", "<t:1773187200:R>", "scored **20**"]
     assert sorted(order, key=text(shown).index) == order
     assert list(buttons(shown)) == ["Share", "Review", "Rankings", "Remind me"]
-    assert "· Place 1 of 2\n" in text(await world.one.click(shown, "Share"))
+    assert "· Rank 1 of 2\n" in text(await world.one.click(shown, "Share"))
     world.clock.advance(days=2)
     assert f"Daily #{DAY} · 10 Mar 2026\n🥇 __**One**__" in text(await world.one.click(shown, "Rankings"))
 
@@ -88,7 +88,7 @@ async def test_an_old_dailys_best_line_needs_no_game(world):
     sealed = await world.one.slash("daily", best_line=True)
     assert "still being played" in text(sealed)
     for shown in (
-        await world.one.click(sealed, f"Best line of #{DAY - 1}"),
+        await world.one.click(sealed, f"Best moves of #{DAY - 1}"),
         await world.one.slash("daily", date="yesterday", best_line=True),
     ):
         assert f"score {game.score}, with the whole deck known" in text(shown)
@@ -134,7 +134,7 @@ async def test_yesterdays_unfinished_game_is_offered_after_midnight(world):
     world.clock.advance(hours=8)
     assert "closes <t:1773187200:R>" in text(await world.one.slash("daily")), "at midnight, as its table says"
     world.clock.advance(hours=1, minutes=10)
-    todays, grace = await world.one.slash("daily"), f"Daily #{DAY} · time is up <t:1773189000:R>"
+    todays, grace = await world.one.slash("daily"), f"Daily #{DAY} · time runs out <t:1773189000:R>"
     assert grace in text(todays)
     shown = await world.one.click(todays, f"Finish #{DAY}")
     assert grace in text(shown)
@@ -157,7 +157,7 @@ async def test_nothing_sent_or_logged_gives_a_sealed_deal_away(world, deals, cap
         end = await one.play_through(board, ["E4", "Resign", "Resign"])
         review = await one.click(await one.click(end, "Review"), "All moves")
         assert review.response.ephemeral
-        assert "Best line" not in buttons(review)
+        assert "Best moves" not in buttons(review)
         assert "Play from here" not in buttons(await one.click(review, "Step through"))
     in_dm = one.actor.user
     replay = await in_dm.click((await in_dm.slash("daily")).response, label="Replay")

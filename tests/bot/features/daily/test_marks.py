@@ -102,7 +102,7 @@ async def test_a_struck_result_says_so_and_playing_again_does_not_put_it_back(se
     async with services.database.transaction() as session:
         await strikes.strike(session, 100, turn.record.id)
     result, shared = await result_and_share(services, await services[Dailies].open(ME))
-    assert "### Struck by an admin" in result
+    assert "### Struck from the rankings" in result
     assert ":share:" not in str(ending_screen(VIEWER, await services[Endings].of(ME, turn)).parts)
     assert "Streak: 3 days" in result
     assert shared == "⚠️ An admin struck this result from the server’s rankings."

@@ -54,12 +54,12 @@ async def test_a_refused_post_goes_once_the_admin_has_given_the_permission_and_l
     closed = world.guild.create_text_channel(
         "closed", overwrites={world.bot.user: discord.PermissionOverwrite(send_messages=False)}
     )
-    panel = await admin.click(await admin.pick(await admin.slash("server"), "post", closed), "Table")
+    panel = await admin.click(await admin.pick(await admin.slash("server"), "post", closed), "Results")
     assert len(requests(world, "POST")) == 1
     guild = world.bot.get_guild(world.guild.id)
     await guild.get_channel(closed.id).set_permissions(guild.me, overwrite=None)
     await world.env.settle()
-    assert "⚠️" not in text(await admin.click(await admin.click(panel, "Table"), "Table"))
+    assert "⚠️" not in text(await admin.click(await admin.click(panel, "Results"), "Results"))
     assert len(world.posts(closed)) == 1
 
 

@@ -102,7 +102,7 @@ async def test_nobody_duels_themselves_a_bot_or_an_empty_room(world):
 )
 async def test_a_challenge_is_withdrawn_or_declined_and_says_what_declining_does(world, who, label, words):
     message = await world.one.slash("duel", opponent=world.two.actor)
-    assert "Declining blocks their challenges for a day." in text(message)
+    assert "If you decline, they can’t challenge you for a day." in text(message)
     assert words in text(await getattr(world, who).click(message, label))
     await world.bot.scheduler.run_due()
     assert await kept_in_outbox(world, "duel") == (words == "another player")

@@ -49,7 +49,7 @@ CLAIMS = {
     r"That leaves (.+) face down with no gap in line": lambda said, a, b: cells(said) == cut_off(b.board),
     r"(\d) piles are face down; four is the limit": lambda said, a, b: int(said) == len(b.board.down) > 4,
     r"(No) card can win next": lambda said, a, b: not winning_ranks(b.board),
-    r"Only these ranks win next: (.+)": lambda said, a, b: set(said.split(", ")) == winning_ranks(b.board),
+    r"Only these cards win next: (.+)": lambda said, a, b: set(said.split(", ")) == winning_ranks(b.board),
 }
 
 

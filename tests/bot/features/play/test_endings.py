@@ -55,7 +55,7 @@ def last_screen(game, kind=Kind.FREE, **found):
 def test_a_loss_leaves_its_lesson_to_the_review():
     said = last_screen(played(shortest("stock_empty"))).text
     assert [line for line in said.splitlines() if "💡" in line] == [
-        "💡 Tap **Review** to see what the coach would have done."
+        "💡 Tap **Review** to see what the computer coach would do."
     ]
 
 

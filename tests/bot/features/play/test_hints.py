@@ -37,7 +37,7 @@ async def test_help_in_a_free_game_asks_then_counts_as_a_loss(world, deals):
     assert "counts as a loss" in text(asked)
     asked = await world.one.click(await world.one.click(asked, "Keep playing"), "Hint")
     assert "No ranked games" in text(await world.one.slash("stats"))
-    shown = await world.one.click(asked, "Go on unranked")
+    shown = await world.one.click(asked, "Take the hint")
     assert "· Practice\n" in text(shown)
     assert "37 cards left" in spoken(shown)
     assert "💡" in text(shown)
@@ -48,7 +48,7 @@ async def test_help_in_a_free_game_asks_then_counts_as_a_loss(world, deals):
 async def test_a_full_queue_says_so_and_costs_no_ranking(world, monkeypatch):
     monkeypatch.setattr(workers, "MAX_QUEUED", 0)
     await world.one.slash("play")
-    refused = await world.one.click(await world.one.slash("hint"), "Go on unranked")
+    refused = await world.one.click(await world.one.slash("hint"), "Take the hint")
     assert refused.ephemeral
     assert "try again" in text(refused)
     assert "Free game" in text(await world.one.slash("play"))
@@ -97,7 +97,7 @@ async def test_an_unsealed_daily_has_a_public_replay_and_a_best_line(world):
     [posted] = (await world.one.click(replay, "Post in the channel")).followups
     assert not posted.ephemeral
     assert Image.open(io.BytesIO(await posted.attachments[0].read())).n_frames >= len(game.moves)
-    line = await world.one.click(await world.one.click(await world.one.click(end, "Review"), "All moves"), "Best line")
+    line = await world.one.click(await world.one.click(await world.one.click(end, "Review"), "All moves"), "Best moves")
     best = Game.replay(game.deck, (await world.services[Dailies].daily(DAY)).line)
     assert best.score >= game.score
     assert f"score {best.score}" in text(line)

@@ -319,8 +319,8 @@ async def test_a_weekly_race_runs_with_no_host(world, deals):
     deals.append(WON["code"])
     host, one, two = world.join("Host", admin=True), world.one, world.two
     lobby = (await host.slash("race", start="8pm", repeat="weekly")).response
-    assert ("Night 1 of 8" in text(lobby), "Stop repeating" in buttons(lobby)) == (True, False)
-    await one.click(lobby, "Join every night")
+    assert ("Race 1 of 8" in text(lobby), "Stop repeating" in buttons(lobby)) == (True, False)
+    await one.click(lobby, "Join every time")
     await two.click(lobby, "Join")
     await later(world, hours=4, minutes=44)
     assert len(world.posts()) == 1
@@ -336,12 +336,12 @@ async def test_a_weekly_race_runs_with_no_host(world, deals):
     for _ in range(3):
         await later(world)
     *_, podium, second = world.posts()
-    assert ("wins the race" in text(podium), "Night 2 of 8" in text(second)) == (True, True)
+    assert ("wins the race" in text(podium), "Race 2 of 8" in text(second)) == (True, True)
     assert starts(second, 3, 17, 20)
     assert f"1\\. One · **{WON['score']}**\n2\\. Two · **0**" in text(second)
     assert "**2 racers:** One and Two" in text(await two.click(end, "Join the next race"))
-    own_table = await two.click(second, "Full table")
-    assert ("Your nights: 0" in text(own_table), buttons(own_table)) == (True, {})
+    own_table = await two.click(second, "Season ranking")
+    assert ("Your points by race: 0" in text(own_table), buttons(own_table)) == (True, {})
 
     await world.services[Admin].set_hidden(replace(at(world, host), manages_server=True), one.id, "One", True)
     await later(world)
@@ -350,11 +350,11 @@ async def test_a_weekly_race_runs_with_no_host(world, deals):
     await later(world)
     assert "Two" not in text(second)
 
-    await host.click(await host.click(await host.click(podium, "Full table"), "Stop repeating"), "Stop repeating")
+    await host.click(await host.click(await host.click(podium, "Season ranking"), "Stop repeating"), "Stop repeating")
     await later(world)
     stopped = world.posts()[-1]
-    assert ("stopped the repeats" in text(stopped), list(buttons(stopped))) == (True, ["Full table"])
-    assert "Join" in buttons(await host.click(await host.click(stopped, "Full table"), "Resume"))
+    assert ("stopped the repeats" in text(stopped), list(buttons(stopped))) == (True, ["Season ranking"])
+    assert "Join" in buttons(await host.click(await host.click(stopped, "Season ranking"), "Resume"))
     for _ in range(3):
         [race] = await races.open_in(world.database.reads, world.channel.id)
         world.clock.now = race.starts_at
@@ -369,7 +369,7 @@ async def test_the_final_names_a_champion_and_a_fresh_table_begins(world, deals)
     race, _ = await world.services[Races].make(host, POSTS, 1, 10, EIGHT, Repeat.WEEKLY)
     await races.put(world.database.writes, replace(race, night=8))
     lobby = await world.one.slash("race")
-    assert "Night 8 of 8 · the final" in text(lobby)
+    assert "Race 8 of 8 · the final" in text(lobby)
     for racer in (world.one, world.two):
         await racer.click(lobby, "Join")
     await later(world, hours=5)
@@ -380,7 +380,7 @@ async def test_the_final_names_a_champion_and_a_fresh_table_begins(world, deals)
     *_, final, lobby = world.posts()
     assert "Champion of the season: One" in text(final)
     assert alt_texts(final) == [f"A prize in a laurel wreath, over the winning total of {WON['score']}."]
-    assert ("Night 1 of 8" in text(lobby), "One" in text(lobby)) == (True, False)
+    assert ("Race 1 of 8" in text(lobby), "One" in text(lobby)) == (True, False)
 
 
 @pytest.mark.parametrize(

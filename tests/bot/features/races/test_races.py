@@ -213,7 +213,7 @@ async def test_calling_off_a_running_race_asks_first_and_loses_no_game(world, de
     standings = text(await world.two.click(end, "Standings"))
     assert "1\\. __Two__" in standings
     assert "🥇" not in text(message) + standings
-    assert "Place" not in text(end)
+    assert "Rank " not in text(end)
 
 
 async def test_the_command_brings_back_a_race_and_offers_the_others(world):

@@ -65,7 +65,7 @@ class Person:
         return self.last_midnight(day) <= now
 
     def streak(self, now):
-        """The streak's length, and the rest days in hand."""
+        """The streak's length, and the rest days saved."""
         day, length, in_a_row, rests = min(self.dailies, default=date.max), 0, 0, 0
         while day <= now.date() + DAY:
             if day in self.dailies and self.dailies[day].played_out:

@@ -59,7 +59,7 @@ async def test_menus_switch_the_board_and_others_get_their_own_copy(world):
     assert "**1** day" in text(copy)
     assert [option["label"] for option in menus(copy)["rankperiod"]["options"] if option["default"]] == ["Streak"]
     assert "Daily · All time" in text(shown)
-    assert "## Form in free games" in text(await world.two.pick(copy, "rankperiod", "form:today"))
+    assert "## Last 10 free games" in text(await world.two.pick(copy, "rankperiod", "form:today"))
 
 
 async def test_the_commands_options_reach_every_view_and_say_when_a_period_does_not_apply(world):
@@ -135,7 +135,7 @@ async def test_an_admin_exports_every_page_but_hidden_players(world):
     [file] = sent.response.attachments
     assert (sent.ephemeral, file.filename) == (True, "foursquare-daily-2026-03.xlsx")
     head, *rows = load_workbook(io.BytesIO(await file.read())).active.values
-    assert (head, len(rows)) == (("Place", "Name", "Discord ID", "Points", "Wins", "Games"), 12)
+    assert (head, len(rows)) == (("Rank", "Name", "Discord ID", "Points", "Wins", "Games"), 12)
     assert rows[-1] == (1, "Zoë", "4611686018427387905", daily_game(DAY).score, 1, 1)
 
 

@@ -39,7 +39,7 @@ def test_a_name_and_an_id_are_text_cells_and_scores_are_numbers(name):
 
 def test_a_player_without_a_win_has_no_best_score():
     head, row = exported(RankingRow(1, 7, None, 0, 0, 3), board=Leaderboard.BEST).values
-    assert (head, row) == (("Place", "Name", "Discord ID", "Best score", "Games"), (1, "", "7", None, 3))
+    assert (head, row) == (("Rank", "Name", "Discord ID", "Best score", "Games"), (1, "", "7", None, 3))
 
 
 def test_an_empty_ranking_has_its_headings_in_the_admins_language():

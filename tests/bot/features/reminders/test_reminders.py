@@ -94,7 +94,10 @@ async def test_a_daily_that_was_opened_and_left_gets_a_reminder_that_leads_back_
 async def test_settings_lead_to_the_zone_which_sets_the_day_in_a_dm_and_asks_before_a_daily_is_lost(world):
     panel = await world.one.click(await world.one.slash("settings"), "Reminder and time zone")
     asked = await world.one.fill_in(panel, "Change the time zone", "Tokyo")
-    assert f"Daily #{DAY} is already over there, and you have not played it.\nYour streak is safe." in text(asked)
+    assert (
+        f"Daily #{DAY} has already closed in that time zone, and you have not played it.\nYour streak is safe."
+        in text(asked)
+    )
     assert (await players.get(world.database.reads, world.one.id)).zone is None
     panel = await world.one.click(asked, "Change it")
     assert "**Asia/Tokyo**, where it is now 00:00" in text(panel)

@@ -59,7 +59,7 @@ async def test_the_month_is_drawn_and_told_with_each_kind_of_day(world):
         "## One",
         "🎯 Average **13.1**",
         "🔥 Streak **8** · longest **8**",
-        "🏆 1 title · 🌟 1 perfect game · 💡 2 wins over the coach",
+        "🏆 1 champion title · 🌟 1 perfect game · 💡 2 wins over the coach",
     ]
     assert "-# ❌ lost · 💤 rest day\n" in said(shown)
     assert "Games **8** · won **88%** · best **24**" in said(shown)
@@ -183,7 +183,7 @@ async def test_each_features_trophies_are_added_up(services, monkeypatch):
     await champions.add(services.database.writes, 5, Span(Period.WEEK, 3), [champions.Champion(1, None, 9, 3)])
     monkeypatch.setattr(services, "announce", answers)
     screen = stats_screen(Viewer(words("en"), actor()), "Ada", await services[Profiles].stats(actor(), 1))
-    assert "🏆 3 titles · 🏁 4 race wins\n" in screen.text.replace("\N{NO-BREAK SPACE}", " ").replace(
+    assert "🏆 3 champion titles · 🏁 4 race wins\n" in screen.text.replace("\N{NO-BREAK SPACE}", " ").replace(
         "\N{EN SPACE}", " · "
     )
 

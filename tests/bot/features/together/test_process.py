@@ -47,7 +47,7 @@ async def deal_a_short_game(target):
 
 async def play_out(players, board):
     """From private copies, which show the next turn without waiting for the gap between public edits."""
-    copy = await players[0].click(board, "My copy")
+    copy = await players[0].click(board, "My view")
     for cell in REST:
         for player in players:
             reply = await player.click(copy, cell)

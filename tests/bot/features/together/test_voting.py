@@ -131,7 +131,7 @@ async def test_where_the_bot_may_not_edit_each_tap_keeps_the_board_true(world):
     assert "turn 1" in text(board), "the last tap's token has run out"
     [late] = (await world.two.click(board, "C4")).followups
     assert "did not count" in text(late)
-    assert "turn 2" in text(await world.two.click(late, "My copy"))
+    assert "turn 2" in text(await world.two.click(late, "My view"))
     await wait(world, 2)
     assert "turn 2" in text(board)
 
@@ -179,10 +179,10 @@ async def test_the_board_states_the_goal_and_when_it_closes_and_a_vote_hides_no_
     await world.one.click(board, "D4")
     await wait(world, 2)
     assert buttons(board)["D4"]["style"] == Style.GOOD
-    assert "Your vote: **D4**" in text(copy := await world.one.click(board, "My copy"))
+    assert "Your vote: **D4**" in text(copy := await world.one.click(board, "My view"))
     assert {call.kwargs["preview"] for call in drawn.call_args_list} == {None}
     await wait(world, 18)
-    assert "Closes once 1 player from last turn has voted, or 20 seconds after the first vote." in text(board)
+    assert "Voting ends 20 seconds after the first vote, or once 1 player from last turn votes." in text(board)
     await world.two.click(board, "E4")
     await wait(world, 2)
     assert "Closes once 1 more player from last turn has voted, or <t:" in text(board)
