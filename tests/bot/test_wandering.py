@@ -36,7 +36,7 @@ COMMANDS = [
 ]
 TYPED = ["Tokyo", "Los Angeles", "9:30", "nonsense"]
 PAUSES = [3, 3, 30, 30, 600, 600, 3600, 3600, 6 * 3600, 86_400]
-NEVER_SAID = ["Something went wrong", "couldn’t show the board", "I don’t know that one"]
+NEVER_SAID = ["Something went wrong", "couldn’t show the board", "I don’t know that button"]
 
 
 class Walk:

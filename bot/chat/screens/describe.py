@@ -110,8 +110,8 @@ def rows(t: Words, board: Board, memory_aid: bool = False) -> list[str]:
 
 
 def choices(t: Words, game: Game) -> list[str]:
-    """Where a new pile can go, and which cells lose."""
-    empty = tuple(cell for cell in game.placements() if cell not in game.board)
+    """Where a new pile can safely go, and which cells lose."""
+    empty = tuple(cell for cell in game.safe_placements() if cell not in game.board)
     losing = tuple(sorted(game.losing_placements))
     return [
         *([t("Open for a new pile: {cells}.", cells=cell_names(empty))] if empty else []),

@@ -195,9 +195,9 @@ def _against_mark(t: Words, score: int | None, mark: int) -> str:
     if score is None:
         return t("Lost · score 0 (your average: {average})", average=average)
     if beats(score, mark):
-        return t("🎯 Won · score {score} beats your average of {average}", score=score, average=average)
+        return t("🎯 Score {score} beats your average of {average}", score=score, average=average)
     if 10 * score == mark:
-        return t("Won · score {score} equals your average", score=score)
+        return t("Score {score} equals your average", score=score)
     return t("Won · score {score} (your average: {average})", score=score, average=average)
 
 

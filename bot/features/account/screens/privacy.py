@@ -29,7 +29,7 @@ def kept_screen(t: Words, has_data: bool) -> Screen:
     """The answer to Keep it. The player may have answered another such question with Delete in the meantime."""
     if has_data:
         return Screen([t("Your data is kept.")])
-    return Screen([t("There is nothing to keep: no games or settings of yours are stored. Deleting is for good.")])
+    return Screen([t("No games or settings of yours are stored. If you deleted them, that cannot be undone.")])
 
 
 def deleted_screen(t: Words, retention: Retention) -> Screen:

@@ -71,8 +71,8 @@ STEPS = (
         "7D",
         "C6",
         translatable(
-            "Stacking cost a point: a win scores the cards left in the stock. Run out of cards, and you lose. Tap "
-            "green."
+            "Stacking cost a point: a win scores the cards left to draw, called the stock. Run out of cards, and "
+            "you lose. Tap green."
         ),
     ),
     _step(

@@ -30,7 +30,7 @@ def notice(t: Words, turn: Turn) -> str | None:
         case Notice.OUTDATED:
             return small(t("That tap was on an older board, so it changed nothing. This is the current one."))
         case Notice.UNSEEN:
-            return small(t("The board changed just before your move. Check it, and try again."))
+            return small(t("I did not place your card, in case you had not seen this board. Try again."))
         case Notice.LOOKED_AWAY:
             return t("⚠️ You were looking at another board, so nothing changed. Here is your game: try again.")
     return None
@@ -139,7 +139,7 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
     # As in the picture, a move that is being considered replaces the last one.
     last = None if turn.cell else game.last
     last_move = last and small(describe.effect(t, last, why=record.experience is not Experience.WON_A_GAME))
-    aim = screens_of(viewer, record).aim(t, record)
+    aim = screens_of(viewer, record).aim(t, record) if describe.best_possible(game) >= 0 else None
     state = lines(last_move, describe.status(t, game, spoken=viewer.text_only))
     # A chat is anchored at its foot, so all text stands above the grid, where it moves no button under a thumb.
     return Screen(

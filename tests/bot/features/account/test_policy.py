@@ -10,7 +10,7 @@ async def test_the_policy_follows_the_hosts_backups_and_links(world):
     plain = await world.one.slash("privacy policy")
     assert plain.ephemeral
     assert "Your Discord ID" in text(plain)
-    assert "My host may keep copies" in text(plain)
+    assert "may keep their own copies" in text(plain)
     assert "my backups" not in text(plain)
     assert "](" not in text(plain)
 

@@ -32,7 +32,7 @@ async def test_a_deck_is_previewed_and_holds_everywhere(world):
     settings = await world.one.slash("settings")
     before = await picture(settings)
     assert await picture(await world.one.pick(settings, "deck", "town")) != before
-    assert "Each card is a restaurant" in text(await world.one.slash("settings"))
+    assert "cards are restaurants" in text(await world.one.slash("settings"))
     in_dm = await world.one.actor.user.slash("play", deal="foursquare")
     assert await picture(in_dm) == board_png(START, theme=Theme.TOWN)
 
@@ -49,7 +49,7 @@ async def test_tap_to_preview_takes_two_taps_on_one_cell(world):
 async def test_the_memory_aid_tells_only_what_was_seen(world):
     await switch_on(world.one, "memory_aid")
     shown = await world.one.click(await world.one.slash("play", deal="foursquare"), "E4")
-    assert "D4: down, was 4; E4: 9." in alt_texts(shown)[0]
+    assert "D4: 4 face down; E4: 9." in alt_texts(shown)[0]
     assert "4× A, 4× 2, 4× 3, 3× 4, 3× 5, 4× 6, 4× 7, 4× 8, 3× 9, 4× 10" in alt_texts(shown)[0]
     assert await picture(shown) == board_png(START.place(E4), memory_aid=True)
 
@@ -114,9 +114,9 @@ async def test_export_and_delete(world):
     export = await world.one.slash("privacy export")
     assert export.ephemeral
     assert [game["kind"] for game in json.loads(await picture(export))["games"]] == ["daily"]
-    assert "deleted nothing" in text(await world.one.click(await world.one.slash("privacy delete"), "Keep it"))
+    assert "Your data is kept" in text(await world.one.click(await world.one.slash("privacy delete"), "Keep it"))
     deleted = await world.one.click(await world.one.slash("privacy delete"), "Delete")
-    assert "I keep your ID while a daily" in text(deleted)
+    assert "I keep your Discord ID while a daily" in text(deleted)
     assert "no longer stored" in text(await world.one.click(board, "E4"))
     assert "had your attempt" in text(await world.one.slash("daily"))
 

@@ -66,7 +66,7 @@ async def test_a_strike_names_its_game_and_waits_for_an_answer(world):
         return await boss.pick(shown, "strike", menus(shown)["strike"]["options"][0]["value"])
 
     question = await asked()
-    assert f"of <@{world.one.id}>?**\nDaily #{DAY} · score 20" in text(question)
+    assert f"of <@{world.one.id}> from the rankings?**\nDaily #{DAY} · score 20" in text(question)
     assert "Struck" not in text(await boss.click(question, "Back"))
     assert f"rankings:** 1\n-# Daily #{DAY} · score 20" in text(await boss.click(await asked(), "Strike it"))
 

@@ -54,7 +54,7 @@ async def test_the_zone_is_searched_by_city(world, admin):
     panel = await changed(await admin.pick(offered, "zone", "Atlantic/Azores"))
     assert "Atlantic/Azores · 14:00" in text(panel)
     unknown = await admin.fill_in(panel, "Time zone", "Xyzzy")
-    assert "no time zone for `Xyzzy`" in text(unknown)
+    assert "find a time zone for `Xyzzy`" in text(unknown)
     assert "America/Chicago · 10:00" in text(await changed(await admin.pick(unknown, "zone", "America/Chicago")))
     [choice] = await admin.suggestions("server", "zone", "rotterdam")
     assert "**Time zone** · Europe/Amsterdam" in text(await changed(await admin.slash("server", zone=choice["value"])))
@@ -173,7 +173,7 @@ async def test_a_voice_channel_needs_connect(world, admin):
     await world.env.settle()
     guild = world.bot.get_guild(world.guild.id)
     await guild.get_channel(voice.id).set_permissions(guild.me, connect=False)
-    assert "I need Connect there" in text(await admin.pick(await admin.slash("server"), "post", voice))
+    assert "permissions there: Connect" in text(await admin.pick(await admin.slash("server"), "post", voice))
 
 
 async def test_the_bot_says_hello_once_and_an_admin_posts_the_daily_with_one_tap(world, admin):

@@ -138,7 +138,10 @@ def test_a_review_leads_with_what_can_be_counted():
     assert verdict(READER.t, reviewed, 13).startswith("The coach plays B4. ")
     assert verdict(READER.t, reviewed, 11) == "B5 is about as good as the coach’s B3."
     assert verdict(READER.t, reviewed, 4).endswith("After D5: **26** in all (A–8)\nAfter B2: **34** in all (A–10)")
-    assert "**84** of 100 in moves 1–15\nLuck of the draw: **+2**" in moves_screen(READER, reviewed).text
+    assert (
+        "first 15 moves: **84** of 100\nPoints from lucky or unlucky cards: **+2**"
+        in moves_screen(READER, reviewed).text
+    )
 
 
 def test_a_costlier_move_without_a_countable_reason_gives_way_to_one_with_a_reason():
@@ -151,7 +154,7 @@ def test_a_short_or_lost_game_shows_no_accuracy_or_luck_and_is_not_well_played()
     assert "Well played!" in review_screen(READER, shown(won, flawless(won))).text
     assert len(short.moves) < 15
     for screen in (review_screen, moves_screen):
-        assert not re.search("Accuracy|Luck|Well played", screen(READER, shown(short, flawless(short))).text)
+        assert not re.search("Accuracy|lucky|Well played", screen(READER, shown(short, flawless(short))).text)
 
 
 def test_a_stuck_game_ends_at_zero_and_says_why():
@@ -272,6 +275,6 @@ async def test_a_sealed_deal_has_no_best_line_and_no_public_replay(world, deals,
     deals.append(record.code)
     await world.two.slash("play")
     message = await posted(world, Line=Link.BEST_LINE.id(record.id), Post=Link.REPLAY.id(record.id, True))
-    assert "sealed" in text(await world.one.click(message, "Line"))
+    assert "stays secret" in text(await world.one.click(message, "Line"))
     await world.one.click(message, "Post")
     assert world.posts()[-1].id == message.id

@@ -53,10 +53,10 @@ async def result_and_share(services, turn, at=ME):
         (
             [SCORE + 1] + [SCORE - 1] * 4,
             f"beat your average of {SCORE - 1}.4",
-            f"🎯 {SCORE} beats your average of {SCORE - 1}.4",
+            f"🎯 Score {SCORE} beats your average of {SCORE - 1}.4",
         ),
-        ([SCORE] * 5, f"beat your average of {SCORE}.0", f"{SCORE} equals your average"),
-        ([None] + [24] * 20, "beat your average of 24.0", f"{SCORE} is below your average of 24.0"),
+        ([SCORE] * 5, f"beat your average of {SCORE}.0", f"Score {SCORE} equals your average"),
+        ([None] + [24] * 20, "beat your average of 24.0", f"Won · score {SCORE} (your average: 24.0)"),
     ],
 )
 async def test_every_board_has_the_mark_and_the_result_leads_with_it(services, before, earlier, mark, headline):
@@ -72,7 +72,7 @@ async def test_every_board_has_the_mark_and_the_result_leads_with_it(services, b
 @pytest.mark.parametrize(
     ("earlier", "said"),
     [
-        ([1] * 6, "Milestone: a streak of 7 days!\n💤 Seven in a row: you have 1 rest day"),
+        ([1] * 6, "Milestone: a streak of 7 days!\n💤 You earned a rest day! You can now miss 1 daily"),
         ([1] * 6 + [SKIPPED], "Streak: 1 day\nYour streak of 6 days has ended."),
         ([None] * 7 + [SKIPPED], "Streak: 8 days\n💤 1 rest day kept"),
         ([1] * 7 + [SKIPPED] * 2, "Streak: 1 day\nYour streak of 7 days"),

@@ -44,7 +44,9 @@ async def test_where_the_bot_cannot_post_play_goes_on_and_the_next_channel_gets_
         "closed", overwrites={world.bot.user: discord.PermissionOverwrite(send_messages=False)}
     )
     assert "E4" in buttons(await Player(world.one.actor, closed).slash("daily"))
-    assert f"I can’t post in <#{closed.id}>: I need Send Messages there." in text(await admin.slash("server"))
+    assert f"I can’t post in <#{closed.id}>: I need these permissions there: Send Messages." in text(
+        await admin.slash("server")
+    )
     await world.two.slash("daily")
     assert "Playing: One and Two" in text(world.posts()[0])
     assert "⚠️" not in text(await admin.slash("server"))

@@ -120,7 +120,7 @@ async def test_only_the_daily_post_pings_the_chosen_role(world, admin):
     role = world.guild.create_role("Daily", mentionable=True)
     await post_here(world)
     panel = await admin.slash("server")
-    assert "Everyone has that role" in text(await pick_role(admin, panel, "pingrole", world.guild.default_role))
+    assert "That would ping everyone" in text(await pick_role(admin, panel, "pingrole", world.guild.default_role))
     assert "⚠️" not in text(await pick_role(admin, panel, "pingrole", role))
     assert role.mention in (await at(world, 3, 11, 9))[0]
     await world.one.slash("daily")

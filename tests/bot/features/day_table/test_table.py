@@ -141,7 +141,7 @@ async def test_the_table_closes_at_midnight_and_still_takes_a_game_that_had_begu
     await world.one.slash("daily")
     assert "Closes <t:1773187200:R>" in text(world.posts()[0])
     await at(world, 3, 11, 0, 0)
-    assert "the last games" in text(world.posts()[0])
+    assert "is closing" in text(world.posts()[0])
     assert "Play today’s daily" in buttons(world.posts()[0])
     await store(world, DAY, [(world.two, 7)])
     await at(world, 3, 11, 0, 30)

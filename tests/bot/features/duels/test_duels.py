@@ -145,7 +145,7 @@ async def test_a_lapsed_challenge_says_so_by_itself(world):
     assert pings(world) == []
     world.clock.advance(hours=24)
     await world.bot.scheduler.run_due()
-    assert "lapsed" in text(message)
+    assert "has expired" in text(message)
     assert buttons(message) == {}
     assert await kept_in_outbox(world, "duel") == 0
 

@@ -46,7 +46,7 @@ def winning_ranks(board):
 CLAIMS = {
     r"That stacked on (\w+), so it started no pile": lambda said, a, b: cells(said) == {b.last.cell} <= set(a.board),
     r"That leaves (.+) face down": lambda said, a, b: cells(said) <= set(b.board.down),
-    r"That leaves (.+) face down with no gap in line": lambda said, a, b: cells(said) == cut_off(b.board),
+    r"That leaves (.+) face down, with no empty cell .+": lambda said, a, b: cells(said) == cut_off(b.board),
     r"(\d) piles are face down; four is the limit": lambda said, a, b: int(said) == len(b.board.down) > 4,
     r"(No) card can win next": lambda said, a, b: not winning_ranks(b.board),
     r"Only these cards win next: (.+)": lambda said, a, b: set(said.split(", ")) == winning_ranks(b.board),

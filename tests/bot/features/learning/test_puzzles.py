@@ -175,7 +175,7 @@ def test_every_miss_is_told_why_and_shown_the_move_that_was_made():
             assert int(found[1]) == len(board.down) > 4
         elif found := re.match(r"That leaves (\d) empty cell", why):
             assert int(found[1]) == 16 - len(board) > cards_left
-        elif found := re.search(r"leaves (.+) face down\.$", why):
+        elif found := re.search(r"leaves? ([A-G]\d.*) face down\.$", why):
             onward = map(Cell.parse, re.findall(r"[A-G]\d", why[: found.start()]))
             end = set_up(attempt.record.board, attempt.record.cards, (*attempt.record.moves, *onward))
             assert re.findall(r"[A-G]\d", found[1]) == [str(cell) for cell in end.board.down] != []
@@ -203,7 +203,7 @@ def test_text_only_gives_the_cards_and_the_ranks_that_lie_face_down():
     assert ", ".join(card.rank_name for card in FORKED.cards) in screen.text
     assert FORKED.board.down
     for cell in FORKED.board.down:
-        assert f"{cell}: down, was {FORKED.board[cell].top.rank_name}" in screen.text
+        assert f"{cell}: {FORKED.board[cell].top.rank_name} face down" in screen.text
 
 
 async def test_a_player_misses_tries_again_and_goes_up_a_level_across_a_restart(world):

@@ -20,7 +20,7 @@ from tests.samples import played, shortest
         ("won", "All 16 piles are face up"),
         ("too_many_down", "four is the limit"),
         ("stock_empty", "The stock ran out"),
-        ("stuck", "Stuck: anywhere it could go"),
+        ("stuck", "Stuck: wherever it goes"),
     ],
 )
 async def test_a_whole_game_is_one_message(world, deals, outcome, words):
@@ -193,7 +193,7 @@ async def test_a_dm_has_its_own_game(world):
 async def test_a_sealed_or_impossible_code_is_refused(world, deals):
     deals.append("secret")
     await world.one.slash("play")
-    assert "sealed" in text(await world.two.slash("play", deal="SECRET"))
+    assert "stays secret" in text(await world.two.slash("play", deal="SECRET"))
     assert "1 to 64" in text(await world.two.slash("play", deal="x" * 65))
 
 
@@ -206,7 +206,7 @@ async def test_a_board_that_failed_is_owned_up_to_and_typing_then_places_nothing
     assert "Your game is saved" in text(sorry)
     assert errors.pop().exc_info[0] is ZeroDivisionError
     shown = await world.one.slash("place", cell="E4")
-    assert "may not have seen" in text(shown)
+    assert "had not seen this board" in text(shown)
     assert "37 cards left" in spoken(shown)
     assert "36 cards left" in spoken(await world.one.slash("place", cell="E4"))
 
@@ -235,13 +235,13 @@ async def test_help_has_an_example_and_credits_the_designer(world):
     assert "on C5 would flip D5, E5, C3, C4. Highest in its row. Lowest in its column." in text(shown)
     [example] = shown.response.attachments
     assert Image.open(io.BytesIO(await example.read())).height < 300, "the help must fit a phone's screen"
-    assert all(words in text(shown) for words in ("every move would", "ace (low) to 10", "/place"))
+    assert all(words in text(shown) for words in ("no safe move", "Ace is low", "/place"))
     assert "/server" not in text(shown)
     assert "/server" in text(await world.join("Admin", admin=True).slash("help"))
 
 
 async def test_boards_explain_the_game_until_their_player_has_won_one(world, deals):
-    told = ("Fill a 4×4 grid", "Blue starts a pile, grey stacks, and red loses", "Start a pile whenever it is safe")
+    told = ("Fill a 4×4 grid", "Blue: new pile. Grey: stack. Red: you lose", "Start a pile whenever it is safe")
     shown = await world.one.slash("daily")
     for cell, line in zip(("E4", "D4", "E4"), (0, 1, 1), strict=True):
         assert [words for words in told if words in text(shown)] == [told[line]], "a phone has room for one"
@@ -267,7 +267,7 @@ async def test_boards_explain_the_game_until_their_player_has_won_one(world, dea
 async def test_a_click_takes_no_query_of_its_own_for_the_players_experience(world, monkeypatch):
     shown = await world.one.slash("play")
     monkeypatch.delattr(games, "experience")
-    assert "Blue starts a pile" in text(await world.one.click(shown, "E4"))
+    assert "Blue: new pile" in text(await world.one.click(shown, "E4"))
 
 
 async def test_a_typed_code_is_never_repeated_in_public(world):
@@ -278,7 +278,7 @@ async def test_a_typed_code_is_never_repeated_in_public(world):
     assert len(world.posts()) == 3
     assert not [request for request in world.env.http_requests if "rude" in str(request.json)]
     await world.one.slash("play", deal="rude words", private=True)
-    assert "Deal `rude words`" in text(await world.one.resign())
+    assert "Deal code `rude words`" in text(await world.one.resign())
 
 
 async def test_practice_leads_back_to_the_free_game_and_a_forfeit_on_to_its_copy(world, deals):
@@ -296,7 +296,7 @@ async def test_practice_leads_back_to_the_free_game_and_a_forfeit_on_to_its_copy
     assert "That ends your other practice game." in text(asked)
     await world.one.click(asked, "Undo the move")
     forfeited = await world.one.click(old, "D3")
-    assert "Forfeited" in text(forfeited)
+    assert "Counted as a loss" in text(forfeited)
     copy = await world.one.click(forfeited, "Continue as practice")
     assert "· Practice\n" in text(copy)
     assert "Back to your free game" not in buttons(copy)

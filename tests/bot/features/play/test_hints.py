@@ -42,7 +42,7 @@ async def test_help_in_a_free_game_asks_then_counts_as_a_loss(world, deals):
     assert "37 cards left" in spoken(shown)
     assert "💡" in text(shown)
     assert "Games **1** · won **0%**" in text(await world.one.slash("stats"))
-    assert "forfeited" in text(await world.one.slash("history"))
+    assert "lost by hint or undo" in text(await world.one.slash("history"))
 
 
 async def test_a_full_queue_says_so_and_costs_no_ranking(world, monkeypatch):

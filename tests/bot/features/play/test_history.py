@@ -38,8 +38,8 @@ async def test_numbers_run_on_over_pages_and_review_takes_them(world):
     await left_practice(world, [f"deal {n}" for n in range(13)])
     await world.one.slash("daily")
     shown = await world.one.slash("history")
-    assert f"- Daily #{DAY} · **to finish**" in text(shown)
-    assert (shown.ephemeral, menus(shown)["open"]["options"][1]["label"]) == (True, "1. Practice deal 12 · left")
+    assert f"- Daily #{DAY} · **unfinished**" in text(shown)
+    assert (shown.ephemeral, menus(shown)["open"]["options"][1]["label"]) == (True, "1. Practice deal 12 · abandoned")
     listed = numbered(shown)
     shown = await world.one.click(shown, "Next")
     assert "to finish" not in text(shown)
@@ -56,7 +56,7 @@ async def test_all_that_waits_is_listed_and_can_be_opened(world):
     await world.one.slash("daily", date=str(DAY - 2))
     await world.one.slash("duel", opponent=world.two.actor)
     shown = await world.one.slash("history")
-    for line in ("- Free game · **to finish**", f"- Practice on daily #{DAY - 2}, 8 Mar"):
+    for line in ("- Free game · **unfinished**", f"- Practice on daily #{DAY - 2}, 8 Mar"):
         assert line in text(shown)
     assert "duelshow" in menus(shown)
     assert "37 cards left" in spoken(await world.one.pick(shown, "open", menus(shown)["open"]["options"][0]["value"]))

@@ -87,7 +87,7 @@ async def test_a_race_outlasts_a_kill_and_downtime(discord, host, database_targe
 
     await set_deadline(target, -24 * 3600)
     await bot.start()
-    await shown(discord, idle.place, "lapsed")
+    await shown(discord, idle.place, "has expired")
     second = await shown(discord, place, "round 2 of 3")
     result = await shown(discord, place, "Round 1 of 3 is over")
     assert f"1\\. Ada · **{WON['score']}**" in result.text

@@ -111,7 +111,7 @@ class TestOnEachDatabase:
         await later(world)
         await two.click(lobby, "Join")
         assert "**2 racers:** One and Two" in text(lobby)
-        assert "Only the race’s maker" in text(await two.click(lobby, "Start"))
+        assert "Only whoever created the race" in text(await two.click(lobby, "Start"))
         await one.click(lobby, "Start")
         _, first = world.posts()
         assert list(buttons(first)) == ["Play round 1", "Standings", "Call off"]
@@ -126,7 +126,7 @@ class TestOnEachDatabase:
         assert play_in(end) is None
         assert play_in(await two.click(end, "Standings")) is None
         assert "Retry as practice" not in buttons(end)
-        assert "sealed" in text(await late.slash("play", deal=WON["code"]))
+        assert "stays secret" in text(await late.slash("play", deal=WON["code"]))
         await later(world)
         assert f"1\\. Two · **{WON['score']}** · 1:15" in text(first)
         assert WON["code"] not in text(end) + text(first)
@@ -151,13 +151,13 @@ class TestOnEachDatabase:
         *_, last = world.posts()
         total = WON["score"] + OTHER["score"]
         assert "🏆 **Two** wins the race!" in text(last)
-        assert f"🥇 Two · **{total}** · 2 wins · 1:15" in text(last)
+        assert f"🥇 Two · **{total}** · 2 games won · 1:15" in text(last)
         assert alt_texts(last) == [f"The podium: 1. Two, {total}."], "no step is for someone who only resigned"
         assert "__Late__ · **0** (– + 0)" in text(await late.click(last, "Standings"))
 
         history = await two.slash("history")
         reopened = await two.pick(history, "open", menus(history)["open"]["options"][0]["value"])
-        assert "Place **1** of 3" in text(reopened)
+        assert "Rank **1** of 3" in text(reopened)
         assert f"({WON['score']} + {OTHER['score']})" in text(await two.click(reopened, "Standings"))
 
         again = await late.click(last, "Race again")
@@ -174,7 +174,7 @@ async def test_a_lobby_is_left_called_off_or_lapses(world):
     lobby = (await world.one.slash("race")).response
     assert "already" in text((await world.one.click(lobby, "Join")).followups[0])
     await world.two.click(lobby, "Join")
-    assert "Only the race’s maker" in text(await world.two.click(lobby, "Call off"))
+    assert "Only whoever created the race" in text(await world.two.click(lobby, "Call off"))
     await world.two.click(lobby, "Leave")
     assert "**1 racer:** One" in text(lobby)
     await world.join("Admin", admin=True).click(lobby, "Call off")
@@ -184,7 +184,7 @@ async def test_a_lobby_is_left_called_off_or_lapses(world):
     await later(world, minutes=59)
     assert "Join" in buttons(lobby)
     await later(world, minutes=1)
-    assert "lapsed" in text(lobby)
+    assert "has expired" in text(lobby)
     assert await kept_in_outbox(world, "race") == 0
 
 
@@ -205,7 +205,7 @@ async def test_calling_off_a_running_race_asks_first_and_loses_no_game(world, de
     await world.one.click(question, "Call off")
     await later(world)
     assert "called off" in text(message)
-    assert "sealed" in text(await world.one.slash("play", deal=WON["code"]))
+    assert "stays secret" in text(await world.one.slash("play", deal=WON["code"]))
     end = await won(world, world.two, board)
     assert "Won" in text(end)
     await later(world)
@@ -229,7 +229,7 @@ async def test_the_command_brings_back_a_race_and_offers_the_others(world):
     await dealt(world.two, league)
     await later(world)
     assert "Waiting for" in text(league)
-    assert "moved further down" in text(old)
+    assert "newer message below" in text(old)
     assert await kept_in_outbox(world, "race") == 2
     back = await world.one.slash("race")
     assert "Waiting for" in text(back)
@@ -300,7 +300,7 @@ async def test_in_a_voice_chat_the_bot_posts_only_with_connect(world):
     for denied in (discord.Permissions(), discord.Permissions(connect=True)):
         voice = world.guild.create_voice_channel("Friday")
         world.env.backend.set_overwrite(voice.id, Overwrite(world.bot.user.id, OverwriteType.MEMBER, 0, denied.value))
-        assert ("can’t post here" in text(await world.one.actor.slash(voice, "race"))) == denied.connect
+        assert ("can’t post or ping" in text(await world.one.actor.slash(voice, "race"))) == denied.connect
         timed = await world.one.actor.slash(voice, "race", start="8pm")
         assert ("in a voice chat Connect" in text(timed)) == denied.connect
 

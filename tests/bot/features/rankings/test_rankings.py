@@ -108,7 +108,7 @@ async def test_the_past_is_a_step_or_a_date_away(world):
             assert heading in text(await world.one.slash("leaderboard", date=sent))
     assert "no such daily" in text(await world.one.slash("leaderboard", date="Nov 2026"))
     assert "no such daily" in text(await world.one.slash("leaderboard", date="tomorrow"))
-    assert "A date goes with" in text(await world.one.slash("leaderboard", board="streak", date="yesterday"))
+    assert "A date works only with" in text(await world.one.slash("leaderboard", board="streak", date="yesterday"))
 
 
 async def test_form_is_the_points_of_up_to_ten_games_for_thirty_days(world, deals):

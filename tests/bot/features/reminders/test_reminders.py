@@ -199,7 +199,7 @@ async def test_one_that_misses_its_day_does_not_use_up_the_next_days(services, c
 
 @pytest.mark.parametrize(
     ("played", "said"),
-    [(0, ":R>."), (3, "Your streak of 3 days is at stake."), (7, "streak of 7 days uses up a rest day.")],
+    [(0, ":R>."), (3, "Finish it to keep your streak of 3 days."), (7, "a rest day to keep your streak of 7 days.")],
 )
 async def test_it_names_the_streak_at_stake(services, clock, played, said):
     await store_dailies(services.database, actor(), DAY - played, [1] * played)

@@ -61,7 +61,7 @@ async def test_a_game_outlasts_a_kill_in_mid_turn_and_downtime(discord, host, da
     crowd = [Player(discord, name=f"Voter {n}") for n in range(20)]
     guest = Player(discord, Place.group_dm())
     board, elsewhere = await crowd[0].command("together", seconds=600), await guest.command("together", seconds=900)
-    assert "takes a tap to update" in elsewhere.text
+    assert "only when someone taps" in elsewhere.text
     await deal_a_short_game(database_target)
     await vote(crowd[0], board, OTHER)
     await asyncio.gather(*(vote(player, board, FIRST if n % 2 else OTHER) for n, player in enumerate(crowd) if n))

@@ -35,7 +35,7 @@ class TestOnEachDatabase:
         first, *middle, last = played(LOST).moves
         one, two, admin = world.one, world.two, world.join("Admin", admin=True)
         board = (await one.slash("together", seconds=60)).response
-        assert "Closes 1 minute after the first vote" in text(board)
+        assert "Voting ends 1 minute after the first vote" in text(board)
         old_button = buttons(board)[str(first)]["custom_id"]
         for player in (one, two):
             await player.click(board, str(first))
@@ -71,7 +71,7 @@ class TestOnEachDatabase:
             shown = await admin.click(board, label)
             assert (shown.ephemeral, "Together · Lost" in text(shown)) == (True, True)
         assert "No ranked games" in text(await two.slash("stats"))
-        assert "Closes 1 minute after" in text(await two.click(board, "Play again"))
+        assert "Voting ends 1 minute after" in text(await two.click(board, "Play again"))
 
 
 async def test_a_tie_says_how_it_is_broken(world):
@@ -185,5 +185,5 @@ async def test_the_board_states_the_goal_and_when_it_closes_and_a_vote_hides_no_
     assert "Voting ends 20 seconds after the first vote, or once 1 player from last turn votes." in text(board)
     await world.two.click(board, "E4")
     await wait(world, 2)
-    assert "Closes once 1 more player from last turn has voted, or <t:" in text(board)
+    assert ":R>, or once 1 more player from last turn votes." in text(board)
     assert "the next turn waits for you" in text(await world.one.click(copy, "C4"))
