@@ -43,7 +43,7 @@ async def main() -> None:
         finished = time.perf_counter()
         await eventually(lambda: discord.posts[1:])
         print(f"\nThe result was posted within {time.perf_counter() - finished:.2f} s of the last answer.")
-        await eventually(lambda: "moved further down" in discord.messages[running.id].text)
+        await eventually(lambda: "newer message below" in discord.messages[running.id].text)
         edits = [at for at, message in discord.edits if message.id == running.id]
         gaps = [later - earlier for earlier, later in pairwise(edits)]
         closest = f", at least {min(gaps):.2f} s apart" if gaps else ""

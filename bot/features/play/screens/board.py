@@ -30,7 +30,7 @@ def notice(t: Words, turn: Turn) -> str | None:
         case Notice.OUTDATED:
             return small(t("That tap was on an older board, so it changed nothing. This is the current one."))
         case Notice.UNSEEN:
-            return small(t("I did not place your card, in case you had not seen this board. Try again."))
+            return small(t("Nothing changed, in case you had not seen this board yet. Try again."))
         case Notice.LOOKED_AWAY:
             return t("⚠️ You were looking at another board, so nothing changed. Here is your game: try again.")
     return None

@@ -68,7 +68,7 @@ async def test_text_only_plays_a_whole_game_with_no_picture(world, deals):
     *moves, last = played(record).moves
     shown = await world.one.play_through(await world.one.slash("play"), moves)
     game = played(record, -1)
-    assert f"In hand: {game.hand.rank_name}, {game.cards_left} cards left, {len(game.board.down)} of 4" in text(shown)
+    assert f"In hand: {game.hand.rank_name}, {game.cards_left} cards left, {len(game.board.down)} face" in text(shown)
     for cell, pile in game.board.items():
         assert f"{cell}: {pile.top.rank_name if pile.face_up else 'down'}" in text(shown)
     assert str(last) in text(shown).partition("Would lose:")[2]
@@ -118,7 +118,7 @@ async def test_export_and_delete(world):
     deleted = await world.one.click(await world.one.slash("privacy delete"), "Delete")
     assert "I keep your Discord ID while a daily" in text(deleted)
     assert "no longer stored" in text(await world.one.click(board, "E4"))
-    assert "had your attempt" in text(await world.one.slash("daily"))
+    assert "already played" in text(await world.one.slash("daily"))
 
 
 async def test_keep_it_does_not_claim_to_have_kept_what_another_question_deleted(world):

@@ -151,8 +151,8 @@ def _mends(advice, game, cell, best):
         )
     counts = {
         "Before you place": ["would have no safe cell"],
-        "Keep a gap": ["no empty cell"],
-        "Leave gaps": ["would have to be stacked", "could start a pile and not add face-down piles"],
+        "Keep an empty cell": ["no empty cell"],
+        "Keep empty cells": ["would have to be stacked", "could start a pile and not add face-down piles"],
     }
     [whats] = [whats for start, whats in counts.items() if advice.startswith(start)]
     return any(improves(what, game, cell, best) for what in whats)

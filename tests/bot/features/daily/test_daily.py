@@ -91,7 +91,7 @@ async def test_an_old_dailys_best_line_needs_no_game(world):
         await world.one.click(sealed, f"Best moves of #{DAY - 1}"),
         await world.one.slash("daily", date="yesterday", best_line=True),
     ):
-        assert f"score {game.score}, with the whole deck known" in text(shown)
+        assert f"in advance: score {game.score}" in text(shown)
     assert not await games.has_any(world.database.reads, world.one.id)
 
 

@@ -34,7 +34,7 @@ async def test_a_whole_game_is_one_message(world, deals, outcome, words):
     assert words in text(end)
     assert f"score {game.score or 0}" in text(end)
     assert f"`{record['code']}`" in text(end)
-    assert game.stuck_card is None or f"go, {game.stuck_card.rank_name}" in text(end)
+    assert game.stuck_card is None or f"goes, {game.stuck_card.rank_name}" in text(end)
     assert enabled(end) == ["Play again", "Review", "Retry as practice", "Replay"]
     assert ("Tap **Review**" in text(end)) == (outcome != "won")
     assert await end.response.attachments[0].read() == board_png(game)

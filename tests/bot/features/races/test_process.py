@@ -111,7 +111,7 @@ async def test_a_race_outlasts_a_kill_and_downtime(discord, host, database_targe
     group = Place.group_dm()
     ada, bo = Player(discord, group), Player(discord, group, name="Bo")
     message = await started(discord, ada, bo)
-    assert "can’t post here by myself" in message.text
+    assert "can’t post or ping here" in message.text
     for player in (ada, bo):
         tap = await player.send_click(message, play_in(message))
         board = await eventually(lambda tap=tap: next((reply for reply in tap.replies if reply.safe_cells), None))

@@ -302,7 +302,7 @@ async def test_in_a_voice_chat_the_bot_posts_only_with_connect(world):
         world.env.backend.set_overwrite(voice.id, Overwrite(world.bot.user.id, OverwriteType.MEMBER, 0, denied.value))
         assert ("can’t post or ping" in text(await world.one.actor.slash(voice, "race"))) == denied.connect
         timed = await world.one.actor.slash(voice, "race", start="8pm")
-        assert ("in a voice chat Connect" in text(timed)) == denied.connect
+        assert ("the Connect permission" in text(timed)) == denied.connect
 
 
 async def test_the_standings_have_two_best_games_to_a_row(world):

@@ -40,7 +40,7 @@ class TestOnEachDatabase:
         for player in (one, two):
             await player.click(board, str(first))
         await wait(world, 2)
-        assert f"**{first} ×2**\n-# Closes <t:1773154860:R>" in text(board)
+        assert f"**{first} ×2**\n-# Voting ends <t:1773154860:R>" in text(board)
         assert "On other boards, tap the buttons" in text(await two.slash("place", cell="E4"))
         await wait(world, 58)
         assert "turn 2" in text(board)
