@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text, and_, bindparam, case, func, select
+from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text, and_, bindparam, func, select
 
-from data.backends.session import Row, Session
+from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
 from data.columns import ID, Moment, game_key, metadata, partial_index
 from data.games import GameRecord, Result, games
 from data.races import Race, RaceStage, racers, races
-from data.rankings.tables import members, strikes
+from data.rankings.tables import strikes
 from engine import Cell
 
 
@@ -40,6 +40,12 @@ class Run:
     moves: tuple[Cell, ...]
     started_at: datetime
     ended_at: datetime | None
+    struck: bool
+
+    @property
+    def counts(self) -> bool:
+        """Whether the game has a result that no admin has struck."""
+        return self.result is not None and not self.struck
 
     @property
     def time(self) -> timedelta:
@@ -103,13 +109,14 @@ _OF_ROUND = (
 _ADD_GAME = insertion(race_games)
 _GAME_OF = Statement(_OF_ROUND.where(race_games.c.user_id == _USER), into=GameRecord)
 _GOING = Statement(_OF_ROUND.where(games.c.result.is_(None)), into=GameRecord)
+_STRUCK = select(strikes).where(strikes.c.game_id == games.c.id).exists()
 _RUNS = Statement(
     select(race_games, games.c.result, games.c.score, games.c.moves, games.c.started_at, games.c.ended_at)
+    .add_columns(_STRUCK.label("struck"))
     .select_from(_PLAYED)
     .where(race_games.c.race_id == _RACE),
     into=Run,
 )
-_NOT_STRUCK = ~select(strikes).where(strikes.c.game_id == games.c.id).exists()
 _NIGHTS = (
     select(races.c.id, races.c.starts_at)
     .where(races.c.series_id == bindparam("series_id"), races.c.stage == RaceStage.OVER)
@@ -123,7 +130,7 @@ _NIGHT_POINTS = Statement(
     .select_from(_PLAYED)
     .join(_NIGHTS, _NIGHTS.c.id == race_games.c.race_id)
     .join(racers, and_(racers.c.race_id == race_games.c.race_id, racers.c.user_id == race_games.c.user_id))
-    .where(_NOT_STRUCK)
+    .where(~_STRUCK)
     .group_by(_NIGHTS.c.starts_at, racers.c.race_id, racers.c.user_id, racers.c.name)
     .order_by(_NIGHTS.c.starts_at),
     into=NightPoints,
@@ -134,27 +141,6 @@ _ROUND_OF = Statement(
     .where(race_games.c.game_id == bindparam("game_id")),
     into=RoundOfGame,
 )
-
-
-def _wins() -> Statement[Row]:
-    """Ranks the racers as a race's standings do: by points, then wins, then the time that those wins took."""
-    took = case((games.c.ended_at > games.c.started_at, games.c.ended_at - games.c.started_at), else_=0)
-    merit = func.sum(games.c.score).desc(), func.count().desc(), func.sum(took)
-    hidden = members.c.server_id == races.c.server_id, members.c.user_id == games.c.user_id, members.c.hidden
-    ranks = (
-        select(games.c.user_id, func.rank().over(partition_by=races.c.id, order_by=merit).label("rank"))
-        .select_from(
-            _PLAYED.join(races, races.c.id == race_games.c.race_id).join(racers, racers.c.race_id == races.c.id)
-        )
-        .where(racers.c.user_id == _USER, races.c.stage == RaceStage.OVER, games.c.score.is_not(None))
-        .where(_NOT_STRUCK, ~select(members).where(*hidden).exists())
-        .group_by(races.c.id, games.c.user_id)
-        .subquery()
-    )
-    return Statement(select(func.count()).where(ranks.c.user_id == _USER, ranks.c.rank == 1))
-
-
-_WINS = _wins()
 
 
 async def put(session: Session, round_: Round) -> None:
@@ -196,8 +182,3 @@ async def round_of(session: Session, game_id: int) -> RoundOfGame | None:
 async def night_points(session: Session, race: Race, count: int) -> list[NightPoints]:
     """Everyone's points in the last `count` finished nights up to this one, oldest first. A struck game has none."""
     return list(await session.run(_NIGHT_POINTS, series_id=race.series_id, until=race.starts_at, count=count))
-
-
-async def races_won(session: Session, user_id: int) -> int:
-    """How many finished races a player has won, alone or shared. A struck game counts for nobody."""
-    return int(await session.value(_WINS, user_id=user_id))

@@ -14,6 +14,7 @@ import data.outbox
 import data.players
 import data.puzzles
 import data.race_rounds
+import data.race_wins
 import data.races
 import data.rankings.tables
 import data.reminders

@@ -18,6 +18,7 @@ from bot.features.races.screens.actions import REFUSALS, Action
 from bot.features.races.screens.best_game import REVIEWS
 from bot.features.races.screens.mode import RaceScreens
 from bot.features.races.service import sample
+from data.race_wins import WINNERS
 from data.races import DEADLINE, RACE_MESSAGE, RACE_NOTE, TABLE_CHECK
 
 FEATURE = Feature(
@@ -48,7 +49,12 @@ FEATURE = Feature(
         Action.RACE_PRACTISE: racing.practise,
     },
     modes={RaceMode: RaceScreens},
-    timers=[jobs.REWRITE, Job(DEADLINE, jobs.deadline), Job(TABLE_CHECK, jobs.check_table, at_once=1)],
+    timers=[
+        jobs.REWRITE,
+        Job(DEADLINE, jobs.deadline),
+        Job(TABLE_CHECK, jobs.check_table, at_once=1),
+        Job(WINNERS, jobs.store_winners, at_once=1),
+    ],
     messages={RACE_MESSAGE: jobs.race_message, RACE_NOTE: jobs.race_note},
     listeners=[
         reviewable(REVIEWS, racing.to_review),

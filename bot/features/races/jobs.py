@@ -1,6 +1,7 @@
-"""A race's public messages, its deadlines, its secret deals, and racers who are hidden or leave."""
+"""A race's public messages, its deadlines, its winners, its secret deals, and racers who are hidden or leave."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from bot.chat.context import drawn
@@ -18,13 +19,15 @@ from bot.core.trophies import Trophy
 from bot.features.races.screens.notes import day_table_line, hidden_racers_note
 from bot.features.races.screens.race import race_screen
 from bot.features.races.service import rounds
-from bot.features.races.service.nights import table_of
+from bot.features.races.service.nights import next_post
 from bot.features.races.service.races import Races
+from bot.features.races.service.sheet import sheet_of, stored_race
 from bot.features.rankings.service.roll_call import RollCall
 from bot.locales import Words, words
-from data import outbox, race_rounds, races, servers, timers
+from data import outbox, race_rounds, race_wins, races, servers, timers
 from data.backends.session import Session
 from data.outbox import State
+from data.race_wins import WINNERS
 from data.races import RACE_MESSAGE, RaceStage
 from data.timers import Key
 
@@ -84,24 +87,34 @@ async def sealed(session: Session, codes: Collection[str], _now: datetime) -> se
     return await race_rounds.open_codes(session, codes)
 
 
+async def store_winners(services: Services, key: Key) -> None:
+    async with services.database.transaction(key.subject_id) as session:
+        if (race := await stored_race(session, key.subject_id)).stage is RaceStage.OVER:
+            sheet = await sheet_of(session, race)
+            champions = sheet.table.leaders if sheet.table and race.ended_season else []
+            await race_wins.put(session, race.id, (r.user_id for r in sheet.winners), (r.user_id for r in champions))
+
+
 async def count_trophies(session: Session, user_id: int) -> dict[Trophy, int]:
-    finals = [await table_of(session, race) for race in await races.tables_with(session, user_id) if race.ended_season]
-    titles = sum(row.user_id == user_id for table in finals if table for row in table.leaders)
-    return {Trophy.RACE_WIN: await race_rounds.races_won(session, user_id), Trophy.TITLE: titles}
+    wins = await race_wins.of_player(session, user_id)
+    return {Trophy.RACE_WIN: wins.races, Trophy.TITLE: wins.seasons}
 
 
 async def follow_a_restore(session: Session, lost: LostTime) -> None:
-    """End each race whose open deal may have been seen, or whose time ran out, in the time that the restore lost."""
+    """End each race whose deal may have been seen, or whose time ran out, in the lost time. Skip that time's posts."""
     for race in await races.all_open(session):
         codes = [round_.code for round_ in await race_rounds.of_race(session, race.id) if round_.closed_at is None]
         if any(map(lost.may_have_shown, codes)) or (race.due_at and race.due_at <= lost.until):
             await rounds.end(session, race, RaceStage.CALLED_OFF, lost.until)
+        elif race.post_at and race.post_at <= lost.until:
+            await rounds.save(session, replace(race, post_at=next_post(race, lost.until)))
 
 
 async def _rewrite(session: Session, user_id: int, server_id: int | None = None) -> None:
-    """Edit every message that may list a player, in one server or anywhere. Only that of an open race is urgent."""
+    """Renew the messages and the winners of every race that may list a player, in one server or anywhere."""
     found = {*await races.all_with(session, user_id), *await races.tables_with(session, user_id)}
     for race in (race for race in found if server_id in (None, race.server_id)):
+        timers.wake(session, WINNERS.of(race.id))
         if race.is_open:
             await outbox.outdate(session, race.key)
         else:

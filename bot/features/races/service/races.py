@@ -174,8 +174,7 @@ class Races(Service):
     async def bring_back(self, actor: Actor, race_id: int, channel: Channel) -> Race | None:
         """Have the answer to this interaction take over as the race's message. None if a round's post is on its way."""
         async with self.held(actor, race_id) as (session, race):
-            if actor.channel_id != race.channel_id:
-                raise Refusal(RaceReason.RACE_ELSEWHERE)
+            check_channel(actor, race)
             if await rounds.unannounced(session, race):
                 return None
             await outbox.outdate(session, race.key)
@@ -190,8 +189,7 @@ class Races(Service):
             if every_night:
                 await races.add_racer(session, replace(racer, misses_left=MISSES_ALLOWED))
             return every_night and not racer.misses_left
-        if actor.channel_id != race.channel_id:
-            raise Refusal(RaceReason.RACE_ELSEWHERE)
+        check_channel(actor, race)
         if len(await races.racers_of(session, race.id)) >= MAX_RACERS:
             raise Refusal(RaceReason.RACE_FULL, limit=MAX_RACERS)
         misses_left = MISSES_ALLOWED if every_night else 0
@@ -223,6 +221,7 @@ class Races(Service):
         async with self.held(actor, race_id) as (session, race):
             if race.stage is RaceStage.LOBBY:
                 check_in_charge(actor, race)
+                check_channel(actor, race)
                 if len(await races.racers_of(session, race_id)) < MIN_RACERS:
                     raise Refusal(RaceReason.TOO_FEW_RACERS)
                 await rounds.start(session, race, self.clock())
@@ -337,6 +336,12 @@ def check_terms(
         actor.managed_server()
         if rounds * timedelta(minutes=minutes) >= repeat.period:
             raise Refusal(RaceReason.NIGHTS_OVERLAP)
+
+
+def check_channel(actor: Actor, race: Race) -> None:
+    """Refuse a tap from another channel, which does not show that the actor may read or write in the race's."""
+    if actor.channel_id != race.channel_id:
+        raise Refusal(RaceReason.RACE_ELSEWHERE)
 
 
 def check_room(open_here: list[Race]) -> None:

@@ -13,6 +13,7 @@ from data import Session, games, outbox, race_rounds, races, servers, timers
 from data.day_tables import TABLE_MESSAGE
 from data.outbox import State
 from data.race_rounds import Round
+from data.race_wins import WINNERS
 from data.races import DEADLINE, RACE_NOTE, TABLE_CHECK, Race, RaceStage
 from data.timers import Key
 
@@ -113,8 +114,9 @@ async def end(session: Session, race: Race, stage: RaceStage, now: datetime) -> 
             await race_rounds.put(session, replace(round_, closed_at=now, spent=""))
     quiet = {RaceStage.LAPSED: race.quiet + 1, RaceStage.OVER: 0}.get(stage, race.quiet)
     race = await save(session, replace(race, stage=stage, due_at=None, post_at=None, quiet=quiet))
+    timers.wake(session, WINNERS.of(race.id))
     if repeats_on(race):
-        await _carry_regulars(session, race, await save(session, next_night(race, now)))
+        await open_lobby(session, race, next_night(race, now))
     return race
 
 
@@ -136,14 +138,16 @@ def next_night(race: Race, now: datetime) -> Race:
     return replace(lobby, id=lifecycle.fresh_id(), made_at=now, starts_at=starts_at, due_at=starts_at)
 
 
-async def _carry_regulars(session: Session, race: Race, lobby: Race) -> None:
-    """Enter in the next lobby those who have joined every night. Only a night that was held can be missed."""
+async def open_lobby(session: Session, race: Race, lobby: Race) -> Race:
+    """Store the lobby that follows a night, with all who joined every night. Only a held night can be missed."""
+    await save(session, lobby)
     played = {run.user_id for run in await race_rounds.runs(session, race.id)}
     was_held = race.round > 0 and race.stage is not RaceStage.CALLED_OFF
     for racer in await races.racers_of(session, race.id):
         left = MISSES_ALLOWED if racer.user_id in played else racer.misses_left - was_held
         if racer.misses_left and left:
             await races.add_racer(session, replace(racer, race_id=lobby.id, joined_in=0, misses_left=left))
+    return lobby
 
 
 async def _post_lobby(session: Session, race: Race, now: datetime) -> Race:
@@ -206,7 +210,8 @@ async def remove_erased(session: Session, race: Race, user_id: int, now: datetim
     others = await races.racers_of(session, race.id)
     if race.maker_id == user_id:
         race = replace(race, maker_id=others[0].user_id if others else None)
-    if others or race.maker_id or race.repeat:
-        await advance(session, await save(session, race), now)
-    else:
+    if not (others or race.maker_id or race.repeat):
         await end(session, race, RaceStage.CALLED_OFF, now)
+    # An overdue race is left to its timer. After a restore it lacks the lost games, and must not get a winner here.
+    elif not is_due(await save(session, race), now):
+        await advance(session, race, now)

@@ -9,8 +9,8 @@ from bot.core.actor import Actor
 from bot.core.refusals import Refusal
 from bot.core.services import Service
 from bot.features.races.service import rounds
-from bot.features.races.service.nights import is_twin, repeats_on
-from bot.features.races.service.races import Races, call_off, check_in_charge, check_room
+from bot.features.races.service.nights import is_twin, next_post, repeats_on
+from bot.features.races.service.races import Races, call_off, check_channel, check_in_charge, check_room
 from bot.features.races.service.sheet import RaceReason
 from data import Session, races
 from data.races import Race
@@ -61,8 +61,7 @@ class Series(Service):
         """Let a series repeat again, and return its open night. If another has taken its time, return that one's."""
         await self.services[Races].open_here(actor)
         async with self._managed(actor, race_id) as (session, night):
-            if actor.channel_id != night.channel_id:
-                raise Refusal(RaceReason.RACE_ELSEWHERE)
+            check_channel(actor, night)
             here = await races.open_in(session, night.channel_id)
             lobby = rounds.next_night(replace(night, quiet=0), self.clock())
             if going_on := next((other for other in here if is_twin(lobby, other)), None):
@@ -70,4 +69,5 @@ class Series(Service):
             if night.is_open:
                 return await rounds.save(session, replace(night, stopped=False))
             check_room(here)
-            return await rounds.save(session, lobby)
+            # The answer to the admin's tap posts this lobby.
+            return await rounds.open_lobby(session, night, replace(lobby, post_at=next_post(lobby, self.clock())))

@@ -47,7 +47,7 @@ class RacerTotal:
     """Racers who are level in points, wins and time share a rank."""
     racer: Racer
     runs: tuple[Run | None, ...]
-    """A finished game for each round that counts, or None."""
+    """The racer's game of each round, or None where they have none that counts."""
     points: int
     wins: int
     time: timedelta
@@ -108,7 +108,7 @@ class Sheet:
         rows = []
         for racer in self.listed:
             runs = [self.run(racer, number) for number in range(first, last + 1)]
-            finished = tuple(run if run and run.result else None for run in runs)
+            finished = tuple(run if run and run.counts else None for run in runs)
             scores = [run.score for run in finished if run and run.score is not None]
             time = sum((run.time for run in finished if run and run.score is not None), timedelta())
             rows.append(((not any(finished), -sum(scores), -len(scores), time), racer, finished))
@@ -119,9 +119,14 @@ class Sheet:
             for merit, racer, runs in rows
         ]
 
+    @property
+    def winners(self) -> list[Racer]:
+        """The racers who lead the standings and have won a game."""
+        return [total.racer for total in self.standings(1, self.race.round) if total.rank == 1 and total.wins]
+
     def best(self, number: int) -> tuple[Racer, Run] | None:
         """The round's highest win, the quicker of equals; or if nobody won, the game that lasted the most moves."""
-        played = [(r, run) for r in self.listed if (run := self.run(r, number)) and run.result and run.moves]
+        played = [(r, run) for r in self.listed if (run := self.run(r, number)) and run.counts and run.moves]
         return max(
             played, key=lambda p: (-1 if p[1].score is None else p[1].score, len(p[1].moves), -p[1].time), default=None
         )
