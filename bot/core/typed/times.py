@@ -21,6 +21,8 @@ _CLOCKS = (
 )
 # A time after a date such as `2027-01-08` is by the 24-hour clock.
 _ISO_TIME = re.compile(r"\d{4} \d\d \d\d \d\d:")
+# Only after such a date does a dash begin an offset. `9:00-10:00` is from nine to ten.
+_ISO_DATE, _DASHES = re.compile(r"\s*\d{4}-"), ("-", "−", "–")
 _TIMESTAMP = re.compile(r"<t:([0-9]{1,11})(?::[a-zA-Z])?>")
 # Where a zone's name or offset may begin.
 _GAP = re.compile(r"\s+|(?<=\d)(?=[^\W\d]|[-+])")
@@ -130,6 +132,8 @@ async def read_start(text: str, now: datetime, zone: str, language: str) -> Read
         return reading
     for gap in _GAP.finditer(text):
         when, name = text[: gap.start()], text[gap.end() :]
+        if name.startswith(_DASHES) and not _ISO_DATE.match(when):
+            continue
         if _in_zone(when, now, here, language).meanings and (clocks := await named_clocks(name, language)):
             readings = [_in_zone(when, now, clock, language) for clock in clocks]
             moments = [moment for each in readings for moment in each.meanings]
