@@ -20,6 +20,8 @@ LEASE_SECONDS = 2
 _ID_SECOND = 1000 << 22
 # Together these leave time for a deferral within Discord's three seconds.
 _ASK_SECONDS, _YIELD_SECONDS = 1.0, 0.5
+_GONE_SECONDS = 60
+"""How long after its last known lease another copy is taken to have stopped, if the database cannot be asked."""
 
 
 class Handover:
@@ -46,8 +48,8 @@ class Handover:
             with suppress(DatabaseFault, TimeoutError):
                 async with asyncio.timeout(_ASK_SECONDS), self._asking[shard]:
                     await self._ask(interaction_id, shard, shard_count)
-        if interaction_id >= self._latest[shard].until:
-            return self._latest[shard].holder == self._copy
+        if interaction_id >= (latest := self._latest[shard]).until:
+            return latest.holder == self._copy or interaction_id > latest.until + _GONE_SECONDS * _ID_SECOND
         return interaction_id in self._own[shard]
 
     async def _ask(self, interaction_id: int, shard: int, shard_count: int) -> None:

@@ -22,7 +22,6 @@ NONCE_LASTS = timedelta(minutes=2)
 _SKEW = timedelta(minutes=5)
 """How far the host's clock may be ahead of Discord's."""
 
-"""Makes a message as the database has it now, the same for every reader. None if the message has lost its point."""
 
 NOTE_SENT: Event[[Session, Message, bool], None] = Event()
 """A note has arrived (True) in the channel that the message names, or has been refused for good (False)."""
