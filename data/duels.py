@@ -26,7 +26,7 @@ from sqlalchemy import (
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion, values_of
 from data.columns import ID, Choice, Moment, metadata
-from data.games import GameRecord, games
+from data.games import games
 from data.outbox import Topic, Urgency
 from data.timers import Timer
 
@@ -118,7 +118,6 @@ _REMOVE_UNSHARED = Statement(
 )
 _GOING = exists().where(games.c.duel_id == _d.id, games.c.result.is_(None))
 _UNDECIDED = Statement(select(duels).where(_INVOLVES, or_(_d.stage == DuelStage.OPEN, _GOING)), into=Duel)
-_GAMES_GOING = Statement(select(games).where(games.c.duel_id.is_not(None), games.c.result.is_(None)), into=GameRecord)
 _ACCEPTED = Statement(select(_d.id).where(_INVOLVES, _d.stage == DuelStage.ACCEPTED))
 _SET_OPENED = Statement(
     update(duels)
@@ -182,11 +181,6 @@ async def remove_unshared(session: Session, user_id: int) -> list[int]:
 async def undecided(session: Session, user_id: int) -> list[Duel]:
     """A player's unanswered challenges, and their duels in which either side has yet to finish."""
     return list(await session.run(_UNDECIDED, user_id=user_id))
-
-
-async def games_going(session: Session) -> list[GameRecord]:
-    """The unfinished games of all duels."""
-    return list(await session.run(_GAMES_GOING))
 
 
 async def accepted(session: Session, user_id: int) -> set[int]:

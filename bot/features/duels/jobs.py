@@ -12,7 +12,7 @@ from bot.features.duels.screens import duel_screen, notice_message
 from bot.features.duels.service.duelling import Duelling
 from bot.features.duels.service.match import count_finished, duel_id_of, follow_an_ending
 from bot.locales import words
-from data import duel_pings, duels, games, outbox, timers
+from data import duel_pings, duels, games, lost_time, outbox, timers
 from data.backends.session import Session
 from data.duels import DUEL_MESSAGE, DuelStage
 from data.timers import Key
@@ -44,7 +44,7 @@ async def forget_old_pings(services: Services, _key: Key) -> datetime | None:
 
 async def follow_a_restore(session: Session, lost: LostTime) -> None:
     """End without a winner each duel whose deal may have been seen, or whose time ran out, in the lost time."""
-    for going in await duels.games_going(session):
+    for going in (record for record in await lost_time.unfinished_games(session) if record.duel_id):
         shown, duel_id = lost.may_have_shown(going.code), duel_id_of(going)
         if not (shown or (going.expires_at and going.expires_at <= lost.until)):
             continue

@@ -24,7 +24,7 @@ class DuelReason(BaseReason):
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """A duel with its games. A player has no game if they have deleted their data, or never opened it in time."""
+    """A duel with its games. A player has none if they never opened it in time, or a deletion or a restore took it."""
 
     duel: Duel
     challenger: GameRecord | None = None
