@@ -12,8 +12,6 @@ from data.sightings import Sighting
 
 log = logging.getLogger(__name__)
 
-_SAVE_AFTER_SECONDS = 0.5
-
 
 class Sightings:
     """Confirmations are stored a moment later and many at once, so that a click waits for the disk only once.
@@ -24,6 +22,7 @@ class Sightings:
     def __init__(
         self, database: Database, clock: Clock, first_board_seen: Callable[[Session, int, int], Awaitable[object]]
     ) -> None:
+        self.save_after_seconds = 0.5
         self._first_board_seen = first_board_seen
         self._database = database
         self._clock = clock
@@ -47,7 +46,7 @@ class Sightings:
             self._save_soon()
         elif self._timer is None:
             # In a context of its own, since it is no part of this click. SimCord would wait for it otherwise.
-            self._timer = Context().run(asyncio.get_running_loop().call_later, _SAVE_AFTER_SECONDS, self._save_soon)
+            self._timer = Context().run(asyncio.get_running_loop().call_later, self.save_after_seconds, self._save_soon)
 
     async def look_away(self, actor: Actor) -> None:
         """Note that the player is about to see a position other than their game's, such as a review's.
