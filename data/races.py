@@ -80,6 +80,8 @@ class Race:
     """Whether an admin has stopped the repeats, so that no night follows this one."""
     post_at: datetime | None = None
     """When the bot next posts the lobby at the foot of its channel."""
+    in_the_open: bool = False
+    """Whether the server's ordinary members could read the channel when the race was made or last brought back."""
 
     @property
     def key(self) -> Key:
@@ -138,6 +140,7 @@ races = Table(
     Column("night", Integer, nullable=False, server_default="0"),
     Column("stopped", Boolean, nullable=False, server_default=false()),
     Column("post_at", Moment),
+    Column("in_the_open", Boolean, nullable=False, server_default=false()),
     Index("races_by_maker", "maker_id"),
     partial_index("races_by_series", "series_id", "starts_at", where="series_id IS NOT NULL"),
     partial_index("races_open_by_channel", "channel_id", where="due_at IS NOT NULL"),

@@ -26,7 +26,7 @@ def _unit_names(language: str) -> dict[str, str]:
 
 @cache
 def _future_phrases(language: str) -> tuple[set[str], dict[str, str]]:
-    """From phrases such as `in 0 hours`: the words before the number, and the unit that the words after it name."""
+    """The words that open phrases such as `in 2 hours`, and the unit that each ending of such a phrase names."""
     openings, endings = set(), {}
     for (phrase, meanings), unit in product(vocabulary(language).items(), _UNITS):
         if f"{unit}s={{}}" in meanings:

@@ -38,7 +38,7 @@ def exact_if_one(meanings: Iterable[T]) -> Reading[T]:
 
 
 def unaccented(text: str) -> str:
-    """In lower case, with plain letters and digits for their accented and wide forms."""
+    """The text in lower case, with plain letters and digits for their accented and wide forms."""
     text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     # Composing puts Korean syllables together again.
     return unicodedata.normalize("NFC", text).casefold().translate(_PLAIN_LETTERS)

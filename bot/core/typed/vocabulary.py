@@ -18,7 +18,7 @@ from babel.dates import format_timedelta
 from bot.core.typed.reading import MAX_LENGTH, Reading, T, exact_if_one, misspelt, offered, unaccented
 
 Vocabulary = dict[str, tuple[str, ...]]
-"""From a phrase to the terms that it may stand for. A 0 in the phrase is any number, which fills `{}` in the terms."""
+"""A vocabulary maps a phrase to its possible terms. A 0 in a phrase is any number, which fills `{}` in the terms."""
 
 _CLOCK = r"(?<![\d:])(?<!\d\.)\d\d?[:.][0-5]\d(?::00)?(?![.:]?\d)"
 # Japanese and Korean join their words, so each of their characters is a token. A bracket ends a phrase: `3/2(月)`.
@@ -76,7 +76,7 @@ def _unlisted(token: str, known: Vocabulary) -> tuple[str, ...]:
 
 
 def _translations(tokens: list[str], known: Vocabulary) -> Iterator[tuple[str, ...]]:
-    """For each phrase in turn, the terms that it may stand for. The longest phrase that is known goes first."""
+    """The terms that each phrase of a text may stand for, in order. The longest known phrase is taken first."""
     while tokens:
         for size in range(_LONGEST_PHRASE, 0, -1):
             phrase = " ".join(tokens[:size])

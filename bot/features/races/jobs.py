@@ -61,7 +61,9 @@ async def line_on_day_table(services: Services, t: Words, server_id: int, day: i
     reads, client = services.database.reads, services[Requests].client
     zone = (await servers.get(reads, server_id)).zone
     for race in await races.starting(reads, server_id, calendar.at(day, zone), calendar.at(day + 1, zone)):
-        if (channel := client.get_channel(race.channel_id)) and players_can_read(channel):
+        channel = client.get_channel(race.channel_id)
+        # Any process may edit the table, but only the one with the server's shard knows its channels.
+        if (channel and players_can_read(channel)) if client.get_guild(server_id) else race.in_the_open:
             return [day_table_line(t, race)]
     return []
 

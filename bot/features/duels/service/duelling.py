@@ -48,7 +48,7 @@ class Duelling(Service):
         return [duel for duel in found if duel.stage is DuelStage.OPEN and duel.expires_at > self.clock()]
 
     async def open_challenges(self, actor: Actor) -> list[Duel]:
-        """The challenges from the player, and then those to them, each with the most urgent first."""
+        """The player's open challenges: first those that they sent, then those that they got, each by deadline."""
         found = await self._open_with(self.database.reads, actor.user_id)
         return sorted(found, key=lambda duel: (duel.challenger_id != actor.user_id, duel.expires_at))
 
@@ -76,7 +76,7 @@ class Duelling(Service):
         return pinged < MAX_PINGED_IN_AN_HOUR
 
     async def challenge(self, actor: Actor, opponent: tuple[int, str] | None, language: str) -> tuple[Match, Announce]:
-        """A challenge to an ID and name, or to anyone. If the same one is open here, that is returned."""
+        """Challenge the `opponent`, given by ID and name, or else anyone. An equal challenge that is open is reused."""
         opponent_id, opponent_name = opponent or (None, None)
         if opponent_id == actor.user_id:
             raise Refusal(DuelReason.NO_OPPONENT)

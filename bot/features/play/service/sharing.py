@@ -15,7 +15,7 @@ _ON_ITS_WAY = timedelta(minutes=1)
 async def claim(
     database: Database, user_id: int, share: Share, now: datetime, deleted: Posting | None = None
 ) -> Posting | None:
-    """The earlier post, or None if the caller is to post, and then to `confirm` or `remove` the share.
+    """Return the share's earlier post. If there is none, the caller posts, and then confirms or removes the share.
 
     An earlier post does not count if it is the one known to be `deleted`.
     """

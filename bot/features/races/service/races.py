@@ -115,7 +115,7 @@ class Races(Service):
         return message.state is not State.POSTED and not message.outdated
 
     async def meant(self, actor: Actor, rounds: int | None, minutes: int | None) -> Race | None:
-        """The open race that `/race` with these options brings back: one that lost its message, else the actor's."""
+        """The open race that `/race` brings back. One that lost its message goes first, and then the actor's own."""
         fitting = [
             (await self.is_lost(race), await races.racer(self.database.reads, race.id, actor.user_id) is not None, race)
             for race in await self.open_here(actor)
@@ -141,7 +141,7 @@ class Races(Service):
         starts_at: datetime | None = None,
         repeat: Repeat | None = None,
     ) -> tuple[Race, bool]:
-        """A lobby, and whether it is new: two who ask for the same share one. The actor joins unless it is for later.
+        """Return a lobby and whether it is new, since equal requests share one. The actor joins unless it is for later.
 
         A repeating race keeps to the zone of `starts_at` if that is a named one, and otherwise to the server's.
         """
@@ -179,7 +179,7 @@ class Races(Service):
                 return None
             await outbox.outdate(session, race.key)
             race = replace(race, part=race.part + 1, can_post=channel.can_post, post_at=next_post(race, self.clock()))
-            await save(session, race)
+            race = await save(session, replace(race, in_the_open=actor.in_the_open()))
             await outbox.expect(session, race.key, race.channel_id)
         return race
 
@@ -309,6 +309,7 @@ def new_race(
         made_at=now,
         due_at=starts_at or now + lobby_time(minutes),
         starts_at=starts_at,
+        in_the_open=actor.in_the_open(),
     )
     race = replace(race, post_at=next_post(race, now))
     if repeat is None:

@@ -79,7 +79,7 @@ async def is_unsent(session: Session, key: Key) -> bool:
 
 
 async def _move_down(session: Session, race: Race) -> Race:
-    """Where the bot may post, go on in a new message: it is where people are looking, and only a new one can ping."""
+    """Move the race to a new message if the bot may post. People look at the newest, and only a new one can ping."""
     if not await _may_post(session, race):
         return race
     await outbox.outdate(session, race.key)

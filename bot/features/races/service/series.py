@@ -1,4 +1,4 @@
-"""What acts on a repeating race as a whole, from a message of any of its nights."""
+"""Joins, stops and resumes a repeating race as a whole, from a message of any of its nights."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -39,7 +39,7 @@ class Series(Service):
                     return
 
     async def join(self, actor: Actor, race_id: int, *, every_night: bool = False) -> Race:
-        """Add the actor to the series' open night, and return that."""
+        """Add the actor to the series' open night, and return that night."""
         night = await self.latest(actor, race_id)
         if not night.is_open or (every_night and not repeats_on(night)):
             raise Refusal(RaceReason.NO_NEXT_NIGHT)
@@ -58,7 +58,7 @@ class Series(Service):
             return await call_off(session, actor, night, now)
 
     async def resume(self, actor: Actor, race_id: int) -> Race:
-        """Let a series repeat again, and return its open night. If another has taken its time, return that one's."""
+        """Let a series repeat again, and return its open night, or that of another series that has taken its time."""
         await self.services[Races].open_here(actor)
         async with self._managed(actor, race_id) as (session, night):
             check_channel(actor, night)

@@ -13,7 +13,7 @@ from data.races import Race, Racer, RaceStage
 from data.rankings import membership
 
 _WATCHING = timedelta(minutes=1)
-"""For how long after their last move a racer is taken to be looking at the channel."""
+"""A racer is taken to be looking at the channel for this long after their last move."""
 
 
 class RaceReason(BaseReason):
