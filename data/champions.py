@@ -25,7 +25,7 @@ PASS_ON_TIMER = Timer("titles of a player")
 class Honour(StrEnum):
     CHAMPION = "champion"
     IMPROVED = "improved"
-    """For the most points above one's own average. Only a week has it."""
+    """This title goes to the player with the most points above their own average. Only a week has it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class Champion:
     user_id: int
     name: str | None
     points: int
-    """For the most improved, the tenths of a point by which they were above their average in all."""
+    """A champion's points are their sum. The most improved player's are the tenths above their average, in all."""
     dailies: int
     honour: Honour = Honour.CHAMPION
 

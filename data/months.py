@@ -17,14 +17,14 @@ class DailyScore(NamedTuple):
     game_id: int
     day: int
     score: int | None
-    """None is a loss."""
+    """The score is None for a loss."""
     coach_score: int | None
     struck: bool
     """Whether an admin of the venue has struck the result."""
 
 
 class Scope:
-    """The queries, for the table of games or for that of a venue's entries."""
+    """A scope reads a player's dailies from one table: that of all games, or that of a venue's entries."""
 
     def __init__(self, table: Table, game_id: ColumnElement[int], *conditions: ColumnElement[bool]) -> None:
         c = table.c

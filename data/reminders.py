@@ -1,4 +1,4 @@
-"""Each player's reminder of the daily, and when it is next looked at."""
+"""Each player's reminder of the daily, and the time at which it is next due."""
 
 from dataclasses import dataclass
 from datetime import datetime

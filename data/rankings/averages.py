@@ -15,13 +15,13 @@ from data.rankings.tables import strikes
 AVERAGED = 20
 LEAST_DAILIES = 5
 EVER = 1_000_000
-"""A day that comes after every daily."""
+"""This day comes after every daily."""
 
 _g = games.c
 
 
 def not_struck(venue_id: Any) -> ColumnElement[bool]:
-    """For a query of games: whether a venue has left the game's result standing."""
+    """A condition for a query of games, which holds unless the venue has struck the game's result."""
     return ~exists().where(strikes.c.game_id == _g.id, strikes.c.server_id == venue_id).correlate_except(strikes)
 
 

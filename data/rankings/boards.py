@@ -48,7 +48,7 @@ class RankingRow:
     user_id: int
     name: str | None
     points: int
-    """In tenths where players are ranked by, or against, their averages."""
+    """The points are tenths in the rankings that go by players' averages."""
     wins: int
     games: int
     mark: int | None = None
@@ -56,7 +56,7 @@ class RankingRow:
 
     @property
     def score(self) -> int | None:
-        """In a ranking of single games, the game's score. None is a loss."""
+        """The game's score in a ranking of single games, or None for a loss."""
         return self.points if self.wins else None
 
 
@@ -147,7 +147,7 @@ class Board:
         return Page(rows, None, len(rows))
 
     async def leaders(self, session: Session, server_id: int, skip: int, count: int, **values: Any) -> list[RankingRow]:
-        """Some rows, best first, without the cost of finding their ranks."""
+        """Read some rows, best first. Their ranks are left at 0, which saves a query."""
         return [
             _row(0, row) for row in await session.run(self._page, server_id=server_id, skip=skip, count=count, **values)
         ]

@@ -18,17 +18,21 @@ from data.servers import servers
 
 @dataclass(frozen=True, slots=True)
 class Window:
-    """A venue, as it bears on one of its players."""
+    """A window is one of a player's venues, with what decides which of their dailies count there."""
 
     venue_id: int
     zone: str | None
     """A group has no zone: each of its players goes by their own."""
     least_day: int
+    """The first daily that can count there, since a server's date never goes back."""
     last_day: int
     """The last daily whose result counts there by itself."""
 
     def closes(self, day: int) -> datetime | None:
-        """When a daily closes in the venue for this player. In a group it never does, which gives None."""
+        """The time by which a daily must end to count in the venue, or None in a group, which has no close.
+
+        For a daily that cannot count there at all, the time is long past.
+        """
         if not self.least_day <= day <= self.last_day:
             return EPOCH
         return periods.closes(day, self.zone) if self.zone else None
@@ -36,7 +40,10 @@ class Window:
 
 @dataclass(frozen=True, slots=True)
 class Calendar:
+    """A player's calendar says which day it is for them, and when each daily closes."""
+
     own_zone: str | None
+    """The zone that the player chose, if any."""
     windows: Sequence[Window]
     """The venue where the player last opened a daily comes first."""
 
@@ -49,7 +56,7 @@ class Calendar:
         return periods.today(now, self.zone)
 
     def deadline(self, day: int) -> datetime:
-        """When a daily has closed wherever the player can play it."""
+        """The time by which a daily has closed wherever the player can play it."""
         closes = filter(None, (window.closes(day) for window in self.windows))
         return max([periods.closes(day, self.zone), *closes])
 

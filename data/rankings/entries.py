@@ -18,7 +18,7 @@ _g, _e = games.c, entries.c
 _TOO_LATE = PLAYED_OUT & func.coalesce(_e.closes_at < _g.ended_at, false())
 """Whether a daily was played out after a server's close. Format 0013 stored that as a loss, and those sums stand."""
 RESULT = {"ended_at": _g.ended_at, "score": case((~_TOO_LATE, _g.score)), "played_out": PLAYED_OUT & ~_TOO_LATE}
-"""What an entry takes from its game."""
+"""These are the columns that an entry copies from its game."""
 
 _SERVER = bindparam("server_id", type_=BigInteger)
 _IS_GAME = _g.id == bindparam("game")

@@ -17,13 +17,14 @@ class Cause(StrEnum):
     DOWNTIME = "downtime"
     RESTORE = "restore"
     UPGRADE = "upgrade"
+    """Only migration 0019 excuses days for this cause."""
 
 
 _x = excused_days.c
 _SERVER, _DAY = bindparam("server_id", type_=BigInteger), bindparam("day", type_=Integer)
 _FOR_ALL = select(_x.day, _x.cause).where(_x.user_id == 0, _x.server_id == 0)
 IN_VENUE = select(_x.day).where(_x.user_id == 0, _x.server_id.in_([literal(0), _SERVER]))
-"""For a query with a `server_id`: the days that do not break that venue's streak."""
+"""This subquery gives the days that do not break the streak of the venue whose ID is bound as `server_id`."""
 
 _ADD = insertion(excused_days, update=[])
 _OTHERS = MEMBERS.where(members.c.user_id != bindparam("except_id", type_=BigInteger))

@@ -27,7 +27,7 @@ _m, _e, _p = members.c, entries.c, participants.c
 _HERE, _OWN = _m.server_id == bindparam("server_id", type_=BigInteger), _m.user_id == bindparam("user")
 UNLISTED_MEMBERS = select(_m.user_id).where(_HERE, text(UNLISTED))
 MEMBERS = select(_m.user_id).where(_m.server_id == bindparam("venue", type_=BigInteger), _m.name != "", ~_m.gone)
-"""A venue's players, also those who take no part in its dailies. No index serves this, so it is for rare work."""
+"""This query gives all of a venue's players, in its dailies or not. No index serves it, so it is for rare work."""
 
 _NAMED = "name", "gone", "is_group", "venue_name"
 _NAME = insertion(members, "user_id", "server_id", "hidden", *_NAMED, update=_NAMED)
@@ -73,12 +73,12 @@ _CHECK = Statement(
 
 
 def is_listed(user_id: ColumnElement[int]) -> ColumnElement[bool]:
-    """For a query with a `server_id`: whether a player belongs in that venue's rankings."""
+    """A condition that holds if a player belongs in the rankings of the venue whose ID is bound as `server_id`."""
     return user_id.not_in(UNLISTED_MEMBERS)
 
 
 def name_of(user_id: ColumnElement[int]) -> ColumnElement[str]:
-    """For a query with a `server_id`: a player's name in that venue."""
+    """A column with a player's name in the venue whose ID is bound as `server_id`."""
     return select(_m.name).where(_HERE, _m.user_id == user_id).scalar_subquery().label("name")
 
 

@@ -51,7 +51,7 @@ class Streak(NamedTuple):
 
 
 class Step(NamedTuple):
-    """Dailies that were played on days in a row, or one missed day."""
+    """A step in a streak's history is either some dailies on days in a row, or one missed day."""
 
     first: int
     last: int
@@ -65,9 +65,9 @@ class Streaks:
 
     steps: list[Step]
     ends_at: datetime | None
-    """When the present streak ends unless the player plays."""
+    """The time at which the present streak ends unless the player plays, or None without a streak."""
     changes_at: datetime | None
-    """When a day closes that the player has passed over for a later one. That may shorten the streak."""
+    """The next close of a daily that the player skipped to play a later one. The streak may get shorter then."""
 
     @property
     def current(self) -> Streak:
@@ -117,7 +117,7 @@ async def of_player(session: Session, user_id: int, now: datetime) -> Streaks:
     first_rest_day = int(await facts.get(session, FIRST_REST_DAY) or 0)
 
     def missed_at(day: int) -> datetime:
-        """When a day that has not been played out is missed. A daily that was given up is missed at once."""
+        """The time from which an unfinished day counts as missed. A daily that was given up is missed at once."""
         if day < first_open or (day in opened and opened[day].result):
             return EPOCH
         if day in opened:

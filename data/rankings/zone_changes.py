@@ -26,7 +26,7 @@ class Move:
     """What a change of zone would do to the streak of the player who makes it."""
 
     skipped: list[int]
-    """The dailies that the player has not opened, and could no longer open."""
+    """The dailies that the player has not opened, and could no longer open after the change."""
     excused: bool
     """Whether those days would be excused."""
 

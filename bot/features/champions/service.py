@@ -25,7 +25,7 @@ _MOST_DAYS_SKIPPED = 2
 
 
 async def final_at(session: Session, server: Server, day: int) -> datetime:
-    """When the results up to a day stop changing: at its close, or at that of a game from before a move east."""
+    """The time at which the results up to a day are final. A game from before a move east can end after its close."""
     closes = calendar.closes(day, server.zone)
     return max(closes, await entries.last_close(session, server.id, range(day - _MOST_DAYS_SKIPPED, day + 1)) or closes)
 

@@ -80,7 +80,7 @@ async def spread(services: Services, session: Session, record: GameRecord, own: 
 
 
 async def count_in(services: Services, session: Session, actor: Actor, day: int, now: datetime) -> Calendar:
-    """A player opens a daily. If its day is open in their venue, they take part there. Returns their calendar."""
+    """Have a player who opens a daily take part in their venue, if its day is open there. Returns their calendar."""
     here = await settings_for(session, actor) if actor.server_id else None
     if actor.rankings_id and (here is None or day in calendar.open_days(here, now)):
         names = actor.name, actor.venue_name

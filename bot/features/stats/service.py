@@ -43,7 +43,7 @@ class Month:
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    """What is safe to show in a venue."""
+    """A profile holds those of a player's figures that others in a venue may see."""
 
     user_id: int
     average: int | None
@@ -55,7 +55,7 @@ class Profile:
     perfects: int
     coach_wins: int
     month: Month | None
-    """None if the player has finished no daily."""
+    """The month to show, or None if the player has finished no daily."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ class Stats:
     """What one person sees in private. The tally and all that follows it are only in a player's own figures."""
 
     profile: Profile | None
-    """None for another player who is not shown in this venue."""
+    """The profile is None for another player who is not shown in this venue."""
     rivalries: Sequence[Rivalry] = ()
     hidden: bool = False
     """Tells an admin that the player is hidden. To anyone else a hidden player seems never to have played here."""
@@ -86,7 +86,7 @@ def _day(daily: DailyScore) -> Day:
 
 class Profiles(Service):
     async def stats(self, actor: Actor, user_id: int, month: int | None = None) -> Stats:
-        """`month` is a month's number. By default it is that of the player's latest daily."""
+        """Gather what the actor may see of a player. `month` is a month's number, by default the latest daily's."""
         session, venue_id, own = self.database.reports, actor.rankings_id, user_id == actor.user_id
         rivalries = await duels.rivalries(session, actor.user_id, None if own else user_id, actor.venue_id)
         if own:
@@ -119,7 +119,7 @@ class Profiles(Service):
         return await tallies.of_player(self.database, user_id), struck
 
     async def _public(self, actor: Actor, user_id: int, month: int | None) -> Profile:
-        """One more perfect game would tell a rival in a duel or a race what they have to beat, so it waits."""
+        """Make the profile that others see. It omits a sealed perfect game, which would tell a rival what to beat."""
         session, now = self.database.reports, self.clock()
         tally, _ = await self._tally(user_id, actor.rankings_id)
         codes = await tallies.perfect_deals(session, user_id, actor.rankings_id, now - _LONGEST_SEAL)
@@ -149,7 +149,7 @@ class Profiles(Service):
     async def _month(
         self, actor: Actor, user_id: int, number: int | None, today: int, rest_days: Mapping[int, Day], *, public: bool
     ) -> Month | None:
-        """Others see only the dailies that count in their venue, and only the player is told of a strike."""
+        """Gather a month. Others see only the dailies that count in their venue, and only the player sees a strike."""
         session, scope = self.database.reports, months.EVERYWHERE if user_id == actor.user_id else months.IN_VENUE
         if not (played := await scope.played(session, user_id, actor.rankings_id)):
             return None

@@ -1,4 +1,4 @@
-"""What puts a day's table in a channel, and what outdates it. Each runs in its caller's transaction."""
+"""These functions post a day's table or have it edited. Each runs in its caller's transaction."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -15,7 +15,7 @@ from data.rankings import membership
 from data.servers import Server
 
 EARLIEST_POST = calendar.GRACE.seconds // 60
-"""In minutes after midnight. Yesterday's last games close then, and so its recap is final."""
+"""A post comes at least this many minutes after midnight, when yesterday's last games have closed."""
 RECENT = 5
 """This many of a server's tables follow any change at once."""
 
@@ -25,7 +25,7 @@ def post_minute(server: Server) -> int:
 
 
 async def next_post(session: Session, server: Server, now: datetime) -> datetime | None:
-    """When a server's daily post is next due. That is today's until it has its table, even if that is overdue."""
+    """The time of a server's next daily post. Until today has its table, that is today's time, even if it is past."""
     if not (server.shows_table and server.post_channel_id):
         return None
     today = calendar.today_in(server, now)

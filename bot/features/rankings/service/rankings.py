@@ -54,7 +54,7 @@ class Timeline:
 
     today: int
     first_day: int
-    """The day of its first ranked game."""
+    """The day of the venue's first ranked game."""
     seasons: dict[int, Season]
 
     @property
@@ -91,7 +91,7 @@ class Ranking:
     page: Page
     paging: Paging
     hidden: bool = False
-    """Whether the player who asks is left out."""
+    """Whether an admin has hidden the player who asks."""
     coach_score: int | None = None
     """The coach's score, in the ranking of one daily."""
 
@@ -101,7 +101,7 @@ class Ranking:
 
 
 async def leave(services: Services, session: Session, venue_id: int, user_id: int) -> None:
-    """The transaction locks the player and the venue."""
+    """Take a player out of a venue's rankings. The transaction must lock the player and the venue."""
     async with zone_changes.following(session, user_id, services.clock()):
         await membership.leave(session, venue_id, user_id)
     await participants.refresh(session, user_id, services.clock())
@@ -142,7 +142,7 @@ class Rankings(Service):
     async def ranking(
         self, actor: Actor, board: Leaderboard, period: Period, number: int = 0, *, which: int | None = None
     ) -> Ranking:
-        """One page. `which` is the number of a day, week, month or season, and by default the present one."""
+        """Read one page. `which` is the number of a day, week, month or season, and by default the present one."""
         number = max(0, min(number, _MAX_PAGE))
         view = Viewpoint(user_id=actor.user_id, skip=number * PAGE_SIZE, count=PAGE_SIZE)
         ranking = await self._ranking(actor, board, period, which, view)
@@ -163,7 +163,7 @@ class Rankings(Service):
         return await self.ranking(actor, board, period, which=timeline.around(period, day).number)
 
     async def whole(self, actor: Actor, board: Leaderboard, period: Period, which: int) -> Ranking:
-        """Every row on one page, for an admin."""
+        """Read a whole ranking as one page, for an admin's export."""
         actor.managed_server()
         return await self._ranking(actor, board, period, which, boards.EVERYONE)
 
