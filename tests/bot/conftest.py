@@ -133,6 +133,8 @@ class World:
         self.services = self.bot.services
         # SimCord has no rate limits, and takes a task that waits for its turn for one that hangs.
         self.services[Requests].pace.requests_a_second = math.inf
+        # SimCord waits for each timer that a click sets, unless it is due later than `settle_timeout`.
+        self.services.sightings.save_after_seconds = 3600
         return self.bot
 
     async def stop_bot(self):
@@ -160,7 +162,9 @@ def world_database(tmp_path, migrated_file):
 
 
 @pytest.fixture
-async def world(world_database, clock):
+async def world(world_database, clock, monkeypatch):
+    if str(world_database).startswith("postgres"):
+        monkeypatch.setattr("data.backends.postgres_pool.IDLE_SECONDS", 3600)
     world = World(world_database, clock)
     world.env = simcord.Env(await world.new_bot(), settle_timeout=120)
     await world.env.start()

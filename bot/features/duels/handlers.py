@@ -87,7 +87,9 @@ async def show(ctx: Context, duel_id: int) -> Screen:
 
 async def play(ctx: Context, duel_id: int) -> Screen:
     match = await ctx.services[Duelling].match(duel_id)
-    return apart(duel_screen(ctx.t, match, ctx.actor)) if match.over else await _board(ctx, match)
+    if match.duel.stage is not DuelStage.ACCEPTED or match.over:
+        return apart(duel_screen(ctx.t, match, ctx.actor))
+    return await _board(ctx, match)
 
 
 async def call_off(ctx: Context, duel_id: int, may_decline: bool) -> Screen:

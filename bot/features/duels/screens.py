@@ -65,7 +65,7 @@ def _side(t: Words, name: str | None, record: GameRecord | None, over: bool) -> 
         return t("One player deleted their data.")
     name = f"**{plain(name)}**"
     if record is None:
-        return t("{name} never opened the game.", name=name)
+        return t("{name} has no result.", name=name)
     if over:
         # A bare score, because both may have won their game.
         return f"{name} · {describe.result(t, record) if record.score is None else record.score}"

@@ -49,7 +49,7 @@ REFUSALS = explain(
             "You are at the limit of open races in one channel ({limit}). Finish one, or call it off."
         ),
         RaceReason.RACE_FULL: translatable("That race is at the limit of players ({limit})."),
-        RaceReason.RACE_ELSEWHERE: translatable("You can join that race only in its own channel."),
+        RaceReason.RACE_ELSEWHERE: translatable("That only works in the race’s own channel."),
         RaceReason.ALREADY_RACING: translatable("You are in this race already."),
         RaceReason.NOT_THE_MAKER: translatable(
             "Only whoever created the race, or someone with Manage Server, can do that."

@@ -190,8 +190,7 @@ def verdict(t: Words, sheet: Sheet) -> str:
             return t("I was offline at the time, so this race did not start.")
         case RaceStage.CALLED_OFF:
             return t("This race was called off.")
-    winners = [s.racer for s in sheet.standings(1, race.round) if s.rank == 1 and s.wins]
-    if not winners:
+    if not (winners := sheet.winners):
         return t("The race is over, and has no winner.")
     count, names = len(winners), lists.names(t, winners)
     return t.plural("🏆 **{names}** wins the race!", "🏆 **{names}** share the win!", count, names=names)

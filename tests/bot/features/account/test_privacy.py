@@ -24,7 +24,7 @@ from bot.features.races.service.races import Channel, Races
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.features.reminders.service import Reminders
 from bot.features.together.service import Voting
-from data import champions, outbox, privacy, puzzles, replacements, reviews, tallies, tutorials
+from data import champions, outbox, privacy, puzzles, race_wins, replacements, reviews, tallies, tutorials
 from data.backends.statement import Statement
 from data.champions import PASS_ON_TIMER
 from data.columns import ID
@@ -81,6 +81,7 @@ async def everywhere(services, clock, duel_id, monkeypatch):
     raced = await services[Races].play(ME, race.id)
     await services[Playing].resign(ME, raced, sure=True)
     await strikes.strike(writes, 100, raced.record.id)
+    await race_wins.put(writes, race.id, [USER], [])
     await services[Voting].vote(ME, (await services[Voting].open(ME, "en", None)).id, 0, E4)
     puzzle = {"board": game.game.board, "cards": game.record.deck[1:2], "solutions": ((E4,),)}
     await puzzles.put(writes, puzzles.PuzzleRecord(user_id=USER, progress=puzzles.Progress(), id=1, **puzzle))

@@ -196,7 +196,7 @@ async def test_a_challenger_who_never_came_does_not_lose(world):
     world.clock.advance(hours=24)
     await world.bot.scheduler.run_due()
     assert "This duel has no winner" in text(world.posts()[-1])
-    assert "This duel has no winner\n**One** never opened the game." in text(message)
+    assert "This duel has no winner\n**One** has no result." in text(message)
     assert pings(world) == [world.two.id, world.one.id, world.two.id]
     assert "Rematch" in buttons(message)
 

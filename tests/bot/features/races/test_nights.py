@@ -237,6 +237,7 @@ async def test_a_season_drops_each_racers_worst_nights_and_ends_after_eight(serv
     await night(services, deals, (BO,), (ADA,))
     assert await table(services) == (4, [(1, 2, 3), (2, 1, 2), (3, 3, 0)])
     for number in range(5, 9):
+        await run_timers(services, "race winners")
         assert (await count_trophies(services.database.reads, BO.user_id))[Trophy.TITLE] == 0
         final = await night(services, deals, (), (ADA, BO))
         assert (final.night, (await services[Races].sheet(final.id)).table.counted) == (number, max(4, number - 2))
@@ -245,6 +246,7 @@ async def test_a_season_drops_each_racers_worst_nights_and_ends_after_eight(serv
     assert await table(services) == (1, [(1, 1, 1), (2, 2, 0)])
     await membership.leave(services.database.writes, 100, BO.user_id)
     assert [row.user_id for row in (await services[Races].sheet(final.id)).table.leaders] == [BO.user_id]
+    await run_timers(services, "race winners")
     assert [(await count_trophies(services.database.reads, at.user_id))[Trophy.TITLE] for at in (ADA, BO)] == [0, 1]
 
 

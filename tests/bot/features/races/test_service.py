@@ -16,7 +16,7 @@ from bot.features.races.service.races import Channel, Races
 from bot.features.races.service.sheet import RaceReason
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.features.stats.service import Profiles
-from data import games, race_rounds, races
+from data import games, race_rounds, race_wins, races
 from data.games import Result
 from data.periods import Period
 from data.races import RaceStage
@@ -75,6 +75,7 @@ async def test_points_decide_then_wins_then_time_and_equals_share_a_rank(service
     assert sheet.best(1)[0].user_id == DI.user_id
     ranked = (await services[Rankings].ranking(BO, Leaderboard.BEST, Period.ALL)).page.standings
     assert {row.user_id for row in ranked} == {1, 2, 3, 4}
+    await run_timers(services, "race winners")
     assert (await services[Profiles].stats(BO, BO.user_id)).profile.trophies[Trophy.RACE_WIN] == 1
 
 
@@ -255,7 +256,8 @@ async def test_once_a_rival_has_won_only_an_admin_of_the_server_calls_a_race_off
 
 async def test_the_wins_that_are_counted_are_those_of_the_standings(services, deals):
     async def wins():
-        return [await race_rounds.races_won(services.database.reads, at.user_id) for at in (ADA, BO, CY)]
+        await run_timers(services, "race winners")
+        return [(await race_wins.of_player(services.database.reads, at.user_id)).races for at in (ADA, BO, CY)]
 
     for seconds in ((30, 20), (20, 20)):
         deals.append(WON["code"])

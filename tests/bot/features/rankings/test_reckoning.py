@@ -132,7 +132,8 @@ class History:
         zone, server = self.chance.choice(ZONES), self.chance.choice([100, 200])
         async with self.database.transaction(server) as session:
             before = await servers.get(session, server)
-            await servers.put(session, await calendar_changes.change_zone(session, before, zone, self.clock.now))
+            after = await calendar_changes.change_zone(session, before, zone, self.clock.now, admin().user_id)
+            await servers.put(session, after)
         self.ledgers[server].change_zone(zone, self.clock.now)
 
     @contextmanager
