@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextvars import Context
 from datetime import datetime
 
 from bot.core.actor import Actor, Clock
@@ -45,8 +44,7 @@ class Sightings:
             self._opened.add((game_id, actor.user_id))
             self._save_soon()
         elif self._timer is None:
-            # In a context of its own, since it is no part of this click. SimCord would wait for it otherwise.
-            self._timer = Context().run(asyncio.get_running_loop().call_later, self.save_after_seconds, self._save_soon)
+            self._timer = asyncio.get_running_loop().call_later(self.save_after_seconds, self._save_soon)
 
     async def look_away(self, actor: Actor) -> None:
         """Note that the player is about to see a position other than their game's, such as a review's.

@@ -8,7 +8,6 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from contextvars import Context
 from enum import Enum, auto
 from time import monotonic
 
@@ -118,8 +117,7 @@ class Pool:
         if connection.closed or self._closed:
             connection.close()
         else:
-            # In a context of its own, since it is no part of this click. SimCord would wait for it otherwise.
-            timer = Context().run(asyncio.get_running_loop().call_later, IDLE_SECONDS, self._close_longest_idle)
+            timer = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._close_longest_idle)
             self._idle.append((connection, monotonic(), timer))
         self._changed.set()
 
