@@ -27,9 +27,9 @@ def note_move(source: Path, target_name: str) -> None:
 
 
 def files_of(database: Path) -> list[Path]:
-    """The files that exist of a database, of its automatic backups and of its record of deletions."""
+    """The files that exist of a database, of its known backups and of its record of deletions."""
     rotation = Rotation(database, keep=0)
-    databases = (database, *(backup.path for backup in rotation.own()))
+    databases = dict.fromkeys([database, *rotation.restorable()])
     copies = (Path(f"{path}{ending}") for path in databases for ending in ENDINGS)
     return [*filter(Path.exists, copies), *rotation.deletions.files()]
 
