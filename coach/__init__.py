@@ -1,4 +1,4 @@
-"""A Foursquare player that advises and reviews. Its budgets count positions, so one input always gives one answer."""
+"""A computer player that advises and reviews. Searches count positions and not time, so they are repeatable."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """NumPy is loaded at first use. The bot's own process only reads reviews, and is spared its 14 MB."""
+        """Import a name at its first use, so that a process that only reads reviews never loads NumPy's 14 MB."""
         # The beam search comes last, because it alone loads `numpy.random`.
         for module in ("advice", "reasons", "reviews", "weights", "beam") if name in __all__ else ():
             if found := getattr(import_module(f"coach.{module}"), name, None):

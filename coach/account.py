@@ -12,7 +12,7 @@ _FORMAT = 1
 """The stored format's number. Reasons and the digest of the weights are optional keys of this format."""
 
 TOO_CLOSE_TO_CALL = 0.05
-"""A smaller difference between two cells is well within the coach's own error, and costs nothing."""
+"""A difference between two cells that is smaller than this is within the coach's own error, and costs nothing."""
 COSTLIEST = 3
 """How many of its costliest moves a review points out."""
 ACCURACY_MOVES = 15
@@ -54,7 +54,7 @@ def _turn_of(stored: Any, reasons: Any) -> TurnReview:
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    """A game's account: `start - lost_by_choices + luck == end`."""
+    """The review of a game. Its figures add up: `start - lost_by_choices + luck == end`."""
 
     start: float
     """The expected score before the first card in hand is seen."""
@@ -75,7 +75,7 @@ class Review:
 
     @property
     def accuracy(self) -> int | None:
-        """How little the first moves cost, from 0 to 100, or None for a game without moves.
+        """The accuracy of the first moves, from 0 to 100, or None for a game without moves.
 
         The moves that a lost game never reached count as wholly wrong.
         """
@@ -99,7 +99,7 @@ class Review:
 
     @classmethod
     def from_json(cls, text: str) -> "Review":
-        """Read what `to_json` wrote. `ValueError` for any other text, another format included."""
+        """Read what `to_json` wrote. Any other text, also that of another format, raises a `ValueError`."""
         try:
             record = json.loads(text)
             if record["format"] != _FORMAT:

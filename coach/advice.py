@@ -1,4 +1,4 @@
-"""The coach at the table, knowing only what a player can know."""
+"""Chooses moves from what a player can know, which leaves out the order of the stock."""
 
 from collections.abc import Iterable
 
@@ -24,13 +24,13 @@ def expected_score(position: Positions) -> float:
 
 
 def best_placement(game: Game) -> Cell:
-    """The coach's cell for the card in hand, chosen without the stock's order. `ValueError` if there is none."""
+    """The coach's cell for the card in hand, chosen without the stock's order. A finished game raises `ValueError`."""
     moves = safe_moves(game)
     return cell_of(moves.square[choose(shipped().network, moves.after)])
 
 
 def play_blind(deck: Iterable[Card]) -> Game:
-    """The coach's whole game, each card placed before the next is seen."""
+    """Have the coach play a whole game, in which it places each card before it sees the next."""
     game = Game.start(deck)
     while game.outcome is None:
         game = game.place(best_placement(game))

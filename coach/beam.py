@@ -12,9 +12,9 @@ from coach.weights import shipped
 from engine import BEST_SCORE, Card, Cell, Game
 
 _WIDTHS = (64, 800, 8000)
-"""Each beam looks only for a higher score than the last one found, so the wide ones have few placements to try."""
+"""The widths of the searches. Each looks only for a higher score than the last, which keeps the wide ones quick."""
 _BUDGET = 700_000
-"""Positions that one deck may have valued. The first beam always runs to its end, so that there is a line."""
+"""The most positions to value for one deck. The first search always runs to its end, so that there is a line."""
 _HASH = np.random.default_rng(0).integers(1 << 63, size=SLOTS, dtype=np.uint64)
 
 
@@ -25,7 +25,7 @@ class _Line(NamedTuple):
 
 
 def _distinct(positions: Positions) -> Indexes:
-    """The first of each group of equal positions. Several orders of play often meet in one."""
+    """The index of the first of each group of equal positions. Different orders of play often give the same one."""
     piles = (positions.tops + 21 * positions.heights).astype(np.uint64)
     return np.unique(_HASH @ piles + positions.touched, return_index=True)[1]
 
@@ -40,7 +40,7 @@ def _traced(trail: Sequence[tuple[Indexes, Indexes]]) -> list[Cell]:
 
 
 def _beam(network: Network, deck: Sequence[Card], width: int, to_beat: int | None, budget: float) -> _Line:
-    """The first win that the beam reaches, or else its longest line. No line if the budget runs out."""
+    """Search for a win, or else for the longest line. The result has no line if the budget runs out."""
     positions = Positions.openings(np.array([deck[0].rank], np.int8))
     trail: list[tuple[Indexes, Indexes]] = []
     valued = 0

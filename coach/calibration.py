@@ -1,4 +1,4 @@
-"""From a searched value, which prices a loss and assumes weaker play than the coach's, to an expected score."""
+"""Turns a search's value into an expected score. The value counts a loss as negative, and assumes weaker play."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""What the coach can say for one cell against another. This module needs no NumPy."""
+"""The facts that can make one cell better than another. This module needs no NumPy."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from engine import CARDS, GRID, Board, Card, Cell, Game, Suit
 class Fact(StrEnum):
     """A way in which a cell is worse than the coach's. Reviews store these values, so they never change."""
 
-    # About the placement itself.
+    # These facts are about the placement itself.
     LOSES = "loses"
     """The cell leaves too many piles face down."""
     WINS = "wins"
@@ -23,7 +23,7 @@ class Fact(StrEnum):
     CUTS_OFF = "cuts_off"
     """The cell leaves more piles `cut_off`."""
 
-    # About the next card. The ranks are those that do this.
+    # These facts are about the next card. An `Explanation` lists the ranks for which they are true.
     NEXT_IS_STUCK = "next_is_stuck"
     NEXT_MUST_STACK = "next_must_stack"
     """The card's only safe cells hold a pile."""
@@ -60,7 +60,7 @@ class Advice:
     expected_score: float
     """The mean score if the coach plays on from that cell, with a loss as 0."""
     comparison: Explanation | None
-    """Why the cell is better than one that tempts, or None if no reason that is easy to check says so."""
+    """Why the cell is better than a tempting one, or None if there is no reason that is easy to check."""
 
 
 class NextCards(NamedTuple):

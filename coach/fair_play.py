@@ -12,7 +12,7 @@ from engine import BEST_SCORE
 
 DAILIES = 20
 HONEST_BEATS_PAR = 0.4
-"""The share of beatable pars that the strongest honest player measured beats, rounded up."""
+"""The share of pars under 24 that the strongest honest player in the benchmark beats, rounded up."""
 _MEAN_START = 22.2
 """The score that a review expects of a game before its first move."""
 _LEAST_SPREAD, _SPREAD_FOR_A_POINT, _MOST_SPREAD = 2.0, 0.4, 6.0
@@ -36,7 +36,7 @@ class FairPlay(NamedTuple):
     """How often a very strong honest player beats par at least this many times, from 0 to 1."""
     reviewed: int
     mean_luck: float | None
-    """Points a game, or None if no game has been reviewed."""
+    """The mean luck in points a game, or None if no game has been reviewed."""
     luck_chance: float
     """How often an honest player of this strength draws at least this luckily, from 0 to 1."""
 

@@ -45,7 +45,7 @@ class _Lines(NamedTuple):
 
 
 def _over_line_mates(combine: np.ufunc, values: Small) -> Small:
-    """Combine the three other slots of each row and each column: one's partner, and the opposite pair."""
+    """For each slot, combine the values of the three other slots in its row, and of those in its column."""
     result = np.empty((2, *values.shape), np.int8)
     count = values.shape[-1]
     for out, run in zip(result, (count, GRID * count), strict=True):

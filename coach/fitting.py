@@ -43,7 +43,7 @@ def _positions_met(network: Network, random: np.random.Generator) -> Iterator[Po
 
 
 def observe(network: Network, random: np.random.Generator) -> Iterator[Step]:
-    """Steps without end, from the positions of good and bad players."""
+    """Yield steps without end, from the positions of good and bad players."""
     for position in _positions_met(network, random):
         by_rank = after_each_rank(network, position, APPRAISAL)
         value = over_the_draw(position, by_rank)

@@ -11,12 +11,12 @@ from engine import Game, Outcome
 COSTLY = 0.5
 """A move that costs less than this is not worth a lesson."""
 _TURNING_POINTS, _TURNING_SHARE = 2, 0.4
-"""A lost game turned on a move that cost this many points, and this share of the score that could be expected."""
+"""A move decided a lost game if it cost this many points, and this share of the expected score."""
 _FATAL = {Fact.LOSES, Fact.WINS, Fact.TOO_FEW_CARDS}
 
 
 class Habit(Enum):
-    """Mistakes that have one remedy."""
+    """A group of mistakes that have the same remedy."""
 
     LOSING = auto()
     STACKING = auto()
@@ -27,7 +27,7 @@ class Habit(Enum):
 
 
 class Why(Enum):
-    """Why a lesson starts at its first move."""
+    """The reason why a move was chosen for the lesson."""
 
     LOST_THE_GAME = auto()
     COST_MOST = auto()
@@ -37,7 +37,7 @@ class Why(Enum):
 class Lesson(NamedTuple):
     why: Why
     habit: Habit | None
-    """The first move's mistake, or None if it has none that a player can count."""
+    """The mistake in the lesson's move, or None if it has none that a player can count."""
     times: int
     """How many moves the lesson is about."""
     exercises: tuple[int, ...]
@@ -47,7 +47,7 @@ class Lesson(NamedTuple):
 class Grade(Enum):
     BEST = auto()
     AS_GOOD = auto()
-    """Better than the played cell, and about as good as the coach's."""
+    """The guess is better than the played cell, and about as good as the coach's."""
     BETTER = auto()
     NO_BETTER = auto()
 
@@ -63,7 +63,7 @@ _BY_FACT = {
 
 
 def habit_of(turn: TurnReview) -> Habit | None:
-    """The habit that a move shows. None unless its main reason is one that a player can count."""
+    """The habit that a move shows, or None unless the move's main reason is one that a player can count."""
     return _BY_FACT.get(turn.reasons[-1].fact) if turn.reasons else None
 
 

@@ -42,12 +42,12 @@ class Activations(NamedTuple):
     board: Floats
     last: Floats
     shortfall: Floats
-    """How far the value lies below the position's ceiling, from 0 to 1, which is a certain loss."""
+    """How far the value lies below the position's ceiling, from 0 to 1. A shortfall of 1 is a certain loss."""
 
 
 @cache
 def _keep_freed_memory() -> None:
-    """glibc returns large blocks to the system until it has seen a larger one freed.
+    """Make glibc keep freed memory. It returns large blocks to the system until it has seen a larger one freed.
 
     Without this every batch faults its arrays in afresh, which takes longer than the arithmetic.
     """
@@ -83,7 +83,7 @@ class Network(NamedTuple):
         return cls(*(random.normal(0, shape[1] ** -0.5, shape).astype(np.float32) for shape in SHAPES.values()))
 
     def values(self, positions: Positions) -> Floats:
-        """The score to expect from each position, with `LOSS` for a loss. Exact for a won or hopeless one."""
+        """Each position's expected score, with `LOSS` for a loss. It is exact if the game is won or hopeless."""
         _keep_freed_memory()
         shortfall = np.empty(len(positions), np.float32)
         for start in range(0, len(positions), _BATCH):

@@ -1,4 +1,4 @@
-"""The rules again, for thousands of positions at once. A property test holds them to `engine`.
+"""A second copy of the rules, for thousands of positions at once. A property test checks it against `engine`.
 
 Piles never span more than four rows or columns, so a cell's row and column modulo four name one of 16 *slots*, and
 two piles share a line exactly when their slots do. Only where a card may go needs the real table, which is kept as
@@ -137,7 +137,7 @@ class Positions:
 
     @property
     def ceiling(self) -> Small:
-        """A score that cannot be beaten from here; negative when too few cards are left to win."""
+        """An upper limit on each position's score. It is negative if too few cards are left to win."""
         return self.stock - np.maximum(total(ones(self.tops == 0)), ones(~self.won))
 
     @property

@@ -83,7 +83,7 @@ def _solutions(board: Board, cards: Sequence[Card]) -> tuple[Cells, ...]:
 
 
 def _fillings(board: Board, cards: Sequence[Card]) -> Iterator[tuple[int, Cells]]:
-    """Every safe line that ends on a full grid, after the number of piles that it leaves down."""
+    """Yield each safe line that ends on a full grid, as the number of piles that it leaves down and its cells."""
     if not cards:
         yield from [] if board.gaps else [(len(board.down), ())]
         return
@@ -106,7 +106,7 @@ def _in_one_piece(board: Board) -> bool:
 
 
 def _taken_back(board: Board, cell: Cell, covered: Pile | None) -> Iterator[Board]:
-    """The boards from which the top card on the cell, placed there, safely makes this one."""
+    """Undo a move: yield each board that becomes this one when the cell's top card is safely placed there."""
     rest = {other: board[other] for other in board if other != cell}
     row = {other for other in rest if other.row == cell.row}
     column = {other for other in rest if other.column == cell.column}
@@ -134,7 +134,7 @@ def _rewound(board: Board, covered: Sequence[Pile | None], chance: random.Random
 
 
 def _winnable(size: int, stacked: int, chance: random.Random) -> Position | None:
-    """A position and the cards that win it, some of them by stacking. None if taking moves back met a dead end."""
+    """Make a position and `size` cards that win it, of which `stacked` go on piles. Returns None if this try fails."""
     cards = chance.sample(CARDS, stacked + GRID * GRID)
     piles = (Pile(top, 1 + (chance.random() < _STACKED_SHARE), True) for top in cards[stacked:])
     covered = [*(Pile(card, 1, chance.random() < 0.5) for card in cards[:stacked]), *[None] * (size - stacked)]
@@ -153,7 +153,7 @@ def make_puzzle(size: int, seed: int) -> Puzzle:
     if size not in SIZES:
         raise ValueError(f"A puzzle has {SIZES[0]} to {SIZES[-1]} cards, not {size}.")
     chance = random.Random(seed)
-    # Chosen once, or the kind that is easiest to find would crowd out the others.
+    # The number of stacked cards is chosen once, or the kind that is easiest to find would crowd out the others.
     stacked = chance.choice(_TO_STACK[size])
     while True:
         if candidate := _winnable(size, stacked, chance):

@@ -33,7 +33,7 @@ class Prospect:
     """The table after the card in hand goes on a cell, and what each next rank could do there."""
 
     def __init__(self, before: Game, cell: Cell, value_by_rank: Floats | None = None) -> None:
-        """The values after each next rank are searched for at full depth, unless the caller has them already."""
+        """Place the card. Unless `value_by_rank` is given, search for the value after each rank that may come next."""
         self.cell = cell
         self.stacks = cell in before.board
         self.game = before.place(cell)
@@ -107,7 +107,7 @@ class _Comparison:
         return Explanation(fact, self._other.cell, self._best.cell, ranks, best_ranks)
 
     def _account_for_the_cost(self, ranks: Flags) -> bool:
-        """Whether these next cards hold a fair share of the gain, and no less than as many cards taken at random."""
+        """Whether these next cards account for `FAIR_SHARE` of the gain, and for at least their share of the stock."""
         gains = self._unseen * self._gain
         by_chance = self._unseen[ranks].sum() / self._unseen.sum()
         return bool(gains.sum() > 0 and gains[ranks].sum() >= max(FAIR_SHARE, by_chance - 1e-6) * gains.sum())

@@ -24,7 +24,7 @@ _QUICK, _FULL = PLAN
 _MEAN_UNDERESTIMATE = 0.05
 """The full search finds a costly move this much worse than the quick search does, on average."""
 _DOUBT, _DOUBT_FOR_A_POINT = 0.26, 0.3
-"""The full search seldom adds more to a move's cost than `_DOUBT`, plus `_DOUBT_FOR_A_POINT` for its first point."""
+"""The full search seldom adds more to a move's cost than `_DOUBT`, plus `_DOUBT_FOR_A_POINT` times the cost up to 1."""
 _OPENING_MOVES = 8
 """Up to this move the two searches differ less, in proportion to the move's number."""
 
@@ -49,7 +49,7 @@ class _Move:
         self._search(_FULL, 0)
 
     def _search(self, stage: Stage, underestimate: float) -> None:
-        """One stage of `choose`, which also values the played cell, and keeps the figures that a review needs."""
+        """Run one stage of `choose` with the played cell included, and keep the figures that a review needs."""
         network, calibration = shipped()
         self._shortlist = self._shortlist[shortlisted(self._values, np.zeros_like(self._shortlist), stage.cells)]
         cells = [self._cells[index] for index in self._shortlist]

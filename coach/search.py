@@ -17,7 +17,7 @@ class Shortlist(NamedTuple):
 
 
 class Stage(NamedTuple):
-    """A look at the shortlisted cells, one card ahead and one more for each shortlist of `replies`."""
+    """One stage of a search. It looks one card ahead from the shortlisted cells, and one more for each of `replies`."""
 
     cells: Shortlist
     replies: tuple[Shortlist, ...] = ()
@@ -28,7 +28,7 @@ APPRAISAL = (Shortlist(2, 0.4),)
 PLAN: Plan = (Stage(Shortlist(6, 1.5)), Stage(Shortlist(3, 0.35), APPRAISAL))
 
 SAME = 1e-5
-"""Values this close come from mirror images of one position, apart only by rounding."""
+"""Values this close are taken as equal. They come from mirror images of one position, and differ by rounding."""
 
 
 def best_of_each(values: Floats, origin: Indexes, count: int) -> Floats:
@@ -84,5 +84,5 @@ def choose(network: Network, candidates: Positions, plan: Plan = PLAN) -> int:
 
 
 def appraise(network: Network, positions: Positions) -> Floats:
-    """Values at one fixed depth, so that any two can be compared and one calibration serves them all."""
+    """Value positions at one fixed depth, so that any two can be compared and one calibration serves them all."""
     return look_ahead(network, positions, APPRAISAL)

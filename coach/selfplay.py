@@ -1,4 +1,4 @@
-"""Teaching the network by temporal-difference learning, over many games played in step."""
+"""Trains the network by temporal-difference learning, on many games that are played side by side."""
 
 from collections import deque
 from collections.abc import Iterator

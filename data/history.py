@@ -46,7 +46,7 @@ async def unfinished(session: Session, user_id: int) -> list[GameRecord]:
 
 
 class Bests(NamedTuple):
-    """A player's highest scores before a game and since it. None where they have no win."""
+    """A player's highest score before a game, and their highest since. Either is None if they had no win then."""
 
     before: int | None
     since: int | None

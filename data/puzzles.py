@@ -19,7 +19,7 @@ class Progress:
     """How many cards the player's next puzzle has."""
     best_level: int = 1
     run: int = 0
-    """Puzzles solved in a row at this level, or missed in a row if negative."""
+    """How many puzzles in a row the player has solved at this level. A negative number counts misses."""
     solved: int = 0
 
 
@@ -41,7 +41,7 @@ class PuzzleRecord:
 
     @property
     def solution(self) -> Line | None:
-        """The rest of a winning line from after the moves, or None if the last of them was a miss."""
+        """The moves that win from here, or None if the player's last move was a miss."""
         made = len(self.moves)
         return next((line[made:] for line in self.solutions if line[:made] == self.moves), None)
 

@@ -14,7 +14,7 @@ MAX_DOWN = 4
 
 
 class Pile(NamedTuple):
-    """Only a pile's top card counts; the covered ones add to its height."""
+    """The cards on one cell. Only the top card counts, and the covered ones add to the pile's height."""
 
     top: Card
     height: int
@@ -191,7 +191,7 @@ class Board(Mapping[Cell, Pile]):
         return tuple(cell for cell in sorted(reachable) if self.forbids(cell) is None)
 
     def effect(self, card: Card, cell: Cell) -> Placement:
-        """What the card would do on the cell, or `IllegalPlacement`."""
+        """Work out what the card would do on the cell, or raise `IllegalPlacement`."""
         if rule := self.forbids(cell):
             raise IllegalPlacement(cell, rule)
         return Placement(card, cell, self._line(card, _ROW_MATES[cell]), self._line(card, _COLUMN_MATES[cell]))

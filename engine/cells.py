@@ -23,7 +23,7 @@ class UnreadableCell(ValueError):
 
 
 class Cell(NamedTuple):
-    """A spot on the table. Both parts count from 1, and cells sort in reading order."""
+    """A spot on the table. Its row and its column count from 1, and cells sort in reading order."""
 
     row: int
     column: int

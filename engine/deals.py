@@ -36,7 +36,7 @@ def deal(code: str) -> tuple[Card, ...]:
 
 
 def checked_deck(cards: Iterable[Card]) -> tuple[Card, ...]:
-    """The cards as a deck, or `InvalidDeck` saying what is wrong. The reason never shows their order."""
+    """Return the cards as a deck, or raise `InvalidDeck` with a reason that never shows their order."""
     deck = tuple(cards)
     for card in deck:
         if not isinstance(card, Card):

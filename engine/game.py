@@ -24,7 +24,7 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True, repr=False)
 class Game:
-    """A position and the way to it. Make one with `start`, `replay` or `arrange`."""
+    """A position and the moves that led to it. Make one with `start`, `replay` or `arrange`."""
 
     deck: tuple[Card, ...]
     board: Board
@@ -43,7 +43,7 @@ class Game:
     def replay(cls, deck: Iterable[Card], moves: Iterable[Cell]) -> "Game":
         game, cells = cls.start(deck), tuple(moves)
         board, last, made = game.board, None, 0
-        # Every click replays its game, so moves that are legal and end nothing make no `Game` of their own.
+        # Every click replays its game, so for speed no `Game` is made for a legal move that does not end it.
         with suppress(IllegalPlacement):
             for card, cell in zip(game.deck[1:], cells, strict=False):
                 if not isinstance(cell, Cell):
@@ -110,7 +110,7 @@ class Game:
 
     @property
     def cards_left(self) -> int:
-        """The size of the stock, without the card in hand: the score, if that card wins."""
+        """The size of the stock, without the card in hand. This is the score if that card wins."""
         return len(self.deck) - len(self.drawn)
 
     def ranks_left(self) -> dict[int, int]:
@@ -138,7 +138,7 @@ class Game:
         return self.board.effect(self.hand, cell)
 
     def place(self, cell: Cell) -> "Game":
-        """The game after the card in hand goes on the cell, or `IllegalPlacement`."""
+        """Return the game after the card in hand goes on the cell, or raise `IllegalPlacement`."""
         if not isinstance(cell, Cell):
             raise TypeError(f"place takes a Cell, not {type(cell).__name__}. Use Cell.parse to read text.")
         board = self.board.after(placement := self.preview(cell))

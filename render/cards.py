@@ -1,4 +1,4 @@
-"""What is printed on a card, in units that make it 96 by 102."""
+"""Draws the faces and the backs of cards, in units in which a card is 96 by 102."""
 
 from engine import Card
 from render import icons, town

@@ -1,4 +1,4 @@
-"""The setting of a won game: a sunburst, confetti, and a trophy over the score."""
+"""The background of a won game: a sunburst, confetti, and a trophy over the score."""
 
 import random
 from functools import lru_cache
@@ -24,7 +24,7 @@ def sunburst(pen: Pen, sun: Point, colour: Colour, rays: int = 18) -> None:
 
 
 def confetti(pen: Pen, area: Box, seed: int, bright: Colour, apart: int = 56) -> None:
-    """Stars, dots and strips, about `apart` from each other. The stars are `bright`."""
+    """Draw stars, dots and strips, about `apart` from each other. The stars have the colour `bright`."""
     colours = (bright, pen.look.danger, pen.look.coach, pen.look.white)
     left, top, right, bottom = map(int, area)
     # Only random() is promised to give the same numbers in every version of Python.
@@ -42,7 +42,7 @@ def confetti(pen: Pen, area: Box, seed: int, bright: Colour, apart: int = 56) ->
 
 @lru_cache(maxsize=3)
 def surround(look: Look, size: Size) -> tuple[Sprite, ...]:
-    """The setting, cut into the pieces that lie round the grid and round the score."""
+    """Draw the background, cut into the pieces that lie round the grid and round the score."""
     pen = Pen.on(look, size, look.gold)
     sunburst(pen, (556, 230), look.amber, rays=28)
     confetti(pen, (10, 16, *size), 4, look.white, apart=43)
@@ -78,6 +78,6 @@ def _score(look: Look, score: int) -> Sprite:
 
 
 def celebrated(look: Look, size: Size, grid: Sprite, score: int) -> Sprite:
-    """A grid of `GRID_SIZE` and its score in their setting."""
+    """Put a grid of `GRID_SIZE` and its score on the background of a won game."""
     top, bottom, margin, above, below, left, right = surround(look, size)
     return stack(top, beside(margin, grid, stack(above, beside(left, _score(look, score), right), below)), bottom)

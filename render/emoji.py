@@ -20,7 +20,7 @@ _TILE: Box = (0, 0, SIDE, SIDE)
 _MIDDLE = SIDE / 2
 _RANKS = tuple(dict.fromkeys(card.rank_name for card in CARDS))
 _BLACK, _WHITE = (0, 0, 0), (255, 255, 255)
-# Between Discord's dark and light buttons, so that it shows on both.
+# This colour lies between those of Discord's dark and light buttons, so that it shows on both.
 _GREY = (140, 144, 154)
 _THUMBNAIL_ZOOM = 0.25
 
@@ -66,7 +66,7 @@ def _tile(pen: Pen, sign: str) -> None:
 
 
 def _warning(pen: Pen, sign: str) -> None:
-    """The whole face becomes the picture's warning triangle. A badge on a card would be a speck at this size."""
+    """Draw a losing cell's face as one warning triangle. A badge on a card would be a speck at this size."""
     look = pen.look
     pen.polygon(((64, 19), (109, 109), (19, 109)), look.gold, 19)
     if sign == BACK:
@@ -91,7 +91,7 @@ def _drawn(face: Face, ground: Colour, zoom: float = 1) -> Image.Image:
 
 def emoji_png(face: Face) -> bytes:
     """A face as a PNG of 128 pixels square, on a clear ground."""
-    # A pen knows no transparency. It is what differs between the same drawing on black and on white.
+    # A pen cannot draw transparency, so that is worked out from the same drawing on black and on white.
     on_black, on_white = _drawn(face, _BLACK), _drawn(face, _WHITE)
     opacity = ImageChops.invert(ImageChops.subtract(on_white, on_black).convert("L"))
     out = BytesIO()

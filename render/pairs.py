@@ -24,7 +24,7 @@ class Evidence(NamedTuple):
     """What one half of a choice points out."""
 
     ranks: tuple[int, ...] | None = None
-    """Next cards to pick out among the unseen ones. With None, no cards are shown."""
+    """The ranks to highlight among the unseen cards. If this is None, no cards are shown."""
     good: bool = False
     """Whether those cards are good news."""
     piles: tuple[Cell, ...] = ()

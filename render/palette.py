@@ -14,7 +14,7 @@ GHOST_FADE = 0.3
 """How far a previewed card fades into the table."""
 # Blends any closer than this look alike on a phone, and only break up the runs that make a picture small.
 _APART = 24
-# Pillow fills in a palette's look-up table as it goes, with the GIL released.
+# A lock is needed, because Pillow fills in a palette's look-up table as it goes, with the GIL released.
 _LOOKING_UP = threading.Lock()
 
 

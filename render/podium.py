@@ -71,7 +71,7 @@ def _step(pen: Pen, rank: int, points: list[int]) -> None:
 
 
 def _column(pen: Pen, count: int, most: int | None, step: float, colour: Colour) -> None:
-    """A dot for each player; or, given the count that fills the height, a bar under its number."""
+    """Draw one column of the chart: a dot for each player, or a numbered bar if `most` gives the chart's top count."""
     if most is None:
         radius = min(11, step / 2 - 1.5)
         for level in range(count):

@@ -58,7 +58,7 @@ def laurel(pen: Pen, colour: Colour) -> None:
 
 
 def tie_badge(pen: Pen, players: int) -> None:
-    """How many share a rank. The pen's units are the picture's."""
+    """Draw a badge with the number of players who share a rank. The pen must use the picture's units."""
     text = f"×{players}"
     reach = 11 + 8 * len(text)
     pen.box((-reach - 3, -22, reach + 3, 22), LOOK.white, 22)

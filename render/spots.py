@@ -24,7 +24,7 @@ class Side(IntEnum):
 
 
 class Frame(NamedTuple):
-    """A frame is everything in a cell except its card's print. Few frames exist, so each is drawn only once."""
+    """All that a cell shows apart from its card's rank and suit. Few frames exist, so each is drawn only once."""
 
     height: int = 0
     side: Side = Side.UP
@@ -80,7 +80,7 @@ def game_spots(game: Game, hint: Cell | None, pending: Placement | None, *, memo
     if game.outcome is Outcome.STUCK:
         legal = board.open_cells()
         losing = frozenset(legal)
-    # One placement's arrows at a time: the last move's would be taken for the preview's.
+    # Only one placement's arrows are shown, since the last move's would be mistaken for the preview's.
     last = None if pending else game.last
     spots = table_spots(board, window, last, memory_aid=memory_aid, coach=hint, legal=legal, losing=losing)
     if game.outcome is Outcome.STOCK_EMPTY:

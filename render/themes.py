@@ -24,7 +24,7 @@ def mix(first: Colour, second: Colour, share: float) -> Colour:
     return red, green, blue
 
 
-# Compared by identity, because a look is part of every sprite's cache key.
+# Looks are compared by identity, which is quick, because a look is part of every sprite's cache key.
 @dataclass(frozen=True, eq=False)
 class Look:
     """A theme's colours, named for their jobs."""
@@ -32,12 +32,12 @@ class Look:
     theme: Theme
     table: Colour
     shade: Colour
-    """Darker than the table: the side panel, shadows and outlines."""
+    """A colour darker than the table's, for the side panel, shadows and outlines."""
     faint: Colour
     label: Colour
     paper: Colour
     edge: Colour
-    """The covered cards of a pile."""
+    """The colour of a pile's covered cards."""
     back: Colour
     pattern: Colour
     spades: Colour

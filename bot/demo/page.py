@@ -30,14 +30,14 @@ _ADDITIONS = {
     # At the page's own 600 px, a board and its buttons do not fit a laptop's screen.
     "/preview.css": b".component-gallery { max-width: 340px }",
 }
-# A tap is left out: after a refresh, the button that it names by position may be another.
+# A tap is never repeated, since it names its button by position, and a refresh may have put another there.
 _SAFE_TO_REPEAT = ("run_command", "autocomplete_command", "configure_presentation")
 
 
 class FreshMenus(CardButtons):
     """Gives a menu a new ID whenever it is sent. The page remembers a menu's choice by ID, and ignores a repeat."""
 
-    # Above the IDs that a message's other components are given, which count from 1.
+    # These IDs start above those of a message's other components, which count from 1.
     _ids = count(1000)
 
     def _renumbered(self, part: Part) -> Part:

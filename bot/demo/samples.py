@@ -66,7 +66,7 @@ async def _add_table(database: Database, actor: Actor, now: datetime) -> None:
         await tables.add(session, DayTable(server_id, today, actor.channel_id))
         # The demo has a welcome of its own.
         await outbox.expect(session, WELCOME_MESSAGE.of(server_id), actor.channel_id)
-    # Also just after midnight it has a recap, since no sample player is still at yesterday's deal.
+    # The table has a recap even just after midnight, since no sample player is still playing yesterday's deal.
     closed = max(now, calendar.closes(today - 1, "UTC"))
     await Services(database, lambda: closed, FEATURES)[Schedule].table(server_id, today, _everyone)
 
