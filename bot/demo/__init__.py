@@ -50,7 +50,7 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
         bot = FoursquareBot(
             database, clock=lambda: datetime.now(UTC), shard_count=1, timers=False, card_buttons=FreshMenus()
         )
-        # SimCord has no rate limits, and takes a task that waits for its turn for one that hangs.
+        # SimCord has no rate limits, and would mistake a task that waits for its turn for one that hangs.
         bot.services[Requests].pace.requests_a_second = math.inf
         # SimCord waits for each timer that a click sets, unless it is due later than `settle_timeout`.
         bot.services.sightings.save_after_seconds = 3600
@@ -78,7 +78,8 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
                 # The samples' posts go first, since the page opens on the last message.
                 await bot.scheduler.run_due()
                 await bot.get_partial_messageable(channel.id).send(**message_of(_welcome(), "files"))
-                # Started from here, so that SimCord does not hold the page back until the dailies are prepared.
+                # The scheduler is started here, so that SimCord does not hold the page back until the dailies are
+                # prepared.
                 await bot.scheduler.start()
                 async with (
                     env.preview(channel, viewers=players, layout="channel", assets=assets) as preview,

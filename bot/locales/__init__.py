@@ -19,7 +19,7 @@ FOLDER = Path(__file__).parent
 ENGLISH = "en"
 LANGUAGES = (ENGLISH, *sorted(path.stem for path in FOLDER.glob("*.po")))
 AT_START = "Read at start."
-"""The comment that picks out a catalogue's entries for `read_at_start`."""
+"""`read_at_start` reads only the catalogue's entries that have this comment."""
 _UNITS = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 
 
