@@ -51,7 +51,7 @@ class ZoneChange:
     today_afterwards: int
     day_ends_at: datetime
     """When the daily after `today_afterwards` would open."""
-    costs_admin_a_day: bool = False
+    costs_admin_a_day: bool
     """Whether the admin would miss a daily, because they have had a day excused for a change of zone lately."""
 
 

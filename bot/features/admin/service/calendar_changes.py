@@ -28,7 +28,7 @@ async def in_zone(session: Session, server: Server, zone: str, now: datetime) ->
     return replace(server, zone=zone, least_day=min(today, in_use))
 
 
-async def change_zone(session: Session, server: Server, zone: str, now: datetime, admin_id: int = 0) -> Server:
+async def change_zone(session: Session, server: Server, zone: str, now: datetime, admin_id: int) -> Server:
     """Move a server to another zone. The days that an eastward move cuts short break no streak."""
     if zone == server.zone:
         return server

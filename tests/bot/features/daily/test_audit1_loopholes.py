@@ -7,6 +7,7 @@ import pytest
 
 from bot.core.venues import Venues
 from bot.features.account.service.accounts import Accounts
+from bot.features.admin.screens.questions import zone_change_question
 from bot.features.admin.service.admin import Admin
 from bot.features.admin.service.doubts import Doubts
 from bot.features.champions.service import Champions
@@ -15,6 +16,7 @@ from bot.features.daily.service import Dailies
 from bot.features.rankings.service.rankings import Rankings
 from bot.features.rankings.service.upkeep import StreakUpkeep
 from bot.features.stats.service import Profiles
+from bot.locales import words
 from data import champions
 from data.games import Reach
 from data.periods import Period, Span
@@ -38,7 +40,7 @@ async def test_an_admin_cannot_keep_their_own_streak_by_moving_their_server_ever
         change = await services[Admin].zone_change(owner, "Pacific/Auckland")
         await services[Admin].set_zone(owner, "Pacific/Auckland")
         assert [await streak(services, actor(user)) for user in (1, 2)] == [own, 2]
-        assert change.costs_admin_a_day is (own == 0)
+        assert ("missed day for you" in zone_change_question(words("en"), change, clock.now).text) is (own == 0)
         await services[Admin].set_zone(owner, "UTC")
         clock.advance(days=1)
 
