@@ -63,6 +63,11 @@ def offers(message, action):
     return any(button["custom_id"].split(":")[1] == action for button in message.buttons.values())
 
 
+def play_label(message):
+    """The releases word this button differently."""
+    return next(label for label in message.buttons if label.startswith("Play"))
+
+
 async def board_from(exchange):
     return await eventually(lambda: next((reply for reply in exchange.replies if reply.safe_cells), None))
 
@@ -72,13 +77,16 @@ async def test_all_that_was_going_is_played_out(discord, host, database_target, 
     old = await host(FOURSQUARE_DATABASE=database_target, PYTHONPATH=release(commit, tmp_path)).start()
     daily, challenger, opponent, maker, racer, voter, solver = (Player(discord, name=name) for name in "ABCDEFG")
     boards = {daily: await daily.command("daily")}
-    table = await eventually(lambda: next((post for post in discord.posts if "daily #" in post.text), None))
+    table = await eventually(lambda: next((post for post in discord.posts if "daily #" in post.text.lower()), None))
     duel = await challenger.command("duel")
     boards[opponent] = await board_from(await opponent.send_click(duel, "Accept"))
-    boards[challenger] = await challenger.click(discord.messages[duel.id], "Play")
+    boards[challenger] = await challenger.click(discord.messages[duel.id], play_label(discord.messages[duel.id]))
     lobby = await maker.command("race")
-    race = await maker.click(await racer.click(lobby, "Join"), "Start")
-    boards[maker] = await board_from(await maker.send_click(race, "Play"))
+    await maker.click(await racer.click(lobby, "Join"), "Start")
+    race = await eventually(
+        lambda: next((each for each in discord.messages.values() if offers(each, "raceplay")), None)
+    )
+    boards[maker] = await board_from(await maker.send_click(race, play_label(race)))
     boards = {player: await player.click(board, board.safe_cells[0]) for player, board in boards.items()}
     vote, puzzle = await voter.command("together", seconds=10), await solver.command("puzzle")
     await voter.send_click(vote, "E4")
@@ -87,7 +95,7 @@ async def test_all_that_was_going_is_played_out(discord, host, database_target, 
 
     bot = await host(FOURSQUARE_DATABASE=database_target).start()
     assert f"Migrating the database from format {old_format}" in bot.log
-    boards[racer] = await board_from(await racer.send_click(race, "Play"))
+    boards[racer] = await board_from(await racer.send_click(race, play_label(race)))
     endings = await asyncio.gather(*(player.finish(board) for player, board in boards.items()))
     assert not any(ending.safe_cells for ending in endings)
     await eventually(lambda: "A · " in discord.messages[table.id].text)
@@ -96,12 +104,12 @@ async def test_all_that_was_going_is_played_out(discord, host, database_target, 
 
     # The turn that was open closes by its timer. Each later one closes with its only voter's vote.
     await eventually(lambda: "turn 2" in discord.messages[vote.id].text)
-    copy = await voter.click(vote, "My view")
+    copy = await voter.click(vote, "My copy")
     assert offers(await voter.finish(copy), "voteagain")
     await eventually(lambda: offers(discord.messages[vote.id], "voteagain"))
 
     guided = await solver.click(puzzle, "Show the answer")
     [answer] = [cell for cell in guided.safe_cells if guided.buttons[cell]["style"] == 3]
-    assert "Solved" in (await solver.click(guided, answer)).text
+    assert "That is the answer" in (await solver.click(guided, answer)).text
     assert len([post for post in discord.posts if "daily #" in post.text.lower()]) == 1
     assert "ERROR" not in bot.log
