@@ -1,5 +1,6 @@
 """`/leaderboard` and its buttons."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from discord import app_commands
@@ -19,13 +20,17 @@ from bot.locales import translatable
 from data.periods import Period, Span
 
 
-def _answer(ctx: Context, ranking: Ranking, screen: Screen) -> Reply:
-    """Discord is asked afterwards whether the players on the page are still members. A guest cannot ask."""
+def with_roll_call(ctx: Context, screen: Screen, user_ids: Iterable[int]) -> Reply:
+    """Discord is asked afterwards whether the players on a screen are still members. A guest cannot ask."""
     actor = ctx.actor
     if actor.guest or actor.server_id is None:
         return Reply([screen])
-    others = [row.user_id for row in ranking.page.standings if row.user_id != actor.user_id]
+    others = [user_id for user_id in user_ids if user_id != actor.user_id]
     return Reply([screen], afterwards=lambda: ctx.services[RollCall].ask_later(actor.server(), others))
+
+
+def _answer(ctx: Context, ranking: Ranking, screen: Screen) -> Reply:
+    return with_roll_call(ctx, screen, (row.user_id for row in ranking.page.standings))
 
 
 @app_commands.choices(

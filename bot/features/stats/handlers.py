@@ -4,9 +4,9 @@ import discord
 
 from bot.chat.context import Answer, Context
 from bot.chat.routing import slash
-from bot.chat.screens.parts import Screen
 from bot.core.refusals import Reason, Refusal
 from bot.features.play.handlers.sharing import posted_once
+from bot.features.rankings.handlers import with_roll_call
 from bot.features.stats.screens import shared_screen, stats_screen
 from bot.features.stats.service import Profiles
 from bot.locales import translatable
@@ -14,14 +14,15 @@ from data.shares import Shared
 
 
 @slash("stats", translatable("Average, streak and scores"), player=translatable("Whose stats (default: yours)"))
-async def stats(ctx: Context, player: discord.User | None = None) -> Screen:
+async def stats(ctx: Context, player: discord.User | None = None) -> Answer:
     whose = player or ctx.interaction.user
     return await turn_page(ctx, whose.id, None, whose.display_name)
 
 
-async def turn_page(ctx: Context, user_id: int, month: int | None, name: str) -> Screen:
+async def turn_page(ctx: Context, user_id: int, month: int | None, name: str) -> Answer:
     found = await ctx.services[Profiles].stats(ctx.actor, user_id, month)
-    return await ctx.draw(lambda: stats_screen(ctx.viewer, name, found))
+    screen = await ctx.draw(lambda: stats_screen(ctx.viewer, name, found))
+    return with_roll_call(ctx, screen, [user_id] if found.profile else [])
 
 
 async def share(ctx: Context, number: int) -> Answer:

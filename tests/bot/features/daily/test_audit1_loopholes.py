@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.chat.roster import Roster
 from bot.core.venues import Venues
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.screens.questions import zone_change_question
@@ -25,6 +26,8 @@ from tests.bot.conftest import DAY, stock_dailies
 from tests.bot.features.daily.test_fairness import DM, board, march, streak
 from tests.bot.features.rankings.histories import store_dailies
 from tests.bot.playing import actor, admin, win_daily
+from tests.bot.posting import store
+from tests.bot.reading import text
 
 
 @pytest.fixture(autouse=True)
@@ -60,6 +63,16 @@ async def test_hiding_someone_does_not_show_a_server_their_figures_from_elsewher
         await services[Admin].set_hidden(admin(), 1, "Player 1", hidden)
         stats = await services[Profiles].stats(admin(), 1)
         assert (stats.profile, stats.hidden) == (None, hidden)
+
+
+async def test_looking_at_someones_stats_finds_out_that_they_have_left_the_server(world, monkeypatch):
+    async def has(_roster, _user_id):
+        return False
+
+    monkeypatch.setattr(Roster, "has", has)
+    await store(world, DAY, [(world.two, 3)])
+    shown = [text(await world.one.slash("stats", player=world.two.actor)) for _ in range(2)]
+    assert ["Streak" in each for each in shown] == [True, False]
 
 
 async def test_a_server_that_hides_a_stranger_does_not_set_their_day(services):
