@@ -122,7 +122,9 @@ class Duelling(Service):
         rival_id, name = duel.rival_of(actor.user_id)
         if rival_id is None:
             raise Refusal(DuelReason.RIVAL_GONE)
-        _check_venue(actor, duel)
+        # A duel counts in its server, and only a tap there shows that the actor is still a member.
+        if actor.venue_id != duel.venue_id:
+            raise Refusal(DuelReason.ELSEWHERE, channel=duel.channel_id)
         return rival_id, name or ""
 
     async def accept(self, actor: Actor, duel_id: int) -> Match:
@@ -135,7 +137,9 @@ class Duelling(Service):
                     raise Refusal(DuelReason.NO_OPPONENT)
                 if duel.opponent_id not in (None, actor.user_id):
                     raise Refusal(DuelReason.NOT_YOUR_DUEL)
-                _check_venue(actor, duel)
+                # Accepting posts in the duel's channel, and only a tap there shows that the actor may write in it.
+                if actor.channel_id != duel.channel_id:
+                    raise Refusal(DuelReason.ELSEWHERE, channel=duel.channel_id)
                 await self._check_room(session, actor.user_id)
                 await lifecycle.sign_in(self.services, session, actor)
                 code, deadline = codes.fresh_code(), now + DUEL_TIME
@@ -177,12 +181,6 @@ class Duelling(Service):
         if record is None:
             raise Refusal(DuelReason.NOT_YOUR_DUEL)
         return await lifecycle.reopen(self.services, actor, record)
-
-
-def _check_venue(actor: Actor, duel: Duel) -> None:
-    """Refuse a tap from elsewhere. A duel counts in its server, and only a tap there shows that one is a member."""
-    if actor.venue_id != duel.venue_id:
-        raise Refusal(DuelReason.ELSEWHERE, channel=duel.channel_id)
 
 
 async def _close(session: Session, duel: Duel, stage: DuelStage) -> None:

@@ -319,7 +319,8 @@ def new_race(
 
 async def call_off(session: Session, actor: Actor, race: Race, now: datetime) -> Race:
     """Call a race off. The post that tells its racers is not made for someone who may not write in the channel."""
-    end = rounds.fall_through if actor.may_write else rounds.end
+    may_write_there = actor.may_write and (actor.channel_id == race.channel_id or is_admin(actor, race))
+    end = rounds.fall_through if may_write_there else rounds.end
     return await end(session, race, RaceStage.CALLED_OFF, now)
 
 

@@ -1,6 +1,7 @@
 import asyncio
 import contextvars
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -227,6 +228,8 @@ async def test_a_challenge_is_accepted_and_a_rematch_asked_only_where_it_was_mad
     assert [duel.id for duel in await services[Duelling].open_challenges(actor(2, 200))] == [duel_id]
     with pytest.raises(Refusal, match="ELSEWHERE"):
         await services[Duelling].accept(actor(2, 200), duel_id)
+    with pytest.raises(Refusal, match="ELSEWHERE"):
+        await services[Duelling].accept(replace(actor(2), channel_id=1), duel_id)
     await services[Duelling].accept(actor(2), duel_id)
     with pytest.raises(Refusal, match="ELSEWHERE"):
         await services[Duelling].rival(actor(2, 200), duel_id)

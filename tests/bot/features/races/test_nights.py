@@ -411,10 +411,11 @@ async def test_a_hidden_racer_hears_by_dm_that_their_race_fell_through(services,
     assert "Too few joined" in (await race_note(services, key)).text
 
 
-async def test_a_maker_who_may_no_longer_write_calls_a_race_off_without_a_post(services):
+@pytest.mark.parametrize("maker", [replace(ADA, may_write=False), replace(ADA, channel_id=ADA.channel_id + 1)])
+async def test_a_maker_who_may_not_write_in_its_channel_calls_a_race_off_without_a_post(services, maker):
     race, _ = await services[Races].make(ADA, POSTS, 1, 10, EIGHT)
     await services[Races].join(BO, race.id)
-    ended = await services[Races].call_off(replace(ADA, may_write=False), race.id, sure=True)
+    ended = await services[Races].call_off(maker, race.id, sure=True)
     assert (ended.stage, ended.key) == (RaceStage.CALLED_OFF, race.key)
 
 
