@@ -46,7 +46,7 @@ class DuelStage(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Duel:
-    """A challenge or a duel. A side has no ID or name if it is open to anyone, or its player deleted their data."""
+    """A challenge or a duel. A side lacks an ID and a name if anyone may take it, or its player deleted their data."""
 
     id: int
     server_id: int | None
@@ -141,7 +141,7 @@ def _rivalries() -> Statement[Rivalry]:
     return Statement(
         select(other.c.user_id, func.max(name).label("name"), *counts)
         .select_from(own.join(duels, _d.id == own.c.duel_id).join(other, other.c.duel_id == own.c.duel_id))
-        # The player is named only through their duels, so that their other games are never read.
+        # The query reaches the player's games only through their duels, so that it never reads their other games.
         .where(_INVOLVES, other.c.user_id == rival, own.c.user_id != other.c.user_id)
         .where(own.c.result.is_not(None), other.c.result.is_not(None))
         .where(or_(anyone, (other.c.user_id == bindparam("rival_id")) & (own.c.venue_id == bindparam("venue_id"))))

@@ -98,7 +98,7 @@ class Subject:
     day: int | None = None
     round: int | None = None
     reach: Reach | None = None
-    """Only a daily that has just been opened has this."""
+    """Where a daily counts. It is set only for a daily that has just been opened."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -112,9 +112,9 @@ class GameRecord:
     deck: tuple[Card, ...] = field(repr=False)
     moves: tuple[Cell, ...] = ()
     revision: int = 0
-    """Grows with every change, so that a button can name the position that it was drawn for."""
+    """The revision grows with every change, so that a button can name the position that it was drawn for."""
     private: bool
-    """The player's choice, or the mode's rule. How a board was delivered never changes it."""
+    """Whether the game is private, by the player's choice or the mode's rule. Delivering a board never changes this."""
     started_at: datetime
     ended_at: datetime | None = None
     result: Result | None = None
@@ -123,9 +123,9 @@ class GameRecord:
     expires_at: datetime | None = None
     duel_id: int | None = None
     mark: int | None = None
-    """For a daily's boards: its player's average in tenths, as of when the game was last opened."""
+    """For a daily, its player's average in tenths when the game was last opened."""
     subject: Subject = field(default=Subject(), compare=False)
-    """Not stored with the game. `bot.core.mode.named` looks the subject up for a screen that names the game."""
+    """The details that name the game. They are not stored with it: `bot.core.mode.named` looks them up."""
     experience: Experience | None = field(default=None, compare=False)
     """The player's experience, or None if it has not been looked up. It is not stored with the game."""
 
@@ -176,7 +176,7 @@ games = Table(
     Index("games_by_player", "user_id", "ended_at", "kind", "score", "day", "result"),
 )
 
-# The game that a player was last shown in a venue, and the last of them that was free or practice.
+# A seat holds the game that a player was last shown in a venue, and the last such free or practice game.
 seats = Table(
     "seats",
     metadata,
@@ -202,7 +202,7 @@ _EXPERIENCE = case(
     else_=Experience.NEW.value,
 ).label("level")
 _GET_EXPERIENCE = Statement(select(_EXPERIENCE))
-# Every click runs this, so it also brings the experience, which would otherwise take a query of its own.
+# Every click runs this query, so it also reads the player's experience, which saves a second query.
 _GET_SEATED = Statement(
     select(games, seats.c.game_id, _EXPERIENCE).outerjoin(seats, _AT_SEAT).where(_IS_GAME),
     into=lambda game_id, level, **game: (GameRecord(**game, experience=Experience(level)), game_id == game["id"]),
@@ -211,7 +211,7 @@ _CASUAL = Statement(
     select(games).where(
         games.c.user_id == bindparam("user_id"),
         games.c.venue_id == bindparam("venue_id"),
-        # Spelt out as in the index, which SQLite would not pick for bound values.
+        # The condition is spelt out as in the index, because SQLite would not use the index for bound values.
         text("result IS NULL AND kind IN ('free', 'practice')"),
     ),
     into=GameRecord,

@@ -40,12 +40,12 @@ class Urgency(IntEnum):
 
 class State(StrEnum):
     AWAITED = "awaited"
-    """Only the channel is known. The message is still to come, as a rule as the answer to an interaction."""
+    """The message is still to come, usually as the answer to an interaction. Only its channel is known."""
     UNSENT = "unsent"
-    """The bot is to post it, and tries until Discord has confirmed or refused it."""
+    """The bot is to post the message, and tries until Discord has confirmed or refused it."""
     POSTED = "posted"
     PAST = "past"
-    """The message is posted, and due for an edit that nobody is watching for. It is not worth posting anew."""
+    """The message is posted and needs an edit that is not urgent. If that fails, it is not posted again."""
     DELETED = "deleted"
     CHANNEL_GONE = "channel_gone"
     FORBIDDEN = "forbidden"
@@ -65,7 +65,7 @@ class Topic(Timer):
 
 
 DISCARDED = Topic("discarded", Urgency.TABLE)
-"""Messages for the bot to delete, by their IDs."""
+"""The topic of messages that the bot is to delete. Their keys hold the messages' IDs."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -84,9 +84,9 @@ class Message:
     not_before: datetime = EPOCH
     """The earliest time for the next edit, which is soon after the last write."""
     nonce: str
-    """Goes with every try to post the message, so that Discord drops a repeat."""
+    """The nonce goes with every try to post the message, so that Discord drops a repeat."""
     sent_at: datetime | None = None
-    """When the first try was made that may have arrived."""
+    """The time of the first try to post that may have arrived."""
     guest: bool = False
     """Whether the bot is in the channel only through someone's own install, and so cannot write there."""
     token: str | None = field(default=None, repr=False)
@@ -144,7 +144,8 @@ _RECORD_WRITE = Statement(
     .where(_IS_SAME)
     .values(
         written=case((_AS_WRITTEN, _m.version), else_=_m.written),
-        # An outdated write may have landed on top of a true one, whose writer must not call the message true.
+        # An old write may have overwritten a newer one. The newer one's writer must then not mark the message up to
+        # date.
         version=case((_AS_WRITTEN, _m.version), else_=_m.version + 1),
         not_before=bindparam("not_before"),
     )
@@ -231,7 +232,7 @@ async def post_anew(session: Session, message: Message) -> None:
 
 
 async def drop_unsent(session: Session) -> None:
-    """Send nothing that waits. A public message keeps its row, since it may be in its channel, where a tap finds it."""
+    """Cancel all unsent messages. A public one keeps its row, so that a tap finds it if it did arrive."""
     await session.run(_DROP_NOTES)
     await session.run(_DROP_POSTS)
 

@@ -25,7 +25,7 @@ class Round:
     part: int | None = None
     """The number of the public message that shows this round's result."""
     spent: str = ""
-    """While the round is open, a digest for each racer who saw the deal and then deleted their data."""
+    """The digests of the racers who saw the deal and then deleted their data. They are kept while the round is open."""
 
 
 @dataclass(frozen=True, slots=True)

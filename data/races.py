@@ -18,7 +18,7 @@ DEADLINE = Timer("race deadline")
 TABLE_CHECK = Timer("race table check")
 """Takes those who have left the server out of the table that a repeating race's lobby shows."""
 RACE_NOTE = Topic("race note", Urgency.TURN)
-"""Gives a hidden racer the news that the others are pinged for. Its key has the racer's ID and the race's."""
+"""The note that tells a hidden racer what the others learn by a ping. Its key has the racer's ID and the race's."""
 SEASON_NIGHTS = 8
 
 
@@ -51,7 +51,7 @@ class Race:
     """The parent channel, if the race is in a thread."""
     language: str
     maker_id: int | None
-    """Who made the race, or who took over when they deleted their data. None for a repeating race."""
+    """The player who made the race, or who took over when the maker deleted their data. A repeating race has none."""
     rounds: int
     minutes: int
     stage: RaceStage = RaceStage.LOBBY
@@ -75,7 +75,7 @@ class Race:
     quiet: int = 0
     """How many nights in a row have had too few players."""
     night: int = 0
-    """The night's number in its season, or 0 if it is in none. A night that falls through hands its number on."""
+    """The night's number in its season, or 0 if it is in none. If a night is not held, the next gets its number."""
     stopped: bool = False
     """Whether an admin has stopped the repeats, so that no night follows this one."""
     post_at: datetime | None = None
@@ -111,7 +111,7 @@ class Racer:
     """The round during which the racer joined, or 0 for the lobby."""
     joined_at: datetime
     misses_left: int = 0
-    """For a racer who has joined every night, how many more they must miss in a row to be dropped. Else 0."""
+    """How many more nights in a row a racer who joins every night must miss to be dropped. It is 0 for other racers."""
 
 
 races = Table(

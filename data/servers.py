@@ -25,18 +25,18 @@ class Server:
     """The channels in which boards may be public. If empty, every channel is allowed."""
     post_channel_id: int | None = None
     post_minute: int = 9 * 60
-    """Minutes after the server's midnight, by its wall clock."""
+    """The time of the daily post, in minutes after midnight on the server's wall clock."""
     post_due_at: datetime | None = None
-    """When the daily post is due: None while it is off or paused, and `RESUMED` when play has just gone on."""
+    """When the daily post is due. It is None while the post is off or paused, and `RESUMED` just after a pause ends."""
     season: int = 1
     least_day: int = 0
-    """The server's date never goes back past this, whatever its zone becomes."""
+    """The lowest day that the server can be on, so that its date does not go back when its zone changes."""
     shows_table: bool = True
     ping_role_id: int | None = None
     gives_role: bool = False
     """Whether the admins want a champion role."""
     champion_role_id: int | None = None
-    """The role that the bot has made for that."""
+    """The ID of the champion role that the bot has made."""
     role_refused: bool = False
     """Whether Discord refused the bot's last try to make the role or to pass it on."""
 

@@ -39,7 +39,7 @@ from data.columns import EPOCH, ID, Moment, metadata, partial_index
 
 # The clocks of two processes may differ a little.
 _SKEW = timedelta(minutes=5)
-# The due time of a woken timer. One that is to go before the others has EPOCH.
+# This is the due time of a woken timer. A timer that is to run before the others gets EPOCH instead.
 _WOKEN = EPOCH + timedelta(milliseconds=1)
 
 
@@ -56,7 +56,7 @@ class Timer:
     kind: str
 
     def of(self, subject_id: int = 0, part: int = 0) -> Key:
-        """`part` tells apart the timers of one subject, such as a server's days."""
+        """Make a timer's key. `part` tells apart the timers of one subject, such as a server's days."""
         return Key(self.kind, subject_id, part)
 
 
@@ -95,13 +95,13 @@ timers = Table(
     Column("part", ID, primary_key=True),
     # The player whose ID is in the key, so that the row is exported and erased with their data.
     Column("user_id", ID),
-    # While its job runs, this is when the lease ends.
+    # While the timer's job runs, this column holds the end of the lease.
     Column("due_at", Moment, nullable=False),
     # When `due_at` was set. If that lies in the future, the clock was ahead at the time.
     Column("set_at", Moment, nullable=False),
-    # A random number while the job runs.
+    # This is a random number while the job runs, which identifies the claim.
     Column("lease", ID),
-    # Whether it was woken since its job began.
+    # Whether the timer was woken since its job began.
     Column("woken", Boolean, nullable=False),
     Column("failures", Integer, nullable=False),
     Index("timers_by_due", "kind", "due_at"),
@@ -149,7 +149,7 @@ _BRING_BACK = Statement(
     update(timers).where(unlocked(timers, _OF_KIND, _t.set_at > _NOW)).values(due_at=EPOCH, set_at=EPOCH)
 )
 _END_LEASES = Statement(update(timers).where(_t.lease.is_not(None)).values(due_at=_t.set_at, lease=null()))
-# Materialised, or PostgreSQL may run it more than once, and claim more than the limit.
+# The subquery is materialised, or PostgreSQL may run it more than once, and claim more than the limit.
 _FIRST_DUE = (
     select(_t.subject_id, _t.part)
     .where(_OF_KIND, _t.due_at.between(bindparam("first", type_=Moment), bindparam("last", type_=Moment)))
@@ -194,7 +194,7 @@ async def look(session: Session, timer: Timer, now: datetime) -> Outlook:
 
 
 async def bring_back(session: Session, timer: Timer, now: datetime) -> None:
-    """Make the timers that a wrong clock has set due now, so that their jobs work out their times again."""
+    """Find the timers that were set while the clock was ahead, and make them due so that their jobs set them again."""
     await session.run(_BRING_BACK, of_kind=timer.kind, now=now + _SKEW)
 
 

@@ -16,7 +16,7 @@ from engine import Cell, Game, deal
 VOTE_MESSAGE = Topic("vote", Urgency.TURN, timedelta(seconds=2), forgettable=True)
 TURN_END = Timer("vote turn")
 LATE = -1
-"""The number of a tap that came too late for an earlier turn. It is no vote, but the game waits for its player."""
+"""The `number` of a tap that came too late for its turn. It is no vote, but the next turn waits for its player."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""Who is served now, who waits and who is turned away."""
+"""Decides which interactions are served now, which wait, and which are turned away."""
 
 import asyncio
 from collections import Counter
@@ -13,7 +13,7 @@ MAX_WAITING_EACH = 20
 MAX_WAIT_SECONDS = 20.0
 FAST_RATE = 5
 FAST_SECONDS = 3
-# Few enough that one pass of the event loop stays short and deferrals go out on time.
+# This is low enough that one pass of the event loop stays short, and deferrals go out on time.
 _AT_ONCE = 16
 
 Observer = Callable[[str, float, str], None]
@@ -50,7 +50,7 @@ class Admission:
 
     @contextmanager
     def admit(self, user_id: int, *, typing: bool = False) -> Iterator[None]:
-        """Count an interaction as in hand, or refuse it. `typing` asks for suggestions, which is never too fast."""
+        """Count an interaction as being served, or refuse it. An autocomplete request (`typing`) is never too fast."""
         if self._closing:
             raise Refusal(Reason.RESTARTING)
         if (not typing and self._too_fast(user_id)) or self._in_hand[user_id] >= MAX_WAITING_EACH:
@@ -68,7 +68,7 @@ class Admission:
                 del self._in_hand[user_id]
 
     async def drain(self, seconds: float = 8.0) -> None:
-        """Take no more interactions, and wait for those in hand."""
+        """Accept no more interactions, and wait for those that are being served."""
         self._closing = True
         loop = asyncio.get_running_loop()
         deadline = loop.time() + seconds

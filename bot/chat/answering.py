@@ -1,4 +1,4 @@
-"""One interaction, from its arrival to its answer. Whatever goes wrong, the player hears of it."""
+"""Handles one interaction, from its arrival to its answer. Whatever goes wrong, the player is told."""
 
 import asyncio
 import logging
@@ -69,7 +69,7 @@ async def _show(ctx: Context, screen: Screen) -> None:
             sent = await ctx.bot.presenter.send(screen.as_ordinary() if announced else screen, ctx.delivery.send)
     except UNDELIVERED:
         if tracked and in_place:
-            # The edit may have landed all the same, and after a newer one.
+            # The edit may have arrived in spite of the error, and may have overwritten a newer one.
             async with services.database.transaction() as session:
                 await outbox.outdate(session, tracked.message.key)
         raise
@@ -99,7 +99,7 @@ async def _apologise(ctx: Context, kind: str, error: BaseException, game_id: int
     else:
         log.error("Could not answer %s.", kind, exc_info=error)
     refused_file = isinstance(error, discord.HTTPException) and error.code == UPLOADS_LIMITED
-    # If the apology fails too, it is for the cause that has just been logged.
+    # If the apology fails too, its cause is the fault that has just been logged.
     if not beyond_answer(error):
         with suppress(*UNDELIVERED):
             await _show(ctx, no_uploads_screen(ctx.t) if refused_file else fault_screen(ctx.t, game_id))
@@ -143,7 +143,7 @@ _deferrals: set[asyncio.Task[None]] = set()
 
 def _running_late(ctx: Context) -> None:
     async def defer() -> None:
-        # If this fails, so does the reply, and that is logged.
+        # If this fails, the reply fails too, and that failure is logged.
         with suppress(*UNDELIVERED):
             await ctx.delivery.defer()
 

@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-# Unknown emoji, and invalid form body.
+# These are Discord's error codes for an unknown emoji and for an invalid form body.
 _MAY_BE_THE_EMOJI = (10014, 50035)
 
 

@@ -28,7 +28,7 @@ from data.timers import Key
 
 T = TypeVar("T")
 
-# One thread: each would need a chart's worth of memory, and take its share of the interpreter from clicks.
+# There is only one thread, because each would need a chart's worth of memory and would slow clicks down.
 DRAWING_THREAD = ThreadPoolExecutor(1, "drawing")
 
 

@@ -1,4 +1,4 @@
-"""Gets a screen to Discord by the one route that fits how far an interaction has been answered."""
+"""Sends a screen in answer to an interaction. The request to use depends on what has been sent so far."""
 
 import asyncio
 import io
@@ -25,7 +25,7 @@ UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, 
 _WAIT = Screen(["⏳"])
 _DELETE_SECONDS = 5
 _ALREADY_ANSWERED = 40060
-# Unknown webhook, unknown interaction and invalid token.
+# These are Discord's error codes for an unknown webhook, an unknown interaction and an invalid token.
 _TOKEN_IS_DEAD = (10015, 10062, 50027)
 
 
@@ -67,7 +67,7 @@ def message_of(screen: Screen, files_as: str) -> dict[str, Any]:
         )
     return {
         **({"content": screen.text} if screen.copyable else {}),
-        # The message may have been an ordinary one, and Discord makes it one of components only if its text goes.
+        # The message may have been an ordinary one. Discord converts that to components only if its text is removed.
         **({"content": None} if files_as == "attachments" and not screen.copyable else {}),
         "view": ReadyView(screen.components(), ordinary=screen.copyable),
         "allowed_mentions": mentions,
@@ -123,7 +123,7 @@ class Delivery:
         return clicked and not screen.apart and (self.clicked_in_private or not screen.private)
 
     async def defer(self, *, thinking: bool = False, private: bool = True) -> None:
-        """Acknowledge now and answer later. A placeholder fixes its message's privacy, so in doubt it is private."""
+        """Acknowledge now and answer later. A placeholder's privacy cannot change, so it is private if in doubt."""
         async with self._lock:
             if self.unanswered:
                 thinking = thinking or self._interaction.message is None

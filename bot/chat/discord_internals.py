@@ -163,7 +163,7 @@ def connect_through(
     """
 
     async def open_socket(url: str, proxy: str | None) -> aiohttp.ClientWebSocketResponse:
-        # A copy, since the gateway may need the proxy where the API does not.
+        # The HTTP client is copied, since the gateway may need the proxy where the API does not.
         http = copy(client.http)
         http.proxy = proxy
         return await HTTPClient.ws_connect(http, url)

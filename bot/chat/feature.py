@@ -20,7 +20,7 @@ from data.timers import Key
 AnyHandler = Callable[..., Awaitable[Any]]
 Command = app_commands.Command[Any, ..., None]
 Renderer = Callable[[Services, Key], Awaitable[Screen | None]]
-"""Makes a message's screen from the database alone, or returns None if the message has lost its point."""
+"""A function that makes a message's screen from the database, or returns None if the message is no longer needed."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,7 +18,7 @@ from data.shard_leases import Lease
 LEASE_SECONDS = 2
 # The time in one of Discord's IDs is in milliseconds, above 22 other bits.
 _ID_SECOND = 1000 << 22
-# Together these leave time for a deferral within Discord's three seconds.
+# These two times together leave room for a deferral within Discord's three seconds.
 _ASK_SECONDS, _YIELD_SECONDS = 1.0, 0.5
 _GONE_SECONDS = 60
 """How long after its last known lease another copy is taken to have stopped, if the database cannot be asked."""
@@ -41,7 +41,7 @@ class Handover:
         await asyncio.sleep(min((await shard_leases.last_end(self._database.reads) - now) / _ID_SECOND, LEASE_SECONDS))
 
     async def is_ours(self, interaction_id: int, shard: int, shard_count: int) -> bool:
-        """Whether this copy answers an interaction. If the database does not say, the last one to answer goes on."""
+        """Whether this copy answers an interaction. If the database is silent, the copy that answered last does."""
         if interaction_id >= self._latest[shard].until:
             if self._leaving:
                 await asyncio.sleep(_YIELD_SECONDS)

@@ -13,7 +13,7 @@ from bot.chat.screens.parts import MAX_ORDINARY_TEXT, MAX_TEXT, Picture, Screen
 T = TypeVar("T")
 
 UPLOADS_LIMITED = 400001
-# Besides a server's limit: judged explicit, too large (two codes), and no Attach Files permission.
+# Discord also refuses a picture as explicit, as too large (two codes), or for lack of the Attach Files permission.
 PICTURE_REFUSED = (UPLOADS_LIMITED, 20009, 40005, 50045, 50013)
 _COMMAND = re.compile(r"`/([a-z ]+)`")
 

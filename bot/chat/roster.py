@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 class Roster:
-    """Looks members up one by one, since the bot gets no member list. It keeps the answers, so each job makes one."""
+    """Looks members up one by one, since the bot gets no member list. Answers are cached, so use one for each job."""
 
     def __init__(self, services: Services, server_id: int) -> None:
         self.server_id = server_id

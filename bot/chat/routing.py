@@ -62,7 +62,7 @@ def member_menu(name: str) -> Callable[[AnyHandler], app_commands.ContextMenu]:
 
 
 def suggests(command: Command, option: str) -> Callable[[Suggester], Suggester]:
-    """Autocomplete an option, from pairs of a label and a value."""
+    """Make a function the autocomplete of a command's option. The function returns pairs of a label and a value."""
 
     def register(suggester: Suggester) -> Suggester:
         async def callback(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -81,7 +81,8 @@ def suggests(command: Command, option: str) -> Callable[[Suggester], Suggester]:
                 await interaction.response.autocomplete(choices)
             except UNDELIVERED:
                 log.debug("Suggestions for /%s came too late.", command.qualified_name)
-                # Unless its task is ended, discord.py would send them again, and log an error with the player's ID.
+                # Unless its task is ended, discord.py would send the suggestions again, and log an error with the
+                # player's ID.
                 raise asyncio.CancelledError from None
             return choices
 

@@ -37,7 +37,7 @@ class Actor:
 
     @property
     def venue_id(self) -> int:
-        """The ID of the server, whatever the channel, or else of the DM."""
+        """The ID of the actor's venue. That is the server's ID, or outside a server the ID of the DM."""
         return self.server_id or self.channel_id
 
     @property
@@ -46,17 +46,17 @@ class Actor:
         return self.channel_id if self.in_group else self.server_id
 
     def venue(self) -> int:
-        """The ID of the server or the group, for a request that is refused in the bot's own DM."""
+        """Return the ID of the server or the group. In the bot's own DM, refuse the request."""
         return self.rankings_id or self.server()
 
     def server(self) -> int:
-        """The server's ID, for a request that is refused in a DM."""
+        """Return the server's ID. In a DM, refuse the request."""
         if self.server_id is None:
             raise Refusal(Reason.NEEDS_SERVER)
         return self.server_id
 
     def managed_server(self) -> int:
-        """The server's ID, for what takes the Manage Server permission."""
+        """Return the server's ID. Refuse the request unless the actor has the Manage Server permission."""
         server_id = self.server()
         if not self.manages_server:
             raise Refusal(Reason.NOT_ADMIN)

@@ -11,7 +11,7 @@ unsealed_at, sealed_days = periods.unsealed_at, periods.sealed_days
 
 
 def today_in(server: Server, now: datetime) -> int:
-    """A server's date, which waits for a new zone to catch up and so never goes back."""
+    """The number of a server's present daily. After a move west it stays put until the new zone catches up."""
     return max(server.least_day, today(now, server.zone))
 
 

@@ -2,7 +2,7 @@
 
 import secrets
 
-# 32 symbols, so 12 of them hold 60 bits. None is easily mistaken for another.
+# There are 32 symbols, so 12 of them hold 60 bits. None is easily mistaken for another.
 _SYMBOLS = "0123456789abcdefghjkmnpqrstvwxyz"
 
 

@@ -28,7 +28,7 @@ _NO_BACKUPS = Retention(0, lasts=True)
 
 
 class Erasure(Service):
-    """A hosted bot provides this service with its record of deletions. The demo keeps no record."""
+    """Deletes players' data. A hosted bot gives this service a record of deletions, and the demo gives it none."""
 
     def __init__(self, services: Services, record: Deletions | None = None, retention: Retention = _NO_BACKUPS) -> None:
         super().__init__(services)
@@ -36,13 +36,14 @@ class Erasure(Service):
         self.retention = retention
 
     async def delete(self, user_id: int) -> None:
-        """Nothing is stored about the deletion of a player of whom nothing was stored."""
+        """Delete a player's data. If neither the database nor a backup has any, the deletion is not recorded."""
         reads, record, receipt = self.database.reads, self._record, new_receipt(self.clock())
         stored = await privacy.has_any(reads, user_id) or bool(await membership.servers_of(reads, user_id))
         if not stored and (record is None or not await asyncio.to_thread(record.could_return, user_id)):
             return
         await self._erase(user_id, receipt)
-        # Only after the commit. A deletion that failed would otherwise be made later, when the player has played on.
+        # The deletion is recorded only after the commit. Otherwise a failed one would be carried out later, by
+        # surprise.
         try:
             if record and (self.retention.days or record.backups()):
                 await asyncio.to_thread(record.add, receipt, user_id)
@@ -50,7 +51,7 @@ class Erasure(Service):
             log.error("Cannot record a deletion (%s), so a restore would undo it.", error)
 
     async def repeat(self, deletions: Mapping[str, int]) -> int:
-        """Make those of these deletions again that a restore has undone. Returns how many they were."""
+        """Repeat each of these deletions that a restore has undone, and return how many there were."""
         repeated = 0
         for receipt, user_id in deletions.items():
             if await facts.get(self.database.reads, receipt) is None:

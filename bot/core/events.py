@@ -46,7 +46,7 @@ PLAYER_ERASED: Event[[Session, int, datetime], None] = Event()
 """A player is deleting their data. Their rows can still be read, and are removed after the last listener."""
 
 SEALED_DEALS: Event[[Session, Collection[str], datetime], set[str]] = Event()
-"""Asks which of these deal codes a feature keeps secret, although no ranked game is going on them."""
+"""Asks which of these deal codes a feature keeps secret, even if nobody is now playing a ranked game on them."""
 
 DEMO_OPENING: Event[[Session, Sequence[Actor], Callable[[str], Game], datetime], None] = Event()
-"""The demo asks for samples. It gives its invented players, and a function that plays a deal, differently each time."""
+"""Asks for the demo's sample data. Listeners get its invented players, and a function that plays a deal."""

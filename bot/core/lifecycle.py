@@ -17,7 +17,7 @@ from engine import Cell, deal
 
 
 def fresh_id() -> int:
-    """A random ID, so that an old button cannot reach a new game. Never 0, which means none in a button."""
+    """A random ID, so that an old button cannot reach a new game. It is never 0, which a button uses for "none"."""
     return secrets.randbelow(2**63 - 1) + 1
 
 
@@ -99,7 +99,7 @@ async def finish(services: Services, session: Session, record: GameRecord) -> Ga
 
 
 async def on_time(services: Services, record: GameRecord, now: datetime) -> GameRecord:
-    """The game, ended as expired if its time is up. Every path does this, so no result waits for a timer."""
+    """Return the game, after ending it as expired if its time is up. So no result has to wait for a timer."""
     while record.result is None and record.expires_at and record.expires_at <= now:
         async with services.database.transaction(*await locks(services, record)) as session:
             # Read again, because a deadline can move without a new revision.

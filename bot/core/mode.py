@@ -31,7 +31,7 @@ class Mode(Service, Generic[A]):
         return None
 
     async def extension(self, session: Session, record: GameRecord) -> datetime | None:
-        """A later deadline for a game that is about to expire, if a change of time zone has given it one."""
+        """Return a later deadline if a change of time zone has given the game one. It is asked before an expiry."""
         return None
 
     async def on_end(self, session: Session, record: GameRecord) -> None:
@@ -52,6 +52,6 @@ def mode_of(services: Services, record: GameRecord) -> Mode[Any]:
 
 
 async def named(services: Services, session: Session, record: GameRecord) -> GameRecord:
-    """The game with its subject, for a screen that says which game it is."""
+    """Return the game with its `subject` filled in, which a screen needs to say which game it is."""
     subject = await mode_of(services, record).subject(session, record)
     return record if subject == record.subject else replace(record, subject=subject)

@@ -7,7 +7,7 @@ from typing import Self
 @dataclass(frozen=True, slots=True)
 class Paging:
     number: int
-    """Counts from 0."""
+    """The page's number, counted from 0."""
     size: int
     total: int
     """How many items the whole list has."""

@@ -17,7 +17,7 @@ class PlayerSettings(Service):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self._recent: OrderedDict[int, Preferences] = OrderedDict()
-        """The latest players' settings. They are exact unless another process can change them."""
+        """A cache of recent players' settings. It can be out of date only if another process shares the database."""
 
     def remember(self, user_id: int, preferences: Preferences) -> Preferences:
         self._recent[user_id] = preferences
@@ -27,7 +27,7 @@ class PlayerSettings(Service):
         return preferences
 
     def last_known(self, user_id: int) -> Preferences:
-        """The settings without a look-up in the database, which a refusal under load must not cost."""
+        """Return a player's cached settings, so that refusing them under load needs no query."""
         return self._recent.get(user_id, players.DEFAULTS)
 
     async def of(self, user_id: int) -> Preferences:

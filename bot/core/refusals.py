@@ -1,4 +1,4 @@
-"""Why a request changes nothing."""
+"""Refusals, which a service raises to turn a request down, and the reasons that all features share."""
 
 from enum import Enum, auto
 

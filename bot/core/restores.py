@@ -1,4 +1,4 @@
-"""What a restore means for the games: the time since the backup is lost, but players have lived through it."""
+"""Repairs the games after a restore. The database has lost the time since the backup, but players remember it."""
 
 import secrets
 from collections.abc import Set
@@ -36,7 +36,7 @@ ranked game on such a deal is removed and goes on as practice, and every message
 
 
 async def _go_on_as_practice(session: Session, record: GameRecord, now: datetime) -> None:
-    """The game keeps its ID, so that its buttons work. A venue has room for one practice game, so an older one ends."""
+    """Turn a ranked game into practice under the same ID, and end any other practice game of its player there."""
     if older := (await games.casual(session, record.user_id, record.venue_id)).get(Kind.PRACTICE):
         await games.save(session, lifecycle.ended(older, Result.RESIGNED, now))
     practice = replace(record, kind=Kind.PRACTICE, day=None, duel_id=None, expires_at=None, mark=None)

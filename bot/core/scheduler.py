@@ -64,7 +64,7 @@ class _Runner:
     def __init__(self, job: Job, services: Services) -> None:
         self.job = job
         self.context: Context | None = None
-        """The context in which the scheduler started. Alarms run in it, and not in that of the click that set one."""
+        """The `contextvars` context of the scheduler's start. Wake-ups run in it, and not in that of a click."""
         self.stopping = False
         self.due_at: datetime | None = None
         self._services = services
@@ -139,12 +139,13 @@ class _Runner:
             try:
                 next_at = await self.job.run(self._services, claim.key)
                 if next_at and next_at < started:
-                    raise TryLater  # Or the job would run again and again without a pause.
+                    # A time in the past would otherwise make the job run again and again without a pause.
+                    raise TryLater
             except Exception as error:
                 wait = max(_after(claim.failures), error.wait if isinstance(error, TryLater) else timedelta())
                 next_at, failures = clock() + wait, claim.failures + 1
                 if isinstance(error, Refusal) and not error.is_temporary:
-                    # Its subject is gone, as after a restore.
+                    # The job's game, race or duel is gone, as after a restore.
                     next_at, failures = None, 0
                 elif not isinstance(error, TryLater | Refusal):
                     log.exception("The job of a timer of the kind %r failed, and is tried again.", claim.kind)
@@ -211,7 +212,7 @@ class Scheduler:
         return [task for each in self._runners.values() if each.job.background == background for task in each.tasks]
 
     async def run_due(self) -> None:
-        """Do all that is due and wait for it, for whoever moves the clock of a scheduler that is not started."""
+        """Run all due jobs and wait for them. This is for code that moves the clock and never starts the scheduler."""
         for runner in self._runners.values():
             runner.wake()
         while tasks := self._tasks(background=False):

@@ -1,4 +1,4 @@
-"""A game as it is to be shown now."""
+"""A game together with what its next screen adds, such as a hint or a request to confirm."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,7 +9,7 @@ from engine import Cell, Game
 
 
 class Notice(Enum):
-    """Why the board is not what the player asked for."""
+    """The reason why a screen shows something other than what the player asked for."""
 
     OUTDATED = auto()
     UNSEEN = auto()
@@ -36,8 +36,8 @@ class Turn:
     """The placement that is previewed, asked about or advised."""
     advice: Advice | None = None
     other_game: GameRecord | None = None
-    """The game that the question is about, or else one that waits: an earlier daily, or a free game behind practice."""
+    """The game that `question` is about. With no question, an earlier daily or a free game that is still unfinished."""
     replacement_id: int = 0
     """With `Question.REPLACE`, the ID of the stored offer that would replace this game."""
     in_private: bool = False
-    """Whether to show it to its player alone this once, although the game is public."""
+    """Whether this one screen is private, although the game is public."""

@@ -22,7 +22,7 @@ T = TypeVar("T")
 Wait = Callable[[], Awaitable[None]]
 """Called once a job is accepted, so that the player can be told at once."""
 
-# About a minute of reviews, so that a whole channel can ask at once after the daily.
+# This allows about a minute of reviews to wait, so that a whole channel can ask at once after the daily.
 MAX_QUEUED = 50
 _JOB_SECONDS = 300
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -168,7 +168,7 @@ class _Worker:
         self._leaving.start()
 
     def enqueue(self, job: _Job) -> asyncio.Task[Any]:
-        """Queue a job and return its task, or return the task that the same job has already."""
+        """Queue a job and return its task. If the same job is queued already, return that one's task."""
         if job not in self.jobs:
             if len(self.jobs) >= MAX_QUEUED:
                 raise Refusal(Reason.COACH_BUSY)

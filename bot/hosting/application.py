@@ -129,7 +129,7 @@ async def ask(settings: Settings, method: str, path: str, body: object = None) -
             wait = response.headers.get("Retry-After", "")
             retry_after = int(wait) if wait.isdecimal() else 0
             if await _is_from_cloudflare(response):
-                # Requests during a block prolong it.
+                # The wait is long, because requests during a block prolong it.
                 raise Unreachable(api_url, f"HTTP {response.status}", CLOUDFLARE, max(retry_after, _BLOCK_SECONDS))
             if response.status == HTTPStatus.UNAUTHORIZED:
                 raise RejectedToken

@@ -28,7 +28,7 @@ async def record_of_deletions(database: Database, rotation: Rotation | None) -> 
 
 
 class Backups:
-    """PostgreSQL has no `rotation`. There, `keep` is the number of days for which the host's own backups last."""
+    """Looks after backups. PostgreSQL has no `rotation`, and there `keep` is how many days the host's backups last."""
 
     def __init__(self, services: Services, deletions: Deletions, keep: int, rotation: Rotation | None) -> None:
         self._services, self._deletions = services, deletions
@@ -39,7 +39,7 @@ class Backups:
     async def open(cls, services: Services, keep: int, rotation: Rotation | None) -> Self:
         """Start recording deletions, and repeat those that a restore has undone. Call this before serving a click."""
         deletions = await record_of_deletions(services.database, rotation)
-        # SQLite's backups lie beside the record, and go when it goes.
+        # SQLite's backups are in the same folder as the record, so a wiped disk loses both together.
         lasts = bool(rotation) or not wiped(deletions.folder / deletions.database_name)
         services.provide(Erasure(services, deletions, Retention(keep, lasts)))
         self = cls(services, deletions, keep, rotation)

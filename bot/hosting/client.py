@@ -46,7 +46,7 @@ class FoursquareBot(discord.AutoShardedClient):
         card_buttons: CardButtons | None = None,
         connector: aiohttp.BaseConnector | None = None,
     ) -> None:
-        """If `timers` is false, the bot does nothing unasked, and whoever moves the clock calls `scheduler.run_due`."""
+        """Build the bot. If `timers` is false, jobs run only when the caller runs `scheduler.run_due`."""
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
@@ -98,7 +98,7 @@ class FoursquareBot(discord.AutoShardedClient):
         await self.services.announce(GUILD_CHANGED, self.services, channel.guild)
 
     async def drain(self) -> None:
-        """Finish the clicks in hand and take no more."""
+        """Finish the clicks that are being served, and accept no more."""
         await asyncio.gather(self.admission.drain(), self.scheduler.stop(), self.emoji_sync.stop())
         self.services.workers.close()
         # Whoever was waiting for the coach is told so.

@@ -32,7 +32,7 @@ _retries: set[asyncio.Task[None]] = set()
 
 
 class Translator(app_commands.Translator):
-    """Descriptions, choices and entries in a member's menu are translated. Typed names are the same everywhere."""
+    """Translates descriptions, choices and entries in a member's menu. Typed names are the same in every language."""
 
     async def translate(
         self, string: app_commands.locale_str, locale: discord.Locale, context: app_commands.TranslationContextTypes

@@ -16,7 +16,7 @@ from render.emoji import FACES, Face, emoji_png, fingerprint
 
 log = logging.getLogger(__name__)
 
-# In case Discord takes a deleted emoji without an error, and shows a blank button.
+# The emoji are checked regularly, in case Discord accepts a deleted one without an error and shows a blank button.
 _CHECK_EVERY = 900.0
 _FIRST_RETRY, _LONGEST_RETRY = 2.0, 3600.0
 _LONGEST_START = 10.0
@@ -24,7 +24,7 @@ _OWN_NAME = re.compile(r"foursquare_[0-9a-z]+(_loses)?_[0-9a-f]{6}")
 
 
 def emoji_name(face: Face) -> str:
-    """The name includes a digest of the art, so changed art counts as missing and is uploaded."""
+    """The name of a face's emoji. It includes a digest of the art, so changed art counts as missing and is uploaded."""
     return f"foursquare_{face.sign.lower()}{'_loses' if face.losing else ''}_{fingerprint(face)}"
 
 
@@ -101,7 +101,7 @@ class EmojiSync:
                 )
             self._buttons.emoji = card_emoji(listed)
             log.info("Uploaded %d emoji. Boards now have cards on their buttons.", len(missing))
-        # Only once, or two releases that run side by side would delete each other's art for ever.
+        # Old art is deleted only once, or two releases that run side by side would delete each other's for ever.
         for emoji in [] if self._tidied else listed:
             uploaded_by_us = self._client.user and emoji.get("user", {}).get("id") == str(self._client.user.id)
             if uploaded_by_us and emoji["name"] not in wanted and _OWN_NAME.fullmatch(emoji["name"]):

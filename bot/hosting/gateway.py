@@ -22,11 +22,11 @@ from data import Database
 
 log = logging.getLogger(__name__)
 
-# Discord resets the token of a bot that uses up its day's IDENTIFYs. The reserve covers other processes' in flight.
+# Discord resets the token of a bot that uses up its day's IDENTIFYs. Some are kept in reserve for other processes.
 SESSION_RESERVE = 20
 CONNECT_SECONDS = 15.0
 MOST_CONNECTIONS = 700
-"""Further requests to Discord wait for a connection. Most systems let a process open 1,024 files."""
+"""The most connections to Discord at a time. Most systems let a process open only 1,024 files."""
 
 _BAD_TOKEN = 4004
 # Discord forbids reconnecting after a bad token or these codes. For 4014 discord.py raises an error of its own.
@@ -44,7 +44,7 @@ class Backoff:
 
     WINDOW = 600.0
     FREE_PER_SHARD = 3
-    # Between two attempts of one shard. With the 5 s before an IDENTIFY, it is back within a minute of the gateway.
+    # This is the longest wait between two attempts of one shard, so it reconnects within a minute of an outage's end.
     LONGEST = 45.0
 
     def __init__(self) -> None:
@@ -92,7 +92,7 @@ class HostedBot(FoursquareBot):
 
     @property
     def connected_shards(self) -> set[int]:
-        """discord.py tells of a lost connection only when that shard's turn to reconnect comes, so ask the sockets."""
+        """The connected shards, going by their sockets, because discord.py reports a lost connection late."""
         return {shard.id for shard in self.shards.values() if not shard.is_closed()} & self._ready_shards
 
     def is_connected(self) -> bool:

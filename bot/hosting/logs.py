@@ -59,7 +59,7 @@ class FaultCounter(logging.Filter):
 
 
 def _shorten_gateway_failure(record: logging.LogRecord) -> bool:
-    """discord.py logs a traceback for each attempt to reach a gateway that is down, with a pause that is not ours."""
+    """Shorten discord.py's entry for a failed connection to the gateway, which has a traceback and a wrong pause."""
     error = record.exc_info[1] if record.exc_info else None
     if error and isinstance(record.args, tuple) and record.args and "connect" in str(record.msg):
         record.msg = "Shard %s cannot connect (%s: %s). %s"
@@ -69,7 +69,7 @@ def _shorten_gateway_failure(record: logging.LogRecord) -> bool:
 
 
 def hush_voice_warnings() -> None:
-    """A game of cards has no use for the voice libraries that discord.py misses."""
+    """Silence discord.py's warnings about missing voice libraries, which the bot does not need."""
     logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in record.getMessage())
 
 

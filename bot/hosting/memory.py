@@ -13,9 +13,9 @@ def return_large_blocks() -> None:
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_MMAP_THRESHOLD, _LARGE)
-        # Or the heap would shrink and grow again with every read from a socket.
+        # Without this setting, the heap would shrink and grow again with every read from a socket.
         mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE)
-        # Or each thread would keep free memory of its own.
+        # Without this setting, each thread would keep free memory of its own.
         mallopt(_M_ARENA_MAX, 1)
 
 

@@ -50,7 +50,7 @@ class Monitor:
         self._played_since_probe = True
 
     async def _database_is_up(self, database: Database) -> bool:
-        """An idle bot repeats PostgreSQL's last good answer, so that checks do not keep a serverless database awake."""
+        """Check the database. An idle bot repeats PostgreSQL's last good answer, so a serverless one can sleep."""
         idle = database.shared and not self._played_since_probe and not self._faults.failing
         if self._probe is None or (self._probe.done() and not (idle and self._probe.result())):
             self._played_since_probe = False
@@ -95,7 +95,7 @@ async def _serving(setting: str, address: Address, *routes: web.RouteDef) -> Asy
 
 @asynccontextmanager
 async def monitoring(settings: Settings, faults: FaultCounter) -> AsyncIterator[Monitor]:
-    """PORT is usually public, so it gets no metrics unless the host has given them the same port."""
+    """Serve the monitoring pages. PORT is usually public, so it has metrics only if the host puts them there."""
     monitor, private = Monitor(faults), settings.metrics_address
     health, metrics = web.get("/healthz", monitor.health), web.get("/metrics", monitor.metrics)
     async with AsyncExitStack() as servers:

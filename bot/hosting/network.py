@@ -21,7 +21,7 @@ def leads(client: discord.Client) -> bool:
 
 
 def proxy_for(settings: Settings, url: str) -> str | None:
-    """HTTPS_PROXY, unless NO_PROXY lists the host. Without TLS the proxy would see the token, so is not used."""
+    """Return HTTPS_PROXY, unless NO_PROXY lists the host, or the URL lacks TLS and would show it the token."""
     parts = urlsplit(url)
     applies = settings.https_proxy and parts.scheme in ("https", "wss") and not proxy_bypass(parts.netloc)
     return settings.https_proxy if applies else None
@@ -30,7 +30,7 @@ def proxy_for(settings: Settings, url: str) -> str | None:
 def reason_of(error: BaseException) -> str:
     """Discord's own words, or the network's, on one line."""
     if isinstance(error, aiohttp.ClientHttpProxyError):
-        # Its own text holds the proxy's URL, with the password.
+        # This error's own text holds the proxy's URL, with the password.
         return f"the proxy answered HTTP {error.status}"
     if isinstance(error, discord.RateLimited):
         return f"rate limited for {error.retry_after:.0f} s"

@@ -51,7 +51,7 @@ class _Transaction(Session):
     async def run_noted(self) -> list[dict[str, Any]]:
         """Run the writes that `at_commit` noted, and return the values of each."""
         distinct = {(statement, *values.items()): (statement, values) for statement, values in self._noted}
-        # By repr, because None, numbers and text cannot be compared with each other.
+        # The writes are sorted by repr, because None, numbers and text cannot be compared with each other.
         writes = sorted(distinct.values(), key=lambda write: [repr(value) for value in write[1].values()])
         for statement, values in writes:
             await self.run(statement, **values)
@@ -82,11 +82,11 @@ class Database(ABC):
 
     def __init__(self, *, reads: Session, reports: Session, writes: Session) -> None:
         self.reads: Session = reads
-        """Short reads, which never wait for a write or a report."""
+        """The session for short reads, which never wait for a write or a report."""
         self.reports: Session = Reports(reports)
-        """Reads that may go through much history, kept apart so that they hold up no click."""
+        """The session for reads that may go through much history. It is separate, so that they hold up no click."""
         self.writes: Session = _Writes(self, writes)
-        """Writes that are whole in one statement. Each is durable when it returns, and may share its commit."""
+        """The session for writes of a single statement. Each is durable when it returns, and may share its commit."""
         self.on_commit: Callable[[Mapping[str, Any]], None] = lambda _: None
         """This is called after a commit, with the values of each write that `Session.at_commit` noted."""
 

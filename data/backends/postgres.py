@@ -51,7 +51,7 @@ class PostgresDatabase(Database):
         if EVERYTHING in locks or len(locks) > _MOST_LOCKS:
             locking = _LOCK_EVERYTHING
         else:
-            # One order everywhere, so that two transactions never wait for each other.
+            # Locks are always taken in the same order, so that two transactions cannot deadlock.
             locking = f"SELECT pg_advisory_xact_lock_shared({EVERYTHING});"
             locking += "".join(f"SELECT pg_advisory_xact_lock({lock:d});" for lock in sorted(set(locks)))
         async with (

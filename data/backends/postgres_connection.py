@@ -102,7 +102,7 @@ class Connection(Session):
         self._raw.pgconn.finish()
 
     async def check(self, *, ping: bool) -> None:
-        """Close this idle connection if the server has dropped it. Only a ping finds a drop without a farewell."""
+        """Close this idle connection if the server has dropped it. Only `ping` can detect a silent drop."""
         try:
             # The first read takes the server's last message, and the second finds the end of the stream.
             self._raw.pgconn.consume_input()
@@ -134,7 +134,7 @@ class Connection(Session):
 
     @asynccontextmanager
     async def transaction(self, seconds: float, locking: str = "") -> AsyncIterator[None]:
-        """Each statement inside may take this many seconds. `locking` is the SQL that takes its locks."""
+        """Open a transaction in which each statement may take `seconds`. `locking` is the SQL for its locks."""
         self._seconds = seconds
         # The level is named, because a statement must see what was committed while its transaction waited for a lock.
         begin = "BEGIN ISOLATION LEVEL READ COMMITTED;"

@@ -45,7 +45,7 @@ class Pool:
         return len(self._idle) + self._lent.total()
 
     def _share(self, use: Use) -> int:
-        """How many connections a use may hold. Writes leave one free, since a transaction may wait for a read."""
+        """How many connections this use may hold. Writes leave one free, as a transaction may wait for a read."""
         return max(1, {Use.READ: self._size, Use.WRITE: self._size - 1, Use.REPORT: self._size // 3}[use])
 
     @asynccontextmanager

@@ -47,7 +47,7 @@ class _Connection(Session):
         if bound := [statement.bind(DIALECT, values) for values in rows]:
             try:
                 cursor = await self.raw.executemany(bound[0][0], [arguments for _, arguments in bound])
-                # Until it is closed or collected, it keeps the file locked, even after the connection has closed.
+                # An open cursor keeps the file locked, even after its connection has closed.
                 await cursor.close()
             except sqlite3.Error as error:
                 raise DatabaseFault(error) from None
@@ -98,7 +98,7 @@ _Result = Iterable[sqlite3.Row] | BaseException
 
 
 class _Writer(Session):
-    """Statements that arrive while the connection is busy share the next transaction, and wait for the disk once."""
+    """Runs all writes. Those that arrive while it is busy share the next transaction, and one wait for the disk."""
 
     def __init__(self, connection: _Connection, files: _Files) -> None:
         self._connection = connection

@@ -39,7 +39,7 @@ def _writer(bind: BindParameter[Any]) -> Converter:
 
 
 def _row_reader(clause: ReturnsRows, into: Callable[..., Any] | None) -> Converter:
-    """A function that turns one of the driver's rows into a record, or without `into` a named tuple."""
+    """Make a function that turns a driver's row into a record by `into`, or else into a named tuple."""
     names = clause.exported_columns.keys()
     readers = [
         (index, column.type.read, column.type.null) if isinstance(column.type, Converted) else (index, bool, None)

@@ -44,7 +44,7 @@ Merits = Select[Any, Any, Any]
 @dataclass(frozen=True, slots=True)
 class RankingRow:
     rank: int
-    """Tied players share a rank, and are listed by their IDs."""
+    """The player's rank. Tied players share a rank, and are listed by their IDs."""
     user_id: int
     name: str | None
     points: int
@@ -131,11 +131,11 @@ class Board:
         return Page(rows, _row(above_own + 1, own) if own else None, players)
 
     async def _everyone(self, session: Session, **values: Any) -> Page:
-        """Read a few rows at a time, so that no click waits. Going by ID misses nobody whose rank changes meanwhile."""
+        """Read all rows, a few at a time so that no click waits. They are read by ID, since ranks may change."""
         tied, last_id, rows = defaultdict[int, list[Row]](list), 0, list[RankingRow]()
         while found := await session.run(self._following, user_id=last_id, **values):
             for row in found:
-                # A plain tuple, which the garbage collector soon stops visiting.
+                # Each row is kept as a plain tuple, which the garbage collector soon stops visiting.
                 tied[row.merit].append(tuple(row))
             last_id = found[-1].user_id
         for merit in sorted(tied, reverse=True):

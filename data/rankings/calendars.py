@@ -22,11 +22,11 @@ class Window:
 
     venue_id: int
     zone: str | None
-    """A group has no zone: each of its players goes by their own."""
+    """The server's time zone, or None for a group, where each player goes by their own."""
     least_day: int
     """The first daily that can count there, since a server's date never goes back."""
     last_day: int
-    """The last daily whose result counts there by itself."""
+    """The last daily whose result counts in the venue without being opened there."""
 
     def closes(self, day: int) -> datetime | None:
         """The time by which a daily must end to count in the venue, or None in a group, which has no close.
@@ -45,7 +45,7 @@ class Calendar:
     own_zone: str | None
     """The zone that the player chose, if any."""
     windows: Sequence[Window]
-    """The venue where the player last opened a daily comes first."""
+    """The player's venues. The one where they last opened a daily comes first."""
 
     @property
     def zone(self) -> str:
@@ -65,7 +65,7 @@ class Calendar:
         return self.deadline(day) - periods.GRACE
 
     def venues(self, day: int, at: datetime) -> dict[int, datetime | None]:
-        """The venues that a result of a daily reaches by itself at some time, each with its close."""
+        """The venues in which a daily counts if it ends at the time `at`, each with the time when it closes there."""
         closes = {window.venue_id: window.closes(day) for window in self.windows}
         return {venue_id: until for venue_id, until in closes.items() if until is None or at <= until}
 

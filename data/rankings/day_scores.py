@@ -11,7 +11,7 @@ from data.backends.statement import Statement, for_dialect
 from data.rankings.tables import day_scores, entries
 
 LOST = -1
-# Spelt out, because PostgreSQL does not know a bound value under GROUP BY for the one that is selected.
+# The value is spelt out, because PostgreSQL cannot match a bound value in GROUP BY with the selected one.
 SCORE = func.coalesce(entries.c.score, literal_column(str(LOST)))
 
 _d, _e = day_scores.c, entries.c

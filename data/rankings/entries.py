@@ -89,7 +89,7 @@ _LATEST_DAY = Statement(select(func.max(_e.counts_on)).where(_e.server_id == _SE
 
 
 async def _day_begun(session: Session, server_id: int, game: Row) -> int:
-    """The server's day when a game began, capped at the day on which it ended in the server's present zone."""
+    """The server's day on which a game began, but no later than the day on which it ended in the present zone."""
     server = await servers.get(session, server_id)
     then: Server = await session.first(_ZONE_THEN, server_id=server_id, at=game.started_at) or server
     begun = max(then.least_day, today(game.started_at, then.zone))
@@ -136,7 +136,7 @@ async def closes(session: Session, game_id: int) -> dict[int, datetime | None]:
 
 
 async def postpone(session: Session, server_id: int, day: int, now: datetime, until: datetime) -> None:
-    """Give those who can still finish a daily here until a later time."""
+    """Extend a daily's close in a server to `until`, for the players who can still finish it."""
     await session.run(_POSTPONE, server=server_id, of_day=day, now=now, until=until)
 
 
@@ -158,7 +158,7 @@ async def latest_daily(session: Session, server_id: int, up_to_day: int) -> int:
 
 
 async def latest_other_game(session: Session, server_id: int, from_day: int) -> int:
-    """The latest day, from a given one on, on which a game other than a daily counts in a server, or 0."""
+    """The latest day since `from_day` on which a game other than a daily counts in a server, or 0."""
     return await session.value(_LATEST_OTHER_GAME, server_id=server_id, first=from_day) or 0
 
 

@@ -117,7 +117,7 @@ async def next_due(session: Session) -> datetime | None:
 
 
 async def from_afar(session: Session, venue_id: int, user_ids: Collection[int], day: int) -> list[int]:
-    """Of the given players, the IDs of those whose daily reached a venue without being opened there."""
+    """The IDs of those among these players whose daily counts in the venue although they opened it elsewhere."""
     rows = await session.run(_FROM_AFAR, server=venue_id, user_ids=list(user_ids), until=day + TAKES_PART_FOR - 1)
     return [row.user_id for row in rows]
 

@@ -25,7 +25,7 @@ _ALL = Statement(select(seasons).where(_HERE).order_by(seasons.c.number), into=S
 
 
 def latest_where(begun: ColumnElement[bool]) -> ColumnElement[int]:
-    """The number of the server's latest season that meets a condition, or else of the one before all that are kept."""
+    """The number of the latest season that meets a condition, or else of the one before the first that is stored."""
     latest = select(func.max(seasons.c.number)).where(_HERE, begun).scalar_subquery()
     return func.coalesce(latest, select(func.min(seasons.c.number) - 1).where(_HERE).scalar_subquery(), 1)
 

@@ -20,7 +20,7 @@ from data.rankings import calendars, excused
 DAYS_FOR_A_REST = 7
 MOST_RESTS = 2
 FIRST_REST_DAY = "first rest day"
-"""The name of a fact, which only a database from before rest days has. No rest day covers an earlier day."""
+"""The key in `facts` of the first day that a rest day may cover. Only a database from before rest days has it."""
 
 
 class Streak(NamedTuple):
@@ -31,7 +31,7 @@ class Streak(NamedTuple):
     run: int = 0
     """The dailies since the last missed day."""
     rests: int = 0
-    """The rest days in hand."""
+    """The rest days that the player has saved up."""
     spent: int = 0
     """The rest days spent since the last daily."""
     lost: int = 0
@@ -103,7 +103,7 @@ def _compile_listed(element: _Listed, compiler: SQLCompiler, **options: Any) -> 
 
 _g = games.c
 _OWN = _g.user_id == bindparam("user")
-# One row of text, because a row for each day would take the interpreter's lock from the event loop once for each.
+# The days come as one row of text. With a row for each, the driver would take the GIL from the event loop each time.
 _PLAYED_OUT = Statement(select(_Listed(cast(_g.day, Text))).where(_OWN, _g.kind == Kind.DAILY, PLAYED_OUT))
 _OPENED = Statement(select(_g.day, _g.result, _g.expires_at).where(_OWN, _g.day >= bindparam("first")))
 

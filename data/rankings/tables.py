@@ -43,7 +43,7 @@ entries = Table(
     partial_index("entries_at_milestone", "server_id", "counts_on", "streak", "user_id", where=AT_MILESTONE),
 )
 
-# Stands for an entry while its result is struck. It keeps what a change of zone could otherwise move.
+# A strike replaces an entry while its result is struck. It keeps the values that a change of zone could move.
 strikes = Table(
     "strikes",
     metadata,
@@ -106,14 +106,14 @@ participants = Table(
     Column("server_id", ID, primary_key=True),
     Column("user_id", ID, primary_key=True),
     Column("opened_at", Moment, nullable=False),
-    # The last daily whose result counts here by itself.
+    # The last daily whose result counts here without being opened here.
     Column("last_day", Integer, nullable=False),
-    # In tenths, and without the results that this server has struck.
+    # The player's average in tenths, without the results that this server has struck.
     Column("average", Integer),
     Column("streak", Integer, nullable=False, server_default="0"),
     # When the streak ends unless the player plays.
     Column("streak_until", Moment),
-    # When the copy has to be made again although the player has done nothing. Its streak stands until that is done.
+    # When this copy needs renewing even if the player does nothing. Its streak is shown until then.
     Column("recheck_at", Moment),
     Index("participants_by_player", "user_id"),
     partial_index("participants_to_recheck", "recheck_at", where="recheck_at IS NOT NULL"),
@@ -140,7 +140,7 @@ past_zones = Table(
     Column("least_day", Integer, nullable=False),
 )
 
-# Days that break no streak: a player's, a venue's or, where both IDs are 0, anyone's.
+# These days break no streak. A row applies to one player, to one venue or, if both IDs are 0, to everyone.
 excused_days = Table(
     "excused_days",
     metadata,

@@ -31,7 +31,7 @@ _HERE = _e.server_id == bindparam("server", type_=BigInteger)
 
 def sums(*conditions: ColumnElement[bool]) -> CompoundSelect[*tuple[Any, ...]]:
     """The rows of `totals` that some of one server's entries add up to."""
-    # Spelt out, because PostgreSQL does not know a bound value under GROUP BY for the one that is selected.
+    # The values are spelt out, because PostgreSQL cannot match a bound value in GROUP BY with the selected one.
     week = literal_column(f"(counts_on + {WEEK_SHIFT}) / 7", Integer)
     daily_score = case((_e.day.is_not(None), _e.score))
     dailies = func.count(_e.day), func.count(daily_score), func.coalesce(func.sum(daily_score), 0)

@@ -1,4 +1,4 @@
-"""What a change of a server's or a player's time zone leaves behind."""
+"""Records changes of a server's or a player's time zone, and excuses the days that they cut short."""
 
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
@@ -15,7 +15,7 @@ from data.rankings.tables import past_zones
 from data.servers import Server
 
 _DAYS_BETWEEN_MOVES = 30
-"""Only one of a player's own moves in this many days excuses anything, or moving would repair any streak."""
+"""A player's change of zone excuses days only once in this many days. Otherwise it could repair any streak."""
 
 # Of two changes in one millisecond, the first says what held until then.
 _RETIRE = insertion(past_zones, update=[])

@@ -47,14 +47,14 @@ def _snapshot(source: Path, copy: Path, abandoned: threading.Event) -> None:
         def after_step(*_: int) -> None:
             if abandoned.is_set():
                 raise InterruptedError
-            # Little by little, or a click's commit would wait for the disk behind the whole copy.
+            # The copy is flushed a little at a time, or a click's commit would wait for the disk behind all of it.
             os.fsync(file)
 
-        # A read transaction, which holds up no writer. Without it, each click would start the copy over.
+        # This opens a read transaction, which holds up no writer. Without it, each click would start the copy over.
         live.execute("BEGIN")
         live.execute("SELECT count(*) FROM sqlite_master").fetchall()
         live.backup(target, pages=_PAGES_A_STEP, progress=after_step)
-        # So that the backup is one file, which even a read-only disk can open.
+        # This makes the backup a single file, which can be opened even on a read-only disk.
         target.execute("PRAGMA journal_mode=DELETE")
         os.fsync(file)
 

@@ -43,7 +43,7 @@ def formats() -> tuple[str, ...]:
 
 @asynccontextmanager
 async def _trial(target: str, *, create: bool = False) -> AsyncIterator[_Query]:
-    """A transaction that is never committed."""
+    """Open a transaction that is never committed, and yield a function that runs statements in it."""
 
     async def query(sql: str) -> list[Any]:
         async with await connection.execute(sql) as cursor:

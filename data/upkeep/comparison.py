@@ -56,7 +56,7 @@ class Comparison:
         return not self._run(f"{_only_in('main', facts)} UNION ALL {_only_in('present', facts)}")
 
     def _same_bot(self) -> bool:
-        """Whether both come from one first start. A database that was started afresh has another secret."""
+        """Whether both databases have the same secret, and so belong to one bot. Starting afresh makes a new secret."""
         return self._facts_agree(f"name = '{SECRET}'")
 
     def losses(self) -> dict[str, int]:
@@ -79,7 +79,7 @@ class Comparison:
         return {code for (code,) in self._run(f"SELECT DISTINCT code FROM ({_only_in('present', _REVISIONS)})")}
 
     def carry_over(self) -> None:
-        """Copy into the backup the tables with `info["on_discord"]`. They list what the bot must one day take back."""
+        """Copy the tables with `info["on_discord"]` into the backup. They list what the bot must undo on Discord."""
         for table in metadata.sorted_tables:
             if table.info.get("on_discord") and self._same_bot():
                 self._run(f"INSERT OR REPLACE INTO main.{table.name} SELECT * FROM present.{table.name}")

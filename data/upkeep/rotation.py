@@ -104,10 +104,11 @@ class Rotation:
             for leftover in self.folder.iterdir():
                 if re.fullmatch(rf"{re.escape(self._scratch_prefix)}\w+", leftover.name):
                     shutil.rmtree(leftover, ignore_errors=True)
-            # Beforehand too, so that lowering the number makes room on a full disk.
+            # Old backups are also deleted first, so that keeping fewer makes room on a full disk.
             self._thin_out(now)
             await back_up(self.database, path, self._scratch_prefix)
-            # A migration that fails at every start must not push out all the others.
+            # A migration that fails at every start makes a backup each time, and those must not push out all the
+            # others.
             for backup in self.backups(now):
                 if backup.occasion == occasion != _DAILY and backup.path != path:
                     backup.path.unlink()

@@ -72,7 +72,7 @@ async def transfer(source: str, target: str, bar: "tqdm[Any]") -> dict[str, int]
                     with explaining_errors(target):
                         await writer.execute(table.insert(), [row._asdict() for row in batch])
         copied = {table: await _digest(writer, table, bar) for table in metadata.sorted_tables}
-        # Read afresh, which also catches a bot that is still taking moves.
+        # The source is read again, which also catches a bot that is still taking moves.
         async with maintenance(source, write=False) as reader:
             for table, digest in copied.items():
                 if await _digest(reader, table, bar) != digest:

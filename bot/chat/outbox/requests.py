@@ -24,10 +24,11 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 REQUEST_SECONDS = 35
-"""Long enough for a request and its repeat without pictures, each after the longest wait for a rate limit."""
+"""The time allowed for a request and its repeat without pictures, each after the longest wait for a rate limit."""
 _THREAD_ARCHIVED = 50083
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, ANOTHERS_MESSAGE = 10003, 10008, 50005
-# No code at all, as from Cloudflare; too many edits; opening DMs too fast; sending is disabled for now; Cloudflare.
+# Waiting may help with these: no code at all, as from Cloudflare; too many edits; opening DMs too fast; sending is
+# disabled for now; and a block by Cloudflare.
 _NOT_FINAL = (0, 30046, 40003, 40004, 40333)
 
 

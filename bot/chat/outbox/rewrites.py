@@ -12,7 +12,7 @@ from data import outbox
 from data.outbox import Topic, Urgency
 from data.timers import Key, Timer
 
-# Many of them may be in one channel, whose own rate limit a live game needs too.
+# Many of these edits may be in one channel, and share its rate limit with a game that is being played there.
 _PAUSE = timedelta(seconds=3)
 
 

@@ -17,7 +17,7 @@ from data import outbox, servers
 from data.outbox import DISCARDED, Topic
 from data.timers import Key, Timer
 
-# Far more than the pace lets through at a time, so that a few slow channels hold up no other.
+# This is far more than `Pace` lets through at a time, so that a few slow channels hold up no other.
 _AT_ONCE = 32
 TIDYING = Timer("outbox tidying")
 
@@ -29,7 +29,7 @@ async def server_words(services: Services, server_id: int | None, language: str 
 
 
 async def public_screen(ctx: Context, key: Key) -> Screen:
-    """A public message as the answer to an interaction. A new message replaces the one that the key had."""
+    """Make a public message's screen, to answer an interaction with. A new message replaces the key's old one."""
     topic, render = ctx.services[Wiring].messages[key.kind]
     # The version is read first, so that it is never newer than the screen.
     message = await outbox.get(ctx.services.database.reads, key)

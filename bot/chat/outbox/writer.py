@@ -45,7 +45,7 @@ class Writer(Service):
         return message if message and message.outdated else None
 
     async def write(self, topic: Topic, render: Renderer, key: Key) -> datetime | None:
-        """The job of a topic's timers."""
+        """Send, edit or delete one message of the outbox. This is the job that a topic's timers run."""
         if (message := await self._outdated(key)) is None:
             return None
         if self.clock() < message.not_before <= self.clock() + topic.gap:
@@ -92,7 +92,7 @@ class Writer(Service):
         return message.sent_at is not None and abs(self.clock() - message.sent_at) > NONCE_LASTS
 
     async def _never_arrived(self, message: Message) -> bool:
-        """Whether a post whose nonce has lapsed can be sent as new, because its channel has had no message since."""
+        """Whether a post whose nonce has expired cannot have arrived, because its channel has had no message since."""
         if not (message.state is State.UNSENT and message.sent_at and message.sent_at < self.clock() - NONCE_LASTS):
             return False
         return await self._requests.silent_since(message.channel_id, message.sent_at - _SKEW)
@@ -148,7 +148,7 @@ class Writer(Service):
         try:
             state = await self.by_any_route(message, partial(self._requests.edit, message, screen))
         except Failed:
-            # The edit may have landed all the same, and after a click's newer one.
+            # The edit may have arrived in spite of the error, and may have overwritten a click's newer one.
             async with self.database.transaction() as session:
                 await outbox.outdate(session, message.key)
             raise

@@ -64,7 +64,7 @@ def would_lose(t: Words, game: Game, cell: Cell) -> str:
 
 
 def best_possible(game: Game) -> int:
-    """The score if no further card is spent on covering one. Below 0, the grid can no longer be filled."""
+    """The best score that is still possible. It is negative if too few cards are left to fill the grid."""
     return game.cards_left + 1 - max(game.board.gaps, 1)
 
 

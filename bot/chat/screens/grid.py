@@ -52,10 +52,11 @@ def grid(
     named: bool = False,
     strike: bool = False,
 ) -> list[Component]:
-    """Blue starts a pile, grey covers one, red loses, and `marked` is green. With `named`, no cards are put on.
+    """Make the cells' buttons: blue starts a pile, grey covers one, red loses, and `marked` is green.
 
-    A button holds a name or a card and never both, so that the columns line up and five fit on a narrow phone. For the
-    same reason `strike` draws a line through a losing cell's name, and puts no sign beside it.
+    With `named`, the buttons keep their names. A button holds a name or a card and never both, so that the columns line
+    up and five fit on a narrow phone. For the same reason `strike` draws a line through a losing cell's name, and puts
+    no sign beside it.
     """
     legal, losing, board = frozenset(game.placements()), game.losing_placements, game.board
     window = within_reach(board)

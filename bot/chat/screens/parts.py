@@ -62,7 +62,7 @@ class Revision(NamedTuple):
 
 
 class Tracked(NamedTuple):
-    """The public message that a screen is, as it was stored when the screen was made."""
+    """Says which outbox message a screen is for, and holds that message's row from when the screen was made."""
 
     topic: Topic
     message: Message
@@ -92,7 +92,7 @@ class Screen:
     framed: bool = False
     """Whether the screen has a frame. That costs width, which a board's rows of five buttons cannot spare."""
     for_channel: bool = False
-    """Whether the screen has no use unless others see it."""
+    """Whether the screen is useless unless other people see it."""
     pings: tuple[int, ...] = ()
     role_ping: int | None = None
     """Mentions ping only these users and this role, and only in a new message."""
@@ -222,5 +222,5 @@ def note(text: str, *buttons: Component | None) -> Screen:
 
 
 def apart(screen: Screen) -> Screen:
-    """The screen in a message of its own, so that the clicked one stays."""
+    """Return the screen so that it is sent as a new message, and the clicked one stays."""
     return replace(screen, apart=True)

@@ -1,4 +1,4 @@
-"""Text from players, made to stay text: no pings, no formatting, no links, and no reach past its own end."""
+"""Escapes players' text, so that it cannot ping, format, link, or affect the text that follows it."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ _MARK_PILE = 3
 # The flags of England, Scotland and Wales are a black flag and invisible tags. Any other character stands alone.
 _FLAG_OR_CHARACTER = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{5}\U000e007f|.")
 _GRAPHEME = regex.compile(r"\X")
-# Letters and symbols by their category, but drawn as nothing: Hangul fillers, and blanks of Braille, music and more.
+# Unicode classes these as letters or symbols, but they are invisible: Hangul fillers, the Braille blank and more.
 _BLANKS = frozenset("\u115f\u1160\u3164\uffa0\u2800\ufffc\U0001d159\U00013441\U00013442" + _JOINERS)
 
 
@@ -49,10 +49,10 @@ def label(text: str, limit: int = 32) -> str:
     return _isolated(_visible(text, limit))
 
 
-# A player's name heads every board.
+# The result is cached, because a player's name heads every board.
 @lru_cache(maxsize=1024)
 def plain(text: str, limit: int = 32) -> str:
-    """A player's text for a message."""
+    """Shorten and escape a player's text, so that a message shows it as it is."""
     escaped = _MARKUP.sub(r"\\\g<0>", _visible(text, limit))
     return _isolated(_STARTS_LINK_OR_PING.sub(rf"\g<0>{_BREAK}", escaped))
 

@@ -95,7 +95,7 @@ def no_uploads_screen(t: Words) -> Screen:
 
 
 def fault_screen(t: Words, game_id: int | None) -> Screen:
-    """`game_id` is the game that was saved but could not be shown, if that is what happened."""
+    """Apologise for a fault. If a game was saved but could not be shown, `game_id` is that game's ID."""
     if game_id:
         sentence = t("Your game is saved, but I couldn’t show the board.")
         return note(sentence, button(t("Show the board"), Link.SHOW.id(game_id), Style.PRIMARY))

@@ -1,4 +1,4 @@
-"""Whom a screen is for."""
+"""The reader of a screen, with their language and their display settings."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

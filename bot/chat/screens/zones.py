@@ -18,7 +18,7 @@ def zone_form(t: Words, search: Actions) -> Form:
 def zone_question(
     t: Words, typed: str, zones: Sequence[str], now: datetime, *, pick: Actions, form: Actions, back: Actions
 ) -> Screen:
-    """Offers what was likely meant. A place whose name is not known, such as a village, is found by its time."""
+    """Offer the zones that the text may mean. Someone in an unknown village can pick a zone by its present time."""
     if zones:
         more = t("These are the likeliest. Type more to narrow it down.")
         text = lines(t("Which time zone?"), small(more) if zones[MAX_OPTIONS:] else None)

@@ -38,7 +38,7 @@ def on_weekday(days: range | list[int], weekday: int | None) -> list[int]:
 
 
 def _dated(year: str | None, month: str | int, day_of_month: str, latest: int) -> list[int]:
-    """The day with this date, if there is one. With no year, the last one up to `latest`, else the first to come."""
+    """The day with this date, if any. With no year, it is the last such day up to `latest`, or else the next."""
     if year and not _YEAR.fullmatch(year):
         return []
     years = [int(f"20{year}"[-4:])] if year else range(FIRST_DATE.year, date_of(latest).year + 1)
@@ -56,7 +56,7 @@ def _order(language: str) -> str:
 
 
 def _in_own_order(numbers: list[str], month: int | None, latest: int, language: str) -> list[int]:
-    """The day that a date is in the language's own order. English has no one order, so it has no such day."""
+    """Read a date in the order that the language uses. English has several orders, so it gives no result."""
     fields = [field for field in _order(language) if field != "m" or not month]
     if len(numbers) < len(fields):
         fields.remove("y")
@@ -105,7 +105,7 @@ def named_day(terms: Terms, today: int, latest: int, language: str) -> Reading[i
 
 
 def _lone_number(number: int, cues: set[str], weekday: int | None, today: int) -> Reading[int]:
-    """A daily's number or a day of the month. A `#`, an ordinal or a weekday says which."""
+    """Read a number as a daily's number or as a day of the month. A `#`, an ordinal or a weekday says which."""
     if "#" in cues and weekday is None:
         return exact_if_one([number])
     dated = [day for day in range(today, max(today - 366, 0), -1) if date_of(day).day == number]

@@ -37,7 +37,7 @@ def _future_phrases(language: str) -> tuple[set[str], dict[str, str]]:
 
 
 def read_from_now(text: str, now: datetime, language: str) -> Reading[datetime]:
-    """The moment a typed duration from now. It is exact only with a word such as `in`: `2h` may be two o'clock."""
+    """Read a duration, and add it to `now`. It is exact only with a word such as `in`: `2h` may be two o'clock."""
     opening, *rest = _AMOUNT.split(unaccented(text))
     (openings, endings), names = _future_phrases(language), _unit_names(language)
     ands = {phrase_key(Locale.parse(each).list_patterns["standard"]["2"].format("", "")) for each in ("en", language)}

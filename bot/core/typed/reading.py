@@ -24,7 +24,7 @@ class Reading(Generic[T]):
 
     @property
     def exact(self) -> T | None:
-        """The meaning to act on. Without one, offer the meanings, even if there is only one."""
+        """The meaning to act on, or None if the player must choose among `meanings`, even if there is only one."""
         return self.meanings[0] if self.sure else None
 
 

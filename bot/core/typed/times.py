@@ -81,7 +81,7 @@ def _coming_day(terms: Terms, today: int, first: int, language: str) -> Reading[
 
 
 def _moments(day: int, minute: int, now: datetime) -> list[datetime]:
-    """A wall-clock time in UTC, twice. The two differ in an hour that summer time skips or repeats."""
+    """Both moments in UTC that a wall-clock time can mean. They differ only if summer time skips or repeats it."""
     local = datetime.combine(date_of(day), time(), now.tzinfo) + timedelta(minutes=minute)
     return [local.replace(fold=fold).astimezone(UTC) for fold in (0, 1)]
 

@@ -88,7 +88,7 @@ def _translations(tokens: list[str], known: Vocabulary) -> Iterator[tuple[str, .
 
 
 def read_terms(text: str, language: str, read: Callable[[str], Reading[T]]) -> Reading[T]:
-    """Read each way to translate a text, since Spanish `mar` is a month and a weekday. Exact readings beat the rest."""
+    """Read every possible translation of a text, as Spanish `mar` is a month and a weekday. Exact readings win."""
     if len(text) > MAX_LENGTH or re.match(r"\s*[-+−]", text := unaccented(text)):
         return Reading()
     readings = []

@@ -73,7 +73,7 @@ class ZoneNames:
         self.codes: Table = {}
         """Codes and initials of countries and states. Many are shared or are words, so they are only ever offered."""
         self.hints: Table = {}
-        """Initials of times and the ends of old IDs, which are only offered too."""
+        """Initials of times such as BRT, and the last parts of old IDs. These too are offered, and never acted on."""
 
         self._links = {link: to for to, link in re.findall(r"\nL (\S+) (\S+)", _file("tzdata.zi").decode())}
         # This table has the most populous zone of each group whose clocks agree from now on.
@@ -93,7 +93,7 @@ class ZoneNames:
 
         groups = groupby(sorted(_rows("zone.tab")), key=lambda row: row[0])
         self._countries = {code: one_per_clock(self.likeliest_first(row[2] for row in rows)) for code, rows in groups}
-        # The best known zone for each of CLDR's times. That for `Europe_Central` must be in Europe.
+        # Find the best known zone for each of CLDR's named times. The zone for `Europe_Central` must be in Europe.
         members = [(zone, time) for name, time in get_global("meta_zones").items() if (zone := self.zone(name))]
         members.sort(key=lambda m: (m[1].startswith(m[0].partition("/")[0] + "_"), m[0] in leading, -self.order[m[0]]))
         self._times = {time: zone for zone, time in members} | {"GMT": UTC}
@@ -174,7 +174,7 @@ class ZoneNames:
             elif zone == UTC:
                 self.ids[key] = (zone,)
             elif key not in self.names:
-                # `EST` is known by now. As a link it leads to Panama, which has no summer time.
+                # `EST` has its zones by now. tzdata's link of that name leads to Panama, which has no summer time.
                 _add(self.names, link, zone)
 
 

@@ -13,7 +13,7 @@ from bot.core.typed.zone_names import BEST_KNOWN, UTC, ZoneNames, one_per_clock,
 _OFFSET = re.compile(r"(etc/)?(?:utc|gmt)?([+\-−–])([0-9]{1,2})(?::?([0-5][0-9])|[.,](5|75)|\.(00|30|45))?h?")
 _FLAG_LETTERS = {0x1F1E6 + n: ord("a") + n for n in range(26)}
 _LIKENESS = 0.88
-# Without it, each key that is typed while the names load would load them again.
+# Without this lock, each key that is typed while the names load would load them again.
 _LOADING = Lock()
 
 
@@ -23,7 +23,7 @@ def zone_label(zone: str, now: datetime) -> str:
 
 
 def common_zones() -> tuple[str, ...]:
-    """The best known zone for each of the best known clocks."""
+    """One well-known zone for each of the most widely used times."""
     return one_per_clock(BEST_KNOWN)
 
 
@@ -88,7 +88,7 @@ def _named(name: str, known: ZoneNames) -> Reading[str]:
 
 
 def _likely(typed: str, known: ZoneNames) -> list[str]:
-    """The zones that have the text as a code or hint, then as the start of a name, then of a later word."""
+    """Match the text to zones: first as a code or a hint, then as a name's start, then as a later word's start."""
     starting, inside = set[str](), set[str]()
     for table in (known.names, known.hints, known.ids):
         for name, zones in table.items():

@@ -1,4 +1,8 @@
-"""A player's settings, and their say over their data: its export, its deletion and where it is ranked."""
+"""A player's settings and their data.
+
+`/settings` changes how games are shown to a player. `/privacy` says what is stored about them, exports or deletes it,
+and takes them out of a venue's rankings.
+"""
 
 from bot.chat.feature import Feature
 from bot.features.account import handlers

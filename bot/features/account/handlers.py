@@ -76,7 +76,7 @@ async def keep(ctx: Context) -> Screen:
 
 
 async def _venues(ctx: Context) -> list[Venue]:
-    """A server's stored name may be old or missing, so the name that Discord gives now comes first."""
+    """List the player's venues. A stored name may be old, so the name that Discord gives now is preferred."""
     guild_of = ctx.interaction.client.get_guild
     venues = await ctx.services[Rankings].venues(ctx.actor)
     return [replace(venue, name=guild.name) if (guild := guild_of(venue.id)) else venue for venue in venues]

@@ -1,4 +1,8 @@
-"""What a server's admins set, and the bot's welcome."""
+"""The admins' panel, and the message with which the bot greets a new server.
+
+With `/server`, an admin sets the time zone, the language, the channels, the daily post and the roles. They can also end
+a season, hide a player from the rankings, or strike one result.
+"""
 
 from functools import partial
 

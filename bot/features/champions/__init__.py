@@ -1,4 +1,8 @@
-"""The winners of weeks, months and seasons, and their role."""
+"""Titles for the players who did best in a server's dailies over a week, a month or a season.
+
+This feature has no command. It chooses the winners, whom the day's table names, and posts those of a season. If the
+admins want a champion role, it gives that role to last month's winners.
+"""
 
 from bot.chat.feature import Feature
 from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN

@@ -16,7 +16,7 @@ from render.podium import Prize, champion_png
 _PRIZES = {Period.WEEK: ("🏅", Prize.MEDAL), Period.MONTH: ("🏆", Prize.TROPHY), Period.SEASON: ("👑", Prize.CROWN)}
 _NAMES_ROOM = 120
 
-# A table is edited all day, and its pictures stay the same.
+# The picture is cached, because a table is edited all day and its pictures stay the same.
 _champion_png = lru_cache(maxsize=32)(champion_png)
 
 
@@ -45,7 +45,7 @@ def title_picture(t: Words, title: Title) -> Picture | None:
 
 
 def season_screen(t: Words, title: Title, ended_at: datetime) -> Screen:
-    """The message gives the date, since Discord may have kept it waiting for days."""
+    """Name a season's winners. The message gives the date, since it may have waited for days to be posted."""
     over = t("It ended on {date}, and the next season began.", date=timestamp(ended_at, "D"))
     buttons = row(play_today(t), button(t("Rankings"), ranking_id(title.span)))
     return Screen(

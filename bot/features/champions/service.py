@@ -43,7 +43,7 @@ def _honours(span: Span) -> list[Honour]:
 
 
 async def _seat(session: Session, server_id: int, span: Span, winners: list[Champion]) -> None:
-    # One of them may have deleted their data during the look-ups.
+    # One of the winners may have deleted their data during the look-ups.
     await champions.add(session, server_id, span, [w for w in winners if await games.has_any(session, w.user_id)])
 
 
@@ -68,7 +68,7 @@ class Champions(Service):
     async def _winners(
         self, server_id: int, span: Span, honour: Honour, is_member: IsMember, others: Collection[Champion]
     ) -> list[Champion]:
-        """The best members of those who won a daily, or who were above their average. `others` have a title already."""
+        """Choose a title's winners among the present members. `others` have a title already, and are passed over."""
         best, taken = list[RankingRow](), {other.user_id for other in others}
         async for row in self._best_first(server_id, span, honour):
             if not (row.wins or row.points) or (best and (row.points, row.wins) != (best[0].points, best[0].wins)):
@@ -78,7 +78,7 @@ class Champions(Service):
         return [Champion(row.user_id, row.name, row.points, row.games, honour) for row in best]
 
     async def crown(self, server_id: int, span: Span, is_member: IsMember) -> Title | None:
-        """The title of a period that is over. None if nobody who is still here won a daily in it."""
+        """Award the title of a period that is over. Returns None if no present member won a daily in it."""
         if title := await champions.title(self.database.reads, server_id, span):
             return title
         winners: list[Champion] = []
@@ -132,7 +132,7 @@ class Champions(Service):
         return (title, following.started_at) if title and following else None
 
     async def name_season(self, server_id: int, number: int, is_member: IsMember) -> datetime | None:
-        """Name a season's winners in the reserved channel. Returns when to, if its last daily is still open."""
+        """Name a season's winners in its channel. If its last daily is still open, return when to try again."""
         reads, key = self.database.reads, SEASON_MESSAGE.of(server_id, number)
         server, following = await servers.get(reads, server_id), await seasons.get(reads, server_id, number + 1)
         if following and (final := await final_at(reads, server, following.first_day - 1)) > self.clock():

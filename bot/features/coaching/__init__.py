@@ -1,4 +1,8 @@
-"""Looking back on a game: reviews, accuracy, replays and best lines."""
+"""The coach's help after a game.
+
+`/review` shows what each move cost, and lets the player try the costly moves again. Buttons show a game's replay and a
+deal's best line. A background job reviews ranked games, to measure each player's accuracy.
+"""
 
 from bot.chat.feature import Feature
 from bot.chat.screens.actions import Link

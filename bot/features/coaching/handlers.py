@@ -27,7 +27,7 @@ from engine import Cell, Game
 Finder = Callable[[Context, int], Awaitable[tuple[Game, str]]]
 
 _GAME_WANTED: Event[[Context, str, int], tuple[Game, str] | None] = Event()
-"""Asks the feature that a source names for one of its games, and the game's title."""
+"""Asks the feature that `source` names for a game to review, and for that game's title."""
 _NUMBER = re.compile(r"#?([0-9]{1,19})\.?")
 _LONGEST_LABEL = 100
 
@@ -65,7 +65,7 @@ async def _reviewed(ctx: Context, links: Links, wait: Wait) -> Reviewed:
 
 
 async def _choices(ctx: Context, typed: str) -> list[tuple[str, str]]:
-    """The labels and IDs of the games that hold the text, among the latest and the one whose number it starts with."""
+    """Suggest games whose labels contain the text. They are the latest games, and any whose number was typed."""
     reviewing, match = ctx.services[Reviewing], _NUMBER.match(typed := typed.strip().casefold())
     games = await reviewing.numbered(ctx.actor, int(match[1]), 1) if match else {}
     games |= await reviewing.numbered(ctx.actor, 1, MAX_CHOICES)

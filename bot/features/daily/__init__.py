@@ -1,4 +1,8 @@
-"""The daily challenge: one deal a date for everyone, and one attempt each."""
+"""The daily: `/daily` gives everyone the same deal on the same date, and each player has one attempt.
+
+A result counts in every server and group where its player takes part. A timer prepares the coming deals, and each deal
+stays secret until its day has closed in every time zone.
+"""
 
 from bot.chat.feature import Feature
 from bot.chat.screens.actions import Link

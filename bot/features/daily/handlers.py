@@ -37,7 +37,7 @@ def _sealed(ctx: Context, refusal: Refusal, *, best_line: bool) -> Screen:
 
 
 async def _let_posts_go_first(ctx: Context, day: int) -> None:
-    """A post that came after the board, such as the day's table, would push that board off its player's screen."""
+    """Wait briefly for a post such as the day's table, which would push the board off screen if it came later."""
     for seconds in _WAITS:
         if not any(await ctx.services.announce(POST_COMING, ctx.services, ctx.actor, day)):
             return

@@ -1,4 +1,4 @@
-"""Has the coming dailies ready, keeps open ones secret, and lets no deletion or restore give a second attempt."""
+"""Prepares the coming dailies, keeps open ones secret, and stops a deletion or a restore from giving a second try."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
@@ -23,12 +23,15 @@ async def prepare(services: Services, _key: Key) -> datetime:
 
 
 async def sealed(session: Session, codes: Collection[str], now: datetime) -> set[str]:
-    """A daily is sealed until the last time zone has closed it, whoever has finished."""
+    """Return the codes that belong to sealed dailies. A daily is sealed until the last time zone has closed it."""
     return await dailies.codes_from(session, calendar.sealed_days(now).start, codes)
 
 
 async def withdraw_seen_deals(session: Session, lost: LostTime) -> None:
-    """A deal that the backup lacks follows from the same secret as before, so it may have been seen too."""
+    """Withdraw each open daily that may have been seen in the time that a restore lost.
+
+    That includes a daily that the backup lacks, because the same secret would make the same deal again.
+    """
     for day in calendar.sealed_days(lost.until):
         daily = await dailies.get(session, day)
         if daily is None or lost.may_have_shown(daily.code):

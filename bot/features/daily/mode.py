@@ -36,12 +36,12 @@ class DailyResult:
     day: int
     today: int
     mark: int | None
-    """The player's average before this daily, in tenths. With None, the goal was a win."""
+    """The player's average before this daily, in tenths. It is None if they had none, and their goal was a win."""
     streak: Streak
     gap: Streak
     """The streak after the missed days that led up to this daily. A daily that was given up is one of them."""
     page: Page | None
-    """The player's rank in the venue, and how many finished there. The bot's own DM has no page."""
+    """The page with the player's rank in the venue, and the number of finishers. It is None in the bot's own DM."""
     absence: Absence | None
     elsewhere: list[Venue]
     """The other venues in which the result counts."""
@@ -73,7 +73,7 @@ class DailyMode(Mode[DailyResult]):
         return tuple(at_stake.union(await entries.closes(session, record.id)))
 
     async def on_open(self, session: Session, actor: Actor, record: GameRecord) -> Turn | None:
-        """Looking back on a finished game enters it nowhere. Only `/daily` does that."""
+        """Enter an unfinished daily in the actor's venue. A finished one is entered only by `/daily`."""
         if record.result:
             return None
         day, now = day_of_game(record), self.clock()
@@ -88,7 +88,7 @@ class DailyMode(Mode[DailyResult]):
         until = here - calendar.GRACE if here and here < deadline else None
         may_count = actor.rankings_id and not await membership.is_hidden(session, actor.rankings_id, record.user_id)
         reach = Reach(here is not None if may_count else None, len(closes), until)
-        # Once the first card is placed, only a warning is worth its line.
+        # Once the first card is placed, the board says where the daily counts only if that is a warning.
         subject = Subject(reach=reach if not record.moves or reach.here is False or until else None)
         return Turn(replace(record, mark=mark, expires_at=deadline, subject=subject), record.replay())
 

@@ -93,7 +93,7 @@ def _stands(ending: Ending[DailyResult]) -> bool:
 
 
 def _shared(viewer: Viewer, ending: Ending[DailyResult], text: str, *buttons: Component | None) -> Screen:
-    """A feat's picture comes along. Without one the message is plain text, which every client can copy."""
+    """Make a shared result, with a picture for a feat. Otherwise it is plain text, which every client can copy."""
     picture = feat_picture(viewer, ending.turn.record.score, ending.daily.par if ending.daily else None)
     parts = [text, picture, row(play_today(viewer.t), *buttons)]
     return Screen(parts, private=False, apart=True, for_channel=True, copyable=picture is None)
@@ -139,7 +139,7 @@ def day_id(day: int, best_line: bool) -> str:
 
 
 def still_sealed_screen(t: Words, refusal: Refusal, latest: int, best_line: bool) -> Screen:
-    """Says when a daily opens, and leads to the latest that has."""
+    """Say when a daily's deal stops being secret, and offer the latest daily whose deal is open."""
     label = t("Best moves of #{day}", day=latest) if best_line else t("Practise #{day}", day=latest)
     return note(refusal_screen(t, refusal, REFUSALS).text, button(label, day_id(latest, best_line), Style.PRIMARY))
 
@@ -225,7 +225,7 @@ class DailyScreens(ModeScreens[DailyResult]):
         return t("Play to the end to keep your streak.")
 
     def headline(self, viewer: Viewer, ending: Ending[DailyResult]) -> str | None:
-        """The rarest thing that is true. The shared screen words a perfect game, a first win and a personal best."""
+        """The rarest true headline. The common last screen words a perfect game, a first win and a personal best."""
         t, record, mark = viewer.t, ending.turn.record, ending.aftermath.mark
         if not _stands(ending):
             return t("Struck from the rankings")

@@ -52,7 +52,7 @@ def day_of_game(record: GameRecord) -> int:
 
 
 def _after_restore(day: int) -> str:
-    """The name of a fact that says whether a restore closed a daily, or else holds a salt for its new deal."""
+    """The key in `facts` that marks a daily as closed by a restore, or holds the salt for its new deal."""
     return f"restored daily {day}"
 
 
@@ -66,13 +66,13 @@ async def withdraw_deal(session: Session, day: int) -> None:
 
 
 async def venues_at_stake(session: Session, user_id: int, day: int) -> set[int]:
-    """The venues that a player's daily may reach by itself."""
+    """The IDs of the venues in which a player's daily may count without being opened there."""
     windows = (await calendars.of_player(session, user_id)).windows
     return {window.venue_id for window in windows if window.last_day >= day}
 
 
 async def spread(services: Services, session: Session, record: GameRecord, own: Calendar, at: datetime) -> None:
-    """Enter a daily in each venue where its player takes part and its day is open at some time."""
+    """Enter a daily in each venue where its player takes part, if the day is still open there at the time `at`."""
     day, entered = day_of_game(record), await entries.closes(session, record.id)
     for venue_id, closes in sorted(own.venues(day, at).items()):
         if venue_id not in entered and await entries.enter(session, record.id, venue_id, closes):
@@ -109,7 +109,7 @@ class Dailies(Service):
         return daily
 
     async def prepare(self) -> None:
-        """Have every date that is current somewhere ready, and the next one."""
+        """Prepare the daily of every date that is current somewhere, and of the next date."""
         current = calendar.sealed_days(now := self.clock())
         for day in (calendar.today(now, "UTC"), *current, current.stop):
             await self.daily(day, ahead=True)

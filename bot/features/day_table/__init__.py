@@ -1,4 +1,8 @@
-"""The day's table: a public message with a server's results of the daily."""
+"""The day's table: a public message with a server's results of the daily.
+
+The bot posts it at a time that the admins set, or when the first player opens the daily, and edits it as people finish.
+It also names yesterday's winners and any new champions.
+"""
 
 from bot.chat.feature import Feature
 from bot.core.events import PLAYER_ERASED, PLAYER_HIDDEN, SIGNED_IN

@@ -9,7 +9,7 @@ from bot.features.day_table.service.posts import Posts
 
 
 async def tapped(ctx: Context, day: int, custom_id: str) -> Answer:
-    """Any button of a table. The tap tells which message the table is, and then does what `custom_id` says."""
+    """Handle any button of a table: record the tapped message as the table's, and then run `custom_id`'s handler."""
     try:
         _, handler, arguments = ctx.services[Wiring].read_click(custom_id)
     except ValueError:

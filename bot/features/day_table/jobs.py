@@ -1,4 +1,4 @@
-"""Posts the day's table, and keeps it true."""
+"""Posts the day's table, and keeps it up to date."""
 
 from datetime import datetime
 from functools import partial
@@ -36,7 +36,7 @@ async def table_message(services: Services, key: Key) -> Screen | None:
     t, extras = await server_words(services, server_id), []
     if table.closes_at:
         extras = await services.announce(TABLE_LINES, services, t, server_id, day)
-    # Someone whose daily came here by itself may have left the server.
+    # A player who opened their daily elsewhere may have left this server.
     named = [row.user_id for row in table.results.finished] + [each.user_id for each in table.results.playing[:5]]
     if named and (from_afar := await participants.from_afar(services.database.reads, server_id, named, day)):
         await services[RollCall].ask_later(server_id, from_afar)
@@ -56,7 +56,7 @@ async def table_changes(services: Services, key: Key) -> datetime | None:
 
 
 async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
-    """The recent tables follow at once, and older ones in time."""
+    """Edit the tables after an admin hides a player or strikes a result: recent ones at once, and older ones slowly."""
     await tables.refresh(session, server_id)
     recent = {table.day for table in await day_tables.latest(session, server_id, tables.RECENT)}
     for day in set(await day_tables.days_about(session, server_id, user_id)) - recent:

@@ -85,7 +85,7 @@ def _today(t: Words, table: Table) -> str:
 
 
 def table_screen(t: Words, table: Table, extras: Sequence[Part] = ()) -> Screen:
-    """Today comes first, with its buttons two to a row, which is what a frame holds on a phone."""
+    """Make the day's table, with today first. Its buttons are two to a row, which is what a frame holds on a phone."""
 
     def pair(*buttons: Component | None) -> Component | None:
         return row(

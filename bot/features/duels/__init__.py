@@ -1,4 +1,8 @@
-"""Duels: two players on one fresh deal, each in their own time."""
+"""Duels: two players play the same new deal, each when it suits them, and the higher score wins.
+
+`/duel` challenges one person, or anyone in the channel. A challenge lapses after a day, and an accepted duel lasts a
+day. No score is shown until both players have finished.
+"""
 
 from functools import partial
 

@@ -60,7 +60,7 @@ async def leave_duels(session: Session, user_id: int, _now: datetime) -> None:
     for duel_id in await duels.accepted(session, user_id) - going:
         timers.wake(session, REWRITE.timer.of(duel_id))
     for duel_id in await duels.remove_unshared(session, user_id):
-        # With the duel gone, a message that has a name in it can only be deleted.
+        # The duel's row is gone, so its message cannot be edited. One that has a name in it is deleted.
         await outbox.discard(session, DUEL_MESSAGE.of(duel_id))
     for duel_id in going:
         for record in await games.of_duel(session, duel_id):

@@ -1,4 +1,4 @@
-"""Two players on one fresh deal, each in their own time."""
+"""The rules that differ for a game in a duel."""
 
 from datetime import datetime
 
@@ -18,7 +18,7 @@ class DuelMode(Mode[Match]):
     async def on_end(self, session: Session, record: GameRecord) -> None:
         duel = await duels.get(session, duel_id_of(record))
         if duel and record.result is Result.EXPIRED and not (record.moves or duel.opened_by(record.user_id)):
-            # A game that is not stored cannot count, in whichever ranking or statistic.
+            # The game is removed, so that no ranking or statistic can count it.
             await duels.remove_game(session, record.id)
         await follow_an_ending(session, duel_id_of(record), record.user_id)
 

@@ -19,7 +19,7 @@ from render.pairs import pair_png
 
 
 class Action(Actions):
-    """`DUEL` brings the clicked message up to date, and `DUEL_SHOW` sends a private copy."""
+    """The buttons of duels. `DUEL` brings the clicked message up to date, and `DUEL_SHOW` sends a private copy."""
 
     DUEL = "duel"
     DUEL_ACCEPT = "accept"
@@ -67,7 +67,7 @@ def _side(t: Words, name: str | None, record: GameRecord | None, over: bool) -> 
     if record is None:
         return t("{name} has no result.", name=name)
     if over:
-        # A bare score, because both may have won their game.
+        # The score is given without "Won", because both players may have won their game.
         return f"{name} · {describe.result(t, record) if record.score is None else record.score}"
     return t("✅ {name} has finished", name=name) if record.result else f"⏳ {name}"
 

@@ -1,4 +1,8 @@
-"""Learning the game: `/help`, `/tutorial` and `/puzzle`."""
+"""Learning the game.
+
+`/help` shows the rules. `/tutorial` leads a player through one game, and then offers strategy lessons. `/puzzle` sets a
+position to win in a few cards, and its puzzles get longer as the player solves them.
+"""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""What is stored of a player's learning: that they won the tutorial, and their puzzles, whose size follows results."""
+"""Stores that a player has won the tutorial, and serves puzzles whose size depends on the player's results."""
 
 import secrets
 from dataclasses import dataclass, replace
@@ -91,7 +91,7 @@ class Puzzles(Service):
         return Attempt(record, outdated=(record.id, record.revision) != (puzzle_id, revision))
 
     async def place(self, attempt: Attempt, cell: Cell, *, preview: bool = False) -> Attempt:
-        """Every winning line is stored, so judging a move takes no search."""
+        """Place a puzzle's card. Every winning line is stored, so judging the move takes no search."""
         record = attempt.record
         if attempt.outdated or not record.going:
             return attempt
@@ -122,7 +122,7 @@ class Puzzles(Service):
         return Attempt(record, gave_up=record.guided and not before.record.missed)
 
     async def explained(self, attempt: Attempt, wait: Wait | None = None) -> Attempt:
-        """The attempt with the best line after its miss. The miss is saved already, so a busy coach is no refusal."""
+        """Add the best line after a miss to the attempt. If the coach is busy, return the attempt without one."""
         record = attempt.record
         if record.solution is not None or (board := attempt.game.board).overturned:
             return attempt

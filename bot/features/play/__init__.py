@@ -1,4 +1,8 @@
-"""Playing a game: the board, its last screen, hints, undo and `/history`."""
+"""Playing a game. The board, the moves and the last screen here serve dailies, duels and races too.
+
+`/play` starts or resumes a free game or a practice game, `/place` makes a move by typing, `/hint` asks the coach, and
+`/history` lists a player's games. Buttons place a card, undo a move and resign.
+"""
 
 from functools import partial
 

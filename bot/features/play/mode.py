@@ -7,7 +7,7 @@ from data.rankings import entries
 
 
 class FreeMode(Mode[None]):
-    """A fresh deal, whenever the player likes. It counts in the server where it began."""
+    """A free game is ranked, and has a new deal. It counts in the server where it began."""
 
     kind = Kind.FREE
 
@@ -17,7 +17,7 @@ class FreeMode(Mode[None]):
 
 
 class PracticeMode(Mode[None]):
-    """Any deal that is not sealed, with free help. It counts for nothing."""
+    """A practice game can use any deal that is not sealed. It allows hints and undo, and is not ranked."""
 
     kind = Kind.PRACTICE
 

@@ -1,6 +1,10 @@
-"""Races: a group plays the same fresh deals, one in each round.
+"""Races: a group plays the same new deal in each of a few timed rounds, and the highest total score wins.
 
-A race is started by hand or at a set time. One that repeats is a series of nights, in seasons that end in a final.
+`/race` posts a lobby that people join. The race starts when its maker taps Start, or at a set time. A round ends when
+everyone has finished or its time is up, and the bot keeps the standings in a public message.
+
+An admin can make a race repeat. Each repeat is called a night, and the nights together are a series. A series is played
+in seasons, each of which has a table of points and ends in a final.
 """
 
 from bot.chat.feature import Feature

@@ -39,7 +39,7 @@ async def race_message(services: Services, key: Key) -> Screen | None:
     sheet = await services[Races].sheet(key.subject_id)
     race, t = sheet.race, await server_words(services, sheet.race.server_id, sheet.race.language)
     if key.part not in (race.part, *(round_.part for round_ in sheet.rounds)):
-        # A lobby that the start has overtaken before it could be posted has nothing left to say.
+        # If the race started before its lobby could be posted, the lobby is no longer needed.
         message = await outbox.get(services.database.reads, key)
         if message and message.state is State.UNSENT and not message.sent_at:
             return None

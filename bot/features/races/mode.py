@@ -1,4 +1,4 @@
-"""One round of a race."""
+"""The rules that differ for a game in a race."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -34,7 +34,7 @@ class RaceMode(Mode[RoundPlayed]):
         return (played.race_id,) if played else ()
 
     async def on_end(self, session: Session, record: GameRecord) -> None:
-        """Count the game at once, since a race's scores are public, and close the round if it was the last."""
+        """Count the game at once, since a race's scores are public. Close the round if no other game is awaited."""
         if record.server_id:
             await entries.enter(session, record.id, record.server_id)
         race = await stored_race(session, (await _round_of(session, record)).race_id)

@@ -1,4 +1,8 @@
-"""The rankings of a server or a group, and the upkeep of the streaks in them."""
+"""The rankings of a server or a group, which `/leaderboard` shows.
+
+Timers take players who have left a server off its rankings, and keep the listed streaks up to date. They also excuse
+the days on which the bot was down, so that those days break no streak.
+"""
 
 from functools import partial
 

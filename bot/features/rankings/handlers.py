@@ -57,7 +57,7 @@ async def leaderboard(
         return _answer(ctx, ranking, ranking_screen(ctx.viewer, ranking, private=False, period_asked=bool(period)))
 
     def asked(span: Span) -> tuple[Leaderboard, Period, int]:
-        """A typed week or month overrules `period`. A typed day picks the period that holds it."""
+        """Work out which ranking was asked for. A typed week or month overrules `period`, and a typed day picks one."""
         return Leaderboard(board), over if span.period is Period.TODAY else span.period, max(1, span.days[0])
 
     async def show(span: Span) -> Answer:
@@ -92,7 +92,7 @@ async def pick_board(ctx: Context, owner: int, period: Period, board: Leaderboar
 async def page(
     ctx: Context, owner: int, board: Leaderboard, period: Period, number: int, *, which: int | None = None
 ) -> Answer:
-    """Anyone but the message's owner gets a private copy, with their own rank in it."""
+    """Show a page of a ranking. Anyone but the message's owner gets a private copy, with their own rank in it."""
     ranking = await ctx.services[Rankings].ranking(ctx.actor, board, period, number, which=which)
     other = owner != ctx.actor.user_id
     return _answer(ctx, ranking, replace(ranking_screen(ctx.viewer, ranking, other or ctx.private), apart=other))

@@ -27,7 +27,7 @@ async def recheck_streaks(services: Services, _key: Key) -> datetime | None:
 
 
 async def heartbeat(services: Services, _key: Key) -> datetime:
-    """A bot that is cut off from Discord is down, although it runs."""
+    """Record that the bot is up. While it is cut off from Discord it counts as down, although it runs."""
     if not services[Requests].is_connected():
         return services.clock() + _WAIT_FOR_GATEWAY
     await services[StreakUpkeep].note_alive()

@@ -1,4 +1,8 @@
-"""A player's own time zone, and the reminder of the daily that they can ask for."""
+"""Reminders of the daily, and a player's own time zone.
+
+The button Remind me opens a panel in which a player picks an hour and a zone. At that hour the bot sends them a DM,
+unless they have played. Reminders stop by themselves if they are ignored or cannot be delivered.
+"""
 
 from bot.chat.feature import Feature
 from bot.chat.outbox.writer import NOTE_SENT

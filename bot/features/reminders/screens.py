@@ -90,7 +90,7 @@ def _at_stake(t: Words, streak: Streak) -> str | None:
 
 
 def reminder_message(t: Words, nudge: Nudge) -> Screen:
-    """The reminder is an ordinary message, so that a phone's notification shows its text."""
+    """Make the reminder. It is an ordinary message, so that a phone's notification shows its text."""
     when = timestamp(nudge.closes_at)
     if nudge.begun:
         waiting = t("🔔 You haven’t finished **Foursquare daily #{day}**. It closes {when}.", day=nudge.day, when=when)

@@ -80,7 +80,7 @@ async def _nudge(session: Session, reminder: Reminder, now: datetime) -> Nudge |
 
 
 async def _at_its_hour(session: Session, reminder: Reminder, now: datetime) -> Reminder:
-    """Put the reminder in the outbox if it is wanted, and return it with what that changes."""
+    """Put the reminder in the outbox if it is wanted, and return the reminder's updated record."""
     day = (await calendars.of_player(session, reminder.user_id)).today(now)
     if await reminders.latest_daily(session, reminder.user_id) >= min(reminder.sent_day or day, day):
         reminder = replace(reminder, ignored=0)
@@ -159,7 +159,7 @@ class Reminders(Service):
 
 
 async def note_delivery(session: Session, user_id: int, direct_id: int | None) -> None:
-    """Keep the DM's channel, so that it is opened only once. With none, the DM was refused, and the reminder stops."""
+    """Store the DM's channel, so that it is opened only once. If the DM was refused, stop the reminder."""
     if reminder := await reminders.get(session, user_id):
         stopped = reminder if direct_id else replace(_off(reminder, Stopped.CLOSED), sent_day=None)
         await reminders.put(session, replace(stopped, direct_id=direct_id))

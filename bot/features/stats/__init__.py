@@ -1,4 +1,7 @@
-"""`/stats`: a player's average, streak and trophies, over their month of dailies."""
+"""`/stats` shows a player's average, streak and trophies, above a calendar of their dailies in one month.
+
+Buttons turn to other months, and share a month in the channel.
+"""
 
 from bot.chat.feature import Feature
 from bot.features.stats import handlers, samples

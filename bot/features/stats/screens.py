@@ -21,7 +21,7 @@ from render.calendar import Day, Face, calendar_png
 
 
 class Action(Actions):
-    """`MONTH` carries the player's name, because a click tells only the name of whoever clicks."""
+    """The buttons of `/stats`. `MONTH` carries the player's name, because a click names only whoever clicks."""
 
     MONTH = "month"
     SHARE = "sharemonth"

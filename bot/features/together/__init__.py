@@ -1,4 +1,8 @@
-"""One board that a whole channel plays, with a vote on every card."""
+"""Vote games: `/together` posts one board that a whole channel plays.
+
+People tap a cell to vote. When the turn's time is up, or all who are expected have voted, the card goes on the cell
+with the most votes. These games count in no ranking.
+"""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The board that a channel plays together, its turns, and voters who are hidden or leave."""
+"""Makes a vote game's public message, closes its turns, and edits it when a voter is hidden or deletes their data."""
 
 from collections.abc import Collection
 from datetime import datetime

@@ -97,7 +97,8 @@ def _copy_button(t: Words, game_id: int) -> Component:
 def poll_screen(viewer: Viewer, poll: Poll) -> Screen:
     """The public board. The leading vote is a green button, and is not in the picture, where it would hide a card."""
     t, record, game = viewer.t, poll.record, poll.record.replay()
-    # A guest edits the board with the last tap's token, so only a long turn can close unseen.
+    # A guest edits the board with the last tap's token. Only a long turn outlasts that token, and closes without an
+    # edit.
     guest = t("After 15 minutes without a tap, this board updates only when someone taps a button.")
     rules, end = button(t("Rules"), Link.HELP.id()), button(t("End"), Action.VOTE_END.id(record.id))
     return Screen(

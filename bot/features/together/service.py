@@ -100,12 +100,12 @@ async def _close_turn(session: Session, poll: Poll, now: datetime) -> VoteGame:
 
 
 async def _on_time(session: Session, game_id: int, now: datetime) -> VoteGame:
-    """The game, with its turn closed if that is due. Every path does this, so no vote slips in after the time."""
+    """Return the game, after closing its turn if that is due. So no vote can slip in after the time."""
     record = await _existing(session, game_id)
     if record.closes_at and record.closes_at <= now:
         return await _close_turn(session, await _poll(session, record), now)
     if record.closes_at and record.closes_at > now + record.turn_length:
-        # Its turns have been shortened, or the clock was ahead.
+        # The game's turns have been shortened, or the clock was ahead.
         return await _store(session, replace(record, closes_at=now + record.turn_length))
     return record
 
@@ -121,7 +121,7 @@ async def remove_erased(session: Session, user_id: int, now: datetime) -> None:
 
 
 async def _show_vote(session: Session, record: VoteGame, now: datetime) -> None:
-    """Have a vote shown, unless that edit would hold up the one that closes the turn: edits keep a gap."""
+    """Have the board edited to show a vote. Edits are spaced out, so skip one that would delay the turn's last edit."""
     key, gap = VOTE_MESSAGE.of(record.id), VOTE_MESSAGE.gap
     message = await outbox.get(session, key)
     next_edit = min(max(now, message.not_before), now + gap) if message else now
@@ -204,7 +204,7 @@ class Voting(Service):
             return (await _on_time(session, game_id, self.clock())).closes_at
 
     async def seen_by(self, actor: Actor, game_id: int) -> VoteGame:
-        """The game, for someone in its own server or chat. Nobody elsewhere may see it, vote in it or end it."""
+        """Return the game if the actor is in its server or chat. Nobody elsewhere may see it, vote in it or end it."""
         record = await _existing(self.database.reads, game_id)
         if actor.venue_id != (record.server_id or record.channel_id):
             raise Refusal(VoteReason.VOTE_GONE)

@@ -36,8 +36,8 @@ class _NoDelivery(Delivery):
 
 class DryRun:
     def __init__(self, database: Database, channel_id: int, user_id: int) -> None:
-        """The channel and the user are real ones, since Discord looks up those that a menu names."""
-        # At noon, so that no day closes in the middle of it.
+        """Set up the dry run. The channel and the user must be real, since Discord looks up those that a menu names."""
+        # The clock is set to noon, so that no day closes during the dry run.
         self.now = datetime.now(UTC).replace(hour=12, minute=0)
         self.bot = FoursquareBot(database, clock=lambda: self.now, shard_count=1, timers=False)
         self.services = self.bot.services

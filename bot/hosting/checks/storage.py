@@ -22,7 +22,7 @@ from data.upkeep.rotation import FOLDER, Rotation
 
 
 class StorageChecks:
-    """Run `database` first: `rankings` is skipped unless that check found a sound database in the current format."""
+    """Checks storage. Run `database` first: `rankings` needs it to find a sound database in the current format."""
 
     def __init__(self, settings: Settings) -> None:
         self._target = settings.database
@@ -106,7 +106,7 @@ def _record_of_deletions(days: int) -> str:
 
 
 async def _try_a_new_file(path: Path) -> None:
-    """Set up a database beside the one to come, since not every file system gives SQLite its locks and its log."""
+    """Try a temporary database in the same folder, since not every file system supports SQLite's locks and log."""
     with explaining_errors(str(path)):
         try:
             scratch = tempfile.TemporaryDirectory(prefix=".trial-", dir=path.parent)

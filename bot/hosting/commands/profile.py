@@ -27,17 +27,17 @@ class Change(NamedTuple):
 
 def _install_settings(fields: dict[str, Any]) -> dict[str, Any] | None:
     """Return the install settings with their gaps filled, or None if they have none. Discord takes them whole."""
-    # Discord gives a private bot no install link, and a link of the host's own takes the settings' place.
+    # A private bot has no install link, and a host's own link replaces these settings.
     if not fields.get("bot_public", True) or fields.get("custom_install_url"):
         return None
     present = {kind: dict(config or {}) for kind, config in (fields.get("integration_types_config") or {}).items()}
     params = {kind: config.get(_PARAMS) for kind, config in present.items()} or {SERVER_INSTALL: None}
     if SERVER_INSTALL in params:
         chosen = params[SERVER_INSTALL] or fields.get("install_params")
-        # With our scopes there, setup has been here before, and a missing User Install is one that the host unticked.
+        # If our scopes are set, setup has run before. A missing User Install is then one that the host turned off.
         if not chosen or sorted(chosen["scopes"]) != _FOR_SERVERS["scopes"] or not fields.get("tags"):
             params.setdefault(USER_INSTALL, None)
-        # The portal starts an application off with no bot in its link. On one that has been edited, that is a choice.
+        # A new application has no bot in its install link. If the host has edited the settings, that is their choice.
         untouched = chosen == _COMMANDS_ONLY and not any(map(fields.get, ("icon", "description", "tags")))
         params[SERVER_INSTALL] = _FOR_SERVERS if untouched or not chosen else chosen
     filled = {kind: present.get(kind, {}) | {_PARAMS: chosen or _COMMANDS_ONLY} for kind, chosen in params.items()}

@@ -48,7 +48,7 @@ async def serve(settings: Settings) -> None:
         rotation = None if is_postgres(settings.database) else _take_the_file(settings, stack)
         for warning in warnings:
             log.warning("%s", warning)
-        # Before the database, since a host may end a process that does not listen on its port soon.
+        # The web server starts before the database opens, since a platform may end a process that is slow to listen.
         monitor = await stack.enter_async_context(monitoring(settings, faults))
         if rotation and (backup := await rotation.before_migration(discord.utils.utcnow())):
             log.info("Backed the database up to %s before migrating it.", backup)
@@ -98,7 +98,7 @@ async def _serve_until_cancelled(bot: HostedBot, settings: Settings) -> None:
 
 
 def _take_the_file(settings: Settings, stack: AsyncExitStack) -> Rotation:
-    """Become the one process that serves from a SQLite file. Returns its backups."""
+    """Lock the SQLite file, so that no other process serves from it. Returns the file's backups."""
     path = Path(settings.database)
     with explaining_errors(settings.database):
         prepare_file(path, create=True)
@@ -128,7 +128,7 @@ def _cancel_on_signal() -> None:
 
 
 def _keep_waking(loop: asyncio.AbstractEventLoop) -> None:
-    """On Windows a signal does not interrupt the loop's wait, so an idle bot would not notice Ctrl-C."""
+    """Wake the event loop regularly. On Windows, an idle bot would otherwise not notice Ctrl-C."""
     loop.call_later(0.5, _keep_waking, loop)
 
 

@@ -129,7 +129,7 @@ def set_up(*, agreed: bool) -> int:
     sound = _fill_in_profile(settings, application, agreed)
     application = asyncio.run(fetch_application(settings))
     try:
-        # Read as `run` will read them, where a variable may hide the token that was just written.
+        # The settings are read as `run` will read them, since a variable may override the token that was just written.
         for caution in cautions(load_settings()):
             print(caution)
         application.check()

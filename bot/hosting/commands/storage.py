@@ -51,7 +51,7 @@ def _argument(role: str, text: str) -> str:
 
 async def copy(source: str, target: str) -> None:
     source, target = _argument("source", source), _argument("target", target)
-    # The delay keeps the bar away from a refusal.
+    # The progress bar appears only after a delay, so that it is not printed beside a refusal.
     with tqdm(desc="Copying and verifying", bar_format="{l_bar}{bar}| {elapsed}<{remaining}", delay=0.1) as bar:
         counts = await transfer(source, target, bar)
     print(

@@ -15,7 +15,7 @@ DEFAULT_FILE = "foursquare.db"
 MOUNTS = Path("/proc/self/mounts")
 IN_OUR_IMAGE = "IN_FOURSQUARE_IMAGE"
 """The variable that the Dockerfile sets."""
-# Each sets this variable, and gives every start or deployment a fresh disk.
+# Each of these platforms sets its variable, and gives every start or deployment a fresh disk.
 _FORGETFUL_HOSTS = {
     "DYNO": "Heroku",
     "FLY_APP_NAME": "Fly.io",
@@ -88,7 +88,7 @@ def _mount_of(path: Path) -> tuple[str, str]:
 
 
 def wiped(path: Path) -> str | None:
-    """Where a file lies, in words, if that disk is known not to last."""
+    """Describe where a file lies if that disk is known to be wiped, and otherwise return None."""
     point, kind = _mount_of(path)
     in_memory, in_container = kind in ("tmpfs", "ramfs"), kind in ("overlay", "fuse.fuse-overlayfs")
     no_volume = point == "/" or in_memory or in_container

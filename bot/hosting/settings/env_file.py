@@ -26,7 +26,7 @@ def decode(raw: bytes) -> str:
 
 def _lines(path: Path) -> list[str]:
     try:
-        # It may be a folder: `python -m venv .env` is common enough.
+        # The path may be a folder, since `python -m venv .env` is common.
         return decode(path.read_bytes()).splitlines(keepends=True) if path.exists() and not path.is_dir() else []
     except OSError as error:
         raise HostError(

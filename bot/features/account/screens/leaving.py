@@ -15,7 +15,7 @@ def _name(t: Words, venue: Venue) -> str:
 
 
 def leave_screen(viewer: Viewer, venues: Sequence[Venue], left: Venue | None = None) -> Screen:
-    """The venue in which the player is asking comes first, so that it is in the menu however many they have."""
+    """Offer the venues to leave. The present one comes first, so that it is in the menu however many there are."""
     t, here = viewer.t, viewer.actor.rankings_id
     # Translators: {name} is the name of a server or of a group chat.
     done = t("**You have left these rankings: {name}.**", name=plain(_name(t, left))) if left else None

@@ -48,7 +48,7 @@ def settings_screen(viewer: Viewer) -> Screen:
     t, preferences = viewer.t, viewer.actor.preferences
 
     def switch(setting: Switch, name: str) -> Component:
-        """The button names its setting, so that a screen reader makes sense of it alone."""
+        """Make a setting's button. Its label names the setting, so that it makes sense alone to a screen reader."""
         on = getattr(preferences, setting)
         # Translators: {setting} is the name of a switch, such as "Memory aid".
         label = t("{setting}: on", setting=name) if on else t("{setting}: off", setting=name)

@@ -1,4 +1,4 @@
-"""A player's right to remove their data."""
+"""Deletes a player's data when they ask."""
 
 from bot.core.actor import Actor
 from bot.core.erasure import Erasure

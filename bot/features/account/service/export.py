@@ -29,7 +29,7 @@ _SMALL = 100_000
 _RESTS_FOR_EACH_SECOND = 3
 _LONGEST_REST = 0.05
 _SECRETS = {"solutions", "token"}
-"""The columns with a puzzle's answer, and with what lets its holder write as the bot."""
+"""These columns are never exported: a puzzle's answer, and a token that would let its holder write as the bot."""
 _SECRETS_WHILE_SEALED = {"code", "deck", "coach_moves"}
 
 
@@ -66,7 +66,8 @@ class Exports(Service):
             if len(packed) > limit:
                 break
             if size > _SMALL:
-                # Resting for as long as the event loop was busy also gives way when the bot has many clicks.
+                # The export rests for as long as the event loop was just busy, so it slows down when there are many
+                # clicks.
                 await asyncio.sleep(min(_RESTS_FOR_EACH_SECOND * (time.thread_time() - worked), _LONGEST_REST))
             worked = time.thread_time()
         packed += packer.flush()

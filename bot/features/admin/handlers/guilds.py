@@ -1,4 +1,4 @@
-"""What Discord tells of a server without being asked."""
+"""Reacts when the bot joins a server, or when a server changes on Discord."""
 
 from datetime import timedelta
 

@@ -172,7 +172,7 @@ async def player_games(ctx: Context, user_id: int) -> Screen:
 
 
 async def pick_result(ctx: Context, to_strike: bool, game_id: int) -> Screen:
-    """Putting a result back harms nobody, so only a strike is asked about first."""
+    """Ask before striking the picked result. Putting a result back harms nobody, so that is done at once."""
     if not to_strike:
         return await strike(ctx, game_id, struck=False)
     doubt = await ctx.services[Doubts].look_at_game(ctx.actor, game_id)

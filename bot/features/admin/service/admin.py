@@ -69,7 +69,7 @@ class SeasonEnd:
 
 
 async def _store(session: Session, before: Server, server: Server, now: datetime) -> None:
-    """Store a server's settings, and have its daily post, its tables and its champion role follow."""
+    """Store a server's settings, and bring its daily post, its tables and its champion role in line with them."""
     await servers.put(session, replace(server, post_due_at=await tables.next_post(session, server, now)))
     timers.wake(session, POST_TIMER.of(server.id))
     if (server.language, server.zone) != (before.language, before.zone):
@@ -90,7 +90,7 @@ async def _season_end(session: Session, server: Server, actor: Actor, now: datet
 
 
 class Admin(Service):
-    """Every method that takes an actor to change something checks Manage Server afresh."""
+    """Changes a server's settings. Each method that takes an actor checks their Manage Server permission again."""
 
     async def panel(self, actor: Actor) -> Panel:
         session = self.database.reads
@@ -112,7 +112,7 @@ class Admin(Service):
             await _store(session, server, replace(server, **values), self.clock())
 
     async def set_post_channel(self, actor: Actor, channel_id: int | None) -> None:
-        """Have the table posted in this channel every day. Today's goes there at once, and leaves any other."""
+        """Have the table posted in this channel every day. Today's table moves there at once."""
         async with self._locked(actor.managed_server()) as (session, server):
             now, shown = self.clock(), server.shows_table or channel_id is not None
             if channel_id:
@@ -120,7 +120,7 @@ class Admin(Service):
                 message = await outbox.get(session, table.key)
                 if message is None or message.channel_id != channel_id or tables.never_arrived(message):
                     await tables.add(session, table)
-            # Nobody starts a table that is posted by the clock, so it speaks the language of whoever asked for it.
+            # No player starts a table that is posted at a set time, so it uses the language of the admin who set it up.
             locale = actor.language if channel_id else server.locale
             await _store(
                 session, server, replace(server, post_channel_id=channel_id, shows_table=shown, locale=locale), now

@@ -32,7 +32,8 @@ class Doubts(Service):
         server_id, now, reads = actor.managed_server(), self.clock(), self.database.reports
         dailies = await strikes.latest(reads, server_id, user_id, DAILIES)
         latest = await strikes.latest(reads, server_id, user_id, _LISTED, any_kind=True)
-        # The result of a duel or a race that is still going would tell an admin who is playing what to beat.
+        # A result from an undecided duel or race is left out. The admin may be playing in it, and would learn what to
+        # beat.
         sealed = await sealed_among(self.services, reads, [each.record.code for each in latest], now)
         others = [each for each in latest if each.record.day is None and each.record.code not in sealed]
         measured = []
@@ -60,7 +61,7 @@ class Doubts(Service):
         return record.user_id
 
     async def look_at_game(self, actor: Actor, game_id: int) -> Doubt:
-        """Measure the player of a game."""
+        """Do what `look` does, for the player of this game."""
         return await self.look(actor, await self._player_of(game_id))
 
     async def strike(self, actor: Actor, game_id: int, struck: bool) -> int:

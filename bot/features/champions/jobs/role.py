@@ -60,7 +60,7 @@ async def _keep_role(services: Services, roster: Roster, server: Server) -> None
 
 
 async def _take_back(services: Services, roster: Roster, holder: Holder) -> None:
-    # Someone who deleted their data is forgotten even if Discord refuses.
+    # A player who deleted their data is forgotten, even if Discord refuses to take the role from them.
     take = partial(roster.http.remove_role, holder.server_id, holder.user_id, holder.role_id, reason=_REASON)
     try:
         await roster.ask(take, "take back a role")
@@ -73,7 +73,7 @@ async def _take_back(services: Services, roster: Roster, holder: Holder) -> None
 async def _give(services: Services, roster: Roster, holder: Holder) -> None:
     if (roles := await roster.roles_of(holder.user_id)) is None:
         return
-    # Recorded first, so that a crash cannot leave a role that is never taken back.
+    # The holder is recorded first, so that a crash cannot leave a role that is never taken back.
     await champions.hold(services.database.writes, holder)
     if holder.role_id not in roles:
         give = partial(roster.http.add_role, holder.server_id, holder.user_id, holder.role_id, reason=_REASON)

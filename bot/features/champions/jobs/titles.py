@@ -29,7 +29,7 @@ async def season_message(services: Services, key: Key) -> Screen | None:
 
 async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
     timers.wake(session, PASS_ON_TIMER.of(server_id, user_id), user_id)
-    # A month in which only this player won has no title to pass on until they are shown.
+    # If only this player won a daily in a month, that month has no title yet. It gets one when they are shown again.
     if (await servers.get(session, server_id)).gives_role:
         timers.wake(session, ROLE_TIMER.of(server_id))
 

@@ -9,7 +9,7 @@ _FEWEST_TO_COMPARE = 3
 
 
 def trend_lines(viewer: Viewer, accuracies: Sequence[int]) -> str | None:
-    """The mean of the later half of the games against that of the earlier, or of all if they are few."""
+    """Compare the mean accuracy of the later half of the games with the earlier half's. A few games get one mean."""
     t, half = viewer.t, len(accuracies) // 2
     if half < _FEWEST_TO_COMPARE:
         return t("Accuracy **{now}** of 100", now=round(fmean(accuracies))) if accuracies else None

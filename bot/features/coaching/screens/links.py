@@ -23,7 +23,7 @@ class Links(NamedTuple):
         return Action.MOVES.id(*self)
 
     def step(self, control: int, *index: int) -> str:
-        """`control` keeps the IDs in one message distinct. A menu leaves out the index, which its options give."""
+        """A move's custom ID. `control` keeps a message's IDs distinct. A menu's options supply the index."""
         if self.source == OWN:
             return Action.STEP.id(self.id, control, *index)
         return Action.STEP_OF.id(*self, control, *index)

@@ -67,7 +67,7 @@ class Reviewed:
 
 
 def _points(turn: TurnReview) -> int:
-    """A cost in whole points, which is as well as the coach knows it."""
+    """A move's cost in whole points, because the coach's figure is no more exact than that."""
     return int(turn.cost + 0.5)
 
 
@@ -192,7 +192,7 @@ def moves_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
     accuracy = t(
         "Accuracy of the first {last} moves: **{accuracy}** of 100", accuracy=review.accuracy, last=ACCURACY_MOVES
     )
-    # Beside a loss, which scores 0 however it came, good luck in points would make no sense.
+    # A loss scores 0 whatever was drawn, so it would make no sense to say that luck gave it points.
     luck = t("Points from lucky or unlucky cards: **{points}**", points=t.number(round(review.luck), "+0;−0"))
     return Screen(
         [
@@ -220,7 +220,7 @@ def step_screen(viewer: Viewer, reviewed: Reviewed, index: int) -> Screen:
             viewer.board(reviewed.positions[index], stopped=True) if viewer.text_only else None,
             comparison(viewer, reviewed.positions[index], turns[index]),
             verdict(t, reviewed, index),
-            # Both stay at either end, so that neither moves under a thumb.
+            # Both buttons are shown even at the first and the last move, so that neither shifts under a thumb.
             row(
                 button(t("Previous"), links.step(1, max(index - 1, 0)), disabled=not index),
                 button(t("Next"), links.step(0, index + 1), Style.PRIMARY, disabled=index + 1 == len(turns)),

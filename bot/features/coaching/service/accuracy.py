@@ -1,4 +1,4 @@
-"""Skill apart from luck: reviewing ranked games in the background, and what their accuracies add up to."""
+"""Reviews ranked games in the background, and reads a player's accuracies, which measure skill without luck."""
 
 from datetime import datetime, timedelta
 
@@ -39,7 +39,8 @@ class Accuracies(Service):
             try:
                 text = await self.workers.run(searches.review, record.replay(), stored, background=True)
             except Exception as error:
-                # Unless the bot is only restarting, it would fail again, and keep the coach from the other games.
+                # Unless the bot is only restarting, this review would fail again, and keep the coach from the other
+                # games.
                 if not isinstance(error, Refusal):
                     await reviews.dequeue(writes, game_id)
                 raise

@@ -70,7 +70,7 @@ class Reviewing(Service):
         }
 
     async def id_of(self, actor: Actor, number: int) -> int:
-        """The ID of the game with this number in `/history`. Any other number is taken for an ID itself."""
+        """The ID of the game with this number in `/history`. A number that no game has there is returned as an ID."""
         if record := (await self.numbered(actor, number, 1)).get(number):
             return record.id
         if number > _HIGHEST_NUMBER or await games.get(self.database.reads, number):
@@ -107,7 +107,7 @@ class Reviewing(Service):
         return review
 
     async def judge(self, actor: Actor, before: Game, turn: TurnReview, cell: Cell, wait: Wait) -> Guess:
-        """Another try at a reviewed move."""
+        """Judge the player's new guess at a move of a reviewed game."""
         if cell not in before.placements():
             raise Refusal(Reason.UNKNOWN_BUTTON)
         if cell == turn.played:

@@ -30,11 +30,11 @@ class Table:
     results: DayResults
     streak: int
     closes_at: datetime | None
-    """The day's end at midnight, or None once that has passed. Begun games can still be finished for a while."""
+    """When the day ends, or None once it has. Games that were begun can be finished for a while after that."""
     best_of: int | None
     """The daily whose best game the table offers: its own once that has closed, and until then the one before."""
     recap: DayResults | None
-    """The day before, once it has closed."""
+    """The results of the day before, once that has closed."""
     titles: list[Title]
     ping_role_id: int | None
     coach_score: int | None
@@ -90,7 +90,7 @@ class Posts(Service):
         return server.post_channel_id == actor.channel_id and server.post_due_at == RESUMED
 
     async def seen_as(self, actor: Actor, day: int, message_id: int) -> None:
-        """A tap shows that a table has arrived, though Discord may never have confirmed it. Of two, the newer stays."""
+        """Record a tapped message as the day's table, in case Discord never confirmed it. Of two, the newer is kept."""
         key = TABLE_MESSAGE.of(server_id := actor.server(), day)
         if (known := await outbox.get(self.database.reads, key)) and known.message_id == message_id:
             return

@@ -19,14 +19,14 @@ from data.servers import RESUMED, Server
 IDLE_DAYS = 3
 _PERIODS = Period.WEEK, Period.MONTH
 _NAMED_WITHIN = 31
-"""The most days after its end that a week or a month waits for a table to arrive."""
+"""A week's or a month's winners are named only on a table within this many days of its end."""
 
 
 async def _idle(session: Session, server: Server, today: int) -> bool:
-    """Whether nobody played after the last days' posts. A day without a post, as in downtime, does not count."""
+    """Whether the daily post should pause: each of the last few days had one, and nobody played or none arrived."""
     if server.post_due_at == RESUMED:
         return False
-    # A result that reaches the server by itself does not show that anyone there wants the post.
+    # A daily that was opened elsewhere does not show that anyone in this server wants the post.
     played = max(
         await participants.last_opened(session, server.id),
         await entries.latest_other_game(session, server.id, today - IDLE_DAYS),
@@ -80,7 +80,7 @@ class Schedule(Service):
             if (table := await day_tables.get(session, server_id, day)) is None:
                 return None
             if day > calendar.sealed_days(now)[-1]:
-                # A clock that was ahead made it, and that day must still get its own.
+                # The table was made while the clock was ahead, and its day must get a new one when it really comes.
                 await day_tables.remove(session, table)
                 await tables.refresh(session, server_id)
                 return None

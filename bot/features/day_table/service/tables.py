@@ -17,7 +17,7 @@ from data.servers import Server
 EARLIEST_POST = calendar.GRACE.seconds // 60
 """A post comes at least this many minutes after midnight, when yesterday's last games have closed."""
 RECENT = 5
-"""This many of a server's tables follow any change at once."""
+"""After a change, this many of a server's latest tables are edited at once."""
 
 
 def post_minute(server: Server) -> int:
@@ -63,7 +63,7 @@ async def refresh(session: Session, server_id: int) -> None:
 
 async def outdate(session: Session, server_ids: Iterable[int], user_id: int, day: int) -> None:
     """A player has begun or ended a daily in these servers. The next day's table shows it too, as its recap."""
-    # In order, so that two players' transactions never wait for each other's rows.
+    # The servers are sorted, so that two players' transactions never wait for each other's rows.
     for server_id in sorted(server_ids):
         if not await membership.is_hidden(session, server_id, user_id):
             for shown_on in (day, day + 1):
@@ -71,7 +71,7 @@ async def outdate(session: Session, server_ids: Iterable[int], user_id: int, day
 
 
 async def resume_post(session: Session, actor: Actor) -> None:
-    """Someone plays here, so a paused daily post goes on."""
+    """Resume the server's paused daily post, because someone is playing there."""
     if actor.server_id and not actor.guest and await servers.resume_post(session, actor.server_id):
         timers.wake(session, POST_TIMER.of(actor.server_id))
 
@@ -98,7 +98,7 @@ async def offer(session: Session, actor: Actor, day: int, now: datetime) -> None
         wanted = not await day_tables.get(session, server.id, day) or never_arrived(
             await outbox.get(session, table.key)
         )
-        # A hidden player's table would be empty, and tell that they play.
+        # A hidden player causes no table. It would be empty, and so give away that they play.
         if wanted and not await membership.is_hidden(session, server.id, actor.user_id):
             await _speak(session, server, actor)
             await add(session, table)

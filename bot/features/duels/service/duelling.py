@@ -22,7 +22,7 @@ MAX_PINGED_IN_AN_HOUR = 5
 
 
 class Announce(Enum):
-    """What a challenge needs in its channel."""
+    """Says whether and how a challenge is to be posted in its channel."""
 
     AGAIN = auto()
     """The challenge was there already, though its message may have been deleted."""
@@ -53,7 +53,7 @@ class Duelling(Service):
         return sorted(found, key=lambda duel: (duel.challenger_id != actor.user_id, duel.expires_at))
 
     async def _check_room(self, session: Session, user_id: int) -> None:
-        """Refuse a player with too many duels open. Challenges to them do not count, so nobody can fill their room."""
+        """Refuse a player with too many duels open. Challenges to them do not count, or others could block them."""
         sent = [duel for duel in await self._open_with(session, user_id) if duel.challenger_id == user_id]
         going = [record for record in await history.unfinished(session, user_id) if record.duel_id]
         if len(sent) + sum(1 for r in going if r.expires_at and r.expires_at > self.clock()) >= MAX_OPEN:

@@ -20,7 +20,7 @@ EXAMPLE = position(
     corner="B3",
 )
 _MOVE = Cell.parse("C5")
-# Names alone, since Discord describes each command as it is typed. The rest of the screen covers these.
+# These commands are left out of the list, because the rest of the screen covers them.
 _NOT_LISTED = {"help", "play", "server", "tutorial"}
 
 

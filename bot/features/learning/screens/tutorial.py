@@ -102,7 +102,7 @@ def game_at(number: int) -> Game:
 
 
 def _why_not(t: Words, step: Step, game: Game, miss: Cell) -> str:
-    """Why a tap on another cell than the step's does not go on."""
+    """Explain why a tap on the wrong cell does not lead to the next step."""
     if miss in game.losing_placements:
         return describe.would_lose(t, game, miss)
     if not step.asks:
@@ -113,7 +113,7 @@ def _why_not(t: Words, step: Step, game: Game, miss: Cell) -> str:
 
 
 def step_screen(viewer: Viewer, number: int, miss: Cell | None = None) -> Screen:
-    """`miss` is another cell than the step's. What it would do is shown, and the card stays in hand."""
+    """Show a step. `miss` is a wrong cell that was tapped: its effect is shown, and the card stays in hand."""
     t, step, game = viewer.t, STEPS[number], game_at(number)
     green = step.cell if miss or not step.asks else None
     # A screen reader shows no colours and no hand, so both are said.

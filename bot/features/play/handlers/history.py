@@ -12,7 +12,7 @@ from bot.features.play.service.history import Histories
 from bot.locales import translatable
 
 HISTORY_SECTIONS: Event[[Context], list[Part]] = Event()
-"""Asks other features for what they add below the first page."""
+"""Asks other features for their sections, which go below the first page of `/history`."""
 
 
 @slash("history", translatable("Your games, to open again"))
@@ -28,5 +28,5 @@ async def history_page(ctx: Context, number: int) -> Screen:
 
 
 async def reopen(ctx: Context, game_id: int) -> Screen:
-    """The game is shown to its player alone, which leaves the game's own privacy as it is."""
+    """Show a game from the list in a private message, without changing the game's own privacy."""
     return replace(await turn_screen(ctx, await clicked_turn(ctx, game_id)), private=True, apart=True)

@@ -12,7 +12,7 @@ from data.shares import Posting, Share, Shared
 
 
 async def _is_deleted(ctx: Context, earlier: Posting) -> bool:
-    """The bot does not hear of deleted messages, so it asks Discord. Where it is only a guest, it cannot."""
+    """Whether an earlier post has been deleted. The bot has to ask Discord, which it cannot do as a guest."""
     if earlier.message_id is None or ctx.actor.guest:
         return False
     await ctx.acknowledge()
@@ -20,7 +20,7 @@ async def _is_deleted(ctx: Context, earlier: Posting) -> bool:
 
 
 async def posted_once(ctx: Context, game_id: int, what: Shared, screen: Screen) -> Answer:
-    """The screen, or a private note if it is public and its earlier post is still in this channel."""
+    """Return the screen, or a private note if the same thing is already posted in this channel."""
     if screen.private or await ctx.why_not_public():
         return screen
     database, share = ctx.services.database, Share(game_id, what, ctx.actor.channel_id)

@@ -1,4 +1,4 @@
-"""The screen for a turn, wherever the turn came from."""
+"""Makes the screen for a turn. Every feature that shows a game uses this."""
 
 from bot.chat.context import BoardNotDrawn, Context
 from bot.chat.screens.parts import Screen

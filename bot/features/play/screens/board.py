@@ -19,7 +19,7 @@ _PRESSING = timedelta(hours=2)
 
 
 def title(viewer: Viewer, record: GameRecord) -> str:
-    """Whose game it is, and which. A deadline takes a second line on a phone, so a distant one is told only once."""
+    """Say whose game it is, and which. A deadline takes an extra line, so a distant one is said only once."""
     now, end = viewer.actor.asked_at, record.expires_at
     closes = None if record.moves and now and end and end - now > _PRESSING else deadline(viewer, record)
     return " · ".join(filter(None, [f"**{plain(viewer.actor.name)}**", game_name(viewer, record), closes]))
@@ -141,7 +141,7 @@ def board_screen(viewer: Viewer, turn: Turn) -> Screen:
     last_move = last and small(describe.effect(t, last, why=record.experience is not Experience.WON_A_GAME))
     aim = screens_of(viewer, record).aim(t, record) if describe.best_possible(game) >= 0 else None
     state = lines(last_move, describe.status(t, game, spoken=viewer.text_only))
-    # A chat is anchored at its foot, so all text stands above the grid, where it moves no button under a thumb.
+    # A chat grows upwards from the bottom, so text above the grid can change without moving a button.
     return Screen(
         [
             lines(title(viewer, record), aim and small(aim), None if hint and not viewer.text_only else state),

@@ -1,4 +1,4 @@
-"""What a kind of game says for itself on the screens that all games share."""
+"""The words and buttons that each kind of game supplies to the screens that all games share."""
 
 from datetime import timedelta
 from typing import Any, Generic
@@ -44,7 +44,7 @@ class ModeScreens(Generic[A]):
         return None
 
     def headline(self, viewer: Viewer, ending: Ending[A]) -> str | None:
-        """The last screen's heading, without markup. With None, it is how the game itself ended."""
+        """The last screen's heading, without markup. If this returns None, the heading says how the game ended."""
         return None
 
     def celebrates(self, ending: Ending[A]) -> bool:
@@ -83,7 +83,7 @@ def retry_button(t: Words, ending: Ending[Any]) -> Component | None:
 
 
 def screens_of(viewer: Viewer, record: GameRecord) -> ModeScreens[Any]:
-    """A stored game whose feature has been taken out of the bot gets the default screens."""
+    """The screens of a game's kind, or the default ones if its feature has been taken out of the bot."""
     return viewer.mode_screens.get(record.kind) or ModeScreens()
 
 

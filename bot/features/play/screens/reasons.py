@@ -20,7 +20,7 @@ _SENTENCES = {
     Fact.TOO_FEW_CARDS: translatable("After {cell}, too few cards are left to win."),
     Fact.STACKS: translatable("{best} starts a pile safely, but {cell} only stacks a card."),
 }
-# The other countable facts are counts after each of the two cells.
+# Each of the other countable facts compares a count after one cell with the count after the other.
 _HEADINGS = {
     Fact.CUTS_OFF: translatable("Face-down piles with no empty cell in their row or column:"),
     Fact.NEXT_IS_STUCK: translatable("Cards in the stock that would have no safe cell:"),
@@ -119,7 +119,7 @@ def _what_it_leaves(t: Words, before: Game, cell: Cell) -> str:
 
 
 def hint(t: Words, game: Game, advice: Advice) -> str:
-    """What the coach's cell does, then why another is worse or what this one leaves, and the score to expect."""
+    """Word a hint: what the coach's cell does, why another is worse or what can follow, and the score to expect."""
     does, after = f"💡 {what_it_does(t, game, advice.cell)}", game.place(advice.cell)
     if after.board.complete:
         return does

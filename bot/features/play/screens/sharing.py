@@ -1,4 +1,4 @@
-"""The answers to a button that posts, when it posts nothing."""
+"""The private notes that tell a player why their result or replay was not posted."""
 
 from bot.chat.screens.parts import Screen, lines, note
 from bot.chat.screens.plain import timestamp

@@ -1,4 +1,4 @@
-"""Hints and undo. Both are free in practice, and cost a free game its ranking."""
+"""Hints and undo. Both are free in practice. In a free game, either one forfeits the game."""
 
 from dataclasses import replace
 
@@ -25,7 +25,7 @@ class Assistance(Service):
     async def hint(self, actor: Actor, turn: Turn, wait: Wait, consent: int | None = None) -> Turn:
         if held := await self._held(turn, Question.FORFEIT_FOR_HINT, consent):
             return held
-        # The advice comes first, so that a busy coach costs nobody a ranking.
+        # The advice is fetched before the forfeit, so that nobody forfeits and then finds the coach busy.
         advice = await self.workers.run(searches.hint, turn.game, owner=actor.user_id, wait=wait, quick=True)
         record = turn.record
         if record.kind.ranked:

@@ -10,7 +10,7 @@ from data.games import Kind
 
 
 async def with_names(services: Services, turn: Turn) -> Turn:
-    """The turn with its game's name and its player's experience. Practice also gets the free game that waits."""
+    """Add the game's name and its player's experience to a turn. For practice, also add any unfinished free game."""
     session = services.database.reads
     record, other = await named(services, session, turn.record), turn.other_game
     if record.result is None and record.experience is None:

@@ -53,7 +53,7 @@ class Playing(Service):
         return await self._checked(actor, await games.get(self.database.reads, game_id))
 
     async def clicked(self, actor: Actor, game_id: int, revision: int | None = None) -> Turn:
-        """The game that a button names, with a notice if it has moved on since the button was drawn."""
+        """Load the game that a button names. The turn has a notice if the button is out of date."""
         found = await games.get_seated(self.database.reads, game_id, actor.user_id, actor.venue_id)
         stored, seated = found or (None, False)
         record = await self._checked(actor, stored)
@@ -75,7 +75,7 @@ class Playing(Service):
         return record.replay()
 
     async def current(self, actor: Actor) -> Turn:
-        """The game for a typed command, with a notice unless the player is known to have its board before them."""
+        """The game for a typed command. The turn has a notice unless the player is known to be looking at its board."""
         sighting, record = await self.services.sightings.latest(actor), await self.last_shown(actor)
         looked_away = sighting is not None and sighting.game_id is None
         if record and sighting and sighting.game_id == record.id:

@@ -8,7 +8,7 @@ from data import Database, games, shares
 from data.rankings import strikes
 from data.shares import Posting, Share
 
-# Longer than any answer takes. After it, a post that was never confirmed was lost in a crash.
+# No answer takes this long. So a post that is still unconfirmed after this time was lost in a crash.
 _ON_ITS_WAY = timedelta(minutes=1)
 
 

@@ -114,7 +114,7 @@ async def race(
 
 @suggests(race, "start")
 async def suggest_starts(ctx: Context, typed: str) -> list[tuple[str, str]]:
-    """Suggest each meaning with its zone. A client may send a label for its value, so the two are the same."""
+    """Suggest the starts that the text may mean. A client may send a label in place of its value, so both are equal."""
     races = ctx.services[Races]
     moments = filter(races.may_start_at, (await races.read_start(ctx.actor, typed, ctx.t.language)).meanings)
     return [(time, time) for time in dict.fromkeys(f"{moment:%Y-%m-%d %H:%M} {moment.tzinfo}" for moment in moments)]

@@ -40,7 +40,7 @@ async def join_from_table(ctx: Context, race_id: int) -> Screen:
 
 
 async def join(ctx: Context, race_id: int, part: int) -> Answer:
-    """Join a race. On a lobby's message that is out of date because the race has started, deal the round too."""
+    """Join a race. If the tapped lobby is out of date because the race has started, also deal the open round."""
     if (await ctx.services[Races].seen_by(ctx.actor, race_id)).stage is not RaceStage.LOBBY:
         return await play(ctx, race_id, part)
     joined = await ctx.services[Races].join(ctx.actor, race_id)

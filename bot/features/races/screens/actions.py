@@ -7,7 +7,7 @@ from bot.locales import translatable
 
 
 class Action(Actions):
-    """The buttons of a public message name the race and the message's part."""
+    """The buttons of races. Those on a public message carry the race's ID and that message's number, `part`."""
 
     RACE_JOIN = "racejoin"
     RACE_LEAVE = "raceleave"

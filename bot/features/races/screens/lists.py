@@ -40,7 +40,7 @@ def rows(t: Words, texts: Sequence[str]) -> str:
 
 
 def _rank(rank: int, *, medal: bool = False) -> str:
-    # Escaped, because Discord would renumber a list, and a tie repeats a number.
+    # The full stop is escaped, because Discord would renumber a list, and a tie repeats a number.
     return MEDALS[rank] if medal and rank in MEDALS else f"{rank}\\."
 
 

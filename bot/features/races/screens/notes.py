@@ -68,7 +68,7 @@ def _menu_label(t: Words, race: Race) -> str:
 
 
 def other_races_note(viewer: Viewer, race: Race, here: Sequence[Race], rounds: int, minutes: int) -> Screen | None:
-    """For someone whose command brought a race back, but who may have meant another, or a new one with these terms."""
+    """A note for someone whose `/race` showed an existing race. It offers the channel's other races, and a new one."""
     t, manage = viewer.t, admin_row(viewer.t, race) if is_admin(viewer.actor, race) else None
     offers = [button(_menu_label(t, other), Action.RACE_BACK.id(other.id)) for other in here if other.id != race.id]
     if len(here) < MAX_IN_A_CHANNEL and (race.round or race.starts_at):

@@ -159,7 +159,7 @@ def closes(t: Words, race: Race) -> str:
 
 
 def _running(t: Words, sheet: Sheet, pinged: Sequence[int]) -> list[Part]:
-    """An open round. Until the first edit, the pings stand in for the names of those who are waited for."""
+    """Show an open round. Until the first edit, pings take the place of the names of the racers still to finish."""
     race = sheet.race
     return [
         lines(heading(t, race), closes(t, race), _no_posts_note(t, race)),
@@ -201,7 +201,7 @@ def _podium(t: Words, sheet: Sheet, standings: Sequence[RacerTotal]) -> Picture 
     played = [standing for standing in standings if standing.played]
     if not (winners := [standing for standing in played if standing.wins]):
         return None
-    # The spread is of one deal, and says nothing new while everyone fits on the podium.
+    # The chart of scores suits a single deal, and adds nothing while everyone fits on the podium.
     spread = sheet.race.rounds == 1 and len(played) > 3
     scores = [run.score for standing in played for run in standing.runs if run] if spread else []
     png = podium_png([(standing.rank, standing.points) for standing in winners], scores=scores)
@@ -238,7 +238,7 @@ def _ended(t: Words, sheet: Sheet, pinged: Sequence[int]) -> list[Part]:
 
 
 def _left_behind(t: Words, sheet: Sheet, part: int) -> Screen:
-    """A message that a newer one has taken over from. Standings still leads on, in case the newer never arrived."""
+    """Show a message that a newer one has replaced. It keeps the Standings button, in case the newer never arrived."""
     race, standings = sheet.race, _standings_button(t, sheet.race, part)
     number = next((round_.number for round_ in sheet.rounds if round_.part == part), None)
     if number is None or race.rounds == 1:

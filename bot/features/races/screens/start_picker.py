@@ -17,7 +17,7 @@ _DAY_MENU, _HOUR_MENU = 0, 1
 
 
 class Terms(NamedTuple):
-    """The other options of the command, which each custom ID carries along."""
+    """The options of `/race` apart from its start, which each of the picker's custom IDs carries."""
 
     rounds: int
     minutes: int

@@ -31,7 +31,7 @@ def repeats_on(race: Race) -> bool:
 
 
 def is_twin(race: Race, other: Race) -> bool:
-    """Whether an open race makes a new one needless: it repeats at the same times, or is a lobby on the same terms."""
+    """Whether an open race duplicates a new one: it repeats at the same times, or is a lobby with the same options."""
     if race.repeat and race.starts_at:
         same_times = other.repeat is race.repeat and next_start(other, race.starts_at - _NOTICE) == race.starts_at
         return same_times and repeats_on(other)
@@ -40,7 +40,7 @@ def is_twin(race: Race, other: Race) -> bool:
 
 
 def next_post(race: Race, now: datetime) -> datetime | None:
-    """When a lobby that is posted now is posted again: shortly before its start, unless that is hardly later."""
+    """When to post a lobby again: shortly before its start, or never if that is too soon after now."""
     if race.stage is RaceStage.LOBBY and race.starts_at and race.starts_at - now > 2 * _NOTICE:
         return race.starts_at - _NOTICE
     return None

@@ -49,7 +49,7 @@ class BestGame:
 
 class Races(Service):
     async def current(self, race_id: int) -> Race:
-        """A race as it stands now. Every path comes through here, so nothing waits for a timer."""
+        """Read a race, and first advance it if its time is up. So no request has to wait for a timer."""
         race = await stored_race(self.database.reads, race_id)
         while rounds.is_due(race, now := self.clock()):
             for record in await race_rounds.going(self.database.reads, race):
@@ -59,7 +59,7 @@ class Races(Service):
         return race
 
     async def seen_by(self, actor: Actor, race_id: int) -> Race:
-        """The race, for anyone in its own server or chat, and for its racers anywhere."""
+        """Return the race if the actor is in its server or chat, or is one of its racers. Refuse anyone else."""
         race = await self.current(race_id)
         here = actor.venue_id == (race.server_id or race.channel_id)
         if not (here or await races.racer(self.database.reads, race_id, actor.user_id)):
@@ -91,7 +91,7 @@ class Races(Service):
 
     @asynccontextmanager
     async def held(self, actor: Actor, race_id: int, *locks: int) -> AsyncIterator[tuple[Session, Race]]:
-        """A transaction in which the race is not overdue, and nobody else can change it."""
+        """Open a transaction that locks the race, in which the race is not overdue."""
         await self.seen_by(actor, race_id)
         while True:
             async with self.database.transaction(race_id, actor.user_id, *locks) as session:
@@ -172,7 +172,7 @@ class Races(Service):
         return twin, False
 
     async def bring_back(self, actor: Actor, race_id: int, channel: Channel) -> Race | None:
-        """Have the answer to this interaction take over as the race's message. None if a round's post is on its way."""
+        """Make this interaction's answer the race's message. Returns None if a round's post is about to go out."""
         async with self.held(actor, race_id) as (session, race):
             check_channel(actor, race)
             if await rounds.unannounced(session, race):
@@ -277,7 +277,7 @@ class Races(Service):
         return BestGame(best[0], number, record)
 
     async def best_game_by_id(self, actor: Actor, game_id: int) -> BestGame:
-        """A game that is its round's best. No other game of a race is shown to anyone but its player."""
+        """Return a game if it is its round's best. No other game of a race is shown to anyone but its player."""
         played = await race_rounds.round_of(self.database.reads, game_id)
         best = await self.best_game(actor, played.race_id, played.round) if played else None
         if best is None or best.record.id != game_id:
@@ -318,7 +318,7 @@ def new_race(
 
 
 async def call_off(session: Session, actor: Actor, race: Race, now: datetime) -> Race:
-    """Call a race off. The post that tells its racers is not made for someone who may not write in the channel."""
+    """Call a race off. Its racers are told by a post, unless the actor may not write in the channel."""
     may_write_there = actor.may_write and (actor.channel_id == race.channel_id or is_admin(actor, race))
     end = rounds.fall_through if may_write_there else rounds.end
     return await end(session, race, RaceStage.CALLED_OFF, now)

@@ -21,7 +21,7 @@ MIN_RACERS = 2
 _SHORTEST_LOBBY = timedelta(hours=1)
 _SHORTEST_WAIT = timedelta(seconds=2)
 CLOCK_SLACK = timedelta(minutes=10)
-"""A deadline that is this much further off than its stage lasts was set by a clock that was ahead."""
+"""If a deadline is this much further off than its stage can last, it was set while the clock was ahead."""
 
 
 def lobby_time(minutes: int) -> timedelta:
@@ -131,7 +131,7 @@ async def fall_through(session: Session, race: Race, stage: RaceStage, now: date
 
 def next_night(race: Race, now: datetime) -> Race:
     """An empty lobby with the terms of an earlier night, which is to be posted at once."""
-    # A night that was called off leaves its time free only for a series that is resumed.
+    # The next night may take the time of a night that was called off, but only if the series is being resumed.
     starts_at = next_start(race, now if race.stopped and not race.is_open else max(now, race.starts_at or now))
     night = 1 if race.ended_season else race.night + (race.stage is RaceStage.OVER)
     lobby = replace(race, stage=RaceStage.LOBBY, round=0, part=0, night=night, stopped=False, post_at=now)
@@ -197,7 +197,10 @@ async def advance(session: Session, race: Race, now: datetime) -> Race:
 
 
 def digest(round_: Round, user_id: int) -> str:
-    """A hash that stops a second go at a deal after a deletion. One in 65,536 people shares it, so it names nobody."""
+    """A short hash of a racer's ID, which stops them from playing a round again after deleting their data.
+
+    One in 65,536 people has the same hash, so it identifies nobody.
+    """
     return hashlib.sha256(f"{round_.code}:{user_id}".encode()).hexdigest()[:4]
 
 

@@ -26,7 +26,7 @@ class Series(Service):
 
     @asynccontextmanager
     async def _managed(self, actor: Actor, race_id: int) -> AsyncIterator[tuple[Session, Race]]:
-        """A transaction that holds the series' latest night and its channel, for an admin."""
+        """Refuse all but an admin, and open a transaction that locks the series' latest night and its channel."""
         while True:
             night = await self.latest(actor, race_id)
             check_in_charge(actor, night)

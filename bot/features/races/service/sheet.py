@@ -44,14 +44,14 @@ class RaceReason(BaseReason):
 @dataclass(frozen=True, slots=True)
 class RacerTotal:
     rank: int
-    """Racers who are level in points, wins and time share a rank."""
+    """The racer's rank. Racers who are level in points, wins and time share a rank."""
     racer: Racer
     runs: tuple[Run | None, ...]
     """The racer's game of each round, or None where they have none that counts."""
     points: int
     wins: int
     time: timedelta
-    """The time that the wins took. A loss takes none, or the quickest to resign would gain by it."""
+    """The total time of the racer's wins. A loss adds none, or resigning quickly would pay."""
 
     @property
     def played(self) -> bool:
@@ -86,7 +86,7 @@ class Sheet:
 
     @property
     def awaited(self) -> list[Racer]:
-        """The racers who keep the round open. One who sat out the round before does not, unless everybody did."""
+        """The racers whom the round waits for. Someone who skipped the last round is left out, unless everybody did."""
         before = self.race.round - 1
         expected = [racer for racer in self.racers if racer.joined_in >= before or self.run(racer, before)]
         absent = {racer.user_id for racer in expected or self.racers if not self.run(racer)}

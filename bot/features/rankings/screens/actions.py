@@ -7,7 +7,7 @@ from bot.locales import translatable
 
 
 class Action(Actions):
-    """A `RANKING_SPAN` names one day, week, month or season, where `RANKING` means the present one.
+    """The rankings' buttons. `RANKING_SPAN` names one day, week, month or season, and `RANKING` the present one.
 
     The menu is `RANKING_PERIOD`, and each of its values gives both a board and a period.
     """

@@ -18,7 +18,7 @@ _NAMES_ROOM = 36
 
 def rank_sign(standing: RankingRow) -> str:
     medal = MEDALS.get(standing.rank) if standing.points or standing.wins else None
-    # Not "4." at the start of a line: Discord would make a list of it, and renumber the ties.
+    # A line must not start with "4.", because Discord would make a list of it, and renumber the ties.
     return medal or f"`#{standing.rank}`"
 
 
@@ -50,7 +50,7 @@ def names(t: Words, players: Sequence[Player | RankingRow], total: int) -> str:
 
 
 def _some(t: Words, shown: Sequence[str]) -> str:
-    """A list that `DayResults` may have cut short."""
+    """Join some players' names, allowing for a list that `DayResults` has cut short."""
     if len(shown) < MOST_NAMES:
         return name_list(t, shown, len(shown), _NAMES_ROOM)
     return t("{name} and many more", name=shown[0])

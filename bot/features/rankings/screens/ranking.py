@@ -163,7 +163,7 @@ def _invitation(t: Words, ranking: Ranking) -> Component:
 
 
 def _boards_menu(viewer: Viewer, ranking: Ranking, owner: int) -> Component:
-    """The views that most players want. In the past nothing is chosen, so that each choice leads to the present."""
+    """The menu of the most wanted rankings. For a past period no option is selected, so each leads to the present."""
     t, longest = viewer.t, Period.SEASON if ranking.timeline.seasons else Period.ALL
     choices = {
         f"{Leaderboard.DAILY}:{period}": f"{t(BOARDS[Leaderboard.DAILY])} · {t(PERIODS[period])}"
@@ -176,7 +176,7 @@ def _boards_menu(viewer: Viewer, ranking: Ranking, owner: int) -> Component:
 
 
 def ranking_screen(viewer: Viewer, ranking: Ranking, private: bool, *, period_asked: bool = False) -> Screen:
-    """A hidden player's ranking is always private, since their absence from it would tell everyone."""
+    """Show a ranking. It is private for a hidden player, since everyone would see that they are missing from it."""
     t, owner, board, span = viewer.t, viewer.actor.user_id, ranking.board, ranking.span
     pages = page_buttons(t, ranking.paging, lambda page: ranking_id(span, board, owner=owner, page=page))
     steps = _steps(t, ranking, owner)
@@ -197,6 +197,6 @@ def ranking_screen(viewer: Viewer, ranking: Ranking, private: bool, *, period_as
         _invitation(t, ranking) if room else None,
         export if viewer.actor.manages_server and ranking.page.players else None,
     )
-    # A client may keep a menu's choice by its position, so no row that comes and goes stands above it.
+    # A client may remember a menu's choice by the menu's position, so no optional row stands above it.
     parts = [text, _boards_menu(viewer, ranking, owner), pages, steps, last]
     return Screen(parts, private=private or ranking.hidden, framed=True)

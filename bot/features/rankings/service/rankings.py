@@ -59,7 +59,7 @@ class Timeline:
 
     @property
     def first_season(self) -> int:
-        """The number of the earliest season. It is above 1 where starts were not stored, and then covers those too."""
+        """The number of the earliest season. If older seasons' starts were not stored, this season includes them."""
         return min(self.seasons, default=2) - 1
 
     def around(self, period: Period, day: int) -> Span:

@@ -1,4 +1,4 @@
-"""Keeps streaks right through what their players had no hand in: downtime, a restore, or a change of zone."""
+"""Protects streaks from what their players could not help: downtime, a restore, or a change of zone."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -47,7 +47,7 @@ async def excuse_lost_time(session: Session, lost: LostTime) -> None:
 
 class StreakUpkeep(Service):
     async def recheck(self, venue_id: int = 0) -> None:
-        """Copy some of the streaks that are in doubt to the boards again, in one venue or in any."""
+        """Renew some of the rankings' copies of streaks that are marked as out of date, in one venue or in any."""
         for user_id in await participants.due(self.database.reads, self.clock(), _RECHECKED_AT_ONCE, venue_id):
             async with self.database.transaction(user_id) as session:
                 await participants.refresh(session, user_id, self.clock())
