@@ -8,7 +8,7 @@ from pathlib import Path
 from data import champions, open_database, periods
 from data.champions import Champion, Honour
 from data.periods import Period, Span
-from data.rankings import streaks
+from data.rankings import membership, streaks
 
 DUMP = Path(__file__).parents[3] / "data" / "formats" / "0013.sql"
 
@@ -56,3 +56,15 @@ async def test_a_player_who_won_both_of_a_weeks_titles_keeps_both(tmp_path):
     title = await champions.title(database.reads, server, Span(Period.WEEK, 10))
     await database.close()
     assert set(title.winners) == {Champion(user, "One", 12, 2), Champion(user, "One", 31, 2, Honour.IMPROVED)}
+
+
+async def test_a_stranger_whom_an_admin_once_hid_is_no_member_of_that_server(tmp_path):
+    server, player = 1456074443980800020, 1456074443980800024
+    script = f"""
+        INSERT INTO members (user_id, server_id, name, hidden) VALUES (5, {server}, 'Five', 1), (6, {server}, 'Six', 0);
+        UPDATE members SET hidden = 1 WHERE user_id = {player};
+    """
+    database = await upgraded(tmp_path, script + daily(5, 68) + daily(6, 68))
+    gone, hidden = await membership.gone(database.reads, server), await membership.hidden(database.reads, server)
+    await database.close()
+    assert (gone, hidden.keys()) == ({5, 6}, {5, player})
