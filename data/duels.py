@@ -127,7 +127,6 @@ _SET_OPENED = Statement(
         opponent_opened=case((_d.opponent_id == _USER, true()), else_=_d.opponent_opened),
     )
 )
-_REMOVE_GAME = Statement(delete(games).where(games.c.id == bindparam("game_id")))
 
 
 def _rivalries() -> Statement[Rivalry]:
@@ -167,10 +166,6 @@ async def put(session: Session, duel: Duel) -> None:
 async def set_opened(session: Session, game_id: int, user_id: int) -> None:
     """Note that a game's board has reached its player. Nothing happens if it belongs to no duel."""
     await session.run(_SET_OPENED, game_id=game_id, user_id=user_id)
-
-
-async def remove_game(session: Session, game_id: int) -> None:
-    await session.run(_REMOVE_GAME, game_id=game_id)
 
 
 async def remove_unshared(session: Session, user_id: int) -> list[int]:

@@ -16,6 +16,7 @@ from sqlalchemy import (
     and_,
     bindparam,
     case,
+    delete,
     exists,
     false,
     func,
@@ -245,6 +246,7 @@ _MOVE, _END = (
 )
 _SET_PRIVATE = Statement(update(games).where(_IS_GAME).values(private=bindparam("private")))
 _SET_DEADLINE = Statement(update(games).where(_IS_GAME).values(expires_at=bindparam("expires_at")))
+_REMOVE = Statement(delete(games).where(games.c.id == bindparam("game_id")))
 _SET_MARK = Statement(update(games).where(_IS_GAME).values(mark=bindparam("mark")))
 _SHOWN = Statement(select(seats.c.game_id, seats.c.casual_id).where(_AT_SEAT), into=Shown)
 _SEAT = insertion(seats, update=["game_id"])
@@ -320,6 +322,11 @@ async def set_private(session: Session, game_id: int, private: bool) -> None:
 async def set_deadline(session: Session, game_id: int, expires_at: datetime) -> None:
     await session.run(_SET_DEADLINE, game_id=game_id, expires_at=expires_at)
     timers.wake(session, EXPIRY.of(game_id))
+
+
+async def remove(session: Session, game_id: int) -> None:
+    """Remove a game, with its entries in rankings and all else that belongs to it."""
+    await session.run(_REMOVE, game_id=game_id)
 
 
 async def set_mark(session: Session, game_id: int, mark: int | None) -> None:

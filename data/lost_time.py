@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import bindparam, delete, func, select, union_all
+from sqlalchemy import bindparam, func, select, union_all
 
 from data.backends.session import Session
 from data.backends.statement import Statement
@@ -14,7 +14,6 @@ _NOW = bindparam("now", type_=Moment)
 _TIMES = (games.c.started_at, games.c.ended_at, timers.c.set_at)
 _LATEST = Statement(union_all(*(select(func.max(time).label("at")).where(time <= _NOW) for time in _TIMES)))
 _UNFINISHED = Statement(select(games).where(games.c.result.is_(None)).order_by(games.c.started_at), into=GameRecord)
-_REMOVE = Statement(delete(games).where(games.c.id == bindparam("game_id")))
 
 
 async def start(session: Session, now: datetime) -> datetime:
@@ -25,8 +24,3 @@ async def start(session: Session, now: datetime) -> datetime:
 async def unfinished_games(session: Session) -> list[GameRecord]:
     """Every game that is going on, the oldest first."""
     return list(await session.run(_UNFINISHED))
-
-
-async def remove_game(session: Session, game_id: int) -> None:
-    """Remove a game, with its entries in rankings and all else that belongs to it."""
-    await session.run(_REMOVE, game_id=game_id)

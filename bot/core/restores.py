@@ -40,7 +40,7 @@ async def _go_on_as_practice(session: Session, record: GameRecord, now: datetime
     if older := (await games.casual(session, record.user_id, record.venue_id)).get(Kind.PRACTICE):
         await games.save(session, lifecycle.ended(older, Result.RESIGNED, now))
     practice = replace(record, kind=Kind.PRACTICE, day=None, duel_id=None, expires_at=None, mark=None)
-    await lost_time.remove_game(session, record.id)
+    await games.remove(session, record.id)
     await games.add(session, practice)
     await games.seat(session, practice, record.venue_id, casual=True)
 

@@ -50,7 +50,7 @@ async def follow_a_restore(session: Session, lost: LostTime) -> None:
             continue
         # The restore itself turns a game whose deal was shown into practice.
         if not shown:
-            await duels.remove_game(session, going.id)
+            await games.remove(session, going.id)
         await count_finished(session, await games.of_duel(session, duel_id))
         await outbox.outdate(session, DUEL_MESSAGE.of(duel_id))
 
@@ -65,5 +65,5 @@ async def leave_duels(session: Session, user_id: int, _now: datetime) -> None:
     for duel_id in going:
         for record in await games.of_duel(session, duel_id):
             if record.user_id == user_id:
-                await duels.remove_game(session, record.id)
+                await games.remove(session, record.id)
         await follow_an_ending(session, duel_id, user_id)

@@ -5,7 +5,7 @@ from datetime import datetime
 from bot.core.actor import Actor
 from bot.core.mode import Mode
 from bot.features.duels.service.match import Match, duel_id_of, follow_an_ending, stored_match
-from data import Database, Session, duels
+from data import Database, Session, duels, games
 from data.games import GameRecord, Kind, Result, Subject
 
 
@@ -19,7 +19,7 @@ class DuelMode(Mode[Match]):
         duel = await duels.get(session, duel_id_of(record))
         if duel and record.result is Result.EXPIRED and not (record.moves or duel.opened_by(record.user_id)):
             # The game is removed, so that no ranking or statistic can count it.
-            await duels.remove_game(session, record.id)
+            await games.remove(session, record.id)
         await follow_an_ending(session, duel_id_of(record), record.user_id)
 
     async def subject(self, session: Session, record: GameRecord) -> Subject:
