@@ -7,7 +7,6 @@ import os
 import pickle
 import subprocess
 import sys
-import threading
 from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -114,11 +113,11 @@ class _Worker:
 
     def __init__(self, stays: float, *, idle_priority: bool = False) -> None:
         self.jobs: dict[_Job, asyncio.Task[Any]] = {}
-        self._stays = stays
+        self.stays = stays
         self._idle_priority = idle_priority
         self._one_at_a_time = asyncio.Lock()
         self._process: _Process | None = None
-        self._leaving: threading.Timer | None = None
+        self._leaving: asyncio.TimerHandle | None = None
 
     @property
     def pid(self) -> int | None:
@@ -148,24 +147,7 @@ class _Worker:
                 return await self._attempt(job)
             finally:
                 if self._process:
-                    self._leave_later()
-
-    def _leave_later(self) -> None:
-        """Start the wait in a thread, because SimCord would sit out a timer of the event loop as part of the click."""
-        loop = asyncio.get_running_loop()
-
-        def leave() -> None:
-            if not self._one_at_a_time.locked():
-                self.stop()
-
-        def time_is_up() -> None:
-            # The loop may have been closed meanwhile.
-            with suppress(RuntimeError):
-                loop.call_soon_threadsafe(leave)
-
-        self._leaving = threading.Timer(self._stays, time_is_up)
-        self._leaving.daemon = True
-        self._leaving.start()
+                    self._leaving = asyncio.get_running_loop().call_later(self.stays, self.stop)
 
     def enqueue(self, job: _Job) -> asyncio.Task[Any]:
         """Queue a job and return its task. If the same job is queued already, return that one's task."""
@@ -196,13 +178,13 @@ class Workers:
         # one take turns, so that there are never more than two.
         # Starting a process adds a fifth of a second, which shows most in a hint, so that worker stays longest.
         self.quick, self.slow, self.background = _Worker(120), _Worker(20), _Worker(2, idle_priority=True)
-        self._all = self.quick, self.slow, self.background
+        self.all = self.quick, self.slow, self.background
         self._owners: set[int] = set()
         self._closed = False
 
     @property
     def waiting(self) -> int:
-        return sum(len(worker.jobs) for worker in self._all)
+        return sum(len(worker.jobs) for worker in self.all)
 
     async def run(
         self,
@@ -259,5 +241,5 @@ class Workers:
     def close(self) -> None:
         """Drop all jobs. Whoever waits for one is told that the bot is restarting."""
         self._closed = True
-        for worker in self._all:
+        for worker in self.all:
             worker.drop_all()

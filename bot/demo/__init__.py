@@ -54,6 +54,8 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
         bot.services[Requests].pace.requests_a_second = math.inf
         # SimCord waits for each timer that a click sets, unless it is due later than `settle_timeout`.
         bot.services.sightings.save_after_seconds = 3600
+        for worker in bot.services.workers.all:
+            worker.stays = 3600
         try:
             # SimCord starts on 2026-01-01. A client with no timers makes the leap to today instant.
             async with simcord.run(discord.Client(intents=bot.intents), settle_timeout=120) as env:

@@ -135,6 +135,8 @@ class World:
         self.services[Requests].pace.requests_a_second = math.inf
         # SimCord waits for each timer that a click sets, unless it is due later than `settle_timeout`.
         self.services.sightings.save_after_seconds = 3600
+        for worker in self.services.workers.all:
+            worker.stays = 3600
         return self.bot
 
     async def stop_bot(self):

@@ -41,7 +41,7 @@ async def test_a_terminal_s_ctrl_c_does_not_reach_a_worker(workers):
 
 
 async def test_a_worker_stays_while_it_has_jobs_and_leaves_when_it_is_idle(workers, monkeypatch, caplog):
-    monkeypatch.setattr(workers.slow, "_stays", 0.05)
+    monkeypatch.setattr(workers.slow, "stays", 0.05)
     first, _, later = await asyncio.gather(
         *(workers.run(*job) for job in [[os.getpid], [time.sleep, 0.2], [os.getpgid, 0]])
     )
