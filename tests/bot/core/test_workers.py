@@ -55,7 +55,7 @@ async def test_a_new_job_ends_the_wait_before_a_worker_leaves(workers):
     await workers.run(abs, 1)
     first_wait = workers.slow._leaving
     await workers.run(abs, 2)
-    assert first_wait.finished.is_set()
+    assert first_wait.cancelled()
 
 
 async def test_numpy_gets_one_thread_in_a_worker(workers, monkeypatch):

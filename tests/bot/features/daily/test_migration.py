@@ -64,7 +64,7 @@ async def test_a_stranger_whom_an_admin_once_hid_is_no_member_of_that_server(tmp
         INSERT INTO members (user_id, server_id, name, hidden) VALUES (5, {server}, 'Five', 1), (6, {server}, 'Six', 0);
         UPDATE members SET hidden = 1 WHERE user_id = {player};
     """
-    database = await upgraded(tmp_path, script + daily(5, 68) + daily(6, 68))
+    database = await upgraded(tmp_path, script)
     gone, hidden = await membership.gone(database.reads, server), await membership.hidden(database.reads, server)
     await database.close()
     assert (gone, hidden.keys()) == ({5, 6}, {5, player})
