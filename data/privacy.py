@@ -7,7 +7,9 @@ each column with an ID to the column with that player's name, or None. Erasing b
 A table with `info["outlives_deletion"]` keeps some rows on purpose, so whoever owns it removes the others.
 """
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from datetime import datetime
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
@@ -42,6 +44,7 @@ def _game_column(table: Table) -> Column[int] | None:
     return next((key.parent for key in table.foreign_keys if key.references(games) and not key.parent.nullable), None)
 
 
+@cache
 def _player_columns(table: Table) -> list[Column[int]]:
     return [table.c[name] for name in ("user_id", *table.info.get("players", ())) if name in table.c]
 
@@ -93,25 +96,31 @@ _ERASURES = [
 ]
 
 
-def _readable(column: Column[Any], value: Any) -> Any:
-    if value is None:
-        return None
-    if isinstance(column.type, Moment):
-        return value.isoformat()
+@cache
+def _as_text(table_name: str) -> dict[str, Callable[[Any], str]]:
+    """The columns of a table that are exported as text, each with the function that writes its values."""
     # IDs become text, because JSON readers round numbers this large.
-    return str(value) if column.name == "id" or column.name.endswith("_id") else value
+    return {
+        c.name: datetime.isoformat if isinstance(c.type, Moment) else str
+        for c in metadata.tables[table_name].c
+        if isinstance(c.type, Moment) or c.name == "id" or c.name.endswith("_id")
+    }
 
 
 def readable(table_name: str, row: Row) -> dict[str, Any]:
     """A row with values that JSON can hold."""
-    return {c.name: _readable(c, value) for c, value in zip(metadata.tables[table_name].c, row, strict=True)}
+    values: dict[str, Any] = row._asdict()
+    for name, write in _as_text(table_name).items():
+        if values[name] is not None:
+            values[name] = write(values[name])
+    return values
 
 
 def about_others(table_name: str, row: Row, user_id: int) -> set[str]:
     """The columns of a shared row that are about another player: all that start as their ID's column does."""
     players = _player_columns(metadata.tables[table_name])
     others = tuple(c.name.removesuffix("id") for c in players if getattr(row, c.name) != user_id)
-    return {name for name in row._fields if name.startswith(others)}
+    return {name for name in row._fields if name.startswith(others)} if others else set()
 
 
 async def pages(session: Session, user_id: int) -> AsyncIterator[tuple[str, Sequence[Row]]]:

@@ -24,6 +24,7 @@ class ExportReason(BaseReason):
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
 _GZIP = 16 + zlib.MAX_WBITS
+_JSON = json.JSONEncoder(ensure_ascii=False)
 _ROWS_AT_A_TIME = 10
 _SMALL = 100_000
 _RESTS_FOR_EACH_SECOND = 3
@@ -100,4 +101,6 @@ def _line(table: str, row: Row, user_id: int, sealed: set[str]) -> str:
     if "code" in values:
         values["sealed"] = values["code"] in sealed
         left_out |= _SECRETS_WHILE_SEALED if values["sealed"] else set()
-    return "\n " + json.dumps({name: values[name] for name in values if name not in left_out}, ensure_ascii=False)
+    for name in left_out:
+        values.pop(name, None)
+    return "\n " + _JSON.encode(values)
