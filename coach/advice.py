@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from coach.positions import Moves, Positions, cell_of
-from coach.search import appraise, choose
+from coach.search import choose
 from coach.weights import shipped
 from engine import Card, Cell, Game
 
@@ -15,12 +15,6 @@ def safe_moves(game: Game) -> Moves:
     if game.hand is None:
         raise ValueError(f"The game is over ({game.outcome}), so there is no card to place.")
     return Positions.of(game).moves(np.array([game.hand.rank], np.int8))
-
-
-def expected_score(position: Positions) -> float:
-    """The mean score if the coach plays on from one position, with a loss as 0."""
-    network, calibration = shipped()
-    return float(calibration.expected_scores(position, appraise(network, position))[0])
 
 
 def best_placement(game: Game) -> Cell:

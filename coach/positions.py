@@ -59,9 +59,9 @@ def ones(flags: Flags) -> Small:
     return flags.view(np.int8)
 
 
-def total(values: Small, axis: int = 0) -> Small:
+def total(values: Small) -> Small:
     """A sum that stays in bytes, which is several times faster than NumPy's widening one."""
-    return np.asarray(np.add.reduce(values, axis=axis, dtype=np.int8))
+    return np.asarray(np.add.reduce(values, axis=0, dtype=np.int8))
 
 
 class Moves(NamedTuple):

@@ -10,11 +10,11 @@ from functools import cache
 import numpy as np
 
 from coach.account import COSTLIEST, TOO_CLOSE_TO_CALL, Review, TurnReview
-from coach.advice import expected_score, safe_moves
+from coach.advice import safe_moves
 from coach.facts import Explanation, Fact
 from coach.positions import Positions, cell_of
 from coach.reasons import Prospect, explain
-from coach.search import PLAN, SAME, Stage, after_each_rank, over_the_draw, shortlisted
+from coach.search import PLAN, SAME, Stage, after_each_rank, appraise, over_the_draw, shortlisted
 from coach.weights import shipped, shipped_name
 from engine import Cell, Game
 
@@ -115,7 +115,10 @@ def _search_the_costliest(moves: list[_Move]) -> None:
 
 @cache
 def _start(first_rank: int) -> float:
-    return _rounded(expected_score(Positions.openings(np.array([first_rank], np.int8))))
+    """The mean score if the coach plays a game whose first card has this rank, with a loss as 0."""
+    network, calibration = shipped()
+    opening = Positions.openings(np.array([first_rank], np.int8))
+    return _rounded(float(calibration.expected_scores(opening, appraise(network, opening))[0]))
 
 
 def review(game: Game) -> Review:

@@ -76,12 +76,11 @@ def _gap(pen: Pen, day: Day | None) -> Colour:
     return look.label if day else mix(look.table, look.label, 0.5)
 
 
-def _day(pen: Pen, number: int, day: Day | None) -> None:
+def _day(pen: Pen, day: Day | None) -> Colour:
+    """Draw a day that has come, and return the colour for its date."""
     if day is None or day.face in (Face.REST, Face.STRUCK):
-        ink = _gap(pen, day)
-    else:
-        ink = _loss(pen) if day.face is Face.LOST else _win(pen, day)
-    pen.text(-27 if number < 10 else -22, -27, str(number), 19, ink)
+        return _gap(pen, day)
+    return _loss(pen) if day.face is Face.LOST else _win(pen, day)
 
 
 def _header(pen: Pen, month: date) -> None:
@@ -108,7 +107,8 @@ def calendar_png(
             cell.outline(grown(_CARD, 6), look.gold, _CORNER + 6, 3)
         if today and number > today and number not in days:
             cell.outline(_CARD, look.faint, _CORNER, 2)
-            cell.text(-27 if number < 10 else -22, -27, str(number), 19, mix(look.table, look.label, 0.5))
+            ink = mix(look.table, look.label, 0.5)
         else:
-            _day(cell, number, days.get(number))
+            ink = _day(cell, days.get(number))
+        cell.text(-27 if number < 10 else -22, -27, str(number), 19, ink)
     return pen.png()

@@ -30,7 +30,7 @@ def perfect_png() -> bytes:
         confetti(pen, (left, 28, left + 120, _HEIGHT), seed=left, bright=LOOK.gold, apart=50)
     medal = pen.at(_MIDDLE, 210)
     medal.disc(0, 0, 168, LOOK.night)
-    art.laurel(medal.at(0, 0, 150), LOOK.gold)
+    art.laurel(medal.at(0, 0, 150))
     medal.disc(0, 6, 116, LOOK.copper)
     for radius, colour in ((116, LOOK.amber), (104, LOOK.paper), (99, LOOK.gold)):
         medal.disc(0, 0, radius, colour)

@@ -132,7 +132,7 @@ def champion_png(prize: Prize, points: int, *, players: int = 1) -> bytes:
     for left in (24, WIDTH - 140):
         confetti(pen, (left, 24, left + 130, _CHAMPION_HEIGHT), seed=points + left, bright=LOOK.gold)
     pen.disc(_MIDDLE, 132, 104, plaque)
-    art.laurel(pen.at(_MIDDLE, 136, 122), LOOK.gold)
+    art.laurel(pen.at(_MIDDLE, 136, 122))
     draw = {Prize.MEDAL: art.medal, Prize.TROPHY: icons.trophy, Prize.CROWN: art.crown}[prize]
     draw(pen.at(_MIDDLE, 126, 70))
     ribbon = pen.at(_MIDDLE, 250)

@@ -44,17 +44,17 @@ def medal(pen: Pen) -> None:
     icons.star(pen.at(0, 0.32, 0.38), LOOK.white)
 
 
-def laurel(pen: Pen, colour: Colour) -> None:
-    """Two branches that curve up from the bottom."""
+def laurel(pen: Pen) -> None:
+    """Two golden branches that curve up from the bottom."""
     for side in (-1, 1):
         branch = [polar(1, 90 - side * turn) for turn in range(26, 139, 14)]
-        pen.line(branch, colour, 0.025)
+        pen.line(branch, LOOK.gold, 0.025)
         for index, stem in enumerate(branch):
             along = -90 * side + 90 - side * (26 + 14 * index)
             for lean in (0,) if index == len(branch) - 1 else (-42, 34):
                 heading = along + side * lean
                 reach = ((0, 0), (0.1, -26), (0.18, -14), (0.26, 0), (0.18, 14), (0.1, 26))
-                pen.polygon((polar(length, heading + turn, stem) for length, turn in reach), colour, 0.008)
+                pen.polygon((polar(length, heading + turn, stem) for length, turn in reach), LOOK.gold, 0.008)
 
 
 def tie_badge(pen: Pen, players: int) -> None:

@@ -5,7 +5,7 @@ from datetime import datetime
 from data import periods
 from data.servers import Server
 
-FIRST_DATE, day_of, date_of, today = periods.FIRST_DATE, periods.day_of, periods.date_of, periods.today
+day_of, date_of, today = periods.day_of, periods.date_of, periods.today
 GRACE, at, closes = periods.GRACE, periods.at, periods.closes
 unsealed_at, sealed_days = periods.unsealed_at, periods.sealed_days
 
