@@ -246,7 +246,7 @@ _MOVE, _END = (
 )
 _SET_PRIVATE = Statement(update(games).where(_IS_GAME).values(private=bindparam("private")))
 _SET_DEADLINE = Statement(update(games).where(_IS_GAME).values(expires_at=bindparam("expires_at")))
-_REMOVE = Statement(delete(games).where(games.c.id == bindparam("game_id")))
+_REMOVE = Statement(delete(games).where(_IS_GAME))
 _SET_MARK = Statement(update(games).where(_IS_GAME).values(mark=bindparam("mark")))
 _SHOWN = Statement(select(seats.c.game_id, seats.c.casual_id).where(_AT_SEAT), into=Shown)
 _SEAT = insertion(seats, update=["game_id"])

@@ -1,7 +1,5 @@
 """One player's games: their list, and their best scores."""
 
-from typing import NamedTuple
-
 from sqlalchemy import ColumnElement, Table, bindparam, func, select
 
 from data.backends.session import Session
@@ -45,26 +43,19 @@ async def unfinished(session: Session, user_id: int) -> list[GameRecord]:
     return list(await session.run(UNFINISHED, user_id=user_id))
 
 
-class Bests(NamedTuple):
-    """A player's highest score before a game, and their highest since. Either is None if they had no win then."""
-
-    before: int | None
-    since: int | None
-
-
 _g = games.c
 _BEFORE = _g.ended_at <= bindparam("ended_at")
 _AROUND = Statement(
     select(
         func.max(_g.score).filter(_BEFORE).label("before"), func.max(_g.score).filter(~_BEFORE).label("since")
-    ).where(_g.user_id == bindparam("user_id"), is_ranked(games), _g.id != bindparam("game_id")),
-    into=Bests,
+    ).where(_g.user_id == bindparam("user_id"), is_ranked(games), _g.id != bindparam("game_id"))
 )
 
 
-async def bests_around(session: Session, record: GameRecord) -> Bests:
-    [bests] = await session.run(_AROUND, user_id=record.user_id, game_id=record.id, ended_at=record.ended_at)
-    return bests
+async def bests_around(session: Session, record: GameRecord) -> tuple[int | None, int | None]:
+    """A player's highest score before a game, and their highest since. Either is None if they had no win then."""
+    [(before, since)] = await session.run(_AROUND, user_id=record.user_id, game_id=record.id, ended_at=record.ended_at)
+    return before, since
 
 
 async def count_finished(session: Session, user_id: int) -> int:

@@ -3,7 +3,6 @@
 import asyncio
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import (
@@ -25,7 +24,6 @@ from data.backends.session import Row, Session
 from data.backends.statement import Statement
 from data.columns import Moment
 from data.games import games
-from data.periods import Span
 from data.rankings.averages import average, not_struck
 from data.rankings.forms import FORM_DAYS
 from data.rankings.membership import is_listed, name_of
@@ -180,45 +178,25 @@ def _gains(*conditions: ColumnElement[bool]) -> Merits:
 
 
 DAILY = Board(_merits(_t.user_id, _t.points, _t.wins, _t.dailies).where(*_IN_SPAN, _t.dailies > 0))
+"""Ranks players by the sum of their daily scores, and then by wins."""
 GAINS = Board(_gains(), own=_gains(_t.user_id == _USER))
-_BEST = Board(
+BEST = Board(
     _merits(_t.user_id, func.coalesce(_t.best, 0), case((_t.best.is_(None), 0), else_=1), _t.games).where(*_IN_SPAN)
 )
-_AVERAGES = Board(
+"""Ranks players by their highest score in a game of any kind."""
+AVERAGES = Board(
     _merits(_p.user_id, _p.average, 0, literal(0)).where(*_TAKING_PART, _p.average.is_not(None)), shows_change=True
 )
-_STREAKS = Board(
+"""Ranks the players who take part by their averages."""
+STREAKS = Board(
     _merits(_p.user_id, _p.streak, 0, literal(0)).where(
         *_TAKING_PART, _p.streak > 0, (_p.streak_until > _NOW) | _p.recheck_at.is_not(None)
     )
 )
-_FORM = Board(
+"""Ranks the players who take part by their streaks, as they stand at the time `now`."""
+FORM = Board(
     _merits(_f.user_id, _f.points, _f.wins, _f.games).where(
         _f.server_id == _SERVER, _f.first_day.between(_NUMBER - FORM_DAYS, _NUMBER), _f.last_day >= _NUMBER
     )
 )
-
-
-async def daily(session: Session, server_id: int, span: Span, view: Viewpoint) -> Page:
-    """Rank players by the sum of their daily scores, and then by wins."""
-    return await DAILY.page(session, server_id, view, period=span.period, number=span.number)
-
-
-async def best(session: Session, server_id: int, span: Span, view: Viewpoint) -> Page:
-    """Rank players by their highest score in a game of any kind."""
-    return await _BEST.page(session, server_id, view, period=span.period, number=span.number)
-
-
-async def averages(session: Session, server_id: int, today: int, view: Viewpoint) -> Page:
-    """Rank the players who take part by their averages."""
-    return await _AVERAGES.page(session, server_id, view, number=today)
-
-
-async def streaks(session: Session, server_id: int, today: int, now: datetime, view: Viewpoint) -> Page:
-    """Rank the players who take part by their streaks."""
-    return await _STREAKS.page(session, server_id, view, number=today, now=now)
-
-
-async def form(session: Session, server_id: int, today: int, view: Viewpoint) -> Page:
-    """Rank players by the sum of their latest free games."""
-    return await _FORM.page(session, server_id, view, number=today)
+"""Ranks players by the sum of their latest free games."""

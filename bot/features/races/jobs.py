@@ -112,7 +112,7 @@ async def follow_a_restore(session: Session, lost: LostTime) -> None:
             await rounds.save(session, replace(race, post_at=next_post(race, lost.until)))
 
 
-async def _rewrite(session: Session, user_id: int, server_id: int | None = None) -> None:
+async def renew_races_of(session: Session, server_id: int | None, user_id: int) -> None:
     """Renew the messages and the winners of every race that may list a player, in one server or anywhere."""
     found = {*await races.all_with(session, user_id), *await races.tables_with(session, user_id)}
     for race in (race for race in found if server_id in (None, race.server_id)):
@@ -127,11 +127,7 @@ async def _rewrite(session: Session, user_id: int, server_id: int | None = None)
                 timers.wake(session, REWRITE.timer.of(race.id, round_.part))
 
 
-async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
-    await _rewrite(session, user_id, server_id)
-
-
 async def leave_races(session: Session, user_id: int, now: datetime) -> None:
-    await _rewrite(session, user_id)
+    await renew_races_of(session, None, user_id)
     for race in await races.open_for(session, user_id):
         await rounds.remove_erased(session, race, user_id, now)

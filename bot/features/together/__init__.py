@@ -29,7 +29,7 @@ FEATURE = Feature(
     listeners=[
         reviewable(REVIEW_SOURCE, handlers.finished_game),
         SEALED_DEALS.calls(jobs.sealed),
-        PLAYER_HIDDEN.calls(jobs.follow_a_hide),
+        PLAYER_HIDDEN.calls(jobs.edit_endings_of),
         PLAYER_ERASED.calls(jobs.follow_a_deletion),
     ],
     refusals=REFUSALS,

@@ -39,7 +39,7 @@ async def again(ctx: Context, game_id: int) -> Answer:
     return await _open(ctx, None, (await ctx.services[Voting].seen_by(ctx.actor, game_id)).seconds)
 
 
-async def _copy(ctx: Context, game_id: int, *, late: bool = False, losing: Cell | None = None) -> Screen:
+async def own_copy(ctx: Context, game_id: int, *, late: bool = False, losing: Cell | None = None) -> Screen:
     """The voter's private copy."""
     poll = await ctx.services[Voting].poll_for(ctx.actor, game_id)
     if poll.record.ended_at:
@@ -51,17 +51,13 @@ async def _copy(ctx: Context, game_id: int, *, late: bool = False, losing: Cell 
 async def vote(ctx: Context, game_id: int, turn: int, cell: Cell, sure: bool) -> Answer:
     cast = await ctx.services[Voting].vote(ctx.actor, game_id, turn, cell, sure=sure)
     if ctx.private or cast is Cast.LOSES or ctx.viewer.text_only:
-        copy = await _copy(ctx, game_id, late=cast is Cast.TOO_LATE, losing=cell if cast is Cast.LOSES else None)
+        copy = await own_copy(ctx, game_id, late=cast is Cast.TOO_LATE, losing=cell if cast is Cast.LOSES else None)
         return copy if ctx.private else Reply([copy], leaves_to_writer=VOTE_MESSAGE.of(game_id))
     return Reply(
         [too_late_note(ctx.t, game_id)] if cast is Cast.TOO_LATE else [],
         afterwards=lambda: ctx.services.sightings.look_away(ctx.actor),
         leaves_to_writer=VOTE_MESSAGE.of(game_id),
     )
-
-
-async def own_copy(ctx: Context, game_id: int) -> Screen:
-    return await _copy(ctx, game_id)
 
 
 async def end(ctx: Context, game_id: int) -> Reply:

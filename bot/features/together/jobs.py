@@ -33,12 +33,12 @@ async def sealed(session: Session, codes: Collection[str], _now: datetime) -> se
     return await votes.codes_in_play(session, codes)
 
 
-async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
+async def edit_endings_of(session: Session, server_id: int | None, user_id: int) -> None:
+    """Have the last screen of each game that a player voted in edited, in one server or anywhere."""
     for game_id in await votes.ended_with(session, user_id, server_id):
         timers.wake(session, REWRITE.timer.of(game_id))
 
 
 async def follow_a_deletion(session: Session, user_id: int, now: datetime) -> None:
-    for game_id in await votes.ended_with(session, user_id):
-        timers.wake(session, REWRITE.timer.of(game_id))
+    await edit_endings_of(session, None, user_id)
     await remove_erased(session, user_id, now)

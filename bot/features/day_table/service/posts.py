@@ -6,10 +6,10 @@ from enum import auto
 
 from bot.core import calendar
 from bot.core.actor import Actor
-from bot.core.offloaded import searches
 from bot.core.refusals import BaseReason, Reason, Refusal
 from bot.core.services import Service
 from bot.core.workers import Wait
+from bot.features.coaching.service.reviewing import Reviewing
 from data import champions, dailies, day_tables, games, outbox, servers
 from data.champions import Title
 from data.day_tables import TABLE_MESSAGE
@@ -111,7 +111,5 @@ class Posts(Service):
         game_id, name = await day_results.best_game(self.database.reports, actor.server(), day) or (0, None)
         if (record := await games.get(self.database.reads, game_id)) is None:
             raise Refusal(PostReason.NO_BEST_GAME, day=day)
-        game, gif = record.replay(), None
-        if not actor.preferences.text_only:
-            gif = await self.workers.run(searches.replay, game, actor.preferences.theme, owner=actor.user_id, wait=wait)
-        return BestGame(day, record.user_id, name, game, gif)
+        film = await self.services[Reviewing].film(actor, record.replay(), wait)
+        return BestGame(day, record.user_id, name, film.game, film.gif)

@@ -29,8 +29,8 @@ from bot.locales import translatable
 from data.races import Repeat
 
 
-async def _new(
-    ctx: Context, rounds: int, minutes: int, starts_at: datetime | None = None, repeat: Repeat | None = None
+async def new(
+    ctx: Context, rounds: int, minutes: int, *, starts_at: datetime | None = None, repeat: Repeat | None = None
 ) -> Answer:
     if why := await ctx.why_no_group_game():
         return note(why)
@@ -57,7 +57,8 @@ async def _picker(ctx: Context, terms: Terms, chosen: datetime | None = None, wh
 
 async def _new_at(ctx: Context, terms: Terms, moment: datetime) -> Answer:
     if ctx.services[Races].may_start_at(moment):
-        return await _new(ctx, terms.rounds, terms.minutes, moment, Repeat(terms.repeat) if terms.repeat else None)
+        repeat = Repeat(terms.repeat) if terms.repeat else None
+        return await new(ctx, terms.rounds, terms.minutes, starts_at=moment, repeat=repeat)
     why = ctx.t(
         "That would be {when}, but a race must start in the next {days} days.",
         when=timestamp(moment),
@@ -104,7 +105,7 @@ async def race(
         return await _new_at_typed(ctx, Terms(*terms, repeat or ""), start or "")
     meant = await races.meant(ctx.actor, rounds, minutes)
     if meant is None:
-        return await _new(ctx, *terms)
+        return await new(ctx, *terms)
     if why := await ctx.why_no_group_game():
         return Reply([await own_copy(ctx, meant.id), note(why)])
     others = other_races_note(ctx.viewer, meant, await races.open_here(ctx.actor), *terms)
@@ -127,10 +128,6 @@ async def pick_start(ctx: Context, rounds: int, minutes: int, repeat: str, _menu
 async def new_at(ctx: Context, rounds: int, minutes: int, repeat: str, zone: str, seconds: int) -> Answer:
     moment = datetime.fromtimestamp(seconds, ZoneInfo(zone) if zone else UTC)
     return await _new_at(ctx, Terms(rounds, minutes, repeat), moment)
-
-
-async def new(ctx: Context, rounds: int, minutes: int) -> Answer:
-    return await _new(ctx, rounds, minutes)
 
 
 async def bring_back(ctx: Context, race_id: int) -> Screen:

@@ -103,10 +103,6 @@ async def standings(ctx: Context, race_id: int, part: int) -> Answer:
     return Reply([await clicked(ctx, race_id, part), apart(await own_copy(ctx, race_id))])
 
 
-async def page(ctx: Context, race_id: int, number: int) -> Screen:
-    return await own_copy(ctx, race_id, number)
-
-
 async def best_game(ctx: Context, race_id: int, number: int) -> Screen:
     best = await ctx.services[Races].best_game(ctx.actor, race_id, number)
     return best_game_screen(ctx.t, best, await ctx.services[Reviewing].film(ctx.actor, best.record.replay(), ctx.think))

@@ -113,18 +113,18 @@ class Rankings(Service):
         session = self.database.reports
         match board:
             case Leaderboard.AVERAGE:
-                return await boards.averages(session, server_id, today, view)
+                return await boards.AVERAGES.page(session, server_id, view, number=today)
             case Leaderboard.DAILY if span.period is Period.TODAY and view is not boards.EVERYONE:
                 return await day_results.page(session, server_id, span.number, view)
             case Leaderboard.DAILY:
-                return await boards.daily(session, server_id, span, view)
+                return await boards.DAILY.page(session, server_id, view, period=span.period, number=span.number)
             case Leaderboard.BEST:
-                return await boards.best(session, server_id, span, view)
+                return await boards.BEST.page(session, server_id, view, period=span.period, number=span.number)
             case Leaderboard.STREAK:
                 await self.services[StreakUpkeep].recheck(server_id)
-                return await boards.streaks(session, server_id, today, self.clock(), view)
+                return await boards.STREAKS.page(session, server_id, view, number=today, now=self.clock())
             case Leaderboard.FORM:
-                return await boards.form(session, server_id, today, view)
+                return await boards.FORM.page(session, server_id, view, number=today)
 
     async def _timeline(self, actor: Actor) -> Timeline:
         session, venue_id, today = self.database.reads, actor.venue(), await self.services[Venues].today(actor)

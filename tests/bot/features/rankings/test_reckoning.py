@@ -286,8 +286,9 @@ class History:
             asked += [(board, *span) for span in product((Period.TODAY, Period.WEEK, Period.MONTH), dates[::-4])]
         for board, period, which in asked:
             await self.check(venue, board, period, which)
-        whole = (await boards.daily(self.database.reports, venue, Span(Period.ALL), boards.EVERYONE)).standings
-        part = await boards.daily(self.database.reports, venue, Span(Period.ALL), Viewpoint(skip=1, count=2))
+        ever = {"period": Period.ALL, "number": Span(Period.ALL).number}
+        whole = (await boards.DAILY.page(self.database.reports, venue, boards.EVERYONE, **ever)).standings
+        part = await boards.DAILY.page(self.database.reports, venue, Viewpoint(skip=1, count=2), **ever)
         assert part.standings == whole[1:3]
         await self.check_marks(venue, dates)
 
