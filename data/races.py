@@ -15,7 +15,7 @@ from data.timers import Key, Timer
 RACE_MESSAGE = Topic("race", Urgency.TURN, timedelta(seconds=2), forgettable=True)
 DEADLINE = Timer("race deadline")
 """Closes a round, posts a lobby, starts a race at its set time, or lets a lobby lapse."""
-TABLE_CHECK = Timer("race table check")
+MEMBERSHIP_CHECK = Timer("race table check")
 """Takes those who have left the server out of the table that a repeating race's lobby shows."""
 RACE_NOTE = Topic("race note", Urgency.TURN)
 """The note that tells a hidden racer what the others learn by a ping. Its key has the racer's ID and the race's."""

@@ -16,13 +16,13 @@ FEATURE = Feature(
     timers=[
         Job(ROLE_TIMER, role.pass_role),
         Job(SEASON_TIMER, titles.name_winners),
-        Job(PASS_ON_TIMER, titles.pass_on, at_once=1),
+        Job(PASS_ON_TIMER, titles.award_again, at_once=1),
     ],
     messages={SEASON_MESSAGE: titles.season_message},
     listeners=[
         PLAYER_ERASED.calls(role.take_back_from_erased),
-        PLAYER_HIDDEN.calls(titles.follow_a_hide),
-        PLAYER_ERASED.calls(titles.follow_a_deletion),
+        PLAYER_HIDDEN.calls(titles.queue_award_again),
+        PLAYER_ERASED.calls(titles.edit_season_messages),
         RESTORED.calls(drop_lost_seasons),
     ],
 )

@@ -28,7 +28,7 @@ FEATURE = Feature(
         Job(SPENT_ATTEMPTS, jobs.forget_spent_attempts),
     ],
     listeners=[
-        SEALED_DEALS.calls(jobs.sealed),
+        SEALED_DEALS.calls(jobs.open_dailies),
         PLAYER_ERASED.calls(jobs.keep_spent_attempts),
         RESTORED.calls(jobs.withdraw_seen_deals),
     ],

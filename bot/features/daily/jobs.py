@@ -22,7 +22,7 @@ async def prepare(services: Services, _key: Key) -> datetime:
     return services.clock() + _PREPARE_EVERY
 
 
-async def sealed(session: Session, codes: Collection[str], now: datetime) -> set[str]:
+async def open_dailies(session: Session, codes: Collection[str], now: datetime) -> set[str]:
     """Return the codes that belong to sealed dailies. A daily is sealed until the last time zone has closed it."""
     return await dailies.codes_from(session, calendar.sealed_days(now).start, codes)
 

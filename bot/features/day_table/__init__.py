@@ -16,17 +16,17 @@ from bot.features.rankings.service.rankings import PLAYER_LEFT
 from data.day_tables import POST_TIMER, TABLE_MESSAGE, TABLE_TIMER
 
 FEATURE = Feature(
-    buttons={Action.ON_TABLE: handlers.tapped, Action.TABLE_BEST_GAME: handlers.best_game},
-    timers=[jobs.REWRITE, Job(POST_TIMER, jobs.daily_post), Job(TABLE_TIMER, jobs.table_changes)],
+    buttons={Action.ON_TABLE: handlers.tap_on_table, Action.TABLE_BEST_GAME: handlers.best_game},
+    timers=[jobs.EDIT_OLD_MESSAGES, Job(POST_TIMER, jobs.daily_post), Job(TABLE_TIMER, jobs.post_or_update_table)],
     messages={TABLE_MESSAGE: jobs.table_message},
     listeners=[
         SIGNED_IN.calls(tables.resume_post),
-        DAILY_OPENED.calls(tables.offer),
+        DAILY_OPENED.calls(tables.post_when_daily_opens),
         DAILY_PLAYED.calls(tables.outdate),
         POST_COMING.calls(jobs.table_is_coming),
-        PLAYER_LEFT.calls(jobs.follow_a_hide),
-        PLAYER_HIDDEN.calls(jobs.follow_a_hide),
-        PLAYER_ERASED.calls(jobs.follow_a_deletion),
+        PLAYER_LEFT.calls(jobs.edit_tables_in_server),
+        PLAYER_HIDDEN.calls(jobs.edit_tables_in_server),
+        PLAYER_ERASED.calls(jobs.edit_tables_everywhere),
         RESTORED.calls(tables.skip_lost_posts),
     ],
     refusals=REFUSALS,

@@ -8,7 +8,7 @@ from bot.features.day_table.screens import best_game_screen
 from bot.features.day_table.service.posts import Posts
 
 
-async def tapped(ctx: Context, day: int, custom_id: str) -> Answer:
+async def tap_on_table(ctx: Context, day: int, custom_id: str) -> Answer:
     """Handle any button of a table: record the tapped message as the table's, and then run `custom_id`'s handler."""
     try:
         _, handler, arguments = ctx.services[Wiring].read_click(custom_id)

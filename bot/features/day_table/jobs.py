@@ -23,7 +23,7 @@ from data.day_tables import TABLE_MESSAGE
 from data.rankings import membership, participants
 from data.timers import Key
 
-REWRITE = rewrites_of(TABLE_MESSAGE)
+EDIT_OLD_MESSAGES = rewrites_of(TABLE_MESSAGE)
 
 TABLE_LINES: Event[[Services, Words, int, int], list[Part]] = Event()
 """Asks later features what to show under the buttons of an open table. The server's ID and the day are given."""
@@ -51,18 +51,18 @@ async def daily_post(services: Services, key: Key) -> datetime | None:
     return await services[Schedule].post(key.subject_id)
 
 
-async def table_changes(services: Services, key: Key) -> datetime | None:
+async def post_or_update_table(services: Services, key: Key) -> datetime | None:
     return await services[Schedule].table(key.subject_id, key.part, Roster(services, key.subject_id).has)
 
 
-async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
+async def edit_tables_in_server(session: Session, server_id: int, user_id: int) -> None:
     """Edit the tables after an admin hides a player or strikes a result: recent ones at once, and older ones slowly."""
     await tables.refresh(session, server_id)
     recent = {table.day for table in await day_tables.latest(session, server_id, tables.RECENT)}
     for day in set(await day_tables.days_about(session, server_id, user_id)) - recent:
-        timers.wake(session, REWRITE.timer.of(server_id, day))
+        timers.wake(session, EDIT_OLD_MESSAGES.timer.of(server_id, day))
 
 
-async def follow_a_deletion(session: Session, user_id: int, _now: datetime) -> None:
+async def edit_tables_everywhere(session: Session, user_id: int, _now: datetime) -> None:
     for server_id in await membership.servers_of(session, user_id):
-        await follow_a_hide(session, server_id, user_id)
+        await edit_tables_in_server(session, server_id, user_id)

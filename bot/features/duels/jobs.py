@@ -17,7 +17,7 @@ from data.backends.session import Session
 from data.duels import DUEL_MESSAGE, DuelStage
 from data.timers import Key
 
-REWRITE = rewrites_of(DUEL_MESSAGE)
+EDIT_OLD_MESSAGES = rewrites_of(DUEL_MESSAGE)
 
 
 async def duel_message(services: Services, key: Key) -> Screen:
@@ -32,7 +32,7 @@ async def notice(services: Services, key: Key) -> Screen | None:
     return notice_message(words(own.language, match.duel.language), match, key.part)
 
 
-async def lapse(services: Services, key: Key) -> datetime | None:
+async def end_unanswered_challenge(services: Services, key: Key) -> datetime | None:
     duel = (await services[Duelling].match(key.subject_id)).duel
     return duel.expires_at if duel.stage is DuelStage.OPEN else None
 
@@ -42,7 +42,7 @@ async def forget_old_pings(services: Services, _key: Key) -> datetime | None:
     return await duel_pings.next_expiry(services.database.reads)
 
 
-async def follow_a_restore(session: Session, lost: LostTime) -> None:
+async def repair_after_restore(session: Session, lost: LostTime) -> None:
     """End without a winner each duel whose deal may have been seen, or whose time ran out, in the lost time."""
     for going in (record for record in await lost_time.unfinished_games(session) if record.duel_id):
         shown, duel_id = lost.may_have_shown(going.code), duel_id_of(going)
@@ -58,7 +58,7 @@ async def follow_a_restore(session: Session, lost: LostTime) -> None:
 async def leave_duels(session: Session, user_id: int, _now: datetime) -> None:
     going = {duel.id for duel in await duels.undecided(session, user_id)}
     for duel_id in await duels.accepted(session, user_id) - going:
-        timers.wake(session, REWRITE.timer.of(duel_id))
+        timers.wake(session, EDIT_OLD_MESSAGES.timer.of(duel_id))
     for duel_id in await duels.remove_unshared(session, user_id):
         # The duel's row is gone, so its message cannot be edited. One that has a name in it is deleted.
         await outbox.discard(session, DUEL_MESSAGE.of(duel_id))

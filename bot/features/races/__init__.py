@@ -23,7 +23,7 @@ from bot.features.races.screens.best_game import REVIEWS
 from bot.features.races.screens.mode import RaceScreens
 from bot.features.races.service import sample
 from data.race_wins import WINNERS
-from data.races import DEADLINE, RACE_MESSAGE, RACE_NOTE, TABLE_CHECK
+from data.races import DEADLINE, MEMBERSHIP_CHECK, RACE_MESSAGE, RACE_NOTE
 
 FEATURE = Feature(
     commands=[making.race],
@@ -54,21 +54,21 @@ FEATURE = Feature(
     },
     modes={RaceMode: RaceScreens},
     timers=[
-        jobs.REWRITE,
-        Job(DEADLINE, jobs.deadline),
-        Job(TABLE_CHECK, jobs.check_table, at_once=1),
+        jobs.EDIT_OLD_MESSAGES,
+        Job(DEADLINE, jobs.advance_race),
+        Job(MEMBERSHIP_CHECK, jobs.drop_racers_who_left, at_once=1),
         Job(WINNERS, jobs.store_winners, at_once=1),
     ],
     messages={RACE_MESSAGE: jobs.race_message, RACE_NOTE: jobs.race_note},
     listeners=[
         reviewable(REVIEWS, racing.to_review),
         HISTORY_SECTIONS.calls(racing.in_history),
-        SEALED_DEALS.calls(jobs.sealed),
+        SEALED_DEALS.calls(jobs.deals_in_play),
         PLAYER_HIDDEN.calls(jobs.renew_races_of),
         PLAYER_ERASED.calls(jobs.leave_races),
         TABLE_LINES.calls(jobs.line_on_day_table),
         TROPHIES.calls(jobs.count_trophies),
-        RESTORED.calls(jobs.follow_a_restore),
+        RESTORED.calls(jobs.repair_after_restore),
         DEMO_OPENING.calls(sample.add_sample),
     ],
     refusals=REFUSALS,

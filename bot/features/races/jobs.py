@@ -31,7 +31,7 @@ from data.race_wins import WINNERS
 from data.races import RACE_MESSAGE, RaceStage
 from data.timers import Key
 
-REWRITE = rewrites_of(RACE_MESSAGE)
+EDIT_OLD_MESSAGES = rewrites_of(RACE_MESSAGE)
 
 
 async def race_message(services: Services, key: Key) -> Screen | None:
@@ -68,12 +68,12 @@ async def line_on_day_table(services: Services, t: Words, server_id: int, day: i
     return []
 
 
-async def deadline(services: Services, key: Key) -> datetime | None:
+async def advance_race(services: Services, key: Key) -> datetime | None:
     race = await services[Races].current(key.subject_id)
     return race.post_at or race.due_at
 
 
-async def check_table(services: Services, key: Key) -> datetime | None:
+async def drop_racers_who_left(services: Services, key: Key) -> datetime | None:
     sheet = await services[Races].sheet(key.subject_id)
     race, rows = sheet.race, sheet.table.rows if sheet.table else []
     if not (rows and race.server_id and race.is_open):
@@ -85,7 +85,7 @@ async def check_table(services: Services, key: Key) -> datetime | None:
     return services.clock() + timedelta(days=1)
 
 
-async def sealed(session: Session, codes: Collection[str], _now: datetime) -> set[str]:
+async def deals_in_play(session: Session, codes: Collection[str], _now: datetime) -> set[str]:
     return await race_rounds.open_codes(session, codes)
 
 
@@ -102,7 +102,7 @@ async def count_trophies(session: Session, user_id: int) -> dict[Trophy, int]:
     return {Trophy.RACE_WIN: wins.races, Trophy.TITLE: wins.seasons}
 
 
-async def follow_a_restore(session: Session, lost: LostTime) -> None:
+async def repair_after_restore(session: Session, lost: LostTime) -> None:
     """End each race whose deal may have been seen, or whose time ran out, in the lost time. Skip that time's posts."""
     for race in await races.all_open(session):
         codes = [round_.code for round_ in await race_rounds.of_race(session, race.id) if round_.closed_at is None]
@@ -120,11 +120,11 @@ async def renew_races_of(session: Session, server_id: int | None, user_id: int) 
         if race.is_open:
             await outbox.outdate(session, race.key)
         else:
-            timers.wake(session, REWRITE.timer.of(race.id, race.part))
+            timers.wake(session, EDIT_OLD_MESSAGES.timer.of(race.id, race.part))
         # The result of a race's only round is in its last message alone.
         for round_ in await race_rounds.of_race(session, race.id) if race.rounds > 1 else ():
             if round_.part is not None:
-                timers.wake(session, REWRITE.timer.of(race.id, round_.part))
+                timers.wake(session, EDIT_OLD_MESSAGES.timer.of(race.id, round_.part))
 
 
 async def leave_races(session: Session, user_id: int, now: datetime) -> None:

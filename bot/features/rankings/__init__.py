@@ -27,7 +27,7 @@ FEATURE = Feature(
         Action.RANKING_EXPORT: handlers.export,
     },
     timers=[
-        Job(ROLL_CALL, jobs.roll_call),
+        Job(ROLL_CALL, jobs.drop_player_who_left),
         Job(RECHECK_TIMER, jobs.recheck_streaks, at_start=True),
         Job(jobs.HEARTBEAT, jobs.heartbeat, at_start=True, background=True),
     ],

@@ -16,7 +16,7 @@ _BEAT_EVERY = timedelta(hours=1)
 _WAIT_FOR_GATEWAY = timedelta(seconds=5)
 
 
-async def roll_call(services: Services, key: Key) -> None:
+async def drop_player_who_left(services: Services, key: Key) -> None:
     await services[RollCall].ask(key.subject_id, [key.part], Roster(services, key.subject_id).has)
 
 

@@ -29,6 +29,6 @@ FEATURE = Feature(
     },
     timers=[Job(REMINDER_TIMER, jobs.send_if_due)],
     messages={REMINDER_NOTE: jobs.reminder_note},
-    listeners=[NOTE_SENT.calls(jobs.follow_up), RESTORED.calls(skip_lost_time)],
+    listeners=[NOTE_SENT.calls(jobs.store_delivery), RESTORED.calls(skip_lost_time)],
     sample_screens=samples.screens,
 )

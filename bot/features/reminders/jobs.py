@@ -22,6 +22,6 @@ async def reminder_note(services: Services, key: Key) -> Screen | None:
     return reminder_message(words(nudge.language), nudge) if nudge else None
 
 
-async def follow_up(session: Session, message: Message, arrived: bool) -> None:
+async def store_delivery(session: Session, message: Message, arrived: bool) -> None:
     if message.topic == REMINDER_NOTE.kind:
         await note_delivery(session, message.subject_id, message.channel_id if arrived else None)

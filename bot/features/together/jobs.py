@@ -14,7 +14,7 @@ from data.backends.session import Session
 from data.timers import Key
 from data.votes import VOTE_MESSAGE
 
-REWRITE = rewrites_of(VOTE_MESSAGE)
+EDIT_OLD_MESSAGES = rewrites_of(VOTE_MESSAGE)
 
 
 async def vote_message(services: Services, key: Key) -> Screen:
@@ -29,16 +29,16 @@ async def close_turn(services: Services, key: Key) -> datetime | None:
     return await services[Voting].close_if_due(key.subject_id)
 
 
-async def sealed(session: Session, codes: Collection[str], _now: datetime) -> set[str]:
+async def deals_in_play(session: Session, codes: Collection[str], _now: datetime) -> set[str]:
     return await votes.codes_in_play(session, codes)
 
 
 async def edit_endings_of(session: Session, server_id: int | None, user_id: int) -> None:
     """Have the last screen of each game that a player voted in edited, in one server or anywhere."""
     for game_id in await votes.ended_with(session, user_id, server_id):
-        timers.wake(session, REWRITE.timer.of(game_id))
+        timers.wake(session, EDIT_OLD_MESSAGES.timer.of(game_id))
 
 
-async def follow_a_deletion(session: Session, user_id: int, now: datetime) -> None:
+async def leave_vote_games(session: Session, user_id: int, now: datetime) -> None:
     await edit_endings_of(session, None, user_id)
     await remove_erased(session, user_id, now)

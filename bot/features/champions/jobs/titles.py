@@ -27,18 +27,18 @@ async def season_message(services: Services, key: Key) -> Screen | None:
     return await drawn(partial(season_screen, await server_words(services, key.subject_id), *found))
 
 
-async def follow_a_hide(session: Session, server_id: int, user_id: int) -> None:
+async def queue_award_again(session: Session, server_id: int, user_id: int) -> None:
     timers.wake(session, PASS_ON_TIMER.of(server_id, user_id), user_id)
     # If only this player won a daily in a month, that month has no title yet. It gets one when they are shown again.
     if (await servers.get(session, server_id)).gives_role:
         timers.wake(session, ROLE_TIMER.of(server_id))
 
 
-async def pass_on(services: Services, key: Key) -> None:
+async def award_again(services: Services, key: Key) -> None:
     await services[Champions].pass_on(key.subject_id, key.part, Roster(services, key.subject_id).has)
 
 
-async def follow_a_deletion(session: Session, user_id: int, _now: datetime) -> None:
+async def edit_season_messages(session: Session, user_id: int, _now: datetime) -> None:
     for server_id, span, _ in await champions.won_by(session, user_id):
         if span.period is Period.SEASON:
             await outbox.outdate(session, SEASON_MESSAGE.of(server_id, span.number))

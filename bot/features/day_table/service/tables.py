@@ -82,7 +82,7 @@ async def _speak(session: Session, server: Server, actor: Actor) -> None:
         await servers.put(session, replace(server, locale=actor.language))
 
 
-async def offer(session: Session, actor: Actor, day: int, now: datetime) -> None:
+async def post_when_daily_opens(session: Session, actor: Actor, day: int, now: datetime) -> None:
     """Opening the daily puts up its table, or resumes a paused post. The transaction locks the actor's server."""
     if actor.server_id is None or actor.guest:
         return

@@ -14,7 +14,7 @@ from data.day_tables import TABLE_MESSAGE
 from data.outbox import State
 from data.race_rounds import Round
 from data.race_wins import WINNERS
-from data.races import DEADLINE, RACE_NOTE, TABLE_CHECK, Race, RaceStage
+from data.races import DEADLINE, MEMBERSHIP_CHECK, RACE_NOTE, Race, RaceStage
 from data.timers import Key
 
 MIN_RACERS = 2
@@ -48,7 +48,7 @@ async def save(session: Session, race: Race) -> Race:
     await races.put(session, race)
     timers.wake(session, DEADLINE.of(race.id))
     if race.repeat and race.stage is RaceStage.LOBBY:
-        timers.wake(session, TABLE_CHECK.of(race.id))
+        timers.wake(session, MEMBERSHIP_CHECK.of(race.id))
     if race.starts_at and race.server_id and race.round <= 1:
         day = calendar.today(race.starts_at, (await servers.get(session, race.server_id)).zone)
         await outbox.outdate(session, TABLE_MESSAGE.of(race.server_id, day))
