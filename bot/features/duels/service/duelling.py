@@ -137,9 +137,11 @@ class Duelling(Service):
                     raise Refusal(DuelReason.NO_OPPONENT)
                 if duel.opponent_id not in (None, actor.user_id):
                     raise Refusal(DuelReason.NOT_YOUR_DUEL)
-                # Accepting posts in the duel's channel, and only a tap there shows that the actor may write in it.
-                if actor.channel_id != duel.channel_id:
-                    raise Refusal(DuelReason.ELSEWHERE, channel=duel.channel_id)
+                # Accepting posts beside the duel's message, which `/duel` may have moved to another channel. Only a tap
+                # in that channel shows that the actor may write there.
+                message = await outbox.get(session, DUEL_MESSAGE.of(duel_id))
+                if actor.channel_id != (channel_id := (message or duel).channel_id):
+                    raise Refusal(DuelReason.ELSEWHERE, channel=channel_id)
                 await self._check_room(session, actor.user_id)
                 await lifecycle.sign_in(self.services, session, actor)
                 code, deadline = codes.fresh_code(), now + DUEL_TIME
