@@ -91,7 +91,7 @@ def _challenge(t: Words, duel: Duel, reader: Actor | None) -> tuple[str, Compone
     if duel.stage in closed:
         return closed[duel.stage], None
     name, own = f"**{plain(duel.challenger_name or '')}**", reader and reader.user_id == duel.challenger_id
-    away = reader and not own and reader.venue_id != duel.venue_id
+    away = reader and not own and reader.channel_id != duel.channel_id
     may_decline = duel.opponent_id and not own
     text = lines(
         t("⚔️ {name} challenges {opponent} to a duel.", name=name, opponent=f"<@{duel.opponent_id}>")

@@ -84,7 +84,7 @@ class Duelling(Service):
             now = self.clock()
             for duel in await self._open_with(session, actor.user_id):
                 if duel.venue_id == actor.venue_id and duel.rival_of(actor.user_id)[0] == opponent_id:
-                    return Match(duel), Announce.AGAIN
+                    return Match(await stored_duel(session, duel.id)), Announce.AGAIN
             pings = opponent_id is not None and await self._may_ping(session, actor, opponent_id)
             await self._check_room(session, actor.user_id)
             duel = Duel(
@@ -137,11 +137,9 @@ class Duelling(Service):
                     raise Refusal(DuelReason.NO_OPPONENT)
                 if duel.opponent_id not in (None, actor.user_id):
                     raise Refusal(DuelReason.NOT_YOUR_DUEL)
-                # Accepting posts beside the duel's message, which `/duel` may have moved to another channel. Only a tap
-                # in that channel shows that the actor may write there.
-                message = await outbox.get(session, DUEL_MESSAGE.of(duel_id))
-                if actor.channel_id != (channel_id := (message or duel).channel_id):
-                    raise Refusal(DuelReason.ELSEWHERE, channel=channel_id)
+                # Accepting posts in the duel's channel, and only a tap there shows that the actor may write in it.
+                if actor.channel_id != duel.channel_id:
+                    raise Refusal(DuelReason.ELSEWHERE, channel=duel.channel_id)
                 await self._check_room(session, actor.user_id)
                 await lifecycle.sign_in(self.services, session, actor)
                 code, deadline = codes.fresh_code(), now + DUEL_TIME

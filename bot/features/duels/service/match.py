@@ -1,7 +1,7 @@
 """A duel with its two games."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import auto
 
 from bot.core.refusals import BaseReason, Refusal
@@ -47,10 +47,12 @@ class Match:
 
 
 async def stored_duel(session: Session, duel_id: int) -> Duel:
+    """The duel, with the channel that its message is in now. `/duel` can post an open challenge again elsewhere."""
     duel = await duels.get(session, duel_id)
     if duel is None:
         raise Refusal(DuelReason.DUEL_GONE)
-    return duel
+    message = await outbox.get(session, DUEL_MESSAGE.of(duel_id))
+    return replace(duel, channel_id=message.channel_id) if message else duel
 
 
 async def stored_match(session: Session, duel_id: int) -> Match:
