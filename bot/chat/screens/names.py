@@ -19,6 +19,7 @@ def name_list(t: Words, names: Sequence[str], total: int, room: int = 330) -> st
     ends = accumulate(len(name) + len(", ") for name in names)
     shown = [name for name, end in zip(names, ends, strict=True) if end <= room] or names[:1]
     rest = total - len(shown)
+    # Translators: the names are of players or of servers, so add no word for people.
     return t("{names} and {count} more", names=", ".join(shown), count=t.number(rest)) if rest else t.join(shown)
 
 

@@ -155,11 +155,13 @@ def _reach(t: Words, reach: Reach) -> str | None:
         return t("Your result will count here.") if reach.here else None
     if reach.here:
         return t.plural(
-            "It counts here and in {n} other server or group.",
-            "It counts here and in {n} other servers or groups.",
+            "Your result counts here and in {n} other server or group.",
+            "Your result counts here and in {n} other servers or groups.",
             reach.others,
         )
-    return t.plural("It counts in {n} server or group.", "It counts in {n} servers or groups.", reach.others)
+    return t.plural(
+        "Your result counts in {n} server or group.", "Your result counts in {n} servers or groups.", reach.others
+    )
 
 
 def _elsewhere(t: Words, result: DailyResult) -> str | None:

@@ -35,7 +35,7 @@ REFUSALS = explain(
     {
         DuelReason.DECLINED: translatable("They declined your last challenge. You can challenge them again {when}."),
         DuelReason.RIVAL_GONE: translatable("One player deleted their data."),
-        DuelReason.ELSEWHERE: translatable("That only works where the duel began, in <#{channel}>."),
+        DuelReason.ELSEWHERE: translatable("That only works in <#{channel}>."),
         DuelReason.NO_OPPONENT: translatable("You can’t duel yourself or a bot. A duel needs another person."),
         DuelReason.DUEL_GONE: translatable("That duel is no longer stored. Start a new one with `/duel`."),
         DuelReason.NOT_YOUR_DUEL: translatable("That button is for another player. Start your own duel with `/duel`."),

@@ -17,8 +17,8 @@ def _name(t: Words, venue: Venue) -> str:
 def leave_screen(viewer: Viewer, venues: Sequence[Venue], left: Venue | None = None) -> Screen:
     """Offer the venues to leave. The present one comes first, so that it is in the menu however many there are."""
     t, here = viewer.t, viewer.actor.rankings_id
-    # Translators: {name} is the name of a server or of a group chat.
-    done = t("**You have left these rankings: {name}.**", name=plain(_name(t, left))) if left else None
+    # Translators: {venue} is the name of a server or of a group chat.
+    done = t("**You have left these rankings: {venue}.**", venue=plain(_name(t, left))) if left else None
     if not venues:
         return Screen([lines(done, t("No server or group lists you in its rankings."))])
     # Translators: {name} is the name of the server or the group chat in which the player is now.

@@ -24,7 +24,9 @@ REMEDIES = {
     Habit.STACKING: translatable("Start a pile whenever it is safe, even if others turn face down."),
     Habit.RISKING: translatable("Before you place, check that the next card will have a safe cell."),
     Habit.CUTTING_OFF: translatable("Keep an empty cell in the row or column of each face-down pile."),
-    Habit.FINISHING: translatable("Near the end, win now, or let the most cards win next."),
+    Habit.FINISHING: translatable(
+        "Near the end, win if you can. If not, pick the move after which the most cards win."
+    ),
     Habit.AWKWARD_GAPS: translatable("Keep empty cells that most cards can fill without turning piles face down."),
 }
 

@@ -94,7 +94,7 @@ LESSONS = (
         translatable("Start a pile with your 10, and keep the 2 and the 9 face up."),
         position("2C 5S 4H \n 9S . .", hand="10H", corner="D4"),
         (_starts_a_pile, _face_up("D4", "D5")),
-        translatable("Your 10 is the highest card here. Keep it out of the rows and the column of the 2 and the 9."),
+        translatable("Your 10 is the highest card here. Keep it out of any row or column with the 2 or the 9."),
         translatable("Any card from 2 to 9 can still go in column D without flipping it."),
     ),
     Lesson(

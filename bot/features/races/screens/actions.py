@@ -69,7 +69,7 @@ REFUSALS = explain(
             "That would be {when}. Give `start` a time in the next {days} days, such as `friday 20:00` or `in 2 hours`."
         ),
         RaceReason.CANNOT_ANNOUNCE: translatable(
-            "I couldn’t announce the start here. For a set time I must be in the server, with the permissions View "
+            "I can’t announce the start here. For a set time I must be in the server, with the permissions View "
             "Channel and Send Messages. A voice chat also needs the Connect permission."
         ),
         RaceReason.TIME_NEEDS_SERVER: translatable(

@@ -73,7 +73,7 @@ def other_races_note(viewer: Viewer, race: Race, here: Sequence[Race], rounds: i
     offers = [button(_menu_label(t, other), Action.RACE_BACK.id(other.id)) for other in here if other.id != race.id]
     if len(here) < MAX_IN_A_CHANNEL and (race.round or race.starts_at):
         offers.append(button(t("New race"), Action.RACE_NEW.id(rounds, minutes), Style.PRIMARY))
-    question = t("This channel already had a race. Do you want a different one?")
+    question = t("This channel already has a race. Do you want a different one?")
     return Screen([question, *map(row, offers), manage], apart=True) if offers else None
 
 

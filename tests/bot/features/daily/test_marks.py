@@ -169,9 +169,9 @@ async def test_the_board_and_the_result_say_where_it_counts_and_a_share_names_no
         await services[Dailies].open(at)
     clock.advance(days=1)
     here = actor(server=200)
-    assert "It counts in 2 servers or groups." in board_screen(VIEWER, await services[Dailies].open(DM)).text
+    assert "Your result counts in 2 servers or groups." in board_screen(VIEWER, await services[Dailies].open(DM)).text
     turn = await services[Dailies].open(here)
-    assert "It counts here and in 2 other servers or groups." in board_screen(VIEWER, turn).text
+    assert "Your result counts here and in 2 other servers or groups." in board_screen(VIEWER, turn).text
     result, shared = await result_and_share(services, await play(services, here, turn, daily_game(TODAY).moves), here)
     assert "Also counted in Chess \\*\\*club\\*\\* and a group." in result
     assert "Chess" not in shared
