@@ -48,7 +48,7 @@ class Crowd:
             exchange = await seat.player.send_click(seat.board, seat.cell)
         reply = await exchange
         if not reply.files:
-            assert "nothing changed" in reply.text or "changed nothing" in reply.text, reply.text
+            assert "nothing changed" in reply.text or "ignored the last one" in reply.text, reply.text
             self.refused += 1
             return exchange
         if seat.board and seat.cell:

@@ -69,7 +69,7 @@ async def test_no_card_is_placed_on_a_board_that_never_arrived(discord, host, sq
         assert "Your game is saved" in (await lost).text
 
     true_board = await ada.command("place", cell=cell)
-    assert "nothing changed" in true_board.text
+    assert "had not seen this board" in true_board.text
     assert await stored_moves(str(sqlite_file)) == {game_of(true_board): [cell]}
     assert bot.log.count(f"code {code}") == 1
     assert lost.token not in bot.log

@@ -30,7 +30,7 @@ async def test_a_typed_move_needs_a_board_that_arrived(discord, bot, sqlite_file
 
     async def places_nothing(player):
         board = await player.command("place", cell="E4")
-        assert "nothing changed" in board.text
+        assert "had not seen this board" in board.text
         return board
 
     repeating = Player(discord)

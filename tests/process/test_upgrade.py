@@ -44,7 +44,7 @@ async def test_every_kind_of_game_is_played_out_from_old_messages(discord, host,
 
     bot = await host(FOURSQUARE_DATABASE=database_target).start()
     assert "Migrating the database from format 0003" in bot.log
-    assert "nothing changed" in (await free.command("place", cell="D4")).text
+    assert "had not seen this board" in (await free.command("place", cell="D4")).text
     boards[practising] = await practising.click(question, "Replace")
     assert f"In hand: **{card_name(deal('second')[1])}**" in boards[practising].text
     endings = await asyncio.gather(*(player.finish(board) for player, board in boards.items()))

@@ -140,7 +140,8 @@ async def test_descriptions_are_translated_and_names_are_not(world):
         assert (command["integration_types"], command["contexts"]) == ([0, 1], [0, 1, 2])
         for described in [command, *command.get("options", [])]:
             assert all(0 < len(text) <= 100 for text in described.get("description_localizations", {}).values())
-            assert not described.get("name_localizations")
+            # An entry in a member’s menu has no description, so its name is what is translated.
+            assert bool(described.get("name_localizations")) == (described is command and command["type"] == 2)
         if OPENAPI:
             permissions = command["default_member_permissions"]
             check_schema(
