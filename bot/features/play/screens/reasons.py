@@ -123,7 +123,10 @@ def hint(t: Words, game: Game, advice: Advice) -> str:
     does, after = f"💡 {what_it_does(t, game, advice.cell)}", game.place(advice.cell)
     if after.board.complete:
         return does
-    if is_hopeless(after):
+    last_card_cannot_win = game.cards_left == 1 and not any(
+        next_cards(game, cell).win for cell in game.safe_placements()
+    )
+    if is_hopeless(after) or last_card_cannot_win:
         return lines(does, small(t("Too few cards are left to win.")))
     reason = advice.comparison
     return lines(

@@ -34,6 +34,14 @@ def test_every_hint_says_something_true_of_its_own_cell():
     assert met <= dict(claims).keys()
 
 
+def test_a_hint_says_so_when_the_last_card_cannot_win_after_any_cell():
+    cells = "E4 D3 E5 E5 F5 G5 F6 F4 F3 E3 D5 D5 G3 G3 G4 G3 F3 G3 F4 G6 D6 F6 E6 F6 F6 G6 G6 G6 E5 E5 E6 D6 G5 G5 G5"
+    game = Game.replay(deal("advice 1701"), map(Cell.parse, [*cells.split(), "E6", "E6"]))
+    claims = list(audit.of_a_hint(game))
+    assert failed(claims) == []
+    assert "Too few cards are left" in dict(claims)
+
+
 def test_a_guess_that_starts_a_pile_is_better_than_stacking_and_is_not_told_to_start_one():
     cells = "D5 C4 C4 C3 C2 E4 F4 D5 E5 D3 C5 E3 D2 F5 C2 F3 F2 D5 E2 E2 E5"
     game = Game.replay(deal("q58"), map(Cell.parse, cells.split()))
