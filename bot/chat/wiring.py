@@ -66,7 +66,7 @@ def _each_once(pairs: Iterable[tuple[K, V]]) -> dict[K, V]:
 class Wiring(Service):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
-        self.features = features = cast(Sequence[Feature], services.features)
+        features = cast(Sequence[Feature], services.features)
         self.commands = [command for feature in features for command in feature.commands]
         self.jobs = _each_once((job.timer.kind, job) for feature in features for job in feature.timers)
         self.messages = _each_once(

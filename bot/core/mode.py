@@ -7,7 +7,6 @@ from typing import Any, Generic, TypeVar, cast
 from bot.core.actor import Actor
 from bot.core.services import Service, Services
 from bot.core.turn import Turn
-from data.backends.database import Database
 from data.backends.session import Session
 from data.games import GameRecord, Kind, Subject
 
@@ -40,7 +39,7 @@ class Mode(Service, Generic[A]):
     async def subject(self, session: Session, record: GameRecord) -> Subject:
         return Subject()
 
-    async def aftermath(self, database: Database, actor: Actor, record: GameRecord, now: datetime) -> A:
+    async def aftermath(self, actor: Actor, record: GameRecord, now: datetime) -> A:
         """What the mode's screens add to a game's last screen. A `Mode[None]` adds nothing."""
         return cast(A, None)
 

@@ -14,7 +14,7 @@ from bot.core.mode import Mode
 from bot.core.turn import Turn
 from bot.core.venues import settings_for
 from bot.features.daily.service import DAILY_PLAYED, count_in, day_of_game, spread, venues_at_stake
-from data import Database, Session, games
+from data import Session, games
 from data.games import GameRecord, Kind, Reach, Subject
 from data.rankings import averages, calendars, day_results, entries, membership, participants, streaks, strikes
 from data.rankings.boards import Page, Viewpoint
@@ -107,8 +107,8 @@ class DailyMode(Mode[DailyResult]):
         await spread(self.services, session, record, await calendars.of_player(session, record.user_id), ended_at)
         await participants.refresh(session, record.user_id, self.clock())
 
-    async def aftermath(self, database: Database, actor: Actor, record: GameRecord, now: datetime) -> DailyResult:
-        session, day, venue_id = database.reports, day_of_game(record), actor.rankings_id
+    async def aftermath(self, actor: Actor, record: GameRecord, now: datetime) -> DailyResult:
+        session, day, venue_id = self.database.reports, day_of_game(record), actor.rankings_id
         here = await settings_for(session, actor)
         today, history = calendar.today_in(here, now), await streaks.of_player(session, record.user_id, now)
         page = absence = group_streak = None

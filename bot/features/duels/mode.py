@@ -5,7 +5,7 @@ from datetime import datetime
 from bot.core.actor import Actor
 from bot.core.mode import Mode
 from bot.features.duels.service.match import Match, duel_id_of, follow_an_ending, stored_match
-from data import Database, Session, duels, games
+from data import Session, duels, games
 from data.games import GameRecord, Kind, Result, Subject
 
 
@@ -26,5 +26,5 @@ class DuelMode(Mode[Match]):
         duel = await duels.get(session, duel_id_of(record))
         return Subject(rival=duel.rival_of(record.user_id)[1]) if duel else Subject()
 
-    async def aftermath(self, database: Database, actor: Actor, record: GameRecord, now: datetime) -> Match:
-        return await stored_match(database.reads, duel_id_of(record))
+    async def aftermath(self, actor: Actor, record: GameRecord, now: datetime) -> Match:
+        return await stored_match(self.database.reads, duel_id_of(record))

@@ -8,7 +8,7 @@ from bot.core.mode import Mode
 from bot.core.refusals import Reason, Refusal
 from bot.features.races.service import rounds
 from bot.features.races.service.sheet import Sheet, sheet_of, stored_race
-from data import Database, Session, outbox, race_rounds
+from data import Session, outbox, race_rounds
 from data.games import GameRecord, Kind, Result, Subject
 from data.race_rounds import RoundOfGame
 from data.rankings import entries
@@ -47,7 +47,7 @@ class RaceMode(Mode[RoundPlayed]):
         played = await race_rounds.round_of(session, record.id)
         return Subject(round=played.round if played and played.rounds > 1 else None)
 
-    async def aftermath(self, database: Database, actor: Actor, record: GameRecord, now: datetime) -> RoundPlayed:
-        reads = database.reads
+    async def aftermath(self, actor: Actor, record: GameRecord, now: datetime) -> RoundPlayed:
+        reads = self.database.reads
         played = await _round_of(reads, record)
         return RoundPlayed(await sheet_of(reads, await stored_race(reads, played.race_id)), played.round)

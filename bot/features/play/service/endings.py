@@ -41,7 +41,7 @@ class Ending(Generic[A]):
 class Endings(Service):
     async def of(self, actor: Actor, turn: Turn) -> Ending[Any]:
         record, session, now = turn.record, self.database.reads, self.clock()
-        aftermath = await mode_of(self.services, record).aftermath(self.database, actor, record, now)
+        aftermath = await mode_of(self.services, record).aftermath(actor, record, now)
         sealed, daily = (
             await is_sealed(self.services, session, record.code, now),
             await dailies.by_code(session, record.code),

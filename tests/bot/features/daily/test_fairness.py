@@ -70,7 +70,7 @@ async def test_a_result_after_a_servers_close_is_absent_there_and_counts_elsewhe
     record = (await win(services, actor(server=100), record.id)).record
     assert [await board(services, server=server) for server in (100, 200)] == [{}, {1: SCORE}]
     for server, absence in ((100, Absence.CLOSED), (200, None)):
-        result = await services[DailyMode].aftermath(services.database, actor(server=server), record, clock.now)
+        result = await services[DailyMode].aftermath(actor(server=server), record, clock.now)
         assert (result.absence, result.streak.length) == (absence, 1)
     assert await board(services, "streak") == {1: 1}
 

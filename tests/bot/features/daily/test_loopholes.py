@@ -90,7 +90,7 @@ async def test_a_hidden_player_is_not_told_that_their_daily_counts_there(service
     for at in (DM, actor(server=100)):
         assert (await services[Dailies].open(at)).record.subject.reach == Reach(None, 1)
     record = (await win_daily(services, DM)).record
-    result = await services[DailyMode].aftermath(services.database, DM, record, clock.now)
+    result = await services[DailyMode].aftermath(DM, record, clock.now)
     assert [venue.id for venue in result.elsewhere] == [200]
 
 
