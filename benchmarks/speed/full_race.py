@@ -5,7 +5,7 @@ import time
 from itertools import pairwise
 
 from benchmarks.rig import arguments, cpu_seconds, percentile, running_bot
-from bot.features.races.service.races import MAX_RACERS
+from bot.features.races.service.rules import MAX_RACERS
 from tests.loopback import BotProcess, Exchange, Message, Place, Player, eventually
 
 TARGET_SECONDS = 3

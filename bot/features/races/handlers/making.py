@@ -17,14 +17,8 @@ from bot.features.races.screens.notes import (
 from bot.features.races.screens.race import admin_row
 from bot.features.races.screens.start_picker import Terms, start_picker, which_start
 from bot.features.races.service.nights import MAX_AHEAD
-from bot.features.races.service.races import (
-    MAX_MINUTES,
-    MAX_ROUNDS,
-    MIN_MINUTES,
-    USUAL_MINUTES,
-    Races,
-    check_terms,
-)
+from bot.features.races.service.races import Races
+from bot.features.races.service.rules import MAX_MINUTES, MAX_ROUNDS, MIN_MINUTES, USUAL_MINUTES, check_terms
 from bot.locales import translatable
 from data.races import Repeat
 

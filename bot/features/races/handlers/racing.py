@@ -15,9 +15,7 @@ from bot.features.races.screens.notes import (
     history_section,
     joined_note,
 )
-from bot.features.races.service.races import (
-    Races,
-)
+from bot.features.races.service.races import Races
 from bot.features.races.service.sheet import RaceReason
 from data.races import Race, RaceStage
 from engine import Game

@@ -9,10 +9,8 @@ from bot.features.races.screens.notes import (
 )
 from bot.features.races.screens.race import admin_row
 from bot.features.races.screens.standings import table_screen
-from bot.features.races.service.races import (
-    Races,
-    check_in_charge,
-)
+from bot.features.races.service.races import Races
+from bot.features.races.service.rules import check_in_charge
 from bot.features.races.service.series import Series
 
 

@@ -6,10 +6,8 @@ from bot.chat.context import Context
 from bot.chat.outbox.topics import public_screen
 from bot.chat.screens.parts import Screen, apart
 from bot.features.races.screens.standings import standings_screen
-from bot.features.races.service.races import (
-    Channel,
-    Races,
-)
+from bot.features.races.service.races import Races
+from bot.features.races.service.rules import Channel
 from data.races import RACE_MESSAGE
 
 

@@ -18,7 +18,7 @@ from bot.chat.screens.plain import timestamp
 from bot.chat.screens.viewer import Viewer
 from bot.features.races.screens.actions import Action
 from bot.features.races.screens.race import admin_row, closes, heading, play_label, terms, title, verdict
-from bot.features.races.service.races import MAX_IN_A_CHANNEL, is_admin
+from bot.features.races.service.rules import MAX_IN_A_CHANNEL, is_admin
 from bot.features.races.service.sheet import Sheet
 from bot.locales import Words
 from data.races import Race

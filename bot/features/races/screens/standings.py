@@ -18,7 +18,7 @@ from bot.features.races.screens.race import (
     table_title,
     verdict,
 )
-from bot.features.races.service.races import is_admin
+from bot.features.races.service.rules import is_admin
 from bot.features.races.service.sheet import Sheet
 from data.races import RaceStage
 

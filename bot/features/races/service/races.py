@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from bot.core import lifecycle
@@ -17,6 +17,16 @@ from bot.core.typed.times import read_start
 from bot.features.races.service import rounds
 from bot.features.races.service.nights import MAX_AHEAD, MISSES_ALLOWED, is_twin, next_post
 from bot.features.races.service.rounds import MIN_RACERS, lobby_time, save
+from bot.features.races.service.rules import (
+    MAX_RACERS,
+    Channel,
+    check_channel,
+    check_in_charge,
+    check_makers_room,
+    check_room,
+    check_terms,
+    is_admin,
+)
 from bot.features.races.service.sheet import RaceReason, Sheet, sheet_of, stored_race
 from data import Session, games, outbox, race_rounds, races, servers
 from data.games import GameRecord, Kind
@@ -24,20 +34,7 @@ from data.outbox import State
 from data.races import Race, Racer, RaceStage, Repeat
 from data.timers import Key
 
-MAX_ROUNDS = 5
-MIN_MINUTES, USUAL_MINUTES, MAX_MINUTES = 2, 10, 7 * 24 * 60
-MAX_RACERS = 100
-MAX_IN_A_CHANNEL = 5
-MAX_MADE, MAX_MADE_IN_A_CHANNEL = 5, 2
 _MOST_LISTED = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Channel:
-    """What an interaction tells of its channel: the language of public messages, and whether the bot may post."""
-
-    language: str
-    can_post: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,7 +156,7 @@ class Races(Service):
             twin = next((other for other in here if is_twin(race, other)), None)
             if twin is None:
                 check_room(here)
-                _check_makers_room(race, await races.open_by(session, actor.user_id))
+                check_makers_room(race, await races.open_by(session, actor.user_id))
                 race = await save(session, replace(race, zone=zone))
                 if starts_at:
                     await lifecycle.sign_in(self.services, session, actor)
@@ -322,47 +319,3 @@ async def call_off(session: Session, actor: Actor, race: Race, now: datetime) ->
     may_write_there = actor.may_write and (actor.channel_id == race.channel_id or is_admin(actor, race))
     end = rounds.fall_through if may_write_there else rounds.end
     return await end(session, race, RaceStage.CALLED_OFF, now)
-
-
-def check_terms(
-    actor: Actor, channel: Channel, rounds: int, minutes: int, repeat: Repeat | None, *, timed: bool
-) -> None:
-    """Refuse a race that cannot be made here, whatever its start."""
-    if not (1 <= rounds <= MAX_ROUNDS and MIN_MINUTES <= minutes <= MAX_MINUTES):
-        raise Refusal(RaceReason.RACE_LIMITS, rounds=MAX_ROUNDS, minutes=MAX_MINUTES)
-    if timed and not actor.server_id:
-        raise Refusal(RaceReason.TIME_NEEDS_SERVER)
-    if timed and not channel.can_post:
-        raise Refusal(RaceReason.CANNOT_ANNOUNCE)
-    if repeat:
-        actor.managed_server()
-        if rounds * timedelta(minutes=minutes) >= repeat.period:
-            raise Refusal(RaceReason.NIGHTS_OVERLAP)
-
-
-def check_channel(actor: Actor, race: Race) -> None:
-    """Refuse a tap from another channel, which does not show that the actor may read or write in the race's."""
-    if actor.channel_id != race.channel_id:
-        raise Refusal(RaceReason.RACE_ELSEWHERE)
-
-
-def check_room(open_here: list[Race]) -> None:
-    if len(open_here) >= MAX_IN_A_CHANNEL:
-        raise Refusal(RaceReason.CHANNEL_FULL_OF_RACES, limit=MAX_IN_A_CHANNEL)
-
-
-def _check_makers_room(race: Race, made: list[Race]) -> None:
-    if race.maker_id and len(made) >= MAX_MADE:
-        raise Refusal(RaceReason.TOO_MANY_RACES, limit=MAX_MADE)
-    if race.maker_id and sum(other.channel_id == race.channel_id for other in made) >= MAX_MADE_IN_A_CHANNEL:
-        raise Refusal(RaceReason.TOO_MANY_HERE, limit=MAX_MADE_IN_A_CHANNEL)
-
-
-def is_admin(actor: Actor, race: Race) -> bool:
-    """Whether the actor manages the race's own server. A racer can reach a race from any other."""
-    return actor.manages_server and race.server_id is not None and actor.server_id == race.server_id
-
-
-def check_in_charge(actor: Actor, race: Race) -> None:
-    if actor.user_id != race.maker_id and not is_admin(actor, race):
-        raise Refusal(RaceReason.NOT_THE_MAKER if race.maker_id else Reason.NOT_ADMIN)

@@ -10,7 +10,8 @@ from bot.core.refusals import Refusal
 from bot.core.services import Service
 from bot.features.races.service import rounds
 from bot.features.races.service.nights import is_twin, next_post, repeats_on
-from bot.features.races.service.races import Races, call_off, check_channel, check_in_charge, check_room
+from bot.features.races.service.races import Races, call_off
+from bot.features.races.service.rules import check_channel, check_in_charge, check_room
 from bot.features.races.service.sheet import RaceReason
 from data import Session, races
 from data.races import Race

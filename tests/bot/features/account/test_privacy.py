@@ -20,7 +20,8 @@ from bot.features.duels.service.duelling import Duelling
 from bot.features.play.service import sharing
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
-from bot.features.races.service.races import Channel, Races
+from bot.features.races.service.races import Races
+from bot.features.races.service.rules import Channel
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.features.reminders.service import Reminders
 from bot.features.together.service import Voting

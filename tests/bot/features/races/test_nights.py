@@ -19,7 +19,8 @@ from bot.features.admin.service.doubts import Doubts
 from bot.features.play.service.playing import Playing
 from bot.features.races.jobs import count_trophies, race_note
 from bot.features.races.service.nights import next_start
-from bot.features.races.service.races import Channel, Races, new_race
+from bot.features.races.service.races import Races, new_race
+from bot.features.races.service.rules import Channel
 from bot.features.races.service.series import Series
 from bot.features.races.service.sheet import RaceReason
 from data import outbox, race_rounds, races, servers

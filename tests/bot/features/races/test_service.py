@@ -12,7 +12,8 @@ from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
-from bot.features.races.service.races import Channel, Races
+from bot.features.races.service.races import Races
+from bot.features.races.service.rules import Channel
 from bot.features.races.service.sheet import RaceReason
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.features.stats.service import Profiles
