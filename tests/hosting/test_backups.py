@@ -92,13 +92,18 @@ async def test_a_backup_is_due_daily_and_a_failure_costs_no_older_one(database, 
 
 async def test_writes_go_on_during_a_backup_and_do_not_start_it_over(database, monkeypatch):
     monkeypatch.setattr("data.upkeep.backup._PAGES_A_STEP", 8)
-    backup = asyncio.create_task(Rotation(FILE, keep=1).make(NOON))
-    writes = 0
-    async with asyncio.timeout(60):
-        while not backup.done():
-            writes += 1
-            await facts.put(database.writes, "marker", str(writes))
-    assert 0 < int(marker(await backup)) < writes
+    loop, writes = asyncio.get_running_loop(), []
+
+    def write_between_steps(_file):
+        """The backup flushes its file after each step, so the write lands while the copy is half made."""
+        writes.append(f"write {len(writes)}")
+        assert len(writes) < 1000, "the backup keeps starting over"
+        asyncio.run_coroutine_threadsafe(facts.put(database.writes, "marker", writes[-1]), loop).result(60)
+
+    monkeypatch.setattr("data.upkeep.backup.os.fsync", write_between_steps)
+    backup = await Rotation(FILE, keep=1).make(NOON)
+    assert len(writes) > 2
+    assert (marker(backup), marker(FILE)) == ("then", writes[-1])
 
 
 async def test_an_older_format_is_backed_up_first_and_never_migrated_without(fill_the_disk):
