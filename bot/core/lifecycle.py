@@ -89,11 +89,18 @@ async def locks(services: Services, record: GameRecord) -> tuple[int, ...]:
     return record.user_id, *await mode_of(services, record).locks(services.database.reads, record)
 
 
-async def finish(services: Services, session: Session, record: GameRecord) -> GameRecord | None:
-    """Store a game's last revision, and count it. None if the game changed since it was read."""
+async def finish(
+    services: Services, session: Session, record: GameRecord, by: Actor | None = None
+) -> GameRecord | None:
+    """Store a game's last revision, and count it. Returns None if the game changed since it was read.
+
+    `by` is the player, if their move or their resignation ended the game.
+    """
     saved = await games.save(session, record)
     if saved:
         await mode_of(services, saved).on_end(session, saved)
+        if by:
+            await mode_of(services, saved).on_last_move(session, by, saved)
         await services.announce(GAME_ENDED, session, saved)
     return saved
 

@@ -36,6 +36,9 @@ class Mode(Service, Generic[A]):
     async def on_end(self, session: Session, record: GameRecord) -> None:
         """Called in the transaction that stores the game's last revision, before `GAME_ENDED`."""
 
+    async def on_last_move(self, session: Session, actor: Actor, record: GameRecord) -> None:
+        """Called after `on_end` if the player ended the game by a move or by resigning, which they may do anywhere."""
+
     async def subject(self, session: Session, record: GameRecord) -> Subject:
         return Subject()
 

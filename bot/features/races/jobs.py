@@ -15,8 +15,8 @@ from bot.core import calendar
 from bot.core.preferences import PlayerSettings
 from bot.core.restores import LostTime
 from bot.core.services import Services
-from bot.core.trophies import Trophy
-from bot.features.races.screens.notes import day_table_line, hidden_racers_note
+from bot.core.trophies import Trophy, Winnings
+from bot.features.races.screens.notes import day_table_line, hidden_racers_note, name_wins
 from bot.features.races.screens.race import race_screen
 from bot.features.races.service import rounds
 from bot.features.races.service.nights import next_post
@@ -100,6 +100,11 @@ async def store_winners(services: Services, key: Key) -> None:
 async def count_trophies(session: Session, user_id: int) -> dict[Trophy, int]:
     wins = await race_wins.of_player(session, user_id)
     return {Trophy.RACE_WIN: wins.races, Trophy.TITLE: wins.seasons}
+
+
+async def winnings(session: Session, user_id: int) -> Winnings:
+    wins = await race_wins.of_player(session, user_id)
+    return Winnings(wins.seasons, wins.races, name_wins)
 
 
 async def repair_after_restore(session: Session, lost: LostTime) -> None:

@@ -37,6 +37,10 @@ def day_table_line(t: Words, race: Race) -> Component:
     return section(text, button(t("Join"), Action.RACE_JOIN_TODAY.id(race.id)))
 
 
+def name_wins(t: Words, count: int) -> str:
+    return t.plural("🏁 {n} race win", "🏁 {n} race wins", count)
+
+
 def joined_note(t: Words, race: Race) -> Screen:
     text = t("You are in the race. I ping you in {channel} when it starts.", channel=f"<#{race.channel_id}>")
     return note(text, button(t("Leave"), Action.RACE_LEAVE.id(race.id, race.part)))

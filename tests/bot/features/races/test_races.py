@@ -155,6 +155,7 @@ class TestOnEachDatabase:
         assert alt_texts(last) == [f"The podium: 1. Two, {total}."], "no step is for someone who only resigned"
         assert "__Late__ · **0** (– + 0)" in text(await late.click(last, "Standings"))
 
+        assert "🏁 1 race win" in text(await two.slash("stats")).replace("\N{NO-BREAK SPACE}", " ")
         history = await two.slash("history")
         reopened = await two.pick(history, "open", menus(history)["open"]["options"][0]["value"])
         assert "Rank **1** of 3" in text(reopened)

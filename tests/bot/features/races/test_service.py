@@ -7,7 +7,6 @@ import pytest
 from bot.core.refusals import Reason, Refusal
 from bot.core.restores import RESTORED, LostTime
 from bot.core.sealing import is_sealed
-from bot.core.trophies import Trophy
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
 from bot.features.play.service.dealing import Dealing
@@ -16,7 +15,6 @@ from bot.features.races.service.races import Races
 from bot.features.races.service.rules import Channel
 from bot.features.races.service.sheet import RaceReason
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
-from bot.features.stats.service import Profiles
 from data import games, race_rounds, race_wins, races
 from data.games import Result
 from data.periods import Period
@@ -76,8 +74,6 @@ async def test_points_decide_then_wins_then_time_and_equals_share_a_rank(service
     assert sheet.best(1)[0].user_id == DI.user_id
     ranked = (await services[Rankings].ranking(BO, Leaderboard.BEST, Period.ALL)).page.standings
     assert {row.user_id for row in ranked} == {1, 2, 3, 4}
-    await run_timers(services, "race winners")
-    assert (await services[Profiles].stats(BO, BO.user_id)).profile.trophies[Trophy.RACE_WIN] == 1
 
 
 async def test_a_latecomer_is_waited_for_and_so_is_anyone_who_has_a_game_going(services):
