@@ -188,6 +188,7 @@ seats = Table(
     Index("seats_by_game", "game_id"),
 )
 
+RANKED = and_(*(games.c.kind != kind for kind in Kind if not kind.ranked))
 PLAYED_OUT = func.coalesce(or_(*(games.c.result == result.value for result in Result if result.played_out)), false())
 
 _IS_GAME = games.c.id == bindparam("game_id")
@@ -218,11 +219,7 @@ _CASUAL = Statement(
     into=GameRecord,
 )
 _GOING_ON = Statement(
-    select(games.c.code).where(
-        games.c.code.in_(bindparam("codes", expanding=True)),
-        games.c.result.is_(None),
-        games.c.kind != Kind.PRACTICE,
-    )
+    select(games.c.code).where(games.c.code.in_(bindparam("codes", expanding=True)), games.c.result.is_(None), RANKED)
 )
 _ANY = Statement(select(games.c.id).where(games.c.user_id == bindparam("user_id")).limit(1))
 _ATTEMPT = Statement(

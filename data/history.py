@@ -1,18 +1,10 @@
 """One player's games: their list, and their best scores."""
 
-from sqlalchemy import ColumnElement, Table, bindparam, func, select
+from sqlalchemy import bindparam, func, select
 
 from data.backends.session import Session
 from data.backends.statement import Statement
-from data.games import GameRecord, Kind, games
-
-UNRANKED = Kind.PRACTICE
-"""The one kind of game that is not ranked. A test checks that the bot's modes agree."""
-
-
-def is_ranked(table: Table) -> ColumnElement[bool]:
-    return table.c.kind != UNRANKED
-
+from data.games import RANKED, GameRecord, games
 
 _OWN = games.c.user_id == bindparam("user_id")
 # A forfeit can end two games in one millisecond, and their numbers in the list must not swap.
@@ -48,7 +40,7 @@ _BEFORE = _g.ended_at <= bindparam("ended_at")
 _AROUND = Statement(
     select(
         func.max(_g.score).filter(_BEFORE).label("before"), func.max(_g.score).filter(~_BEFORE).label("since")
-    ).where(_g.user_id == bindparam("user_id"), is_ranked(games), _g.id != bindparam("game_id"))
+    ).where(_g.user_id == bindparam("user_id"), RANKED, _g.id != bindparam("game_id"))
 )
 
 

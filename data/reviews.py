@@ -9,8 +9,7 @@ from data import timers
 from data.backends.session import Session
 from data.backends.statement import Statement, insertion
 from data.columns import Moment, game_key, metadata
-from data.games import GameRecord, games
-from data.history import is_ranked
+from data.games import RANKED, GameRecord, games
 from data.timers import Timer
 
 BACKLOG = Timer("review backlog")
@@ -57,7 +56,7 @@ _NEWEST = Statement(select(_waiting.game_id).order_by(_waiting.queued_at.desc())
 
 _LATEST_RANKED = (
     select(games.c.id, games.c.ended_at)
-    .where(games.c.user_id == bindparam("user_id"), games.c.ended_at.is_not(None), is_ranked(games))
+    .where(games.c.user_id == bindparam("user_id"), games.c.ended_at.is_not(None), RANKED)
     .order_by(games.c.ended_at.desc())
     .limit(bindparam("count"))
     .subquery()

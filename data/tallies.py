@@ -14,8 +14,7 @@ from data.backends.session import Session
 from data.backends.statement import Statement, insertion
 from data.columns import EPOCH, ID, Moment, metadata
 from data.dailies import dailies
-from data.games import Kind, games
-from data.history import is_ranked
+from data.games import RANKED, Kind, games
 from data.rankings.tables import strikes
 from engine import BEST_SCORE
 
@@ -71,7 +70,7 @@ _COUNT = Statement(
         func.max(_g.score).label("best"),
     )
     .select_from(games.outerjoin(dailies, dailies.c.day == _g.day))
-    .where(*_OWN_SINCE, _g.ended_at <= bindparam("until"), is_ranked(games), _g.id.not_in(_STRUCK_HERE)),
+    .where(*_OWN_SINCE, _g.ended_at <= bindparam("until"), RANKED, _g.id.not_in(_STRUCK_HERE)),
     into=Tally,
 )
 _NEWEST_OLD_GAME = Statement(
@@ -79,7 +78,7 @@ _NEWEST_OLD_GAME = Statement(
 )
 _PERFECT_DEALS = Statement(
     select(_g.code).where(
-        *_OWN_SINCE, _g.score == BEST_SCORE, is_ranked(games), _g.kind != Kind.DAILY, _g.id.not_in(_STRUCK_HERE)
+        *_OWN_SINCE, _g.score == BEST_SCORE, RANKED, _g.kind != Kind.DAILY, _g.id.not_in(_STRUCK_HERE)
     )
 )
 

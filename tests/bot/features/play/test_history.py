@@ -8,7 +8,7 @@ from bot.core.actor import Actor
 from bot.core.preferences import PlayerSettings
 from bot.features.coaching.service.reviewing import Reviewing
 from bot.features.duels.service.duelling import Duelling
-from data import games, history
+from data import games
 from data.games import Kind, Result
 from tests.bot.conftest import DAY
 from tests.bot.playing import win_daily
@@ -28,10 +28,6 @@ async def left_practice(world, codes):
 
 def numbered(shown):
     return {int(n): when for n, when in re.findall(r"^(\d+)\. Practice `deal .* · (.*)", text(shown), re.MULTILINE)}
-
-
-def test_the_queries_and_the_modes_agree_on_what_is_ranked():
-    assert [kind for kind in Kind if not kind.ranked] == [history.UNRANKED]
 
 
 async def test_numbers_run_on_over_pages_and_review_takes_them(world):
