@@ -23,7 +23,7 @@ class Assistance(Service):
     that they also agreed to give up, to make room for the copy, or 0 if they had none."""
 
     async def hint(self, actor: Actor, turn: Turn, wait: Wait, consent: int | None = None) -> Turn:
-        if held := await self._held(turn, Question.FORFEIT_FOR_HINT, consent):
+        if held := await self._held(actor, turn, Question.FORFEIT_FOR_HINT, consent):
             return held
         # The advice is fetched before the forfeit, so that nobody forfeits and then finds the coach busy.
         advice = await self.workers.run(searches.hint, turn.game, owner=actor.user_id, wait=wait, quick=True)
@@ -38,14 +38,14 @@ class Assistance(Service):
         record = turn.record
         if not record.moves:
             return turn
-        if held := await self._held(turn, Question.FORFEIT_FOR_UNDO, consent):
+        if held := await self._held(actor, turn, Question.FORFEIT_FOR_UNDO, consent):
             return held
         if record.kind.ranked:
             return await self._forfeit(actor, record, record.moves[:-1], consent)
         record = replace(record, moves=record.moves[:-1], revision=record.revision + 1)
         return await self.services[Playing].store(actor, Turn(record, record.replay()))
 
-    async def _held(self, turn: Turn, question: Question, consent: int | None) -> Turn | None:
+    async def _held(self, actor: Actor, turn: Turn, question: Question, consent: int | None) -> Turn | None:
         """The turn to show instead, if help cannot be given yet."""
         record = turn.record
         if not record.kind.casual:
@@ -54,7 +54,7 @@ class Assistance(Service):
             return turn
         if not record.kind.ranked:
             return None
-        practice = (await games.casual(self.database.reads, record.user_id, record.venue_id)).get(Kind.PRACTICE)
+        practice = (await games.casual(self.database.reads, actor.user_id, actor.venue_id)).get(Kind.PRACTICE)
         if consent is None or (practice and practice.id != consent):
             return replace(turn, question=question, other_game=practice)
         return None

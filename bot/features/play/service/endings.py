@@ -25,7 +25,7 @@ class Ending(Generic[A]):
     personal_best: bool = False
     first_win: bool = False
     practice_copy: GameRecord | None = None
-    """The practice game in which a forfeited game goes on, for as long as that is going."""
+    """The practice game in which a forfeited game goes on, if that is going in the viewer's venue."""
 
     @property
     def perfect(self) -> bool:
@@ -47,7 +47,7 @@ class Endings(Service):
             await dailies.by_code(session, record.code),
         )
         best, first = await self._personal_best(record)
-        return Ending(turn, sealed, daily, aftermath, best, first, await self._practice_copy(record))
+        return Ending(turn, sealed, daily, aftermath, best, first, await self._practice_copy(actor, record))
 
     async def _personal_best(self, record: GameRecord) -> tuple[bool, bool]:
         """Whether a game set the player's best score that still stands, and whether it did so as their first win."""
@@ -57,8 +57,8 @@ class Endings(Service):
         best = (before is None or before < record.score) and (since is None or since <= record.score)
         return best, best and before is None
 
-    async def _practice_copy(self, record: GameRecord) -> GameRecord | None:
+    async def _practice_copy(self, actor: Actor, record: GameRecord) -> GameRecord | None:
         if record.result is not Result.FORFEITED:
             return None
-        practice = (await games.casual(self.database.reads, record.user_id, record.venue_id)).get(Kind.PRACTICE)
+        practice = (await games.casual(self.database.reads, actor.user_id, actor.venue_id)).get(Kind.PRACTICE)
         return practice if practice and practice.code == record.code else None

@@ -1,10 +1,14 @@
 import io
+from dataclasses import replace
 
 from PIL import Image
 
 from bot.core import workers
+from bot.core.actor import Actor
 from bot.features.daily.service import Dailies
 from bot.features.play.screens.reasons import hint
+from bot.features.play.service.assistance import Assistance
+from bot.features.play.service.dealing import Dealing
 from bot.locales import words
 from coach import advise
 from engine import Game, deal
@@ -101,3 +105,25 @@ async def test_an_unsealed_daily_has_a_public_replay_and_a_best_line(world):
     best = Game.replay(game.deck, (await world.services[Dailies].daily(DAY)).line)
     assert best.score >= game.score
     assert f"score {best.score}" in text(line)
+
+
+async def test_the_history_in_a_dm_does_not_lead_into_the_games_of_a_server(world):
+    await world.one.click(await world.one.click(await world.one.slash("play"), "Hint"), "Take the hint")
+    in_dm = world.one.actor.user
+    history = await in_dm.slash("history")
+    menu = menus(history)["open"]
+    forfeited = await in_dm.select(history.response, [menu["options"][0]["value"]], custom_id=menu["custom_id"])
+    assert "Counted as a loss" in text(forfeited)
+    assert "Continue as practice" not in buttons(forfeited)
+
+
+async def test_a_forfeit_asks_about_the_practice_game_that_it_would_end(world):
+    """A restore can leave a button that opens a game away from the venue where it began."""
+    await world.one.slash("play")
+    here = Actor(world.one.id, "One", world.channel.id, world.guild.id)
+    in_dm, assistance = replace(here, server_id=None, channel_id=1), world.services[Assistance]
+    practice = await world.services[Dealing].practise(in_dm, "foursquare")
+    free = await world.services[Dealing].play(here)
+    asked = await assistance.hint(in_dm, free, None)
+    assert asked.other_game == practice.record
+    assert (await assistance.hint(in_dm, free, None, asked.other_game.id)).advice
