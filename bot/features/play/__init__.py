@@ -1,4 +1,4 @@
-"""Playing a game. The board, the moves and the last screen here serve dailies, duels and races too.
+"""Playing a game. The board, the moves and the last screen here serve every kind of game.
 
 `/play` starts or resumes a free game or a practice game, `/place` makes a move by typing, `/hint` asks the coach, and
 `/history` lists a player's games. Buttons place a card, undo a move and resign.

@@ -43,9 +43,7 @@ REFUSALS = explain(
         ),
         PlayReason.PILE_FULL: translatable("The pile on {cell} is full: it has four cards."),
         PlayReason.BAD_CODE: translatable("A deal code is any text of 1 to {limit} characters."),
-        PlayReason.NO_HELP: translatable(
-            "Dailies, duels and races have no hints or undo. You can review the game once it is over."
-        ),
+        PlayReason.NO_HELP: translatable("This game has no hints or undo. You can review it once it is over."),
     },
     offers_a_game=[PlayReason.NO_GAME, PlayReason.NOT_YOURS],
 )

@@ -46,7 +46,7 @@ def _verdict(t: Words, turn: Turn) -> tuple[str, str]:
 
 
 def _honour(t: Words, ending: Ending[Any]) -> str | None:
-    """A first win or a best score. The earlier best is not named: it may be that of a duel which is still going."""
+    """A first win or a best score. The earlier best is not named: it may be that of a game which is still secret."""
     if ending.first_win:
         return t("🏅 **Your first win!**")
     return t("🏅 **A new personal best!**") if ending.personal_best else None

@@ -118,7 +118,7 @@ class Playing(Service):
         record = turn.record
         if record.result:
             async with self.database.transaction(*await lifecycle.locks(self.services, record)) as session:
-                saved = await lifecycle.finish(self.services, session, record)
+                saved = await lifecycle.finish(self.services, session, record, by=actor)
         else:
             saved = await games.save(self.database.writes, record)
         return Turn(saved, turn.game) if saved else await self.clicked(actor, record.id, record.revision - 1)
