@@ -22,6 +22,7 @@ from bot.features.admin.service.doubts import Doubts
 from bot.features.daily.service import Dailies
 from bot.features.play.service.dealing import Dealing
 from bot.features.races.service.races import Races
+from bot.features.races.service.racing import Racing
 from bot.features.reminders.service import Reminders
 from data import facts, tutorials
 from data.upkeep.checkup import formats
@@ -76,11 +77,11 @@ async def play(world: World, deals: list[str]) -> None:
     cells = deal_next()
     await world.one.slash("race", rounds=2, minutes=600)
     [race] = await services[Races].joined(one)
-    await services[Races].join(two, race.id)
-    await services[Races].start(one, race.id)
+    await services[Racing].join(two, race.id)
+    await services[Racing].start(one, race.id)
     await wait(world)
     for racer in (one, two):
-        await playing.play(services, racer, await services[Races].play(racer, race.id), map(Cell.parse, cells[:2]))
+        await playing.play(services, racer, await services[Racing].play(racer, race.id), map(Cell.parse, cells[:2]))
 
     cells = deal_next()
     await world.one.click(await world.one.slash("together"), cells[0])

@@ -16,6 +16,7 @@ from bot.features.daily.service import Dailies
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from bot.features.races.service.races import Races
+from bot.features.races.service.racing import Racing
 from bot.features.reminders.service import Reminders
 from bot.features.together.service import Voting
 from bot.hosting import HostError
@@ -296,9 +297,9 @@ async def test_a_lost_day_gives_no_second_try_costs_no_streak_and_repeats_no_mes
     await world.two.click(await world.one.slash("duel", opponent=world.two.actor), "Accept")
     await world.one.slash("race", rounds=2, minutes=600)
     [race] = await world.services[Races].joined(ada)
-    await world.services[Races].join(bo, race.id)
-    await world.services[Races].start(ada, race.id)
-    await world.services[Races].play(ada, race.id)
+    await world.services[Racing].join(bo, race.id)
+    await world.services[Racing].start(ada, race.id)
+    await world.services[Racing].play(ada, race.id)
     await wait(world, minutes=1)
     backup = await host.back_up()
     for _ in range(2):

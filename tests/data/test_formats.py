@@ -20,6 +20,7 @@ from bot.features.daily.service import Dailies
 from bot.features.day_table.service.posts import Posts
 from bot.features.play.service.playing import Playing
 from bot.features.races.service.races import Races
+from bot.features.races.service.racing import Racing
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.features.together.service import Voting
 from data import open_database, outbox
@@ -130,7 +131,7 @@ async def test_a_race_a_vote_and_a_table_in_progress_go_on(restore):
     one, two = (Actor(user_id, name, channel_id, server_id) for user_id, name in players)
 
     for racer in (one, two):
-        await services[Playing].resign(racer, await services[Races].play(racer, race_id), sure=True)
+        await services[Playing].resign(racer, await services[Racing].play(racer, race_id), sure=True)
     sheet = await services[Races].sheet(race_id)
     assert (sheet.race.stage, sheet.race.round) == ("over", 2)
 

@@ -6,13 +6,7 @@ from bot.chat.context import Answer, Context, Reply
 from bot.chat.outbox.topics import public_screen
 from bot.chat.routing import slash
 from bot.chat.screens.parts import Screen, apart, note
-from bot.features.together.screens import (
-    copy_screen,
-    end_question,
-    title,
-    too_late_note,
-    vote_ending_screen,
-)
+from bot.features.together.screens import copy_screen, end_question, title, too_late_note, vote_ending_screen
 from bot.features.together.service import LONGEST_TURN, SHORTEST_TURN, Cast, Voting
 from bot.locales import translatable
 from data.votes import VOTE_MESSAGE

@@ -11,11 +11,10 @@ from bot.chat.routing import slash, suggests
 from bot.chat.screens.parts import Screen, apart, lines, note
 from bot.chat.screens.plain import timestamp
 from bot.features.races.handlers.showing import brought_back, channel_of, own_copy
-from bot.features.races.screens.notes import (
-    other_races_note,
-)
+from bot.features.races.screens.notes import other_races_note
 from bot.features.races.screens.race import admin_row
 from bot.features.races.screens.start_picker import Terms, start_picker, which_start
+from bot.features.races.service.making import Making
 from bot.features.races.service.nights import MAX_AHEAD
 from bot.features.races.service.races import Races
 from bot.features.races.service.rules import MAX_MINUTES, MAX_ROUNDS, MIN_MINUTES, USUAL_MINUTES, check_terms
@@ -28,7 +27,7 @@ async def new(
 ) -> Answer:
     if why := await ctx.why_no_group_game():
         return note(why)
-    made, is_new = await ctx.services[Races].make(ctx.actor, await channel_of(ctx), rounds, minutes, starts_at, repeat)
+    made, is_new = await ctx.services[Making].make(ctx.actor, await channel_of(ctx), rounds, minutes, starts_at, repeat)
     if not is_new and starts_at:
         return note(ctx.t("This channel has a race at that time already. `/race` shows it."))
     if not is_new:
@@ -45,12 +44,12 @@ async def new(
 
 
 async def _picker(ctx: Context, terms: Terms, chosen: datetime | None = None, why: str = "") -> Screen:
-    now = ctx.services.clock().astimezone(ZoneInfo(await ctx.services[Races].zone(ctx.actor)))
+    now = ctx.services.clock().astimezone(ZoneInfo(await ctx.services[Making].zone(ctx.actor)))
     return start_picker(ctx.t, terms, now, chosen, why)
 
 
 async def _new_at(ctx: Context, terms: Terms, moment: datetime) -> Answer:
-    if ctx.services[Races].may_start_at(moment):
+    if ctx.services[Making].may_start_at(moment):
         repeat = Repeat(terms.repeat) if terms.repeat else None
         return await new(ctx, terms.rounds, terms.minutes, starts_at=moment, repeat=repeat)
     why = ctx.t(
@@ -64,12 +63,12 @@ async def _new_at(ctx: Context, terms: Terms, moment: datetime) -> Answer:
 async def _new_at_typed(ctx: Context, terms: Terms, typed: str) -> Answer:
     if why := await ctx.why_no_group_game():
         return note(why)
-    races, repeat = ctx.services[Races], Repeat(terms.repeat) if terms.repeat else None
+    making, repeat = ctx.services[Making], Repeat(terms.repeat) if terms.repeat else None
     check_terms(ctx.actor, await channel_of(ctx), terms.rounds, terms.minutes, repeat, timed=True)
-    reading = await races.read_start(ctx.actor, typed, ctx.t.language)
+    reading = await making.read_start(ctx.actor, typed, ctx.t.language)
     if reading.exact:
         return await _new_at(ctx, terms, reading.exact)
-    offers = [moment for moment in reading.meanings if races.may_start_at(moment)]
+    offers = [moment for moment in reading.meanings if making.may_start_at(moment)]
     return which_start(ctx.t, terms, offers) if offers else await _picker(ctx, terms)
 
 
@@ -94,15 +93,15 @@ async def race(
     start: str | None = None,
     repeat: str | None = None,
 ) -> Answer:
-    races, terms = ctx.services[Races], (1 if rounds is None else rounds, USUAL_MINUTES if minutes is None else minutes)
+    terms = rounds or 1, minutes or USUAL_MINUTES
     if start or repeat:
         return await _new_at_typed(ctx, Terms(*terms, repeat or ""), start or "")
-    meant = await races.meant(ctx.actor, rounds, minutes)
+    meant = await ctx.services[Making].meant(ctx.actor, rounds, minutes)
     if meant is None:
         return await new(ctx, *terms)
     if why := await ctx.why_no_group_game():
         return Reply([await own_copy(ctx, meant.id), note(why)])
-    others = other_races_note(ctx.viewer, meant, await races.open_here(ctx.actor), *terms)
+    others = other_races_note(ctx.viewer, meant, await ctx.services[Races].open_here(ctx.actor), *terms)
     back = await brought_back(ctx, meant.id)
     return Reply([back, others]) if others else back
 
@@ -110,8 +109,8 @@ async def race(
 @suggests(race, "start")
 async def suggest_starts(ctx: Context, typed: str) -> list[tuple[str, str]]:
     """Suggest the starts that the text may mean. A client may send a label in place of its value, so both are equal."""
-    races = ctx.services[Races]
-    moments = filter(races.may_start_at, (await races.read_start(ctx.actor, typed, ctx.t.language)).meanings)
+    making = ctx.services[Making]
+    moments = filter(making.may_start_at, (await making.read_start(ctx.actor, typed, ctx.t.language)).meanings)
     return [(time, time) for time in dict.fromkeys(f"{moment:%Y-%m-%d %H:%M} {moment.tzinfo}" for moment in moments)]
 
 

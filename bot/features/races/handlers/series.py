@@ -3,10 +3,7 @@
 from bot.chat.context import Context, Reply
 from bot.chat.screens.parts import Screen, note
 from bot.features.races.handlers.showing import brought_back, clicked, own_copy, show
-from bot.features.races.screens.notes import (
-    every_night_note,
-    stop_question,
-)
+from bot.features.races.screens.notes import every_night_note, stop_question
 from bot.features.races.screens.race import admin_row
 from bot.features.races.screens.standings import table_screen
 from bot.features.races.service.races import Races

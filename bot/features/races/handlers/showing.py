@@ -6,6 +6,7 @@ from bot.chat.context import Context
 from bot.chat.outbox.topics import public_screen
 from bot.chat.screens.parts import Screen, apart
 from bot.features.races.screens.standings import standings_screen
+from bot.features.races.service.making import Making
 from bot.features.races.service.races import Races
 from bot.features.races.service.rules import Channel
 from data.races import RACE_MESSAGE
@@ -20,7 +21,7 @@ async def channel_of(ctx: Context) -> Channel:
 
 
 async def brought_back(ctx: Context, race_id: int) -> Screen:
-    race = await ctx.services[Races].bring_back(ctx.actor, race_id, await channel_of(ctx))
+    race = await ctx.services[Making].bring_back(ctx.actor, race_id, await channel_of(ctx))
     return apart(await public_screen(ctx, race.key) if race else await own_copy(ctx, race_id))
 
 

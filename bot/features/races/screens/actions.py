@@ -65,9 +65,6 @@ REFUSALS = explain(
         RaceReason.ROUND_SPENT: translatable("You have already played this round."),
         RaceReason.NO_BEST_GAME: translatable("That round has no game to show."),
         RaceReason.NOT_YOUR_RACE: translatable("That race is in another server or chat."),
-        RaceReason.START_OUT_OF_RANGE: translatable(
-            "That would be {when}. Give `start` a time in the next {days} days, such as `friday 20:00` or `in 2 hours`."
-        ),
         RaceReason.CANNOT_ANNOUNCE: translatable(
             "I can’t announce the start here. For a set time I must be in the server, with the permissions View "
             "Channel and Send Messages. A voice chat also needs the Connect permission."

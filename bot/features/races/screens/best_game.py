@@ -10,7 +10,7 @@ from bot.features.coaching.screens.replay import replay_screen
 from bot.features.coaching.service.reviewing import Film
 from bot.features.races.screens import lists
 from bot.features.races.screens.actions import Action
-from bot.features.races.service.races import BestGame
+from bot.features.races.service.best_games import BestGame
 from bot.locales import Words
 
 REVIEWS = "race"

@@ -2,18 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.chat.screens.parts import (
-    Component,
-    Part,
-    Screen,
-    Style,
-    button,
-    lines,
-    menu,
-    note,
-    row,
-    section,
-)
+from bot.chat.screens.parts import Component, Part, Screen, Style, button, lines, menu, note, row, section
 from bot.chat.screens.plain import timestamp
 from bot.chat.screens.viewer import Viewer
 from bot.features.races.screens.actions import Action

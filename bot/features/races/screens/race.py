@@ -3,17 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from bot.chat.screens.parts import (
-    Component,
-    Part,
-    Picture,
-    Screen,
-    Style,
-    button,
-    lines,
-    row,
-    small,
-)
+from bot.chat.screens.parts import Component, Part, Picture, Screen, Style, button, lines, row, small
 from bot.chat.screens.plain import label, timestamp
 from bot.features.races.screens import lists
 from bot.features.races.screens.actions import Action

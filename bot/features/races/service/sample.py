@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from bot.core import lifecycle
 from bot.core.actor import Actor
 from bot.features.races.service import rounds
-from bot.features.races.service.races import new_race
+from bot.features.races.service.making import new_race
 from bot.features.races.service.rules import USUAL_MINUTES, Channel
 from data import Session, games, outbox, race_rounds, races
 from data.games import Kind, Result

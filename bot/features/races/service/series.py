@@ -10,7 +10,8 @@ from bot.core.refusals import Refusal
 from bot.core.services import Service
 from bot.features.races.service import rounds
 from bot.features.races.service.nights import is_twin, next_post, repeats_on
-from bot.features.races.service.races import Races, call_off
+from bot.features.races.service.races import Races
+from bot.features.races.service.racing import Racing, call_off
 from bot.features.races.service.rules import check_channel, check_in_charge, check_room
 from bot.features.races.service.sheet import RaceReason
 from data import Session, races
@@ -44,7 +45,7 @@ class Series(Service):
         night = await self.latest(actor, race_id)
         if not night.is_open or (every_night and not repeats_on(night)):
             raise Refusal(RaceReason.NO_NEXT_NIGHT)
-        await self.services[Races].join(actor, night.id, every_night=every_night)
+        await self.services[Racing].join(actor, night.id, every_night=every_night)
         return night
 
     async def stop(self, actor: Actor, race_id: int) -> Race:

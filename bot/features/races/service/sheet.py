@@ -34,7 +34,6 @@ class RaceReason(BaseReason):
     ROUND_SPENT = auto()
     NO_BEST_GAME = auto()
     NOT_YOUR_RACE = auto()
-    START_OUT_OF_RANGE = auto()
     CANNOT_ANNOUNCE = auto()
     TIME_NEEDS_SERVER = auto()
     NIGHTS_OVERLAP = auto()

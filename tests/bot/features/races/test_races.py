@@ -10,7 +10,7 @@ from bot.core.preferences import PlayerSettings
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
 from bot.features.play.service.playing import Playing
-from bot.features.races.service.races import Races
+from bot.features.races.service.racing import Racing
 from data import races
 from data.rankings import membership
 from tests.bot.playing import play
@@ -260,7 +260,7 @@ async def test_a_race_obeys_the_servers_channels_language_and_hidden_players(wor
     await world.services[PlayerSettings].change(admin, text_only=True)
     await later(world)
     [race] = await races.open_in(world.database.reads, world.channel.id)
-    await play(world.services, admin, await world.services[Races].play(admin, race.id), played(WON).moves)
+    await play(world.services, admin, await world.services[Racing].play(admin, race.id), played(WON).moves)
     await later(world)
     assert len(world.posts()) == 2
     assert "**One** wint de race" in text(message)
@@ -281,7 +281,10 @@ async def test_a_race_a_duel_and_a_vote_speak_the_language_of_whoever_starts_the
 async def test_a_hundred_racers_with_the_longest_names_fit_in_a_message(world):
     message = await started(world, rounds=2)
     [race] = await races.open_in(world.database.reads, world.channel.id)
-    service, crowd = world.services[Races], [Actor(n, "<" * 32, world.channel.id, world.guild.id) for n in range(1, 99)]
+    service, crowd = (
+        world.services[Racing],
+        [Actor(n, "<" * 32, world.channel.id, world.guild.id) for n in range(1, 99)],
+    )
     for racers in (crowd, crowd[:16]):
         for n, actor in enumerate(racers):
             turn = await service.play(actor, race.id)

@@ -11,7 +11,10 @@ from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
+from bot.features.races.service.best_games import BestGames
+from bot.features.races.service.making import Making
 from bot.features.races.service.races import Races
+from bot.features.races.service.racing import Racing
 from bot.features.races.service.rules import Channel
 from bot.features.races.service.sheet import RaceReason
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
@@ -29,17 +32,17 @@ ADA, BO, CY, DI = (actor(n) for n in range(1, 5))
 
 
 async def started(services, *racers, rounds=1):
-    race, _ = await services[Races].make(racers[0], CHANNEL, rounds, 10)
+    race, _ = await services[Making].make(racers[0], CHANNEL, rounds, 10)
     for racer in racers[1:]:
         services.clock.advance(milliseconds=1)
-        await services[Races].join(racer, race.id)
-    await services[Races].start(racers[0], race.id)
+        await services[Racing].join(racer, race.id)
+    await services[Racing].start(racers[0], race.id)
     return race.id
 
 
 async def finish(services, at, race_id, record=None, seconds=0):
     """Play the recorded game, or resign."""
-    turn = await services[Races].play(at, race_id)
+    turn = await services[Racing].play(at, race_id)
     services.clock.advance(seconds=seconds)
     if record is None:
         return await services[Playing].resign(at, turn, sure=True)
@@ -78,11 +81,11 @@ async def test_points_decide_then_wins_then_time_and_equals_share_a_rank(service
 
 async def test_a_latecomer_is_waited_for_and_so_is_anyone_who_has_a_game_going(services):
     race_id = await started(services, ADA, BO, rounds=3)
-    await services[Races].join(CY, race_id)
+    await services[Racing].join(CY, race_id)
     await finish(services, ADA, race_id)
     services.clock.advance(minutes=10)
     assert [racer.user_id for racer in (await services[Races].sheet(race_id)).awaited] == [1, 3]
-    await services[Races].play(BO, race_id)
+    await services[Racing].play(BO, race_id)
     for at in (ADA, CY):
         await finish(services, at, race_id)
     assert (await services[Races].current(race_id)).round == 2
@@ -91,10 +94,10 @@ async def test_a_latecomer_is_waited_for_and_so_is_anyone_who_has_a_game_going(s
 
 
 async def test_overlapping_taps_make_one_lobby_one_round_and_one_game(services):
-    made = await asyncio.gather(*(services[Races].make(at, CHANNEL, 2, 10) for at in (ADA, BO)))
+    made = await asyncio.gather(*(services[Making].make(at, CHANNEL, 2, 10) for at in (ADA, BO)))
     [race_id] = {race.id for race, _ in made}
-    await asyncio.gather(*(services[Races].start(admin(), race_id) for _ in range(3)))
-    turns = await asyncio.gather(*(services[Races].play(at, race_id) for at in (ADA, ADA, BO)))
+    await asyncio.gather(*(services[Racing].start(admin(), race_id) for _ in range(3)))
+    turns = await asyncio.gather(*(services[Racing].play(at, race_id) for at in (ADA, ADA, BO)))
     assert turns[0].record.id == turns[1].record.id
     assert turns[0].record.deck == turns[2].record.deck
     await asyncio.gather(
@@ -109,7 +112,7 @@ async def test_overlapping_taps_make_one_lobby_one_round_and_one_game(services):
 async def test_a_last_move_counts_until_the_deadline(services, clock, deals, early, result):
     deals.append(WON["code"])
     race_id, (*moves, last) = await started(services, ADA, BO), played(WON).moves
-    record = (await play(services, ADA, await services[Races].play(ADA, race_id), moves)).record
+    record = (await play(services, ADA, await services[Racing].play(ADA, race_id), moves)).record
     clock.advance(minutes=10, milliseconds=-early)
     turn = await services[Playing].clicked(ADA, record.id, record.revision)
     assert (await services[Playing].place(ADA, turn, last)).record.result is result
@@ -120,7 +123,7 @@ async def test_a_last_move_counts_until_the_deadline(services, clock, deals, ear
 async def test_a_last_move_that_comes_after_the_closing_counts_for_nothing(services, clock, deals):
     deals.append(WON["code"])
     race_id, (*moves, last) = await started(services, ADA, BO, rounds=2), played(WON).moves
-    turn = await play(services, ADA, await services[Races].play(ADA, race_id), moves)
+    turn = await play(services, ADA, await services[Racing].play(ADA, race_id), moves)
     clock.advance(minutes=10)
     closed = await asyncio.gather(services[Races].current(race_id), services[Races].current(race_id))
     assert [race.round for race in closed] == [2, 2]
@@ -131,7 +134,7 @@ async def test_a_last_move_that_comes_after_the_closing_counts_for_nothing(servi
 async def test_a_last_move_that_was_tapped_in_time_and_is_stored_before_the_closing_counts(services, clock, deals):
     deals.append(WON["code"])
     race_id, (*moves, last) = await started(services, ADA, BO, rounds=2), played(WON).moves
-    turn = await play(services, ADA, await services[Races].play(ADA, race_id), moves)
+    turn = await play(services, ADA, await services[Racing].play(ADA, race_id), moves)
     clock.advance(minutes=10)
     assert (await services[Playing].place(ADA, turn, last)).record.result is Result.WON
     assert (await ranks(services, race_id))[0] == (1, 1, WON["score"])
@@ -147,7 +150,7 @@ async def test_time_separates_winners_only(services, deals):
 
 async def test_downtime_closes_one_round_and_gives_the_next_its_full_time(services, clock):
     race_id = await started(services, ADA, BO, rounds=3)
-    record = (await services[Races].play(ADA, race_id)).record
+    record = (await services[Racing].play(ADA, race_id)).record
     clock.advance(days=2)
     assert (await services[Playing].owned(ADA, record.id)).result is Result.EXPIRED
     race = await services[Races].current(race_id)
@@ -163,24 +166,24 @@ async def test_the_deal_is_sealed_until_the_round_closes_whoever_has_finished(se
     assert await is_sealed(services, services.database.reads, WON["code"], clock())
     other = (await finish(services, CY, race_id)).record
     record = (await finish(services, ADA, race_id, WON)).record
-    assert await refused(services[Races].best_game(ADA, race_id, 1)) is Reason.SEALED
+    assert await refused(services[BestGames].of_round(ADA, race_id, 1)) is Reason.SEALED
     assert await refused(services[Dealing].retry(ADA, record, 0)) is Reason.SEALED
     export = await exported(services, ADA)
     assert [len(export[table]) for table in ("races", "racers", "race_games")] == [1, 1, 1]
     assert WON["code"] not in str(export) + repr(await services[Races].sheet(race_id))
     assert WON["deck"] not in str(export)
     clock.advance(minutes=10)
-    assert (await services[Races].best_game_by_id(ADA, record.id)).record == record
-    assert await refused(services[Races].best_game_by_id(ADA, other.id)) is Reason.GAME_GONE
+    assert (await services[BestGames].by_id(ADA, record.id)).record == record
+    assert await refused(services[BestGames].by_id(ADA, other.id)) is Reason.GAME_GONE
     assert WON["code"] in str(await exported(services, ADA))
 
 
 async def test_a_deletion_leaves_the_rest_playing_and_gives_no_second_go(services):
     race_id = await started(services, ADA, BO, CY, rounds=2)
-    await services[Races].play(ADA, race_id)
+    await services[Racing].play(ADA, race_id)
     await services[Accounts].delete(ADA)
     assert (await services[Races].current(race_id)).maker_id == BO.user_id
-    assert await refused(services[Races].play(ADA, race_id)) is RaceReason.ROUND_SPENT
+    assert await refused(services[Racing].play(ADA, race_id)) is RaceReason.ROUND_SPENT
     assert not any(rows for rows in (await exported(services, ADA)).values() if isinstance(rows, list))
 
     await finish(services, BO, race_id)
@@ -195,28 +198,28 @@ async def test_a_deletion_leaves_the_rest_playing_and_gives_no_second_go(service
 async def test_a_race_game_goes_beside_others_and_counts_where_the_race_is(services):
     race_id, elsewhere = await started(services, ADA, BO), actor(1, server=200)
     free = await services[Dealing].play(ADA)
-    assert (await services[Races].play(elsewhere, race_id)).record.server_id == 100
+    assert (await services[Racing].play(elsewhere, race_id)).record.server_id == 100
     assert await games.get(services.database.reads, free.record.id) == free.record
-    assert await refused(services[Races].join(actor(3, server=200), race_id)) is RaceReason.NOT_YOUR_RACE
-    assert await refused(services[Races].join(replace(actor(3), channel_id=1), race_id)) is RaceReason.RACE_ELSEWHERE
-    assert await refused(services[Races].call_off(admin(200), race_id)) is RaceReason.NOT_YOUR_RACE
+    assert await refused(services[Racing].join(actor(3, server=200), race_id)) is RaceReason.NOT_YOUR_RACE
+    assert await refused(services[Racing].join(replace(actor(3), channel_id=1), race_id)) is RaceReason.RACE_ELSEWHERE
+    assert await refused(services[Racing].call_off(admin(200), race_id)) is RaceReason.NOT_YOUR_RACE
 
 
 async def test_the_limits_count_only_what_is_open(services, clock):
     for rounds, minutes in ((0, 10), (6, 10), (1, 1), (1, 10081)):
-        assert await refused(services[Races].make(ADA, CHANNEL, rounds, minutes)) is RaceReason.RACE_LIMITS
+        assert await refused(services[Making].make(ADA, CHANNEL, rounds, minutes)) is RaceReason.RACE_LIMITS
     for channel in range(1, 6):
-        await services[Races].make(replace(ADA, channel_id=channel), CHANNEL, 1, 10)
-    assert await refused(services[Races].make(ADA, CHANNEL, 1, 10)) is RaceReason.TOO_MANY_RACES
+        await services[Making].make(replace(ADA, channel_id=channel), CHANNEL, 1, 10)
+    assert await refused(services[Making].make(ADA, CHANNEL, 1, 10)) is RaceReason.TOO_MANY_RACES
     clock.advance(hours=1)
-    league, _ = await services[Races].make(ADA, CHANNEL, 5, 10080)
+    league, _ = await services[Making].make(ADA, CHANNEL, 5, 10080)
     assert league.due_at == clock() + timedelta(weeks=1)
 
 
 async def test_a_round_that_was_timed_by_a_clock_far_ahead_still_closes(services, clock):
     clock.advance(days=365)
     race_id = await started(services, ADA, BO)
-    record = (await services[Races].play(ADA, race_id)).record
+    record = (await services[Racing].play(ADA, race_id)).record
     await run_timers(services, "race deadline")
     clock.advance(days=-365)
     for minutes in (0, 10):
@@ -228,7 +231,7 @@ async def test_a_round_that_was_timed_by_a_clock_far_ahead_still_closes(services
 
 async def test_one_member_cannot_fill_a_channel_with_races(services, clock):
     def make(at, days):
-        return services[Races].make(at, Channel("en", can_post=True), 1, 10, clock() + timedelta(days=days))
+        return services[Making].make(at, Channel("en", can_post=True), 1, 10, clock() + timedelta(days=days))
 
     for at, days in ((ADA, 27), (ADA, 28)):
         await make(at, days)
@@ -243,12 +246,12 @@ async def test_once_a_rival_has_won_only_an_admin_of_the_server_calls_a_race_off
     race_id = await started(services, ADA, BO, CY, DI)
     await finish(services, ADA, race_id, WON)
     await finish(services, DI, race_id)
-    assert (await services[Races].call_off(ADA, race_id)).is_open, "the maker is still asked"
+    assert (await services[Racing].call_off(ADA, race_id)).is_open, "the maker is still asked"
     await finish(services, BO, race_id, WON)
     for racer, reason in ((ADA, RaceReason.RIVAL_HAS_WON), (CY, RaceReason.NOT_THE_MAKER)):
         for at in (racer, replace(racer, server_id=200, manages_server=True)):
-            assert await refused(services[Races].call_off(at, race_id, sure=True)) is reason
-    assert (await services[Races].call_off(admin(), race_id, sure=True)).stage is RaceStage.CALLED_OFF
+            assert await refused(services[Racing].call_off(at, race_id, sure=True)) is reason
+    assert (await services[Racing].call_off(admin(), race_id, sure=True)).stage is RaceStage.CALLED_OFF
 
 
 async def test_the_wins_that_are_counted_are_those_of_the_standings(services, deals):
@@ -279,4 +282,5 @@ async def test_a_restore_ends_a_round_that_was_seen_or_ran_out(services, clock, 
 @pytest.mark.parametrize("deed", ["sheet_for", "join", "leave", "start", "call_off", "play"])
 async def test_an_admin_of_another_server_can_do_nothing_with_a_race(services, deed):
     race_id = await started(services, ADA, BO)
-    assert await refused(getattr(services[Races], deed)(admin(200), race_id)) is RaceReason.NOT_YOUR_RACE
+    service = services[Races if deed == "sheet_for" else Racing]
+    assert await refused(getattr(service, deed)(admin(200), race_id)) is RaceReason.NOT_YOUR_RACE

@@ -9,7 +9,9 @@ from bot.core.erasure import Erasure
 from bot.core.restores import LostTime, make_up_for
 from bot.features.admin.service.doubts import Doubts
 from bot.features.races.jobs import line_on_day_table
+from bot.features.races.service.making import Making
 from bot.features.races.service.races import Races
+from bot.features.races.service.racing import Racing
 from bot.features.races.service.series import Series
 from bot.features.races.service.sheet import RaceReason
 from bot.locales import words
@@ -17,7 +19,7 @@ from data import outbox, race_wins
 from data.race_wins import WINNERS
 from data.races import RaceStage
 from tests.bot.conftest import DAY
-from tests.bot.features.races.test_nights import EIGHT, POSTS, daily_race, entered, night
+from tests.bot.features.races.nights import EIGHT, POSTS, daily_race, entered, night
 from tests.bot.features.races.test_service import ADA, BO, CY, WON, finish, refused, started
 from tests.bot.playing import admin, run_timers
 
@@ -79,15 +81,15 @@ async def test_resuming_keeps_those_who_joined_every_night_and_posts_only_its_ow
 
 
 async def test_a_race_is_not_started_from_another_channel_where_its_maker_may_write(services):
-    race, _ = await services[Races].make(ADA, POSTS, 1, 10)
-    await services[Races].join(BO, race.id)
+    race, _ = await services[Making].make(ADA, POSTS, 1, 10)
+    await services[Racing].join(BO, race.id)
     elsewhere = replace(ADA, channel_id=ADA.channel_id + 1)
-    assert await refused(services[Races].start(elsewhere, race.id)) is RaceReason.RACE_ELSEWHERE
+    assert await refused(services[Racing].start(elsewhere, race.id)) is RaceReason.RACE_ELSEWHERE
 
 
 @pytest.mark.parametrize("in_the_open", [True, False])
 async def test_a_process_that_lacks_the_servers_shard_still_lists_an_open_race_on_the_days_table(world, in_the_open):
     maker = replace(ADA, in_the_open=lambda: in_the_open)
     assert world.bot.get_guild(maker.server_id) is None
-    await world.services[Races].make(maker, POSTS, 1, 10, EIGHT)
+    await world.services[Making].make(maker, POSTS, 1, 10, EIGHT)
     assert len(await line_on_day_table(world.services, words("en"), maker.server_id, DAY)) == in_the_open
