@@ -4,6 +4,8 @@ import asyncio
 import gc
 import inspect
 import os
+import random
+import secrets
 import shutil
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -55,6 +57,15 @@ def _wait_for(work):
     """On a thread of its own, which leaves the tests' event loop alone."""
     with ThreadPoolExecutor(1) as thread:
         thread.submit(asyncio.run, work).result()
+
+
+@pytest.fixture(autouse=True)
+def seeded_secrets(request, monkeypatch):
+    """Give each test the same deals, puzzles and IDs at every run. A bot in another process still draws its own."""
+    chance = random.Random(request.node.nodeid)
+    monkeypatch.setattr(secrets, "token_bytes", lambda size=32: chance.randbytes(size))
+    monkeypatch.setattr(secrets, "randbelow", chance.randrange)
+    monkeypatch.setattr(secrets, "randbits", chance.getrandbits)
 
 
 @pytest.fixture(params=["sqlite", "postgres"] if POSTGRES else ["sqlite"])

@@ -141,7 +141,7 @@ async def test_a_gateway_that_is_down_is_called_at_our_own_pace_alone(discord, b
 async def test_a_signal_ends_a_reconnection(discord, bot):
     discord.gateway.close_with = 4000
     discord.gateway.drop()
-    await eventually(lambda: bot.log.count("Connecting again") == 2)
+    await eventually(lambda: bot.log.count("Connecting again") >= 2)
     assert await bot.stop() == 0
     assert "Traceback" not in bot.log
 

@@ -21,6 +21,7 @@ async def test_a_backup_made_under_load_is_restored_and_played_on(discord, host,
     board = await ada.click(board, board.safe_cells[0])
     leaver = Player(discord)
     deleted = game_of(await leaver.command("play"))
+    await crowd.at_rate(50, 0.2)
 
     backup = await host((*FOURSQUARE, "backup", "safe.db")).spawn()
     finished = asyncio.create_task(backup.exited())
