@@ -20,32 +20,23 @@ def _label(look: Look, text: str, size: Size, x: float, y: float) -> Sprite:
     return pen.sprite()
 
 
-def _columns(look: Look, zoom: float, window: Window, spots: Spots) -> list[Sprite]:
-    return [
-        stack(*[tiles.tile(look, zoom, spots[Cell(row, column)]) for row in window.rows]) for column in window.columns
-    ]
-
-
-def _framed(look: Look, columns: list[Sprite], size: Size) -> Sprite:
-    """Put the columns in the top left corner of a table of this size."""
-    width, height = size
-    spare = width - sum(column.width for column in columns)
-    lengthened = (stack(column, blank(look, look.table, column.width, height - column.height)) for column in columns)
-    return beside(*lengthened, blank(look, look.table, spare, height))
-
-
 def bare_grid(look: Look, zoom: float, window: Window, spots: Spots) -> Sprite:
-    return beside(*_columns(look, zoom, window, spots))
+    cells, width = [tiles.tile(look, zoom, spots[cell]) for cell in window.cells()], len(window.columns)
+    return stack(*[beside(*cells[start : start + width]) for start in range(0, len(cells), width)])
 
 
-def labelled_grid(look: Look, zoom: float, window: Window, spots: Spots, size: Size) -> Sprite:
-    """Put the cells and their labels in the middle of a table of this size."""
+@lru_cache(maxsize=64)
+def _table(look: Look, zoom: float, window: Window, size: Size) -> tuple[Sprite, int, int]:
+    """An empty table with a window's labels, and the left and the top at which the cells belong."""
     width, height = tiles.pitch(zoom)
     left = (size[0] + GUTTER - width * len(window.columns)) // 2 - 2
     top = (size[1] + GUTTER - height * len(window.rows)) // 2 - 1
     numbers = [_label(look, str(row), (left, height), left - GUTTER / 2 + 1, 0.47 * height) for row in window.rows]
-    columns = [stack(blank(look, look.table, left, top), *numbers)]
-    for column, cells in zip(window.columns, _columns(look, zoom, window, spots), strict=True):
-        letter = _label(look, Cell(1, column).letter, (width, top), width / 2, top - GUTTER / 2)
-        columns.append(stack(letter, cells))
-    return _framed(look, columns, size)
+    letters = [_label(look, Cell(1, each).letter, (width, top), width / 2, top - GUTTER / 2) for each in window.columns]
+    return blank(look, look.table, *size).under((stack(*numbers), 0, top), (beside(*letters), left, 0)), left, top
+
+
+def labelled_grid(look: Look, zoom: float, window: Window, spots: Spots, size: Size) -> Sprite:
+    """Put the cells and their labels in the middle of a table of this size."""
+    table, left, top = _table(look, zoom, window, size)
+    return table.under((bare_grid(look, zoom, window, spots), left, top))

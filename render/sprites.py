@@ -1,5 +1,6 @@
 """Rectangles of pixels that are drawn once, and then stacked and set side by side until they make a picture."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from io import BytesIO
 from typing import NamedTuple
@@ -14,66 +15,68 @@ WIDTH = 660
 # On a line of 10 Mbit/s, higher levels take as long to compress as they save in sending. See docs/pictures.md.
 _COMPRESSION_LEVEL = 3
 
-_Pieces = tuple[tuple[Image.Image | int, int, int, int, int], ...]
-"""Images, or palette indexes to fill with, each followed by its left, top, width and height."""
-
 
 class Sprite(NamedTuple):
     """A layout of images in a theme's palette. No pixel is copied until the whole picture is put together."""
 
     width: int
     height: int
-    pieces: _Pieces
+    ground: Image.Image | int | None
+    """An image, or a palette index to fill with. None means that the parts cover the whole sprite."""
+    parts: Sequence[tuple["Sprite", int, int]] = ()
+    """The sprites that lie over the ground, each with its left and top."""
+    mask: Image.Image | None = None
+    """If there is a mask, the ground shows only where the mask is set."""
 
     @classmethod
-    def of(cls, image: Image.Image) -> "Sprite":
+    def of(cls, image: Image.Image, mask: Image.Image | None = None) -> "Sprite":
         """The sprite of an image in a theme's palette."""
-        return cls(*image.size, ((image, 0, 0, *image.size),))
+        return cls(*image.size, image, (), mask)
 
-    def under(self, other: "Sprite", left: int, top: int) -> "Sprite":
-        """This sprite with a smaller one laid over it."""
-        return Sprite(self.width, self.height, self.pieces + _moved(other, left, top))
+    def under(self, *parts: tuple["Sprite", int, int]) -> "Sprite":
+        """This sprite with smaller ones laid over it."""
+        return Sprite(self.width, self.height, self.ground, (*self.parts, *parts), self.mask)
 
     def image(self, look: Look) -> Image.Image:
         image = Image.new("P", (self.width, self.height), None)
-        for pixels, left, top, width, height in self.pieces:
-            image.paste(pixels, (left, top, left + width, top + height))
+        _paste(image, self, 0, 0)
         image.putpalette(palette_bytes(look))
         return image
 
 
-def _moved(sprite: Sprite, right: int, down: int) -> _Pieces:
-    return tuple([(pixels, left + right, top + down, wide, high) for pixels, left, top, wide, high in sprite.pieces])
+def _paste(image: Image.Image, sprite: Sprite, left: int, top: int) -> None:
+    width, height, ground, parts, mask = sprite
+    if ground is not None:
+        image.paste(ground, (left, top, left + width, top + height), mask)
+    for part, right, down in parts:
+        _paste(image, part, left + right, top + down)
 
 
 @lru_cache(maxsize=256)
 def blank(look: Look, colour: Colour, width: int, height: int) -> Sprite:
-    index = indexed(Image.new("RGB", (1, 1), colour), look).tobytes()[0]
-    return Sprite(width, height, ((index, 0, 0, width, height),))
+    return Sprite(width, height, indexed(Image.new("RGB", (1, 1), colour), look).tobytes()[0])
 
 
 def stack(*sprites: Sprite) -> Sprite:
     """Join sprites of one width, from the top down."""
-    pieces: _Pieces = ()
-    width, height = sprites[0].width, 0
+    width, height, parts = sprites[0].width, 0, []
     for sprite in sprites:
         if sprite.width != width:
             raise ValueError(f"Cannot stack sprites that are {width} and {sprite.width} wide.")
-        pieces += _moved(sprite, 0, height)
+        parts.append((sprite, 0, height))
         height += sprite.height
-    return Sprite(width, height, pieces)
+    return Sprite(width, height, None, parts)
 
 
 def beside(*sprites: Sprite) -> Sprite:
     """Join sprites of one height, from left to right."""
-    pieces: _Pieces = ()
-    width, height = 0, sprites[0].height
+    width, height, parts = 0, sprites[0].height, []
     for sprite in sprites:
         if sprite.height != height:
             raise ValueError(f"Cannot join sprites that are {height} and {sprite.height} high.")
-        pieces += _moved(sprite, width, 0)
+        parts.append((sprite, width, 0))
         width += sprite.width
-    return Sprite(width, height, pieces)
+    return Sprite(width, height, None, parts)
 
 
 def encoded(image: Image.Image) -> bytes:

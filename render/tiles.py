@@ -1,7 +1,7 @@
 """The sprites of one cell: a frame, and the print that shows through it."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from math import ceil, floor
 
 from PIL import Image, ImageChops
 
@@ -23,14 +23,14 @@ _EDGE = 3.6
 _LEFT_BADGE, _RIGHT_BADGE = (9, 84), (87, 84)
 
 
-class _FrameImage(NamedTuple):
-    image: Image.Image
-    blank: Image.Image
-    """A mask of the bare card, where the print goes. The mask leaves out the badges that lie on top."""
-
-
 def pitch(zoom: float) -> tuple[int, int]:
     return round(TILE[0] * zoom), round(TILE[1] * zoom)
+
+
+def _card_box(zoom: float) -> tuple[int, int, int, int]:
+    """The pixels of a tile that its top card lies on."""
+    (x, y), (_, _, width, height) = _CARD_AT, cards.CARD
+    return floor(zoom * x), floor(zoom * y), ceil(zoom * (x + width)), ceil(zoom * (y + height))
 
 
 def _ground(look: Look, side: Side) -> Colour:
@@ -78,7 +78,8 @@ def _badges(pen: Pen, frame: Frame) -> None:
 
 
 @lru_cache(maxsize=192)
-def _pile_frame(look: Look, zoom: float, frame: Frame) -> _FrameImage:
+def _pile_frame(look: Look, zoom: float, frame: Frame) -> tuple[Sprite, Image.Image]:
+    """Draw a pile with a bare card on top. The second value is a mask of that card, without the badges on it."""
     pen = _pen(look, zoom, look.table)
     depth = _EDGE * (frame.height - 1)
     if frame.ring is Ring.NONE:
@@ -93,8 +94,8 @@ def _pile_frame(look: Look, zoom: float, frame: Frame) -> _FrameImage:
         _height(pen, frame.height)
     _badges(pen, frame)
     image = pen.rgb()
-    covered_up = ImageChops.difference(image, Image.new("RGB", image.size, ground)).convert("L")
-    return _FrameImage(indexed(image, look), covered_up.point([255] + [0] * 255, "1"))
+    covered_up = ImageChops.difference(image, Image.new("RGB", image.size, ground)).convert("L").crop(_card_box(zoom))
+    return Sprite.of(indexed(image, look)), covered_up.point([255] + [0] * 255, "1")
 
 
 @lru_cache(maxsize=288)
@@ -105,7 +106,7 @@ def _print(look: Look, zoom: float, side: Side, card: Card | None) -> Image.Imag
         cards.back(pen, card.rank_name if card else "")
     else:
         cards.front(pen, card)
-    image = pen.rgb()
+    image = pen.rgb().crop(_card_box(zoom))
     if side is Side.GHOST:
         image = Image.blend(image, Image.new("RGB", image.size, look.table), GHOST_FADE)
     return indexed(image, look)
@@ -136,11 +137,12 @@ def _name(look: Look, zoom: float, name: str) -> Sprite:
     return pen.sprite()
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=512)
 def tile(look: Look, zoom: float, spot: Spot) -> Sprite:
     frame, card, name = spot
     if frame.height:
-        image, blank = _pile_frame(look, zoom, frame)
-        return Sprite.of(Image.composite(_print(look, zoom, frame.side, card), image, blank))
+        (pile, bare), (left, top, _, _) = _pile_frame(look, zoom, frame), _card_box(zoom)
+        return pile.under((Sprite.of(_print(look, zoom, frame.side, card), bare), left, top))
     empty = _empty_frame(look, zoom, frame, bool(name))
-    return empty.under(_name(look, zoom, name), *(round(zoom * each) for each in _NAME_AT)) if name else empty
+    x, y = _NAME_AT
+    return empty.under((_name(look, zoom, name), round(zoom * x), round(zoom * y))) if name else empty

@@ -29,7 +29,7 @@ def test_an_image_cut_into_sprites_comes_back_whole(seed):
 
 
 def test_a_sprite_laid_over_another_covers_only_its_own_box():
-    picture = opened(png(blank(LOOK, LOOK.table, 3, 2).under(blank(LOOK, LOOK.gold, 1, 1), 2, 1), LOOK))
+    picture = opened(png(blank(LOOK, LOOK.table, 3, 2).under((blank(LOOK, LOOK.gold, 1, 1), 2, 1)), LOOK))
     assert picture.convert("RGB").tobytes() == bytes(5 * LOOK.table + LOOK.gold)
 
 

@@ -94,8 +94,8 @@ def test_no_cell_s_name_is_cut_off(zoom):
 def test_a_cell_s_name_covers_no_badge(zoom):
     look = LOOKS[Theme.CONTRAST]
     named = tiles.tile(look, zoom, Spot(Frame(ring=Ring.COACH, losing=True), name="D4"))
-    (frame, *_), (_, left, top, width, height) = named.pieces
-    assert len(frame.crop((left, top, left + width, top + height)).getcolors()) == 1
+    [(name, left, top)] = named.parts
+    assert len(named.ground.crop((left, top, left + name.width, top + name.height)).getcolors()) == 1
 
 
 def test_a_missing_font_tells_the_host_what_to_do():
