@@ -7,9 +7,9 @@ each column with an ID to the column with that player's name, or None. Erasing b
 A table with `info["outlives_deletion"]` keeps some rows on purpose, so whoever owns it removes the others.
 """
 
-from collections.abc import AsyncIterator, Callable, Sequence
-from datetime import datetime
-from functools import cache
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from datetime import UTC, datetime
+from itertools import pairwise
 from typing import Any
 
 from sqlalchemy import (
@@ -20,6 +20,8 @@ from sqlalchemy import (
     Text,
     bindparam,
     delete,
+    func,
+    literal,
     or_,
     select,
     type_coerce,
@@ -28,7 +30,7 @@ from sqlalchemy import (
 
 from data.backends.session import Row, Session
 from data.backends.statement import Statement
-from data.columns import Moment, Parsed
+from data.columns import EPOCH, Moment, Parsed
 from data.games import games
 from data.schema import metadata
 
@@ -44,7 +46,6 @@ def _game_column(table: Table) -> Column[int] | None:
     return next((key.parent for key in table.foreign_keys if key.references(games) and not key.parent.nullable), None)
 
 
-@cache
 def _player_columns(table: Table) -> list[Column[int]]:
     return [table.c[name] for name in ("user_id", *table.info.get("players", ())) if name in table.c]
 
@@ -60,9 +61,17 @@ def _select(table: Table) -> Select[*tuple[Any, ...]]:
     return select(*(type_coerce(c, Text).label(c.name) if isinstance(c.type, Parsed) else c for c in table.c))
 
 
-_OWN_GAMES = Statement(select(games.c.id).where(games.c.user_id == _USER).order_by(games.c.ended_at))
+_NEVER = datetime(9999, 1, 1, tzinfo=UTC)
+_END = func.coalesce(games.c.ended_at, literal(_NEVER, Moment))
+"""Games are exported in the order of their ends, with those that are still going last."""
+_ENDS = Statement(select(_END.label("end")).where(games.c.user_id == _USER).order_by(_END.desc()))
 _BY_GAME = {
-    table: Statement(_select(table).where(column.in_(bindparam("game_ids", expanding=True))))
+    table: Statement(
+        _select(table)
+        .where(column == games.c.id, games.c.user_id == _USER)
+        .where(bindparam("after", type_=Moment) < _END, bindparam("until", type_=Moment) >= _END)
+        .order_by(_END)
+    )
     for table in _TABLES
     if (column := _game_column(table)) is not None
 }
@@ -96,31 +105,29 @@ _ERASURES = [
 ]
 
 
-@cache
-def _as_text(table_name: str) -> dict[str, Callable[[Any], str]]:
-    """The columns of a table that are exported as text, each with the function that writes its values."""
+def _as_text(column: Column[Any]) -> Callable[[Any], str] | None:
+    """The function that writes a column's values, if they are exported as text."""
+    if isinstance(column.type, Moment):
+        return datetime.isoformat
     # IDs become text, because JSON readers round numbers this large.
-    return {
-        c.name: datetime.isoformat if isinstance(c.type, Moment) else str
-        for c in metadata.tables[table_name].c
-        if isinstance(c.type, Moment) or c.name == "id" or c.name.endswith("_id")
-    }
+    return str if column.name == "id" or column.name.endswith("_id") else None
 
 
-def readable(table_name: str, row: Row) -> dict[str, Any]:
-    """A row with values that JSON can hold."""
-    values: dict[str, Any] = row._asdict()
-    for name, write in _as_text(table_name).items():
-        if values[name] is not None:
-            values[name] = write(values[name])
-    return values
+def readable(table_name: str, rows: Sequence[Row], user_id: int) -> Iterator[dict[str, Any]]:
+    """Rows with values that JSON can hold, and without the columns that are about another player.
 
-
-def about_others(table_name: str, row: Row, user_id: int) -> set[str]:
-    """The columns of a shared row that are about another player: all that start as their ID's column does."""
-    players = _player_columns(metadata.tables[table_name])
-    others = tuple(c.name.removesuffix("id") for c in players if getattr(row, c.name) != user_id)
-    return {name for name in row._fields if name.startswith(others)} if others else set()
+    Those columns are the ones whose names start as that of the other player's ID does.
+    """
+    table = metadata.tables[table_name]
+    names, players = table.c.keys(), [column.name for column in _player_columns(table)]
+    writers = [(column.name, write) for column in table.c if (write := _as_text(column))]
+    for row in rows:
+        values = dict(zip(names, row, strict=True))
+        others = tuple([name.removesuffix("id") for name in players if values[name] != user_id])
+        for name, write in writers:
+            if values[name] is not None:
+                values[name] = write(values[name])
+        yield {name: value for name, value in values.items() if not name.startswith(others)} if others else values
 
 
 async def pages(session: Session, user_id: int) -> AsyncIterator[tuple[str, Sequence[Row]]]:
@@ -128,10 +135,11 @@ async def pages(session: Session, user_id: int) -> AsyncIterator[tuple[str, Sequ
 
     Every table gives at least one page, which may be empty. The caller must remove sealed deals.
     """
-    game_ids = [row.id for row in await session.run(_OWN_GAMES, user_id=user_id)]
+    ends = [row.end for row in await session.run(_ENDS, user_id=user_id)]
+    edges = [EPOCH, *reversed(ends[_PAGE::_PAGE]), _NEVER]
     for table, statement in _BY_GAME.items():
-        for start in range(0, len(game_ids) or 1, _PAGE):
-            yield table.name, await session.run(statement, game_ids=game_ids[start : start + _PAGE])
+        for after, until in pairwise(edges):
+            yield table.name, await session.run(statement, user_id=user_id, after=after, until=until)
     for table, statement in _BY_PLAYER.items():
         rows = await session.run(statement, user_id=user_id)
         for start in range(0, len(rows) or 1, _PAGE):

@@ -2,11 +2,10 @@
 
 import asyncio
 import json
-import time
 import zlib
 from collections.abc import AsyncIterator
 from enum import auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.core.actor import Actor
 from bot.core.refusals import BaseReason, Refusal
@@ -14,7 +13,6 @@ from bot.core.sealing import sealed_among
 from bot.core.services import Service, Services
 from bot.core.workers import Wait
 from data import privacy
-from data.backends.session import Row
 
 
 class ExportReason(BaseReason):
@@ -25,10 +23,6 @@ class ExportReason(BaseReason):
 MAX_FILE_BYTES = 10 * 1024 * 1024
 _GZIP = 16 + zlib.MAX_WBITS
 _JSON = json.JSONEncoder(ensure_ascii=False)
-_ROWS_AT_A_TIME = 10
-_SMALL = 100_000
-_RESTS_FOR_EACH_SECOND = 3
-_LONGEST_REST = 0.05
 _SECRETS = {"solutions", "token"}
 """These columns are never exported: a puzzle's answer, and a token that would let its holder write as the bot."""
 _SECRETS_WHILE_SEALED = {"code", "deck", "coach_moves"}
@@ -59,24 +53,22 @@ class Exports(Service):
             self._waiting.discard(actor.user_id)
 
     async def _file(self, user_id: int, limit: int) -> Export:
-        packer, packed, size = zlib.compressobj(wbits=_GZIP), bytearray(), 0
-        worked = time.thread_time()
+        packer, plain, packed = zlib.compressobj(wbits=_GZIP), bytearray(), bytearray()
         async for text in self._json(user_id):
-            size += len(piece := text.encode())
-            packed += packer.compress(piece)
+            plain += text.encode()
+            if packed or len(plain) > limit:
+                packed += await asyncio.to_thread(packer.compress, plain)
+                plain.clear()
             if len(packed) > limit:
                 break
-            if size > _SMALL:
-                # The export rests for as long as the event loop was just busy, so it slows down when there are many
-                # clicks.
-                await asyncio.sleep(min(_RESTS_FOR_EACH_SECOND * (time.thread_time() - worked), _LONGEST_REST))
-            worked = time.thread_time()
+            # Other players' clicks get a turn after each page.
+            await asyncio.sleep(0)
+        if not packed:
+            return Export("foursquare.json", bytes(plain))
         packed += packer.flush()
         if len(packed) > limit:
             raise Refusal(ExportReason.EXPORT_TOO_LARGE, megabytes=round(limit / 2**20))
-        if size > limit:
-            return Export("foursquare.json.gz", bytes(packed))
-        return Export("foursquare.json", await asyncio.to_thread(zlib.decompress, packed, _GZIP, size))
+        return Export("foursquare.json.gz", bytes(packed))
 
     async def _json(self, user_id: int) -> AsyncIterator[str]:
         """Yield the file's text in pieces, with one row on each line."""
@@ -88,19 +80,17 @@ class Exports(Service):
                 current, comma = table, ""
             codes = {row.code for row in rows} if rows and "code" in rows[0]._fields else set()
             sealed = await sealed_among(self.services, self.database.reports, codes, self.clock()) if codes else set()
-            for start in range(0, len(rows), _ROWS_AT_A_TIME):
-                some = rows[start : start + _ROWS_AT_A_TIME]
-                yield comma + ",".join(_line(table, row, user_id, sealed) for row in some)
+            if rows:
+                yield comma + ",".join([_line(values, sealed) for values in privacy.readable(table, rows, user_id)])
                 comma = ","
         yield "]}\n"
 
 
-def _line(table: str, row: Row, user_id: int, sealed: set[str]) -> str:
-    values = privacy.readable(table, row)
-    left_out = _SECRETS | privacy.about_others(table, row, user_id)
+def _line(values: dict[str, Any], sealed: set[str]) -> str:
+    left_out = _SECRETS
     if "code" in values:
         values["sealed"] = values["code"] in sealed
-        left_out |= _SECRETS_WHILE_SEALED if values["sealed"] else set()
+        left_out = _SECRETS | _SECRETS_WHILE_SEALED if values["sealed"] else _SECRETS
     for name in left_out:
         values.pop(name, None)
     return "\n " + _JSON.encode(values)

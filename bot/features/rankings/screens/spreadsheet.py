@@ -1,5 +1,8 @@
 """A ranking as an Excel workbook."""
 
+from collections.abc import Callable
+from operator import attrgetter
+
 from bot.chat.screens.parts import Attachment, Screen
 from bot.chat.screens.viewer import Viewer
 from bot.core import calendar
@@ -11,14 +14,16 @@ from data.periods import Period
 from data.rankings.boards import RankingRow
 
 
-def _figures(t: Words, board: Leaderboard, standing: RankingRow) -> dict[str, float | None]:
+def _figures(t: Words, board: Leaderboard) -> dict[str, Callable[[RankingRow], float | None]]:
+    """The heading of each column of figures, with the function that reads the figure from a row."""
+    points, games = attrgetter("points"), attrgetter("games")
     if board is Leaderboard.AVERAGE:
-        return {t("Average"): standing.points / 10}
+        return {t("Average"): lambda standing: standing.points / 10}
     if board is Leaderboard.STREAK:
-        return {t("Days"): standing.points}
+        return {t("Days"): points}
     if board is Leaderboard.BEST:
-        return {t("Best score"): standing.score, t("Games"): standing.games}
-    return {t("Points"): standing.points, t("Wins"): standing.wins, t("Games"): standing.games}
+        return {t("Best score"): attrgetter("score"), t("Games"): games}
+    return {t("Points"): points, t("Wins"): attrgetter("wins"), t("Games"): games}
 
 
 def _file_name(ranking: Ranking) -> str:
@@ -34,10 +39,10 @@ def _file_name(ranking: Ranking) -> str:
 
 
 def ranking_rows(t: Words, ranking: Ranking) -> Rows:
-    board, nobody = ranking.board, RankingRow(0, 0, None, 0, 0, 0)
-    headings = t("Rank"), t("Name"), t("Discord ID"), *_figures(t, board, nobody)
-    rows = ((s.rank, s.name or "", str(s.user_id), *_figures(t, board, s).values()) for s in ranking.page.standings)
-    return (headings, *rows)
+    figures, standings = _figures(t, ranking.board), ranking.page.standings
+    columns = (map(figure, standings) for figure in figures.values())
+    players = [s.rank for s in standings], [s.name or "" for s in standings], [str(s.user_id) for s in standings]
+    return ((t("Rank"), t("Name"), t("Discord ID"), *figures), *zip(*players, *columns, strict=True))
 
 
 def export_screen(viewer: Viewer, ranking: Ranking, workbook: bytes) -> Screen:

@@ -26,12 +26,12 @@ from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.features.reminders.service import Reminders
 from bot.features.together.service import Voting
 from data import champions, outbox, privacy, puzzles, race_wins, replacements, reviews, tallies, tutorials
-from data.backends.statement import Statement
+from data.backends.statement import Statement, insertion
 from data.champions import PASS_ON_TIMER
 from data.columns import ID
 from data.periods import Period, Span
 from data.races import Repeat
-from data.rankings import excused, membership, strikes
+from data.rankings import membership, strikes, tables
 from data.schema import metadata
 from data.shares import Share, Shared
 from engine import Cell, deal
@@ -93,7 +93,7 @@ async def everywhere(services, clock, duel_id, monkeypatch):
     await champions.add(writes, 100, Span(Period.MONTH, 2), [champions.Champion(USER, ME.name, 20, 3)])
     await champions.hold(writes, champions.Holder(100, USER, 7))
     await membership.set_checked(writes, 100, USER, clock())
-    await excused.add(writes, [DAY - 1], excused.Cause.OWN_ZONE, user_id=USER)
+    await writes.run(insertion(tables.excused_days), user_id=USER, server_id=0, day=DAY - 1, cause="upgrade")
     night = (clock() + timedelta(hours=1), Repeat.WEEKLY)
     await services[Races].make(replace(ME, manages_server=True), Channel("en", can_post=True), 2, 10, *night)
 
