@@ -20,7 +20,8 @@ from bot.features.duels.service.duelling import Duelling
 from bot.features.play.service import sharing
 from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
-from bot.features.races.service.races import Races
+from bot.features.races.service.making import Making
+from bot.features.races.service.racing import Racing
 from bot.features.races.service.rules import Channel
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.features.reminders.service import Reminders
@@ -76,10 +77,10 @@ async def everywhere(services, clock, duel_id, monkeypatch):
     await sharing.claim(services.database, USER, Share(game.record.id, Shared.RESULT, 1), clock())
     await services[Duelling].accept(other, (await services[Duelling].challenge(ME, (2, other.name), "en"))[0].duel.id)
     await services[Duelling].challenge(ME, (4, "Player 4"), "en")
-    race, _ = await services[Races].make(ME, Channel("en", can_post=True), 1, 10)
-    await services[Races].join(other, race.id)
-    await services[Races].start(ME, race.id)
-    raced = await services[Races].play(ME, race.id)
+    race, _ = await services[Making].make(ME, Channel("en", can_post=True), 1, 10)
+    await services[Racing].join(other, race.id)
+    await services[Racing].start(ME, race.id)
+    raced = await services[Racing].play(ME, race.id)
     await services[Playing].resign(ME, raced, sure=True)
     await strikes.strike(writes, 100, raced.record.id)
     await race_wins.put(writes, race.id, [USER], [])
@@ -95,7 +96,7 @@ async def everywhere(services, clock, duel_id, monkeypatch):
     await membership.set_checked(writes, 100, USER, clock())
     await writes.run(insertion(tables.excused_days), user_id=USER, server_id=0, day=DAY - 1, cause="upgrade")
     night = (clock() + timedelta(hours=1), Repeat.WEEKLY)
-    await services[Races].make(replace(ME, manages_server=True), Channel("en", can_post=True), 2, 10, *night)
+    await services[Making].make(replace(ME, manages_server=True), Channel("en", can_post=True), 2, 10, *night)
 
 
 async def rows_of(database, name):
