@@ -13,14 +13,20 @@ from tests.samples import shortest
 WIN = shortest("won")
 OTHER = "another player"
 _BUTTON, _MENU, _MEMBER_MENU, _CHANNEL_MENU = 2, 3, 5, 8
+_RED = 4
 
 
 class Step(NamedTuple):
-    """A command with its options, a custom ID's action, or "finish", which plays a board to its end."""
+    """A command with its options, a custom ID's action, or one of two ways to play a board.
+
+    "finish" plays it to its end, and "blunder" plays until a cell would lose, and taps that cell.
+    """
 
     name: str
     options: tuple[tuple[str, Any], ...] = ()
     by_other: bool = False
+    typed: str = ""
+    """What to type if the step opens a form, in place of the form's own example."""
 
     def __str__(self) -> str:
         return " ".join([self.name, *(f"{option}:{value}" for option, value in self.options)])
@@ -34,9 +40,27 @@ def _command(name: str, **options: Any) -> Step:
     return Step(f"/{name}", tuple(options.items()))
 
 
+def _detours() -> Iterator[Route]:
+    """The routes to the questions that follow unclear input or a second thought, and to a race's later screens."""
+    practice, race, longer = _command("play", deal=WIN["code"]), _command("race"), _command("race", rounds=2)
+    yield practice, _command("play", deal=shortest("stuck")["code"])
+    yield practice, Step("blunder")
+    yield from ((_command("daily", date="3/4", best_line=line),) for line in (False, True))
+    yield (_command("leaderboard", date="3/4"),)
+    yield _command("settings"), Step("remind"), Step("remindzone?", typed="Lisbn")
+    yield (_command("race", start="whenever"),)
+    yield race, longer, race
+    begun = Step("racejoin", by_other=True), Step("racestart"), Step("raceplay")
+    yield race, *begun, Step("raceoff")
+    yield longer, *begun, Step("finish"), Step("raceplay", by_other=True), Step("finish", by_other=True)
+    yield race, *begun, _command("history")
+
+
 def _starts() -> Iterator[Route]:
     """Every command, and the options and earlier steps that make it do more. The admin's routes come last."""
     play, practice, finish = _command("play"), _command("play", deal=WIN["code"]), Step("finish")
+    # The day's table is posted only once, in the channel of the first result.
+    yield _command("daily"), finish, Step("ontable")
     for before in (play, practice, _command("daily"), _command("puzzle"), _command("tutorial")):
         yield from ((before,), (before, finish))
     yield from ((practice, _command("hint")), (play, _command("place", cell="E4")), (practice, play), (play, practice))
@@ -55,6 +79,7 @@ def _starts() -> Iterator[Route]:
         (*racing, finish, Step("raceplay", by_other=True), Step("finish", by_other=True)),
     )
     yield from ((_command("race", start="21:00", repeat="weekly"),), (play, finish, _command("stats")))
+    yield from _detours()
     commands = [
         each for feature in FEATURES for command in feature.commands for each in getattr(command, "commands", [command])
     ]
@@ -65,7 +90,7 @@ def _starts() -> Iterator[Route]:
             (Step("typing", ((command.name, option.name),)),) for option in command.parameters if option.autocomplete
         )
     yield from ((_command("server", **{option: OTHER}),) for option in ("hide", "show"))
-    yield (_command("server", zone="Lisbon"),)
+    yield from ((_command("server", zone=zone),) for zone in ("Lisbn", "Lisbon"))
 
 
 def _action(control: Json) -> str:
@@ -113,7 +138,7 @@ class Visit:
         player, other = self._players[step.by_other], self._players[not step.by_other]
         if step.name == "typing":
             await self._send(step, str(step), player.send_typing(*step.options[0], "1"))
-        elif step.name == "finish":
+        elif step.name in ("finish", "blunder"):
             await self._finish(step, player)
         elif step.name.startswith("/"):
             options = {name: other if value == OTHER else value for name, value in step.options}
@@ -130,11 +155,14 @@ class Visit:
         return True
 
     async def _finish(self, step: Step, player: Player) -> None:
-        winning = self._exchanges and WIN["code"] in self.screens(step.by_other)[0].text
+        winning = step.name == "finish" and self._exchanges and WIN["code"] in self.screens(step.by_other)[0].text
         turns = iter(WIN["turns"])
         while cells := (board := self.screens(step.by_other)[0]).safe_cells:
-            cell = next(turns)["cell"] if winning else cells[len(self._exchanges) % len(cells)]
+            red = [name for name, each in board.buttons.items() if each["style"] == _RED and step.name == "blunder"]
+            cell = red[0] if red else next(turns)["cell"] if winning else cells[len(self._exchanges) % len(cells)]
             await self._send(step, _action(board.buttons[cell]), player.send_click(board, cell))
+            if red:
+                return
 
     async def _use(self, step: Step, player: Player, other: Player, screen: Message, control: Json) -> None:
         data: Json = {"component_type": control["type"], "custom_id": control["custom_id"]}
@@ -149,7 +177,7 @@ class Visit:
             data["values"] = []
         exchange = await self._send(step, step.name, player._send(3, data, screen))
         if form := getattr(exchange, "form", None):
-            example = form["components"][0]["component"]["placeholder"]
+            example = step.typed or form["components"][0]["component"]["placeholder"]
             field = {"type": 18, "component": {"type": 4, "custom_id": "text", "value": example}}
             filled = {"custom_id": form["custom_id"], "components": [field]}
             await self._send(step, _action(form), player._send(5, filled, screen))

@@ -135,7 +135,7 @@ def outcome(t: Words, score: int | None) -> str:
 
 
 def result(t: Words, record: GameRecord) -> str:
-    """How a game stands, in a word or two. A full grid is not called won, since it may have lost to another player's."""
+    """How a game stands, in a word or two. A full grid is not called won, since it may have lost to another one."""
     match record.result:
         case None:
             return t("unfinished")
