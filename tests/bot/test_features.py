@@ -99,7 +99,7 @@ async def test_one_process_holds_a_bot_with_races_and_a_bot_without(world, tmp_p
     await other.drain()
     await database.close()
     assert world.services[Wiring].read_click("1:racejoinnext:7").arguments == [7]
-    assert "/race" in text(await world.one.slash("help"))
+    assert "/race" in text(await world.one.click(await world.one.slash("help"), "Commands"))
 
 
 async def test_without_its_folder_and_its_name_in_the_list_the_bot_has_no_races(tmp_path):
@@ -112,8 +112,9 @@ async def test_without_its_folder_and_its_name_in_the_list_the_bot_has_no_races(
 
     async with Discord() as discord, BotProcess(discord, tmp_path, PYTHONPATH=str(source)) as process:
         player = Player(discord)
-        assert "/race" not in (await player.command("help")).text
-        assert "/duel" in (await player.command("help")).text
+        commands = await player.click(await player.command("help"), "Commands")
+        assert "/race" not in commands.text
+        assert "/duel" in commands.text
         assert (await player.command("play")).safe_cells
         assert "Your games" in (await player.command("history")).text
     assert "ERROR" not in process.log

@@ -1,7 +1,7 @@
 """Learning the game.
 
-`/help` shows the rules. `/tutorial` leads a player through one game, and then offers strategy lessons. `/puzzle` sets a
-position to win in a few cards, and its puzzles get longer as the player solves them.
+`/help` shows the rules and the commands. `/tutorial` leads a player through one game, and then offers strategy lessons.
+`/puzzle` sets a position to win in a few cards, and its puzzles get longer as the player solves them.
 """
 
 from functools import partial
@@ -27,6 +27,7 @@ FEATURE = Feature(
         Action.LESSON: tutorial.lesson,
         Action.LESSON_ANSWER: tutorial.answer,
         Link.HELP: tutorial.rules,
+        Action.COMMANDS: tutorial.commands,
     },
     refusals=REFUSALS,
     sample_screens=samples.screens,

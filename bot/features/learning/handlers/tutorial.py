@@ -7,7 +7,7 @@ from bot.chat.routing import slash
 from bot.chat.screens.parts import Screen, apart
 from bot.chat.wiring import Wiring
 from bot.core.refusals import Reason, Refusal
-from bot.features.learning.screens.help import help_screen
+from bot.features.learning.screens.help import commands_screen, help_screen
 from bot.features.learning.screens.lessons import FIRST_NUMBER, LESSONS, answer_screen, lesson_screen
 from bot.features.learning.screens.tutorial import STEPS, game_at, step_screen, win_screen
 from bot.features.learning.service import Tutorials
@@ -56,4 +56,8 @@ async def answer(ctx: Context, number: int, cell: Cell) -> Screen:
 
 @slash("help", translatable("The rules, with an example"))
 async def rules(ctx: Context) -> Screen:
-    return help_screen(ctx.viewer, (command.name for command in ctx.services[Wiring].commands))
+    return help_screen(ctx.viewer)
+
+
+async def commands(ctx: Context) -> Screen:
+    return commands_screen(ctx.viewer, {each.name: each.description for each in ctx.services[Wiring].commands})

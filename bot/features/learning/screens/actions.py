@@ -7,6 +7,7 @@ from bot.locales import translatable
 
 
 class Action(Actions):
+    COMMANDS = "commands"
     TUTORIAL_PLACE = "guided"
     LESSON = "lesson"
     LESSON_ANSWER = "answer"
