@@ -68,7 +68,8 @@ _PLACEHOLDERS = {
 _LABELS = {
     "Goes one step through pages, moves or lessons, so it must agree with no noun.": ("Previous", "Next"),
     "Returns to the screen before.": ("Back",),
-    "A noun: a moving picture of a finished game. Not “play again”.": ("Replay",),
+    "Shows a moving picture of a finished game. It must not suggest playing again.": ("Watch replay",),
+    "Lists the bot's slash commands. It shares a narrow row with two other buttons.": ("Commands",),
     "A noun: the coach's analysis of a finished game.": ("Review",),
     "A noun: a kind of game.": ("Game", "Free game", "Practice", "Duel", "Race"),
     "“Deal” is a noun: one order of the cards.": ("Deal code {code}",),

@@ -29,4 +29,4 @@ class Links(NamedTuple):
         return Action.STEP_OF.id(*self, control, *index)
 
     def replay(self) -> str:
-        return Action.REPLAY_OF.id(*self)
+        return Link.REPLAY.id(self.id, False) if self.source == OWN else Action.REPLAY_OF.id(*self)

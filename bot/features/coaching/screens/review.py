@@ -142,22 +142,20 @@ def _lesson_lines(t: Words, lesson: Lesson) -> str:
 def review_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
     """The game's one lesson and the move that shows it best, without the answer."""
     t, links, turns = viewer.t, reviewed.links, reviewed.review.turns
-    more = row(
-        button(t("All moves"), links.moves()) if turns else None,
-        button(t("Replay"), Link.REPLAY.id(links.id, False)) if turns and links.source == OWN else None,
-        button(t("Strategy"), Link.STRATEGY.id()),
-    )
+    all_moves = button(t("All moves"), links.moves()) if turns else None
+    more = row(button(t("Watch replay"), links.replay()) if turns else None, button(t("Strategy"), Link.STRATEGY.id()))
     if reviewed.lesson is None:
         won = reviewed.game.outcome is Outcome.WON
         said = t("No move cost much. Well played!") if won else t("No move cost much.")
-        return Screen([lines(_heading(t, reviewed), said, _ending(t, reviewed)), more])
+        return Screen([lines(_heading(t, reviewed), said, _ending(t, reviewed)), row(all_moves), more])
     index = reviewed.lesson.exercises[0]
+    find = button(t("Find the better move"), Action.REVIEW_FIND.id(*links, reviewed.exercises[0]), Style.PRIMARY)
     return Screen(
         [
             lines(_heading(t, reviewed), _lesson_lines(t, reviewed.lesson)),
             viewer.board(reviewed.positions[index], preview=turns[index].played, stopped=viewer.text_only),
             move_line(t, reviewed, index),
-            row(button(t("Find the better move"), Action.REVIEW_FIND.id(*links, reviewed.exercises[0]), Style.PRIMARY)),
+            row(find, all_moves),
             more,
         ]
     )
@@ -191,8 +189,9 @@ def _move_menus(t: Words, reviewed: Reviewed) -> list[Component]:
 
 def moves_screen(viewer: Viewer, reviewed: Reviewed) -> Screen:
     t, links, review = viewer.t, reviewed.links, reviewed.review
-    accuracy = t(
-        "Accuracy of the first {last} moves: **{accuracy}** of 100", accuracy=review.accuracy, last=ACCURACY_MOVES
+    accuracy = lines(
+        t("Accuracy **{now}** of 100", now=review.accuracy),
+        small(t("That is how close the first {last} moves were to the coach’s.", last=ACCURACY_MOVES)),
     )
     # A loss scores 0 whatever was drawn, so it would make no sense to say that luck gave it points.
     luck = t("Points from lucky or unlucky cards: **{points}**", points=t.number(round(review.luck), "+0;−0"))

@@ -28,10 +28,12 @@ class Action(Actions):
 
 REFUSALS = explain(
     {
-        PlayReason.NO_GAME: translatable("You have no game going here. Start one with `/play`."),
+        PlayReason.NO_GAME: translatable(
+            "You have no game open here. Start one with `/play`, or find one in `/history`."
+        ),
         PlayReason.NOT_YOURS: translatable("That is someone else’s game. Start your own with `/play`."),
         PlayReason.BUTTONS_ONLY: translatable(
-            "`/place` and `/hint` work only in a game of your own, and you have none going here. "
+            "`/place` and `/hint` work only in a game of your own, and you have none open here. "
             "On other boards, tap the buttons."
         ),
         PlayReason.UNREADABLE_CELL: translatable(

@@ -81,9 +81,11 @@ def _guidance(viewer: Viewer, turn: Turn) -> str | None:
         told.append(small(first_time))
     if new and not record.moves:
         told.append(t("**Fill a 4×4 grid with face-up piles.**"))
-    if new and not viewer.text_only and (len(record.moves) < 3 or turn.game.losing_placements):
+    needs_the_tip = record.experience is not Experience.WON_A_GAME and _needs_the_tip(turn.game)
+    # Most boards have a red cell, so after the first moves the colours give way to the tip.
+    if new and not viewer.text_only and (len(record.moves) < 3 or (turn.game.losing_placements and not needs_the_tip)):
         told.append(small(t("Blue: new pile. Grey: stack. Red: you lose.")))
-    if record.experience is not Experience.WON_A_GAME and _needs_the_tip(turn.game):
+    if needs_the_tip:
         told.append(small(t("💡 Start a pile whenever it is safe.")))
     return lines(*told[: 1 if record.moves else 2])
 
@@ -110,7 +112,8 @@ def _tools(viewer: Viewer, turn: Turn) -> list[Component | None]:
     if helped and record.moves:
         middle = button(t("Undo"), Action.UNDO.id(*now))
     elif record.experience is Experience.NEW:
-        middle = button(t("Tutorial"), Link.TUTORIAL.id(), Style.GOOD)
+        # A hint or a preview turns a cell green, and that is then the one button to tap.
+        middle = button(t("Tutorial"), Link.TUTORIAL.id(), Style.PLAIN if turn.cell else Style.GOOD)
     else:
         middle = button(t("Rules"), Link.HELP.id())
     hint = button(t("Hint"), Action.HINT.id(*now)) if helped else None

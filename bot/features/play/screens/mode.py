@@ -75,7 +75,7 @@ def review_button(t: Words, record: GameRecord) -> Component:
 
 def replay_button(t: Words, record: GameRecord) -> Component | None:
     """A replay is shown to its player first, with a button that posts it."""
-    return button(t("Replay"), Link.REPLAY.id(record.id, False)) if record.moves else None
+    return button(t("Watch replay"), Link.REPLAY.id(record.id, False)) if record.moves else None
 
 
 def retry_button(t: Words, ending: Ending[Any]) -> Component | None:

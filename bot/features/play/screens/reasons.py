@@ -70,8 +70,9 @@ def why(t: Words, before: Game, reasons: Sequence[Explanation]) -> str:
 
 def _why_in_brief(t: Words, before: Game, reason: Explanation) -> str:
     """A hint's reason in one sentence, which leaves a phone's screen room for the cells."""
-    if reason.fact is Fact.STACKS:
-        return t("If you stack on {cell} instead, one more cell stays empty.", cell=reason.cell)
+    # Filling the last gap without winning costs a point too.
+    if reason.fact is Fact.STACKS and before.board.gaps > 1:
+        return t("Stacking on {cell} instead would take a point off your best possible score.", cell=reason.cell)
     if reason.fact in _SENTENCES:
         return _told(t, before, reason)
     (other, _), (count, _) = _tallies(before, reason)

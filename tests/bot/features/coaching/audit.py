@@ -68,6 +68,11 @@ def _is_lost(game, cell):
     return not can_win(after(game, cell), game.ranks_left(), game.cards_left)
 
 
+def _cards_needed(board):
+    """The fewest cards that could win, if none had to be stacked."""
+    return max(16 - len(board), not board.complete)
+
+
 def _does(game, best, cell, does, up, down, only_up, only_down):
     board, new = game.board, after(game, cell)
     kind = "starts a pile" if best not in board else "stacks on a face" if best in board.down else "stacks on that"
@@ -107,8 +112,12 @@ SENTENCES = {
         lambda game, best: all(_is_lost(game, cell) for cell in game.safe_placements()),
     ),
     "One cell starts a pile and another stacks": (
-        rf"(?:{CELL} starts a pile safely, but|If you stack on) {CELL} (?:only stacks a card|instead, one more.*)\.",
-        lambda game, best, new, old: new in (None, str(best)) and len(after(game, best)) == len(after(game, old)) + 1,
+        rf"{CELL} starts a pile safely, but {CELL} only stacks a card\.",
+        lambda game, best, new, old: new == str(best) and len(after(game, best)) == len(after(game, old)) + 1,
+    ),
+    "Stacking costs a point": (
+        rf"Stacking on {CELL} instead would take a point off your best possible score\.",
+        lambda game, best, cell: _cards_needed(after(game, cell)) == _cards_needed(after(game, best)) + 1,
     ),
     "A count after one cell": (
         rf"{_HEADING} \*\*(\d+)\*\* of (\d+)\.",

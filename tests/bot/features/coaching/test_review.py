@@ -138,10 +138,9 @@ def test_a_review_leads_with_what_can_be_counted():
     assert verdict(READER.t, reviewed, 13).startswith("The coach plays B4. ")
     assert verdict(READER.t, reviewed, 11) == "B5 is about as good as the coach’s B3."
     assert verdict(READER.t, reviewed, 4).endswith("After D5: **26** in all (A–8)\nAfter B2: **34** in all (A–10)")
-    assert (
-        "first 15 moves: **84** of 100\nPoints from lucky or unlucky cards: **+2**"
-        in moves_screen(READER, reviewed).text
-    )
+    figures = moves_screen(READER, reviewed).text
+    assert "Accuracy **84** of 100\n" in figures
+    assert "Points from lucky or unlucky cards: **+2**" in figures
 
 
 def test_a_costlier_move_without_a_countable_reason_gives_way_to_one_with_a_reason():
@@ -255,7 +254,7 @@ async def test_no_typed_move_is_made_while_another_position_is_shown(world, deal
     await world.services[PlayerSettings].change(Actor(one.id, "One", world.channel.id), text_only=text_only)
     deals.append("foursquare")
     await one.slash("play")
-    for labels in ([], ["All moves", "Step through"], ["Replay"], ["Find the better move", "Show the answer"]):
+    for labels in ([], ["All moves", "Step through"], ["Watch replay"], ["Find the better move", "Show the answer"]):
         shown = await one.play_through(await one.slash("review"), labels[:-1])
         if labels:
             await one.slash("play")

@@ -1,4 +1,5 @@
 import io
+import re
 from dataclasses import replace
 
 import pytest
@@ -35,7 +36,7 @@ async def test_a_whole_game_is_one_message(world, deals, outcome, words):
     assert f"score {game.score or 0}" in text(end)
     assert f"`{record['code']}`" in text(end)
     assert game.stuck_card is None or f"goes, {game.stuck_card.rank_name}" in text(end)
-    assert enabled(end) == ["Play again", "Review", "Retry as practice", "Replay"]
+    assert enabled(end) == ["Play again", "Review", "Retry as practice", "Watch replay"]
     assert ("Tap **Review**" in text(end)) == (outcome != "won")
     assert await end.response.attachments[0].read() == board_png(game)
 
@@ -235,7 +236,8 @@ async def test_help_has_an_example_and_credits_the_designer(world):
     assert "on C5 would flip D5, E5, C3, C4. Highest in its row. Lowest in its column." in text(shown)
     [example] = shown.response.attachments
     assert Image.open(io.BytesIO(await example.read())).height < 300, "the help must fit a phone's screen"
-    assert all(words in text(shown) for words in ("no safe move", "Ace is low", "/place"))
+    assert all(words in text(shown) for words in ("no safe move", "Ace is low"))
+    assert re.search(r"/place\S* Place the card in your hand", text(await world.one.click(shown, "Commands")))
     assert "/server" not in text(shown)
     assert "/server" in text(await world.join("Admin", admin=True).slash("help"))
 
@@ -264,6 +266,14 @@ async def test_boards_explain_the_game_until_their_player_has_won_one(world, dea
     assert "one attempt" in text(await world.one.slash("daily")), "a free game has not taught that"
 
 
+async def test_a_newcomer_who_stacks_is_told_to_start_piles_although_a_cell_is_red(world):
+    cells = "D5 E4 F4 D3 G4 D6 G4 E6 E3 F6 F3 E5 G5 G5 D6"
+    shown = await world.one.play_through(await world.one.slash("play", deal="q64"), cells.split())
+    assert buttons(shown)["G3"]["style"] == 4
+    assert "Start a pile whenever it is safe" in text(shown)
+    assert "Red: you lose" in text(await world.one.click(shown, "F5"))
+
+
 async def test_a_click_takes_no_query_of_its_own_for_the_players_experience(world, monkeypatch):
     shown = await world.one.slash("play")
     monkeypatch.delattr(games, "experience")
@@ -274,7 +284,7 @@ async def test_a_typed_code_is_never_repeated_in_public(world):
     end = await world.one.click(await world.one.slash("play", deal="rude words"), "E4")
     await world.one.slash("play", deal="rude too")
     end = await world.one.click(await world.one.click(end, "Leave"), "Leave")
-    await world.one.click(await world.one.click(end, "Replay"), "Post in the channel")
+    await world.one.click(await world.one.click(end, "Watch replay"), "Post in the channel")
     assert len(world.posts()) == 3
     assert not [request for request in world.env.http_requests if "rude" in str(request.json)]
     await world.one.slash("play", deal="rude words", private=True)

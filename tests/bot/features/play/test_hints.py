@@ -29,7 +29,7 @@ async def test_hint_and_undo_are_free_in_practice(world):
         assert f"on {advice.cell} starts a pile. It turns D4 face down." in text(shown)
         assert hint(words("en"), game, advice) in text(shown)
         assert f"about **{round(advice.expected_score)}**" in text(shown)
-        assert buttons(shown)[str(advice.cell)]["style"] == 3
+        assert [label for label, button in buttons(shown).items() if button["style"] == 3] == [str(advice.cell)]
         assert await shown.response.attachments[0].read() == board_png(game, hint=advice.cell, preview=advice.cell)
     shown = await world.one.click(await world.one.click(shown, str(advice.cell)), "Undo")
     assert "38 cards left" in spoken(shown)
@@ -96,7 +96,7 @@ async def test_an_unsealed_daily_has_a_public_replay_and_a_best_line(world):
     world.clock.advance(days=1)
     history = await world.one.slash("history")
     end = await world.one.pick(history, "open", menus(history)["open"]["options"][0]["value"])
-    replay = await world.one.click(end, "Replay")
+    replay = await world.one.click(end, "Watch replay")
     assert replay.ephemeral
     [posted] = (await world.one.click(replay, "Post in the channel")).followups
     assert not posted.ephemeral

@@ -84,7 +84,7 @@ async def test_share_and_replay_each_post_once_and_replay_says_that_it_will(worl
     end = await world.one.pick(await world.one.slash("history"), "open", str(won.record.id))
     assert "first win" in text(end)
     before = len(world.posts())
-    replay = await world.one.click(end, "Replay")
+    replay = await world.one.click(end, "Watch replay")
     assert (replay.response.ephemeral, len(world.posts())) == (True, before)
     for posts, (shown, label) in enumerate([(end, "Share"), (replay, "Post in the channel")], before + 1):
         await world.one.click(shown, label)
