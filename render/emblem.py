@@ -1,10 +1,9 @@
 """The application's icon and the bot's avatar."""
 
-from io import BytesIO
-
 from engine import Card, Suit
 from render import cards
 from render.pen import Pen
+from render.sprites import encoded
 from render.themes import LOOKS, Theme
 
 _SIDE = 320
@@ -24,6 +23,4 @@ def emblem_png() -> bytes:
         y = (_SIDE - _GAP) / 2 - height + row * (height + _GAP) - 2
         pen.at(x, y + 4).box(cards.CARD, look.shade, cards.CORNER)
         cards.whole(pen.at(x, y), card)
-    file = BytesIO()
-    pen.rgb().save(file, "PNG")
-    return file.getvalue()
+    return encoded(pen.rgb())

@@ -2,7 +2,6 @@
 
 import hashlib
 from functools import cache
-from io import BytesIO
 from typing import NamedTuple
 
 from PIL import Image, ImageChops
@@ -10,6 +9,7 @@ from PIL import Image, ImageChops
 from engine import CARDS, CELLS, CENTRE
 from render import icons
 from render.pen import Box, Pen, grown
+from render.sprites import encoded
 from render.themes import LOOKS, Colour, Theme
 
 SIDE = 128
@@ -94,9 +94,7 @@ def emoji_png(face: Face) -> bytes:
     # A pen cannot draw transparency, so that is worked out from the same drawing on black and on white.
     on_black, on_white = _drawn(face, _BLACK), _drawn(face, _WHITE)
     opacity = ImageChops.invert(ImageChops.subtract(on_white, on_black).convert("L"))
-    out = BytesIO()
-    Image.merge("RGBa", (*on_black.split(), opacity)).convert("RGBA").save(out, "PNG")
-    return out.getvalue()
+    return encoded(Image.merge("RGBa", (*on_black.split(), opacity)).convert("RGBA"))
 
 
 @cache
