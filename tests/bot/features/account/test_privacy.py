@@ -212,21 +212,27 @@ async def test_the_other_side_of_a_duel_keeps_their_game(services, duel_id):
 
 async def test_an_export_is_packed_when_it_must_be_and_says_when_that_is_not_enough(services, duel_id):
     plain = await services[Exports].export(ME)
-    packed = await services[Exports].export(ME, limit=len(plain.data) - 1)
-    assert (packed.name, gzip.decompress(packed.data)) == ("foursquare.json.gz", plain.data)
+    assert await services[Exports].export(ME, limit=len(plain.data)) == plain
+    for limit in (len(plain.data) - 1, len(plain.data) // 2):
+        packed = await services[Exports].export(ME, limit=limit)
+        assert (packed.name, gzip.decompress(packed.data)) == ("foursquare.json.gz", plain.data)
     with pytest.raises(Refusal, match="EXPORT_TOO_LARGE"):
         await services[Exports].export(ME, limit=len(packed.data) - 1)
     first, second = await asyncio.gather(*(services[Exports].export(ME) for _ in range(2)), return_exceptions=True)
     assert (first, second.reason.name) == (plain, "EXPORT_UNDER_WAY")
 
 
-async def test_an_export_of_many_pages_has_each_game_once(services, monkeypatch):
+async def test_an_export_of_many_pages_has_each_game_once_in_the_order_of_their_ends(services, clock, monkeypatch):
     monkeypatch.setattr(privacy, "_PAGE", 2)
-    ids = [
-        (await services[Playing].resign(ME, await services[Dealing].play(ME), sure=True)).record.id for _ in range(5)
-    ]
+    ids = []
+    for minutes in (1, 1, 0, 0, 1, 1, 1):
+        clock.advance(minutes=minutes)
+        ids.append((await services[Playing].resign(ME, await services[Dealing].play(ME), sure=True)).record.id)
+    going = await services[Dealing].practise(ME, "unfinished")
     export = await exported(services, ME)
-    assert sorted(int(game["id"]) for game in export["games"]) == sorted(ids)
+    *ended, last = export["games"]
+    assert (sorted(int(game["id"]) for game in ended), int(last["id"])) == (sorted(ids), going.record.id)
+    assert [game["ended_at"] for game in ended] == sorted(game["ended_at"] for game in ended)
     assert sorted(int(entry["game_id"]) for entry in export["entries"]) == sorted(ids)
 
 

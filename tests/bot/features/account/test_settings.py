@@ -73,7 +73,7 @@ async def test_text_only_plays_a_whole_game_with_no_picture(world, deals):
         assert f"{cell}: {pile.top.rank_name if pile.face_up else 'down'}" in text(shown)
     assert str(last) in text(shown).partition("Would lose:")[2]
     end = await world.one.play_through(shown, [last])
-    assert "Moves: " in text(await world.one.click(end, "Replay"))
+    assert "Moves: " in text(await world.one.click(end, "Watch replay"))
     await world.one.play_through(end, ["Review", "Find the better move", "Show the answer", "All moves"])
     for command in ("stats", "leaderboard", "help", "tutorial", "settings"):
         await world.one.slash(command)
