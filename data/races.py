@@ -16,9 +16,9 @@ RACE_MESSAGE = Topic("race", Urgency.TURN, timedelta(seconds=2), forgettable=Tru
 DEADLINE = Timer("race deadline")
 """Closes a round, posts a lobby, starts a race at its set time, or lets a lobby lapse."""
 MEMBERSHIP_CHECK = Timer("race table check")
-"""Takes those who have left the server out of the table that a repeating race's lobby shows."""
+"""Takes those who have left the server out of a repeating race's lobby and its table."""
 RACE_NOTE = Topic("race note", Urgency.TURN)
-"""The note that tells a hidden racer what the others learn by a ping. Its key has the racer's ID and the race's."""
+"""The DM that tells a racer what no ping can, as when they are hidden. Its key has the racer's ID and the race's."""
 SEASON_NIGHTS = 8
 
 
@@ -86,6 +86,10 @@ class Race:
     @property
     def key(self) -> Key:
         return RACE_MESSAGE.of(self.id, self.part)
+
+    @property
+    def venue_id(self) -> int:
+        return self.server_id or self.channel_id
 
     @property
     def is_open(self) -> bool:
@@ -197,7 +201,7 @@ _NIGHT_BEFORE = Statement(
 )
 
 _IS_RACER = and_(racers.c.race_id == _RACE, racers.c.user_id == _USER)
-_PUT_RACER = insertion(racers, update=["misses_left"])
+_PUT_RACER = insertion(racers, update=["name", "misses_left"])
 _RACER = Statement(select(racers).where(_IS_RACER), into=Racer)
 _REMOVE_RACER = Statement(delete(racers).where(_IS_RACER))
 _RACERS = Statement(
@@ -258,7 +262,7 @@ async def night_before(session: Session, race: Race) -> Race | None:
 
 
 async def add_racer(session: Session, entrant: Racer) -> None:
-    """Store a racer. For one who is in the race already, only `misses_left` changes."""
+    """Store a racer. For one who is in the race already, only the name and `misses_left` change."""
     await session.run(_PUT_RACER, **values_of(entrant))
 
 

@@ -45,6 +45,10 @@ class Actor:
         """The ID under which the server or the group has its rankings. The bot's own DM has none."""
         return self.channel_id if self.in_group else self.server_id
 
+    def may_write_in(self, channel_id: int) -> bool:
+        """Whether the actor is known to be allowed to write in a channel. Only a request from there shows that."""
+        return self.may_write and self.channel_id == channel_id
+
     def venue(self) -> int:
         """Return the ID of the server or the group. In the bot's own DM, refuse the request."""
         return self.rankings_id or self.server()

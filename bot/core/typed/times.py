@@ -111,7 +111,9 @@ def _in_zone(text: str, now: datetime, zone: tzinfo, language: str) -> Reading[d
     now = now.astimezone(zone)
     by_clock = read_terms(text, language, lambda terms: _start(terms, now, language))
     from_now = read_from_now(text, now, language)
-    moments = offered(from_now.meanings + by_clock.meanings).meanings
+    # French `20h` is more likely eight in the evening than twenty hours from now.
+    first, second = (by_clock, from_now) if by_clock.sure else (from_now, by_clock)
+    moments = offered(first.meanings + second.meanings).meanings
     # `14.01` may be a day with no time.
     only_a_day = "." in text and read_date(text, day_of(now.date()), language).meanings
     sure = len(moments) == 1 and (from_now.sure or (by_clock.sure and not only_a_day))

@@ -66,4 +66,4 @@ async def leave_duels(session: Session, user_id: int, _now: datetime) -> None:
         for record in await games.of_duel(session, duel_id):
             if record.user_id == user_id:
                 await games.remove(session, record.id)
-        await follow_an_ending(session, duel_id, user_id)
+        await follow_an_ending(session, duel_id, user_id, by_dm=True)

@@ -16,7 +16,7 @@ from bot.core.preferences import PlayerSettings
 from bot.core.restores import LostTime
 from bot.core.services import Services
 from bot.core.trophies import Trophy, Winnings
-from bot.features.races.screens.notes import day_table_line, hidden_racers_note, name_wins
+from bot.features.races.screens.notes import day_table_line, name_wins, racers_note
 from bot.features.races.screens.race import race_screen
 from bot.features.races.service import rounds
 from bot.features.races.service.nights import next_post
@@ -29,6 +29,7 @@ from data.backends.session import Session
 from data.outbox import State
 from data.race_wins import WINNERS
 from data.races import RACE_MESSAGE, RaceStage
+from data.rankings import membership
 from data.timers import Key
 
 EDIT_OLD_MESSAGES = rewrites_of(RACE_MESSAGE)
@@ -53,7 +54,7 @@ async def race_note(services: Services, key: Key) -> Screen | None:
     user_id, sheet = key.subject_id, await services[Races].sheet(key.part)
     if all(racer.user_id != user_id for racer in sheet.to_ping(services.clock())):
         return None
-    return hidden_racers_note(words((await services[PlayerSettings].of(user_id)).language, sheet.race.language), sheet)
+    return racers_note(words((await services[PlayerSettings].of(user_id)).language, sheet.race.language), sheet)
 
 
 async def line_on_day_table(services: Services, t: Words, server_id: int, day: int) -> list[Part]:
@@ -74,13 +75,16 @@ async def advance_race(services: Services, key: Key) -> datetime | None:
 
 
 async def drop_racers_who_left(services: Services, key: Key) -> datetime | None:
+    """Check a lobby's racers and its table once a day. Each change to the lobby, such as its last post, checks too."""
     sheet = await services[Races].sheet(key.subject_id)
     race, rows = sheet.race, sheet.table.rows if sheet.table else []
-    if not (rows and race.server_id and race.is_open):
+    if not (race.server_id and race.stage is RaceStage.LOBBY):
         return None
-    is_member = Roster(services, race.server_id).has
-    if await services[RollCall].ask(race.server_id, [row.user_id for row in rows], is_member):
-        async with services.database.transaction() as session:
+    user_ids = {*(racer.user_id for racer in sheet.racers), *(row.user_id for row in rows)}
+    await services[RollCall].ask(race.server_id, user_ids, Roster(services, race.server_id).has)
+    async with services.database.transaction(race.id) as session:
+        for user_id in user_ids & await membership.gone(session, race.server_id):
+            await races.remove_racer(session, race.id, user_id)
             await outbox.outdate(session, race.key)
     return services.clock() + timedelta(days=1)
 

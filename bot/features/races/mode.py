@@ -9,8 +9,9 @@ from bot.core.refusals import Reason, Refusal
 from bot.features.races.service import rounds
 from bot.features.races.service.sheet import Sheet, sheet_of, stored_race
 from data import Session, outbox, race_rounds
-from data.games import GameRecord, Kind, Result, Subject
+from data.games import GameRecord, Kind, Subject
 from data.race_rounds import RoundOfGame
+from data.races import Race
 from data.rankings import entries
 
 
@@ -19,6 +20,10 @@ async def _round_of(session: Session, record: GameRecord) -> RoundOfGame:
     if played is None:
         raise Refusal(Reason.GAME_GONE)
     return played
+
+
+async def _race_of(session: Session, record: GameRecord) -> Race:
+    return await stored_race(session, (await _round_of(session, record)).race_id)
 
 
 class RoundPlayed(NamedTuple):
@@ -34,14 +39,14 @@ class RaceMode(Mode[RoundPlayed]):
         return (played.race_id,) if played else ()
 
     async def on_end(self, session: Session, record: GameRecord) -> None:
-        """Count the game at once, since a race's scores are public. Close the round if no other game is awaited."""
+        """Count the game at once, since a race's scores are public."""
         if record.server_id:
             await entries.enter(session, record.id, record.server_id)
-        race = await stored_race(session, (await _round_of(session, record)).race_id)
-        await outbox.outdate(session, race.key)
-        # An expired game ends at its deadline, which may be long ago. The race's own timer closes that round.
-        if record.ended_at and record.result is not Result.EXPIRED:
-            await rounds.advance(session, race, record.ended_at)
+        await outbox.outdate(session, (await _race_of(session, record)).key)
+
+    async def on_last_move(self, session: Session, actor: Actor, record: GameRecord) -> None:
+        """Close the round if no other game is awaited. If a game expires, the race's own timer does that."""
+        await rounds.advance(session, await _race_of(session, record), record.ended_at or self.clock(), actor)
 
     async def subject(self, session: Session, record: GameRecord) -> Subject:
         played = await race_rounds.round_of(session, record.id)

@@ -29,7 +29,6 @@ class Action(Actions):
 REFUSALS = explain(
     {
         VoteReason.VOTE_GONE: translatable("That game is no longer stored. Start a new one with `/together`."),
-        VoteReason.BAD_TURN_LENGTH: translatable("A turn takes from 10 seconds to a day, which is 86400 seconds."),
         VoteReason.NOT_YOURS_TO_MANAGE: translatable(
             "Only whoever started this game, or someone with Manage Server, can end it or change its pace."
         ),

@@ -23,7 +23,6 @@ SHORTEST_TURN, DEFAULT_TURN, LONGEST_TURN = 10, 20, 24 * 3600
 
 class VoteReason(BaseReason):
     VOTE_GONE = auto()
-    BAD_TURN_LENGTH = auto()
     NOT_YOURS_TO_MANAGE = auto()
 
 
@@ -135,8 +134,6 @@ class Voting(Service):
 
         Those who may end a game may also change its `seconds`. A new game without them takes `default`.
         """
-        if seconds is not None and not SHORTEST_TURN <= seconds <= LONGEST_TURN:
-            raise Refusal(VoteReason.BAD_TURN_LENGTH)
         async with self.database.transaction(actor.channel_id, actor.user_id) as session:
             record = await votes.going_in(session, actor.channel_id)
             if record is None:

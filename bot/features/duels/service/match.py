@@ -66,10 +66,10 @@ def duel_id_of(record: GameRecord) -> int:
     return record.duel_id
 
 
-async def notify(session: Session, duel_id: int, user_id: int) -> None:
-    """Ping a player beside the duel's message, or write to them where the bot cannot post there."""
+async def notify(session: Session, duel_id: int, user_id: int, *, by_dm: bool = False) -> None:
+    """Ping a player beside the duel's message. The news also goes by DM where the bot cannot post there."""
     message = await outbox.get(session, DUEL_MESSAGE.of(duel_id))
-    channel_id = message.channel_id if message and not message.guest else None
+    channel_id = message.channel_id if message and not (message.guest or by_dm) else None
     await outbox.notify(session, DUEL_NOTICE.of(duel_id, user_id), user_id, channel_id)
 
 
@@ -80,10 +80,11 @@ async def count_finished(session: Session, played: Sequence[GameRecord]) -> None
             await entries.enter(session, record.id, record.server_id)
 
 
-async def follow_an_ending(session: Session, duel_id: int, last_id: int) -> None:
-    """Bring a duel up to date after the game of the player `last_id` has ended or gone.
+async def follow_an_ending(session: Session, duel_id: int, last_id: int, *, by_dm: bool) -> None:
+    """Bring a duel up to date after the game of the player `last_id` has ended or gone, and tell the other player.
 
-    A duel's games count only once both have ended, or a ranking would give the first score away.
+    A duel's games count only once both have ended, or a ranking would give the first score away. The news goes `by_dm`
+    if the last player has brought it about, and is not known to be allowed to write in the duel's channel.
     """
     await outbox.outdate(session, DUEL_MESSAGE.of(duel_id))
     played = await games.of_duel(session, duel_id)
@@ -91,4 +92,4 @@ async def follow_an_ending(session: Session, duel_id: int, last_id: int) -> None
         await count_finished(session, played)
         for record in played:
             if record.user_id != last_id and record.result is not Result.EXPIRED:
-                await notify(session, duel_id, record.user_id)
+                await notify(session, duel_id, record.user_id, by_dm=by_dm)

@@ -56,7 +56,7 @@ def standing_row(
     """A racer's line in the standings. `by_round` adds each round's points, with a dash for one missed."""
     who = f"{_rank(standing.rank, medal=medal and standing.wins > 0)} {name(standing.racer, own=own)}"
     if not standing.played:
-        return f"{who} · " + t("did not play")
+        return f"{who} · " + t("no result")
     time = f" · {stopwatch(standing.time)}" if standing.wins else ""
     if len(standing.runs) == 1 and standing.runs[0]:
         return f"{who} · {_score(t, standing.runs[0])}{time}"

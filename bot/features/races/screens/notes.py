@@ -13,7 +13,7 @@ from bot.locales import Words
 from data.races import Race
 
 
-def hidden_racers_note(t: Words, sheet: Sheet) -> Screen:
+def racers_note(t: Words, sheet: Sheet) -> Screen:
     """The DM that stands in for a ping: a round is open, or the race has fallen through."""
     race = sheet.race
     play = button(play_label(t, race), Action.RACE_NEXT.id(race.id, race.round - 1), Style.PRIMARY)

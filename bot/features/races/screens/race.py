@@ -43,20 +43,22 @@ def heading(t: Words, race: Race) -> str:
 
 
 def _stopped_note(t: Words, race: Race) -> str | None:
-    return small(t("An admin has stopped the repeats, so this race is the last.")) if race.stopped else None
+    return small(t("An admin has stopped the repeats, so no race follows this one.")) if race.stopped else None
 
 
 def _mentions(pinged: Sequence[int]) -> str | None:
     return small(" ".join(f"<@{user_id}>" for user_id in pinged)) if pinged else None
 
 
-def _top_of_table(t: Words, table: NightsTable | None) -> str | None:
-    return (
-        lines(f"**{table_title(t, table)}**", *map(lists.table_row, table.rows[:3])) if table and table.rows else None
-    )
+def _top_of_table(t: Words, sheet: Sheet) -> str | None:
+    if not (sheet.table and sheet.table.rows):
+        return None
+    return lines(f"**{table_title(t, sheet.race, sheet.table)}**", *map(lists.table_row, sheet.table.rows[:3]))
 
 
-def table_title(t: Words, table: NightsTable) -> str:
+def table_title(t: Words, race: Race, table: NightsTable) -> str:
+    if race.ended_season:
+        return t("The season’s final ranking")
     return t.plural("The season so far: {n} race", "The season so far: {n} races", table.nights)
 
 
@@ -140,7 +142,7 @@ def _lobby(t: Words, sheet: Sheet) -> list[Part]:
             None if race.starts_at else lapses,
         ),
         *rows,
-        _top_of_table(t, sheet.table),
+        _top_of_table(t, sheet),
     ]
 
 
@@ -208,7 +210,7 @@ def _champion(t: Words, table: NightsTable) -> list[Part]:
     )
     alt = t("A prize in a laurel wreath, over the winning total of {points}.", points=points)
     picture = Picture("champion.png", champion_png(Prize.CROWN, points, players=len(best)), alt, position=False)
-    return [named, picture, _top_of_table(t, table)]
+    return [named, picture]
 
 
 def _ended(t: Words, sheet: Sheet, pinged: Sequence[int]) -> list[Part]:
@@ -223,7 +225,8 @@ def _ended(t: Words, sheet: Sheet, pinged: Sequence[int]) -> list[Part]:
     night = lists.leaders(t, totals, medals=True), row(standings, best_button(t, sheet, race.round))
     if sheet.table and race.ended_season:
         # The champion's picture stands in for the podium, so that the message still fits a phone.
-        return [*_champion(t, sheet.table), row(onward), lines(f"### 🏁 {_night(t, race)}", outcome), *night]
+        season = *_champion(t, sheet.table), _top_of_table(t, sheet), row(onward)
+        return [*season, lines(f"### 🏁 {_night(t, race)}", outcome), *night]
     return [lines(heading(t, race), outcome), _podium(t, sheet, totals), *night, row(onward)]
 
 

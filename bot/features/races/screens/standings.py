@@ -67,7 +67,9 @@ def table_screen(viewer: Viewer, sheet: Sheet, page: int) -> Screen:
     nights = [" · ".join("–" if n is None else str(n) for n in r.by_night) for r in table.rows if r.user_id == own]
     counted = t.plural("Each racer’s best race counts.", "Each racer’s best {n} races count.", table.counted)
     text = lines(
-        f"### {table_title(t, table)}" if table.nights else t("No race of this season has been played yet."),
+        f"### {table_title(t, sheet.race, table)}"
+        if table.nights
+        else t("No race of this season has been played yet."),
         *(lists.table_row(each, own=each.user_id == own) for each in table.rows[paging.skip :][: paging.size]),
         small(counted) if table.nights else None,
         small(t("Your points by race: {points}", points=nights[0])) if nights else None,

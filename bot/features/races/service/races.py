@@ -31,8 +31,7 @@ class Races(Service):
     async def seen_by(self, actor: Actor, race_id: int) -> Race:
         """Return the race if the actor is in its server or chat, or is one of its racers. Refuse anyone else."""
         race = await self.current(race_id)
-        here = actor.venue_id == (race.server_id or race.channel_id)
-        if not (here or await races.racer(self.database.reads, race_id, actor.user_id)):
+        if not (actor.venue_id == race.venue_id or await races.racer(self.database.reads, race_id, actor.user_id)):
             raise Refusal(RaceReason.NOT_YOUR_RACE)
         return race
 

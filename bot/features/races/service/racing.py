@@ -1,7 +1,6 @@
 """What people do in one race: join, leave, start, call off and play."""
 
 from dataclasses import replace
-from datetime import datetime
 
 from bot.core import lifecycle
 from bot.core.actor import Actor
@@ -21,22 +20,25 @@ from data.races import Race, Racer, RaceStage
 
 class Racing(Service):
     async def admit(self, session: Session, actor: Actor, race: Race, *, every_night: bool = False) -> bool:
-        """Add the actor to the race. Returns False if they are in it as they ask already."""
-        if racer := await races.racer(session, race.id, actor.user_id):
-            if every_night:
-                await races.add_racer(session, replace(racer, misses_left=MISSES_ALLOWED))
-            return every_night and not racer.misses_left
-        check_channel(actor, race)
-        if len(await races.racers_of(session, race.id)) >= MAX_RACERS:
-            raise Refusal(RaceReason.RACE_FULL, limit=MAX_RACERS)
-        misses_left = MISSES_ALLOWED if every_night else 0
-        await races.add_racer(session, Racer(race.id, actor.user_id, actor.name, race.round, self.clock(), misses_left))
-        await lifecycle.sign_in(self.services, session, actor)
-        await outbox.outdate(session, race.key)
-        return True
+        """Add the actor to the race, or bring their name up to date. Returns whether they are new to it."""
+        known = await races.racer(session, race.id, actor.user_id)
+        if known is None:
+            check_channel(actor, race)
+            if len(await races.racers_of(session, race.id)) >= MAX_RACERS:
+                raise Refusal(RaceReason.RACE_FULL, limit=MAX_RACERS)
+        racer = known or Racer(race.id, actor.user_id, actor.name, race.round, self.clock())
+        if actor.venue_id == race.venue_id:
+            racer = replace(racer, name=actor.name)
+        if every_night:
+            racer = replace(racer, misses_left=MISSES_ALLOWED)
+        if racer != known:
+            await races.add_racer(session, racer)
+            await lifecycle.sign_in(self.services, session, actor)
+            await outbox.outdate(session, race.key)
+        return known is None
 
     async def join(self, actor: Actor, race_id: int, *, every_night: bool = False, invited: bool = False) -> bool:
-        """Add the actor to the race. Returns False if they are in it as they ask already.
+        """Add the actor to the race. Returns False if they were in it already.
 
         Only someone who is `invited`, as the day's table does, may join from another channel.
         """
@@ -77,7 +79,7 @@ class Racing(Service):
                 raise Refusal(RaceReason.RIVAL_HAS_WON)
             if not sure and (race.round or race.starts_at):
                 return race
-            return await call_off(session, actor, race, self.clock())
+            return await rounds.fall_through(session, race, RaceStage.CALLED_OFF, self.clock(), actor)
 
     async def play(self, actor: Actor, race_id: int) -> Turn:
         """The actor's game of the open round. A latecomer joins by asking for it."""
@@ -101,10 +103,3 @@ class Racing(Service):
         await race_rounds.add_game(session, race, record)
         await outbox.outdate(session, race.key)
         return record
-
-
-async def call_off(session: Session, actor: Actor, race: Race, now: datetime) -> Race:
-    """Call a race off. Its racers are told by a post, unless the actor may not write in the channel."""
-    may_write_there = actor.may_write and (actor.channel_id == race.channel_id or is_admin(actor, race))
-    end = rounds.fall_through if may_write_there else rounds.end
-    return await end(session, race, RaceStage.CALLED_OFF, now)

@@ -8,7 +8,7 @@ from bot.core import calendar, codes, lifecycle
 from bot.core.actor import Actor
 from bot.core.venues import allows_public
 from bot.features.races.service.nights import MAX_AHEAD, MISSES_ALLOWED, next_post, next_start, repeats_on
-from bot.features.races.service.sheet import sheet_of
+from bot.features.races.service.sheet import Sheet, sheet_of
 from data import Session, games, outbox, race_rounds, races, servers, timers
 from data.day_tables import TABLE_MESSAGE
 from data.outbox import State
@@ -96,14 +96,15 @@ async def _open_round(session: Session, race: Race, now: datetime) -> Race:
     """Open the next round. Its time runs from now, so downtime never uses up a round that nobody could play."""
     race = replace(race, stage=RaceStage.RUNNING, round=race.round + 1, due_at=now + timedelta(minutes=race.minutes))
     await race_rounds.put(session, Round(race.id, race.round, codes.fresh_code()))
-    await _tell_hidden(session, race, now)
+    await _tell_by_dm(session, race, now)
     return await save(session, race)
 
 
-async def _tell_hidden(session: Session, race: Race, now: datetime) -> None:
+async def _tell_by_dm(session: Session, race: Race, now: datetime, *, everyone: bool = False) -> None:
+    """Send the race's news by DM to the hidden racers, whom no post pings, or to `everyone` if there is no post."""
     sheet = await sheet_of(session, race)
     for racer in sheet.to_ping(now):
-        if racer.user_id in sheet.hidden:
+        if everyone or racer.user_id in sheet.hidden:
             await outbox.notify(session, RACE_NOTE.of(racer.user_id, race.id), racer.user_id)
 
 
@@ -120,13 +121,17 @@ async def end(session: Session, race: Race, stage: RaceStage, now: datetime) -> 
     return race
 
 
-async def fall_through(session: Session, race: Race, stage: RaceStage, now: datetime) -> Race:
-    """End a race without a result. If it was waiting for a set time, those who had joined are told."""
-    if race.starts_at and not race.round and await races.racers_of(session, race.id):
-        race = await _move_down(session, race)
-    race = await end(session, race, stage, now)
-    await _tell_hidden(session, race, now)
-    return race
+async def fall_through(session: Session, race: Race, stage: RaceStage, now: datetime, by: Actor | None = None) -> Race:
+    """End a race without a result. If it was waiting for a set time, those who had joined are told.
+
+    They are told by DM if the bot may not post, or if the race is ended `by` someone who may not write in its channel.
+    """
+    moved, is_awaited = race, race.starts_at and not race.round and await races.racers_of(session, race.id)
+    if is_awaited and (by is None or by.may_write_in(race.channel_id)):
+        moved = await _move_down(session, race)
+    ended = await end(session, moved, stage, now)
+    await _tell_by_dm(session, ended, now, everyone=ended.part == race.part)
+    return ended
 
 
 def next_night(race: Race, now: datetime) -> Race:
@@ -174,7 +179,18 @@ async def _close_lobby(session: Session, race: Race, now: datetime) -> Race:
     return await fall_through(session, race, RaceStage.LAPSED, now)
 
 
-async def advance(session: Session, race: Race, now: datetime) -> Race:
+def _is_worth_a_post(sheet: Sheet, by: Actor | None) -> bool:
+    """Whether the end of a round gets a new message, if it is brought about `by` a racer's last move.
+
+    The others who have played are waiting for that message, and would get it at the deadline anyway. So it is left out
+    only for a racer who played alone, and may not write in the channel.
+    """
+    if by is None or by.may_write_in(sheet.race.channel_id):
+        return True
+    return any(sheet.run(racer) for racer in sheet.racers if racer.user_id != by.user_id)
+
+
+async def advance(session: Session, race: Race, now: datetime, by: Actor | None = None) -> Race:
     """Post or close a lobby, or close a round, if the time has come. A round with a game still going stays open."""
     if race.due_at is None:
         return race
@@ -188,7 +204,7 @@ async def advance(session: Session, race: Race, now: datetime) -> Race:
     sheet = await sheet_of(session, race)
     if any(sheet.run(racer) or not overdue for racer in sheet.awaited):
         return race
-    moved = await _move_down(session, race)
+    moved = await _move_down(session, race) if _is_worth_a_post(sheet, by) else race
     part = race.part if moved.part != race.part else None
     await race_rounds.put(session, replace(sheet.rounds[-1], closed_at=now, part=part, spent=""))
     if race.round < race.rounds:

@@ -11,11 +11,11 @@ from bot.core.services import Service
 from bot.features.races.service import rounds
 from bot.features.races.service.nights import is_twin, next_post, repeats_on
 from bot.features.races.service.races import Races
-from bot.features.races.service.racing import Racing, call_off
+from bot.features.races.service.racing import Racing
 from bot.features.races.service.rules import check_channel, check_in_charge, check_room
 from bot.features.races.service.sheet import RaceReason
 from data import Session, races
-from data.races import Race
+from data.races import Race, RaceStage
 
 
 class Series(Service):
@@ -57,7 +57,7 @@ class Series(Service):
             is_today = calendar.today(night.starts_at or now, night.zone) == calendar.today(now, night.zone)
             if night.round or (is_today and await races.racers_of(session, night.id)):
                 return await rounds.save(session, night)
-            return await call_off(session, actor, night, now)
+            return await rounds.fall_through(session, night, RaceStage.CALLED_OFF, now, actor)
 
     async def resume(self, actor: Actor, race_id: int) -> Race:
         """Let a series repeat again, and return its open night, or that of another series that has taken its time."""

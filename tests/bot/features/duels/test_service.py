@@ -14,9 +14,10 @@ from bot.features.play.service.dealing import Dealing
 from bot.features.play.service.playing import Playing
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
 from bot.features.stats.service import Profiles
-from data import duel_pings, duels
-from data.duels import DuelStage
+from data import duel_pings, duels, outbox
+from data.duels import DUEL_NOTICE, DuelStage
 from data.games import Result
+from data.outbox import NO_CHANNEL
 from data.periods import Period
 from tests.bot.playing import actor, exported, play, run_timers, seen
 from tests.samples import WINS, played
@@ -253,3 +254,22 @@ async def test_an_answer_during_the_challengers_deletion_does_not_bring_them_bac
     duel = await duels.get(services.database.reads, duel_id)
     assert duel is None if answer == "call_off" else (duel.challenger_id, duel.challenger_name) == (None, None)
     assert "Player 1" not in str(await exported(services, actor(2)))
+
+
+@pytest.mark.parametrize(
+    ("ending", "posted"),
+    [({}, True), ({"may_write": False}, False), ({"channel_id": 1}, False), ("expiry", True), ("deletion", False)],
+)
+async def test_the_result_comes_by_dm_if_the_last_player_may_not_write_in_the_channel(services, clock, ending, posted):
+    match = await services[Duelling].accept(actor(2), await challenged(services))
+    await finish(services, 2, match.duel.id)
+    if ending == "expiry":
+        clock.advance(days=1)
+        await run_timers(services)
+    elif ending == "deletion":
+        await services[Accounts].delete(actor(1))
+    else:
+        last = replace(actor(1), **ending)
+        await services[Playing].resign(last, await services[Duelling].board(last, match), sure=True)
+    note = await outbox.get(services.database.reads, DUEL_NOTICE.of(match.duel.id, 2))
+    assert note.channel_id == (actor(1).channel_id if posted else NO_CHANNEL)

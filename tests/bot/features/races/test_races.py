@@ -122,6 +122,7 @@ class TestOnEachDatabase:
         assert not {"Hint", "Undo"} & set(buttons(board))
         await later(world, seconds=75)
         assert "Waiting for One and Two" in text(first)
+        assert "Two · no result" in text(await one.click(first, "Standings"))
         end = await won(world, two, board)
         assert play_in(end) is None
         assert play_in(await two.click(end, "Standings")) is None

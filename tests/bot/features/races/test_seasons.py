@@ -64,15 +64,16 @@ async def test_the_final_names_a_champion_and_a_fresh_table_begins(world, deals)
     await later(world)
     *_, final, lobby = world.posts()
     assert "Champion of the season: One" in text(final)
+    assert all("final ranking" in text(shown) for shown in (final, await world.two.click(final, "Season ranking")))
     assert alt_texts(final) == [f"A prize in a laurel wreath, over the winning total of {WON['score']}."]
     assert ("Race 1 of 8" in text(lobby), "One" in text(lobby)) == (True, False)
 
 
-async def test_someone_who_leaves_the_server_leaves_the_table(world):
+async def test_someone_who_leaves_the_server_leaves_the_table_and_cannot_race_on(world):
     host, racers = replace(at(world, world.one), manages_server=True), (world.one, world.two)
     race, _ = await world.services[Making].make(host, POSTS, 1, 10, EIGHT, Repeat.WEEKLY)
     for racer in racers:
-        await world.services[Racing].join(at(world, racer), race.id)
+        await world.services[Racing].join(at(world, racer), race.id, every_night=True)
     await later(world, hours=5)
     for racer in racers:
         await finish(world.services, at(world, racer), race.id)
@@ -83,6 +84,7 @@ async def test_someone_who_leaves_the_server_leaves_the_table(world):
     world.guild.remove_member(world.two.actor)
     await later(world, days=1)
     assert ("One" in text(lobby), "Two" in text(lobby)) == (True, False)
+    assert await world.services[Races].joined(at(world, world.two)) == []
 
 
 async def test_a_struck_game_leaves_the_table_until_it_is_put_back(services, deals):

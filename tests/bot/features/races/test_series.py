@@ -202,3 +202,12 @@ async def test_a_weekly_race_runs_with_no_host(world, deals):
         await later(world)
         await later(world)
     assert "paused" in text(world.posts()[-1])
+
+
+async def test_a_regular_is_listed_under_the_name_that_they_last_played_under_in_the_server(services, deals):
+    race = await daily_race(services)
+    await services[Series].join(ADA, race.id, every_night=True)
+    for ada in (replace(ADA, name="Renamed"), replace(ADA, name="Elsewhere", server_id=200)):
+        await night(services, deals, (), (ada, BO))
+        sheet = await services[Races].sheet((await open_races(services))[0].id)
+        assert [sheet.racers[0].name, sheet.table.rows[0].name] == ["Renamed"] * 2

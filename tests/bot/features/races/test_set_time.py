@@ -85,14 +85,6 @@ async def test_a_hidden_racer_hears_by_dm_that_their_race_fell_through(services,
     assert "Too few joined" in (await race_note(services, key)).text
 
 
-@pytest.mark.parametrize("maker", [replace(ADA, may_write=False), replace(ADA, channel_id=ADA.channel_id + 1)])
-async def test_a_maker_who_may_not_write_in_its_channel_calls_a_race_off_without_a_post(services, maker):
-    race, _ = await services[Making].make(ADA, POSTS, 1, 10, EIGHT)
-    await services[Racing].join(BO, race.id)
-    ended = await services[Racing].call_off(maker, race.id, sure=True)
-    assert (ended.stage, ended.key) == (RaceStage.CALLED_OFF, race.key)
-
-
 async def test_on_its_day_the_dailys_table_has_a_line_for_a_race_that_everyone_can_see(world):
     await post_here(world)
     await world.one.slash("daily")

@@ -1,4 +1,4 @@
-"""Where races meet other features: trophies, strikes, deletions, a restore, and a maker who may not write."""
+"""Where races meet other features: trophies, strikes, deletions, a restore, and the day's table."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -11,16 +11,14 @@ from bot.features.admin.service.doubts import Doubts
 from bot.features.races.jobs import line_on_day_table
 from bot.features.races.service.making import Making
 from bot.features.races.service.races import Races
-from bot.features.races.service.racing import Racing
 from bot.features.races.service.series import Series
-from bot.features.races.service.sheet import RaceReason
 from bot.locales import words
 from data import outbox, race_wins
 from data.race_wins import WINNERS
 from data.races import RaceStage
 from tests.bot.conftest import DAY
 from tests.bot.features.races.nights import EIGHT, POSTS, daily_race, entered, night
-from tests.bot.features.races.test_service import ADA, BO, CY, WON, finish, refused, started
+from tests.bot.features.races.test_service import ADA, BO, CY, WON, finish, started
 from tests.bot.playing import admin, run_timers
 
 
@@ -78,13 +76,6 @@ async def test_resuming_keeps_those_who_joined_every_night_and_posts_only_its_ow
     lobby = await services[Series].resume(admin(), race.id)
     assert await entered(services) == {ADA.user_id}
     assert await outbox.get(services.database.reads, (await services[Races].current(lobby.id)).key) is None
-
-
-async def test_a_race_is_not_started_from_another_channel_where_its_maker_may_write(services):
-    race, _ = await services[Making].make(ADA, POSTS, 1, 10)
-    await services[Racing].join(BO, race.id)
-    elsewhere = replace(ADA, channel_id=ADA.channel_id + 1)
-    assert await refused(services[Racing].start(elsewhere, race.id)) is RaceReason.RACE_ELSEWHERE
 
 
 @pytest.mark.parametrize("in_the_open", [True, False])
