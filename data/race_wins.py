@@ -31,6 +31,7 @@ race_wins = Table(
 _w = race_wins.c
 _ADD = insertion(race_wins)
 _CLEAR = Statement(delete(race_wins).where(_w.race_id == bindparam("race_id")))
+_CHAMPIONS = Statement(select(_w.user_id).where(_w.race_id == bindparam("race_id"), _w.of_season))
 _COUNT = Statement(
     select(func.count().filter(~_w.of_season).label("races"), func.count().filter(_w.of_season).label("seasons")).where(
         _w.user_id == bindparam("user_id")
@@ -45,6 +46,11 @@ async def put(session: Session, race_id: int, winner_ids: Iterable[int], champio
     for of_season, user_ids in ((False, winner_ids), (True, champion_ids)):
         for user_id in user_ids:
             await session.run(_ADD, race_id=race_id, user_id=user_id, of_season=of_season)
+
+
+async def champions(session: Session, race_id: int) -> set[int]:
+    """The IDs of the champions that are stored for a season's final."""
+    return {row.user_id for row in await session.run(_CHAMPIONS, race_id=race_id)}
 
 
 async def of_player(session: Session, user_id: int) -> Wins:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from data import Session, race_rounds
+from data import Session, race_rounds, race_wins
 from data.races import Race, RaceStage
 from data.rankings import membership
 
@@ -76,8 +76,9 @@ async def table_of(session: Session, race: Race) -> NightsTable | None:
     if not (race.night and race.server_id):
         return None
     results = await race_rounds.night_points(session, race, race.night - (race.stage is not RaceStage.OVER))
-    # Whoever played this night was in the server then, so a champion who leaves later stays the champion.
-    gone = await membership.gone(session, race.server_id) - {r.user_id for r in results if r.race_id == race.id}
+    # Whoever played this night, or was named champion after it, keeps their row if they leave the server later.
+    staying = {r.user_id for r in results if r.race_id == race.id} | await race_wins.champions(session, race.id)
+    gone = await membership.gone(session, race.server_id) - staying
     left_out = {*gone, *await membership.hidden(session, race.server_id)}
     nights = list(dict.fromkeys(result.race_id for result in results))
     counted = max(1, len(nights) * 4 // 5)

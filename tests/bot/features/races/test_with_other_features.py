@@ -16,6 +16,7 @@ from bot.locales import words
 from data import outbox, race_wins
 from data.race_wins import WINNERS
 from data.races import RaceStage
+from data.rankings import membership
 from tests.bot.conftest import DAY
 from tests.bot.features.races.nights import EIGHT, POSTS, daily_race, entered, night
 from tests.bot.features.races.test_service import ADA, BO, CY, WON, finish, started
@@ -44,6 +45,9 @@ async def test_a_champion_who_missed_the_final_has_the_title_until_they_delete_t
     for winners, losers in [((ADA,), (BO,))] * 2 + [((), (BO, CY))] * 5 + [((BO,), (CY,))]:
         await night(services, deals, winners, losers)
     assert await wins(services) == [(2, 1), (1, 0)]
+    await membership.leave(services.database.writes, ADA.server_id, ADA.user_id)
+    await services[Erasure].delete(CY.user_id)
+    assert await wins(services) == [(2, 1), (1, 0)], "leaving the server after the final costs no title"
     await services[Erasure].delete(ADA.user_id)
     assert await wins(services) == [(0, 0), (1, 1)]
 
