@@ -157,7 +157,6 @@ def _coach(t: Words, game: Game) -> str:
 
 def vote_ending_screen(viewer: Viewer, ending: VoteEnding) -> Screen:
     t, record, game, coachs = viewer.t, ending.record, ending.record.replay(), ending.coachs_game
-    links = Links(REVIEW_SOURCE, record.id)
     names = name_list(t, [plain(name, 24) for name in ending.names], len(ending.names))
     return Screen(
         [
@@ -168,8 +167,7 @@ def vote_ending_screen(viewer: Viewer, ending: VoteEnding) -> Screen:
             ),
             row(
                 button(t("Play again"), Action.VOTE_AGAIN.id(record.id), Style.PRIMARY),
-                button(t("Review"), links.overview()) if record.moves else None,
-                button(t("Replay"), links.replay()) if record.moves else None,
+                button(t("Review"), Links(REVIEW_SOURCE, record.id).overview()) if record.moves else None,
             ),
         ]
     )

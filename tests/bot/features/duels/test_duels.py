@@ -43,7 +43,8 @@ async def test_a_duel_from_challenge_to_rematch(world, deals):
     assert board.ephemeral
     assert "**Two** · Duel with One" in text(board)
     end = await play_out(world, world.two, board, played(WON).moves)
-    assert ("### ⏳ Waiting for One" in text(end), list(buttons(end))) == (True, ["Show the duel", "Review", "Replay"])
+    assert "### ⏳ Waiting for One" in text(end)
+    assert list(buttons(end)) == ["Show the duel", "Review", "Watch replay"]
     assert "⏳ **One**\n✅ **Two** has finished" in text(message)
     assert "won" not in text(message)
     assert not message.attachments

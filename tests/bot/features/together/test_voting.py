@@ -67,8 +67,8 @@ class TestOnEachDatabase:
         await admin.slash("server", show=one.actor)
         await wait(world, 2)
         assert "One" in text(board).partition("Played by")[2]
-        for label in ("Review", "Replay"):
-            shown = await admin.click(board, label)
+        review = await admin.click(board, "Review")
+        for shown in (review, await admin.click(review, "Watch replay")):
             assert (shown.ephemeral, "Together · Lost" in text(shown)) == (True, True)
         assert "No ranked games" in text(await two.slash("stats"))
         assert "Voting ends 1 minute after" in text(await two.click(board, "Play again"))
