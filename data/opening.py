@@ -3,6 +3,7 @@
 from data.backends.database import Database
 from data.backends.sqlite import SqliteDatabase
 from data.backends.targets import is_postgres
+from data.upkeep.checkup import formats
 from data.upkeep.migrate import migrate
 
 
@@ -14,4 +15,4 @@ async def open_database(target: str) -> Database:
     # Imported here, because psycopg is an optional extra. Migrating has said so if it is missing.
     from data.backends.postgres import PostgresDatabase
 
-    return PostgresDatabase(target)
+    return PostgresDatabase(target, formats()[-1])

@@ -4,6 +4,7 @@ Tests compare this list with the package, and the tables with the migrations.
 """
 
 import data.champions
+import data.claims
 import data.dailies
 import data.day_tables
 import data.duel_pings
@@ -21,7 +22,6 @@ import data.reminders
 import data.replacements
 import data.reviews
 import data.servers
-import data.shard_leases
 import data.shares
 import data.sightings
 import data.tallies

@@ -17,7 +17,7 @@ from bot.chat.screens.parts import Form, Screen, Tracked, small
 from bot.chat.screens.refusals import fault_screen, no_uploads_screen
 from bot.core.preferences import PlayerSettings
 from bot.core.refusals import Reason, Refusal
-from data import outbox
+from data import DatabaseFault, outbox
 from data.backends.reports import ASKER, Asker
 
 log = logging.getLogger(__name__)
@@ -152,20 +152,38 @@ def _running_late(ctx: Context) -> None:
     task.add_done_callback(_deferrals.discard)
 
 
-async def answer(interaction: discord.Interaction, kind: str, handler: Handler) -> None:
-    loop, ctx = asyncio.get_running_loop(), Context(interaction)
-    arrived, outcome = loop.time(), "error"
-    if not await ctx.bot.is_ours(interaction):
-        return
-    timer = loop.call_at(arrived + ctx.bot.admission.patience(), _running_late, ctx)
+async def _serve(ctx: Context, kind: str, handler: Handler) -> str | None:
+    """Answer or refuse an interaction. Returns the outcome, or None if another copy of the bot has claimed it."""
+    handover, interaction_id = ctx.bot.handover, ctx.interaction.id
     try:
         with ctx.bot.admission.admit(ctx.actor.user_id):
-            outcome = await _carry_out(ctx, kind, handler)
+            return await _carry_out(ctx, kind, handler) if await handover.claim(interaction_id) else None
     except Refusal as refusal:
+        # This copy may be stopping or overloaded while another is not.
+        await handover.step_back()
+        if not await handover.claim(interaction_id):
+            return None
         with suppress(*UNDELIVERED):
             await _show(ctx, ctx.refusal_screen(refusal))
-            outcome = refusal.reason.name.lower()
+            return refusal.reason.name.lower()
+    return "error"
+
+
+async def answer(interaction: discord.Interaction, kind: str, handler: Handler) -> None:
+    loop, ctx = asyncio.get_running_loop(), Context(interaction)
+    arrived = loop.time()
+    timer = loop.call_at(arrived + ctx.bot.admission.patience(), _running_late, ctx)
+    outcome: str | None = "error"
+    try:
+        outcome = await _serve(ctx, kind, handler)
+    except DatabaseFault as fault:
+        # Discord takes only one first answer, so the deferral shows whether another copy has made the claim.
+        with suppress(*UNDELIVERED):
+            await ctx.delivery.defer()
+        if not ctx.delivery.answered_elsewhere:
+            await _apologise(ctx, kind, fault, None)
     finally:
         timer.cancel()
-        for observer in ctx.bot.admission.observers:
-            observer(kind, loop.time() - arrived, outcome)
+        if outcome:
+            for observer in ctx.bot.admission.observers:
+                observer(kind, loop.time() - arrived, outcome)

@@ -11,6 +11,7 @@ import discord
 from bot.chat.admission import Admission, Slot
 from bot.chat.delivery import Delivery
 from bot.chat.discord_internals import is_guest
+from bot.chat.handover import Handover
 from bot.chat.permissions import community_language, may_write, players_can_read
 from bot.chat.presenter import Presenter
 from bot.chat.screens.parts import Form, Screen
@@ -62,9 +63,7 @@ class Bot(Protocol):
     presenter: Presenter
     services: Services
     admission: Admission
-
-    async def is_ours(self, interaction: discord.Interaction) -> bool:
-        """Whether this copy of the bot is the one to answer."""
+    handover: Handover
 
 
 class Context:

@@ -106,6 +106,8 @@ class Delivery:
         self._thinking_in_private = True
         self.latest = Sent(None, True)
         """The message that was sent last."""
+        self.answered_elsewhere = False
+        """Whether Discord had an answer before the deferral, as it has if another copy of the bot was quicker."""
         # A deferral and the reply may be ready at the same moment, and Discord takes one first answer.
         self._lock = asyncio.Lock()
 
@@ -128,8 +130,8 @@ class Delivery:
             if self.unanswered:
                 thinking = thinking or self._interaction.message is None
                 response = self._interaction.response
-                await _first_answer(lambda: response.defer(ephemeral=thinking and private, thinking=thinking))
-                self._thinking_in_private = private
+                taken = await _first_answer(lambda: response.defer(ephemeral=thinking and private, thinking=thinking))
+                self._thinking_in_private, self.answered_elsewhere = private, taken is None
                 self._progress = _Progress.THINKING if thinking else _Progress.ACKNOWLEDGED
 
     async def ask(self, form: Form) -> bool:

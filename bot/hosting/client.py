@@ -13,6 +13,7 @@ from bot.chat.card_buttons import CardButtons
 from bot.chat.discord_internals import take_over_rate_limits
 from bot.chat.events import GUILD_CHANGED, GUILD_JOINED, SHARD_READY
 from bot.chat.feature import Feature
+from bot.chat.handover import Handover
 from bot.chat.outbox.requests import Requests
 from bot.chat.outbox.topics import outbox_jobs
 from bot.chat.presenter import Presenter
@@ -58,6 +59,7 @@ class FoursquareBot(discord.AutoShardedClient):
         )
         self.services = Services(database, clock, features)
         self.admission = Admission(clock)
+        self.handover = Handover(database)
         self.card_buttons = card_buttons or CardButtons()
         self.presenter = Presenter(self.card_buttons)
         self.services.provide(Requests(self.services, self, self.presenter))
@@ -75,9 +77,6 @@ class FoursquareBot(discord.AutoShardedClient):
         if self._timers:
             await self.emoji_sync.start()
             await self.scheduler.start()
-
-    async def is_ours(self, interaction: discord.Interaction) -> bool:
-        return True
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):

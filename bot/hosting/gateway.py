@@ -11,7 +11,6 @@ import discord
 from yarl import URL
 
 from bot.chat.discord_internals import Connect, connect_through, reconnect_without_pause
-from bot.chat.handover import Handover
 from bot.chat.outbox.requests import Requests
 from bot.hosting import HostError
 from bot.hosting.application import RejectedToken
@@ -82,7 +81,6 @@ class HostedBot(FoursquareBot):
         self._settings = settings
         self._backoff = Backoff()
         self.services[Requests].is_connected = self.is_connected
-        self._handover = Handover(database) if database.shared else None
         connect_through(self, self._paced_socket)
 
     @property
@@ -97,23 +95,6 @@ class HostedBot(FoursquareBot):
 
     def is_connected(self) -> bool:
         return bool(self.own_shards) and self.connected_shards.issuperset(self.own_shards)
-
-    async def setup_hook(self) -> None:
-        await super().setup_hook()
-        if self._handover:
-            await self._handover.arrive()
-
-    async def is_ours(self, interaction: discord.Interaction) -> bool:
-        if self._handover is None:
-            return True
-        shards = self.shard_count or 1
-        # Discord's rule for which shard has a server. DMs come on shard 0.
-        return await self._handover.is_ours(interaction.id, ((interaction.guild_id or 0) >> 22) % shards, shards)
-
-    async def drain(self) -> None:
-        if self._handover:
-            await self._handover.leave()
-        await super().drain()
 
     async def stay_connected(self) -> None:
         try:

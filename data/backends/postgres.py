@@ -38,8 +38,13 @@ class _Borrower(Session):
 
 
 class PostgresDatabase(Database):
-    def __init__(self, target: str) -> None:
+    def __init__(self, target: str, own_format: str) -> None:
         self._pool = Pool(target)
+        # In a rolling deployment the old copy runs on after the migration, and would write by the old format's rules.
+        self._require_own_format = f"""
+            DO $$ BEGIN IF (SELECT version_num FROM alembic_version) != '{own_format}' THEN
+                RAISE 'Another version of the bot has changed the format of the database. Stop this copy.';
+            END IF; END $$;"""
         super().__init__(
             reads=_Borrower(self._pool, Use.READ, CLICK_SECONDS),
             reports=_Borrower(self._pool, Use.REPORT, REPORT_SECONDS),
@@ -56,7 +61,7 @@ class PostgresDatabase(Database):
             locking += "".join(f"SELECT pg_advisory_xact_lock({lock:d});" for lock in sorted(set(locks)))
         async with (
             self._pool.connection(Use.WRITE, CLICK_SECONDS) as connection,
-            connection.transaction(CLICK_SECONDS, locking),
+            connection.transaction(CLICK_SECONDS, locking + self._require_own_format),
         ):
             yield connection
 

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import URL, NullPool, func, select
 
-from data.backends.database import DamagedDatabase, UnusableDatabase
+from data.backends.database import EVERYTHING, DamagedDatabase, UnusableDatabase
 from data.backends.targets import ELSEWHERE, explaining_errors, is_postgres
 from data.backends.urls import read_url
 
 if TYPE_CHECKING:
     from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-_MAINTENANCE_LOCK = -1
 _SMALLEST_PAGE = 512
 
 
@@ -64,13 +63,13 @@ async def _postgres(target: str, write: bool) -> AsyncIterator["AsyncConnection"
         if schema := read_url(target).schema:
             await connection.execute(select(func.set_config("search_path", schema, True)))
         if write:
-            await connection.execute(select(func.pg_advisory_xact_lock(_MAINTENANCE_LOCK)))
+            await connection.execute(select(func.pg_advisory_xact_lock(EVERYTHING)))
         yield connection
 
 
 @asynccontextmanager
 async def maintenance(target: str, *, write: bool) -> AsyncIterator["AsyncConnection"]:
-    """Open the transaction. A writer waits for any other, and creates a missing file. A reader sees a snapshot."""
+    """Open the transaction. A writer runs alone, and creates a missing file. A reader sees a snapshot."""
     with explaining_errors(target):
         async with (_postgres if is_postgres(target) else _sqlite)(target, write) as connection:
             yield connection

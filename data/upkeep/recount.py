@@ -5,8 +5,6 @@ from typing import Any
 
 from sqlalchemy import Select, SelectBase, Table, and_, case, delete, except_, func, or_, select, union, update
 
-from data.backends.database import EVERYTHING
-from data.backends.targets import is_postgres
 from data.games import games
 from data.rankings import day_scores, forms, tables, totals
 from data.rankings.entries import LONGEST_RUN, RESULT
@@ -63,9 +61,6 @@ async def recount(target: str, server_ids: Iterable[int]) -> None:
     for server_id in server_ids:
         here = _e.server_id == server_id
         async with maintenance(target, write=True) as connection:
-            if is_postgres(target):
-                # A game that ends meanwhile waits, and then adds itself to the new totals.
-                await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({EVERYTHING})")
             await connection.execute(update(entries).where(here, _WRONG_RESULT).values(RESULT))
             if await connection.scalar(select(_e.game_id).where(here, _WRONG_RUN).limit(1)):
                 await connection.execute(update(entries).where(here).values(run=case((_IN_A_RUN, 1), else_=0)))

@@ -1,68 +1,85 @@
-"""Two copies of the bot on one shard."""
+"""Two copies of the bot that get the same interactions."""
 
 import asyncio
-import random
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
+import discord
 import pytest
-from discord.utils import time_snowflake, utcnow
+from sqlalchemy import select, text
 
-from bot.chat import handover
+from bot.chat import answering, handover
+from bot.chat.admission import Admission
+from bot.chat.delivery import Delivery
 from bot.chat.handover import Handover
-from data import DatabaseFault, shard_leases
+from data import DatabaseFault, claims
+from data.backends.statement import Statement
+from tests.process.marks import postgres_only
 
-SECOND = 1000 << 22
-
-
-async def test_each_interaction_has_one_copy_however_late_either_hears_of_it(database):
-    chance, copies = random.Random(1), [Handover(database), Handover(database)]
-    ids, answered = range(SECOND, 30 * SECOND, SECOND // 3), ([], [])
-    waiting = [list(ids), list(ids)]
-    while any(waiting):
-        which = chance.choice([each for each in (0, 1) if waiting[each]])
-        for _ in range(min(chance.randint(1, 9), len(waiting[which]))):
-            if await copies[which].is_ours(interaction := waiting[which].pop(0), 0, 1):
-                answered[which].append(interaction)
-    assert sorted(answered[0] + answered[1]) == list(ids)
-    assert all(answered)
+MINUTE = 60_000 << 22
 
 
-async def test_a_dead_copy_holds_only_its_own_shard_and_for_two_seconds(database):
-    dead, other = Handover(database), Handover(database)
-    assert await dead.is_ours(SECOND, 0, 2)
-    assert await other.is_ours(SECOND + 1, 1, 2)
-    assert [await other.is_ours(each, 0, 2) for each in (3 * SECOND - 1, 3 * SECOND)] == [False, True]
+@pytest.fixture(autouse=True)
+def no_waiting(monkeypatch):
+    monkeypatch.setattr(handover, "_HEAD_START_SECONDS", 0)
 
 
-async def test_a_leaving_copy_lets_the_other_ask_first(database, monkeypatch):
-    monkeypatch.setattr(handover, "_YIELD_SECONDS", 0.3)
+@postgres_only
+async def test_each_interaction_has_one_copy(database):
+    ids = range(MINUTE, 3 * MINUTE, MINUTE // 20)
     old, new = Handover(database), Handover(database)
-    await shard_leases.ask_for(database.writes, 0, 1, shard_leases.Lease(1, 0, 1))
-    await old.leave()
-    assert await asyncio.gather(old.is_ours(SECOND, 0, 1), new.is_ours(SECOND, 0, 1)) == [False, True]
+    answers = await asyncio.gather(*(asyncio.gather(old.claim(each), new.claim(each)) for each in ids))
+    assert [sum(pair) for pair in answers] == [1] * len(ids)
 
 
-async def test_without_the_database_the_last_copy_to_answer_goes_on(database, monkeypatch):
-    async def down(*_):
-        raise DatabaseFault
-
-    old, new = Handover(database), Handover(database)
-    for interaction in (SECOND, 9 * SECOND):
-        assert [await copy.is_ours(interaction, 0, 1) for copy in (old, new)] == [True, False]
-        monkeypatch.setattr(shard_leases, "ask_for", down)
+@postgres_only
+async def test_a_claim_is_kept_while_discord_takes_an_answer_and_no_longer(database):
+    copy = Handover(database)
+    for minute in (20, 22, 36):
+        assert await copy.claim(minute * MINUTE)
+    assert {row.id for row in await database.reads.run(Statement(select(claims.claims)))} == {22 * MINUTE, 36 * MINUTE}
 
 
-async def test_an_interaction_that_comes_out_of_order_stays_with_the_copy_whose_lease_it_is_in(database):
-    old, new = Handover(database), Handover(database)
-    assert await old.is_ours(SECOND, 0, 1)
-    assert await new.is_ours(4 * SECOND, 0, 1)
-    assert not await old.is_ours(4 * SECOND, 0, 1)
-    assert [await copy.is_ours(2 * SECOND, 0, 1) for copy in (old, new)] == [True, False]
+@postgres_only
+async def test_an_old_copy_claims_and_writes_nothing_once_the_database_is_migrated(database, database_target):
+    await database.writes.run(Statement(text("UPDATE alembic_version SET version_num = '9999'")))
+    assert not await Handover(database).claim(MINUTE)
+    with pytest.raises(DatabaseFault, match="Stop this copy"):
+        async with database.transaction():
+            pass
 
 
-@pytest.mark.parametrize("crashed", [False, True])
-async def test_a_lease_is_waited_out_by_its_holder_or_else_by_the_next_copy(database, monkeypatch, crashed):
-    monkeypatch.setattr(handover, "LEASE_SECONDS", 1)
-    old, new = Handover(database), Handover(database)
-    assert await old.is_ours(time_snowflake(utcnow()), 0, 1)
-    await (new.arrive() if crashed else old.leave())
-    assert await new.is_ours(time_snowflake(utcnow()) + SECOND // 100, 0, 1)
+@pytest.fixture
+def copy(monkeypatch):
+    """A copy that shares its database, and what it does with one interaction."""
+    ctx = SimpleNamespace(actor=SimpleNamespace(user_id=1), refusal_screen=lambda refusal: refusal.reason.name)
+    ctx.interaction = SimpleNamespace(id=1, message=None, response=SimpleNamespace(defer=AsyncMock()))
+    ctx.delivery, ctx.done = Delivery(ctx.interaction), []
+    database = SimpleNamespace(shared=True, writes=None)
+    ctx.bot = SimpleNamespace(admission=Admission(discord.utils.utcnow), handover=Handover(database))
+    monkeypatch.setattr(answering, "Context", lambda _: ctx)
+    for step in ("_carry_out", "_show", "_apologise"):
+        monkeypatch.setattr(answering, step, AsyncMock(side_effect=lambda *_, step=step: ctx.done.append(step)))
+    return ctx
+
+
+@pytest.mark.parametrize("stopping", [False, True])
+@pytest.mark.parametrize("claimed", [False, True])
+async def test_only_the_copy_with_the_claim_plays_or_refuses(copy, monkeypatch, stopping, claimed):
+    monkeypatch.setattr(claims, "take", AsyncMock(return_value=claimed))
+    if stopping:
+        await copy.bot.admission.drain()
+    await answering.answer(copy.interaction, "test", None)
+    assert copy.done == ([] if not claimed else ["_show"] if stopping else ["_carry_out"])
+
+
+@pytest.mark.parametrize("another_answered", [False, True])
+async def test_without_the_database_a_copy_plays_nothing_and_only_the_first_apologises(
+    copy, monkeypatch, another_answered
+):
+    monkeypatch.setattr(claims, "take", AsyncMock(side_effect=DatabaseFault))
+    if another_answered:
+        refused = discord.HTTPException(SimpleNamespace(status=400, reason=""), {"code": 40060})
+        copy.interaction.response.defer.side_effect = refused
+    await answering.answer(copy.interaction, "test", None)
+    assert copy.done == ([] if another_answered else ["_apologise"])
