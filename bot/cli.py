@@ -76,8 +76,6 @@ def _parser() -> _Parser:
     restore = command("restore", "put a backup in the SQLite database's place, and say what that loses")
     restore.add_argument("backup", metavar="BACKUP", help="the backup's file")
     restore.add_argument("-y", "--yes", action="store_true", help="do not ask, even if newer games would be lost")
-    after = command("after-restore", "apply a restore's rules to a database that another tool has restored")
-    after.add_argument("-y", "--yes", action="store_true", help="do not ask")
     command("start-afresh", "make an empty SQLite database where only the backups of the old one are left")
     copy = command("copy-database", "copy everything between SQLite and PostgreSQL, and verify the copy")
     copy.add_argument("source", nargs="?", help="a SQLite path or postgresql:// URL (default: the bot's database)")
@@ -113,10 +111,6 @@ def _work(arguments: argparse.Namespace) -> Coroutine[None, None, int | None]:
         from bot.hosting.commands import restore
 
         return restore.restore(load_settings().database, arguments.backup, agreed=arguments.yes)
-    if arguments.command == "after-restore":
-        from bot.hosting.commands import restore
-
-        return restore.after_restore(load_settings().database, agreed=arguments.yes)
 
     from bot.hosting.commands import storage
 

@@ -7,6 +7,7 @@ database acts on it.
 import asyncio
 
 from data import Database, DatabaseFault, claims
+from data.upkeep.checkup import formats
 
 # The time in one of Discord's IDs is in milliseconds, above 22 other bits.
 _ID_MINUTE = 60_000 << 22
@@ -28,7 +29,7 @@ class Handover:
             if interaction_id > self._tidied_at + _ID_MINUTE:
                 self._tidied_at = interaction_id
                 await claims.forget_before(self._database.writes, interaction_id - _KEPT_FOR)
-            return await claims.take(self._database.writes, interaction_id)
+            return await claims.take(self._database.writes, interaction_id, formats()[-1])
         except DatabaseFault:
             # Discord takes only the first answer, and that of a copy which can reach the database beats an apology.
             await self.step_back()

@@ -8,7 +8,7 @@ from datetime import datetime
 from bot.core import lifecycle
 from bot.core.events import Event
 from bot.core.services import Services
-from data import EVERYTHING, Session, facts, games, lost_time, outbox
+from data import Session, facts, games, lost_time, outbox
 from data.games import GameRecord, Kind, Result
 
 
@@ -27,7 +27,7 @@ class LostTime:
 
 
 RESTORED: Event[[Session, LostTime], None] = Event()
-"""A backup has taken the database's place. The bot is stopped, so Discord cannot be asked.
+"""A backup has taken the database's place. The bot may be offline, so Discord cannot be asked.
 
 A listener sees to three things in its feature: the lost days break no streak, no deal that may have been shown is
 played for a result, and nothing that fell due in the lost time is sent. After the last listener, each unfinished
@@ -45,15 +45,14 @@ async def _go_on_as_practice(session: Session, record: GameRecord, now: datetime
     await games.seat(session, practice, record.venue_id, casual=True)
 
 
-async def make_up_for(services: Services, lost: LostTime) -> int:
-    """Apply a restore's rules to the restored database. Returns how many ranked games became practice."""
-    async with services.database.transaction(EVERYTHING) as session:
-        await services.announce(RESTORED, session, lost)
-        going = await lost_time.unfinished_games(session)
-        shown = [record for record in going if record.kind.ranked and lost.may_have_shown(record.code)]
-        for record in shown:
-            await _go_on_as_practice(session, record, lost.until)
-        await outbox.drop_unsent(session)
-        # This tells a later restore that the database no longer holds every game that was played.
-        await facts.put(session, f"restore-{secrets.token_hex(8)}", "")
+async def make_up_for(services: Services, session: Session, lost: LostTime) -> int:
+    """Apply a restore's rules, in a transaction that locks `EVERYTHING`. Returns how many games became practice."""
+    await services.announce(RESTORED, session, lost)
+    going = await lost_time.unfinished_games(session)
+    shown = [record for record in going if record.kind.ranked and lost.may_have_shown(record.code)]
+    for record in shown:
+        await _go_on_as_practice(session, record, lost.until)
+    await outbox.drop_unsent(session)
+    # This tells a later restore that the database no longer holds every game that was played.
+    await facts.put(session, f"restore-{secrets.token_hex(8)}", "")
     return len(shown)

@@ -1,4 +1,4 @@
-"""Looks after the folder of backups: the record of deletions in it, and on SQLite the daily backup."""
+"""Looks after what a restore needs: the record of deletions, the count of progress, and on SQLite the daily backup."""
 
 import asyncio
 import logging
@@ -9,8 +9,9 @@ from typing import Self
 
 from bot.core.erasure import Erasure, Retention
 from bot.core.services import Services
+from bot.hosting.progress import Progress, progress_file
 from bot.hosting.settings.database import wiped
-from data import Database, UnusableDatabase, facts
+from data import UnusableDatabase, facts
 from data.upkeep.backup import explaining_files
 from data.upkeep.deletions import Deletions, new_receipt, receipts_in
 from data.upkeep.rotation import FOLDER, Rotation
@@ -20,13 +21,6 @@ log = logging.getLogger(__name__)
 _PAUSE_SECONDS = 3600
 
 
-async def record_of_deletions(database: Database, rotation: Rotation | None) -> Deletions:
-    if rotation:
-        return rotation.deletions
-    # A restored PostgreSQL often has a new address, but its secret stays the same.
-    return Deletions(Path(FOLDER), f"postgresql-{sha256((await facts.secret(database)).encode()).hexdigest()[:12]}")
-
-
 class Backups:
     """Looks after backups. PostgreSQL has no `rotation`, and there `keep` is how many days the host's backups last."""
 
@@ -34,15 +28,23 @@ class Backups:
         self._services, self._deletions = services, deletions
         self.keep, self.rotation = keep, rotation
         self.failures = 0
+        beside = rotation.database if rotation else deletions.folder / deletions.database_name
+        self.progress = Progress(services, progress_file(beside))
 
     @classmethod
     async def open(cls, services: Services, keep: int, rotation: Rotation | None) -> Self:
-        """Start recording deletions, and repeat those that a restore has undone. Call this before serving a click."""
-        deletions = await record_of_deletions(services.database, rotation)
+        """Start recording deletions, and make up for any restore by another tool. Call this before serving a click."""
+        if rotation:
+            deletions = rotation.deletions
+        else:
+            # A restored PostgreSQL often has a new address, but its secret stays the same.
+            digest = sha256((await facts.secret(services.database)).encode()).hexdigest()
+            deletions = Deletions(Path(FOLDER), f"postgresql-{digest[:12]}")
         # SQLite's backups are in the same folder as the record, so a wiped disk loses both together.
         lasts = bool(rotation) or not wiped(deletions.folder / deletions.database_name)
         services.provide(Erasure(services, deletions, Retention(keep, lasts)))
         self = cls(services, deletions, keep, rotation)
+        await self.progress.advance()
         await self._repeat_deletions()
         return self
 
@@ -78,6 +80,8 @@ class Backups:
         receipts = await self._repeat_deletions()
         if self.rotation:
             await self._back_up_if_due(self.rotation)
+        # This comes after the backup, so that the backup is known to be older than the database.
+        await self.progress.advance()
         if receipts:
             await asyncio.to_thread(self._forget_deletions, receipts)
 

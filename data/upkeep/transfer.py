@@ -4,12 +4,14 @@ import hashlib
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
-from sqlalchemy import Row, Table, func, inspect, select
+from sqlalchemy import Row, Table, delete, func, inspect, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 from tqdm import tqdm
 
 from data.backends.database import UnusableDatabase
 from data.backends.targets import explaining_errors, name_of
+from data.facts import facts
+from data.progress import SERVED_AT
 from data.schema import metadata
 from data.upkeep.checkup import format_of, formats
 from data.upkeep.maintenance import maintenance
@@ -80,4 +82,6 @@ async def transfer(source: str, target: str, bar: "tqdm[Any]") -> dict[str, int]
                         f"The copy of the table {table.name} differs from the source, so nothing was kept. "
                         "Stop the bot, and copy again."
                     )
+        # The source has stood still, so the copy has lost nothing, even if the bot was killed and not stopped.
+        await writer.execute(delete(facts).where(facts.c.name == SERVED_AT))
     return counts

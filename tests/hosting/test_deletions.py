@@ -73,10 +73,10 @@ async def test_an_id_stays_on_record_for_the_days_that_the_hosts_backups_last(se
     await services[Erasure].delete(ADA.user_id)
     clock.now += timedelta(days=3)
     await backups.tend()
-    assert [file.read_text() for file in Path("backups").iterdir()] == ["101\n"]
+    assert [file.read_text() for file in Path("backups").glob("*-deletion-*")] == ["101\n"]
     clock.now += timedelta(hours=2)
     await backups.tend()
-    assert list(Path("backups").iterdir()) == []
+    assert list(Path("backups").glob("*-deletion-*")) == []
 
 
 @postgres_only
@@ -117,7 +117,7 @@ async def test_a_deletion_without_data_stores_nothing(services):
     for user_id in (ADA.user_id, ADA.user_id, 999):
         await services[Erasure].delete(user_id)
     receipts = await services.database.reads.run(Statement(text("SELECT 1 FROM facts WHERE name LIKE 'deletion%'")))
-    assert (len(receipts), len(list(Path("backups").iterdir()))) == (1, 1)
+    assert (len(receipts), len(list(Path("backups").glob("*-deletion-*")))) == (1, 1)
 
 
 @postgres_only

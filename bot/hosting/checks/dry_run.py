@@ -41,7 +41,6 @@ class DryRun:
         self.now = datetime.now(UTC).replace(hour=12, minute=0)
         self.bot = FoursquareBot(database, clock=lambda: self.now, shard_count=1, timers=False)
         self.services = self.bot.services
-        database.on_commit = lambda _: None
         self.channel_id = self.server_id = channel_id
         self._user = {"id": user_id, "username": "Foursquare", "discriminator": "0", "avatar": None}
         self._channel = {"id": channel_id, "type": 0, "name": "games", "position": 0, "permission_overwrites": []}

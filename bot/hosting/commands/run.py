@@ -55,8 +55,11 @@ async def serve(settings: Settings) -> None:
         database = await _once_up(lambda: _open(settings.database), _LONGEST_DATABASE_WAIT)
         stack.push_async_callback(database.close)
         bot = await stack.enter_async_context(HostedBot(database, settings))
-        bot.backups = await Backups.open(bot.services, settings.backups, rotation)
-        stack.callback(asyncio.create_task(bot.backups.tend_hourly()).cancel)
+        backups = bot.backups = await Backups.open(bot.services, settings.backups, rotation)
+        bot.admission.observers.append(backups.progress.note_play)
+        stack.push_async_callback(backups.progress.stop)
+        for work in (backups.tend_hourly(), backups.progress.keep_up()):
+            stack.callback(asyncio.create_task(work).cancel)
         stack.enter_context(monitor.watching(bot))
         await _serve_until_cancelled(bot, settings)
     log.info("Stopped.")
