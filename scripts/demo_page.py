@@ -35,15 +35,11 @@ class Phone:
                 await asyncio.sleep(0.05)
 
     async def _press(self, control: Locator) -> None:
-        """The page refuses a tap that crosses a refresh on its way, so that one is made again."""
-        for _ in range(5):
-            before = await self.page.evaluate(f"{_LAST_ACTION}?.requestId ?? ''")
-            await control.click()
-            await self._wait_until_idle(before)
-            if not await self.page.evaluate(f"{_LAST_ACTION}?.rejected"):
-                return
-            await asyncio.sleep(1)
-        raise AssertionError(f"The page keeps refusing: {await self.page.evaluate(_LAST_ACTION)}")
+        before = await self.page.evaluate(f"{_LAST_ACTION}?.requestId ?? ''")
+        await control.click()
+        await self._wait_until_idle(before)
+        action = await self.page.evaluate(_LAST_ACTION)
+        assert not action["rejected"], f"The page refused: {action}"
 
     async def slash(self, command: str, **options: str) -> None:
         await self.page.locator("#channel-composer-input").fill(f"/{command}")

@@ -17,7 +17,7 @@ from bot.chat.outbox.requests import Requests
 from bot.chat.screens.actions import Link
 from bot.chat.screens.parts import Picture, Screen, Style, button, row, small
 from bot.core.actor import Actor
-from bot.demo.page import FreshMenus, catch_up, emoji_pictures, relay
+from bot.demo.page import Numbering, catch_up, emoji_pictures, relay
 from bot.demo.samples import add_samples
 from bot.features.learning.screens.help import EXAMPLE
 from bot.hosting.client import FoursquareBot
@@ -48,7 +48,7 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
         database = await open_database(str(Path(folder) / "demo.db"))
         # SimCord's clock stands still in the browser, so the bot gets the real one.
         bot = FoursquareBot(
-            database, clock=lambda: datetime.now(UTC), shard_count=1, timers=False, card_buttons=FreshMenus()
+            database, clock=lambda: datetime.now(UTC), shard_count=1, timers=False, card_buttons=Numbering()
         )
         # SimCord has no rate limits, and would mistake a task that waits for its turn for one that hangs.
         bot.services[Requests].pace.requests_a_second = math.inf
@@ -69,11 +69,8 @@ async def demo(port: int | None = None) -> AsyncIterator[str]:
                 ]
                 samples = [guild.add_member(env.create_user(name)) for name in _SAMPLE_PLAYERS]
                 actors = [Actor(sample.id, sample.name, channel.id, guild.id) for sample in samples]
-                # The samples make posts due, which must not wake the bot before it has logged in.
-                wake, database.on_commit = database.on_commit, lambda _: None
                 await add_samples(database, actors, datetime.now(UTC))
                 await env.restart_bot(bot)
-                database.on_commit = wake
                 if bot.user:
                     await bot.user.edit(username="Foursquare")
                 assets = await emoji_pictures(bot)

@@ -11,15 +11,17 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.resources import files
 from itertools import count
-from typing import TypeVar
+from typing import Any, TypeVar
+from zlib import crc32
 
+import discord
 import simcord
 from aiohttp import ClientSession, web
 from simcord.preview import Preview
 from yarl import URL
 
 from bot.chat.card_buttons import CardButtons
-from bot.chat.screens.parts import Part, Screen
+from bot.chat.screens.parts import Screen
 from bot.hosting.client import FoursquareBot
 from render.emoji import FACES, emoji_png
 
@@ -30,23 +32,34 @@ _ADDITIONS = {
     # At the page's own 600 px, a board and its buttons do not fit a laptop's screen.
     "/preview.css": b".component-gallery { max-width: 340px }",
 }
-# A tap is never repeated, since it names its button by position, and a refresh may have put another there.
-_SAFE_TO_REPEAT = ("run_command", "autocomplete_command", "configure_presentation")
 
 
-class FreshMenus(CardButtons):
-    """Gives a menu a new ID whenever it is sent. The page remembers a menu's choice by ID, and ignores a repeat."""
+class Numbering(CardButtons):
+    """Chooses the numbers by which the page names buttons and menus. SimCord would number them by their position.
 
-    # These IDs start above those of a message's other components, which count from 1.
-    _ids = count(1000)
+    A button's number follows from its custom ID, so a tap that crosses an edit cannot press another button. A menu
+    gets a new number whenever it is sent, because the page remembers a menu's choice and ignores a repeat.
+    """
 
-    def _renumbered(self, part: Part) -> Part:
-        if isinstance(part, dict) and part["type"] == 1 and part["components"][0]["type"] != 2:
-            return part | {"components": [part["components"][0] | {"id": next(self._ids)}]}
-        return part
+    # All these numbers lie above those of a message's other components, which count from 1.
+    _menus = count(1000)
+
+    def _numbered(self, part: Any) -> Any:
+        if not isinstance(part, dict):
+            return part
+        if "accessory" in part:
+            return part | {"accessory": self._numbered(part["accessory"])}
+        if "components" in part:
+            return part | {"components": [*map(self._numbered, part["components"])]}
+        if "custom_id" not in part:
+            return part
+        is_button = part["type"] == discord.ComponentType.button.value
+        return part | {"id": 2**30 + crc32(part["custom_id"].encode()) % 2**30 if is_button else next(self._menus)}
 
     async def send(self, screen: Screen, request: Callable[[Screen], Awaitable[T]]) -> T:
-        return await super().send(replace(screen, parts=[*map(self._renumbered, screen.parts)]), request)
+        return await super().send(
+            screen, lambda shown: request(replace(shown, parts=[*map(self._numbered, shown.parts)]))
+        )
 
 
 async def emoji_pictures(bot: FoursquareBot) -> dict[str, tuple[str, bytes]]:
@@ -90,12 +103,12 @@ class _Relay:
             return await self._pass_on(request, body)
 
     async def _act(self, request: web.BaseRequest, body: bytes) -> web.Response:
-        """Carry out what the player did. SimCord refuses a command that crossed a refresh, so that is sent again."""
+        """Carry out what the player did. SimCord refuses an action that crossed a refresh, so that is sent again."""
         await catch_up(self._env)
         response = await self._pass_on(request, body)
         if response.status == web.HTTPOk.status_code and request.content_type == "application/json":
             action, receipt = json.loads(body), json.loads(response.text or "")
-            if receipt["rejected"] and action.get("kind") in _SAFE_TO_REPEAT:
+            if receipt["rejected"]:
                 again = action | {"published_revision": receipt["revision"]}
                 response = await self._pass_on(request, json.dumps(again).encode())
         self._requests_shown = len(self._env.http_requests)

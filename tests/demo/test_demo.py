@@ -5,6 +5,8 @@ import aiohttp
 import pytest
 from playwright.async_api import expect
 
+from bot.chat.screens.parts import Screen, button, row, section
+from bot.demo.page import Numbering
 from scripts.demo_page import CHROMIUM, phone
 from tests.loopback import eventually
 
@@ -58,13 +60,16 @@ async def a_menu_takes_the_same_choice_again(screen):
     assert "Reminder at 09:00" in await screen.message.inner_text()
 
 
-async def a_command_that_crosses_a_refresh_arrives(screen):
+async def commands_and_taps_that_cross_a_refresh_arrive(screen):
     async def outdated(route):
         await route.continue_(post_data=json.dumps(route.request.post_data_json | {"published_revision": 0}))
 
     await screen.page.route("**/api/action", outdated)
     await screen.slash("leaderboard")
     assert "Sample" in await screen.message.inner_text()
+    await screen.slash("play", deal="foursquare")
+    await screen.place(QUICKEST_LOSS[0])
+    assert "D3:" in await screen.board.locator("img.gallery-image").get_attribute("alt")
 
 
 async def another_site_is_refused(screen):
@@ -80,6 +85,20 @@ async def another_site_is_refused(screen):
     assert await status(**{"X-Simcord-Capability": "guess"}) == 401
 
 
+async def test_a_button_keeps_its_number_wherever_it_moves_and_no_other_takes_it():
+    async def numbers(*custom_ids):
+        async def request(screen):
+            beside, others = screen.parts
+            return [each["id"] for each in (beside["accessory"], *others["components"])]
+
+        first, *buttons = (button("Tap", custom_id) for custom_id in custom_ids)
+        return await Numbering().send(Screen([section("Text", first), row(*buttons)]), request)
+
+    (a, b), (b_again, c) = await numbers("a", "b"), await numbers("b", "c")
+    assert b == b_again
+    assert len({a, b, c}) == 3
+
+
 @pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium")
 async def test_a_visit_to_the_demo_page():
     """The parts share one page, because the demo and Chromium are slow to start."""
@@ -88,5 +107,5 @@ async def test_a_visit_to_the_demo_page():
         await a_game(screen)
         await a_clock_that_runs(screen)
         await a_menu_takes_the_same_choice_again(screen)
-        await a_command_that_crosses_a_refresh_arrives(screen)
+        await commands_and_taps_that_cross_a_refresh_arrive(screen)
         await another_site_is_refused(screen)
