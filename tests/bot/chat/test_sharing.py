@@ -44,7 +44,7 @@ async def test_neither_the_result_nor_the_replay_of_a_struck_game_is_shared(worl
     game_id, _ = await won_daily(world)
     world.clock.advance(days=2)
     end = await world.one.pick(await world.one.slash("history"), "open", str(game_id))
-    replay, before = await world.one.click(end, "Replay"), len(world.posts())
+    replay, before = await world.one.click(end, "Watch replay"), len(world.posts())
     async with world.database.transaction() as session:
         await strikes.strike(session, world.guild.id, game_id)
     for shown, label in ((end, "Share"), (replay, "Post in the channel")):
