@@ -71,7 +71,8 @@ async def test_a_signal_lets_the_click_in_hand_finish(discord, bot, sqlite_file,
     assert await bot.exited() == 0
     assert await stored_moves(str(sqlite_file)) == {game_of(board): board.safe_cells[:1], game_of(other): []}
     assert "Traceback" not in bot.log
-    assert {file.name for file in sqlite_file.parent.iterdir()} == {"foursquare.db", "foursquare.db-lock", "backups"}
+    left = {file.name for file in sqlite_file.parent.iterdir()}
+    assert left == {"foursquare.db", "foursquare.db-lock", "foursquare.db-progress", "backups"}
 
 
 async def test_a_signal_ends_a_start_that_hangs(discord, host):
