@@ -34,7 +34,7 @@ from data.columns import EPOCH, Moment, Parsed
 from data.games import games
 from data.schema import metadata
 
-_PAGE = 200
+_PAGE = 500
 _USER = bindparam("user_id", type_=BigInteger)
 _TABLES = metadata.sorted_tables
 
