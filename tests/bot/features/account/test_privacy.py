@@ -115,7 +115,7 @@ def test_every_table_is_either_exported_or_holds_nothing_about_a_player():
         "servers",
         "seasons",
         "day_scores",
-        "shard_leases",
+        "claims",
         "race_rounds",
         "day_tables",
         "titles",
@@ -127,7 +127,7 @@ def test_every_column_that_could_name_a_player_is_exported_and_erased():
     """A new ID column is a player's, and belongs in its table's `info`, unless it is added here."""
     places = ("server", "channel", "post_channel", "parent", "direct", "place", "venue", "message", "subject")
     others = ("role", "ping_role", "champion_role", "game", "casual", "duel", "race", "series", "vote_game", "puzzle")
-    things = {"id", "part", "lease", "holder", "since", "until", *(f"{thing}_id" for thing in places + others)}
+    things = {"id", "part", "lease", *(f"{thing}_id" for thing in places + others)}
     for table in metadata.tables.values():
         shared = table.info.get("players", {})
         ids = {c.name for c in table.c if c.type is ID or c.name.endswith(("_id", "_ids", "_by"))}
