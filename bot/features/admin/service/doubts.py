@@ -32,20 +32,17 @@ class Doubts(Service):
         server_id, now, reads = actor.managed_server(), self.clock(), self.database.reports
         dailies = await strikes.latest(reads, server_id, user_id, DAILIES)
         latest = await strikes.latest(reads, server_id, user_id, _LISTED, any_kind=True)
-        # A result from an undecided duel or race is left out. The admin may be playing in it, and would learn what to
-        # beat.
+        # A result on a deal that is still sealed is left out, or an admin who is playing it would learn what to beat.
         sealed = await sealed_among(self.services, reads, [each.record.code for each in latest], now)
         others = [each for each in latest if each.record.day is None and each.record.code not in sealed]
-        measured = []
+        measured, unreviewed = [], []
         for each in reversed(dailies):
-            review = await reviews.get(reads, each.record.id)
-            if review is None:
-                async with self.database.transaction(user_id) as session:
-                    if await games.get(session, each.record.id):
-                        await reviews.enqueue(session, each.record, now)
+            if (review := await reviews.get(reads, each.record.id)) is None:
+                unreviewed.append(each.record)
             luck = Review.from_json(review).luck if review else None
             if each.par is not None:
                 measured.append(DailyResult(each.record.score, each.par, luck))
+        await self._have_reviewed(unreviewed)
         struck = await strikes.struck(reads, server_id, user_id, _LISTED)
         counting = [each.record for each in dailies + others if each.record not in struck][:_LISTED]
         return Doubt(
@@ -54,6 +51,13 @@ class Doubts(Service):
             counting=[await named(self.services, reads, record) for record in counting],
             struck=[await named(self.services, reads, record) for record in struck],
         )
+
+    async def _have_reviewed(self, records: list[GameRecord]) -> None:
+        """Put some games of one player in the coach's backlog, unless the player has just deleted them."""
+        if records:
+            async with self.database.transaction(records[0].user_id) as session:
+                for record in records if await games.get(session, records[0].id) else ():
+                    await reviews.enqueue(session, record, self.clock())
 
     async def _player_of(self, game_id: int) -> int:
         if (record := await games.get(self.database.reads, game_id)) is None:
