@@ -12,7 +12,7 @@ from data.backends.statement import Statement, insertion, values_of
 from data.columns import ID, Choice, metadata
 from data.outbox import State, Topic, Urgency, outbox
 from data.periods import Period, Span
-from data.rankings.tables import members
+from data.rankings.tables import members, totals
 from data.timers import Timer
 
 SEASON_MESSAGE = Topic("season", Urgency.TABLE, timedelta(seconds=5))
@@ -116,6 +116,12 @@ _CHAMPIONS = Statement(
 )
 _UNSEAT = Statement(delete(champions).where(_is_title(champions), _c.honour == bindparam("of_honour")))
 _WON_BY = Statement(select(champions).where(_c.user_id == bindparam("user_id")))
+_RIVAL = select(totals).where(
+    *(totals.c[name] == _c[name] for name in ("server_id", "period", "number")),
+    totals.c.user_id != _c.user_id,
+    totals.c.dailies > 0,
+)
+_CONTESTED = Statement(select(_c.honour).where(_c.user_id == bindparam("user_id"), _RIVAL.exists()))
 _RESERVED = Statement(
     select(outbox.c.subject_id, outbox.c.part).where(
         outbox.c.topic == SEASON_MESSAGE.kind, outbox.c.state == State.AWAITED.value
@@ -171,6 +177,11 @@ async def won_by(session: Session, user_id: int) -> set[tuple[int, Span, Honour]
     """What a player has won, each with the server's ID. Servers that hide the player are included."""
     rows = await session.run(_WON_BY, user_id=user_id)
     return {(row.server_id, Span(row.period, row.number), row.honour) for row in rows}
+
+
+async def count_contested(session: Session, user_id: int) -> int:
+    """How many titles a player has won in a period in which someone else also played a daily in that server."""
+    return len(await session.run(_CONTESTED, user_id=user_id))
 
 
 async def seasons_to_name(session: Session) -> list[tuple[int, int]]:

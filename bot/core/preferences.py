@@ -39,9 +39,7 @@ class PlayerSettings(Service):
 
     async def change(self, actor: Actor, **values: Any) -> Preferences:
         async with self.database.transaction(actor.user_id) as session:
-            before = await players.get(session, actor.user_id)
-            preferences = replace(before, **values)
-            if preferences.zone != before.zone:
-                await zone_changes.move_player(session, actor.user_id, preferences.zone, self.clock())
-            await players.put(session, actor.user_id, preferences)
+            preferences = replace(await players.get(session, actor.user_id), **values)
+            async with zone_changes.following(session, actor.user_id, self.clock()):
+                await players.put(session, actor.user_id, preferences)
         return self.remember(actor.user_id, preferences)

@@ -1,11 +1,10 @@
 """Where and until when a player can play each daily: in their own time zone, and in the venues where they take part."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import BigInteger, ColumnElement, and_, bindparam, case, func, select
+from sqlalchemy import ColumnElement, and_, bindparam, case, func, select
 
 from data import periods
 from data.backends.session import Session
@@ -72,9 +71,8 @@ class Calendar:
 
 _m, _p, _s = members.c, participants.c, servers.c
 _ZONE: ColumnElement[str] = case((~_m.is_group, func.coalesce(_s.zone, "UTC")))
-_WINDOWS = (
+_WINDOWS = Statement(
     select(
-        _m.user_id,
         _m.server_id.label("venue_id"),
         _ZONE.label("zone"),
         func.coalesce(_s.least_day, 0).label("least_day"),
@@ -82,23 +80,12 @@ _WINDOWS = (
     )
     .outerjoin(participants, and_(_p.server_id == _m.server_id, _p.user_id == _m.user_id))
     .outerjoin(servers, _s.id == _m.server_id)
-    .where(_m.name != "", ~_m.gone)
-    .order_by(_m.user_id, _p.opened_at.desc().nulls_last(), _m.server_id)
+    .where(_m.user_id == bindparam("user"), _m.name != "", ~_m.gone)
+    .order_by(_p.opened_at.desc().nulls_last(), _m.server_id),
+    into=Window,
 )
-_USERS = bindparam("user_ids", type_=BigInteger, expanding=True)
-_WINDOWS_OF = Statement(_WINDOWS.where(_m.user_id == bindparam("user")))
-_WINDOWS_OF_MANY = Statement(_WINDOWS.where(_m.user_id.in_(_USERS)))
 _OWN_ZONE = Statement(select(players.c.zone).where(players.c.user_id == bindparam("user")))
-_OWN_ZONES = Statement(select(players.c.user_id, players.c.zone).where(players.c.user_id.in_(_USERS)))
 
 
 async def of_player(session: Session, user_id: int) -> Calendar:
-    windows = [Window(*window) for _, *window in await session.run(_WINDOWS_OF, user=user_id)]
-    return Calendar(await session.value(_OWN_ZONE, user=user_id), windows)
-
-
-async def of_players(session: Session, user_ids: Collection[int]) -> dict[int, Calendar]:
-    zones, windows = dict(await session.run(_OWN_ZONES, user_ids=user_ids)), defaultdict(list)
-    for user_id, *window in await session.run(_WINDOWS_OF_MANY, user_ids=user_ids):
-        windows[user_id].append(Window(*window))
-    return {user_id: Calendar(zones.get(user_id), windows[user_id]) for user_id in user_ids}
+    return Calendar(await session.value(_OWN_ZONE, user=user_id), await session.run(_WINDOWS, user=user_id))

@@ -81,7 +81,7 @@ async def join(session: Session, venue_id: int, user_id: int, day: int, now: dat
 
 async def refresh(session: Session, user_id: int, now: datetime) -> None:
     """Copy a player's average and streak to each of their venues. The transaction must lock the player."""
-    found = await streaks.of_player(session, user_id, now)
+    found = await streaks.renew(session, user_id, now)
     await session.run(_COPY, user=user_id, length=found.current.length, ends=found.ends_at, changes=found.changes_at)
     recent = [{"of_day": day, "length": found.on(day).length} for day in periods.sealed_days(now)]
     lengths = [{"user": user_id, "now": now, **each} for each in recent if each["length"]]

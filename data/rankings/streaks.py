@@ -1,26 +1,27 @@
 """A player's one streak of dailies that were played to their end, and its rest days. It is reckoned from the games."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Text, bindparam, cast, select
-from sqlalchemy.ext.compiler import compiles
-from sqlalchemy.sql.compiler import SQLCompiler
-from sqlalchemy.sql.functions import GenericFunction
+from sqlalchemy import bindparam, delete, select
 
 from data import facts, periods
 from data.backends.session import Session
-from data.backends.statement import Statement
+from data.backends.statement import Statement, insertion
 from data.columns import EPOCH
-from data.games import PLAYED_OUT, Kind, games
+from data.games import games
 from data.rankings import calendars, excused
+from data.rankings.tables import past_streaks
 
 DAYS_FOR_A_REST = 7
 MOST_RESTS = 2
 FIRST_REST_DAY = "first rest day"
 """The key in `facts` of the first day that a rest day may cover. Only a database from before rest days has it."""
+_RECKONED_AFRESH = 40
+"""A streak is reckoned from the games of this many days, and from a stored copy of what it was before them."""
 
 
 class Streak(NamedTuple):
@@ -36,34 +37,27 @@ class Streak(NamedTuple):
     """The rest days spent since the last daily."""
     lost: int = 0
     """The length of the streak that has ended since the last daily."""
+    longest: int = 0
 
-    def played(self, dailies: int) -> "Streak":
-        """The streak after some more dailies in a row."""
-        run = self.run + dailies
-        earned = run // DAYS_FOR_A_REST - self.run // DAYS_FOR_A_REST
-        return Streak(self.length + dailies, run, min(self.rests + earned, MOST_RESTS))
+    def played(self) -> "Streak":
+        """The streak after one more daily."""
+        length, run = self.length + 1, self.run + 1
+        rests = min(self.rests + (run % DAYS_FOR_A_REST == 0), MOST_RESTS)
+        return Streak(length, run, rests, longest=max(self.longest, length))
 
     def missed(self, may_rest: bool) -> "Streak":
         """The streak after a missed day, which spends a rest day or else ends the streak."""
         if self.rests and may_rest:
-            return Streak(self.length, 0, self.rests - 1, self.spent + 1)
-        return Streak(lost=self.length)
-
-
-class Step(NamedTuple):
-    """A step in a streak's history is either some dailies on days in a row, or one missed day."""
-
-    first: int
-    last: int
-    before: Streak
-    after: Streak
+            return self._replace(run=0, rests=self.rests - 1, spent=self.spent + 1)
+        return Streak(lost=self.length, longest=self.longest)
 
 
 @dataclass(frozen=True, slots=True)
 class Streaks:
-    """The history of one player's streak."""
+    """The recent history of one player's streak."""
 
-    steps: list[Step]
+    after: Mapping[int, Streak]
+    """The streak as each day changed it, in order. The first item is what it was before those days."""
     ends_at: datetime | None
     """The time at which the present streak ends unless the player plays, or None without a streak."""
     changes_at: datetime | None
@@ -71,76 +65,76 @@ class Streaks:
 
     @property
     def current(self) -> Streak:
-        return self.steps[-1].after if self.steps else Streak()
-
-    @property
-    def longest(self) -> int:
-        return max((step.after.length for step in self.steps), default=0)
+        return self.after[max(self.after)]
 
     @property
     def rest_days(self) -> set[int]:
-        return {step.first for step in self.steps if step.after.spent}
+        return {day for day, streak in list(self.after.items())[1:] if streak.spent}
 
     def on(self, day: int) -> Streak:
         """The streak as a day left it."""
-        for step in reversed(self.steps):
-            if step.first <= day:
-                return step.after if step.last <= day else step.before.played(day - step.first + 1)
-        return Streak()
+        return self.after[max(each for each in self.after if each <= day)]
 
 
-class _Listed(GenericFunction[str]):
-    """Joins a group's texts with spaces. SQLAlchemy's `aggregate_strings` cannot be compiled ahead."""
-
-    inherit_cache = True
-
-
-@compiles(_Listed)
-def _compile_listed(element: _Listed, compiler: SQLCompiler, **options: Any) -> str:
-    name = "group_concat" if compiler.dialect.name == "sqlite" else "string_agg"
-    return f"{name}({compiler.process(element.clauses, **options)}, ' ')"
-
-
-_g = games.c
-_OWN = _g.user_id == bindparam("user")
-# The days come as one row of text. With a row for each, the driver would take the GIL from the event loop each time.
-_PLAYED_OUT = Statement(select(_Listed(cast(_g.day, Text))).where(_OWN, _g.kind == Kind.DAILY, PLAYED_OUT))
-_OPENED = Statement(select(_g.day, _g.result, _g.expires_at).where(_OWN, _g.day >= bindparam("first")))
+_g, _p = games.c, past_streaks.c
+_DAILIES = Statement(
+    select(_g.day, _g.result, _g.expires_at).where(_g.user_id == bindparam("user"), _g.day > bindparam("after"))
+)
+_STORED = Statement(
+    select(past_streaks).where(_p.user_id == bindparam("user"), _p.day < bindparam("before")),
+    into=lambda user_id, day, **streak: (day, Streak(**streak)),
+)
+_STORE = insertion(past_streaks, update=past_streaks.columns.keys()[1:])
+_FORGET = Statement(delete(past_streaks).where(_p.day >= bindparam("first")))
 
 
-async def of_player(session: Session, user_id: int, now: datetime) -> Streaks:
-    """Reckon a player's streak from their dailies, one run of days at a time."""
-    first_open, calendar = periods.sealed_days(now).start, await calendars.of_player(session, user_id)
-    played = set(map(int, (await session.value(_PLAYED_OUT, user=user_id) or "").split()))
-    opened = {game.day: game for game in await session.run(_OPENED, user=user_id, first=first_open)}
-    spared = (await excused.of_player(session, user_id)).keys()
+async def of_player(session: Session, user_id: int, now: datetime, since: int | None = None) -> Streaks:
+    """Reckon a player's streak. Its history covers the open dailies, and any earlier ones from the day `since`."""
+    sealed, calendar = periods.sealed_days(now), await calendars.of_player(session, user_id)
+    stored = await session.first(_STORED, user=user_id, before=min(since or sealed.start, sealed.start))
+    start, streak = stored or (-1, Streak())
+    opened = {game.day: game for game in await session.run(_DAILIES, user=user_id, after=start)}
+    played = {day for day, game in opened.items() if game.result and game.result.played_out}
+    spared = await excused.of_player(session, user_id, start)
     first_rest_day = int(await facts.get(session, FIRST_REST_DAY) or 0)
 
     def missed_at(day: int) -> datetime:
         """The time from which an unfinished day counts as missed. A daily that was given up is missed at once."""
-        if day < first_open or (day in opened and opened[day].result):
+        if day < sealed.start or (day in opened and opened[day].result):
             return EPOCH
         if day in opened:
             return max(opened[day].expires_at or EPOCH, calendar.deadline(day))
         return calendar.last_start(day)
 
-    firsts = sorted(day for day in played if day - 1 not in played)
-    lasts = sorted(day for day in played if day + 1 not in played)
-    streak, steps, last_played = Streak(), [], max(lasts, default=0)
-    for first, last, next_first in zip(firsts, lasts, [*firsts[1:], periods.sealed_days(now).stop], strict=False):
-        steps.append(Step(first, last, streak, streak := streak.played(last - first + 1)))
-        for day in range(last + 1, next_first):
-            if day not in spared and missed_at(day) <= now:
-                steps.append(Step(day, day, streak, streak := streak.missed(day >= first_rest_day)))
-            if not streak.length:
-                break
-
     def is_open(day: int) -> bool:
         return day not in played and day not in spared and missed_at(day) > now
 
-    ends_at, coming = None, filter(is_open, count(max(first_open, last_played)))
+    after, last_played = {start: streak}, max(played, default=0)
+    for day in range(
+        start + 1 if streak.length else min(played, default=sealed.stop), max(sealed.stop, last_played + 1)
+    ):
+        if day in played:
+            after[day] = streak = streak.played()
+        elif streak.length and day not in spared and missed_at(day) <= now:
+            after[day] = streak = streak.missed(day >= first_rest_day)
+
+    ends_at, coming = None, filter(is_open, count(max(sealed.start, last_played)))
     while streak.length:
         day = next(coming)
         streak, ends_at = streak.missed(day >= first_rest_day), missed_at(day)
-    passed_over = map(missed_at, filter(is_open, range(first_open, last_played)))
-    return Streaks(steps, ends_at, min(passed_over, default=None))
+    passed_over = map(missed_at, filter(is_open, range(sealed.start, last_played)))
+    return Streaks(after, ends_at, min(passed_over, default=None))
+
+
+async def renew(session: Session, user_id: int, now: datetime) -> Streaks:
+    """Reckon a player's streak, and store what it was some weeks ago. The transaction must lock the player."""
+    day = periods.sealed_days(now).start - _RECKONED_AFRESH
+    found = await of_player(session, user_id, now, day + 1)
+    if day > min(found.after):
+        await session.run(_STORE, user_id=user_id, day=day, **found.on(day)._asdict())
+    return found
+
+
+async def forget_from(session: Session, day: int) -> None:
+    """Drop everyone's stored streaks that a change to this day, or to a later one, would make untrue."""
+    await session.run(_FORGET, first=day)

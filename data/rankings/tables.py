@@ -140,6 +140,14 @@ past_zones = Table(
     Column("least_day", Integer, nullable=False),
 )
 
+# A player's streak as a day some weeks ago left it. The row is only a copy, so removing it changes no figure.
+past_streaks = Table(
+    "past_streaks",
+    metadata,
+    Column("user_id", ID, primary_key=True, autoincrement=False),
+    *(Column(name, Integer, nullable=False) for name in ("day", "length", "run", "rests", "spent", "lost", "longest")),
+)
+
 # These days break no streak. A row applies to one player, to one venue or, if both IDs are 0, to everyone.
 excused_days = Table(
     "excused_days",

@@ -52,7 +52,7 @@ async def plan(tmp_path):
 
 
 async def test_no_query_scans_a_table(plan):
-    tables = "|".join([*metadata.tables, "own", "other", "run", "day_before", "later"])
+    tables = "|".join([*metadata.tables, "own", "other", "run", "day_before", "later", "earlier"])
     found = dict(statements())
     assert len(found) > 60
     scanning = {
@@ -63,6 +63,7 @@ async def test_no_query_scans_a_table(plan):
     rare = {"data.outbox._DROP_TOKENS", "data.outbox._START_AGEING", "data.reviews._NEWEST"}
     # These run only after downtime or a restore.
     rare |= {"data.games._DAILY_PLAYERS", "data.servers._POSTS_DUE", "data.rankings.participants._DOUBT_ALL"}
+    rare |= {"data.rankings.streaks._FORGET"}
     rare |= {"data.outbox._DROP_POSTS", "data.lost_time._UNFINISHED", "data.reminders._DUE_BY", "data.races._ALL_OPEN"}
     # These run when a server changes its zone.
     rare |= {"data.rankings.excused._ADD_MEMBERS", "data.rankings.participants._DOUBT_VENUE"}

@@ -110,7 +110,7 @@ class DailyMode(Mode[DailyResult]):
     async def aftermath(self, actor: Actor, record: GameRecord, now: datetime) -> DailyResult:
         session, day, venue_id = self.database.reports, day_of_game(record), actor.rankings_id
         here = await settings_for(session, actor)
-        today, history = calendar.today_in(here, now), await streaks.of_player(session, record.user_id, now)
+        today, history = calendar.today_in(here, now), await streaks.of_player(session, record.user_id, now, day)
         page = absence = group_streak = None
         if venue_id:
             page = await day_results.page(session, venue_id, day, Viewpoint(user_id=record.user_id, count=0))

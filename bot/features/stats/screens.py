@@ -7,7 +7,6 @@ from bot.chat.screens.parts import Component, Part, Screen, Style, button, lines
 from bot.chat.screens.plain import plain
 from bot.chat.screens.viewer import Viewer
 from bot.core.calendar import date_of
-from bot.core.trophies import Trophy
 from bot.features.coaching.screens.accuracy import trend_lines
 from bot.features.learning.screens.puzzle import puzzle_level
 from bot.features.play.screens.mode import game_label
@@ -49,16 +48,15 @@ def _average(t: Words, profile: Profile) -> str:
 
 def _streak(t: Words, profile: Profile) -> str:
     length, rests = profile.streak.length, profile.streak.rests
-    streak = t("🔥 Streak **{streak}** · longest **{longest}**", streak=length, longest=profile.longest_streak)
+    streak = t("🔥 Streak **{streak}** · longest **{longest}**", streak=length, longest=profile.streak.longest)
     return lines(streak, t.plural("💤 {n} rest day saved", "💤 {n} rest days saved", rests) if rests else None)
 
 
 def _trophies(t: Words, profile: Profile) -> str:
-    titles, races = (profile.trophies.get(trophy, 0) for trophy in (Trophy.TITLE, Trophy.RACE_WIN))
-    perfects, coach_wins = profile.perfects, profile.coach_wins
+    titles, perfects, coach_wins = profile.titles, profile.perfects, profile.coach_wins
     counts = [
         (titles, t.plural("🏆 {n} champion title", "🏆 {n} champion titles", titles)),
-        (races, t.plural("🏁 {n} race win", "🏁 {n} race wins", races)),
+        *((each.wins, each.name_wins(t, each.wins)) for each in profile.winnings),
         (perfects, t.plural("🌟 {n} perfect game", "🌟 {n} perfect games", perfects)),
         (coach_wins, t.plural("💡 {n} win over the coach", "💡 {n} wins over the coach", coach_wins)),
     ]

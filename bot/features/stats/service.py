@@ -1,6 +1,5 @@
 """A player's figures and their month of dailies, as they or others may see them."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -8,7 +7,7 @@ from datetime import timedelta
 from bot.core.actor import Actor
 from bot.core.sealing import sealed_among
 from bot.core.services import Service
-from bot.core.trophies import TROPHIES, Trophy
+from bot.core.trophies import WINNINGS, Winnings
 from bot.core.venues import Venues
 from bot.features.coaching.service.accuracy import Accuracies
 from data import champions, duels, months, puzzles, tallies
@@ -25,7 +24,7 @@ from render.calendar import Day, Face
 
 _STRUCK_SHOWN = 3
 _RIVALS_SHOWN = 2
-# A race's round lasts a week at most, and a duel less.
+# No deal stays sealed for more than a week after a game on it has ended.
 _LONGEST_SEAL = timedelta(days=8)
 
 
@@ -50,8 +49,9 @@ class Profile:
     """The player's average in tenths, or None until they have one."""
     average_a_week_ago: int | None
     streak: Streak
-    longest_streak: int
-    trophies: Mapping[Trophy, int]
+    titles: int
+    """The titles that the player has won against someone."""
+    winnings: Sequence[Winnings]
     perfects: int
     coach_wins: int
     month: Month | None
@@ -129,26 +129,20 @@ class Profiles(Service):
 
     async def _profile(self, actor: Actor, user_id: int, tally: Tally, month: int | None, *, public: bool) -> Profile:
         session, today = self.database.reports, await self.services[Venues].today(actor)
-        streak = await streaks.of_player(session, user_id, self.clock())
-        trophies = Counter({Trophy.TITLE: len(await champions.won_by(session, user_id))})
-        for counts in await self.services.announce(TROPHIES, session, user_id):
-            trophies.update(counts)
-        rest_days = dict.fromkeys(streak.rest_days, Day(Face.REST))
+        winnings = await self.services.announce(WINNINGS, session, user_id)
         return Profile(
             user_id=user_id,
             average=await averages.of_player(session, user_id, None, actor.rankings_id),
             average_a_week_ago=await averages.of_player(session, user_id, today + 1 - 7, actor.rankings_id),
-            streak=streak.current,
-            longest_streak=streak.longest,
-            trophies=trophies,
+            streak=(await streaks.of_player(session, user_id, self.clock())).current,
+            titles=await champions.count_contested(session, user_id) + sum(each.titles for each in winnings),
+            winnings=winnings,
             perfects=tally.perfects,
             coach_wins=tally.coach_wins,
-            month=await self._month(actor, user_id, month, today, rest_days, public=public),
+            month=await self._month(actor, user_id, month, today, public=public),
         )
 
-    async def _month(
-        self, actor: Actor, user_id: int, number: int | None, today: int, rest_days: Mapping[int, Day], *, public: bool
-    ) -> Month | None:
+    async def _month(self, actor: Actor, user_id: int, number: int | None, today: int, *, public: bool) -> Month | None:
         """Gather a month. Others see only the dailies that count in their venue, and only the player sees a strike."""
         session, scope = self.database.reports, months.EVERYWHERE if user_id == actor.user_id else months.IN_VENUE
         if not (played := await scope.played(session, user_id, actor.rankings_id)):
@@ -156,7 +150,8 @@ class Profiles(Service):
         first, latest, present = (Span.around(Period.MONTH, day).number for day in (played[0], played[-1], today))
         last = max(latest, present)
         span = Span(Period.MONTH, latest if number is None else max(first, min(number, last)))
-        days = {day: rest_days[day] for day in span.days if day in rest_days}
+        rest_days = (await streaks.of_player(session, user_id, self.clock(), span.days[0])).rest_days
+        days = {day: Day(Face.REST) for day in span.days if day in rest_days}
         scores = await scope.scores(session, user_id, actor.rankings_id, span.days)
         days |= {daily.day: _day(daily) for daily in scores if not (public and daily.struck)}
         return Month(span, days, today, span.number > first, span.number < last, scores[-1].game_id if scores else None)

@@ -14,8 +14,8 @@ def zone_change_question(t: Words, change: ZoneChange, now: datetime) -> Screen:
     today, then, ends = change.today, change.today_afterwards, timestamp(change.day_ends_at)
     if then > today:
         effect = t(
-            "⚠️ Daily #{day} ends here at once, and #{next} opens. Games that have begun can be finished, and no "
-            "other player loses a streak.",
+            "⚠️ Daily #{day} ends here at once, and #{next} opens. Games that have begun can be finished. Nobody "
+            "loses a streak, unless another change of time zone has already saved theirs in the last 30 days.",
             day=today,
             next=then,
         )
@@ -24,10 +24,9 @@ def zone_change_question(t: Words, change: ZoneChange, now: datetime) -> Screen:
     else:
         effect = t("Today’s daily, #{day}, will end {when}.", day=today, when=ends)
     asking = t("**Change the time zone to {zone}?**", zone=zone_label(change.zone, now))
-    missed = t("You have not played daily #{day}, and it will count as a missed day for you.", day=today)
     back = button(t("Back"), Action.SERVER_PAGE.id(Tab.GENERAL))
     sure = button(t("Change it"), Action.ZONE_SURE.id(change.zone), Style.DANGER if then > today else Style.PRIMARY)
-    return Screen([lines(asking, effect, missed if change.costs_admin_a_day else None), row(back, sure)], framed=True)
+    return Screen([lines(asking, effect), row(back, sure)], framed=True)
 
 
 def season_question(t: Words, end: SeasonEnd, installed: bool) -> Screen:

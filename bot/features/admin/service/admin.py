@@ -22,7 +22,7 @@ from data import EVERYTHING, Session, day_tables, outbox, servers, timers
 from data.champions import ROLE_TIMER
 from data.day_tables import POST_TIMER, DayTable
 from data.outbox import State, Topic, Urgency
-from data.rankings import membership, zone_changes
+from data.rankings import membership
 from data.servers import NOWHERE, Server
 
 
@@ -51,8 +51,6 @@ class ZoneChange:
     today_afterwards: int
     day_ends_at: datetime
     """When the daily after `today_afterwards` would open."""
-    costs_admin_a_day: bool
-    """Whether the admin would miss a daily, because they have had a day excused for a change of zone lately."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,10 +139,8 @@ class Admin(Service):
         server = await servers.get(session, actor.managed_server())
         if zone == server.zone:
             return None
-        moved = await calendar_changes.in_zone(session, server, zone, now)
-        own = await zone_changes.preview_server_move(session, actor.user_id, moved, now)
-        day, costs_a_day = calendar.today_in(moved, now), bool(own.skipped) and not own.excused
-        return ZoneChange(zone, calendar.today_in(server, now), day, calendar.at(day + 1, zone), costs_a_day)
+        day = calendar.today_in(await calendar_changes.in_zone(session, server, zone, now), now)
+        return ZoneChange(zone, calendar.today_in(server, now), day, calendar.at(day + 1, zone))
 
     async def set_zone(self, actor: Actor, name: str) -> None:
         server_id, now = actor.managed_server(), self.clock()
@@ -152,7 +148,7 @@ class Admin(Service):
             raise Refusal(Reason.UNKNOWN_ZONE, typed=name)
         async with self.database.transaction(EVERYTHING) as session:
             server = await servers.get(session, server_id)
-            moved = await calendar_changes.change_zone(session, server, zone, now, actor.user_id)
+            moved = await calendar_changes.change_zone(session, server, zone, now)
             await _store(session, server, moved, now)
 
     async def set_post_time(self, actor: Actor, text: str, language: str) -> None:

@@ -1,4 +1,4 @@
-"""Changing a server's time zone, and ending its season, without costing anyone a streak or a result.
+"""Changing a server's time zone, and ending its season, without costing anyone a result.
 
 Each change runs in a transaction that locks the server, and returns the settings for the caller to store.
 """
@@ -28,15 +28,15 @@ async def in_zone(session: Session, server: Server, zone: str, now: datetime) ->
     return replace(server, zone=zone, least_day=min(today, in_use))
 
 
-async def change_zone(session: Session, server: Server, zone: str, now: datetime, admin_id: int) -> Server:
-    """Move a server to another zone. The days that an eastward move cuts short break no streak."""
+async def change_zone(session: Session, server: Server, zone: str, now: datetime) -> Server:
+    """Move a server to another zone. The days that an eastward move cuts short are excused."""
     if zone == server.zone:
         return server
     today, changed = calendar.today_in(server, now), await in_zone(session, server, zone, now)
     eastward = calendar.closes(today, zone) < calendar.closes(today, server.zone)
     played = await entries.latest_day(session, server.id)
     shortened = range(today, calendar.today_in(changed, now) + 1) if eastward and played is not None else ()
-    await zone_changes.move_server(session, server, changed, now, shortened, admin_id)
+    await zone_changes.move_server(session, server, now, shortened)
     for day in calendar.open_days(server, now):
         await entries.postpone(session, server.id, day, now, calendar.closes(day, zone))
     return changed

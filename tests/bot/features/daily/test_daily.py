@@ -160,7 +160,7 @@ async def test_nothing_sent_or_logged_gives_a_sealed_deal_away(world, deals, cap
         assert "Best moves" not in buttons(review)
         assert "Play from here" not in buttons(await one.click(review, "Step through"))
     in_dm = one.actor.user
-    replay = await in_dm.click((await in_dm.slash("daily")).response, label="Replay")
+    replay = await in_dm.click((await in_dm.slash("daily")).response, label="Watch replay")
     assert buttons(replay) == {}
     await one.click(end, "Share")
     for command in ("history", "stats", "leaderboard", "review", "daily"):

@@ -176,19 +176,21 @@ async def test_only_one_move_in_a_month_excuses_the_day_that_it_skips(services, 
         clock.advance(days=1)
 
 
-@pytest.mark.parametrize(("hours", "lengths"), [(5.9, [0, 0]), (6, [1, 0]), (15, [1, 1])])
-async def test_six_hours_of_downtime_in_a_players_own_day_excuse_it(services, clock, hours, lengths):
-    """The bot goes down at noon UTC, which is three hours before midnight in Tokyo."""
-    for user, zone in ((1, "UTC"), (2, "Asia/Tokyo")):
+@pytest.mark.parametrize(("hours", "lengths"), [(5.9, [0, 0]), (6, [1, 0]), (23, [1, 0]), (28, [1, 1])])
+async def test_six_hours_of_downtime_in_any_zones_day_excuse_it_for_everyone(services, clock, hours, lengths):
+    """The bot goes down at 12:00 UTC, when it is the next day in New Zealand. Nobody plays again."""
+    for user, zone in ((1, "UTC"), (2, "America/Los_Angeles")):
         await services[Admin].set_zone(admin(100 * user), zone)
-        await store_dailies(services.database, actor(user, 100 * user), DAY - 2 + user, [1])
+        await store_dailies(services.database, actor(user, 100 * user), DAY - 1, [1])
     clock.now = march(10, 12)
     await services[StreakUpkeep].note_alive()
     clock.advance(hours=hours)
     await services[StreakUpkeep].note_alive()
-    clock.now = march(11, 16)
-    assert [(await board(services, "streak", server=100 * user)).get(user, 0) for user in (1, 2)] == lengths
-    assert [await streak(services, actor(user)) for user in (1, 2)] == lengths
+    for now, length in zip((march(12, 13), march(13, 13)), lengths, strict=True):
+        clock.now = now
+        for user in (1, 2):
+            assert (await board(services, "streak", server=100 * user)).get(user, 0) == length
+            assert await streak(services, actor(user)) == length
 
 
 async def test_a_bot_that_is_cut_off_from_discord_is_down(services, clock):

@@ -1,14 +1,12 @@
 """What an admin's powers, a hide or an outage could do to a player's own figures. The clock starts at 15:00 UTC."""
 
 import asyncio
-from dataclasses import replace
 
 import pytest
 
 from bot.chat.roster import Roster
 from bot.core.venues import Venues
 from bot.features.account.service.accounts import Accounts
-from bot.features.admin.screens.questions import zone_change_question
 from bot.features.admin.service.admin import Admin
 from bot.features.admin.service.doubts import Doubts
 from bot.features.champions.service import Champions
@@ -17,7 +15,6 @@ from bot.features.daily.service import Dailies
 from bot.features.rankings.service.rankings import Rankings
 from bot.features.rankings.service.upkeep import StreakUpkeep
 from bot.features.stats.service import Profiles
-from bot.locales import words
 from data import champions
 from data.games import Reach
 from data.periods import Period, Span
@@ -35,17 +32,15 @@ async def stocked(database):
     await stock_dailies(database)
 
 
-async def test_an_admin_cannot_keep_their_own_streak_by_moving_their_server_every_day(services, clock):
-    owner = replace(actor(1), manages_server=True)
+async def test_a_servers_moves_excuse_a_player_once_in_a_month_and_only_a_missed_day_uses_that_up(services, clock):
+    """Player 1 plays on the day of the first move, and player 2 does not."""
     for user in (1, 2):
-        await store_dailies(services.database, actor(user), DAY - 2, [1, 1])
-    for own in (2, 0):
-        change = await services[Admin].zone_change(owner, "Pacific/Auckland")
-        await services[Admin].set_zone(owner, "Pacific/Auckland")
-        assert [await streak(services, actor(user)) for user in (1, 2)] == [own, 2]
-        assert ("missed day for you" in zone_change_question(words("en"), change, clock.now).text) is (own == 0)
-        await services[Admin].set_zone(owner, "UTC")
+        await store_dailies(services.database, actor(user), DAY - 2, [1, 1, 1][: 4 - user])
+    for lengths in ([3, 2], [3, 0], [0, 0]):
+        for zone in ("Europe/Paris", "UTC"):
+            await services[Admin].set_zone(admin(), zone)
         clock.advance(days=1)
+        assert [await streak(services, actor(user)) for user in (1, 2)] == lengths
 
 
 @pytest.mark.parametrize("how", ["never played here", "left", "deleted"])

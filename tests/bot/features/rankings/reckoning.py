@@ -64,6 +64,13 @@ class Person:
             return bool(game.ended) or max(game.deadline, self.last_midnight(day) + GRACE) <= now
         return self.last_midnight(day) <= now
 
+    def excuse_move(self, days):
+        """Anyone's change of zone excuses days, unless another has excused an unplayed day of the 30 before."""
+        unplayed = {day for day in self.moved_past if not (day in self.dailies and self.dailies[day].played_out)}
+        if days and not any(min(days) - 30 * DAY <= day < min(days) for day in unplayed):
+            self.moved_past |= days
+            self.excused |= days
+
     def streak(self, now):
         """The streak's length, and the rest days saved."""
         day, length, in_a_row, rests = min(self.dailies, default=date.max), 0, 0, 0
@@ -116,9 +123,10 @@ class Ledger:
         self.zone = zone
         self.least = min(today, max([game.date for game in self.games] + self.season_dates))
         if self.close(today) < close and self.games:
-            for day in (today + n * DAY for n in range((self.today(now) - today).days + 1)):
-                for each in [self, *(person for person in self.people.values() if self in person.venues)]:
-                    each.excused.add(day)
+            days = {today + n * DAY for n in range((self.today(now) - today).days + 1)}
+            self.excused |= days
+            for person in (person for person in self.people.values() if self in person.venues):
+                person.excuse_move(days)
         for game, until in self.games.items():
             if until and not game.ended and now < until and game.date in open_days:
                 self.games[game] = max(until, self.close(game.date))

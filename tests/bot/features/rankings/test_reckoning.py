@@ -13,21 +13,23 @@ from sqlalchemy import delete, update
 from bot.core import calendar, lifecycle
 from bot.core.preferences import PlayerSettings
 from bot.core.refusals import Refusal
+from bot.core.restores import LostTime
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service import calendar_changes
 from bot.features.daily.service import Dailies
 from bot.features.play.service.dealing import Dealing
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
-from bot.features.rankings.service.upkeep import StreakUpkeep
+from bot.features.rankings.service.upkeep import StreakUpkeep, excuse_lost_time
 from data import dailies, games, servers
 from data.backends.statement import Statement
 from data.facts import facts
 from data.games import Kind, Result
 from data.periods import Period, Span
-from data.rankings import averages, boards, day_results, membership, streaks, strikes
+from data.rankings import averages, boards, day_results, excused, membership, streaks, strikes
 from data.rankings import tables as tables
 from data.rankings.boards import Viewpoint
 from data.upkeep.recount import miscounted, recount
+from tests.bot.features.rankings.histories import SKIPPED, store_dailies
 from tests.bot.features.rankings.reckoning import DAY, GRACE, Ledger, Person, Played, midnight_after
 from tests.bot.playing import actor, admin
 
@@ -132,7 +134,7 @@ class History:
         zone, server = self.chance.choice(ZONES), self.chance.choice([100, 200])
         async with self.database.transaction(server) as session:
             before = await servers.get(session, server)
-            after = await calendar_changes.change_zone(session, before, zone, self.clock.now, admin().user_id)
+            after = await calendar_changes.change_zone(session, before, zone, self.clock.now)
             await servers.put(session, after)
         self.ledgers[server].change_zone(zone, self.clock.now)
 
@@ -143,11 +145,8 @@ class History:
         days = [day for day in (now.date() + n * DAY for n in (-1, 0, 1)) if day not in person.dailies]
         was_open = {day for day in days if not person.is_missed(day, now)}
         yield
-        skipped = {day for day in was_open if person.is_missed(day, now)}
-        recent = {day for day in person.moved_past if (now - timedelta(hours=12.5)).date() - day <= 30 * DAY}
-        if person.own_zone() != zone and recent <= skipped:
-            person.moved_past |= skipped - person.excused
-            person.excused |= skipped
+        if person.own_zone() != zone:
+            person.excuse_move({day for day in was_open if person.is_missed(day, now)})
 
     async def move(self, user, _):
         zone = self.chance.choice([None, *ZONES])
@@ -166,17 +165,10 @@ class History:
             return min(self.clock.now, ends[1]) - max(since, ends[0]) >= timedelta(hours=6)
 
         for day in (since.date() + n * DAY for n in range(-1, 4)):
-            if down("Etc/GMT-14", day) and down("Etc/GMT+12", day):
+            if any(down(f"Etc/GMT{hours:+d}", day) for hours in range(-14, 13)):
                 self.excused_for_all.add(day)
                 for each in (*self.ledgers.values(), *self.people.values()):
                     each.excused.add(day)
-            for person in (person for person in self.people.values() if person.dailies):
-                if down(person.own_zone(), day):
-                    person.excused.add(day)
-                for venue in person.venues:
-                    if person.takes_part(venue, day) and down(venue.zone or person.own_zone(), day):
-                        person.excused.add(day)
-                        venue.excused.add(day)
         # Until the next outage the bot is up, and would have said so every hour.
         await self.database.writes.run(Statement(delete(facts).where(facts.c.name == "last heartbeat")))
 
@@ -357,6 +349,47 @@ async def test_no_choice_of_where_to_play_improves_a_figure(history):
     terms = {"period": week.period, "number": week.number, "first_day": week.days[0], "now": history.clock.now}
     gains = await boards.GAINS.leaders(history.database.reports, 100, 0, 9, **terms)
     assert (len(gains), len({row.points for row in gains})) == (4, 1)
+
+
+@pytest.mark.parametrize("history", SEEDS, indirect=True)
+async def test_no_run_of_moves_excuses_more_than_one_change_in_a_month(history):
+    """Players 1 and 2 stop playing. Every day both their servers are moved back and forth, and so is 2's own zone."""
+    for user, server in product((1, 2), (100, 200)):
+        await history.daily(user, server)
+    while history.going():
+        await history.come_back()
+    for _ in range(8):
+        for deed in history.chance.choices([history.change_zone] * 2 + [history.move], k=6):
+            await history.wait(4 * 60)
+            await deed(2, DM)
+        await history.check_players()
+    for user in (1, 2):
+        days = await excused.of_player(history.database.reads, user)
+        unplayed = days - {
+            calendar.day_of(day) for day, game in history.people[user].dailies.items() if game.played_out
+        }
+        assert unplayed
+        assert max(unplayed) - min(unplayed) <= 2, "One change cuts three days short at most."
+        assert (await streaks.of_player(history.database.reads, user, history.clock.now)).current.length == 0
+
+
+async def test_a_long_streak_is_the_same_with_and_without_its_stored_copy(services, clock):
+    chance, person, reads = random.Random(0), Person(), services.database.reads
+    scores = [SKIPPED if chance.random() < 0.08 else 1 for _ in range(150)]
+    await store_dailies(services.database, actor(server=None), 1, scores)
+    for when in (calendar.date_of(day) for day, score in enumerate(scores, 1) if score != SKIPPED):
+        person.dailies[when] = Played(1, "daily", when, ended=START, played_out=True)
+    clock.now = calendar.at(151, "UTC", 13 * 60)
+    for away in ([], range(20, 150)):
+        if away:
+            lost = LostTime(calendar.at(away[1], "UTC"), calendar.at(away[-2], "UTC", 11 * 60))
+            async with services.database.transaction() as session:
+                await excuse_lost_time(session, lost)
+            person.excused = set(map(calendar.date_of, away))
+        recent, whole = [await streaks.of_player(reads, 1, clock.now, since) for since in (None, 1)]
+        assert (min(recent.after) > 100) is (not away)
+        assert recent.current == whole.current
+        assert (recent.current.length, recent.current.rests) == person.streak(clock.now)
 
 
 async def test_what_is_stored_is_rebuilt_from_the_games(history, database_target):

@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from bot.chat.screens.viewer import Viewer
 from bot.core import lifecycle
-from bot.core.trophies import Trophy
+from bot.core.trophies import Winnings
 from bot.features.account.service.accounts import Accounts
 from bot.features.admin.service.admin import Admin
 from bot.features.admin.service.doubts import Doubts
@@ -52,7 +52,11 @@ async def add_game(services, at, kind, score, code="any"):
 
 async def test_the_month_is_drawn_and_told_with_each_kind_of_day(world):
     await play_march(world.database, actor_of(world, world.one))
-    await champions.add(world.database.writes, 5, Span(Period.WEEK, 3), [champions.Champion(world.one.id, None, 9, 3)])
+    await store_dailies(world.database, actor(2, 5), MARCH_FIRST, [1])
+    for server in (5, world.guild.id):
+        # The second title was won alone, and is no trophy.
+        title = Span.around(Period.WEEK, MARCH_FIRST), [champions.Champion(world.one.id, None, 9, 3)]
+        await champions.add(world.database.writes, server, *title)
     shown = await world.one.slash("stats")
     assert shown.ephemeral
     assert said(shown).splitlines()[:4] == [
@@ -178,12 +182,11 @@ async def test_a_perfect_game_is_kept_from_others_while_a_rival_is_playing_its_d
 
 async def test_each_features_trophies_are_added_up(services, monkeypatch):
     async def answers(*_):
-        return [{Trophy.TITLE: 2, Trophy.RACE_WIN: 3}, {Trophy.RACE_WIN: 1}]
+        return [Winnings(2, 4, lambda t, n: f"{n} bouts"), Winnings(1, 0, lambda t, n: "no heats")]
 
-    await champions.add(services.database.writes, 5, Span(Period.WEEK, 3), [champions.Champion(1, None, 9, 3)])
     monkeypatch.setattr(services, "announce", answers)
     screen = stats_screen(Viewer(words("en"), actor()), "Ada", await services[Profiles].stats(actor(), 1))
-    assert "🏆 3 champion titles · 🏁 4 race wins\n" in screen.text.replace("\N{NO-BREAK SPACE}", " ").replace(
+    assert "🏆 3 champion titles · 4 bouts\n" in screen.text.replace("\N{NO-BREAK SPACE}", " ").replace(
         "\N{EN SPACE}", " · "
     )
 
