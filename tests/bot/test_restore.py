@@ -22,7 +22,7 @@ from bot.features.together.service import Voting
 from bot.hosting import HostError
 from bot.hosting.backups import Backups
 from bot.hosting.commands import storage
-from bot.hosting.commands.restore import after_restore, restore
+from bot.hosting.commands.restore import restore
 from data import champions, duel_pings, facts, games, outbox, privacy, servers
 from data.champions import Holder
 from data.day_tables import TABLE_MESSAGE
@@ -263,20 +263,6 @@ async def test_of_several_games_in_one_venue_the_newest_goes_on_and_all_are_kept
     await host.restore(await host.back_up(), Path(world.path).unlink)
     found = query(world.path, "SELECT kind, result FROM games ORDER BY started_at")
     assert found == [("practice", "resigned"), ("practice", None)]
-
-
-async def test_a_database_that_another_tool_restored_gets_the_same_rules(world, host, ada, bo):
-    for player in (world.one, world.two):
-        await player.slash("play")
-    backup = await host.back_up()
-    await world.services[Erasure].delete(bo.user_id)
-    await world.stop_bot()
-    shutil.copy(backup, world.path)
-    with pytest.raises(HostError, match="--yes"):
-        await after_restore(world.path, world.clock())
-    await after_restore(world.path, world.clock(), agreed=True)
-    await world.env.restart_bot(await world.new_bot())
-    assert query(world.path, "SELECT user_id, kind FROM games") == [(ada.user_id, "practice")]
 
 
 async def test_what_waited_in_the_backups_outbox_is_not_sent(world, host, ada):

@@ -43,7 +43,7 @@ MOVED = {("games", "unseen"), ("duels", "message_id"), ("duels", "outdated"), ("
 MOVED |= {("servers", name) for name in ("post_fault", "role_fault", "posted_day", "season_started_at")}
 MOVED |= {("reminders", name) for name in ("zone", "server_id", "channel_id")} | {("entries", "rests")}
 RENAMED = {"place_id": "venue_id"}
-MOVED_TABLES = {"short_days", "alembic_version", "messages", "post_timers", "duel_notices"}
+MOVED_TABLES = {"short_days", "alembic_version", "messages", "post_timers", "duel_notices", "shard_leases"}
 
 
 def rows(path, columns=None):

@@ -13,7 +13,7 @@ from bot.features.races.service.making import Making
 from bot.features.races.service.races import Races
 from bot.features.races.service.series import Series
 from bot.locales import words
-from data import outbox, race_wins
+from data import EVERYTHING, outbox, race_wins
 from data.race_wins import WINNERS
 from data.races import RaceStage
 from data.rankings import membership
@@ -26,6 +26,11 @@ from tests.bot.playing import admin, run_timers
 async def wins(services):
     await run_timers(services, WINNERS.kind)
     return [tuple(await race_wins.of_player(services.database.reads, at.user_id)) for at in (ADA, BO)]
+
+
+async def restored(services, since):
+    async with services.database.transaction(EVERYTHING) as session:
+        await make_up_for(services, session, LostTime(since, services.clock()))
 
 
 async def test_a_struck_game_wins_nothing_until_it_is_put_back(services, deals):
@@ -58,7 +63,7 @@ async def test_a_deletion_that_a_restore_repeats_gives_no_race_a_winner(services
     await finish(services, ADA, race_id, WON)
     clock.advance(days=1)
     await services[Erasure].repeat({"deletion-1-a": CY.user_id})
-    await make_up_for(services, LostTime(since, clock()))
+    await restored(services, since)
     assert (await services[Races].current(race_id)).stage is RaceStage.CALLED_OFF
 
 
@@ -66,7 +71,7 @@ async def test_a_deletion_that_a_restore_repeats_gives_no_race_a_winner(services
 async def test_a_lobby_whose_last_post_fell_in_the_lost_time_is_not_posted_again(services, clock, minutes_left, posts):
     race, since = await daily_race(services), clock()
     clock.now = EIGHT - timedelta(minutes=minutes_left)
-    await make_up_for(services, LostTime(since, clock()))
+    await restored(services, since)
     clock.now = EIGHT - timedelta(minutes=1)
     assert (await services[Races].current(race.id)).part == posts
 
