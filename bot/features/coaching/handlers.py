@@ -19,6 +19,7 @@ from bot.features.coaching.screens.review import Reviewed, moves_screen, review_
 from bot.features.coaching.service.reviewing import Reviewing, ReviewReason
 from bot.features.play.handlers.sharing import posted_once
 from bot.features.play.screens.mode import game_label, game_name
+from bot.features.play.service.history import Histories
 from bot.locales import translatable
 from data.games import GameRecord
 from data.shares import Shared
@@ -66,9 +67,9 @@ async def _reviewed(ctx: Context, links: Links, wait: Wait) -> Reviewed:
 
 async def _choices(ctx: Context, typed: str) -> list[tuple[str, str]]:
     """Suggest games whose labels contain the text. They are the latest games, and any whose number was typed."""
-    reviewing, match = ctx.services[Reviewing], _NUMBER.match(typed := typed.strip().casefold())
-    games = await reviewing.numbered(ctx.actor, int(match[1]), 1) if match else {}
-    games |= await reviewing.numbered(ctx.actor, 1, MAX_CHOICES)
+    histories, match = ctx.services[Histories], _NUMBER.match(typed := typed.strip().casefold())
+    games = await histories.numbered(ctx.actor, int(match[1]), 1) if match else {}
+    games |= await histories.numbered(ctx.actor, 1, MAX_CHOICES)
     labelled = (
         (f"{n}. {game_label(ctx.viewer, record)}"[:_LONGEST_LABEL], str(record.id)) for n, record in games.items()
     )

@@ -11,17 +11,16 @@ from bot.core.sealing import is_sealed
 from bot.core.services import Service, Services
 from bot.core.workers import Wait
 from bot.features.coaching.service.accuracy import Accuracies
+from bot.features.play.service.history import HIGHEST_NUMBER, Histories
 from bot.features.play.service.playing import Playing
 from coach import Review
 from coach.account import TurnReview
 from coach.lessons import Grade, Habit, grade, habit_of
-from data import dailies, games, history, reviews
+from data import dailies, games, reviews
 from data.dailies import Daily
 from data.games import GameRecord
 from engine import Cell, Game, deal
 
-_HIGHEST_NUMBER = 10**7
-"""The highest number that a game can have in `/history`. A game's ID is random, and nearly always larger."""
 _REMEMBERED_REVIEWS = 64
 
 
@@ -59,21 +58,11 @@ class Reviewing(Service):
         self._unstored: dict[Game, Review] = {}
         """The latest reviews of games that are not the viewer's own, which have no row to be stored under."""
 
-    async def numbered(self, actor: Actor, first: int, count: int) -> dict[int, GameRecord]:
-        """Finished games by their numbers in `/history`, where the latest is 1."""
-        if not 1 <= first <= _HIGHEST_NUMBER:
-            return {}
-        found = await history.finished(self.database.reports, actor.user_id, first - 1, count)
-        return {
-            number: await named(self.services, self.database.reads, record)
-            for number, record in enumerate(found, first)
-        }
-
     async def id_of(self, actor: Actor, number: int) -> int:
         """The ID of the game with this number in `/history`. A number that no game has there is returned as an ID."""
-        if record := (await self.numbered(actor, number, 1)).get(number):
+        if record := (await self.services[Histories].numbered(actor, number, 1)).get(number):
             return record.id
-        if number > _HIGHEST_NUMBER or await games.get(self.database.reads, number):
+        if number > HIGHEST_NUMBER or await games.get(self.database.reads, number):
             return number
         if number == 1:
             raise Refusal(ReviewReason.NOTHING_TO_REVIEW)

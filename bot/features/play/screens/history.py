@@ -23,13 +23,13 @@ def history_screen(viewer: Viewer, history: History, sections: Iterable[list[Par
     t = viewer.t
     listed = [
         f"{n}. {private_name(viewer, r)} · **{describe.result(t, r)}** · {timestamp(r.ended_at or r.started_at)}"
-        for n, r in history.finished
+        for n, r in history.finished.items()
     ]
     options = [
         (r.id, f"{number}{private_name(viewer, r, markup=False)} · {describe.result(t, r)}")
-        for number, r in [*(("", r) for r in history.going), *((f"{n}. ", r) for n, r in history.finished)]
+        for number, r in [*(("", r) for r in history.going), *((f"{n}. ", r) for n, r in history.finished.items())]
     ]
-    nothing_yet = not options and not history.paging.number
+    nothing_yet = not options
     text = lines(
         t("## Your games"),
         t("You have no finished games yet.") if nothing_yet else None,
