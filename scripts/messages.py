@@ -118,7 +118,7 @@ _LABELS = {
     ),
     "This player is the first to finish the daily.": ("First to finish",),
     "A button for the best game of that round.": ("Best game {round}",),
-    "This racer has played no game.": ("did not play",),
+    "This racer has no finished game that counts.": ("no result",),
     "Resumes a repeating race.": ("Resume",),
     "About a season of a repeating race. {points} is a list.": ("Your points by race: {points}",),
     "The name of a role in Discord.": ("Foursquare champion",),
