@@ -1,6 +1,7 @@
 """Single values that belong to the whole bot."""
 
 import secrets
+from hashlib import sha256
 
 from sqlalchemy import Column, Table, Text, bindparam, select
 
@@ -37,3 +38,8 @@ async def secret(database: Database) -> str:
     while (known := await get(database.reads, SECRET)) is None:
         await database.writes.run(_OFFER, name=SECRET, value=secrets.token_hex(32))
     return known
+
+
+async def fingerprint(database: Database) -> str:
+    """A name that all copies of one database share, wherever they lie, and that gives nothing away."""
+    return sha256((await secret(database)).encode()).hexdigest()[:12]

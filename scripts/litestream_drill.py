@@ -66,6 +66,7 @@ async def drill(root: Path, seconds: float) -> tuple[float, int, int]:
         async with bot:
             stored = await stored_moves(str(folder / "foursquare.db"))
             assert (await Player(discord).command("play")).safe_cells
+            assert "restored from an older copy" in bot.log
     assert all(moves[: len(crowd.shown[game])] == crowd.shown[game][: len(moves)] for game, moves in stored.items())
     lost = [at for (game, number), at in crowd.shown_at.items() if number > len(stored.get(game, ()))]
     return killed_at - min(lost, default=killed_at), len(lost), len(crowd.shown_at)

@@ -52,7 +52,7 @@ async def _first_answer(send: Callable[[], Awaitable[T]]) -> T | None:
     except discord.HTTPException as error:
         if error.code != _ALREADY_ANSWERED:
             raise
-    log.warning("Discord had an answer already. If this goes on, two copies of the bot serve one shard.")
+    log.warning("Discord had an answer already. If this goes on, another program is using the bot's token.")
     return None
 
 

@@ -3,13 +3,12 @@
 import asyncio
 import logging
 from datetime import timedelta
-from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
 from bot.core.erasure import Erasure, Retention
 from bot.core.services import Services
-from bot.hosting.progress import Progress, progress_file
+from bot.hosting.progress import Progress
 from bot.hosting.settings.database import wiped
 from data import UnusableDatabase, facts
 from data.upkeep.backup import explaining_files
@@ -24,26 +23,21 @@ _PAUSE_SECONDS = 3600
 class Backups:
     """Looks after backups. PostgreSQL has no `rotation`, and there `keep` is how many days the host's backups last."""
 
-    def __init__(self, services: Services, deletions: Deletions, keep: int, rotation: Rotation | None) -> None:
-        self._services, self._deletions = services, deletions
+    def __init__(self, services: Services, keep: int, rotation: Rotation | None, fingerprint: str) -> None:
+        self._services = services
         self.keep, self.rotation = keep, rotation
         self.failures = 0
-        beside = rotation.database if rotation else deletions.folder / deletions.database_name
-        self.progress = Progress(services, progress_file(beside))
+        # A restored PostgreSQL often has a new address, so its files are named by its fingerprint.
+        beside = rotation.database if rotation else Path(FOLDER, f"postgresql-{fingerprint}")
+        self._deletions = rotation.deletions if rotation else Deletions(beside.parent, beside.name)
+        self.progress = Progress(services, beside, fingerprint)
+        # SQLite's backups are in the same folder as the record, so a wiped disk loses both together.
+        services.provide(Erasure(services, self._deletions, Retention(keep, bool(rotation) or not wiped(beside))))
 
     @classmethod
     async def open(cls, services: Services, keep: int, rotation: Rotation | None) -> Self:
         """Start recording deletions, and make up for any restore by another tool. Call this before serving a click."""
-        if rotation:
-            deletions = rotation.deletions
-        else:
-            # A restored PostgreSQL often has a new address, but its secret stays the same.
-            digest = sha256((await facts.secret(services.database)).encode()).hexdigest()
-            deletions = Deletions(Path(FOLDER), f"postgresql-{digest[:12]}")
-        # SQLite's backups are in the same folder as the record, so a wiped disk loses both together.
-        lasts = bool(rotation) or not wiped(deletions.folder / deletions.database_name)
-        services.provide(Erasure(services, deletions, Retention(keep, lasts)))
-        self = cls(services, deletions, keep, rotation)
+        self = cls(services, keep, rotation, await facts.fingerprint(services.database))
         await self.progress.advance()
         await self._repeat_deletions()
         return self
@@ -84,6 +78,7 @@ class Backups:
         await self.progress.advance()
         if receipts:
             await asyncio.to_thread(self._forget_deletions, receipts)
+        await asyncio.to_thread(self._deletions.save)
 
     async def tend_hourly(self) -> None:
         """Look after the folder each hour. This is not a stored timer, because each process has its own folder."""

@@ -22,14 +22,11 @@ _LOCK = -1
 _PLAY_SECONDS, _STOP_SECONDS = 1, 2
 
 
-def progress_file(database: Path) -> Path:
-    """The file for a database's count. On SQLite it is not among the backups, which hosts move and delete."""
-    return Path(f"{database.resolve()}-progress")
-
-
-def _read(file: Path) -> int | None:
+def _read(file: Path, name: str) -> int | None:
+    """The count in the file, or None if there is no file or it is about another database."""
     try:
-        return int(file.read_bytes())
+        its_name, count = file.read_text().split()
+        return int(count) if its_name == name else None
     except FileNotFoundError:
         return None
     except (OSError, ValueError):
@@ -38,17 +35,17 @@ def _read(file: Path) -> int | None:
 
 
 class Progress:
-    def __init__(self, services: Services, file: Path) -> None:
-        self._services, self._database, self._file = services, services.database, file
-        self._reached = _read(file)
+    def __init__(self, services: Services, beside: Path, name: str) -> None:
+        """`beside` is the SQLite file, or a path that stands for PostgreSQL. `name` is the database's fingerprint."""
+        self._services, self._database, self._name = services, services.database, name
+        self._file = Path(f"{beside.resolve()}-progress")
+        self._reached = _read(self._file, name)
         """The highest count that the database is known to have had, or None if there is no file to tell."""
         self._played = asyncio.Event()
 
-    async def _is_restored(self, session: Session) -> bool:
+    async def is_restored(self, session: Session) -> bool:
         if self._reached is not None:
-            count = await progress.count(session)
-            # A database with neither a count nor a secret is a new one, such as `start-afresh` makes.
-            return count < self._reached and bool(count or await facts.get(session, facts.SECRET))
+            return await progress.count(session) < self._reached
         if (served_at := await facts.get(session, progress.SERVED_AT)) is None:
             return False
         # A SQLite database always has the file beside it, but a process on PostgreSQL may be new or have a wiped disk.
@@ -65,11 +62,11 @@ class Progress:
         )
 
     async def _notice_restore(self) -> None:
-        if not await self._is_restored(self._database.reads):
+        if not await self.is_restored(self._database.reads):
             return
         async with self._database.transaction(EVERYTHING) as session:
             # Another process may have seen to it meanwhile.
-            if await self._is_restored(session):
+            if await self.is_restored(session):
                 now = self._services.clock()
                 told = await self.apply_rules(session, LostTime(await lost_time.start(session, now), now))
                 log.warning("The database has been restored from an older copy. %s", told)
@@ -90,7 +87,7 @@ class Progress:
         # A file that lags behind does no harm. The width is fixed, because processes in one folder share the file.
         with suppress(OSError):
             self._file.parent.mkdir(mode=0o700, exist_ok=True)
-            self._file.write_text(f"{self._reached or 0:020}\n")
+            self._file.write_text(f"{self._name} {self._reached or 0:020}\n")
 
     def note_play(self, *_: object) -> None:
         self._played.set()

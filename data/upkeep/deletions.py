@@ -11,7 +11,7 @@ import secrets
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -43,6 +43,7 @@ class Deletions:
     database_name: str
     backups: Callable[[], list[Path]] = list
     """Lists the SQLite backups that the record guards."""
+    _unsaved: dict[str, int] = field(default_factory=dict)
 
     def _file(self, receipt: str) -> Path:
         return self.folder / f"{self.database_name}-{receipt}"
@@ -71,11 +72,18 @@ class Deletions:
         )
 
     def add(self, receipt: str, user_id: int) -> None:
-        self.folder.mkdir(mode=0o700, exist_ok=True)
-        self._file(receipt).touch(mode=0o600)
-        with self._file(receipt).open("w") as file:
-            print(user_id, file=file, flush=True)
-            os.fsync(file)
+        self._unsaved[receipt] = user_id
+        self.save()
+
+    def save(self) -> None:
+        """Write the deletions that are not yet on the disk. One that fails is written by a later call."""
+        for receipt, user_id in list(self._unsaved.items()):
+            self.folder.mkdir(mode=0o700, exist_ok=True)
+            self._file(receipt).touch(mode=0o600)
+            with self._file(receipt).open("w") as file:
+                print(user_id, file=file, flush=True)
+                os.fsync(file)
+            self._unsaved.pop(receipt, None)
 
     def forget(self, receipt: str) -> None:
         self._file(receipt).unlink(missing_ok=True)

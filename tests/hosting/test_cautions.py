@@ -132,3 +132,14 @@ def test_postgres_is_refused_where_deletions_cannot_be_recorded(monkeypatch):
         warned()
     monkeypatch.setenv("FOURSQUARE_BACKUPS", "0")
     assert warned() == ""
+
+
+@linux_only
+def test_a_container_on_btrfs_needs_a_volume_too(mounts, tmp_path):
+    mounts.write_text("disk / btrfs rw 0 0")
+    assert warned() == ""
+    mounts.write_text(container := "disk / btrfs rw 0 0\ndisk /etc/hostname btrfs rw 0 0\n")
+    with pytest.raises(HostError, match="on no volume"):
+        warned()
+    mounts.write_text(f"{container}disk {tmp_path.resolve()} btrfs rw 0 0")
+    assert warned() == ""

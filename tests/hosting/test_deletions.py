@@ -104,12 +104,15 @@ async def test_a_deletion_that_failed_is_not_made_at_the_next_start(services, mo
     assert await stored(services) == [ADA, BO]
 
 
-async def test_a_folder_that_cannot_be_written_stops_no_deletion(services, caplog):
+async def test_a_folder_that_cannot_be_written_stops_no_deletion_and_gets_its_record_later(services, caplog):
     Path("backups").touch()
-    await Backups.open(services, 7, None)
+    backups = await Backups.open(services, 7, None)
     await services[Erasure].delete(ADA.user_id)
     assert await stored(services) == [BO]
     assert "a restore would undo it" in caplog.text
+    Path("backups").unlink()
+    await backups.tend()
+    assert [file.read_text() for file in Path("backups").glob("*-deletion-*")] == ["101\n"]
 
 
 async def test_a_deletion_without_data_stores_nothing(services):

@@ -1,7 +1,9 @@
 """The bot notices by itself that another tool has restored its database, and mistakes nothing else for that."""
 
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -24,6 +26,7 @@ from data.upkeep.backup import back_up
 from data.upkeep.rotation import Rotation
 from data.upkeep.transfer import transfer
 from tests.conftest import on_server
+from tests.loopback.process import CHECKOUT
 from tests.process.marks import postgres_only
 
 NOW = datetime(2026, 3, 10, 15, tzinfo=UTC)
@@ -136,6 +139,28 @@ async def test_the_bots_own_restore_and_copy_keep_a_game_that_nobody_has_seen_mo
     assert await (await start("moved.db")).kinds() == ["free"]
 
 
+async def test_a_database_that_is_moved_over_a_trial_is_no_restore(start, path, migrated_file):
+    real = await start(shutil.copy(migrated_file, "real.db"))
+    await real.play(ADA)
+    await real.stop()
+    trial = await start(path)
+    for _ in range(5):
+        await trial.progress.advance()
+    await trial.stop()
+    shutil.copy("real.db", path)
+    assert await (await start(path)).kinds() == ["free"]
+
+
+async def test_a_file_that_was_copied_back_vouches_for_no_game_in_a_restore(start, path):
+    bot = await start(path)
+    await bot.play(ADA)
+    await back_up(path, Path("copy"))
+    await bot.stop()
+    shutil.copy("copy", path)
+    await restore(str(path), "copy", NOW, agreed=True)
+    assert await (await start(path)).kinds() == ["practice"]
+
+
 @postgres_only
 @pytest.mark.skipif(not shutil.which("pg_dump"), reason="needs pg_dump")
 @pytest.mark.parametrize("wiped", [False, True])
@@ -168,3 +193,43 @@ async def test_two_running_processes_apply_the_rules_once_between_them(start, da
     await one.play(BO)
     await two.progress.advance()
     assert await two.kinds() == ["practice", "free"]
+
+
+@postgres_only
+@pytest.mark.parametrize("folder", ["kept", "wiped", "unwritable"])
+@pytest.mark.parametrize("end", [Copy.stop, Copy.kill])
+async def test_two_processes_in_one_folder_restart_in_turn_with_no_restore(start, database, end, folder, monkeypatch):
+    def read_only(*_, **__):
+        raise PermissionError
+
+    if folder == "unwritable":
+        monkeypatch.setattr(Path, "mkdir", read_only)
+    target = database._pool._target
+    running = [await start(target), await start(target)]
+    for player in (ADA, BO):
+        await running[0].play(player)
+        await end(running.pop(0))
+        if folder == "wiped":
+            shutil.rmtree("backups")
+        running.append(await start(target))
+    assert await running[-1].kinds() == ["free", "free"]
+
+
+@postgres_only
+async def test_a_move_to_postgresql_and_back_is_no_restore_even_after_kills(start, path, database_target):
+    for source, target, player in ((path, database_target, ADA), (database_target, path, BO)):
+        bot = await start(source)
+        await bot.play(player)
+        await bot.kill()
+        if target is path:
+            path.unlink()
+        await transfer(str(source), str(target), tqdm(disable=True))
+    assert await (await start(path)).kinds() == ["free", "free"]
+
+
+async def test_an_upgrade_from_the_last_release_is_no_restore(start, caplog):
+    with closing(sqlite3.connect("foursquare.db")) as raw:
+        raw.executescript((CHECKOUT / "tests/data/formats/0013.sql").read_text())
+    await (await start("foursquare.db")).kill()
+    await start("foursquare.db")
+    assert "restored" not in caplog.text

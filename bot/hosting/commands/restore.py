@@ -11,9 +11,9 @@ from bot.core.services import Services
 from bot.features import FEATURES
 from bot.hosting import HostError
 from bot.hosting.commands.storage import agrees
-from bot.hosting.progress import Progress, progress_file
+from bot.hosting.progress import Progress
 from bot.hosting.settings.database import is_blank
-from data import EVERYTHING, UnusableDatabase, lost_time, open_database
+from data import EVERYTHING, UnusableDatabase, facts, lost_time, open_database
 from data.backends.database import DamagedDatabase
 from data.backends.targets import is_postgres
 from data.upkeep.backup import checked_copy
@@ -57,12 +57,22 @@ async def restore(database: str, backup: str, now: datetime | None = None, *, ag
         raise HostError("This restores a SQLite file. For PostgreSQL, use pg_restore, and then start the bot.")
     now, rotation = now or datetime.now(UTC), Rotation(Path(database), keep=0)
     kept = rotation.unused_name(now, "replaced")
+
+    async def opened(copy: Path) -> tuple[Services, Progress]:
+        services = Services(await open_database(str(copy)), lambda: now, FEATURES)
+        stack.push_async_callback(services.database.close)
+        return services, Progress(services, rotation.database, await facts.fingerprint(services.database))
+
     async with restoring(Path(backup), rotation.database, kept) as (draft, checkup), AsyncExitStack() as stack:
         deletions, receipts = _deletions(Path(backup), rotation), receipts_in(draft)
-        services = Services(await open_database(str(draft)), lambda: now, FEATURES)
-        stack.push_async_callback(services.database.close)
+        services, progress = await opened(draft)
         present = await _present_copy(stack, rotation.database, draft.parent, agreed)
-        played = Comparison(draft, present).deals_played() if present else None
+        played = None
+        if present:
+            of_present, its_progress = await opened(present)
+            # A database that another tool has put there knows nothing of the lost time either.
+            if not await its_progress.is_restored(of_present.database.reads):
+                played = Comparison(draft, present).deals_played()
         lost = LostTime(await lost_time.start(services.database.reads, now), now, played)
         repeated = await services[Erasure].repeat(deletions)
         if present:
@@ -72,7 +82,7 @@ async def restore(database: str, backup: str, now: datetime | None = None, *, ag
                 _confirm(f"{database} is sound. A restore loses these changes since the backup:{lines}", agreed)
             comparison.carry_over()
         async with services.database.transaction(EVERYTHING) as session:
-            print(await Progress(services, progress_file(rotation.database)).apply_rules(session, lost))
+            print(await progress.apply_rules(session, lost))
     print(f"Restored {database} from {backup}. Games in it: {checkup.games:,}. Deletions made again: {repeated:,}.")
     if kept.exists():
         print(f"The database that it replaced is kept as {kept}, and ages out with the backups.")

@@ -58,7 +58,9 @@ async def copy(source: str, target: str) -> None:
         f"Copied and verified {sum(counts.values()):,} rows from {name_of(source)} to {name_of(target)}. "
         "Set FOURSQUARE_DATABASE to the copy."
     )
-    if not is_postgres(source):
+    if is_postgres(source):
+        print(f"Then drop {name_of(source)} and delete its backups, because no player's deletion will reach them.")
+    else:
         _offer_to_remove(Path(source), target)
 
 

@@ -76,26 +76,28 @@ def chosen_database(database_url: str | None) -> str:
         raise HostError(f"DATABASE_URL {error}. Correct it, or name a database in FOURSQUARE_DATABASE.") from None
 
 
-def _mount_of(path: Path) -> tuple[str, str]:
-    """The mount point and file system of the file's folder, where the latest moves and the backups are too."""
+def _mounts() -> dict[str, str]:
+    """The kind of file system at each mount point. Only Linux lists them."""
     try:
         lines = MOUNTS.read_text(errors="replace").splitlines()
     except OSError:
         lines = []
-    kinds = {point.replace("\\040", " "): kind for _, point, kind, *_ in map(str.split, lines)}
-    real = PurePosixPath(os.path.realpath(path))
-    return next(((str(point), kinds[str(point)]) for point in real.parents if str(point) in kinds), ("/", ""))
+    return {point.replace("\\040", " "): kind for _, point, kind, *_ in map(str.split, lines)}
 
 
 def wiped(path: Path) -> str | None:
     """Describe where a file lies if that disk is known to be wiped, and otherwise return None."""
-    point, kind = _mount_of(path)
-    in_memory, in_container = kind in ("tmpfs", "ramfs"), kind in ("overlay", "fuse.fuse-overlayfs")
+    # What counts is the file's folder, where the latest moves and the backups are too.
+    mounts, folders = _mounts(), map(str, PurePosixPath(os.path.realpath(path)).parents)
+    point = next((folder for folder in folders if folder in mounts), "/")
+    in_memory = mounts.get(point) in ("tmpfs", "ramfs")
+    in_container = mounts.get(point) in ("overlay", "fuse.fuse-overlayfs")
     no_volume = point == "/" or in_memory or in_container
     host = next((host for variable, host in _FORGETFUL_HOSTS.items() if os.environ.get(variable)), None)
     if host in _HOSTS_WITHOUT_VOLUMES or (host and no_volume):
         return f"on a disk that {host} wipes at a restart or a deployment"
-    if in_container or (no_volume and IN_OUR_IMAGE in os.environ):
+    # A container's own disk may be of any kind, such as btrfs on a NAS. Docker mounts its name into each container.
+    if in_container or (no_volume and (IN_OUR_IMAGE in os.environ or "/etc/hostname" in mounts)):
         return "on no volume, and goes when the container is replaced"
     return "in memory, and goes when the machine restarts" if in_memory else None
 
