@@ -1,21 +1,11 @@
 """What a player has won, which each feature counts for itself."""
 
-from collections.abc import Callable, Mapping
-from enum import StrEnum, auto
+from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.core.events import Event
 from bot.locales import Words
 from data import Session
-
-
-class Trophy(StrEnum):
-    TITLE = auto()
-    RACE_WIN = auto()
-
-
-TROPHIES: Event[[Session, int], Mapping[Trophy, int]] = Event()
-"""Asks what the player with this ID has won anywhere. Others see the answer, so nothing undecided may count."""
 
 
 class Winnings(NamedTuple):

@@ -300,7 +300,7 @@ async def test_a_lost_day_gives_no_second_try_costs_no_streak_and_repeats_no_mes
     assert requests(world, "POST", "/messages") == sent
     assert query(world.path, "SELECT * FROM games WHERE result IS NULL AND kind != 'practice'") == []
     assert (await world.services[Dailies].open(ada)).record.deck != seen.deck
-    assert (await excused.of_player(world.database.reads, ada.user_id)).keys() >= {DAY + 1, DAY + 2}
+    assert (await excused.of_player(world.database.reads, ada.user_id)) >= {DAY + 1, DAY + 2}
     assert await miscounted(world.path) == []
 
 

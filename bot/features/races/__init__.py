@@ -11,7 +11,7 @@ from bot.chat.feature import Feature
 from bot.core.events import DEMO_OPENING, PLAYER_ERASED, PLAYER_HIDDEN, SEALED_DEALS
 from bot.core.restores import RESTORED
 from bot.core.scheduler import Job
-from bot.core.trophies import TROPHIES, WINNINGS
+from bot.core.trophies import WINNINGS
 from bot.features.coaching.handlers import reviewable
 from bot.features.day_table.jobs import TABLE_LINES
 from bot.features.play.handlers.history import HISTORY_SECTIONS
@@ -67,7 +67,6 @@ FEATURE = Feature(
         PLAYER_HIDDEN.calls(jobs.renew_races_of),
         PLAYER_ERASED.calls(jobs.leave_races),
         TABLE_LINES.calls(jobs.line_on_day_table),
-        TROPHIES.calls(jobs.count_trophies),
         WINNINGS.calls(jobs.winnings),
         RESTORED.calls(jobs.repair_after_restore),
         DEMO_OPENING.calls(sample.add_sample),

@@ -15,7 +15,7 @@ from bot.core import calendar
 from bot.core.preferences import PlayerSettings
 from bot.core.restores import LostTime
 from bot.core.services import Services
-from bot.core.trophies import Trophy, Winnings
+from bot.core.trophies import Winnings
 from bot.features.races.screens.notes import day_table_line, name_wins, racers_note
 from bot.features.races.screens.race import race_screen
 from bot.features.races.service import rounds
@@ -99,11 +99,6 @@ async def store_winners(services: Services, key: Key) -> None:
             sheet = await sheet_of(session, race)
             champions = sheet.table.leaders if sheet.table and race.ended_season else []
             await race_wins.put(session, race.id, (r.user_id for r in sheet.winners), (r.user_id for r in champions))
-
-
-async def count_trophies(session: Session, user_id: int) -> dict[Trophy, int]:
-    wins = await race_wins.of_player(session, user_id)
-    return {Trophy.RACE_WIN: wins.races, Trophy.TITLE: wins.seasons}
 
 
 async def winnings(session: Session, user_id: int) -> Winnings:

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from bot.core.trophies import Trophy
 from bot.features.admin.service.doubts import Doubts
-from bot.features.races.jobs import count_trophies
+from bot.features.races.jobs import winnings
 from bot.features.races.service.making import Making
 from bot.features.races.service.races import Races
 from bot.features.races.service.racing import Racing
@@ -36,7 +35,7 @@ async def test_a_season_drops_each_racers_worst_nights_and_ends_after_eight(serv
     assert await table(services) == (4, [(1, 2, 3), (2, 1, 2), (3, 3, 0)])
     for number in range(5, 9):
         await run_timers(services, "race winners")
-        assert (await count_trophies(services.database.reads, BO.user_id))[Trophy.TITLE] == 0
+        assert (await winnings(services.database.reads, BO.user_id)).titles == 0
         final = await night(services, deals, (), (ADA, BO))
         assert (final.night, (await services[Races].sheet(final.id)).table.counted) == (number, max(4, number - 2))
     assert await table(services) == (0, [])
@@ -45,7 +44,7 @@ async def test_a_season_drops_each_racers_worst_nights_and_ends_after_eight(serv
     await membership.leave(services.database.writes, 100, BO.user_id)
     assert [row.user_id for row in (await services[Races].sheet(final.id)).table.leaders] == [BO.user_id]
     await run_timers(services, "race winners")
-    assert [(await count_trophies(services.database.reads, at.user_id))[Trophy.TITLE] for at in (ADA, BO)] == [0, 1]
+    assert [(await winnings(services.database.reads, at.user_id)).titles for at in (ADA, BO)] == [0, 1]
 
 
 async def test_the_final_names_a_champion_and_a_fresh_table_begins(world, deals):
