@@ -145,7 +145,7 @@ class _Runner:
                 wait = max(_after(claim.failures), error.wait if isinstance(error, TryLater) else timedelta())
                 next_at, failures = clock() + wait, claim.failures + 1
                 if isinstance(error, Refusal) and not error.is_temporary:
-                    # The job's game, race or duel is gone, as after a restore.
+                    # What the job was for is gone, as after a restore.
                     next_at, failures = None, 0
                 elif not isinstance(error, TryLater | Refusal):
                     log.exception("The job of a timer of the kind %r failed, and is tried again.", claim.kind)

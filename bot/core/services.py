@@ -25,7 +25,7 @@ class FeatureCore(Protocol):
 
 
 class Services:
-    """Holds what all services share. `services[Races]` is the one instance of that class, made at its first use."""
+    """Holds what all services share. `services[Venues]` is the one instance of that class, made at its first use."""
 
     def __init__(self, database: Database, clock: Clock, features: Sequence[FeatureCore]) -> None:
         self.database = database
