@@ -43,25 +43,26 @@ def _podium_png(spread: frozenset[tuple[int | None, int]]) -> bytes:
     return podium_png([(ranks[score], score) for score in wins], scores=scores)
 
 
-def _spoken_spread(t: Words, spread: dict[int | None, int]) -> str:
+def _podium(t: Words, spread: dict[int | None, int]) -> Picture:
     scores = sorted(spread, key=lambda score: 1 if score is None else -score)
     lost = t("lost")
     counts = (f"{lost if score is None else score}: {spread[score]}" for score in scores)
-    return t("The podium, over the number of players for each score. {counts}.", counts=", ".join(counts))
+    alt = t("The podium, over the number of players for each score. {counts}.", counts=", ".join(counts))
+    return Picture("podium.png", _podium_png(frozenset(spread.items())), alt)
 
 
-def _look_back(t: Words, table: Table) -> list[Part]:
-    """The titles to name, with the picture of the longest period. On other days, yesterday's winners and podium."""
+def _look_back(t: Words, table: Table, *, has_room: bool) -> list[Part]:
+    """The titles to name, or on other days yesterday's winners. With room, a prize or the podium follows them."""
     if titles := sorted(table.titles, key=lambda title: (list(Period).index(title.span.period), title.span.number)):
-        return [_DIVIDER, *(title_text(t, title) for title in titles), title_picture(t, titles[-1])]
+        return [_DIVIDER, *(title_text(t, each) for each in titles), title_picture(t, titles[-1]) if has_room else None]
     if (recap := table.recap) is None or not recap.finished:
         return []
     heading = t.plural("**Yesterday** · {n} player", "**Yesterday** · {n} players", recap.spread.total())
     if not (best := [standing for standing in recap.finished if standing.wins and standing.rank == 1]):
         return [_DIVIDER, heading]
-    winners = f"{MEDALS[1]} {names(t, best, recap.spread[best[0].score])} · **{best[0].points}**"
-    picture = Picture("podium.png", _podium_png(frozenset(recap.spread.items())), _spoken_spread(t, recap.spread))
-    return [_DIVIDER, lines(heading, winners), picture]
+    named = [member_name(each.user_id, each.name) for each in best]
+    winners = f"{MEDALS[1]} {names(t, named, recap.spread[best[0].score])} · **{best[0].points}**"
+    return [_DIVIDER, lines(heading, winners), _podium(t, recap.spread) if has_room else None]
 
 
 def _today(t: Words, table: Table) -> str:
@@ -99,7 +100,8 @@ def table_screen(t: Words, table: Table, extras: Sequence[Part] = ()) -> Screen:
         rows = pair(button(t("Play the daily"), Link.DAILY.id(), Style.PRIMARY), rankings), pair(remind_button(t), best)
     else:
         rows = pair(play_today(t)), pair(rankings, best)
-    parts = [_today(t, table), *rows, *extras, *_look_back(t, table)]
+    # A full table fits a phone with either another feature's lines or a picture, but not with both.
+    parts = [_today(t, table), *rows, *extras, *_look_back(t, table, has_room=not extras)]
     return Screen(parts, private=False, framed=True, role_ping=table.ping_role_id)
 
 

@@ -8,12 +8,12 @@ from bot.chat.screens.parts import small
 from bot.locales import Words
 from data.rankings.averages import beats
 from data.rankings.boards import RankingRow
-from data.rankings.day_results import MOST_NAMES, DayResults, Player
+from data.rankings.day_results import MOST_NAMES, DayResults
 from engine import BEST_SCORE
 
 _PERFECT, _BEAT_COACH, _BEAT_MARK = "🌟", "💡", "🎯"
-_NAMES_ROOM = 36
-"""The characters that a list of names may take, so that a table fits a phone."""
+_NAMES_ROOM, _COUNT_ROOM = 26, 10
+"""The characters that a list of names may take on one line of a phone, and those that "and 3 more" takes of them."""
 
 
 def rank_sign(standing: RankingRow) -> str:
@@ -45,15 +45,15 @@ def legend(t: Words, standings: Sequence[RankingRow], coach_score: int | None) -
     return small(" · ".join(shown)) if shown else None
 
 
-def names(t: Words, players: Sequence[Player | RankingRow], total: int) -> str:
-    return name_list(t, [member_name(player.user_id, player.name) for player in players], total, _NAMES_ROOM)
+def names(t: Words, shown: Sequence[str], total: int) -> str:
+    """Join as many of a total of players' names as fit on a line."""
+    fits = len(shown) == total and sum(len(name) + len(", ") for name in shown) <= _NAMES_ROOM
+    return name_list(t, shown, total, _NAMES_ROOM if fits else _NAMES_ROOM - _COUNT_ROOM)
 
 
 def _some(t: Words, shown: Sequence[str]) -> str:
     """Join some players' names, allowing for a list that `DayResults` has cut short."""
-    if len(shown) < MOST_NAMES:
-        return name_list(t, shown, len(shown), _NAMES_ROOM)
-    return t("{name} and many more", name=shown[0])
+    return names(t, shown, len(shown)) if len(shown) < MOST_NAMES else t("{name} and many more", name=shown[0])
 
 
 def _result(t: Words, standing: RankingRow, coach_score: int | None) -> str:
@@ -76,5 +76,5 @@ def day_lines(t: Words, results: DayResults, coach_score: int | None) -> list[st
         small(and_more(t, rest)) if rest > 0 else None,
         legend(t, results.finished, coach_score),
         t("🔥 Streak: {names}", names=_some(t, reached)) if reached else None,
-        t("🃏 Playing: {names}", names=_some(t, playing)) if playing else None,
+        small(t("🃏 Playing: {names}", names=_some(t, playing))) if playing else None,
     ]

@@ -9,8 +9,10 @@ from PIL import Image
 from bot.core.preferences import PlayerSettings
 from bot.features.account.service.accounts import Accounts
 from bot.features.daily.service import Dailies
+from bot.features.day_table.screens import table_screen
 from bot.features.day_table.service import tables
 from bot.features.day_table.service.posts import Posts
+from bot.locales import words
 from data import outbox, servers
 from data.day_tables import TABLE_MESSAGE
 from data.outbox import State
@@ -53,11 +55,19 @@ async def test_a_crowd_is_cut_short_with_a_count_and_play_comes_before_the_recap
     await store(world, DAY, [(player, 20 - n % 2) for n, player in enumerate(crowd[:25])])
     [post] = await post_here(world)
     today, recap = post.split("Yesterday")
-    assert "🥇 Player 1, Player 2, Player 3 and 29 more · **20**" in recap
+    assert "🥇 Player 1 and 31 more · **20**" in recap
     assert today.count("🥇") == 5
     assert "and 20 more" in today
     assert "20: 32" in alt_texts(world.posts()[0])[0]
     assert world.posts()[0].components[0]["components"][1]["components"][0]["label"] == "Play the daily"
+
+
+async def test_another_features_line_takes_the_place_of_the_picture(world):
+    await store(world, DAY - 1, [(world.one, 12)])
+    await post_here(world)
+    table = await world.services[Posts].table(world.guild.id, DAY)
+    screens = [table_screen(words("en"), table, extras) for extras in ([], ["A line"])]
+    assert [(len(screen.files), "Yesterday" in screen.text) for screen in screens] == [(1, True), (0, True)]
 
 
 async def test_rows_have_their_feats_and_round_streaks_follow_them(world):
