@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     BigInteger,
@@ -39,8 +39,7 @@ Merits = Select[Any, Any, Any]
 """A row for each player: their ID, their merit and their number of games."""
 
 
-@dataclass(frozen=True, slots=True)
-class RankingRow:
+class RankingRow(NamedTuple):
     rank: int
     """The player's rank. Tied players share a rank, and are listed by their IDs."""
     user_id: int

@@ -152,7 +152,7 @@ def _reach(t: Words, reach: Reach) -> str | None:
         # Translators: {when} is a time such as "in 3 hours".
         return t("To count here, finish before this server’s day closes {when}.", when=timestamp(reach.until))
     if not reach.others:
-        return t("Your result will count here.") if reach.here else None
+        return t("Your result will go into the rankings here.") if reach.here else None
     if reach.here:
         return t.plural(
             "Your result counts here and in {n} other server or group.",

@@ -65,6 +65,11 @@ async def withdraw_deal(session: Session, day: int) -> None:
         await facts.put(session, _after_restore(day), secrets.token_hex(8))
 
 
+async def is_withdrawn(session: Session, day: int) -> bool:
+    """Whether a restore has closed a daily to everyone who has not opened it."""
+    return await facts.get(session, _after_restore(day)) == _CLOSED
+
+
 async def venues_at_stake(session: Session, user_id: int, day: int) -> set[int]:
     """The IDs of the venues in which a player's daily may count without being opened there."""
     windows = (await calendars.of_player(session, user_id)).windows
@@ -137,7 +142,7 @@ class Dailies(Service):
         day, zone = daily.day, (await settings_for(session, actor)).zone
         if await dailies.attempt_is_spent(session, actor.user_id, day):
             raise Refusal(DailyReason.ATTEMPT_SPENT, when=calendar.at(day + 1, zone))
-        if await facts.get(session, _after_restore(day)) == _CLOSED:
+        if await is_withdrawn(session, day):
             raise Refusal(DailyReason.DAILY_LOST, when=calendar.at(day + 1, zone))
         record = lifecycle.new_game(actor, Kind.DAILY, daily.code, now)
         return replace(record, day=day, expires_at=calendar.closes(day, zone))

@@ -11,6 +11,7 @@ from bot.core.refusals import Reason, Refusal
 from bot.core.restores import LostTime
 from bot.core.services import Service
 from bot.core.typed.zones import read_zone
+from bot.features.daily.service import is_withdrawn
 from data import Session, dailies, games, outbox, players, reminders, servers, timers
 from data.rankings import calendars, streaks, zone_changes
 from data.rankings.streaks import Streak
@@ -57,7 +58,7 @@ def _off(reminder: Reminder, why: Stopped | None) -> Reminder:
 
 
 async def _nudge(session: Session, reminder: Reminder, now: datetime) -> Nudge | None:
-    """What to tell the player now. Returns None if they have played, or if the reminder's hour is too long ago.
+    """What to tell the player now. Returns None if they have no daily to play, or if the hour is too long ago.
 
     A server in another zone can be a daily ahead or behind, so any daily that they began today counts as played.
     """
@@ -65,16 +66,16 @@ async def _nudge(session: Session, reminder: Reminder, now: datetime) -> Nudge |
     day, (meant_for, _) = own.today(now), _hour_around(reminder, own.zone, now)
     if now - meant_for > _TOO_LATE or own.today(meant_for) != day:
         return None
-    language, last = (
-        (await players.get(session, user_id)).language or reminder.language,
-        reminder.ignored >= MOST_IGNORED,
-    )
+    language = (await players.get(session, user_id)).language or reminder.language
+    last = reminder.ignored >= MOST_IGNORED
     attempts = {each: game for each in (day - 1, day, day + 1) if (game := await games.attempt(session, user_id, each))}
     for each, game in attempts.items():
         if game.result is None and game.expires_at and now < game.expires_at - calendar.GRACE:
             return Nudge(each, game.expires_at - calendar.GRACE, True, language, last)
     began_one_today = any(game.started_at >= calendar.at(day, own.zone) for game in attempts.values())
-    if day in attempts or began_one_today or await dailies.attempt_is_spent(session, user_id, day):
+    if day in attempts or began_one_today:
+        return None
+    if await dailies.attempt_is_spent(session, user_id, day) or await is_withdrawn(session, day):
         return None
     return Nudge(day, calendar.at(day + 1, own.zone), False, language, last)
 

@@ -40,7 +40,7 @@ _LEGEND = {Face.LOST: "❌", Face.REST: "💤", Face.STRUCK: "⛔"}
 
 def _average(t: Words, profile: Profile) -> str:
     if profile.average is None:
-        return t("An average needs five dailies.")
+        return t("An average appears after five dailies.")
     figure = average_figure(t, profile.average, profile.average_a_week_ago)
     # Translators: {figure} is the average of the last 20 dailies and its change in a week, such as "14.2 ▲0.5".
     return t("🎯 Average {figure}", figure=figure)

@@ -34,8 +34,7 @@ async def change_zone(session: Session, server: Server, zone: str, now: datetime
         return server
     today, changed = calendar.today_in(server, now), await in_zone(session, server, zone, now)
     eastward = calendar.closes(today, zone) < calendar.closes(today, server.zone)
-    played = await entries.latest_day(session, server.id)
-    shortened = range(today, calendar.today_in(changed, now) + 1) if eastward and played is not None else ()
+    shortened = range(today, calendar.today_in(changed, now) + 1) if eastward else ()
     await zone_changes.move_server(session, server, now, shortened)
     for day in calendar.open_days(server, now):
         await entries.postpone(session, server.id, day, now, calendar.closes(day, zone))

@@ -71,8 +71,8 @@ async def outdate(session: Session, server_ids: Iterable[int], user_id: int, day
 
 
 async def resume_post(session: Session, actor: Actor) -> None:
-    """Resume the server's paused daily post, because someone is playing there."""
-    if actor.server_id and not actor.guest and await servers.resume_post(session, actor.server_id):
+    """Resume the server's paused daily post, because someone who may write there is playing."""
+    if actor.server_id and actor.may_write and not actor.guest and await servers.resume_post(session, actor.server_id):
         timers.wake(session, POST_TIMER.of(actor.server_id))
 
 

@@ -162,7 +162,7 @@ async def test_a_first_game_in_a_server_that_is_a_day_ahead_costs_no_streak(serv
 
 async def test_a_servers_move_costs_no_streak_of_a_player_who_only_follows_its_zone(services):
     await store_dailies(services.database, DM, DAY - 2, [1, 1])
-    await services[Playing].resign(actor(), await services[Dealing].play(actor()), sure=True)
+    await services[Dealing].play(actor())
     await services[Admin].set_zone(admin(), "Pacific/Auckland")
     assert (await services[Venues].today(DM), await streak(services, DM)) == (DAY + 1, 2)
 

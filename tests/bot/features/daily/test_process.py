@@ -8,7 +8,7 @@ async def test_a_group_has_rankings_and_a_streak_and_share_posts_its_table(disco
     group = Place.group_dm()
     ada, bo, cy = (Player(discord, group, name=name) for name in ("Ada", "Bo", "Cy"))
     board = await ada.command("daily")
-    assert "Your result will count here." in board.text
+    assert "Your result will go into the rankings here." in board.text
     await ada.finish(board)
     await cy.command("daily")
     result = await bo.finish(await bo.command("daily"))

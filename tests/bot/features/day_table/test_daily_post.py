@@ -96,6 +96,8 @@ async def test_the_post_pauses_after_three_days_without_players_and_resumes_with
     assert [len(await at(world, 3, day, 9)) for day in range(11, 16)] == [1, 1, 1, 0, 0]
     assert "paused until someone plays" in text(await admin.slash("server"))
     await stock_dailies(world.database, [DAY + 5])
+    await world.services[Dailies].open(replace(stranger(world, 7), may_write=False))
+    assert await wait(world) == []
     await world.two.slash("daily")
     assert f"#{DAY + 5} is open" in text(world.posts()[-1])
     assert len(await at(world, 3, 16, 9)) == 1

@@ -122,7 +122,7 @@ class Ledger:
         open_days = [today, today - DAY] if now < self.close(today - DAY) else [today]
         self.zone = zone
         self.least = min(today, max([game.date for game in self.games] + self.season_dates))
-        if self.close(today) < close and self.games:
+        if self.close(today) < close:
             days = {today + n * DAY for n in range((self.today(now) - today).days + 1)}
             self.excused |= days
             for person in (person for person in self.people.values() if self in person.venues):

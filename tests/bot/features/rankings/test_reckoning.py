@@ -253,7 +253,7 @@ class History:
         )
         if venue != GROUP and period is not Period.MONTH:
             exported = await rankings.whole(admin(venue), board, period, ranking.span.number)
-            assert exported.page.standings == [replace(row, mark=None) for row in rows]
+            assert exported.page.standings == [row._replace(mark=None) for row in rows]
         assert (ranking.page.players, ranking.page.own) == (len(rows), next((r for r in rows if r.user_id == 2), None))
         return rows
 

@@ -261,6 +261,16 @@ async def test_none_comes_for_an_attempt_that_was_spent_before_a_deletion(servic
     assert await claims(services) == []
 
 
+async def test_none_comes_for_a_daily_that_a_restore_has_closed(services, clock):
+    await stock_dailies(services.database)
+    await services[Dailies].open(actor(2))
+    await services[Reminders].set_hour(actor(), "en", 18)
+    async with services.database.transaction() as session:
+        await services.announce(RESTORED, session, LostTime(clock.now, clock.now))
+    clock.advance(hours=3)
+    assert await claims(services) == []
+
+
 async def test_a_second_move_in_a_month_warns_that_its_day_will_be_missed(services, clock):
     for zone in ("Asia/Tokyo", "UTC"):
         await services[Reminders].set_zone(actor(), "en", zone)
