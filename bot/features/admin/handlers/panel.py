@@ -164,7 +164,7 @@ async def ping_role(ctx: Context) -> Screen:
 async def pick_player(ctx: Context) -> Screen:
     if not ctx.picked:
         raise Refusal(Reason.UNKNOWN_BUTTON)
-    return await player_games(ctx, ctx.picked[0])
+    return doubt_screen(ctx.viewer, await ctx.services[Doubts].look(ctx.actor, ctx.picked[0], first=True))
 
 
 async def player_games(ctx: Context, user_id: int) -> Screen:

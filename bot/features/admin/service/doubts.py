@@ -27,8 +27,8 @@ class Doubt:
 
 
 class Doubts(Service):
-    async def look(self, actor: Actor, user_id: int) -> Doubt:
-        """Measure a player's dailies here. Any that the coach has not reviewed go to the front of its backlog."""
+    async def look(self, actor: Actor, user_id: int, *, first: bool = False) -> Doubt:
+        """Measure a player's dailies here. At the `first` look, those with no review go to the front of the backlog."""
         server_id, now, reads = actor.managed_server(), self.clock(), self.database.reports
         dailies = await strikes.latest(reads, server_id, user_id, DAILIES)
         latest = await strikes.latest(reads, server_id, user_id, _LISTED, any_kind=True)
@@ -42,7 +42,11 @@ class Doubts(Service):
             luck = Review.from_json(review).luck if review else None
             if each.par is not None:
                 measured.append(DailyResult(each.record.score, each.par, luck))
-        await self._have_reviewed(unreviewed)
+        if first and unreviewed:
+            async with self.database.transaction(user_id) as session:
+                # The player may have deleted their games since they were read.
+                for record in unreviewed if await games.get(session, unreviewed[0].id) else ():
+                    await reviews.enqueue(session, record, now)
         struck = await strikes.struck(reads, server_id, user_id, _LISTED)
         counting = [each.record for each in dailies + others if each.record not in struck][:_LISTED]
         return Doubt(
@@ -51,13 +55,6 @@ class Doubts(Service):
             counting=[await named(self.services, reads, record) for record in counting],
             struck=[await named(self.services, reads, record) for record in struck],
         )
-
-    async def _have_reviewed(self, records: list[GameRecord]) -> None:
-        """Put some games of one player in the coach's backlog, unless the player has just deleted them."""
-        if records:
-            async with self.database.transaction(records[0].user_id) as session:
-                for record in records if await games.get(session, records[0].id) else ():
-                    await reviews.enqueue(session, record, self.clock())
 
     async def _player_of(self, game_id: int) -> int:
         if (record := await games.get(self.database.reads, game_id)) is None:

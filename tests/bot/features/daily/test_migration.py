@@ -1,9 +1,11 @@
-"""What the upgrade to one streak for each player keeps. The migration reads the real clock."""
+"""What the upgrade to one streak for each player keeps."""
 
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
+
+import pytest
 
 from data import champions, open_database, periods
 from data.champions import Champion, Honour
@@ -28,9 +30,19 @@ def daily(user, day):
     """
 
 
-async def test_no_streak_gets_shorter(tmp_path):
+@pytest.mark.parametrize("hour", [3, 11, 15])
+async def test_no_streak_gets_shorter(tmp_path, monkeypatch, hour):
     """Player 5's day was still open in a server, and is over in their own zone. Player 6 passed over a short day."""
-    day = periods.today(datetime.now(UTC), "Etc/GMT+12")
+    now = datetime(2026, 6, 10, hour, tzinfo=UTC)
+    day = periods.today(now, "Etc/GMT+12")
+
+    class Stopped(datetime):
+        """A migration reads the machine's clock, and is imported anew each time that it runs."""
+
+        @classmethod
+        def now(cls, tz=None):
+            return now
+
     script = f"""
         INSERT INTO servers (id, zone, public_channels, post_minute, season)
             VALUES (1, 'Etc/GMT+12', '', 540, 1), (2, 'Etc/GMT+12', '', 540, 1);
@@ -39,8 +51,10 @@ async def test_no_streak_gets_shorter(tmp_path):
         INSERT INTO short_days VALUES (2, {day - 1});
     """
     played = daily(5, day - 2), daily(5, day - 1), daily(6, day - 2), daily(6, day)
-    database = await upgraded(tmp_path, script + "".join(played))
-    found = [await streaks.of_player(database.reads, user, datetime.now(UTC)) for user in (5, 6)]
+    with monkeypatch.context() as patch:
+        patch.setattr("datetime.datetime", Stopped)
+        database = await upgraded(tmp_path, script + "".join(played))
+    found = [await streaks.of_player(database.reads, user, now) for user in (5, 6)]
     await database.close()
     assert [each.current.length for each in found] == [2, 2]
 

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from itertools import repeat
 
 import pytest
 from PIL import Image
@@ -159,7 +160,9 @@ async def test_the_table_closes_at_midnight_and_still_takes_a_game_that_had_begu
     assert "has closed" in text(world.posts()[0])
 
 
-async def test_the_first_table_comes_above_the_board_of_the_player_who_starts_it(world):
+async def test_the_first_table_comes_above_the_board_of_the_player_who_starts_it(world, monkeypatch):
+    # However busy the machine is, the board waits for the table.
+    monkeypatch.setattr("bot.features.daily.handlers._WAITS", repeat(0.02))
     board = await world.one.slash("daily")
     assert [each.id for each in messages_in(world.env, world.channel.id)] == [world.posts()[0].id, board.response.id]
 
