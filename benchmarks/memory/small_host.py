@@ -59,7 +59,7 @@ async def take_everything(player: Player, win: dict) -> None:
         board = await player.click(board, turn["cell"])
     review = await player.command("review")
     assert review.files, review.text
-    replay = await player.click(board if "Watch replay" in board.buttons else review, "Replay")
+    replay = await player.click(board if "Watch replay" in board.buttons else review, "Watch replay")
     assert replay.files, replay.text
     assert (await player.command("puzzle")).safe_cells
 
