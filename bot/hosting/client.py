@@ -68,14 +68,14 @@ class FoursquareBot(discord.AutoShardedClient):
         wiring = self.services[Wiring]
         self.scheduler = Scheduler(self.services, [*wiring.jobs.values(), *outbox_jobs(wiring)])
         # A job needs Discord, so no commit may start one before the bot has logged in.
-        self._wake_jobs, database.on_commit = database.on_commit, lambda _: None
+        self.wake_jobs, database.on_commit = database.on_commit, lambda _: None
         self.backups: Backups | None = None
         self._timers = timers
         self.tree: app_commands.CommandTree[discord.Client] = routing.Tree(self, features)
 
     async def setup_hook(self) -> None:
         warm_up()
-        self.services.database.on_commit = self._wake_jobs
+        self.services.database.on_commit = self.wake_jobs
         await sync_commands(self.tree, self.services.database, self.presenter)
         if self._timers:
             await self.emoji_sync.start()

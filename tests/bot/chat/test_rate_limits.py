@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import timedelta
+from unittest.mock import AsyncMock
 
 import pytest
 from aiohttp import web
@@ -61,6 +62,7 @@ async def start(discord, database, clock):
         bots.append(bot := FoursquareBot(database, clock=clock, shard_count=1, timers=False))
         bot.scheduler.add(Job(TOPIC, lambda services, key: services[Writer].write(TOPIC, render, key)))
         await bot.http.static_login(TOKEN)
+        database.on_commit = bot.wake_jobs
         return bot
 
     yield started
@@ -71,6 +73,16 @@ async def notify(database, *users):
     async with database.transaction() as session:
         for user in users:
             await outbox.notify(session, TOPIC.of(user), user, user)
+
+
+async def test_no_job_starts_before_the_bot_has_logged_in(database, clock):
+    bot, ran = FoursquareBot(database, clock=clock, shard_count=1, timers=False), AsyncMock(return_value=None)
+    bot.scheduler.add(Job(TOPIC, ran))
+    before = asyncio.all_tasks()
+    await notify(database, 1)
+    assert not [task for task in asyncio.all_tasks() - before if "_Runner" in repr(task)]
+    await bot.scheduler.stop()
+    ran.assert_not_called()
 
 
 @pytest.mark.parametrize("everything", [False, True])
