@@ -9,7 +9,7 @@ from data.games import games
 from data.rankings import day_scores, forms, tables, totals
 from data.rankings.entries import LONGEST_RUN, RESULT
 from data.rankings.participants import AVERAGE
-from data.rankings.tables import entries, participants
+from data.rankings.tables import entries, participants, past_streaks
 from data.upkeep.maintenance import maintenance
 
 _e, _g, _p = entries.c, games.c, participants.c
@@ -64,6 +64,8 @@ async def recount(target: str, server_ids: Iterable[int]) -> None:
             await connection.execute(update(entries).where(here, _WRONG_RESULT).values(RESULT))
             if await connection.scalar(select(_e.game_id).where(here, _WRONG_RUN).limit(1)):
                 await connection.execute(update(entries).where(here).values(run=case((_IN_A_RUN, 1), else_=0)))
+            players = select(_p.user_id).where(_p.server_id == server_id)
+            await connection.execute(delete(past_streaks).where(past_streaks.c.user_id.in_(players)))
             await connection.execute(
                 update(participants).where(_p.server_id == server_id).values(average=AVERAGE, recheck_at=0)
             )

@@ -8,6 +8,7 @@ from dataclasses import replace
 from sqlalchemy import select, update
 
 from data.games import games
+from data.races import races
 from data.timers import timers
 from data.upkeep.maintenance import maintenance
 from tests.loopback import POST, Place, Player, eventually
@@ -106,7 +107,7 @@ async def test_during_a_rolling_deployment_each_command_is_answered_by_one_copy(
 
     old, monitor = await host(FOURSQUARE_DATABASE=database_target).start(), Monitor()
     await race(1)
-    new = await host(FOURSQUARE_DATABASE=database_target, FOURSQUARE_METRICS_ADDRESS=monitor.address).start()
+    await host(FOURSQUARE_DATABASE=database_target, FOURSQUARE_METRICS_ADDRESS=monitor.address).start()
     await monitor.finds()
     await asyncio.gather(*map(race, range(2, 10)))
     stopping = asyncio.create_task(old.stop())
@@ -117,4 +118,6 @@ async def test_during_a_rolling_deployment_each_command_is_answered_by_one_copy(
         await asyncio.sleep(0.1)
     await race(999)
     assert await stopping == 0
-    assert "had an answer already" not in old.log + new.log
+    async with maintenance(database_target, write=False) as connection:
+        channels = await connection.scalars(select(races.c.channel_id))
+    assert sorted(channels) == [*range(1, number + 1), 999]

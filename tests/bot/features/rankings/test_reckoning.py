@@ -392,6 +392,15 @@ async def test_a_long_streak_is_the_same_with_and_without_its_stored_copy(servic
         assert (recent.current.length, recent.current.rests) == person.streak(clock.now)
 
 
+async def test_a_recount_trusts_no_stored_copy_of_a_streak(services, clock, database_target):
+    await store_dailies(services.database, actor(), 1, [1] * 60)
+    clock.now = calendar.at(61, "UTC")
+    await services.database.writes.run(Statement(update(tables.past_streaks).values(length=0)))
+    assert (await streaks.of_player(services.database.reads, 1, clock.now)).current.length < 60
+    await recount(database_target, [100])
+    assert (await streaks.of_player(services.database.reads, 1, clock.now)).current.length == 60
+
+
 async def test_what_is_stored_is_rebuilt_from_the_games(history, database_target):
     await history.live(40)
     entered, totals = tables.entries, tables.totals
