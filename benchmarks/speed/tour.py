@@ -133,8 +133,8 @@ class Visit:
         self._exchanges.append((step.by_other, exchange))
         return exchange
 
-    async def take(self, step: Step) -> bool:
-        """Take a step, and return whether its button was there."""
+    async def take(self, step: Step) -> None:
+        """Take a step, or skip it if its button is not there."""
         player, other = self._players[step.by_other], self._players[not step.by_other]
         if step.name == "typing":
             await self._send(step, str(step), player.send_typing(*step.options[0], "1"))
@@ -149,10 +149,8 @@ class Visit:
                 for screen in self.screens(step.by_other):
                     if found := [control for control in _controls(screen) if _matches(step, control)]:
                         await self._use(step, player, other, screen, found[-1])
-                        return True
+                        return
                 await asyncio.sleep(0.02)
-            return False
-        return True
 
     async def _finish(self, step: Step, player: Player) -> None:
         winning = step.name == "finish" and self._exchanges and WIN["code"] in self.screens(step.by_other)[0].text

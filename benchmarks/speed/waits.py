@@ -112,8 +112,7 @@ class Stopwatch:
         visit = Visit(self._discord, player, Player(self._discord, place, id=player.id + REGULARS, name="Bo"), timed)
         for step in route:
             last_step.clear()
-            if not await visit.take(step):
-                break
+            await visit.take(step)
         for name, costs in last_step.items():
             for cost in costs:
                 last_move = route[-1].name == "finish" and cost is costs[-1]
