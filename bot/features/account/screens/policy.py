@@ -35,7 +35,7 @@ def policy_screen(t: Words, retention: Retention, policy_url: str | None, terms_
     )
     seen_by = t(
         "### Who sees it\nThe person who runs me, and Discord. A server or a group where you play sees your daily "
-        "results, average, streak and trophies, also from play elsewhere. Its members can replay its best games, "
+        "results, average, streak and trophies, also from play elsewhere. Its members can watch its best games, "
         "and a server’s admins see how lucky your dailies were. `/privacy leave` takes you out of its rankings."
     )
     kept = t("### For how long\nUntil you use `/privacy delete`. `/privacy export` gives you a copy.")

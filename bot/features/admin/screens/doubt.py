@@ -82,8 +82,8 @@ def strike_question(viewer: Viewer, record: GameRecord) -> Screen:
         t("**Strike this result of {name} from the rankings?**", name=member_name(record.user_id, None)),
         game_label(viewer, record),
         t(
-            "It leaves this server’s rankings and tables, and any title that it won goes to the next player. The "
-            "player keeps their streak, and can see that it was struck. You can put it back."
+            "It leaves this server’s rankings and tables, and any title that it won goes to the next player. "
+            "Whoever played it keeps their streak, and can see that it was struck. You can put it back."
         ),
     )
     # Translators: a button that takes a result out of the rankings.

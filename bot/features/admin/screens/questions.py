@@ -14,8 +14,8 @@ def zone_change_question(t: Words, change: ZoneChange, now: datetime) -> Screen:
     today, then, ends = change.today, change.today_afterwards, timestamp(change.day_ends_at)
     if then > today:
         effect = t(
-            "⚠️ Daily #{day} ends here at once, and #{next} opens. Games that have begun can be finished. Nobody "
-            "loses a streak, unless another change of time zone has already saved theirs in the last 30 days.",
+            "⚠️ Daily #{day} ends here at once, and #{next} opens. Games that have begun can be finished. Players "
+            "keep their streaks, but a change of time zone saves each streak only once in 30 days.",
             day=today,
             next=then,
         )
@@ -41,6 +41,7 @@ def season_question(t: Words, end: SeasonEnd, installed: bool) -> Screen:
         )
     else:
         naming = t("I name this season’s winners in {channel} at once.", channel=channel)
-    text = lines(asking, t("Its first daily is #{day}.", day=end.first_day), naming if installed else None)
+    first = t("The new season’s first daily is #{day}.", day=end.first_day)
+    text = lines(asking, first, naming if installed else None)
     start = button(t("Start"), Action.SEASON_SURE.id(end.season), Style.PRIMARY)
     return Screen([text, row(button(t("Back"), Action.SERVER_PAGE.id(Tab.PLAYERS)), start)], framed=True)

@@ -34,7 +34,7 @@ def help_screen(viewer: Viewer) -> Screen:
         ),
         t(
             "If it is the highest, lowest or only face-up card in its row or column, it **flips** the other piles "
-            "there, face down or face up. An equal card there stops that."
+            "there, face down or face up. An equal face-up card there stops that."
         ),
         t("You **lose** with five piles face down, no safe move, or no cards left."),
     )

@@ -71,7 +71,7 @@ def _no_posts_note(t: Words, race: Race) -> str | None:
 def best_button(t: Words, sheet: Sheet, number: int, *, numbered: bool = False) -> Component | None:
     if number > sheet.rounds_closed or not sheet.best(number):
         return None
-    name = t("Best game {round}", round=number) if numbered else t("Best game")
+    name = t("Best of round {round}", round=number) if numbered else t("Best game")
     return button(name, Action.RACE_BEST.id(sheet.race.id, number))
 
 
