@@ -319,4 +319,4 @@ async def test_the_standings_have_two_best_games_to_a_row(world):
         await later(world)
     standings = (await world.one.click(world.posts()[-1], "Standings")).response
     rows = [[each["label"] for each in part["components"]] for part in walk(standings.components) if part["type"] == 1]
-    assert rows == [["Best game 1", "Best game 2"], ["Best game 3"]]
+    assert rows == [["Best of round 1", "Best of round 2"], ["Best of round 3"]]
