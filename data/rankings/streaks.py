@@ -130,7 +130,8 @@ async def renew(session: Session, user_id: int, now: datetime) -> Streaks:
     """Reckon a player's streak, and store what it was some weeks ago. The transaction must lock the player."""
     day = periods.sealed_days(now).start - _RECKONED_AFRESH
     found = await of_player(session, user_id, now, day + 1)
-    if day > min(found.after):
+    # Someone with no daily gets no row, because they may just have deleted their data.
+    if found.current.longest and day > min(found.after):
         await session.run(_STORE, user_id=user_id, day=day, **found.on(day)._asdict())
     return found
 

@@ -11,6 +11,7 @@ import pytest
 from sqlalchemy import delete, update
 
 from bot.core import calendar, lifecycle
+from bot.core.erasure import Erasure
 from bot.core.preferences import PlayerSettings
 from bot.core.refusals import Refusal
 from bot.core.restores import LostTime
@@ -19,8 +20,9 @@ from bot.features.admin.service import calendar_changes
 from bot.features.daily.service import Dailies
 from bot.features.play.service.dealing import Dealing
 from bot.features.rankings.service.rankings import Leaderboard, Rankings
+from bot.features.rankings.service.roll_call import RollCall
 from bot.features.rankings.service.upkeep import StreakUpkeep, excuse_lost_time
-from data import dailies, games, servers
+from data import dailies, games, privacy, servers
 from data.backends.statement import Statement
 from data.facts import facts
 from data.games import Kind, Result
@@ -418,3 +420,20 @@ async def test_what_is_stored_is_rebuilt_from_the_games(history, database_target
         await recount(database_target, [100])
     assert await miscounted(database_target) == []
     await history.check_boards(100, [history.ledgers[100].today(history.clock.now) - DAY])
+
+
+@pytest.mark.parametrize("late", ["an old menu", "a roll call"])
+async def test_leaving_the_rankings_after_a_deletion_stores_nothing(services, clock, late):
+    await store_dailies(services.database, actor(), 1, [1] * 60)
+    clock.now = calendar.at(61, "UTC")
+
+    async def deletes_and_leaves(user_id):
+        await services[Erasure].delete(user_id)
+        return False
+
+    if late == "a roll call":
+        assert await services[RollCall].ask(100, [1], deletes_and_leaves)
+    else:
+        await services[Erasure].delete(1)
+        await services[Rankings].leave(actor(), 100)
+    assert not await privacy.has_any(services.database.reads, 1)
