@@ -29,11 +29,11 @@ class Racing(Service):
         racer = known or Racer(race.id, actor.user_id, actor.name, race.round, self.clock())
         if actor.venue_id == race.venue_id:
             racer = replace(racer, name=actor.name)
+            await lifecycle.sign_in(self.services, session, actor)
         if every_night:
             racer = replace(racer, misses_left=MISSES_ALLOWED)
         if racer != known:
             await races.add_racer(session, racer)
-            await lifecycle.sign_in(self.services, session, actor)
             await outbox.outdate(session, race.key)
         return known is None
 

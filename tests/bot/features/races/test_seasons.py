@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
+import pytest
+
 from bot.features.admin.service.doubts import Doubts
 from bot.features.races.jobs import winnings
 from bot.features.races.service.making import Making
 from bot.features.races.service.races import Races
 from bot.features.races.service.racing import Racing
+from bot.features.rankings.service.rankings import Rankings
 from data import race_rounds, races
 from data.races import RaceStage, Repeat
 from data.rankings import membership
@@ -84,6 +87,27 @@ async def test_someone_who_leaves_the_server_leaves_the_table_and_cannot_race_on
     await later(world, days=1)
     assert ("One" in text(lobby), "Two" in text(lobby)) == (True, False)
     assert await world.services[Races].joined(at(world, world.two)) == []
+
+
+@pytest.mark.parametrize("comes_back", ["joins", "plays"])
+async def test_a_racer_who_left_the_rankings_is_back_once_they_join_or_play(services, deals, comes_back):
+    race = await daily_race(services)
+    for racer in (ADA, BO):
+        await services[Racing].join(racer, race.id, every_night=True)
+    await services[Rankings].leave(BO, BO.server_id)
+    if comes_back == "joins":
+        await services[Racing].join(BO, race.id)
+    else:
+        services.clock.now = race.starts_at
+        await services[Racing].play(BO, race.id)
+    assert await membership.gone(services.database.reads, BO.server_id) == set()
+
+
+async def test_joining_every_race_from_another_server_puts_nobody_in_that_servers_rankings(services):
+    race = await daily_race(services)
+    await services[Racing].join(ADA, race.id)
+    await services[Racing].join(replace(ADA, server_id=999, channel_id=998), race.id, every_night=True)
+    assert await membership.servers_of(services.database.reads, ADA.user_id) == [ADA.server_id]
 
 
 async def test_a_struck_game_leaves_the_table_until_it_is_put_back(services, deals):
