@@ -76,6 +76,8 @@ def _parser() -> _Parser:
     restore = command("restore", "put a backup in the SQLite database's place, and say what that loses")
     restore.add_argument("backup", metavar="BACKUP", help="the backup's file")
     restore.add_argument("-y", "--yes", action="store_true", help="do not ask, even if newer games would be lost")
+    after = command("after-restore", "apply a restore's rules after a restore that the bot cannot notice")
+    after.add_argument("-y", "--yes", action="store_true", help="do not ask")
     command("start-afresh", "make an empty SQLite database where only the backups of the old one are left")
     copy = command("copy-database", "copy everything between SQLite and PostgreSQL, and verify the copy")
     copy.add_argument("source", nargs="?", help="a SQLite path or postgresql:// URL (default: the bot's database)")
@@ -111,6 +113,10 @@ def _work(arguments: argparse.Namespace) -> Coroutine[None, None, int | None]:
         from bot.hosting.commands import restore
 
         return restore.restore(load_settings().database, arguments.backup, agreed=arguments.yes)
+    if arguments.command == "after-restore":
+        from bot.hosting.commands import after_restore
+
+        return after_restore.after_restore(load_settings(), agreed=arguments.yes)
 
     from bot.hosting.commands import storage
 

@@ -93,6 +93,23 @@ async def test_a_file_that_is_copied_back_gets_the_rules_once(start, path, end, 
     assert await (await start(place)).kinds() == ["practice", "free"]
 
 
+async def test_a_host_can_apply_the_rules_where_nothing_shows_a_restore(
+    start, database, database_target, foursquare, monkeypatch
+):
+    monkeypatch.setenv("FOURSQUARE_DATABASE", database_target)
+    bot = await start(database_target)
+    await bot.play(ADA)
+    assert "Nothing was changed" in (await foursquare("after-restore"))[1]
+    assert await bot.kinds() == ["free"]
+    await bot.stop()
+    assert (await foursquare("after-restore", "--yes"))[0] == 0
+
+    bot = await start(database_target)
+    await bot.play(BO)
+    await bot.stop()
+    assert await (await start(database_target)).kinds() == ["practice", "free"]
+
+
 async def test_a_copy_of_a_stopped_bot_is_a_restore_only_if_the_bot_ran_on(start, path):
     bot = await start(path)
     await bot.play(ADA)

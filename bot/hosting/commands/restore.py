@@ -30,7 +30,7 @@ def _deletions(backup: Path, rotation: Rotation) -> dict[str, int]:
     return Deletions(backup.parent, origin).read() | rotation.deletions.read()
 
 
-def _confirm(loss: str, agreed: bool) -> None:
+def confirm(loss: str, agreed: bool) -> None:
     print(loss)
     if not (agreed or agrees("Go on?")):
         raise HostError("Nothing was changed. To accept that loss, run the command again with --yes.")
@@ -46,7 +46,7 @@ async def _present_copy(stack: AsyncExitStack, database: Path, folder: Path, agr
     except DamagedDatabase:
         print(f"{database} is damaged, so there is no telling what it held.")
     except UnusableDatabase as error:
-        _confirm(f"{str(error).split('. ')[0]}. All that it has gained since the backup would be lost.", agreed)
+        confirm(f"{str(error).split('. ')[0]}. All that it has gained since the backup would be lost.", agreed)
     else:
         return copy
     return None
@@ -79,7 +79,7 @@ async def restore(database: str, backup: str, now: datetime | None = None, *, ag
             comparison, unrecorded = Comparison(draft, present), receipts_in(present) - receipts - deletions.keys()
             losses = comparison.losses() | {"Deletions that are too old to be made again": len(unrecorded)}
             if lines := "".join(f"\n  {name}: {count:,}" for name, count in losses.items() if count):
-                _confirm(f"{database} is sound. A restore loses these changes since the backup:{lines}", agreed)
+                confirm(f"{database} is sound. A restore loses these changes since the backup:{lines}", agreed)
             comparison.carry_over()
         async with services.database.transaction(EVERYTHING) as session:
             print(await progress.apply_rules(session, lost))
