@@ -41,11 +41,14 @@ def _command(name: str, **options: Any) -> Step:
 
 
 def _detours() -> Iterator[Route]:
-    """The routes to the questions that follow unclear input or a second thought, and to a race's later screens."""
+    """The routes to the questions that follow unclear input or a second thought, and to other rare screens."""
     practice, race, longer = _command("play", deal=WIN["code"]), _command("race"), _command("race", rounds=2)
     yield practice, _command("play", deal=shortest("stuck")["code"])
     yield practice, Step("blunder")
-    yield from ((_command("daily", date="3/4", best_line=line),) for line in (False, True))
+    yield _command("play"), Step("place"), Step("undo"), Step("undo!")
+    yield practice, Step("finish"), Step("review"), Step("moves"), Step("line")
+    yield _command("daily", date="3/4"), Step("past")
+    yield _command("daily", date="3/4", best_line=True), Step("dailyline")
     yield (_command("leaderboard", date="3/4"),)
     yield _command("settings"), Step("remind"), Step("remindzone?", typed="Lisbn")
     yield (_command("race", start="whenever"),)
