@@ -36,7 +36,8 @@ async def test_a_button_places_one_card_whenever_and_however_often_it_is_clicked
     await ada.click(true_board, cell)
     assert await bot.stop() == 0
     assert await stored_moves(database_target) == {game_of(opening): [move, cell]}
-    assert "WARNING" not in bot.log
+    # The bot rightly warns if the test's folder does not last, as in a container.
+    assert [line for line in bot.log.splitlines() if "WARNING" in line and "lasting volume" not in line] == []
     assert "ERROR" not in bot.log
 
 
