@@ -50,6 +50,7 @@ async def test_play_goes_on_while_emoji_are_uploaded_replaced_and_deleted(discor
     board = await player.click(board, "D3")
     assert "on D3" in board.text
     assert (has_cards(board), emoji.refused) == (False, 1)
+    await eventually(lambda: "Discord refused a board's emoji" in bot.log)
     await board_with_cards(player)
     assert (len(emoji.uploads), emoji.refused) == (len(FACES) + 1, 1)
 
