@@ -20,7 +20,7 @@ from data.games import Reach
 from data.periods import Period, Span
 from data.rankings import participants, streaks
 from tests.bot.conftest import DAY, stock_dailies
-from tests.bot.features.daily.test_fairness import DM, board, march, streak
+from tests.bot.features.daily.figures import DM, board, march, streak
 from tests.bot.features.rankings.histories import store_dailies
 from tests.bot.playing import actor, admin, win_daily
 from tests.bot.posting import store

@@ -1,10 +1,9 @@
-"""A restore gives the backup as it was, less deleted players. It gives no second try, and repeats no post."""
+"""A restore gives the backup as it was, and says what that loses. It gives no second try, and repeats no post."""
 
 import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
-from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -20,10 +19,8 @@ from bot.features.races.service.racing import Racing
 from bot.features.reminders.service import Reminders
 from bot.features.together.service import Voting
 from bot.hosting import HostError
-from bot.hosting.backups import Backups
-from bot.hosting.commands import storage
 from bot.hosting.commands.restore import restore
-from data import champions, duel_pings, facts, games, outbox, privacy, servers
+from data import champions, facts, outbox, servers
 from data.champions import Holder
 from data.day_tables import TABLE_MESSAGE
 from data.games import Kind
@@ -31,149 +28,13 @@ from data.rankings import excused, membership
 from data.rankings.tables import strikes
 from data.servers import Server
 from data.upkeep.recount import miscounted
-from data.upkeep.rotation import Rotation
 from tests.bot.conftest import DAY, daily_game
 from tests.bot.features.races.test_service import started
 from tests.bot.playing import play, win_daily
-from tests.bot.posting import actor_of, post_here, requests, wait
-from tests.bot.reading import text
+from tests.bot.posting import post_here, requests, wait
+from tests.bot.restores.host import has_games, query
 from tests.loopback.process import CHECKOUT
 from tests.samples import WINS, played
-
-
-class Host:
-    """Does for the world's bot what `foursquare run` does."""
-
-    def __init__(self, world, keep):
-        self.world, self.rotation = world, Rotation(Path(world.path), keep)
-
-    async def start(self):
-        self.backups = await Backups.open(self.world.services, self.rotation.keep, self.rotation)
-        return self
-
-    async def next_day(self):
-        self.world.clock.advance(days=1)
-        await self.backups.tend()
-        return self.rotation.latest(self.world.clock())
-
-    async def back_up(self):
-        return await self.rotation.make(self.world.clock())
-
-    async def restore(self, backup, meanwhile=lambda: None):
-        await self.world.stop_bot()
-        meanwhile()
-        await restore(self.world.path, str(backup), self.world.clock(), agreed=True)
-        await self.world.env.restart_bot(await self.world.new_bot())
-        await self.start()
-
-    def files_that_name(self, player):
-        """An ID is stored as text in the record of deletions, and as a number in a database."""
-        forms = (str(player.user_id).encode(), player.user_id.to_bytes(8))
-        return [path for path in self.rotation.folder.glob("*") if any(form in path.read_bytes() for form in forms)]
-
-
-@pytest.fixture
-async def host(world):
-    return await Host(world, keep=2).start()
-
-
-@pytest.fixture
-def ada(world):
-    return actor_of(world, world.one)
-
-
-@pytest.fixture
-def bo(world):
-    return actor_of(world, world.two)
-
-
-async def has_games(world, player):
-    return await games.has_any(world.database.reads, player.user_id)
-
-
-@pytest.mark.parametrize("survivor", ["database", "folder", "folder elsewhere"])
-async def test_a_deletion_holds_and_the_table_and_the_role_follow(world, host, ada, bo, survivor, tmp_path):
-    await post_here(world)
-    for player in (ada, bo):
-        await win_daily(world.services, player)
-    await wait(world, minutes=1)
-    await champions.hold(world.database.writes, Holder(world.guild.id, ada.user_id, 7))
-    backup = await host.back_up()
-    await world.services[Erasure].delete(ada.user_id)
-    if survivor == "folder elsewhere":
-        backup = backup.parent.rename(tmp_path / "rescued") / backup.name
-    await host.restore(backup, lambda: survivor == "database" or Path(world.path).unlink())
-
-    assert (await has_games(world, ada), await has_games(world, bo)) == (False, True)
-    assert [holder.erased for holder in await champions.held_by(world.database.reads, ada.user_id)] == [True]
-    with pytest.raises(Refusal):
-        await world.services[Dailies].open(ada)
-    assert await wait(world, minutes=1) == []
-    [table] = map(text, world.posts())
-    assert ("One" in table, "Two" in table) == (False, True)
-
-
-async def test_a_player_who_came_back_stays_in_the_later_backup_only(world, host, ada):
-    await world.one.slash("play")
-    earlier = await host.back_up()
-    await world.services[Erasure].delete(ada.user_id)
-    await world.one.slash("play")
-    later = await host.back_up()
-    for backup, stays in ((later, True), (earlier, False), (later, True)):
-        await host.restore(backup)
-        assert await has_games(world, ada) == stays
-
-
-async def test_a_deletion_after_a_fresh_start_holds_in_the_old_databases_backup(world, host, ada):
-    await world.one.slash("play")
-    backup = (await host.next_day()).path
-    await world.stop_bot()
-    Path(world.path).unlink()
-    await world.env.restart_bot(await world.new_bot())
-    await host.start()
-    await world.services[Erasure].delete(ada.user_id)
-    await host.restore(backup)
-    assert not await has_games(world, ada)
-
-
-async def test_the_id_and_the_replaced_database_age_out_with_the_backups(world, host, ada, tmp_path, capsys):
-    await world.one.slash("play")
-    backup = (await host.next_day()).path
-    forgotten = shutil.copy(backup, tmp_path / "forgotten.db")
-    world.clock.advance(hours=1)
-    await host.restore(backup)
-    await world.services[Erasure].delete(ada.user_id)
-    await host.next_day()
-    [record] = host.rotation.folder.glob("*-deletion-*")
-    assert record.read_text() == f"{ada.user_id}\n"
-    assert len(host.files_that_name(ada)) == 3
-    await host.next_day()
-    assert host.files_that_name(ada) == []
-    assert len(list(host.rotation.folder.iterdir())) == 2
-
-    await host.restore(forgotten)
-    assert "too old to be made again: 1" in capsys.readouterr().out
-
-
-async def test_without_automatic_backups_an_id_is_kept_only_for_the_hosts_own(world, ada, bo, tmp_path):
-    host, own = await Host(world, keep=0).start(), tmp_path / "mine.db"
-    for player in (world.one, world.two):
-        await player.slash("play")
-    await world.services[Erasure].delete(bo.user_id)
-    assert not host.rotation.folder.exists()
-    await storage.backup(world.path, str(own))
-    await world.services[Erasure].delete(ada.user_id)
-    await host.next_day()
-    await host.restore(own)
-    assert not await has_games(world, ada)
-    own.unlink()
-    await host.next_day()
-    assert host.files_that_name(ada) == []
-
-
-def query(path, sql):
-    with closing(sqlite3.connect(path)) as connection:
-        return connection.execute(sql).fetchall()
 
 
 async def test_it_says_what_would_be_lost_and_changes_nothing_unless_the_host_agrees(world, host, ada, bo, capsys):
@@ -332,26 +193,6 @@ async def test_a_database_that_is_behind_the_backup_vouches_for_no_game(world, h
     await play(world.services, ada, turn, turn.game.placements()[:1])
     await host.restore(await host.back_up(), lambda: shutil.copy(older, world.path))
     assert query(world.path, "SELECT DISTINCT kind FROM games") == [("practice",)]
-
-
-async def test_deleting_twice_is_recorded_once_although_a_backup_has_the_player(world, host, ada):
-    await world.one.slash("play")
-    await host.back_up()
-    for _ in range(2):
-        await world.services[Erasure].delete(ada.user_id)
-    assert len(host.rotation.deletions.files()) == 1
-
-
-async def test_a_player_who_was_only_challenged_is_erased_too(world, bo):
-    await world.one.slash("duel", opponent=world.two.actor)
-    await duel_pings.expire(world.database.writes, world.clock() + timedelta(days=2))
-    await world.services[Erasure].delete(bo.user_id)
-    assert query(world.path, "SELECT * FROM duels WHERE opponent_name = 'Two'") == []
-
-
-async def test_a_deletion_locks_the_race_that_the_player_is_in(world, ada, bo):
-    race_id = await started(world.services, ada, bo)
-    assert await privacy.locks(world.database.reads, bo.user_id) >= {bo.user_id, bo.server_id, race_id}
 
 
 async def test_a_role_that_was_given_in_the_lost_time_is_still_known(world, host, bo):
