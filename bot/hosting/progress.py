@@ -19,6 +19,7 @@ from data import EVERYTHING, DatabaseFault, Session, facts, lost_time, progress
 log = logging.getLogger(__name__)
 
 _LOCK = -1
+"""The ID that a transaction locks to raise the count. No player, server or game has it."""
 _PLAY_SECONDS, _STOP_SECONDS = 1, 2
 
 
